@@ -1,0 +1,69 @@
+"""Reading the user's files within limits, and writing ours atomically."""
+
+import os
+import uuid
+from pathlib import Path
+
+from anypage.core import limits
+from anypage.core.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The contents of a file that is neither empty nor over the size limit."""
+    try:
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limits.MAX_FILE_BYTES else file.read(limits.MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {path}: {reason}; check the path.") from error
+    size = max(size, len(data))
+    limits.enforce(size, limits.MAX_FILE_BYTES, f"bytes in {path}", "supply a smaller file")
+    if not data:
+        raise InputError(f"{path} is empty; supply a file with content.")
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Bytes as text with Unix line ends, in whichever encoding they were saved."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not a text file; save it as UTF-8 text.")
+    try:
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not valid {encoding} text; save it as UTF-8.") from error
+
+
+def read_text(path: StrPath) -> str:
+    """The text of a file."""
+    return decode_text(read_bytes(path), str(path))
+
+
+def write_atomically(path: StrPath, data: bytes) -> Path:
+    """Write a file so that a reader sees the old contents or the new, never a part."""
+    target = Path(path)
+    temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            temporary.write_bytes(data)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {target}: {error.strerror}; free some space or choose another place."
+        ) from error
+    return target
+
+
+def cache_dir(name: str) -> Path:
+    """A folder for files that can be made again, under `ANYPAGE_CACHE` if that is set."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("ANYPAGE_CACHE") or user_cache_path("anypage")) / name
