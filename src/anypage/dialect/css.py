@@ -1,0 +1,73 @@
+"""Removing from CSS whatever would be fetched."""
+
+import re
+from typing import Any
+
+from anypage.core.errors import InputError
+from anypage.dialect.sources import Sources
+
+# CSS can name a resource only through these; a backslash could spell any of them.
+_MAY_FETCH = re.compile(r"url\(|src\(|image\(|image-set\(|@import|\\", re.IGNORECASE)
+_PLAIN_DATA_URL = re.compile(r"""url\((["']?)(data:[\w/+.-]+;base64,[\w+/=]+)\1\)""")
+_NOTHING = "none"
+
+
+def clean_css(css: str, sources: Sources) -> str:
+    """`css` with each `url()` resolved to `url("name")` or removed, and no `@import`."""
+    if _MAY_FETCH.search(css):
+        import tinycss2
+
+        # Embedded files are taken out first: the tokeniser would spend seconds on each.
+        css = _PLAIN_DATA_URL.sub(lambda match: _url(match[2], sources), css)
+        try:
+            css = _clean(tinycss2.parse_component_value_list(css), sources)
+        except RecursionError as error:
+            raise InputError("The page's CSS is nested too deeply; simplify it.") from error
+    # A "<" in a style sheet could open a tag when the page is parsed again.
+    return css.replace("<!--", "").replace("<", "\\3c ")
+
+
+def _clean(tokens: list[Any], sources: Sources) -> str:
+    parts: list[str] = []
+    importing = False
+    for token in tokens:
+        if importing or (token.type == "at-keyword" and token.lower_value == "import"):
+            importing = token != ";" and token.type != "{} block"
+        elif token.type == "url":
+            parts.append(_url(token.value, sources))
+        elif token.type == "function":
+            parts.append(_function(token, sources))
+        elif token.type.endswith(" block"):
+            parts.append(f"{token.type[0]}{_clean(token.content, sources)}{token.type[1]}")
+        elif token.type == "string":
+            parts.append(_string(token.value))
+        elif token.type != "error":
+            parts.append(token.serialize())
+        else:
+            parts.append(" ")
+    return "".join(parts)
+
+
+def _function(token: Any, sources: Sources) -> str:
+    from tinycss2.serializer import serialize_identifier
+
+    if token.lower_name in ("url", "src", "image") or token.lower_name.endswith("image-set"):
+        first = next((t for t in token.arguments if t.type in ("string", "url", "function")), None)
+        if first is None:
+            return _NOTHING
+        return _function(first, sources) if first.type == "function" else _url(first.value, sources)
+    return f"{serialize_identifier(token.name)}({_clean(token.arguments, sources)})"
+
+
+def _string(value: str) -> str:
+    from tinycss2.serializer import serialize_string_value
+
+    escaped = serialize_string_value(value)
+    return f'"{escaped}"' if "'" in value else f"'{escaped}'"
+
+
+def _url(reference: str, sources: Sources) -> str:
+    if re.fullmatch(r"#[\w-]+", reference):
+        return f"url({reference})"
+    name = sources.resolve(reference.strip())
+    return f'url("{name}")' if name and not re.search(r'["\\<\n]', name) else _NOTHING

@@ -1,0 +1,112 @@
+"""Resolving what a page refers to, without fetching anything or leaving its folder."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from anypage.core.document import Asset, Document
+from anypage.core.errors import InputError
+from anypage.core.files import read_bytes
+from anypage.core.pictures import read_picture
+from anypage.dialect.placeholders import stand_in
+
+_FONT_MAGIC = {
+    b"\x00\x01\x00\x00": "font/ttf",
+    b"OTTO": "font/otf",
+    b"wOFF": "font/woff",
+    b"wOF2": "font/woff2",
+}
+_SUFFIXES = {
+    *(".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".avif", ".bmp", ".tif", ".tiff"),
+    *(".ttf", ".otf", ".woff", ".woff2"),
+}
+# These patterns hold for a Document's HTML only: its serialiser always double-quotes attributes,
+# and escapes angle brackets in them and in text.
+_IMG = re.compile(r'(<img(?: [^>]*?)?) src="([^"]*)"([^>]*)>')
+_STYLE = re.compile(r"<style[^>]*>[^<]*|<[^>]*url\([^>]*>")
+_CSS_URL = re.compile(r'url\((?:"|&quot;)([^"#][^"]*?)(?:"|&quot;)\)')
+
+
+class Sources:
+    """Collects the assets of one page as its references are met."""
+
+    def __init__(self, given: Mapping[str, Asset], base: Path | None) -> None:
+        self._given = given
+        self._base = base.resolve() if base else None
+        self.used: dict[str, Asset] = {}
+
+    def resolve(self, reference: str, name: str = "") -> str | None:
+        """What to write in place of `reference`, or None if it leads nowhere that we may read.
+
+        `name` is what a saved page called the picture that it embeds.
+        """
+        if asset := self._given.get(reference) or self.used.get(reference):
+            name = reference
+        elif reference[:5].lower() == "data:":
+            asset = _embedded(reference)
+            drawn = stand_in(name)
+            if asset and drawn and asset.data == _readable(drawn.data).data:
+                return name
+            if asset and (not name or drawn or self.used.get(name, asset) != asset):
+                name = f"{asset.digest}.{asset.mime.split('/')[1].removesuffix('+xml')}"
+        elif stand_in(reference):
+            return reference
+        else:
+            asset, name = self._beside(reference), reference
+        if asset is None:
+            return None
+        self.used[name] = asset
+        return name
+
+    def _beside(self, reference: str) -> Asset | None:
+        if self._base is None:
+            return None
+        try:
+            path = (self._base / unquote(reference.split("?")[0].replace("\\", "/"))).resolve()
+            if path.is_relative_to(self._base) and path.suffix.lower() in _SUFFIXES:
+                return _readable(read_bytes(path)) if path.is_file() else None
+        except (InputError, OSError, ValueError):
+            pass
+        return None
+
+
+def replace_sources(
+    document: Document, url_of: Callable[[str, Asset], str], *, keep_names: bool = False
+) -> str:
+    """The document's HTML with each reference replaced by `url_of(name, asset)`.
+
+    With `keep_names`, an image keeps its name in `data-src`, from which `parse` restores it.
+    """
+
+    def url(escaped: str) -> str:
+        name = html.unescape(escaped)
+        asset = document.assets.get(name) or stand_in(name)
+        return url_of(name, asset) if asset else "data:,"
+
+    def image(match: re.Match[str]) -> str:
+        name = f' data-src="{match[2]}"' if keep_names else ""
+        return f'{match[1]}{match[3]}{name} src="{url(match[2])}">'
+
+    def style(match: re.Match[str]) -> str:
+        return _CSS_URL.sub(lambda found: f"url({url(found[1])})", match[0])
+
+    markup = _STYLE.sub(style, document.html) if "url(" in document.html else document.html
+    return _IMG.sub(image, markup)
+
+
+def _embedded(uri: str) -> Asset | None:
+    from urllib.request import DataHandler, Request
+
+    try:
+        return _readable(DataHandler().data_open(Request(uri.replace("#", "%23"))).read())
+    except (InputError, ValueError):
+        return None
+
+
+@lru_cache(maxsize=16)
+def _readable(data: bytes) -> Asset:
+    mime = _FONT_MAGIC.get(data[:4])
+    return Asset.of(data, mime) if mime else read_picture(data)

@@ -1,0 +1,1 @@
+"""Categories and styles, as validated data."""
