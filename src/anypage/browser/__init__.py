@@ -1,0 +1,16 @@
+"""The only interpreter of CSS: a warm pool of Chromium pages that measure, capture and print."""
+
+from anypage.browser.capture import print_pdfs, screenshots
+from anypage.browser.measuring import measure, measure_each
+from anypage.browser.opening import open_page, open_pages
+from anypage.browser.pool import warm_up
+
+__all__ = [
+    "measure",
+    "measure_each",
+    "open_page",
+    "open_pages",
+    "print_pdfs",
+    "screenshots",
+    "warm_up",
+]

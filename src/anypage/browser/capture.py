@@ -1,0 +1,113 @@
+"""Screenshots and print."""
+
+import base64
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import Future
+from typing import Literal
+
+import msgspec
+
+from anypage.browser.pool import shared_pool
+from anypage.browser.staging import stage
+from anypage.browser.worker import Worker
+from anypage.core import limits
+from anypage.core.canvas import SCREEN_DPI
+from anypage.core.document import Asset, Document
+
+_Shoot = Callable[[Worker, Document, list[int]], Awaitable[str]]
+
+
+def screenshots(
+    documents: Iterable[Document],
+    *,
+    scale: float = 1.0,
+    full_page: bool = False,
+    transparent: bool = False,
+    css: str = "",
+    kind: Literal["png", "jpeg"] = "png",
+) -> Iterator[bytes]:
+    """Yield a picture of each document's canvas or, with `full_page`, of all that overflows too.
+
+    `css` is added to each page. With `transparent`, what the page leaves unpainted stays clear.
+    """
+
+    async def shoot(worker: Worker, document: Document, extent: list[int]) -> str:
+        options: dict[str, object] = {"format": kind, "optimizeForSpeed": True}
+        if kind == "jpeg":
+            options["quality"] = 88
+        if full_page and extent != [document.canvas.width, document.canvas.height]:
+            width, height = (min(side, limits.MAX_CANVAS_SIDE) for side in extent)
+            options["clip"] = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
+            options["captureBeyondViewport"] = True
+        background = "Emulation.setDefaultBackgroundColorOverride"
+        if transparent:
+            await worker.session.send(background, {"color": {"r": 0, "g": 0, "b": 0, "a": 0}})
+        reply = await worker.session.send("Page.captureScreenshot", options)
+        if transparent:
+            await worker.session.send(background)
+        return str(reply["data"])
+
+    return _capture(documents, shoot, lambda _: css, scale)
+
+
+def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
+    """Yield a one-page vector PDF of each document, with its canvas at 96 px to the inch.
+
+    The browser rounds the paper up; the canvas is at its top left corner.
+    """
+
+    async def shoot(worker: Worker, _: Document, __: list[int]) -> str:
+        options = {"printBackground": True, "preferCSSPageSize": True, "pageRanges": "1"}
+        reply = await worker.session.send(
+            "Page.printToPDF", {**options, "generateTaggedPDF": False}
+        )
+        return str(reply["data"])
+
+    def css(document: Document) -> str:
+        width, height = document.canvas.width, document.canvas.height
+        # Containment stops the browser from breaking, or shrinking, a page that overflows.
+        return (
+            f"@page{{size:{width / SCREEN_DPI}in {height / SCREEN_DPI}in!important;"
+            f"margin:0!important}}html{{width:{width}px!important;height:{height}px!important;"
+            "overflow:hidden!important}"
+        )
+
+    return _capture(documents, shoot, css, 1.0)
+
+
+def _capture(
+    documents: Iterable[Document], shoot: _Shoot, css: Callable[[Document], str], scale: float
+) -> Iterator[bytes]:
+    pool = shared_pool()
+
+    def submit(document: Document) -> Future[str]:
+        served: dict[str, Asset] = {}
+        request = msgspec.json.encode(stage(document, served, css(document))).decode()
+        viewport = (document.canvas.width, document.canvas.height, scale)
+
+        async def job(worker: Worker) -> str:
+            worker.served, worker.showing = served, True
+            await _set_viewport(worker, viewport)
+            return await shoot(worker, document, await worker.call("show", request))
+
+        return pool.submit(job, pages=4)
+
+    pending: deque[Future[str]] = deque()
+    for document in documents:
+        pending.append(submit(document))
+        if len(pending) > 2 * pool.size:
+            yield base64.b64decode(pending.popleft().result())
+    while pending:
+        yield base64.b64decode(pending.popleft().result())
+
+
+async def _set_viewport(worker: Worker, viewport: tuple[int, int, float]) -> None:
+    if worker.viewport is None:
+        await worker.session.send("Emulation.setEmulatedMedia", {"media": "screen"})
+    if worker.viewport != viewport:
+        metrics = dict(zip(("width", "height", "deviceScaleFactor"), viewport, strict=True))
+        await worker.session.send(
+            "Emulation.setDeviceMetricsOverride", {**metrics, "mobile": False}
+        )
+        worker.viewport = viewport

@@ -1,0 +1,146 @@
+// Puts a page on stage. The files in this folder share one scope; worker.py joins them.
+// Pages are measured in one reused iframe, and captured in the top document.
+
+const MAX_CACHED_ASSETS = 200;
+const frame = document.querySelector("iframe");
+const assets = new Map(); // address -> {url, image}, least recently used first
+const furnished = new WeakSet();
+let bundledFaces = [];
+
+function furnish(doc) {
+  if (furnished.has(doc)) return;
+  furnished.add(doc);
+  // A face is fetched only once some text needs it.
+  for (const [family, weight, italic, address] of bundledFaces) {
+    const descriptors = { weight, style: italic ? "italic" : "normal" };
+    doc.fonts.add(new doc.defaultView.FontFace(family, `url("${address}")`, descriptors));
+  }
+}
+
+async function loadAsset(doc, address) {
+  let entry = assets.get(address);
+  assets.delete(address);
+  if (!entry) {
+    const blob = await (await fetch(address)).blob();
+    entry = { url: URL.createObjectURL(blob), image: doc.createElement("img") };
+    // A live element keeps the picture in the memory cache, so later pages get it at once.
+    if (blob.type.startsWith("image/")) {
+      entry.image.src = entry.url;
+      await loaded(entry.image);
+    }
+  }
+  assets.set(address, entry);
+  return entry;
+}
+
+function loaded(image) {
+  return image.complete ? null : image.decode().catch(() => {});
+}
+
+function evictAssets(inUse) {
+  for (const [address, entry] of assets) {
+    if (assets.size <= Math.max(MAX_CACHED_ASSETS, inUse)) break;
+    URL.revokeObjectURL(entry.url);
+    assets.delete(address);
+  }
+}
+
+async function mount(doc, job) {
+  furnish(doc);
+  const entries = await Promise.all(job.assets.map(([address]) => loadAsset(doc, address)));
+  evictAssets(entries.length);
+  const parsed = doc.createElement("html");
+  parsed.innerHTML = job.html.replace(/anypage-asset:(\d+)/g, (all, i) => entries[i]?.url ?? all);
+  const root = doc.documentElement;
+  for (const name of root.getAttributeNames()) root.removeAttribute(name);
+  const opening = /<html( [^>]*)>/.exec(job.html);
+  if (opening) {
+    const holder = doc.createElement("template");
+    holder.innerHTML = `<p${opening[1]}>`;
+    for (const { name, value } of holder.content.firstChild.attributes) {
+      root.setAttribute(name, value);
+    }
+  }
+  const [head, body] = parsed.children;
+  doc.head.replaceWith(head);
+  doc.body.replaceWith(body);
+  return new Set(entries.filter((_, i) => job.assets[i][1]).map((entry) => entry.url));
+}
+
+async function settle(doc, job) {
+  for (const image of doc.images) if (!image.complete) await loaded(image);
+  if (job.html.includes("animation")) {
+    for (const animation of doc.getAnimations()) {
+      if (animation.effect.getComputedTiming().endTime === Infinity) animation.cancel();
+      else animation.finish();
+    }
+  }
+  // Layout starts font loads, and a font that arrives can bring its fallbacks into play.
+  for (;;) {
+    doc.body.getBoundingClientRect();
+    if (doc.fonts.status !== "loading") return;
+    const loading = [...doc.fonts].filter((face) => face.status === "loading");
+    if (!loading.length) return;
+    await Promise.allSettled(loading.map((face) => face.loaded));
+  }
+}
+
+function resize(width, height) {
+  frame.style.cssText = `width:${width}px;height:${height}px;border:0`;
+  frame.getBoundingClientRect();
+}
+
+function fixedLength(element, side) {
+  const length = element?.computedStyleMap().get(side);
+  return length?.unit === "px" ? length.value : 0;
+}
+
+// Gives the frame the size of the body, or of its only child if only that has one.
+async function adoptSize(doc, job) {
+  const only = doc.body.childElementCount === 1 ? doc.body.firstElementChild : null;
+  const sized = (side) => [doc.body, only].find((element) => fixedLength(element, side));
+  const [wide, tall] = [sized("width"), sized("height")];
+  const guess = [fixedLength(wide, "width") || job.width, fixedLength(tall, "height") || job.height];
+  resize(...guess);
+  await settle(doc, job);
+  const height = tall?.offsetHeight ?? (job.stamped ? job.height : doc.documentElement.scrollHeight);
+  const size = [wide?.offsetWidth ?? job.width, height];
+  if (size[0] !== guess[0] || size[1] !== guess[1]) resize(...size);
+  return size;
+}
+
+async function measureBatch(request) {
+  const { jobs, options } = JSON.parse(request);
+  const doc = frame.contentDocument;
+  const layouts = [];
+  for (const job of jobs) {
+    if (!job.adopt) resize(job.width, job.height);
+    const placeholders = await mount(doc, job);
+    const size = job.adopt ? await adoptSize(doc, job) : [job.width, job.height];
+    await settle(doc, job);
+    layouts.push(JSON.stringify([...size, ...probe(doc, job, placeholders, options)]));
+  }
+  return layouts.join("\n");
+}
+
+// Shows a page in the top document, and returns the size of everything on it.
+async function show(request) {
+  const job = JSON.parse(request);
+  frame.style.cssText = "display:none!important";
+  await mount(document, job);
+  await settle(document, job);
+  if (/url\(/.test(job.html)) await new Promise(requestAnimationFrame);
+  return [document.documentElement.scrollWidth, document.documentElement.scrollHeight];
+}
+
+function clear() {
+  return mount(document, { html: "", assets: [] }).then(() => null);
+}
+
+function start(faces) {
+  bundledFaces = JSON.parse(faces);
+  // Beside the body, the frame survives when a page takes the body's place.
+  document.documentElement.append(frame);
+  frame.contentDocument.write("<!DOCTYPE html><html><head></head><body></body></html>");
+  frame.contentDocument.close();
+}

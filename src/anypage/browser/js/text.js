@@ -1,0 +1,207 @@
+// Measures one text node: its lines, its ink, and what clips, covers and lies behind it.
+
+const WHITE = [255, 255, 255, 1];
+const HANGING = /[gjpqy,;Q]|[^\0-\u024f\u2000-\u20cf]/;
+const BEYOND_LATIN = /[^\0-\u00ff\u2000-\u206f\p{M}\p{C}\p{Z}]/gu;
+const pens = new WeakMap(); // a canvas sees the fonts of its own document
+
+function penOf(doc) {
+  if (!pens.has(doc)) {
+    pens.set(doc, doc.createElement("canvas").getContext("2d", { willReadFrequently: true }));
+  }
+  return pens.get(doc);
+}
+
+// In ems: the font's ascent and height, and the height of its capitals.
+const metricsOf = cached((font, doc) => {
+  const pen = penOf(doc);
+  pen.font = font;
+  const m = pen.measureText("H");
+  const height = (m.fontBoundingBoxAscent + m.fontBoundingBoxDescent) / 100;
+  return [m.fontBoundingBoxAscent / 100, height, m.actualBoundingBoxAscent / 100];
+});
+
+// A character is missing if it draws exactly as one that is never assigned.
+const isMissing = cached((key, font, character, doc) => {
+  const pen = penOf(doc);
+  pen.font = font.replace("100px", "20px");
+  const pixels = (text) => {
+    pen.clearRect(0, 0, 32, 32);
+    pen.fillText(text, 2, 24);
+    return pen.getImageData(0, 0, 32, 32).data;
+  };
+  const [glyph, notdef] = [pixels(character), pixels("\u{10FFFD}")];
+  return glyph.every((value, i) => value === notdef[i]);
+}, 50000);
+
+// Bidirectional text gives several rectangles a line.
+function linesOf(rects, upright) {
+  const lines = [];
+  for (let i = 0; i < rects.length; i++) {
+    const { x, y, width, height } = rects[i];
+    if (rects.length > 1 && !(width && height)) continue;
+    const last = lines[lines.length - 1];
+    if (upright && last && Math.abs(last[1] - y) < height / 8) {
+      const left = Math.min(last[0], x);
+      last[2] = Math.max(last[0] + last[2], x + width) - left;
+      last[0] = left;
+    } else lines.push([x, y, width, height]);
+  }
+  return lines;
+}
+
+function inkOf([x, y, w, h], node, size, [ascent, height, capital], hangs) {
+  if (node.vertical) return [x + w / 2 - size * 0.4, y, size * 0.8, h];
+  const tall = size * (capital + (hangs ? 0.18 : 0));
+  if (!node.angle) return [x, y + (h * ascent) / height - size * capital, w, tall];
+  const radians = (node.angle * Math.PI) / 180;
+  const [sin, cos] = [Math.abs(Math.sin(radians)), Math.abs(Math.cos(radians))];
+  const length = cos > sin ? (w - size * height * sin) / cos : (h - size * height * cos) / sin;
+  return [x + (w - length) / 2, y + (h - tall) / 2, length, tall];
+}
+
+// Points along the middle of each line, at fractions of its length.
+function pointsOn(ink, angle, fractions) {
+  const [sin, cos] = [Math.sin((angle * Math.PI) / 180), Math.cos((angle * Math.PI) / 180)];
+  return ink.flatMap(([x, y, w, h]) =>
+    fractions.map((f) => [x + w / 2 + (f - 0.5) * w * cos, y + h / 2 + (f - 0.5) * w * sin]),
+  );
+}
+
+function clipOf(ink, node) {
+  let worst = [0, -1];
+  for (let clip = node.clip; clip; clip = clip.outer) {
+    for (const [x, y, w, h] of node.angle ? pointsOn(ink, node.angle, [0, 1]).map((p) => [...p, 0, 0]) : ink) {
+      const cut = Math.max(clip.left - x, x + w - clip.right, clip.top - y, y + h - clip.bottom);
+      if (cut > worst[0]) worst = [cut, clip.index];
+    }
+  }
+  return worst;
+}
+
+function isWithin(node, ancestor) {
+  return ancestor.index <= node.index && node.index <= ancestor.last;
+}
+
+// Whether anything but its ancestors is painted where the text is, or it overruns a painted one.
+function isTangled(node, lines, page) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y, w, h] of lines) {
+    [left, right] = [Math.min(left, x + 1), Math.max(right, x + w - 1)];
+    [top, bottom] = [Math.min(top, y + h * 0.4), Math.max(bottom, y + h * 0.6)];
+  }
+  for (const painter of page.painters) {
+    const { x, y, r, b } = painter;
+    if (!isWithin(node, painter)) {
+      if (x < right && r > left && y < bottom && b > top) return true;
+    } else if (painter.underlaid || (painter.index && (x > left || r < right || y > top || b < bottom))) {
+      return true;
+    }
+  }
+  return node.shaped >= 0;
+}
+
+function ancestorsOf(node) {
+  const stack = [];
+  for (; node; node = node.parent) stack.push(node);
+  return stack;
+}
+
+function colorUnder(stack, page, x, y) {
+  return stack.reduceRight((below, node) => over(paintAt(node, x, y), below), page.ground(x, y));
+}
+
+// Hit testing follows paint order, so it tells what is above the text from what is beneath it.
+function look(node, page, [x, y], tangled) {
+  const hits = tangled ? page.doc.elementsFromPoint(x, y).map((e) => page.byElement.get(e)) : [];
+  const stack = hits.filter(Boolean);
+  const at = stack.indexOf(node);
+  if (at < 0) {
+    const cut = hits.length > 0 && node.shaped >= 0;
+    return { cut, backdrop: colorUnder(ancestorsOf(node), page, x, y) };
+  }
+  const coverer = stack.slice(0, at).find((above) => {
+    const paint = above.underlaid ?? paintAt(above, x, y);
+    return (paint ? paint[3] : above.placeholder ? above.opacity : 0) > 0.7;
+  });
+  return { coverer, backdrop: colorUnder(stack.slice(at), page, x, y) };
+}
+
+function surroundingsOf(node, lines, ink, page) {
+  const tangled = isTangled(node, lines, page);
+  if (!tangled && !node.onVaried) {
+    return [{ backdrop: (node.backdrop ??= colorUnder(ancestorsOf(node), page, 0, 0)) }];
+  }
+  const some = ink.length > 6 ? ink.filter((_, i) => i % Math.ceil(ink.length / 6) === 0) : ink;
+  const points = pointsOn(some, node.angle, [0.04, 0.27, 0.5, 0.73, 0.96]);
+  return points.map((point) => look(node, page, point, tangled));
+}
+
+// The backdrop that gives the least contrast, bar the worst fifth of the samples.
+function weakestBackdrop(samples, color) {
+  const known = samples.map((sample) => sample.backdrop).filter(Boolean);
+  if (known.length < 2) return samples.length > 1 ? null : (known[0] ?? null);
+  const strength = (b) => Math.abs(Math.log((luminance(over(color, b)) + 0.05) / (luminance(b) + 0.05)));
+  return known.sort((a, b) => strength(a) - strength(b))[Math.floor(known.length / 5)];
+}
+
+function lineTextsOf(textNode, range, lines) {
+  if (lines.length === 1) return [textNode.data.replace(/[ \t\r\n]+/g, " ")];
+  const texts = lines.map(() => "");
+  let [offset, line] = [0, 0];
+  for (const character of textNode.data) {
+    range.setStart(textNode, offset);
+    range.setEnd(textNode, (offset += character.length));
+    const rect = /\S/.test(character) && [...range.getClientRects()].pop();
+    if (rect) {
+      const away = ([x, y, w, h]) =>
+        Math.max(x - rect.x, rect.right - x - w, y - rect.y, rect.bottom - y - h);
+      while (line + 1 < lines.length && away(lines[line]) > 1 && away(lines[line + 1]) < away(lines[line])) line++;
+    }
+    texts[line] += character;
+  }
+  return texts.map((text) => text.replace(/[ \t\r\n]+/g, " "));
+}
+
+function measureText(textNode, node, page) {
+  const { doc, range, uses } = page;
+  const { style } = node;
+  const text = textNode.data.replace(/\s+/g, " ").trim();
+  range.selectNodeContents(textNode);
+  const lines = linesOf(range.getClientRects(), !node.angle && !node.vertical);
+  if (!lines.length) return null;
+  const [stack, weight] = [style.fontFamily, Math.round(style.fontWeight)];
+  const italic = style.fontStyle !== "normal";
+  const size = parseFloat(style.fontSize) * node.scale;
+  const font = `${italic ? "italic " : ""}${weight} 100px ${stack}`;
+  // A page's own fonts may share a name with another page's, so they are never cached by it.
+  const key = uses.ownFonts ? `${font},"${Math.random()}"` : font;
+  const metrics = metricsOf(key, doc);
+  const hangs = HANGING.test(text) && !(uses.transform && style.textTransform === "uppercase");
+  const ink = lines.map((line) => inkOf(line, node, size, metrics, hangs));
+  const samples = surroundingsOf(node, lines, ink, page);
+  const covers = samples.filter((sample) => sample.coverer);
+  const cuts = samples.filter((sample) => sample.cut).length;
+  const clip = cuts ? [(cuts / samples.length) * ink[0][2], node.shaped] : clipOf(ink, node);
+  const fill = node.drawn ? style.fill : uses.webkit ? style.webkitTextFillColor : style.color;
+  const color = faded(colorOf(fill), node.hidden ? 0 : node.opacity);
+  const backdrop = weakestBackdrop(samples, color);
+  const outlined =
+    !node.hidden && node.opacity > 0.2 &&
+    ((uses.shadow && style.textShadow !== "none") ||
+      (uses.webkit && parseFloat(style.webkitTextStrokeWidth) > 0) ||
+      (node.drawn && fill.startsWith("url")) ||
+      ancestorsOf(node).some((ancestor) => ancestor.fillsText));
+  const ground = backdrop ?? (color[3] < 0.05 ? WHITE : null);
+  const rare = new Set(text.match(BEYOND_LATIN));
+  let block = node;
+  while (block.parent && /^(inline|contents|ruby)$/.test(block.style.display)) block = block.parent;
+  return [
+    node.index, block.index, text.toWellFormed(), lines.map(rounded), ink.map(rounded), stack,
+    round(size), weight, italic, rgb(ground ? over(color, ground) : color), ground && rgb(ground),
+    outlined, round(node.angle), round(clip[0]), clip[1],
+    covers.length / samples.length, covers[0]?.coverer.index ?? -1,
+    [...rare].filter((character) => isMissing(key + character, font, character, doc)).join(""),
+    page.options.line_texts ? lineTextsOf(textNode, range, lines) : [],
+  ];
+}

@@ -1,0 +1,173 @@
+"""The process's one browser, driven from a thread of its own.
+
+Callers block on futures, so any thread may call in, including one that runs an event loop.
+"""
+
+import asyncio
+import atexit
+import contextlib
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, TypeVar
+
+from anypage.browser.locate import INSTALL_ADVICE, find_browser
+from anypage.browser.worker import Worker, bundled_faces
+from anypage.core.errors import BrowserError, PageError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, Playwright
+
+T = TypeVar("T")
+
+# A renderer's caches grow slowly without bound, so each is replaced after this many pages.
+_PAGES_PER_WORKER = 4000
+_FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-lcd-text",
+    "--font-render-hinting=none",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+)
+
+
+def worker_count() -> int:
+    """`ANYPAGE_WORKERS`, or one worker for each core that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(os.environ.get("ANYPAGE_WORKERS") or cores or 1))
+
+
+def timeout_s() -> float:
+    """How long one job may take before its page counts as hung."""
+    return float(os.environ.get("ANYPAGE_PAGE_TIMEOUT") or 30)
+
+
+class Pool:
+    """Workers that open on demand and are replaced when they fail or age."""
+
+    def __init__(self) -> None:
+        self.size = worker_count()
+        self._loop = asyncio.new_event_loop()
+        self._slots = asyncio.Semaphore(self.size)
+        self._launching = asyncio.Lock()
+        self._idle: list[Worker] = []
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        threading.Thread(target=self._loop.run_forever, name="anypage-browser", daemon=True).start()
+
+    def submit(self, job: Callable[[Worker], Awaitable[T]], pages: int = 1) -> Future[T]:
+        """Run `job` on the next free worker. If it hangs or crashes, the future has a PageError."""
+        return asyncio.run_coroutine_threadsafe(self._run(job, pages), self._loop)
+
+    def close(self) -> None:
+        """End the browser and its driver."""
+        with contextlib.suppress(Exception):
+            asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result(10)
+
+    async def _run(self, job: Callable[[Worker], Awaitable[T]], pages: int) -> T:
+        from playwright.async_api import Error
+
+        async with self._slots:
+            # A first crash may be the browser's doing (it was killed); a second is the page's.
+            for last_try in (False, True):
+                worker = await self._take()
+                try:
+                    result = await asyncio.wait_for(job(worker), timeout_s())
+                except TimeoutError:
+                    await self._discard(worker)
+                    raise PageError(
+                        f"The page did not render within {timeout_s():g} s; simplify it, "
+                        "or raise ANYPAGE_PAGE_TIMEOUT."
+                    ) from None
+                except BaseException as error:
+                    await self._discard(worker)
+                    if not isinstance(error, Error):
+                        raise
+                    if last_try:
+                        reason = error.message.splitlines()[0]
+                        raise PageError(
+                            f"The page crashed the browser ({reason}); simplify it."
+                        ) from error
+                else:
+                    break
+            worker.pages_done += pages
+            worker.served = {}
+            if worker.pages_done < _PAGES_PER_WORKER:
+                self._idle.append(worker)
+            else:
+                await self._discard(worker)
+            return result
+
+    async def _take(self) -> Worker:
+        from playwright.async_api import Error
+
+        while self._idle:
+            worker = self._idle.pop()
+            if not worker.page.is_closed():
+                return worker
+        try:
+            return await Worker.open(await self._connected())
+        except Error:
+            # The browser may have died a moment before Playwright noticed.
+            await asyncio.sleep(0.2)
+        try:
+            return await Worker.open(await self._connected())
+        except Error as error:
+            reason = error.message.splitlines()[0]
+            raise BrowserError(
+                f"The browser could not open a page ({reason}); try again."
+            ) from error
+
+    async def _discard(self, worker: Worker) -> None:
+        with contextlib.suppress(Exception):
+            await asyncio.wait_for(worker.close(), 10)
+
+    async def _connected(self) -> "Browser":
+        from playwright.async_api import Error, async_playwright
+
+        async with self._launching:
+            if self._browser is None or not self._browser.is_connected():
+                path = find_browser()
+                self._playwright = self._playwright or await async_playwright().start()
+                try:
+                    self._browser = await self._playwright.chromium.launch(
+                        executable_path=path, args=_FLAGS, handle_sigint=False
+                    )
+                except Error as error:
+                    problem = f"The browser at {path} did not start" if path else "No browser found"
+                    raise BrowserError(f"{problem}; {INSTALL_ADVICE}.") from error
+            return self._browser
+
+    async def _stop(self) -> None:
+        async with self._launching:
+            if self._browser:
+                await self._browser.close()
+            if self._playwright:
+                await self._playwright.stop()
+
+
+_lock = threading.Lock()
+_pools: dict[int, Pool] = {}  # by process id: a forked child has no use of its parent's thread
+
+
+def shared_pool() -> Pool:
+    """This process's pool."""
+    with _lock:
+        if os.getpid() not in _pools:
+            _pools[os.getpid()] = Pool()
+        return _pools[os.getpid()]
+
+
+def warm_up(workers: int = 1) -> None:
+    """Start the browser in the background, so that it is ready when the first page is."""
+    pool = shared_pool()
+    for _ in range(min(workers, pool.size)):
+        pool.submit(lambda _: asyncio.sleep(0), pages=0)
+    bundled_faces()
+
+
+@atexit.register
+def _close() -> None:
+    if pool := _pools.get(os.getpid()):
+        pool.close()

@@ -1,0 +1,76 @@
+"""One browser page with the stage installed, closed to the network."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from anypage.core.document import Asset
+from anypage.resources import fonts
+from anypage.resources.font_files import face_file
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, CDPSession, Page, Route
+
+# This name never resolves; every request to it is answered from memory.
+_ORIGIN = "https://anypage.invalid"
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src blob: data:; "
+    "font-src 'self' blob:; connect-src 'self' data:; form-action 'none'; base-uri 'none'"
+)
+_HOST_PAGE = '<!DOCTYPE html><meta charset="utf-8"><iframe sandbox="allow-same-origin"></iframe>'
+_SCRIPTS = ("stage.js", "paint.js", "text.js", "probe.js")
+
+
+@cache
+def bundled_faces() -> dict[str, fonts.Face]:
+    """Every bundled face by the address that the stage loads it from."""
+    faces = (face for family in fonts.FAMILIES for face in fonts.faces(family))
+    return {f"/font/{number}": face for number, face in enumerate(faces)}
+
+
+class Worker:
+    """Runs one job at a time. The pool owns it; only the pool's thread may touch it."""
+
+    def __init__(self, page: "Page", session: "CDPSession") -> None:
+        self.page = page
+        self.session = session
+        self.served: dict[str, Asset] = {}
+        self.pages_done = 0
+        self.showing = False
+        self.viewport: tuple[int, int, float] | None = None
+
+    @classmethod
+    async def open(cls, browser: "Browser") -> "Worker":
+        """A worker in a context, and so a renderer process, of its own."""
+        context = await browser.new_context(no_viewport=True, locale="en-US")
+        page = await context.new_page()
+        worker = cls(page, await context.new_cdp_session(page))
+        await page.route("**/*", worker._answer)
+        await page.goto(_ORIGIN)
+        source = "".join((files(__package__) / "js" / name).read_text("utf-8") for name in _SCRIPTS)
+        exports = "window.anypage = {start, measureBatch, show, clear};"
+        await page.evaluate(f"() => {{{source}\n{exports}}}")
+        faces = [(*face, _ORIGIN + address) for address, face in bundled_faces().items()]
+        await worker.call("start", json.dumps(faces))
+        return worker
+
+    async def call(self, function: str, argument: str = "") -> Any:
+        """Call a function of js/stage.js with one string."""
+        return await self.page.evaluate(f"argument => anypage.{function}(argument)", argument)
+
+    async def close(self) -> None:
+        """Close the page and end its renderer, even if it hangs."""
+        await self.page.context.close()
+
+    async def _answer(self, route: "Route") -> None:
+        address = route.request.url.removeprefix(_ORIGIN)
+        if address == "/":
+            headers = {"Content-Type": "text/html", "Content-Security-Policy": _POLICY}
+            await route.fulfill(body=_HOST_PAGE, headers=headers)
+        elif face := bundled_faces().get(address):
+            await route.fulfill(body=face_file(face), content_type="font/ttf")
+        elif asset := self.served.get(address):
+            await route.fulfill(body=asset.data, content_type=asset.mime)
+        else:
+            await route.abort()
