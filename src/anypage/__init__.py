@@ -1,1 +1,64 @@
-"""x"""
+"""One designed, editable page that never overflows. Each command is a function of the same name.
+
+Names load on first use, so importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from anypage.core.canvas import Canvas as Canvas
+    from anypage.core.errors import AnypageError as AnypageError
+    from anypage.core.errors import BrowserError as BrowserError
+    from anypage.core.errors import InputError as InputError
+    from anypage.core.errors import ModelError as ModelError
+    from anypage.core.fault import Fault as Fault
+    from anypage.models import ModelSettings as ModelSettings
+    from anypage.pipeline.checking import check as check
+    from anypage.pipeline.creating import compose as compose
+    from anypage.pipeline.creating import derender as derender
+    from anypage.pipeline.creating import make as make
+    from anypage.pipeline.editing import export as export
+    from anypage.pipeline.editing import fit as fit
+    from anypage.pipeline.editing import resize as resize
+    from anypage.pipeline.editing import revise as revise
+    from anypage.pipeline.listing import catalog as catalog
+    from anypage.pipeline.result import Result as Result
+
+_HOMES = {
+    "AnypageError": "core.errors",
+    "BrowserError": "core.errors",
+    "Canvas": "core.canvas",
+    "Fault": "core.fault",
+    "InputError": "core.errors",
+    "ModelError": "core.errors",
+    "ModelSettings": "models",
+    "Result": "pipeline.result",
+    "catalog": "pipeline.listing",
+    "check": "pipeline.checking",
+    "compose": "pipeline.creating",
+    "derender": "pipeline.creating",
+    "eval": "evaluation.running",
+    "export": "pipeline.editing",
+    "fill": "pipeline.filling",
+    "fit": "pipeline.editing",
+    "make": "pipeline.creating",
+    "mcp": "server.assistants",
+    "resize": "pipeline.editing",
+    "revise": "pipeline.editing",
+    "score": "evaluation.scoring",
+    "serve": "server.serving",
+    "synth": "synthesis.running",
+    "train": "training.running",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'anypage' has no attribute {name!r}")
+    module = import_module(f"anypage.{_HOMES[name]}")
+    return getattr(module, "evaluate" if name == "eval" else name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

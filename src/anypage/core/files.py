@@ -1,7 +1,9 @@
 """Reading the user's files within limits, and writing ours atomically."""
 
 import os
+import shutil
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 from anypage.core import limits
@@ -46,20 +48,29 @@ def read_text(path: StrPath) -> str:
 
 def write_atomically(path: StrPath, data: bytes) -> Path:
     """Write a file so that a reader sees the old contents or the new, never a part."""
-    target = Path(path)
-    temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    write_all({Path(path): data})
+    return Path(path)
+
+
+def write_all(contents: Mapping[Path, bytes]) -> None:
+    """Write files atomically. None is put in place until all are on disk."""
+    staged: dict[Path, Path] = {}
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_bytes(data)
+        for target, data in contents.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = target.with_name(f".{uuid.uuid4().hex}.tmp")
+            staged[target].write_bytes(data)
+            if target.is_file():
+                shutil.copymode(target, staged[target])
+        for target, temporary in staged.items():
             temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot write {target}: {error.strerror}; free some space or choose another place."
         ) from error
-    return target
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
 
 
 def cache_dir(name: str) -> Path:

@@ -14,6 +14,7 @@ MAX_ELEMENTS = 10_000
 MAX_ROWS = 100_000
 MAX_PDF_PAGES = 500
 MAX_VARIANTS = 24
+MAX_PICTURES = 100
 
 
 def enforce(amount: int, limit: int, what: str, advice: str) -> None:

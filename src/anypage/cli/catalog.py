@@ -1,0 +1,32 @@
+"""`anypage catalog`."""
+
+from argparse import ArgumentParser, Namespace
+
+import anypage
+from anypage.cli import options
+from anypage.cli.presenting import print_json
+
+_COLUMNS = {
+    "categories": lambda c: f"{c['width']}x{c['height']}".ljust(11) + ", ".join(c["styles"]),
+    "styles": lambda style: style["description"],
+    "sizes": lambda size: f"{size['width']}x{size['height']} at {size['dpi']:g} dpi",
+    "fonts": lambda font: font["kind"],
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    catalog = anypage.catalog()
+    if args.json:
+        print_json(catalog)
+        return 0
+    for section, entries in catalog.items():
+        width = max(len(entry["name"]) for entry in entries)
+        print(f"{section.capitalize()} ({len(entries)})")
+        for entry in entries:
+            print(f"  {entry['name']:{width}}  {_COLUMNS[section](entry)}")
+        print()
+    return 0

@@ -1,0 +1,75 @@
+"""Dispatching to a command, and turning errors into exit codes."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from anypage.core.errors import AnypageError
+
+COMMANDS = {
+    "make": "design a page from a brief or a Markdown file",
+    "compose": "design a page from loose texts and images",
+    "derender": "turn a picture or PDF into an editable page",
+    "check": "list the faults of pages",
+    "fit": "repair a page until it is sound",
+    "resize": "reflow a page to another canvas",
+    "revise": "change a page by instruction, through a model",
+    "export": "write a page as HTML, PNG, JPEG, PDF or PPTX",
+    "fill": "make a page for each row of a spreadsheet",
+    "catalog": "list categories, styles, sizes and fonts",
+    "score": "give one page's metrics and rewards",
+    "eval": "compare systems on a task",
+    "synth": "synthesise a training dataset",
+    "train": "fine-tune a model, mine hard cases, run HARL or export for another trainer",
+    "serve": "open the studio and the HTTP API",
+    "mcp": "serve assistants over the Model Context Protocol",
+}
+_EXIT_CODES = "Exit codes: 0 sound, 1 faults remain, 2 bad input, 3 the browser or model failed."
+_INTERRUPTED = 130
+
+
+def build_parser(command: str | None = None) -> argparse.ArgumentParser:
+    """The parser, with the arguments of `command` alone, so that only its module is loaded."""
+    description = "One designed, editable page that never overflows."
+    parser = argparse.ArgumentParser("anypage", description=description, epilog=_EXIT_CODES)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        child = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+        if name == command:
+            import_module(f"anypage.cli.{name}").add_arguments(child)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = build_parser(argv[0] if argv else None)
+    args = parser.parse_args(argv)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"anypage {version('anypage')}")
+        return 0
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    log, handler = logging.getLogger("anypage"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    log.propagate = False
+    try:
+        return int(import_module(f"anypage.cli.{args.command}").run(args))
+    except AnypageError as error:
+        print(f"anypage: {error}", file=sys.stderr)
+        return error.exit_code
+    except (KeyboardInterrupt, BrokenPipeError):
+        return _INTERRUPTED
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
+        log.propagate = True

@@ -1,0 +1,68 @@
+"""Saving a command's result and telling the user about it."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from anypage.pipeline.result import Result
+
+
+def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") -> int:
+    """Produce a result, write `args.output`, report, and return the exit code.
+
+    Without outputs, it writes a new HTML file named after `stem` or the page's largest text.
+    """
+    from anypage.browser import warm_up
+
+    warm_up()
+    from anypage.exporters.files import kind_of
+
+    for output in args.output:
+        kind_of(output)
+    result = produce()
+    files = result.save(*args.output or [_unused_name(stem or _headline(result))])
+    if args.json:
+        pages = [page.summary() for page in result.pages]
+        print_json({"sound": result.sound, "files": list(map(str, files)), "pages": pages})
+    else:
+        _explain(result)
+        print(*files, sep="\n")
+    return 0 if result.sound else 1
+
+
+def print_json(value: object) -> None:
+    """Print a value as indented JSON."""
+    print(json.dumps(value, indent=2))
+
+
+def _explain(result: "Result") -> None:
+    shared = [note for note in result.notes if all(note in page.notes for page in result.others)]
+    lines = [f"note: {note}" for note in shared]
+    for number, page in enumerate(result.pages, 1):
+        prefix = f"page {number}: " if result.others else ""
+        lines += [f"{prefix}note: {note}" for note in page.notes if note not in shared]
+        lines += [f"{prefix}{fault}" for fault in page.faults]
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def _headline(result: "Result") -> str:
+    texts = result.layout.texts
+    return max(texts, key=lambda text: text.size).text.lower() if texts else ""
+
+
+def _unused_name(words: str) -> Path:
+    stem = "-".join(re.findall(r"\w+", words))[:48] or "page"
+    stems = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
+    free = next(
+        s
+        for s in stems
+        if not Path(f"{s}.html").exists() and not any(Path().glob(f"{s}-[0-9]*.html"))
+    )
+    return Path(f"{free}.html")

@@ -1,0 +1,54 @@
+"""Choosing an exporter by file type."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple, cast, get_args
+
+from anypage.browser import screenshots
+from anypage.core.document import Document
+from anypage.core.errors import InputError
+from anypage.core.files import StrPath
+from anypage.core.layout import Layout
+from anypage.exporters.html import to_html
+from anypage.exporters.pdf import to_pdfs
+
+Kind = Literal["html", "png", "jpg", "pdf", "pptx"]
+MEDIA_TYPES: dict[Kind, str] = {
+    "html": "text/html",
+    "png": "image/png",
+    "jpg": "image/jpeg",
+    "pdf": "application/pdf",
+    "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+}
+_SPELLINGS = {"htm": "html", "jpeg": "jpg"}
+
+
+class Rendered(NamedTuple):
+    """File contents, and what the user should know about them."""
+
+    files: list[bytes]
+    notes: tuple[str, ...] = ()
+
+
+def kind_of(path: StrPath) -> Kind:
+    """The format that a file name asks for."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    kind = _SPELLINGS.get(suffix, suffix)
+    if kind not in get_args(Kind) or Path(path).is_dir():
+        endings = ", ".join(f".{kind}" for kind in get_args(Kind))
+        raise InputError(f"Cannot write {path}; name a file that ends in one of {endings}.")
+    return cast(Kind, kind)
+
+
+def render(documents: Sequence[Document], layouts: Sequence[Layout], kind: Kind) -> Rendered:
+    """One file for each document or, for `pptx`, one deck of them all."""
+    if kind == "html":
+        return Rendered([to_html(*page).encode() for page in zip(documents, layouts, strict=True)])
+    if kind == "pdf":
+        return Rendered(list(to_pdfs(documents)))
+    if kind == "pptx":
+        from anypage.exporters.pptx import to_pptx
+
+        deck = to_pptx(documents)
+        return Rendered([deck.data], deck.notes)
+    return Rendered(list(screenshots(documents, kind="png" if kind == "png" else "jpeg")))

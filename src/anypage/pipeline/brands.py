@@ -1,0 +1,73 @@
+"""Reading a brand file: colours, fonts and a logo, as JSON or TOML."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from anypage.core.colors import to_hex
+from anypage.core.errors import InputError
+from anypage.core.files import StrPath, read_text
+from anypage.core.requests import Brand
+from anypage.pipeline.inputs import load_pictures, tidy_keys
+from anypage.resources import fonts
+
+_ADVICE = 'write {"colors": ["#0b5d4b"], "fonts": {"heading": "Lora"}, "logo": "logo.png"}'
+
+
+class _Fonts(msgspec.Struct, forbid_unknown_fields=True):
+    heading: str = ""
+    body: str = ""
+
+
+class _BrandFile(msgspec.Struct, forbid_unknown_fields=True):
+    name: str = ""
+    colors: list[str] | dict[str, str] = []
+    colours: list[str] | dict[str, str] = []
+    fonts: dict[str, str] = {}
+    logo: Any = None
+
+
+def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
+    """A brand from a file or mapping. A file's logo path starts from the file's folder."""
+    if source is None:
+        return Brand()
+    base = Path() if isinstance(source, Mapping) else Path(source).parent
+    try:
+        entry = msgspec.convert(tidy_keys(_fields(source)), _BrandFile)
+        names = msgspec.convert(tidy_keys(entry.fonts), _Fonts)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+        raise InputError(f"The brand file is not valid: {error}; {_ADVICE}.") from error
+    colors = entry.colors or entry.colours
+    return Brand(
+        tuple(map(_color, colors.values() if isinstance(colors, dict) else colors)),
+        _family(names.heading),
+        _family(names.body),
+        next(iter(load_pictures([entry.logo], base).values())) if entry.logo else None,
+    )
+
+
+def _fields(source: StrPath | Mapping[str, Any]) -> object:
+    if isinstance(source, Mapping):
+        return source
+    toml = Path(source).suffix.lower() == ".toml"
+    return (msgspec.toml.decode if toml else msgspec.json.decode)(read_text(source))
+
+
+def _color(css: str) -> str:
+    from PIL import ImageColor
+
+    try:
+        red, green, blue = ImageColor.getrgb(css.strip())[:3]
+    except ValueError as error:
+        raise InputError(f"The brand's {css!r} is not a colour; write it as #rrggbb.") from error
+    return to_hex((red, green, blue))
+
+
+def _family(name: str) -> str:
+    family = fonts.equivalent(name.strip()) if name.strip() else ""
+    if family is None:
+        choices = ", ".join(f for f, kind in fonts.FAMILIES.items() if kind != "fallback")
+        raise InputError(f"The brand's font {name!r} is not available; choose from {choices}.")
+    return family

@@ -1,0 +1,70 @@
+"""Commands that change or convert an existing page."""
+
+from typing import TYPE_CHECKING
+
+from anypage.core.canvas import Canvas
+from anypage.core.document import Draft
+from anypage.core.errors import InputError
+from anypage.core.files import StrPath
+from anypage.pipeline.checking import check
+from anypage.pipeline.creating import settings_of, with_pictures
+from anypage.pipeline.inputs import Page, Size, load_page
+from anypage.pipeline.result import Result
+
+if TYPE_CHECKING:
+    from anypage.fitting import Fitted
+    from anypage.models import ModelSettings
+
+
+def fit(page: Page, *, size: Size = None) -> Result:
+    """Repair a page until it is sound, keeping every word and picture. Notes list the changes."""
+    from anypage import fitting
+
+    return _of_fitted(fitting.fit(load_page(page, size).document))
+
+
+def resize(page: Page, size: str | Canvas) -> Result:
+    """Reflow a page to another canvas."""
+    from anypage import fitting
+
+    canvas = Canvas.parse(size)
+    return _of_fitted(fitting.resize(load_page(page).document, canvas))
+
+
+def revise(
+    page: Page,
+    instruction: str,
+    *,
+    model: "str | ModelSettings | None" = None,
+    size: Size = None,
+    image_source: str | None = None,
+) -> Result:
+    """Have a model change a page as `instruction` says, then fit it."""
+    from anypage.engines import model as engine
+
+    if not instruction.strip():
+        raise InputError("The instruction is empty; say what should change.")
+    settings = settings_of(model)
+    draft = engine.revise(load_page(page, size).document, instruction, settings)
+    return Result.of_drafts([with_pictures(draft, image_source)])
+
+
+def export(
+    pages: Page | list[Page], *outputs: StrPath, size: Size = None, image_source: str | None = None
+) -> Result:
+    """Write a page or a list of them, unchanged, to each of `outputs`, as `Result.save` does.
+
+    `image_source` fills their placeholders.
+    """
+    result = check(*(pages if isinstance(pages, list) else [pages]), size=size)
+    if image_source is not None:
+        drafts = [with_pictures(Draft(page.document), image_source) for page in result.pages]
+        result = Result.of_drafts(drafts)
+    result.save(*outputs)
+    return result
+
+
+def _of_fitted(fitted: "Fitted") -> Result:
+    notes = (*fitted.changes, *filter(None, [fitted.advice]))
+    provenance: dict[str, object] = {"changes": list(fitted.changes), "advice": fitted.advice}
+    return Result(fitted.document, fitted.layout, tuple(fitted.faults), notes, provenance)
