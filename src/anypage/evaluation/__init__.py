@@ -1,0 +1,1 @@
+"""The paper's metrics for one page, and a runner that compares systems on many."""
