@@ -1,0 +1,253 @@
+"""Turning pressure on elements into shorter lengths, in the order in which a designer gives way."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
+from anypage.fitting.source import Edit
+from anypage.fitting.typesetting import Typesetter
+from anypage.fitting.values import is_scalable, length, scaled, unit_of, words_of
+
+#: For each axis, the pressure from 0 to 1 on each element.
+Pressure = tuple[list[float], list[float]]
+
+
+class Give(NamedTuple):
+    """The share that is kept of each kind of length."""
+
+    space: float
+    size: float  # of pictures and other boxes
+    leading: float  # of the line height above the tightest
+    type: float
+
+
+_LADDER = (
+    (0.0, Give(1.0, 1.0, 1.0, 1.0)),
+    (0.25, Give(0.65, 1.0, 1.0, 1.0)),
+    (0.5, Give(0.5, 0.72, 0.45, 1.0)),
+    (0.75, Give(0.4, 0.58, 0.3, 0.82)),
+    (0.875, Give(0.33, 0.48, 0.2, 0.62)),
+    (1.0, Give(0.2, 0.3, 0.0, 0.25)),
+)
+# Wider lines save height, so side space gives a little to pressure from above and below.
+_SIDE_GIVE = 0.4
+# A picture smaller than this share of the canvas's shorter side is a logo or icon: never cropped.
+_EMBLEM = 0.22
+
+
+@lru_cache(maxsize=4096)
+def give(pressure: float) -> Give:
+    """What is kept under a pressure."""
+    (low, above), (high, below) = next(p for p in pairwise(_LADDER) if pressure <= p[1][0] + 1e-9)
+    part = (pressure - low) / (high - low)
+    return Give(*(round(a + (b - a) * part, 3) for a, b in zip(above, below, strict=True)))
+
+
+class _Dial(NamedTuple):
+    """One length of some elements. It feels the greatest pressure on any of `feels`."""
+
+    nodes: Sequence[int]
+    name: str
+    value: str
+    axis: Axis
+    feels: Sequence[int]
+    floor: float = 0.0  # the least share to keep
+    both: bool = False  # gives along either axis, to keep its shape
+
+
+class Dials:
+    """The lengths of a page that can give way."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._type = Typesetter(page)
+        self._spaces = list(self._space_dials())
+        self._sizes = list(self._size_dials())
+
+    def edits(self, pressure: Pressure) -> list[Edit]:
+        """The edits that make the page give way to `pressure`."""
+        greatest = [give(max(pair)) for pair in zip(*pressure, strict=True)]
+        edits = self._type.edits(
+            [g.type for g in greatest],
+            leading=[give(p).leading for p in pressure[Y]],
+            tracking=[give(max(x, y * _SIDE_GIVE)).space for x, y in zip(*pressure, strict=True)],
+        )
+        for dial, share in (*self._space_shares(pressure), *self._size_shares(pressure)):
+            if share < 0.995:
+                value = " ".join(_shrunk(word, share) for word in words_of(dial.value))
+                edits.append(Edit(dial.nodes, dial.name, value))
+        return edits
+
+    def changes(self, pressure: Pressure) -> Iterator[str]:
+        """What gives way to `pressure` besides type, in words."""
+        if (least := min((s for _, s in self._space_shares(pressure)), default=1)) < 0.995:
+            yield f"tightened gaps and padding, at most to {least:.0%}"
+        shares = list(self._size_shares(pressure))
+        for what, pictured in (("pictures", True), ("boxes", False)):
+            kept = (s for d, s in shares if (d.nodes[0] in self._page.pictures) == pictured)
+            if (least := min(kept, default=1)) < 0.995:
+                yield f"trimmed {what}, at most to {least:.0%}"
+        if self._type.has_loose_leading([give(p).leading < 1 for p in pressure[Y]]):
+            yield "tightened line spacing"
+
+    def _space_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
+        for dial in self._spaces:
+            across, down = (give(max(side[n] for n in dial.feels)).space for side in pressure)
+            if dial.both:
+                share = min(across, down)
+            else:
+                share = down if dial.axis == Y else min(across, 1 - (1 - down) * _SIDE_GIVE)
+            yield dial, max(share, dial.floor)
+
+    def _size_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
+        for dial in self._sizes:
+            axes = AXES if dial.both else (dial.axis,)
+            kept = give(max(pressure[axis][n] for axis in axes for n in dial.feels))
+            yield dial, max(kept.size, dial.floor * kept.type)
+
+    def _space_dials(self) -> Iterator[_Dial]:
+        page = self._page
+        dials = []
+        for axis in AXES:
+            for end, side in enumerate(ENDS[axis]):
+                for box in ("padding", "margin"):
+                    for nodes, value in self._spacings(box, side, axis, end):
+                        floor = max(self._edge_floor(node, box, axis, end) for node in nodes)
+                        even = all(self._is_frame(node, box) for node in nodes)
+                        dials.append(_Dial(nodes, f"{box}-{side}", value, axis, nodes, floor, even))
+        # Equal side spaces line things up, so they must stay equal.
+        aligned: dict[tuple[str, bool], list[_Dial]] = defaultdict(list)
+        for dial in dials:
+            if dial.both:
+                aligned[f"{dial.value} {dial.nodes[0]}", True].append(dial)
+            elif dial.axis == X:
+                aligned[dial.value, False].append(dial)
+            else:
+                yield dial
+        for group in aligned.values():
+            feels, floor = [n for d in group for n in d.nodes], max(d.floor for d in group)
+            yield from (dial._replace(feels=feels, floor=floor) for dial in group)
+        yield from self._gap_dials(page)
+
+    def _gap_dials(self, page: Page) -> Iterator[_Dial]:
+        for setting in page.source.settings:
+            if setting.name in GAP and is_scalable(setting.value):
+                # A flex container uses one of its gaps; moving both keeps `gap` a single length.
+                directions = {page.direction(node) for node in setting.nodes}
+                only = directions.pop() if len(directions) == 1 else None
+                axis = AXES[GAP.index(setting.name)] if only is None else only
+                yield _Dial(setting.nodes, setting.name, setting.value, axis, setting.nodes)
+
+    def _spacings(
+        self, box: str, side: str, axis: Axis, end: int
+    ) -> Iterator[tuple[list[int], str]]:
+        """The page's own positive spaces on one side, then those that the browser supplies."""
+        page, name = self._page, f"{box}-{side}"
+        for setting in page.source.settings:
+            if setting.name == name and is_scalable(setting.value):
+                nodes = [n for n in setting.nodes if ends(page.style(n, box), axis)[end] > 0]
+                if nodes:
+                    yield setting.nodes, setting.value
+        if (box, axis) == ("margin", Y):
+            defaults: dict[float, list[int]] = defaultdict(list)
+            for node in page.worded:
+                amount = ends(page.style(node, box), axis)[end]
+                if amount > 0 and not page.source.setting(node, name) and page.font_size(node):
+                    defaults[round(amount / page.font_size(node), 2)].append(node)
+            yield from ((nodes, length(ems, "em")) for ems, nodes in defaults.items())
+
+    def _is_frame(self, node: int, box: str) -> bool:
+        """Whether a space runs evenly around a painted box, or between two nested ones."""
+        page = self._page
+        if len(words_of(page.style(node, box))) != 1:
+            return False
+        if box == "margin":
+            return page.nodes[node].painted
+        children = page.flow[node]
+        return len(children) == 1 and page.nodes[children[0]].painted
+
+    def _edge_floor(self, node: int, box: str, axis: Axis, end: int) -> float:
+        """The share of a space that must stay because it is the page's margin."""
+        page = self._page
+        amount = ends(page.style(node, box), axis)[end]
+        outside = self._outside[axis][end].get(node)
+        if outside is None or amount <= 0:
+            return 0.0
+        if box == "padding":
+            outside += page.margins(node, axis)[end]
+        return min(1.0, (page.margin - outside / 2) / amount)
+
+    @cached_property
+    def _outside(self) -> list[list[dict[int, float]]]:
+        return [[edge_distances(self._page, axis, end) for end in (0, 1)] for axis in AXES]
+
+    def _size_dials(self) -> Iterator[_Dial]:
+        page = self._page
+        for setting in page.source.settings:
+            name, nodes = setting.name, [node for node in setting.nodes if node]
+            if name.startswith("grid-") and name.endswith(("-rows", "-columns")):
+                axis = Y if name.endswith("-rows") else X
+                feels = [child for node in setting.nodes for child in page.flow[node]]
+                if feels and any(_shrunk(word, 0.5) != word for word in words_of(setting.value)):
+                    floor = max(self._content_share(child, axis) for child in feels)
+                    yield _Dial(setting.nodes, name, setting.value, axis, feels, floor)
+            elif name.removeprefix("min-") in (*SIZE, "flex-basis") and nodes:
+                yield from self._box_dials(nodes, name, setting.value)
+        for node, picture in page.pictures.items():
+            # A picture that takes its height from its width is cropped, or scaled if an emblem.
+            auto = not page.size_property(node, Y) and not page.source.value(node, "min-height")
+            if auto and picture.box.h and not page.is_positioned(node):
+                yield _Dial([node], "max-height", length(picture.box.h), Y, [node])
+
+    def _box_dials(self, nodes: list[int], name: str, value: str) -> Iterator[_Dial]:
+        page = self._page
+        if not is_scalable(value) or "%" in page.source.resolve(value):
+            return
+        groups: dict[tuple[Axis, bool], list[int]] = defaultdict(list)
+        for node in nodes:
+            axis = page.direction(page.nodes[node].parent) if name == "flex-basis" else None
+            axis = (Y if name.endswith("height") else X) if axis is None else axis
+            box = page.nodes[node].box
+            hairline = 0 < extent(box, axis) <= 12 and node not in page.filled
+            if not hairline and (node not in page.drawn or node in page.pictures):
+                groups[axis, self._keeps_shape(node)].append(node)
+        for (axis, both), group in groups.items():
+            axes = AXES if both else (axis,)
+            floor = max(self._content_share(node, along) for node in group for along in axes)
+            yield _Dial(group, name, value, axis, group, floor, both)
+
+    def _content_share(self, node: int, axis: Axis) -> float:
+        """How much of a box its text takes up."""
+        size = extent(self._page.nodes[node].box, axis)
+        worded = node in self._page.worded and size
+        return min(1.0, self._page.content_need(node, axis) / size) if worded else 0.0
+
+    def _keeps_shape(self, node: int) -> bool:
+        page = self._page
+        box, picture = page.nodes[node].box, page.pictures.get(node)
+        stated = (page.size_property(node, axis) for axis in AXES)
+        if not all(name and "%" not in page.source.value(node, name) for name in stated):
+            return False
+        if abs(box.w - box.h) < 1 and box.w < 0.8 * min(page.size):
+            return True
+        if picture is None:
+            return False
+        return picture.fit != "cover" or max(box.w, box.h) < _EMBLEM * min(page.size)
+
+
+def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
+    """The elements that lie along one edge of the canvas, each with the space outside its margin."""
+    distances = {0: 0.0}
+    for node in range(len(page.nodes)):
+        if node in distances and (bands := page.bands(node, axis)):
+            inside = distances[node] + page.margins(node, axis)[end] + page.insets(node, axis)[end]
+            distances.update(dict.fromkeys(bands[-end], inside))
+    return distances
+
+
+def _shrunk(word: str, share: float) -> str:
+    """A length times `share`. Fractions of a grid are no lengths."""
+    return word if unit_of(word) in ("fr", "") else scaled(word, share)

@@ -1,0 +1,290 @@
+"""A measured page beside its source: who holds whom, and how much room each element needs."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple, TypeVar
+
+from anypage.core.document import Document
+from anypage.core.fault import Fault, errors
+from anypage.core.layout import Box, Layout, Picture, Text
+from anypage.fitting.source import Source
+from anypage.fitting.values import PX_PER_UNIT, SIDES, is_scalable, longhands, number_of, unit_of
+from anypage.quality import inspect
+
+Axis = Literal[0, 1]
+X: Axis = 0
+Y: Axis = 1
+AXES = (X, Y)
+SIZE = ("width", "height")
+ENDS = (("left", "right"), ("top", "bottom"))
+GAP = ("column-gap", "row-gap")
+#: The computed styles that a trial is measured with, and those that a Page needs.
+TRIAL_STYLES = ("padding", "margin")
+PAGE_STYLES = (
+    *TRIAL_STYLES,
+    *("display", "position", "flex-direction", "border-width", "row-gap", "column-gap"),
+    *("font-size", "line-height", "white-space", "transform"),
+)
+
+
+class Measure(NamedTuple):
+    """What a step of fitting yields: pages that it needs the layouts of."""
+
+    documents: list[Document]
+    styles: tuple[str, ...]
+
+
+T = TypeVar("T")
+#: Steps yield instead of calling the browser, so that many pages can share each batch.
+Steps = Generator[Measure, list[Layout], T]
+
+
+def span(box: Box, axis: Axis) -> tuple[float, float]:
+    """Where a box starts and ends."""
+    return (box.y, box.y + box.h) if axis else (box.x, box.x + box.w)
+
+
+def extent(box: Box, axis: Axis) -> float:
+    """A box's width or height."""
+    return box.h if axis else box.w
+
+
+@lru_cache(maxsize=4096)
+def ends(shorthand: str, axis: Axis) -> tuple[float, float]:
+    """The two lengths along an axis of a computed padding, margin or border width."""
+    sides = dict(zip(SIDES, longhands("inset", shorthand or "0").values(), strict=False))
+    start, end = (number_of(sides.get(side, "0")) for side in ENDS[axis])
+    return start, end
+
+
+def ink_of(texts: Iterable[Text]) -> Box:
+    """The bounds of some texts' glyphs."""
+    first, *others = (box for text in texts for box in (text.lines if text.angle else text.ink))
+    return first.union(*others)
+
+
+class Page:
+    """A Document and its Layout, measured with `PAGE_STYLES`."""
+
+    def __init__(self, document: Document, layout: Layout) -> None:
+        self.document = document
+        self.layout = layout
+        self.nodes = layout.nodes
+        self.size = (document.canvas.width, document.canvas.height)
+        self.faults = inspect(layout)
+        self.errors: list[Fault] = errors(self.faults)
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self.document)
+
+    @cached_property
+    def margin(self) -> float:
+        """The least room that a designer leaves between text and the canvas's edge."""
+        width, height = self.size
+        return float(min(0.033 * (width * height) ** 0.5, 0.08 * min(width, height)))
+
+    @cached_property
+    def pictures(self) -> dict[int, Picture]:
+        return {picture.node: picture for picture in self.layout.pictures}
+
+    @cached_property
+    def paragraphs(self) -> dict[int, list[Text]]:
+        """The texts of each element that lays out lines."""
+        found = defaultdict(list)
+        for text in self.layout.texts:
+            found[text.block].append(text)
+        return dict(found)
+
+    @cached_property
+    def worded(self) -> set[int]:
+        """The elements with text somewhere inside."""
+        return {above for text in self.layout.texts for above in self.lineage(text.node)}
+
+    @cached_property
+    def filled(self) -> set[int]:
+        """The elements with text or a picture somewhere inside."""
+        return self.worded | {above for node in self.pictures for above in self.lineage(node)}
+
+    @cached_property
+    def flow(self) -> list[list[int]]:
+        """For each element, the boxes that it lays out: not inline text, not positioned boxes."""
+        children: list[list[int]] = [[] for _ in self.nodes]
+        for index, node in enumerate(self.nodes[1:], 1):
+            display = node.style["display"]
+            boxless = display in ("none", "contents", "inline") and index not in self.pictures
+            holder = next((n for n in self.lineage(node.parent) if not self._is_see_through(n)), 0)
+            if not (boxless or self.is_positioned(index) or holder in self.drawn):
+                children[holder].append(index)
+        return children
+
+    @cached_property
+    def drawn(self) -> set[int]:
+        """Inline SVG and its parts, which follow no rule of CSS layout."""
+        found: set[int] = set()
+        for index, node in enumerate(self.nodes):
+            if node.tag == "svg" or node.parent in found:
+                found.add(index)
+        return found
+
+    @cached_property
+    def turned(self) -> set[int]:
+        """The elements whose boxes are bounds of something rotated or scaled."""
+        found: set[int] = set()
+        for index, node in enumerate(self.nodes):
+            upright = node.style["transform"].startswith(("none", "matrix(1, 0, 0, 1,"))
+            if not upright or node.parent in found:
+                found.add(index)
+        return found
+
+    def _is_see_through(self, node: int) -> bool:
+        display = self.style(node, "display")
+        return display == "contents" or (display == "inline" and node not in self.drawn)
+
+    def style(self, node: int, name: str) -> str:
+        """A computed style."""
+        return self.nodes[node].style[name]
+
+    def lineage(self, node: int) -> Iterator[int]:
+        """An element, then its ancestors up to the body."""
+        while node >= 0:
+            yield node
+            node = self.nodes[node].parent
+
+    def subtree(self, node: int) -> range:
+        """An element and its descendants."""
+        end = node + 1
+        while end < len(self.nodes) and self.nodes[end].parent >= node:
+            end += 1
+        return range(node, end)
+
+    def texts_in(self, node: int) -> list[Text]:
+        """The texts inside an element."""
+        inside = self.subtree(node)
+        return [text for text in self.layout.texts if text.node in inside]
+
+    def is_positioned(self, node: int) -> bool:
+        """Whether an element is placed by coordinates, outside the flow."""
+        return node > 0 and self.style(node, "position") in ("absolute", "fixed")
+
+    def direction(self, node: int) -> Axis | None:
+        """The axis along which a flex container lines up its children; None for any other."""
+        if node < 0 or "flex" not in self.style(node, "display"):
+            return None
+        return Y if self.style(node, "flex-direction").startswith("column") else X
+
+    def font_size(self, node: int) -> float:
+        """An element's type size in pixels, before any transform."""
+        return number_of(self.style(node, "font-size"))
+
+    def leading(self, node: int) -> float:
+        """An element's line height in ems."""
+        height = number_of(self.style(node, "line-height"))
+        return height / self.font_size(node) if height and self.font_size(node) else 1.2
+
+    def size_property(self, node: int, axis: Axis) -> str | None:
+        """The property with which an element states its own size along an axis, if it does."""
+        along = self.direction(self.nodes[node].parent) == axis and not self.is_positioned(node)
+        names = ("flex-basis", SIZE[axis]) if along else (SIZE[axis],)
+        return next((name for name in names if is_scalable(self.source.value(node, name))), None)
+
+    def stated_px(self, node: int, name: str) -> float:
+        """The pixels that an element's own declaration comes to; 0 if relative to other boxes."""
+        value = self.source.value(node, name)
+        units = {**PX_PER_UNIT, "em": self.font_size(node), "rem": 16.0}
+        return number_of(value) * units.get(unit_of(value) or "", 0.0)
+
+    def margins(self, node: int, axis: Axis) -> tuple[float, float]:
+        """An element's margins, without those that only take up spare room."""
+        start, end = (
+            0.0 if self.source.value(node, f"margin-{side}") == "auto" else amount
+            for side, amount in zip(ENDS[axis], ends(self.style(node, "margin"), axis), strict=True)
+        )
+        return start, end
+
+    def insets(self, node: int, axis: Axis, trial: Layout | None = None) -> tuple[float, float]:
+        """Border plus padding at each end, here or in a `trial` of the same page."""
+        padding = ends((trial or self.layout).nodes[node].style["padding"], axis)
+        border = ends(self.style(node, "border-width"), axis)
+        return padding[0] + border[0], padding[1] + border[1]
+
+    def bands(self, node: int, axis: Axis) -> list[list[int]]:
+        """An element's children in groups that follow one another along an axis."""
+        return self._bands[axis][node]
+
+    def need(self, node: int, axis: Axis) -> float:
+        """The least that an element can measure: its stated size, or else its content's."""
+        return self._needs[axis][node][0]
+
+    def content_need(self, node: int, axis: Axis) -> float:
+        """The least that an element could measure if it stated no size."""
+        return self._needs[axis][node][1]
+
+    def outer_need(self, node: int, axis: Axis) -> float:
+        """`need` with margins."""
+        return self.need(node, axis) + sum(self.margins(node, axis))
+
+    @cached_property
+    def _bands(self) -> list[list[list[list[int]]]]:
+        return [[self._group(node, axis) for node in range(len(self.nodes))] for axis in AXES]
+
+    def _group(self, node: int, axis: Axis) -> list[list[int]]:
+        children = self.flow[node]
+        if self.direction(node) == axis and self.source.value(node, "flex-wrap") != "wrap":
+            return [[child] for child in children]
+        bands: list[list[int]] = []
+        reached = -float("inf")
+        for child in sorted(children, key=lambda child: span(self.nodes[child].box, axis)):
+            start, end = span(self.nodes[child].box, axis)
+            if start >= reached - 1:
+                bands.append([])
+            bands[-1].append(child)
+            reached = max(reached, end)
+        return bands
+
+    @cached_property
+    def _needs(self) -> list[dict[int, tuple[float, float]]]:
+        needs: list[dict[int, tuple[float, float]]] = [{}, {}]
+        for axis in AXES:
+            for node in reversed(range(len(self.nodes))):
+                bands = self.bands(node, axis)
+                boxes = sum(
+                    max(needs[axis][child][0] + sum(self.margins(child, axis)) for child in band)
+                    for band in bands
+                )
+                boxes += number_of(self.style(node, GAP[axis])) * max(0, len(bands) - 1)
+                content = max(boxes, self._text_need(node, axis)) + sum(self.insets(node, axis))
+                needs[axis][node] = (max(content, self._stated_need(node, axis)), content)
+        return needs
+
+    def _stated_need(self, node: int, axis: Axis) -> float:
+        name = self.size_property(node, axis)
+        stated = self.stated_px(node, name) if name else 0.0
+        fixed = node in self.pictures and (axis == Y or stated)
+        measured = extent(self.nodes[node].box, axis) if fixed else 0.0
+        return max(measured, stated, self.stated_px(node, f"min-{SIZE[axis]}"))
+
+    def _text_need(self, node: int, axis: Axis) -> float:
+        texts = self.paragraphs.get(node)
+        if not texts:
+            return 0.0
+        if axis == Y:
+            middles = [line.y + line.h / 2 for text in texts for line in text.lines]
+            return max(middles) - min(middles) + self.leading(node) * self.font_size(node)
+        if self.style(node, "white-space") in ("nowrap", "pre"):
+            return ink_of(texts).w
+        return max(map(_longest_word_px, texts))
+
+
+def _longest_word_px(text: Text) -> float:
+    words = text.text.replace("-", "- ").split()
+    if len(text.lines) >= len(words):
+        return max(line.w for line in text.lines)
+    return sum(line.w for line in text.lines) * max(map(len, words)) / len(text.text)
+
+
+def survey(documents: list[Document]) -> Steps[list[Page]]:
+    """Measure documents as Pages."""
+    layouts = yield Measure(documents, PAGE_STYLES)
+    return [Page(*pair) for pair in zip(documents, layouts, strict=True)]

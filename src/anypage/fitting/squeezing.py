@@ -1,0 +1,130 @@
+"""Finding the least pressure that relieves each strain."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from anypage.core.document import Document
+from anypage.core.fault import errors
+from anypage.core.layout import Layout
+from anypage.fitting.dials import Dials, Pressure
+from anypage.fitting.page import TRIAL_STYLES, Axis, Measure, Page, Steps, X, Y
+from anypage.fitting.strains import Strain, Strains, blame, strains_of
+from anypage.quality import inspect
+
+_ROUNDS = 5
+# The pressure at which type starts to give, and the most that a merely untidy box is worth.
+_TYPE_GIVES = 0.5
+_SOFT_LIMIT = 0.875
+# Halving stops at these widths of pressure: about 4% of a space, or 1% of type.
+_COARSE, _FINE = 1 / 32, 1 / 64
+
+
+class Trial(NamedTuple):
+    """A page under some pressure."""
+
+    pressure: Pressure
+    document: Document
+    layout: Layout
+    strains: Strains
+
+
+class Squeezer:
+    """Presses one page. Scopes are independent, so each trial halves the range of all at once."""
+
+    def __init__(self, page: Page, accepted: Collection[Strain] = ()) -> None:
+        self._page = page
+        self._accepted = set(accepted)
+        self._dials: Dials | None = None
+        calm = ([0.0] * len(page.nodes), [0.0] * len(page.nodes))
+        self.best = Trial(
+            calm, page.document, page.layout, strains_of(page, page.layout, page.errors)
+        )
+
+    def squeeze(self) -> Steps[None]:
+        """Relieve every strain that pressure can, leaving the result in `best`."""
+        for _ in range(_ROUNDS):
+            # Width goes first, since it decides where lines break.
+            axis = X if self._open(self.best, X) else Y
+            if not self._open(self.best, axis):
+                return
+            yield from self._relieve(axis)
+
+    def changes(self) -> list[str]:
+        """What gave way besides type, in words."""
+        return list(self._dials.changes(self.best.pressure)) if self._dials else []
+
+    def _open(self, trial: Trial, axis: Axis) -> dict[int, Strains]:
+        """The strains along an axis that are not accepted, by scope."""
+        scopes: dict[int, Strains] = defaultdict(dict)
+        for strain, amount in trial.strains.items():
+            if strain.axis == axis and strain not in self._accepted:
+                scopes[strain.scope][strain] = amount
+        return dict(scopes)
+
+    def _relieve(self, axis: Axis) -> Steps[None]:
+        scopes = self._open(self.best, axis)
+        weights = {scope: blame(self._page, strains) for scope, strains in scopes.items()}
+        hard = {scope for scope, strains in scopes.items() if any(s.hard for s in strains)}
+        low = dict.fromkeys(scopes, 0.0)
+        high = dict.fromkeys(scopes, _TYPE_GIVES)
+        trial = yield from self._try(axis, weights, high)
+        if stubborn := scopes.keys() & self._open(trial, axis).keys():
+            high |= {scope: 1.0 if scope in hard else _SOFT_LIMIT for scope in stubborn}
+            trial = yield from self._try(axis, weights, high)
+            if hard & self._open(trial, axis).keys():
+                for scope in hard & self._open(trial, axis).keys():
+                    weights[scope] = dict.fromkeys(self._page.subtree(scope), 1.0)
+                trial = yield from self._try(axis, weights, high)
+        settled = dict(high)
+        if stubborn:
+            low |= self._give_up(axis, scopes, trial, high)
+        while middle := {s: (low[s] + high[s]) / 2 for s in scopes if _is_wide(low[s], high[s])}:
+            attempt = yield from self._try(axis, weights, high | middle)
+            strained = self._open(attempt, axis)
+            for scope, level in middle.items():
+                (low if scope in strained else high)[scope] = level
+            if not strained.keys() & middle.keys():
+                trial, settled = attempt, dict(high)
+        self.best = trial if settled == high else (yield from self._try(axis, weights, high))
+
+    def _give_up(
+        self, axis: Axis, scopes: dict[int, Strains], utmost: Trial, high: dict[int, float]
+    ) -> dict[int, float]:
+        """Accept what the utmost pressure leaves, and return the levels known to be too low."""
+        low = {scope: _TYPE_GIVES for scope in scopes if high[scope] > _TYPE_GIVES}
+        for scope, left in self._open(utmost, axis).items():
+            if scope not in scopes:
+                continue
+            self._accepted.update(left)
+            before, after = (
+                sum(amount for strain, amount in strains.items() if strain.hard)
+                for strains in (scopes[scope], left)
+            )
+            if 0 < after < before / 2:
+                low[scope] = high[scope]  # too much content: show all of it that can be shown
+            else:
+                low[scope] = 0.0
+                if left.keys() >= scopes[scope].keys():
+                    high[scope] = 0.0  # by design, or not a matter of room
+        return low
+
+    def _try(
+        self, axis: Axis, weights: dict[int, dict[int, float]], levels: dict[int, float]
+    ) -> Steps[Trial]:
+        """The page with `levels` of pressure in each scope, on top of what it bears already."""
+        page, borne = self._page, self.best.pressure
+        pressed = list(borne[axis])
+        for scope, level in levels.items():
+            for node, weight in weights[scope].items():
+                before = borne[axis][node]
+                pressed[node] = max(pressed[node], round(before + (1 - before) * weight * level, 4))
+        pressure = (pressed, borne[Y]) if axis == X else (borne[X], pressed)
+        self._dials = self._dials or Dials(page)
+        document = page.source.edited(self._dials.edits(pressure))
+        (layout,) = yield Measure([document], TRIAL_STYLES)
+        return Trial(pressure, document, layout, strains_of(page, layout, errors(inspect(layout))))
+
+
+def _is_wide(low: float, high: float) -> bool:
+    return high - low > (_COARSE if high <= _TYPE_GIVES else _FINE)

@@ -1,0 +1,162 @@
+"""Where a page is short of room, and which elements take up that room.
+
+A fault is a hard strain. Content that runs into its container's padding is a soft one: the page
+may be sound, but a designer would not leave it so.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from anypage.core.fault import Fault
+from anypage.core.layout import Layout, Text
+from anypage.fitting.page import AXES, Axis, Page, X, Y, ends, extent, ink_of, span
+from anypage.fitting.values import unit_of
+from anypage.quality.collisions import collisions
+
+_SLACK_PX = 1.5
+# Glyphs stand proud of a tight line box by up to about this much.
+_SLACK_EM = 0.3
+
+
+class Strain(NamedTuple):
+    """`node` has too little room along `axis`; nothing outside `scope` can give it any."""
+
+    scope: int
+    axis: Axis
+    node: int
+    hard: bool
+
+
+Strains = dict[Strain, float]
+
+
+def strains_of(page: Page, layout: Layout, faults: Iterable[Fault]) -> Strains:
+    """The strains of `page`, or of a trial with the same elements, with their sizes in pixels."""
+    spills = {(node, axis): amount for node, axis, amount in _spills(page, layout)}
+    found: Strains = {
+        Strain(scope_of(page, node, axis), axis, node, False): amount
+        for (node, axis), amount in spills.items()
+    }
+    for node, axis, amount in _fault_sites(page, layout, list(faults)):
+        # A fault comes of the nearest container that spills, if one does.
+        axes: tuple[Axis, ...] = AXES if axis is None else (axis,)
+        causes = ((n, a) for a in axes for n in page.lineage(node) if (n, a) in spills)
+        cause, along = next(causes, (node, axes[-1]))
+        found[Strain(scope_of(page, cause, along), along, node, True)] = amount
+    return found
+
+
+def scope_of(page: Page, node: int, axis: Axis) -> int:
+    """The nearest element, from `node` up, whose size does not depend on its neighbours."""
+    for above in page.lineage(node):
+        name = page.size_property(above, axis)
+        rigid = name and name != "flex-basis" and unit_of(page.source.value(above, name)) != "%"
+        if (rigid and above in page.worded) or page.is_positioned(above):
+            return above
+    return 0
+
+
+def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
+    """Each container whose content runs past its padding."""
+    paragraphs: dict[int, list[Text]] = {}
+    for text in layout.texts:
+        paragraphs.setdefault(text.block, []).append(text)
+    for node in page.filled - page.turned - page.drawn - page.pictures.keys():
+        if page.style(node, "display").startswith(("inline", "contents", "table-row")):
+            continue
+        for axis in AXES:
+            start, end = span(layout.nodes[node].box, axis)
+            before, after = page.insets(node, axis, layout)
+            start, end = start + before, end - after
+            reaches = [
+                *_box_reaches(page, layout, node, axis, after > 0 or not node),
+                *_text_reaches(page, paragraphs.get(node, ()), axis),
+            ]
+            amount = max((max(start - a, b - end) for a, b in reaches), default=0.0)
+            if amount > _SLACK_PX:
+                yield node, axis, amount
+
+
+def _box_reaches(
+    page: Page, layout: Layout, node: int, axis: Axis, padded: bool
+) -> Iterator[tuple[float, float]]:
+    # In block flow a child's margin passes through a parent that has no padding.
+    contained = padded or axis == X or page.style(node, "display") not in ("block", "list-item")
+    for child in page.flow[node]:
+        if (child in page.filled or not node) and page.style(child, "transform") == "none":
+            start, end = span(layout.nodes[child].box, axis)
+            before, after = ends(layout.nodes[child].style["margin"], axis)
+            yield start - min(before, 0), end + (after if contained else min(after, 0))
+
+
+def _text_reaches(page: Page, texts: Iterable[Text], axis: Axis) -> Iterator[tuple[float, float]]:
+    for text in texts:
+        start, end = span(ink_of([text]), axis)
+        # Letter spacing trails each line, and the ink box includes it.
+        slack = text.size * (_SLACK_EM if axis == Y else 0.05)
+        if axis == X or page.leading(text.block) >= 0.9:
+            yield start + slack, end - slack
+
+
+def _fault_sites(
+    page: Page, layout: Layout, faults: list[Fault]
+) -> Iterator[tuple[int, Axis | None, float]]:
+    """The element to look at for each fault that room can mend, with the axis if it is known."""
+    for fault in faults:
+        if fault.code in ("page-too-tall", "page-too-wide"):
+            yield 0, Y if fault.code == "page-too-tall" else X, fault.amount
+        elif fault.code in ("text-covered", "picture-collapsed"):
+            yield fault.node, None, 10.0
+    outside = {f.node for f in faults if f.code in ("text-off-canvas", "text-clipped")}
+    for text in layout.texts:
+        if text.node in outside:
+            for axis in AXES:
+                start, end = span(ink_of([text]), axis)
+                low, high = 0.0, float(page.size[axis])
+                if text.clipper >= 0:
+                    low, high = span(layout.nodes[text.clipper].box, axis)
+                if (amount := max(low - start, end - high)) > 1:
+                    yield text.node, axis, amount
+    if any(fault.code == "text-collision" for fault in faults):
+        for upper, _, depth in collisions(layout.texts):
+            yield upper.node, None, depth
+
+
+def blame(page: Page, strains: Strains) -> dict[int, float]:
+    """How much, from 0 to 1, each element should give up to relieve strains of one scope and axis.
+
+    Of columns side by side only the overlong ones give, each as far as it is too long.
+    """
+    weights: dict[int, float] = {}
+    scope, axis, *_ = next(iter(strains))
+    room = min(extent(page.nodes[scope].box, axis), page.size[axis])
+    _share_out(page, scope, axis, page.content_need(scope, axis) - room, 1.0, weights)
+    soft = {strain: amount for strain, amount in strains.items() if not strain.hard}
+    for strain, amount in soft.items():
+        _share_out(page, strain.node, axis, amount, 1.0, weights)
+    if not soft:
+        weights = dict.fromkeys(page.subtree(scope), 1.0)
+    for strain in soft:
+        weights.update({n: 1.0 for n in page.lineage(strain.node) if n >= scope})
+    return weights
+
+
+def _share_out(
+    page: Page, node: int, axis: Axis, excess: float, weight: float, weights: dict[int, float]
+) -> None:
+    need = page.content_need(node, axis)
+    if excess <= 0 or need <= 0:
+        return
+    weights[node] = max(weight, weights.get(node, 0.0))
+    for text in page.paragraphs.get(node, ()):
+        weights[text.node] = weights[node]
+    # Pictures and type shrink less than the space around them, hence some allowance.
+    kept = max(0.0, 1 - 1.15 * excess / need)
+    for band in page.bands(node, axis):
+        longest = max(page.outer_need(child, axis) for child in band)
+        for child in band:
+            over = page.outer_need(child, axis) - longest * kept
+            if over > 0 and longest > 0:
+                share = weight * (over / (longest * (1 - kept))) ** 0.5
+                weights[child] = max(share, weights.get(child, 0.0))
+                _share_out(page, child, axis, over, share, weights)
