@@ -4,8 +4,10 @@ A benchmark is a module with `run(corpus: Corpus) -> Iterator[Row]`.
 """
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +17,10 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
+from anypage.core.document import Document
+from anypage.core.pictures import data_uri
+from anypage.dialect.sources import replace_sources
 
 
 @dataclass(frozen=True)
@@ -101,15 +107,29 @@ def peak_memory(pid: int | None = None) -> Iterator[list[float]]:
 
 @contextmanager
 def playwright_page() -> Iterator[Any]:
-    """The peer: one warm Playwright page in the same browser, closed to the network."""
+    """The peer: one warm Playwright page in the same browser, closed to the network.
+
+    The bundled fonts are installed for it (through fontconfig), which is its fastest set-up.
+    """
     from playwright.sync_api import sync_playwright
 
     from anypage.browser.locate import find_browser
+    from anypage.resources import fonts
 
-    with sync_playwright() as playwright:
+    folders = {path.parent for family in fonts.FAMILIES for path in fonts.faces(family).values()}
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        config = Path(scratch, "fonts.conf")
+        entries = "".join(f"<dir>{folder}</dir>" for folder in folders)
+        config.write_text(f"<fontconfig>{entries}<cachedir>{scratch}</cachedir></fontconfig>")
         browser = playwright.chromium.launch(
             executable_path=find_browser(),
             args=["--font-render-hinting=none", "--host-resolver-rules=MAP * ~NOTFOUND"],
+            env={**os.environ, "FONTCONFIG_FILE": str(config)},
         )
         yield browser.new_page()
         browser.close()
+
+
+def peer_html(document: Document) -> str:
+    """A page for the peer: its pictures embedded, its fonts left to be found by name."""
+    return replace_sources(document, lambda _, asset: data_uri(asset))

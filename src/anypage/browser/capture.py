@@ -57,7 +57,9 @@ def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
     The browser rounds the paper up; the canvas is at its top left corner.
     """
 
-    async def shoot(worker: Worker, _: Document, __: list[int]) -> str:
+    async def shoot(worker: Worker, document: Document, extent: list[int]) -> str:
+        if extent != [document.canvas.width, document.canvas.height]:
+            await worker.call("confine")
         options = {"printBackground": True, "preferCSSPageSize": True, "pageRanges": "1"}
         reply = await worker.session.send(
             "Page.printToPDF", {**options, "generateTaggedPDF": False}
@@ -66,7 +68,6 @@ def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
 
     def css(document: Document) -> str:
         width, height = document.canvas.width, document.canvas.height
-        # Containment stops the browser from breaking, or shrinking, a page that overflows.
         return (
             f"@page{{size:{width / SCREEN_DPI}in {height / SCREEN_DPI}in!important;"
             f"margin:0!important}}html{{width:{width}px!important;height:{height}px!important;"

@@ -49,7 +49,7 @@ class Worker:
         await page.route("**/*", worker._answer)
         await page.goto(_ORIGIN)
         source = "".join((files(__package__) / "js" / name).read_text("utf-8") for name in _SCRIPTS)
-        exports = "window.anypage = {start, measureBatch, show, clear};"
+        exports = "window.anypage = {start, measureBatch, show, confine, clear};"
         await page.evaluate(f"() => {{{source}\n{exports}}}")
         faces = [(*face, _ORIGIN + address) for address, face in bundled_faces().items()]
         await worker.call("start", json.dumps(faces))

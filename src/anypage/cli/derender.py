@@ -13,7 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, help="a PNG, JPEG, WebP or PDF")
     parser.add_argument("--page", type=int, metavar="N", help="one page of a PDF (default: all)")
     options.add_size(parser, "the source's")
-    options.add_seed(parser)
     options.add_output(parser)
     add_model_options(parser)
     options.add_image_source(parser)

@@ -13,7 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="an HTML page")
     parser.add_argument("instruction", help="what to change")
     options.add_size(parser, "the body's size")
-    options.add_seed(parser)
     options.add_output(parser)
     add_model_options(parser)
     options.add_image_source(parser)

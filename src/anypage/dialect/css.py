@@ -24,7 +24,7 @@ def clean_css(css: str, sources: Sources) -> str:
         except RecursionError as error:
             raise InputError("The page's CSS is nested too deeply; simplify it.") from error
     # A "<" in a style sheet could open a tag when the page is parsed again.
-    return css.replace("<!--", "").replace("<", "\\3c ")
+    return re.sub(r"\\?<", r"\\3c ", css.replace("<!--", "")) if "<" in css else css
 
 
 def _clean(tokens: list[Any], sources: Sources) -> str:

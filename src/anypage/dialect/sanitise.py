@@ -18,58 +18,11 @@ _SVG = """svg g defs symbol use path rect circle ellipse line polyline polygon t
     feturbulence fedisplacementmap image"""
 _ALLOWED = frozenset((_HTML + " " + _SVG).split())
 # Other unknown elements give way to their children; these take their children with them.
-_DROPPED = frozenset(
-    [
-        "script",
-        "noscript",
-        "template",
-        "iframe",
-        "frame",
-        "frameset",
-        "object",
-        "embed",
-        "applet",
-        "link",
-        "base",
-        "audio",
-        "video",
-        "source",
-        "track",
-        "canvas",
-        "foreignobject",
-        "noembed",
-        "noframes",
-        "xmp",
-        "plaintext",
-        "annotation-xml",
-    ]
-)
+_DROPPED = """script noscript template iframe frame frameset object embed applet link base audio
+    video source track canvas foreignobject noembed noframes xmp plaintext annotation-xml""".split()
 _INERT = frozenset(("class", "id", "alt", "width", "height", "lang", "dir", "role", "aria-level"))
-_FETCHING = frozenset(
-    [
-        "src",
-        "srcset",
-        "href",
-        "xlink:href",
-        "action",
-        "formaction",
-        "background",
-        "poster",
-        "ping",
-        "data",
-        "srcdoc",
-        "manifest",
-        "lowsrc",
-        "dynsrc",
-        "longdesc",
-        "cite",
-        "usemap",
-        "http-equiv",
-        "xml:base",
-        "is",
-        "attributionsrc",
-    ]
-)
+_FETCHING = """src srcset href xlink:href action formaction background poster ping data srcdoc
+    manifest lowsrc dynsrc longdesc cite usemap http-equiv xml:base is attributionsrc""".split()
 _ATTRIBUTE_NAME = re.compile(r"[a-zA-Z][\w:-]*")
 _SAFE_LINK = re.compile(r"https?://|mailto:|tel:|#|\{\{[^{}]+\}\}$", re.IGNORECASE)
 

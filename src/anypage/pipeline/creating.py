@@ -128,11 +128,12 @@ def settings_of(model: "str | ModelSettings | None") -> "ModelSettings":
     return settings
 
 
-def with_pictures(draft: Draft, image_source: str | None) -> Draft:
+def with_pictures(draft: Draft, image_source: str | None, seed: int = 0) -> Draft:
     """A draft whose image placeholders are filled from `image_source`."""
     from anypage.images import fill_placeholders, open_source
 
-    return replace(draft, document=fill_placeholders(draft.document, open_source(image_source)))
+    document = fill_placeholders(draft.document, open_source(image_source), seed=seed)
+    return replace(draft, document=document)
 
 
 def _by_model(request: Request, model: "str | ModelSettings", image_source: str | None) -> Result:
@@ -141,7 +142,8 @@ def _by_model(request: Request, model: "str | ModelSettings", image_source: str 
 
     open_source(image_source)  # a mistyped source must fail before the model is paid for
     drafts = generate(request, settings_of(model))
-    return Result.of_drafts([with_pictures(draft, image_source) for draft in drafts])
+    seed = 0 if isinstance(request, DerenderRequest) else request.look.seed
+    return Result.of_drafts([with_pictures(draft, image_source, seed) for draft in drafts])
 
 
 def _by_composer(reading: Any, request: MakeRequest | ComposeRequest) -> Result:

@@ -86,7 +86,8 @@ async function settle(doc, job) {
 }
 
 function resize(width, height) {
-  frame.style.cssText = `width:${width}px;height:${height}px;border:0`;
+  // Hidden, the frame is laid out but never painted.
+  frame.style.cssText = `width:${width}px;height:${height}px;border:0;visibility:hidden`;
   frame.getBoundingClientRect();
 }
 
@@ -131,6 +132,18 @@ async function show(request) {
   await settle(document, job);
   if (/url\(/.test(job.html)) await new Promise(requestAnimationFrame);
   return [document.documentElement.scrollWidth, document.documentElement.scrollHeight];
+}
+
+// Print shrinks a page that is too wide. Containment prevents that, but also stops the body's
+// background from filling the canvas, so the root takes it over.
+function confine() {
+  const [root, body] = [document.documentElement, document.body];
+  const own = getComputedStyle(root);
+  if (!colorOf(own.backgroundColor)[3] && own.backgroundImage === "none") {
+    root.style.background = getComputedStyle(body).background;
+    body.style.setProperty("background", "none", "important");
+  }
+  root.style.contain = "strict";
 }
 
 function clear() {
