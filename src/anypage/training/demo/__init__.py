@@ -1,0 +1,1 @@
+"""The paper's finding at a scale that a CPU can reproduce."""

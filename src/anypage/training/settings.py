@@ -1,0 +1,139 @@
+"""The options of each stage. Defaults are the paper's (section 4.1) wherever it gives one."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from anypage.core.requests import Task
+from anypage.quality.reward import DEFAULT_CURVE, Curve
+
+BASE_MODEL = "Qwen/Qwen2.5-VL-7B-Instruct"
+
+
+def _count(description: str, least: int = 1) -> Meta:
+    return Meta(ge=least, description=description)
+
+
+_Epochs = Annotated[float, Meta(gt=0, description="passes over the examples")]
+_Rate = Annotated[float, Meta(gt=0, le=1, description="the learning rate")]
+_Batch = Annotated[int, _count("prompts in one optimiser step, over all devices")]
+_Limit = Annotated[int, _count("use a random subset of this many rows; 0 uses all", 0)]
+_Task = Annotated[Task, Meta(description="the task; the paper trains one model for each")]
+_MaxTokens = Annotated[int, _count("the longest answer to generate")]
+_MaxPixels = Annotated[int, _count("scale each picture down to this area", 56 * 56)]
+_MaxLength = Annotated[int, _count("leave out, and count, examples of more tokens than this")]
+_Hard = Annotated[str, Meta(description="a folder from `train mine`; without it, every row")]
+_Reward = Annotated[
+    Literal["sound", "paper"],
+    Meta(description="sound also charges for faults and missing elements; paper is height alone"),
+]
+_Gamma = Annotated[float, Meta(description="how far short of the canvas a page may stop for free")]
+_Alpha = Annotated[float, Meta(description="the slope of the penalty for overflow")]
+Representation = Annotated[
+    Literal["html", "absolute", "flat"],
+    Meta(description="the form of the answers; absolute and flat are for the paper's ablation"),
+]
+
+
+class Stage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What every stage takes."""
+
+    output: Annotated[str, Meta(min_length=1, description="the folder to write, or to resume in")]
+    seed: Annotated[int, _count("the same seed gives the same result", 0)] = 0
+
+
+class DataStage(Stage, frozen=True, kw_only=True):
+    """A stage that reads the training split of a dataset."""
+
+    data: Annotated[str, Meta(description="a dataset from `synth`, or the official DocHTML")]
+    limit: _Limit = 0
+
+
+class Tuning(DataStage, frozen=True, kw_only=True):
+    """What SFT and HARL share."""
+
+    steps: Annotated[int, _count("stop after this many optimiser steps; 0 follows --epochs", 0)] = 0
+    micro_batch: Annotated[int, _count("the most sequences that one device takes at a time")] = 1
+    save_every: Annotated[int, _count("steps between checkpoints, curves and samples")] = 100
+    samples: Annotated[int, _count("held-out pages to render at each checkpoint", 0)] = 4
+
+
+class Sft(Tuning, frozen=True, kw_only=True):
+    """Fine-tune a vision-language model on one task or a mix."""
+
+    model: Annotated[str, Meta(description="a Hugging Face id or folder")] = BASE_MODEL
+    task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
+    representation: Representation = "html"
+    lora_rank: Annotated[int, _count("the adapter's rank; 0 tunes every parameter", 0)] = 32
+    batch: _Batch = 128
+    rate: _Rate = 1e-4
+    epochs: _Epochs = 3.0
+    max_length: _MaxLength = 16384
+    max_pixels: _MaxPixels = 768 * 768
+
+
+class Mine(DataStage, frozen=True, kw_only=True):
+    """Run the SFT model over the training set and keep the cases whose height is furthest off."""
+
+    model: Annotated[str, Meta(description="the SFT model's folder, or its name at --base-url")]
+    base_url: Annotated[str, Meta(description="an OpenAI-compatible server, such as vLLM")] = ""
+    task: _Task
+    keep: Annotated[int, _count("how many cases to keep")] = 20_000
+    concurrency: Annotated[int, Meta(ge=1, le=512, description="pages generated at once")] = 8
+    max_tokens: _MaxTokens = 6144
+
+
+class Harl(Tuning, frozen=True, kw_only=True):
+    """Height-aware reinforcement learning: GRPO on every parameter of the merged SFT model."""
+
+    model: Annotated[str, Meta(description="the SFT model's folder or id")]
+    task: _Task
+    hard: _Hard = ""
+    reward: _Reward = "sound"
+    gamma: _Gamma = DEFAULT_CURVE.gamma
+    alpha: _Alpha = DEFAULT_CURVE.alpha
+    rollouts: Annotated[int, _count("pages sampled for each prompt", 2)] = 5
+    batch: _Batch = 64
+    rate: _Rate = 1e-6
+    kl: Annotated[float, Meta(ge=0, description="the weight of the KL penalty")] = 0.01
+    clip: Annotated[float, Meta(gt=0, lt=1, description="the clipping ratio")] = 0.2
+    epochs: _Epochs = 1.0
+    max_tokens: _MaxTokens = 6144
+
+    def __post_init__(self) -> None:
+        Curve(self.gamma, self.alpha)
+
+
+class Export(DataStage, frozen=True, kw_only=True):
+    """Write data and configuration for the paper's trainers, on one node with eight GPUs."""
+
+    to: Annotated[Literal["llamafactory", "verl"], Meta(description="for SFT, or for HARL")]
+    model: Annotated[str, Meta(description="the model to start from; verl needs the SFT one")] = ""
+    task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
+    representation: Representation = "html"
+    hard: _Hard = ""
+    reward: _Reward = "sound"
+    gamma: _Gamma = DEFAULT_CURVE.gamma
+    alpha: _Alpha = DEFAULT_CURVE.alpha
+
+    def __post_init__(self) -> None:
+        Curve(self.gamma, self.alpha)
+
+
+class Demo(Stage, frozen=True, kw_only=True):
+    """Reproduce the paper's finding on a CPU: synth, SFT, mining, HARL and eval of a tiny model."""
+
+    pages: Annotated[int, _count("clean pages to synthesise", 40)] = 20_000
+    sft_steps: Annotated[int, _count("steps of SFT")] = 2000
+    harl_steps: Annotated[int, _count("steps of HARL with each reward")] = 150
+    harl_rate: _Rate = 1e-4
+    prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 500
+
+
+STAGES: dict[str, type[Stage]] = {
+    "sft": Sft,
+    "mine": Mine,
+    "harl": Harl,
+    "export": Export,
+    "demo": Demo,
+}

@@ -1,0 +1,145 @@
+"""Supervised fine-tuning (section 3.2 of the paper)."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+
+from anypage.core.errors import InputError
+from anypage.core.progress import log, track
+from anypage.dataset import Dataset
+from anypage.models import Conversation, Message
+from anypage.models.checkpoints import Checkpoint, prepare_hub, to_chat_format
+from anypage.models.stamp import Stamp
+from anypage.training import tuning
+from anypage.training.cases import Key, Split
+from anypage.training.runs import Run, Summary
+from anypage.training.settings import Sft
+
+_WARM_UP_SHARE = 0.1
+
+
+class _Selection(Struct, frozen=True):
+    keys: list[Key]
+    too_long: int
+    without_answer: int
+
+
+def run(settings: Sft) -> Summary:
+    """Train, and leave an adapter (or, with rank 0, a whole model) in the output folder."""
+    prepare_hub("train", "trl", "peft", "datasets", "matplotlib")
+    dataset = Dataset(settings.data)
+    split = Split(dataset)
+    processes = tuning.processes()
+    with processes.main_process_first():
+        output = Run(settings)
+        if summary := output.summary:
+            return summary
+        checkpoint = tuning.load_trainee(settings.model)
+        _limit_pictures(checkpoint.processor.image_processor, settings.max_pixels)
+        chosen = output.remembered(
+            "examples.json", _Selection, lambda: _select(checkpoint, split, settings)
+        )
+    log.info(
+        "Training on %d examples; left out %d over %d tokens and %d with no %s form",
+        *(len(chosen.keys), chosen.too_long, settings.max_length),
+        *(chosen.without_answer, settings.representation),
+    )
+    trainer = _trainer(checkpoint, split, chosen.keys, settings)
+
+    from anypage.training.monitor import Monitor
+
+    trainer.add_callback(Monitor(settings, checkpoint, dataset, settings.task, ("loss",)))
+    counts = {"too_long": chosen.too_long, "without_answer": chosen.without_answer}
+    stamp = Stamp("bare", settings.task)
+    return tuning.complete(trainer, output, stamp, counts, ("loss",))
+
+
+def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings: Sft) -> Any:
+    from trl import SFTConfig, SFTTrainer
+
+    def read(key: Key) -> dict[str, Any]:
+        answer = Message("assistant", (split.answer(key, settings.representation) or "",))
+        columns = tuning.prompt_columns(split.case(key).messages)
+        return columns | {"completion": to_chat_format([answer])}
+
+    config = SFTConfig(
+        **tuning.trainer_arguments(settings, settings.batch),
+        learning_rate=settings.rate,
+        num_train_epochs=settings.epochs,
+        lr_scheduler_type="cosine",
+        warmup_steps=_WARM_UP_SHARE,
+        completion_only_loss=True,
+        max_length=None,  # the default would cut pages at 1,024 tokens without a word
+    )
+    model = checkpoint.model
+    return SFTTrainer(
+        model if settings.lora_rank else model.float(),
+        config,
+        train_dataset=tuning.lazy_table(keys, read),
+        processing_class=checkpoint.processor,
+        peft_config=_lora(model, settings.lora_rank) if settings.lora_rank else None,
+    )
+
+
+def _lora(model: Any, rank: int) -> Any:
+    """LLaMA-Factory's defaults: alpha twice the rank, on the language model's linear layers."""
+    import torch
+    from peft import LoraConfig
+
+    linear = {module for module in model.get_decoder().modules() if type(module) is torch.nn.Linear}
+    names = [name for name, module in model.named_modules() if module in linear]
+    return LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=names)
+
+
+def _limit_pictures(image_processor: Any, max_pixels: int) -> None:
+    """The processor is saved with the model, so inference sees pictures as training did."""
+    if hasattr(image_processor, "do_image_splitting"):  # SmolVLM: one tile, not thirteen
+        image_processor.do_image_splitting = False
+    elif hasattr(image_processor, "merge_size"):  # Qwen: this "edge" is an area
+        image_processor.size.longest_edge = max_pixels
+
+
+def _select(checkpoint: Checkpoint, split: Split, settings: Sft) -> _Selection:
+    counter = _TokenCounter(checkpoint)
+    keys = split.choose(settings.task, limit=settings.limit, seed=settings.seed)
+    kept, too_long = [], 0
+    for key in track(keys, "Measuring examples"):
+        if answer := split.answer(key, settings.representation):
+            turns = [*split.case(key).messages, Message("assistant", (answer,))]
+            if counter.count(turns) <= settings.max_length:
+                kept.append(key)
+            else:
+                too_long += 1
+    without_answer = len(keys) - len(kept) - too_long
+    if not kept:
+        raise InputError(
+            f"No example is left: {too_long} are over {settings.max_length} tokens and "
+            f"{without_answer} have no {settings.representation} form; raise --max-length or "
+            "change --representation."
+        )
+    return _Selection(kept, too_long, without_answer)
+
+
+class _TokenCounter:
+    """Counts a conversation's tokens, running the image processor once for each picture size."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._processor, self._tokenizer = checkpoint.processor, checkpoint.tokenizer
+        self._picture_tokens = cache(self._count_picture)
+
+    def count(self, turns: Conversation) -> int:
+        texts = [Message(t.role, tuple(p for p in t.parts if isinstance(p, str))) for t in turns]
+        text = self._processor.apply_chat_template(to_chat_format(texts), tokenize=False)
+        pictures = (self._picture_tokens(p.width, p.height) for t in turns for p in t.images)
+        return len(self._tokenizer.encode(text, add_special_tokens=False)) + sum(pictures)
+
+    def _count_picture(self, width: int, height: int) -> int:
+        from PIL import Image
+
+        def length(*parts: dict[str, Any]) -> int:
+            turn = {"role": "user", "content": [*parts, {"type": "text", "text": "."}]}
+            return len(self._processor.apply_chat_template([turn], tokenize=True)[0])
+
+        return length({"type": "image", "image": Image.new("RGB", (width, height))}) - length()

@@ -1,0 +1,143 @@
+"""What SFT and HARL share: loading, batch arithmetic, lazy examples, resuming and saving."""
+
+import math
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from anypage.core.errors import InputError
+from anypage.core.progress import log
+from anypage.models import Conversation
+from anypage.models.checkpoints import Checkpoint, load_checkpoint, to_chat_format
+from anypage.models.settings import LOCAL_PREFIX
+from anypage.models.stamp import Stamp, write_stamp
+from anypage.training.cases import Key
+from anypage.training.runs import Run, Summary
+from anypage.training.settings import Tuning
+
+WORK_FOLDER = "checkpoints"  # within the output folder, until the run has finished
+# The first process may spend hours measuring examples while the others wait for it.
+_PATIENCE_S = 24 * 3600
+
+
+def load_trainee(model: str) -> Checkpoint:
+    """A vision-language model, left on the CPU for the trainer to place."""
+    checkpoint = load_checkpoint(model.removeprefix(LOCAL_PREFIX), place=False)
+    if not (checkpoint.sees and checkpoint.processor.chat_template):
+        raise InputError(f"{model} is not a vision-language chat model; choose one that is.")
+    return checkpoint
+
+
+def processes() -> Any:
+    """Accelerate's view of the processes that share this run; there may be just one."""
+    from datetime import timedelta
+
+    from accelerate import PartialState
+
+    return PartialState(timeout=timedelta(seconds=_PATIENCE_S))
+
+
+def split_batch(sequences: int, devices: int, most: int) -> tuple[int, int]:
+    """Sequences per device, `most` or fewer, and accumulation steps that make exactly one batch."""
+    if sequences % devices:
+        raise InputError(
+            f"A step's {sequences} sequences cannot be shared among {devices} devices; "
+            "change --batch."
+        )
+    share = sequences // devices
+    micro = max(size for size in range(1, min(most, share) + 1) if share % size == 0)
+    return micro, share // micro
+
+
+def trainer_arguments(settings: Tuning, sequences: int) -> dict[str, Any]:
+    """The arguments of either TRL trainer, for steps of `sequences` over all devices."""
+    import torch
+
+    gpu, devices = torch.cuda.is_available(), processes().num_processes
+    if devices == 1 and torch.cuda.device_count() > 1:
+        raise InputError(
+            "Several GPUs are visible; start with `accelerate launch -m anypage train ...` to use "
+            "them all, or set CUDA_VISIBLE_DEVICES to one."
+        )
+    micro, accumulation = split_batch(sequences, devices, settings.micro_batch)
+    return {
+        "output_dir": str(Path(settings.output) / WORK_FOLDER),
+        "per_device_train_batch_size": micro,
+        "gradient_accumulation_steps": accumulation,
+        "max_steps": settings.steps or -1,
+        "seed": settings.seed,
+        # TRL turns these three on everywhere; on a CPU they only cost time.
+        "bf16": gpu and torch.cuda.is_bf16_supported(),
+        "activation_checkpointing": gpu,
+        "pad_to_multiple_of": "auto" if gpu else None,
+        "dataloader_pin_memory": gpu,
+        "remove_unused_columns": False,
+        "logging_steps": 1,
+        "save_steps": settings.save_every,
+        "save_total_limit": 2,
+        "disable_tqdm": True,
+        "report_to": "none",
+    }
+
+
+def prompt_columns(messages: Conversation) -> dict[str, Any]:
+    """A conversation as TRL takes it: turns with a marker for each picture, and the pictures."""
+    prompt = to_chat_format(messages)
+    images = [part.pop("image") for turn in prompt for part in turn["content"] if "image" in part]
+    return {"prompt": prompt, "images": images}
+
+
+def lazy_table(keys: Sequence[Key], read: Callable[[Key], dict[str, Any]]) -> Any:
+    """A `datasets.Dataset` whose rows are read when they are drawn, so that none is copied."""
+    import datasets
+
+    def transform(batch: dict[str, list[int]]) -> dict[str, list[Any]]:
+        rows = [read(keys[number]) for number in batch["number"]]
+        return {column: [row[column] for row in rows] for column in rows[0]}
+
+    table = datasets.Dataset.from_dict({"number": range(len(keys))})
+    table.set_transform(transform)
+    return table
+
+
+def complete(
+    trainer: Any, output: Run, stamp: Stamp, counts: Summary, figures: Sequence[str]
+) -> Summary:
+    """Train from the last whole checkpoint, and leave a model that `hf:` can load.
+
+    The summary holds `counts`, and how the logged `figures` began and ended.
+    """
+    from transformers import PrinterCallback
+
+    trainer.remove_callback(PrinterCallback)
+    trainer.train(resume_from_checkpoint=_last_checkpoint(output.folder / WORK_FOLDER))
+    trainer.save_model(str(output.folder))
+    summary = {"examples": len(trainer.train_dataset), **counts, "steps": trainer.state.global_step}
+    for name in figures:
+        summary |= _first_and_last(trainer, name)
+    processes().wait_for_everyone()
+    if trainer.is_world_process_zero():
+        write_stamp(output.folder, stamp)
+        output.finish(summary)
+        shutil.rmtree(output.folder / WORK_FOLDER)
+    return summary
+
+
+def _first_and_last(trainer: Any, name: str) -> dict[str, float]:
+    """A logged figure's mean over the first tenth of the steps, and over the last."""
+    values = [entry[name] for entry in trainer.state.log_history if entry.get(name) is not None]
+    span = math.ceil(len(values) / 10)
+    ends = {f"first_{name}": values[:span], f"last_{name}": values[-span:]}
+    return {label: sum(end) / span for label, end in ends.items() if end}
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    # The trainer writes its state last, so a checkpoint that was cut short has none, or part of one.
+    states = folder.glob("checkpoint-*/trainer_state.json")
+    whole = [state.parent for state in states if state.read_bytes().endswith(b"\n}\n")]
+    if not whole:
+        return None
+    last = max(whole, key=lambda path: int(path.name.split("-")[1]))
+    log.info("Resuming from %s", last)
+    return str(last)
