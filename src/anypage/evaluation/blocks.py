@@ -45,7 +45,7 @@ class Inked(Struct, frozen=True):
 
 def find_blocks(documents: Iterable[Document]) -> Iterator[Inked]:
     """Yield each document's screenshot and blocks. The viewport is its canvas."""
-    for_browser, for_reading = tee(map(_mark, documents))
+    for_browser, for_reading = tee(map(mark, documents))
     pages = (page for versions, _ in for_browser for page in versions)
     shots = screenshots(pages, full_page=True)
     for _, texts in for_reading:
@@ -55,7 +55,7 @@ def find_blocks(documents: Iterable[Document]) -> Iterator[Inked]:
         yield Inked(plain, tuple(blocks))
 
 
-def _mark(document: Document) -> tuple[list[Document], list[tuple[str, int]]]:
+def mark(document: Document) -> tuple[list[Document], list[tuple[str, int]]]:
     """The three versions of a page to capture, and each text node with its marker's number."""
     tree = LexborHTMLParser(document.html)
     elements = [(element, element.attributes.get("style") or "") for element in tree.css("*")]

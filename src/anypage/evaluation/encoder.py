@@ -11,6 +11,7 @@ from anypage.core.errors import ModelError
 from anypage.core.extras import require
 from anypage.evaluation.blocks import Block
 from anypage.evaluation.metrics import CLIP_MODEL
+from anypage.models.checkpoints import locate, prepare_hub
 
 _INPAINT_RADIUS = 3
 
@@ -23,13 +24,14 @@ class Encoder:
 
     def __init__(self, name: str = CLIP_MODEL) -> None:
         require("eval", "cv2")
-        require("hf", "torch", "transformers")
+        prepare_hub("hf")
         from transformers import AutoImageProcessor, AutoModel
 
         self.metric = "clip" if name == CLIP_MODEL else f"similarity:{Path(name).name}"
+        source = locate(name)
         try:
-            self._processor = AutoImageProcessor.from_pretrained(name)
-            self._model = AutoModel.from_pretrained(name).eval()
+            self._processor = AutoImageProcessor.from_pretrained(source)
+            self._model = AutoModel.from_pretrained(source).eval()
         except (OSError, ValueError) as error:
             reason = str(error).splitlines()[0]
             raise ModelError(

@@ -34,6 +34,7 @@ METRICS = {
     "alignment": Metric("Alignment", "reading", None, True, 4),
     "height": Metric("Height", "reading", 1, True),
     "overflows": Metric("Overflows", "ours", 1, True),
+    "type_size": Metric("Type size (px)", "ours", None, digits=1),
     "sound": Metric("Sound", "ours", 0),
     "placed": Metric("Placed once", "ours", 0),
     "facts": Metric("Facts shown", "ours", 0),

@@ -1,9 +1,15 @@
 """The metrics of one page, which is never repaired first."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from anypage.browser import warm_up
+from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.extras import require
 from anypage.core.files import StrPath
@@ -22,6 +28,8 @@ if TYPE_CHECKING:
     from anypage.evaluation.blocks import Inked
     from anypage.evaluation.encoder import Encoder
 
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".pdf")
+
 
 def score(
     page: Page,
@@ -39,6 +47,10 @@ def score(
     """
     if clip and against is None:
         raise InputError("An image encoder compares two pages; name the reference with --against.")
+    if isinstance(against, str | PathLike) and Path(against).suffix.lower() in _PICTURES:
+        raise InputError(
+            f"{against} has no text blocks to match; give the HTML page that it was rendered from."
+        )
     warm_up()
     own = load_page(page, size)
     scores = layout_scores(own.layout, _placed(own, elements) if elements else None, curve)
@@ -65,6 +77,7 @@ def layout_scores(layout: Layout, placed: float | None, curve: Curve = DEFAULT_C
         "overflows": float(height(layout) > 0),
         "overlap": overlap(elements, layout.canvas),
         "alignment": alignment(elements, layout.canvas),
+        **({"type_size": median(text.size for text in layout.texts)} if layout.texts else {}),
         "sound": float(is_sound(layout)),
         **({} if placed is None else {"placed": placed}),
         "reward": reward(layout, 1.0 if placed is None else placed, curve=curve),
@@ -88,10 +101,16 @@ def likeness_scores(prediction: "Inked", reference: "Inked", encoder: "Encoder |
     return scores
 
 
+def placed_share(
+    document: Document, layout: Layout, texts: Iterable[str], pictures: Iterable[Asset]
+) -> float:
+    """The share of elements placed exactly once. Pictures are known by content, not by name."""
+    assets = document.assets
+    shown = tuple(replace(p, src=assets[p.src].digest) for p in layout.pictures if p.src in assets)
+    return placement(replace(layout, pictures=shown), texts, (p.digest for p in pictures)).share
+
+
 def _placed(page: Result, elements: StrPath | Mapping[str, Any]) -> float:
     given, base = load_elements(elements)
-    # A page may call a picture anything, so pictures are recognised by their contents.
-    names = {asset.digest: name for name, asset in page.document.assets.items()}
-    pictures = load_pictures(given.images, base)
-    wanted = [names.get(asset.digest, name) for name, asset in pictures.items()]
-    return placement(page.layout, map(str, given.texts), wanted).share
+    pictures = load_pictures(given.images, base).values()
+    return placed_share(page.document, page.layout, map(str, given.texts), pictures)

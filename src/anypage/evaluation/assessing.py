@@ -1,0 +1,143 @@
+"""Scoring a batch of outputs against their cases."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from anypage.browser import measure_each, screenshots
+from anypage.core.document import Asset, Document
+from anypage.core.errors import InputError, PageError
+from anypage.core.layout import Layout
+from anypage.core.pictures import open_image, read_picture
+from anypage.core.requests import ComposeRequest
+from anypage.evaluation.blocks import find_blocks
+from anypage.evaluation.cases import Case
+from anypage.evaluation.geometry import alignment, overlap
+from anypage.evaluation.judge import judge_design, judge_intention
+from anypage.evaluation.metrics import Scores
+from anypage.evaluation.outputs import Output
+from anypage.evaluation.scoring import layout_scores, likeness_scores, placed_share
+from anypage.models import Chat
+from anypage.quality import inspect
+
+if TYPE_CHECKING:
+    from anypage.evaluation.encoder import Encoder
+
+_THUMBNAIL_SIDE = 640
+
+
+@dataclass
+class Assessment:
+    """One output's scores and kinds of fault, or the `error` that leaves it without any."""
+
+    case: Case
+    output: Output
+    error: str = ""
+    scores: Scores = field(default_factory=dict)
+    faults: tuple[str, ...] = ()
+    thumbnail: bytes = b""
+
+
+class Assessor:
+    """Computes every metric that the task, the kind of output, the judge and the encoder allow."""
+
+    def __init__(self, judge: Chat | None, encoder: "Encoder | None") -> None:
+        self._judge, self._encoder = judge, encoder
+        #: Stored scores are good for as long as this stays the same.
+        self.identity = f"judge={judge and judge.name} encoder={encoder and encoder.metric}"
+
+    def assess(self, cases: Sequence[Case], outputs: Sequence[Output]) -> list[Assessment]:
+        """An assessment of each output."""
+        batch = [Assessment(c, o, o.error) for c, o in zip(cases, outputs, strict=True)]
+        _measure(batch)
+        for item in batch:
+            if not item.error:
+                self._look_at(item)
+        if self._judge:
+            _rate(self._judge, [item for item in batch if not item.error])
+        return batch
+
+    def _look_at(self, item: Assessment) -> None:
+        """Add the thumbnail and, for `derender`, the likeness to the reference."""
+        output = item.output
+        # The reference goes first: its trouble is no failure of the system.
+        reference = item.case.inked if item.case.selection.task == "derender" else None
+        try:
+            if output.picture:
+                item.thumbnail = _shrunk(output.picture.data)
+                if reference and self._encoder:
+                    shots = output.picture.data, reference.screenshot
+                    pair = (open_image(shot).convert("RGB") for shot in shots)
+                    item.scores[self._encoder.metric] = self._encoder.similarity(*pair)
+            elif output.document and reference:
+                inked = next(find_blocks([output.document]))
+                item.scores |= likeness_scores(inked, reference, self._encoder)
+                item.thumbnail = _shrunk(inked.screenshot)
+            elif output.document:
+                item.thumbnail = thumbnail(output.document)
+        except (InputError, PageError) as error:
+            item.error, item.scores, item.faults = str(error), {}, ()
+
+
+def thumbnail(document: Document) -> bytes:
+    """A small JPEG of a page with all that overflows it."""
+    scale = min(1.0, _THUMBNAIL_SIDE / max(document.canvas.width, document.canvas.height))
+    return next(screenshots([document], scale=scale, full_page=True, kind="jpeg"))
+
+
+def _shrunk(picture: bytes) -> bytes:
+    image = open_image(picture).convert("RGB")
+    image.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=85)
+    return buffer.getvalue()
+
+
+def _measure(batch: Sequence[Assessment]) -> None:
+    pages = [(item, item.output.document) for item in batch if item.output.document]
+    for (item, document), layout in zip(pages, measure_each([p[1] for p in pages]), strict=True):
+        if isinstance(layout, PageError):
+            item.error = str(layout)
+            continue
+        placed = _placed(item.case, document, layout)
+        if (boxes := item.output.boxes) is None:
+            item.scores = layout_scores(layout, placed)
+            item.faults = tuple(sorted({fault.code for fault in inspect(layout)}))
+        else:
+            # Flat boxes lie on a fixed canvas, for which the paper's Height is 0.
+            geometry = overlap(boxes, layout.canvas), alignment(boxes, layout.canvas)
+            item.scores = dict(zip(("overlap", "alignment"), geometry, strict=True), height=0.0)
+            item.scores |= {} if placed is None else {"placed": placed}
+        if item.case.selection.task == "make" and (facts := item.case.entry.facts):
+            shown = _plain("".join(text.text for text in layout.texts))
+            item.scores["facts"] = sum(_plain(fact) in shown for fact in facts) / len(facts)
+
+
+def _placed(case: Case, document: Document, layout: Layout) -> float | None:
+    request = case.request if case.selection.task == "compose" else None
+    if not isinstance(request, ComposeRequest):
+        return None
+    return placed_share(document, layout, request.texts, request.pictures.values())
+
+
+def _plain(text: str) -> str:
+    return "".join(text.casefold().split())
+
+
+def _rate(judge: Chat, batch: Sequence[Assessment]) -> None:
+    pictures = list(_as_delivered(batch))
+    for item, scores in zip(batch, judge_design(judge, pictures), strict=True):
+        item.scores |= scores
+    if batch and batch[0].case.selection.task == "make":
+        intentions = [item.case.entry.intention or item.case.entry.brief for item in batch]
+        for item, scores in zip(batch, judge_intention(judge, pictures, intentions), strict=True):
+            item.scores |= scores
+
+
+def _as_delivered(batch: Sequence[Assessment]) -> Iterator[Asset]:
+    """Each output as a picture of its canvas, so the judge sees overflow cut off."""
+    drawn = (item.output.document for item in batch if not item.output.picture)
+    shots = screenshots(filter(None, drawn), kind="jpeg")
+    for item in batch:
+        yield item.output.picture or read_picture(next(shots))

@@ -1,0 +1,159 @@
+"""The systems that can be evaluated. Each turns a batch of cases into outputs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from anypage.browser.pool import worker_count
+from anypage.core.document import Document
+from anypage.core.errors import InputError, PageError
+from anypage.core.requests import DerenderRequest, Look, MakeRequest, Task
+from anypage.evaluation.cases import Case
+from anypage.evaluation.outputs import Output, OutputFolder
+
+# The paper's prompt for its text-to-image baseline (appendix C).
+_PICTURE_PROMPT = (
+    "A flat, digital, single page {category} document in a top-down view, clearly presenting "
+    "text and image content according to the intention: {intention}. Use styles {styles}."
+)
+
+
+class System(ABC):
+    """One column of the results."""
+
+    #: Whether its outputs are made here, and so are kept in the evaluation's folder.
+    generates = True
+
+    def __init__(self, name: str, identity: str) -> None:
+        self.name = name
+        #: What tells it from another system of the same name. It holds no secret.
+        self.identity = identity
+
+    def revision(self, case: Case) -> str:
+        """Changes when a stored result for the case has gone out of date."""
+        return ""
+
+    @abstractmethod
+    def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
+        """An output for each case, in order. Only a failure of the machinery raises."""
+
+
+class Reference(System):
+    """The cases' own pages: what each metric gives for the ground truth."""
+
+    generates = False
+
+    def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
+        return (Output(case.reference) for case in cases)
+
+
+class Folder(System):
+    """Another system's HTML, pictures or flat boxes."""
+
+    generates = False
+
+    def __init__(self, name: str, path: Path) -> None:
+        if not path.is_dir():
+            raise InputError(f"{path} is not a folder; give the folder of a system's outputs.")
+        super().__init__(name, f"folder:{path.resolve()}")
+        self.outputs = OutputFolder(path)
+
+    def revision(self, case: Case) -> str:
+        return self.outputs.digest(case)
+
+    def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
+        return map(self.outputs.read, cases)
+
+
+class BuiltIn(System):
+    """The composer or the derenderer."""
+
+    def revision(self, case: Case) -> str:
+        return version("anypage")
+
+    def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
+        return in_threads(_built_in, cases, worker_count(), (InputError, PageError))
+
+
+class TextToImage(System):
+    """An image model that draws the whole page as one picture."""
+
+    def __init__(self, name: str, source: str, task: Task) -> None:
+        from anypage.images import open_source
+
+        if task != "make":
+            raise InputError(f"A text-to-image system cannot {task}; evaluate it on make.")
+        super().__init__(name, f"image:{source}")
+        self._source = open_source(source)
+
+    def produce(self, cases: Sequence[Case]) -> Iterator[Output]:
+        from anypage.images import Wanted
+
+        for case in cases:
+            entry, canvas = case.entry, case.reference.canvas
+            prompt = _PICTURE_PROMPT.format(
+                category=entry.category,
+                intention=entry.request_text.rstrip("."),
+                styles=", ".join(entry.styles),
+            )
+            wanted = Wanted(prompt, canvas.width, canvas.height, case.selection.seed)
+            yield Output(picture=self._source.make([wanted])[0])
+
+
+def in_threads(
+    work: Callable[[Case], Document],
+    cases: Sequence[Case],
+    threads: int,
+    failures: tuple[type[Exception], ...],
+) -> Iterator[Output]:
+    """Each case's page, in order. An exception among `failures` is a failed generation."""
+
+    def attempt(case: Case) -> Output:
+        _ = case.request  # a case that cannot be read is no failure of the system
+        try:
+            return Output(work(case))
+        except failures as error:
+            return Output(error=str(error))
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(attempt, cases)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _built_in(case: Case) -> Document:
+    request = case.request
+    if isinstance(request, DerenderRequest):
+        from anypage.engines.derender import derender
+
+        return next(derender(request)).document
+    from anypage.engines.composer import design
+    from anypage.engines.reading import read_brief, read_elements
+
+    if isinstance(request, MakeRequest):
+        reading = read_brief(replace(request, look=in_catalog(request.look)))
+    else:
+        reading = read_elements(request)
+    decorate = isinstance(request, MakeRequest)
+    return design(reading.outline, request.pictures, reading.look, decorate=decorate)[0].document
+
+
+def in_catalog(look: Look) -> Look:
+    """A look without the category and styles that the catalog lacks; those are inferred."""
+    from anypage.resources.catalog.categories import find_category
+    from anypage.resources.catalog.styles import find_style
+
+    def known(find: Callable[[str], object], name: str) -> bool:
+        try:
+            return bool(name and find(name))
+        except InputError:
+            return False
+
+    category = look.category if known(find_category, look.category) else ""
+    styles = tuple(style for style in look.styles if known(find_style, style))
+    return replace(look, category=category, styles=styles)

@@ -1,0 +1,124 @@
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import anypage
+from anypage.browser import open_page
+from anypage.cli.main import main
+from anypage.evaluation.blocks import find_blocks
+from anypage.evaluation.geometry import Element, elements_of
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def page(body, css=""):
+    rules = "*{margin:0}body{width:400px;height:200px;font:700 30px/40px Inter}"
+    return f"<style>{rules}{css}</style><body>{body}</body>"
+
+
+def blocks_of(html):
+    return next(find_blocks([open_page(html)[0]])).blocks
+
+
+def test_a_block_hugs_the_ink_and_takes_its_true_colour():
+    (block,) = blocks_of(page("<p> HI </p>", "p{padding:80px 100px;color:#c00;background:#fe0}"))
+    assert block.text == "hi"
+    assert block.box.x * 400 == pytest.approx(102, abs=2)
+    assert block.box.h * 200 == pytest.approx(30 * 0.727, abs=2)  # Inter's capital height
+    assert block.color == pytest.approx((204, 0, 0), abs=4)
+
+
+def test_blocks_follow_the_originals_known_behaviour():
+    blocks = blocks_of(
+        page(
+            'loose<p>one<br><i>two</i></p><p style="display:none">gone</p>'
+            '<p style="opacity:0">clear</p><p style="border:2px solid">boxed</p>'
+        )
+    )
+    assert [block.text for block in blocks] == ["one", "two", "clear", "boxed"]
+    one, two, clear, boxed = blocks
+    assert one.box == two.box
+    assert clear.color == (255, 255, 255)
+    assert boxed.box.w == 1
+
+
+def test_overflow_compresses_the_boxes():
+    (short,) = blocks_of(page("<p>Hi</p>"))
+    (tall,) = blocks_of(page('<p>Hi</p><div style="height:360px"></div>'))
+    assert tall.box.h == pytest.approx(short.box.h / 2)
+
+
+def test_elements_are_texts_and_images_but_no_container_or_background():
+    _, layout = open_page(
+        page(
+            '<img src="https://picsum.photos/400/200" style="position:absolute">'
+            '<div><p>Hi</p><img src="https://picsum.photos/50/60" style="display:block"></div>'
+        )
+    )
+    assert elements_of(layout) == [
+        Element("text", (0, 0, 400, 40)),
+        Element("image", (0, 40, 50, 100)),
+    ]
+
+
+def test_a_moved_and_recoloured_page_loses_position_and_colour_only():
+    reference = page("<p>Harbour lights</p>")
+    scores = anypage.score(
+        page("<p>Harbour lights</p>", "p{margin-top:0;padding-top:50px;color:red}"),
+        against=reference,
+    )
+    assert (scores["block"], scores["text"]) == (1, 1)
+    assert scores["position"] == pytest.approx(0.75, abs=0.005)
+    assert scores["color"] == pytest.approx(0.496, abs=0.01)
+
+
+def test_the_command_prints_only_what_was_computed(capsys):
+    assert main(["score", str(SAMPLES / "traps/plain-overflow.html"), "--json"]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert scores["height"] == pytest.approx(1 - scores["paper_reward"]) and scores["height"] > 0.3
+    assert {"overlap", "alignment", "reward"} <= scores.keys()
+    assert not {"block", "clip", "placed"} & scores.keys()
+
+
+def test_a_missing_element_lowers_the_reward_whatever_the_pictures_are_called(tmp_path):
+    for name in ("given.png", "renamed.png"):
+        Image.new("RGB", (100, 160), "teal").save(tmp_path / name)
+    (tmp_path / "page.html").write_text(
+        page('<p>Tea</p><img src="renamed.png" style="display:block">')
+    )
+    elements = {"texts": ["Tea"], "images": [str(tmp_path / "given.png")]}
+    whole = anypage.score(tmp_path / "page.html", elements=elements)
+    lacking = anypage.score(tmp_path / "page.html", elements=elements | {"texts": ["Tea", "Cake"]})
+    assert (whole["placed"], lacking["placed"]) == (1, pytest.approx(2 / 3))
+    assert lacking["reward"] < whole["reward"] - 0.1 and lacking["paper_reward"] == 1
+
+
+def test_a_picture_is_refused_as_the_reference(tmp_path):
+    Image.new("RGB", (40, 40)).save(tmp_path / "flyer.png")
+    with pytest.raises(anypage.InputError, match="HTML page"):
+        anypage.score(page("<p>Hi</p>"), against=tmp_path / "flyer.png")
+
+
+def test_a_tiny_clip_sees_the_artwork_but_not_the_words(tmp_path):
+    import torch
+    from transformers import CLIPConfig, CLIPImageProcessorPil, CLIPModel
+
+    torch.manual_seed(0)
+    size = {
+        "hidden_size": 32,
+        "intermediate_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
+    CLIPModel(CLIPConfig(text_config=size, vision_config=size)).save_pretrained(tmp_path / "tiny")
+    CLIPImageProcessorPil().save_pretrained(tmp_path / "tiny")
+
+    def similarity(html):
+        scores = anypage.score(html, against=page("<p>Harbour</p>"), clip=str(tmp_path / "tiny"))
+        assert "clip" not in scores
+        return scores["similarity:tiny"]
+
+    assert similarity(page("<p>Other words here</p>")) > 0.999
+    assert similarity(page("<p>Harbour</p>", "body{background:#036}")) < 0.95
