@@ -48,6 +48,16 @@ def locate(source: str) -> str:
     return source
 
 
+def revision(source: str) -> float:
+    """When a folder's checkpoint was last saved, to tell it from earlier ones; 0 for a hub id."""
+    return max((file.stat().st_mtime for file in Path(source).glob("*.json")), default=0.0)
+
+
+def brief(error: Exception) -> str:
+    """A library's error as one short phrase."""
+    return " ".join(str(error).split())[:400].rstrip(".")
+
+
 def best_device() -> tuple[str, Any]:
     """The fastest device here, and the number type that is fast on it."""
     import torch
@@ -68,8 +78,7 @@ def load_checkpoint(source: str, *, place: bool = True) -> Checkpoint:
         model, processor = _load(source, place)
         stamped = _file(source, FILE_NAME)
     except (OSError, ValueError, ImportError, RuntimeError) as error:
-        reason = " ".join(str(error).split())[:400].rstrip(".")
-        raise ModelError(f"Cannot load {source}: {reason}; check the id or folder.") from error
+        raise ModelError(f"Cannot load {source}: {brief(error)}; check its name.") from error
     return Checkpoint(model, processor, read_stamp(Path(stamped).parent) if stamped else None)
 
 

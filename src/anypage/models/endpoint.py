@@ -32,7 +32,7 @@ class RefusalError(ModelError):
 class Endpoint:
     """One server. Its client retries 408, 409, 429 and 5xx, and honours Retry-After."""
 
-    def __init__(self, base_url: str | None, timeout_s: float) -> None:
+    def __init__(self, base_url: str | None, timeout_s: float, key_variable: str) -> None:
         home = os.environ.get("OPENAI_BASE_URL") or _OPENAI
         try:
             url = urlsplit(base_url or home)

@@ -3,13 +3,19 @@
 import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from anypage.core.errors import InputError, ModelError
 from anypage.core.progress import log
 from anypage.models.chat import Chat, Conversation, NoVisionError, Reply
-from anypage.models.checkpoints import Checkpoint, load_checkpoint, locate, to_chat_format
+from anypage.models.checkpoints import (
+    Checkpoint,
+    brief,
+    load_checkpoint,
+    locate,
+    revision,
+    to_chat_format,
+)
 from anypage.models.settings import ModelSettings
 
 _MAX_TOKENS = 6144  # about twice a dense page; a small model that rambles must stop somewhere
@@ -34,9 +40,8 @@ class LocalChat(Chat):
     def __init__(self, settings: ModelSettings, checkpoint: Checkpoint | None = None) -> None:
         if checkpoint is None:
             source = locate(settings.checkpoint or "")
-            saved_at = max((f.stat().st_mtime for f in Path(source).glob("*.*")), default=0.0)
             with _LOCK:
-                checkpoint = _loaded(source, saved_at)
+                checkpoint = _loaded(source, revision(source))
         if not checkpoint.processor.chat_template:
             raise InputError(f"{settings.model} has no chat template; choose an instruct model.")
         self.name = settings.model
@@ -62,8 +67,7 @@ class LocalChat(Chat):
         except ModelError as error:
             failure = error
         except (RuntimeError, ValueError) as error:
-            reason = " ".join(str(error).split())[:300].rstrip(".")
-            failure = ModelError(f"{self.name} failed: {reason}; try a smaller input or model.")
+            failure = ModelError(f"{self.name} failed: {brief(error)}; try a smaller input.")
         if len(batch) == 1:
             return [failure]
         # Halving isolates one bad conversation, and finds the batch that fits in memory.

@@ -62,13 +62,14 @@ def mentions(text: str, vocabulary: Mapping[str, str]) -> Iterator[str]:
     while index < len(words):
         for length in (2, 1):
             term = "-".join(words[index : index + length])
-            if found := next(filter(None, map(vocabulary.get, _singulars(term))), None):
+            if found := next(filter(None, map(vocabulary.get, singulars(term))), None):
                 yield found
                 break
         index += length
 
 
-def _singulars(term: str) -> tuple[str, ...]:
+def singulars(term: str) -> tuple[str, ...]:
+    """A word, and what it may be the plural of."""
     if not term.endswith("s"):
         return (term,)
     stem = term[:-2] if term.endswith(("ches", "shes", "sses", "xes")) else term[:-1]

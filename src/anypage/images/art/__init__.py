@@ -1,0 +1,105 @@
+"""Built-in illustration: a subject and a palette become flat vector art, offline and at once."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
+from random import Random
+from typing import Literal
+
+from msgspec import Struct, convert
+
+from anypage.core.document import Asset
+from anypage.images.art import abstract, marks, plants, scenes, stills
+from anypage.images.art.inks import Inks
+from anypage.images.art.sketch import Sketch
+from anypage.resources.icons import by_word, icon_for, icons_for, mentions
+
+Kind = Literal["scene", "geometric", "pattern", "botanical", "emblem", "icon", "portrait"]
+DEFAULT_PALETTE = ("#fbf7f0", "#1f5f6b", "#f0a04b", "#d9644a")
+_ICON_SIDE = 100  # px; a scene is lost in anything smaller
+
+MOTIFS: dict[str, Callable[[Sketch], None]] = {
+    motif.__name__: motif
+    for motif in (
+        *(scenes.mountains, scenes.forest, scenes.hills, scenes.house, scenes.sea, scenes.beach),
+        *(scenes.lighthouse, scenes.desert, scenes.city, scenes.space, scenes.stage),
+        *(stills.meal, stills.coffee, stills.bread, stills.drinks, stills.wine, stills.cake),
+        *(stills.party, stills.books, stills.room, stills.record, plants.foliage, plants.flowers),
+        *(abstract.tiles, abstract.sunburst, abstract.waves, abstract.track, abstract.circuit),
+        *(abstract.pattern, abstract.spotlight),
+        *(marks.icon, marks.emblem, marks.seal, marks.portrait, marks.bars),
+    )
+}
+
+
+class _Vocabulary(Struct):
+    night: str
+    kinds: dict[str, list[str]]
+    forms: dict[str, str]
+    subjects: dict[str, str]
+
+
+def draw_art(
+    subject: str,
+    width: int,
+    height: int,
+    palette: Sequence[str] = (),
+    seed: int = 0,
+    kind: Kind | None = None,
+) -> Asset:
+    """An SVG illustration of `subject`, with no words in it. Equal arguments give equal bytes.
+
+    `palette` is #rrggbb colours: the page's background, its main colour, an accent and any more.
+    """
+    random = Random(f"{seed}:{subject}")
+    motif = _choose(subject, max(width, height), kind, random)
+    night = any(mentions(subject, _tables()[0])) and MOTIFS[motif].__module__ != marks.__name__
+    inks = Inks.of(
+        palette if len(palette) > 1 else [*palette, *DEFAULT_PALETTE[len(palette) :]], night=night
+    )
+    icons = icons_for(subject) or list(filter(None, [icon_for(subject)]))
+    sketch = Sketch(width, height, inks, random, icons)
+    MOTIFS[motif](sketch)
+    return sketch.to_asset()
+
+
+def motif_for(subject: str) -> str | None:
+    """The motif that depicts `subject`, or None if no word of it suggests one."""
+    votes = Counter(mentions(subject, _tables()[2]))
+    if "lighthouse" in votes:  # it always comes with more words about the sea
+        return "lighthouse"
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def is_mark(subject: str, width: int, height: int) -> bool:
+    """Whether a picture is a logo, icon, seal or portrait, for which no photo can stand in."""
+    return any(mentions(subject, _tables()[1])) or max(width, height) <= _ICON_SIDE
+
+
+def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> str:
+    shown, kinds = motif_for(subject), _vocabulary().kinds
+    if kind == "scene" and shown and MOTIFS[shown].__module__ != abstract.__name__:
+        return shown
+    if kind:
+        return shown if shown in kinds[kind] else random.choice(kinds[kind])
+    if form := next(mentions(subject, _tables()[1]), None):
+        return form
+    if longest <= _ICON_SIDE:
+        return "icon"
+    if shown:
+        return shown
+    return random.choice(("spotlight", "tiles") if icons_for(subject) else ("tiles", "waves"))
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    source = files(__package__).joinpath("motifs.toml").read_text("utf-8")
+    return convert(tomllib.loads(source), _Vocabulary)
+
+
+@cache
+def _tables() -> tuple[dict[str, str], ...]:
+    words = _vocabulary()
+    return by_word({"night": words.night}), by_word(words.forms), by_word(words.subjects)

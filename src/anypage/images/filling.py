@@ -1,0 +1,89 @@
+"""Replacing a page's image placeholders with pictures."""
+
+import html
+import re
+import zlib
+from collections import Counter
+
+from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
+from tinycss2.color3 import parse_color
+
+from anypage.core.colors import to_hex
+from anypage.core.document import Asset, Document
+from anypage.dialect.placeholders import placeholder_size
+from anypage.images.art.inks import chroma, distance
+from anypage.images.source import ImageSource, Wanted
+
+# As in dialect/sources.py, these patterns rely on how a Document is serialised.
+_REFERENCE = re.compile(
+    r'(?P<img><img(?: [^>]*?)? src=")(?P<src>[^"]*)(?P<rest>"[^>]*>)'
+    r'|(?P<open>url\((?:"|&quot;))(?P<url>[^"<>]*?)(?P<close>(?:"|&quot;)\))'
+)
+_ALT = re.compile(r' alt="([^"]*)"')
+_COLOR = re.compile(r"#[0-9a-f]{6}\b|#[0-9a-f]{3}\b|(?:rgb|hsl)a?\([^()]*\)", re.I)
+_PAGE_RULE = re.compile(r"\bbody\s*\{[^{}]*?background[^;{}]*")
+_SUBJECT_CHARS = 300
+
+
+def fill_placeholders(document: Document, source: ImageSource, seed: int = 0) -> Document:
+    """The document with a picture of the stated size for each placeholder, so nothing moves.
+
+    A placeholder without alt text, as in a CSS background, is described by the page's own words.
+    """
+    slots = {
+        match.start(): slot
+        for match in _REFERENCE.finditer(document.html)
+        if (slot := _slot(match))
+    }
+    if not slots:
+        return document
+    tree = LexborHTMLParser(document.html)
+    palette = _palette(tree)
+    words = " ".join(tree.body.text(separator=" ").split())[:_SUBJECT_CHARS] if tree.body else ""
+    # Equal placeholders, such as a repeated bullet icon, share one picture.
+    wanted = {
+        (alt, w, h): Wanted(alt or words, w, h, zlib.crc32(f"{seed}{alt}".encode()), palette)
+        for alt, w, h in slots.values()
+    }
+    pictures = dict(zip(wanted, source.make_for_page(list(wanted.values())), strict=True))
+
+    def fill(match: re.Match[str]) -> str:
+        if match.start() not in slots:
+            return match[0]
+        name = _name(pictures[slots[match.start()]])
+        if match["img"]:
+            return match["img"] + name + match["rest"]
+        return match["open"] + name + match["close"]
+
+    assets = document.assets | {_name(picture): picture for picture in pictures.values()}
+    return replace(document, html=_REFERENCE.sub(fill, document.html), assets=assets)
+
+
+def _slot(match: re.Match[str]) -> tuple[str, int, int] | None:
+    size = placeholder_size(html.unescape(match["src"] or match["url"] or ""))
+    alt = _ALT.search(match[0])
+    return (html.unescape(alt[1]).strip() if alt else "", *size) if size else None
+
+
+def _name(picture: Asset) -> str:
+    return f"picture-{picture.digest[:10]}.{picture.mime.split('/')[1].removesuffix('+xml')}"
+
+
+def _palette(tree: LexborHTMLParser) -> tuple[str, ...]:
+    """The page's background, then the colours that its CSS uses most, vivid ones first."""
+    inline = (node.attrs["style"] or "" for node in tree.css("[style]"))
+    css = " ".join([*(sheet.text() for sheet in tree.css("style")), *inline])
+    page = _PAGE_RULE.search(css)
+    palette = (_colors(page[0].rpartition("background")[2]) if page else [])[:1] or ["#ffffff"]
+    uses = Counter(_colors(css))
+    for color in sorted(uses, key=lambda c: -(uses[c] ** 0.5) * min(chroma(c), 0.12)):
+        if chroma(color) > 0.03 and all(distance(color, kept) > 0.12 for kept in palette):
+            palette.append(color)
+    return tuple(palette[:4])
+
+
+def _colors(css: str) -> list[str]:
+    parsed = (parse_color(color) for color in _COLOR.findall(css))
+    levels = ([min(255, max(0, round(255 * c))) for c in rgba[:3]] for rgba in parsed if rgba)
+    return [to_hex((red, green, blue)) for red, green, blue in levels]
