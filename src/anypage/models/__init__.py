@@ -1,9 +1,18 @@
 """Language models behind one protocol: OpenAI-compatible servers and local checkpoints."""
 
-from anypage.models.chat import Chat, Conversation, Message, NoVisionError, PromptForm, Reply
+from anypage.models.chat import (
+    AnswerError,
+    Chat,
+    Conversation,
+    Message,
+    NoVisionError,
+    PromptForm,
+    Reply,
+)
 from anypage.models.settings import ModelSettings
 
 __all__ = [
+    "AnswerError",
     "Chat",
     "Conversation",
     "Message",

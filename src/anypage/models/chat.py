@@ -44,6 +44,10 @@ class Reply(Struct, frozen=True):
     cut_off: bool = False  # stopped by a token limit; some proxies do not say so
 
 
+class AnswerError(ModelError):
+    """The server works, but the model could not answer this request, or answered uselessly."""
+
+
 class NoVisionError(ModelError):
     """The model was shown a picture and reads only text."""
 

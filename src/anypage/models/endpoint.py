@@ -13,8 +13,8 @@ from anypage.core.errors import InputError, ModelError
 T = TypeVar("T")
 _OPENAI = "https://api.openai.com/v1"
 _ADVICE = {
-    401: "set ANYPAGE_API_KEY to a valid key",
-    403: "check that the key in ANYPAGE_API_KEY may use this model",
+    401: "set {key} to a valid key",
+    403: "check that the key in {key} may use this model",
     404: "check the model's name, and that the base URL ends as the server wants (usually /v1)",
     429: "wait, lower --concurrency, or check the account's quota",
     503: "the server is busy or loading; wait, or lower --concurrency",
@@ -43,7 +43,7 @@ class Endpoint:
             raise InputError("The base URL is not a valid address; check its port.") from error
         # OpenAI's key goes only to the server that it was set up for.
         own = self.address == home.rstrip("/") or not base_url
-        key = os.environ.get("ANYPAGE_API_KEY") or (own and os.environ.get("OPENAI_API_KEY")) or ""
+        key = os.environ.get(key_variable) or (os.environ.get("OPENAI_API_KEY", "") if own else "")
         key = key.strip()
         if not key and self.address == _OPENAI:
             raise InputError(
@@ -55,7 +55,7 @@ class Endpoint:
         query = tuple(parse_qsl(url.query))
         secrets = (key, url.password, *(value for _, value in query))
         self._secrets = [secret for secret in secrets if secret and len(secret) > 3]
-        self._timeout_s = timeout_s
+        self._timeout_s, self._key_variable = timeout_s, key_variable
         self._client = _client(url._replace(query="").geturl(), query, key, timeout_s)
 
     def post(self, path: str, body: dict[str, Any], shape: type[T]) -> T:
@@ -76,7 +76,7 @@ class Endpoint:
             if isinstance(said, dict):
                 said = said.get("message") or said.get("detail") or said
             reason = self.redact(str(said or "no reason given"))
-            advice = _ADVICE.get(status, "see the server's log")
+            advice = _ADVICE.get(status, "see the server's log").format(key=self._key_variable)
             message = f"{self.address} answered {status}: {reason.rstrip('.')}; {advice}."
             raise RefusalError(message, status, reason) from None
         try:

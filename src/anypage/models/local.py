@@ -7,7 +7,7 @@ from typing import Any
 
 from anypage.core.errors import InputError, ModelError
 from anypage.core.progress import log
-from anypage.models.chat import Chat, Conversation, NoVisionError, Reply
+from anypage.models.chat import AnswerError, Chat, Conversation, NoVisionError, Reply
 from anypage.models.checkpoints import (
     Checkpoint,
     brief,
@@ -85,7 +85,7 @@ class LocalChat(Chat):
         length = inputs["input_ids"].shape[1]
         context = getattr(model.config.get_text_config(), "max_position_embeddings", 1 << 30)
         if length >= context:
-            raise ModelError(
+            raise AnswerError(
                 f"The prompt has {length:,} tokens and {self.name} reads {context:,}; "
                 "shorten the input or choose a larger model."
             )

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from anypage.core.document import Asset
 from anypage.core.errors import ModelError
 from anypage.core.pictures import data_uri, encode_image, open_image
-from anypage.models.chat import Chat, Conversation, Message, NoVisionError, Reply
+from anypage.models.chat import AnswerError, Chat, Conversation, Message, NoVisionError, Reply
 from anypage.models.endpoint import Endpoint, RefusalError
 from anypage.models.settings import ModelSettings
 
@@ -57,7 +57,7 @@ class ServedChat(Chat):
         self.name = settings.model
         self.form = settings.prompt_form or "full"
         self._settings = settings
-        self._endpoint = Endpoint(settings.base_url, settings.timeout_s)
+        self._endpoint = Endpoint(settings.base_url, settings.timeout_s, "ANYPAGE_API_KEY")
         self._refused: set[str] = set()  # options that this server is not sent again
         self._lock = threading.Lock()
 
@@ -93,8 +93,8 @@ class ServedChat(Chat):
                     dropped |= unwelcome
                     continue
                 if _TOO_LONG.search(error.reason):
-                    raise ModelError(
-                        f"The request does not fit {self.name}'s context: {error.reason.rstrip('.')}"
+                    raise AnswerError(
+                        f"The request is too long for {self.name}: {error.reason.rstrip('.')}"
                         "; raise the server's context length, or shorten the input."
                     ) from None
                 if any(m.images for m in conversation) and _NO_VISION.search(error.reason):
@@ -127,7 +127,7 @@ class ServedChat(Chat):
             content = "".join(part.text for part in content if part.type == "text")
         if not content and (choice.message.refusal or choice.finish_reason == "content_filter"):
             reason = self._endpoint.redact(choice.message.refusal or "its content filter")
-            raise ModelError(f"{self.name} declined ({reason}); reword the request.")
+            raise AnswerError(f"{self.name} declined ({reason}); reword the request.")
         counts = usage.prompt_tokens or 0, usage.completion_tokens or 0
         return Reply(content, *counts, cut_off=choice.finish_reason == "length")
 

@@ -18,6 +18,8 @@ from anypage.models.chat import Message, PromptForm
 from anypage.prompts.wording import json_parts, wording
 from anypage.resources import fonts
 
+_NO_PICTURE = Asset.of(b"", "image/png")
+
 
 def picture_name(index: int, width: int, height: int) -> str:
     """DocHTML's file name for a page's picture. It gives the height first."""
@@ -70,7 +72,8 @@ def annotation_messages(screenshot: Asset) -> list[Message]:
 
 def _fields(request: Request) -> dict[str, object]:
     if isinstance(request, DerenderRequest):
-        screenshot = read_picture(request.data, request.name)
+        # A dataset's prompt column needs only the text, and so gives a canvas and no picture.
+        screenshot = read_picture(request.data, request.name) if request.data else _NO_PICTURE
         canvas = request.canvas or Canvas.of(screenshot.width, screenshot.height)
         return {"width": canvas.width, "height": canvas.height, "screenshot": screenshot}
     look = request.look

@@ -106,10 +106,11 @@ def mix(first: str, second: str, share: float) -> str:
 
 
 def _neighbour(color: str) -> str:
-    """A deeper colour one step round the hue circle: coral for gold, berry for red."""
+    """The next colour round the hue circle: coral for gold, amber for red."""
     light, a, b = _lab(color)
-    turned = complex(a, b) * cmath.rect(1.05, math.radians(-36))
-    return _hex(light - 0.1, turned.real, turned.imag)
+    red = -20 < math.degrees(math.atan2(b, a)) < 45
+    turned = complex(a, b) * cmath.rect(0.9, math.radians(44 if red else -36))
+    return _hex(light + (0.1 if red else -0.1), turned.real, turned.imag)
 
 
 def _saturate(color: str, least_chroma: float) -> str:
