@@ -26,7 +26,8 @@ ACTIVE = [
 ]
 FRAGMENTS = [
     *ACTIVE,
-    *"<p> </p> <div> </div> <table> <svg> <math> <style> </style> <b> <x-y> <select> é 字 &amp; <".split(),
+    *"<p> </p> <div> </div> <table> <svg> <math> <style> </style>".split(),
+    *"<b> <x-y> <select> é 字 &amp; <".split(),
     "<style>p{font:bold 2em/1 Georgia,serif;--f:'Gotham',sans-serif}</style>",
     '<p style="font-family:Impact">',
     '<img src="https://picsum.photos/20/30" alt="a > b">',

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from anypage.browser.locate import INSTALL_ADVICE, find_browser
 from anypage.browser.worker import Worker, bundled_faces
+from anypage.core.cancelling import stop_if_cancelled
 from anypage.core.errors import BrowserError, PageError
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class Pool:
 
     def submit(self, job: Callable[[Worker], Awaitable[T]], pages: int = 1) -> Future[T]:
         """Run `job` on the next free worker. If it hangs or crashes, the future has a PageError."""
+        stop_if_cancelled()
         return asyncio.run_coroutine_threadsafe(self._run(job, pages), self._loop)
 
     def close(self) -> None:

@@ -1,12 +1,14 @@
 """`anypage catalog`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any
 
 import anypage
 from anypage.cli import options
 from anypage.cli.presenting import print_json
 
-_COLUMNS = {
+_COLUMNS: dict[str, Callable[[dict[str, Any]], str]] = {
     "categories": lambda c: f"{c['width']}x{c['height']}".ljust(11) + ", ".join(c["styles"]),
     "styles": lambda style: style["description"],
     "sizes": lambda size: f"{size['width']}x{size['height']} at {size['dpi']:g} dpi",

@@ -1,11 +1,9 @@
 """Saving a command's result and telling the user about it."""
 
 import json
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,12 +19,13 @@ def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") ->
     from anypage.browser import warm_up
 
     warm_up()
+    from anypage.core.files import unused_path
     from anypage.exporters.files import kind_of
 
     for output in args.output:
         kind_of(output)
     result = produce()
-    files = result.save(*args.output or [_unused_name(stem or _headline(result))])
+    files = result.save(*args.output or [unused_path(Path(), stem or result.title)])
     if args.json:
         pages = [page.summary() for page in result.pages]
         print_json({"sound": result.sound, "files": list(map(str, files)), "pages": pages})
@@ -50,19 +49,3 @@ def _explain(result: "Result") -> None:
         lines += [f"{prefix}{fault}" for fault in page.faults]
     for line in lines:
         print(line, file=sys.stderr)
-
-
-def _headline(result: "Result") -> str:
-    texts = result.layout.texts
-    return max(texts, key=lambda text: text.size).text.lower() if texts else ""
-
-
-def _unused_name(words: str) -> Path:
-    stem = "-".join(re.findall(r"\w+", words))[:48] or "page"
-    stems = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
-    free = next(
-        s
-        for s in stems
-        if not Path(f"{s}.html").exists() and not any(Path().glob(f"{s}-[0-9]*.html"))
-    )
-    return Path(f"{free}.html")

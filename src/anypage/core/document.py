@@ -21,6 +21,11 @@ class Asset(Struct, frozen=True):
         """An asset named by the digest of its bytes."""
         return cls(data, mime, width, height, hashlib.sha256(data).hexdigest()[:20])
 
+    @property
+    def file_name(self) -> str:
+        """The digest, with the format's extension."""
+        return f"{self.digest}.{self.mime.split('/')[1].removesuffix('+xml')}"
+
     def __repr__(self) -> str:
         return f"Asset({self.mime}, {self.width}x{self.height}, {len(self.data)} bytes)"
 

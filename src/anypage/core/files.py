@@ -1,9 +1,11 @@
 """Reading the user's files within limits, and writing ours atomically."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Mapping
+from itertools import chain, count
 from pathlib import Path
 
 from anypage.core import limits
@@ -71,6 +73,18 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
     finally:
         for temporary in staged.values():
             temporary.unlink(missing_ok=True)
+
+
+def unused_path(folder: Path, words: str) -> Path:
+    """A path for a new HTML file named after `words`. Its numbered forms are free too."""
+    stem = "-".join(re.findall(r"\w+", words.lower()))[:48] or "page"
+    stems = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    free = (
+        s
+        for s in stems
+        if not any(chain(folder.glob(f"{s}.html"), folder.glob(f"{s}-[0-9]*.html")))
+    )
+    return folder / f"{next(free)}.html"
 
 
 def cache_dir(name: str) -> Path:

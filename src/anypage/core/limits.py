@@ -15,6 +15,8 @@ MAX_ROWS = 100_000
 MAX_PDF_PAGES = 500
 MAX_VARIANTS = 24
 MAX_PICTURES = 100
+MAX_REQUEST_BYTES = 64_000_000
+MAX_QUEUE = 64
 
 
 def enforce(amount: int, limit: int, what: str, advice: str) -> None:

@@ -14,6 +14,7 @@ _NOTHING = "none"
 
 def clean_css(css: str, sources: Sources) -> str:
     """`css` with each `url()` resolved to `url("name")` or removed, and no `@import`."""
+    css = _without_brackets(css)
     if _MAY_FETCH.search(css):
         import tinycss2
 
@@ -23,7 +24,11 @@ def clean_css(css: str, sources: Sources) -> str:
             css = _clean(tinycss2.parse_component_value_list(css), sources)
         except RecursionError as error:
             raise InputError("The page's CSS is nested too deeply; simplify it.") from error
-    # A "<" in a style sheet could open a tag when the page is parsed again.
+    return _without_brackets(css)
+
+
+def _without_brackets(css: str) -> str:
+    """A "<" in a style sheet could open a tag when the page is parsed again."""
     return re.sub(r"\\?<", r"\\3c ", css.replace("<!--", "")) if "<" in css else css
 
 
@@ -40,7 +45,7 @@ def _clean(tokens: list[Any], sources: Sources) -> str:
         elif token.type.endswith(" block"):
             parts.append(f"{token.type[0]}{_clean(token.content, sources)}{token.type[1]}")
         elif token.type == "string":
-            parts.append(_string(token.value))
+            parts.append(quoted(token.value))
         elif token.type != "error":
             parts.append(token.serialize())
         else:
@@ -59,7 +64,8 @@ def _function(token: Any, sources: Sources) -> str:
     return f"{serialize_identifier(token.name)}({_clean(token.arguments, sources)})"
 
 
-def _string(value: str) -> str:
+def quoted(value: str) -> str:
+    """A CSS string, in single quotes where possible: they read better inside an attribute."""
     from tinycss2.serializer import serialize_string_value
 
     escaped = serialize_string_value(value)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from anypage.dialect.css import quoted
 from anypage.resources import fonts
 
 _VALUE = r"""((?:[^;{}"'!]|"[^"\n]*"|'[^'\n]*')*)"""
@@ -87,7 +88,7 @@ def _split(name: str, value: str) -> tuple[str, list[tuple[str, str]]]:
             groups.append([])
             sources.append("")
         else:
-            sources[-1] += token.serialize()
+            sources[-1] += quoted(token.value) if token.type == "string" else token.serialize()
             if token.type != "whitespace":
                 groups[-1].append(token.value)
     stack = [(" ".join(words), source) for words, source in zip(groups, sources, strict=True)]

@@ -51,7 +51,7 @@ class Sources:
             if asset and drawn and asset.data == _readable(drawn.data).data:
                 return name
             if asset and (not name or drawn or self.used.get(name, asset) != asset):
-                name = f"{asset.digest}.{asset.mime.split('/')[1].removesuffix('+xml')}"
+                name = asset.file_name
         elif stand_in(reference):
             return reference
         else:

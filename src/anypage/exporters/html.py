@@ -46,7 +46,4 @@ def _page_rule(document: Document) -> str:
 
 def _font_face(face: fonts.Face, text: str) -> str:
     data = base64.b64encode(face_subset(face, text)).decode()
-    return (
-        f"@font-face{{font-family:'{face.family}';font-weight:{face.weight};"
-        f"font-style:{'italic' if face.italic else 'normal'};src:url(data:font/ttf;base64,{data})}}"
-    )
+    return face.rule(f"data:font/ttf;base64,{data}")

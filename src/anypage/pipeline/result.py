@@ -75,6 +75,12 @@ class Result:
         return self.document.canvas
 
     @property
+    def title(self) -> str:
+        """The first page's largest text."""
+        largest = max((text.size for text in self.layout.texts), default=0)
+        return " ".join(text.text for text in self.layout.texts if text.size == largest)
+
+    @property
     def html(self) -> str:
         """The first page as stand-alone HTML."""
         return to_html(self.document, self.layout)

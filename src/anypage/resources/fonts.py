@@ -51,6 +51,14 @@ class Face(NamedTuple):
     weight: int
     italic: bool
 
+    def rule(self, url: str) -> str:
+        """The `@font-face` rule that loads this face from `url`."""
+        style = "italic" if self.italic else "normal"
+        return (
+            f"@font-face{{font-family:'{self.family}';font-weight:{self.weight};"
+            f"font-style:{style};src:url({url})}}"
+        )
+
 
 def bundled(name: str) -> str | None:
     """The bundled family of this name, in any letter case."""
