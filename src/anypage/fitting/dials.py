@@ -9,7 +9,14 @@ from typing import NamedTuple
 from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
 from anypage.fitting.source import Edit
 from anypage.fitting.typesetting import Typesetter
-from anypage.fitting.values import is_scalable, length, scaled, unit_of, words_of
+from anypage.fitting.values import (
+    is_scalable,
+    length,
+    scaled,
+    unit_of,
+    with_lengths_scaled,
+    words_of,
+)
 
 #: For each axis, the pressure from 0 to 1 on each element.
 Pressure = tuple[list[float], list[float]]
@@ -26,16 +33,14 @@ class Give(NamedTuple):
 
 _LADDER = (
     (0.0, Give(1.0, 1.0, 1.0, 1.0)),
-    (0.25, Give(0.65, 1.0, 1.0, 1.0)),
-    (0.5, Give(0.5, 0.72, 0.45, 1.0)),
-    (0.75, Give(0.4, 0.58, 0.3, 0.82)),
-    (0.875, Give(0.33, 0.48, 0.2, 0.62)),
+    (0.25, Give(0.7, 1.0, 1.0, 1.0)),
+    (0.5, Give(0.58, 0.76, 0.5, 1.0)),
+    (0.75, Give(0.47, 0.6, 0.35, 0.82)),
+    (0.875, Give(0.38, 0.48, 0.25, 0.62)),
     (1.0, Give(0.2, 0.3, 0.0, 0.25)),
 )
 # Wider lines save height, so side space gives a little to pressure from above and below.
 _SIDE_GIVE = 0.4
-# A picture smaller than this share of the canvas's shorter side is a logo or icon: never cropped.
-_EMBLEM = 0.22
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +70,7 @@ class Dials:
         self._page = page
         self._type = Typesetter(page)
         self._spaces = list(self._space_dials())
-        self._sizes = list(self._size_dials())
+        self._sizes = list(self._in_step(self._size_dials()))
 
     def edits(self, pressure: Pressure) -> list[Edit]:
         """The edits that make the page give way to `pressure`."""
@@ -77,9 +82,29 @@ class Dials:
         )
         for dial, share in (*self._space_shares(pressure), *self._size_shares(pressure)):
             if share < 0.995:
-                value = " ".join(_shrunk(word, share) for word in words_of(dial.value))
-                edits.append(Edit(dial.nodes, dial.name, value))
+                value = " ".join(_times(word, share) for word in words_of(dial.value))
+                edits += (Edit(dial.nodes, dial.name, value), *self._undistorted(dial))
         return edits
+
+    def _undistorted(self, dial: _Dial) -> Iterator[Edit]:
+        """A picture that changes in one direction only needs a way to fit its box."""
+        page = self._page
+        if not dial.both and dial.name.endswith((*SIZE, "basis")):
+            for node in dial.nodes:
+                if node in page.pictures and page.pictures[node].fit == "fill":
+                    yield Edit([node], "object-fit", "cover" if page.is_photo(node) else "contain")
+
+    def stretched(self, space: float, size: float) -> list[Edit]:
+        """The edits that make upright spaces, and pictures that may be cropped, so much taller."""
+        page = self._page
+        spaces = (d for d in self._spaces if d.axis == Y and not d.both)
+        sizes = (d for d in self._sizes if d.axis == Y and not d.both and d.name != "max-height")
+        return [
+            Edit(dial.nodes, dial.name, " ".join(_times(w, factor) for w in words_of(dial.value)))
+            for dials, factor in ((spaces, space), (sizes, size))
+            for dial in dials
+            if factor == size or not any(_is_label(page, node) for node in dial.nodes)
+        ]
 
     def changes(self, pressure: Pressure) -> Iterator[str]:
         """What gives way to `pressure` besides type, in words."""
@@ -106,7 +131,9 @@ class Dials:
         for dial in self._sizes:
             axes = AXES if dial.both else (dial.axis,)
             kept = give(max(pressure[axis][n] for axis in axes for n in dial.feels))
-            yield dial, max(kept.size, dial.floor * kept.type)
+            # The spare room in a box of text is slack, and goes before any picture does.
+            share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
+            yield dial, max(share, dial.floor * kept.type)
 
     def _space_dials(self) -> Iterator[_Dial]:
         page = self._page
@@ -128,8 +155,7 @@ class Dials:
             else:
                 yield dial
         for group in aligned.values():
-            feels, floor = [n for d in group for n in d.nodes], max(d.floor for d in group)
-            yield from (dial._replace(feels=feels, floor=floor) for dial in group)
+            yield from _as_one(group)
         yield from self._gap_dials(page)
 
     def _gap_dials(self, page: Page) -> Iterator[_Dial]:
@@ -184,20 +210,33 @@ class Dials:
     def _outside(self) -> list[list[dict[int, float]]]:
         return [[edge_distances(self._page, axis, end) for end in (0, 1)] for axis in AXES]
 
+    def _in_step(self, dials: Iterator[_Dial]) -> Iterator[_Dial]:
+        """Like boxes in like places shrink alike; the bars of a chart must keep their ratios."""
+        page = self._page
+        kin: dict[object, list[_Dial]] = defaultdict(list)
+        for dial in dials:
+            node = page.nodes[dial.nodes[0]]
+            place = page.layout.describe(node.parent) if node.parent > 0 else node.classes
+            kin[dial.axis, dial.both, node.tag, node.painted, place].append(dial)
+        for group in kin.values():
+            yield from _as_one(group)
+
     def _size_dials(self) -> Iterator[_Dial]:
         page = self._page
         for setting in page.source.settings:
             name, nodes = setting.name, [node for node in setting.nodes if node]
             if name.startswith("grid-") and name.endswith(("-rows", "-columns")):
                 axis = Y if name.endswith("-rows") else X
-                feels = [child for node in setting.nodes for child in page.flow[node]]
-                if feels and any(_shrunk(word, 0.5) != word for word in words_of(setting.value)):
+                feels = [
+                    c for node in setting.nodes for c in page.on_fixed_tracks(node, name, axis)
+                ]
+                if feels:
                     floor = max(self._content_share(child, axis) for child in feels)
                     yield _Dial(setting.nodes, name, setting.value, axis, feels, floor)
             elif name.removeprefix("min-") in (*SIZE, "flex-basis") and nodes:
                 yield from self._box_dials(nodes, name, setting.value)
         for node, picture in page.pictures.items():
-            # A picture that takes its height from its width is cropped, or scaled if an emblem.
+            # A picture that takes its height from its width has no length of its own to turn.
             auto = not page.size_property(node, Y) and not page.source.value(node, "min-height")
             if auto and picture.box.h and not page.is_positioned(node):
                 yield _Dial([node], "max-height", length(picture.box.h), Y, [node])
@@ -212,7 +251,9 @@ class Dials:
             axis = (Y if name.endswith("height") else X) if axis is None else axis
             box = page.nodes[node].box
             hairline = 0 < extent(box, axis) <= 12 and node not in page.filled
-            if not hairline and (node not in page.drawn or node in page.pictures):
+            whole = abs(extent(box, axis) - page.size[axis]) < 1 and box.w * box.h > 0
+            whole = whole and len(page.bands(page.nodes[node].parent, axis)) == 1
+            if not (hairline or whole) and (node not in page.drawn or node in page.pictures):
                 groups[axis, self._keeps_shape(node)].append(node)
         for (axis, both), group in groups.items():
             axes = AXES if both else (axis,)
@@ -220,26 +261,23 @@ class Dials:
             yield _Dial(group, name, value, axis, group, floor, both)
 
     def _content_share(self, node: int, axis: Axis) -> float:
-        """How much of a box its text takes up."""
-        size = extent(self._page.nodes[node].box, axis)
-        worded = node in self._page.worded and size
-        return min(1.0, self._page.content_need(node, axis) / size) if worded else 0.0
+        """How much of a box its text takes up, with some air."""
+        page = self._page
+        size = extent(page.nodes[node].box, axis)
+        if node not in page.worded or not size:
+            return 0.0
+        air = max(0.0, 1.6 * page.text_px - sum(page.insets(node, axis)))
+        return min(1.0, (page.content_need(node, axis) + air) / size)
 
     def _keeps_shape(self, node: int) -> bool:
         page = self._page
-        box, picture = page.nodes[node].box, page.pictures.get(node)
-        stated = (page.size_property(node, axis) for axis in AXES)
-        if not all(name and "%" not in page.source.value(node, name) for name in stated):
-            return False
-        if abs(box.w - box.h) < 1 and box.w < 0.8 * min(page.size):
-            return True
-        if picture is None:
-            return False
-        return picture.fit != "cover" or max(box.w, box.h) < _EMBLEM * min(page.size)
+        names = (page.size_property(node, axis) for axis in AXES)
+        stated = all(name and "%" not in page.source.value(node, name) for name in names)
+        return stated and page.is_emblem(node)
 
 
 def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
-    """The elements that lie along one edge of the canvas, each with the space outside its margin."""
+    """The elements along one edge of the canvas, each with the space outside its margin."""
     distances = {0: 0.0}
     for node in range(len(page.nodes)):
         if node in distances and (bands := page.bands(node, axis)):
@@ -248,6 +286,18 @@ def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
     return distances
 
 
-def _shrunk(word: str, share: float) -> str:
-    """A length times `share`. Fractions of a grid are no lengths."""
+def _is_label(page: Page, node: int) -> bool:
+    """Whether an element is a button or tag, whose padding is its shape."""
+    return node in page.paragraphs and page.nodes[node].painted
+
+
+def _as_one(dials: list[_Dial]) -> list[_Dial]:
+    feels, floor = [node for dial in dials for node in dial.feels], max(d.floor for d in dials)
+    return [dial._replace(feels=feels, floor=floor) for dial in dials]
+
+
+def _times(word: str, share: float) -> str:
+    """A length, or the lengths in a grid track, times `share`. Fractions are no lengths."""
+    if word.startswith(("minmax(", "repeat(")):
+        return with_lengths_scaled(word, share)
     return word if unit_of(word) in ("fr", "") else scaled(word, share)

@@ -1,15 +1,26 @@
 """A measured page beside its source: who holds whom, and how much room each element needs."""
 
+import re
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal
 
 from anypage.core.document import Document
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Box, Layout, Picture, Text
+from anypage.dialect.placeholders import placeholder_size
 from anypage.fitting.source import Source
-from anypage.fitting.values import PX_PER_UNIT, SIDES, is_scalable, longhands, number_of, unit_of
+from anypage.fitting.steps import Measure, Steps
+from anypage.fitting.values import (
+    NUMBER,
+    PX_PER_UNIT,
+    SIDES,
+    is_scalable,
+    longhands,
+    number_of,
+    unit_of,
+)
 from anypage.quality import inspect
 
 Axis = Literal[0, 1]
@@ -19,25 +30,15 @@ AXES = (X, Y)
 SIZE = ("width", "height")
 ENDS = (("left", "right"), ("top", "bottom"))
 GAP = ("column-gap", "row-gap")
+# A picture smaller than this share of the canvas's shorter side is a logo or an icon.
+_EMBLEM = 0.22
 #: The computed styles that a trial is measured with, and those that a Page needs.
 TRIAL_STYLES = ("padding", "margin")
 PAGE_STYLES = (
     *TRIAL_STYLES,
     *("display", "position", "flex-direction", "border-width", "row-gap", "column-gap"),
-    *("font-size", "line-height", "white-space", "transform"),
+    *("font-size", "line-height", "white-space", "transform", "inset"),
 )
-
-
-class Measure(NamedTuple):
-    """What a step of fitting yields: pages that it needs the layouts of."""
-
-    documents: list[Document]
-    styles: tuple[str, ...]
-
-
-T = TypeVar("T")
-#: Steps yield instead of calling the browser, so that many pages can share each batch.
-Steps = Generator[Measure, list[Layout], T]
 
 
 def span(box: Box, axis: Axis) -> tuple[float, float]:
@@ -129,14 +130,24 @@ class Page:
         return found
 
     @cached_property
-    def turned(self) -> set[int]:
-        """The elements whose boxes are bounds of something rotated or scaled."""
-        found: set[int] = set()
+    def turned(self) -> tuple[set[int], set[int]]:
+        """For each axis, the elements whose boxes are only bounds of something transformed."""
+        found: tuple[set[int], set[int]] = (set(), set())
         for index, node in enumerate(self.nodes):
-            upright = node.style["transform"].startswith(("none", "matrix(1, 0, 0, 1,"))
-            if not upright or node.parent in found:
-                found.add(index)
+            a, b, c, d, *_ = (*re.findall(NUMBER, node.style["transform"]), "1", "0", "0", "1")
+            for axis, column in zip(AXES, ((a, c), (d, b)), strict=True):
+                if column != ("1", "0") or node.parent in found[axis]:
+                    found[axis].add(index)
         return found
+
+    @cached_property
+    def text_px(self) -> float:
+        """The size of the running text: the median over all characters."""
+        remaining = sum(len(text.text) for text in self.layout.texts) / 2
+        for text in sorted(self.layout.texts, key=lambda text: text.size):
+            if (remaining := remaining - len(text.text)) <= 0:
+                return max(text.size, 1.0)
+        return 16.0
 
     def _is_see_through(self, node: int) -> bool:
         display = self.style(node, "display")
@@ -164,6 +175,37 @@ class Page:
         inside = self.subtree(node)
         return [text for text in self.layout.texts if text.node in inside]
 
+    def anchor(self, node: int) -> int:
+        """The nearest positioned element from `node` up, or the body."""
+        return next(filter(self.is_positioned, self.lineage(node)), 0)
+
+    def is_photo(self, node: int) -> bool:
+        """Whether a picture can lose its edges: a chart, logo or code cannot."""
+        picture = self.pictures[node]
+        asset = self.document.assets.get(picture.src)
+        photo = asset.mime == "image/jpeg" if asset else bool(placeholder_size(picture.src))
+        return picture.fit == "cover" or (picture.fit == "fill" and photo)
+
+    @cached_property
+    def crowded(self) -> list[tuple[int, int]]:
+        """Paragraphs that are positioned apart from one another but touch, the upper one first."""
+        anchors = {node: self.anchor(node) for node in self.paragraphs}
+        inks = {n: ink_of(texts) for n, texts in self.paragraphs.items() if any(anchors.values())}
+        pairs = []
+        above: list[int] = []
+        for lower in sorted(inks, key=lambda node: inks[node].y):
+            ink = inks[lower]
+            above = [upper for upper in above if inks[upper].bottom + 2 > ink.y]
+            beside = (n for n in above if inks[n].x < ink.right and ink.x < inks[n].right)
+            pairs += [(upper, lower) for upper in beside if anchors[upper] != anchors[lower]][:1]
+            above.append(lower)
+        return pairs
+
+    def faulty(self, *codes: str) -> list[Text]:
+        """The texts with an error of one of these kinds."""
+        nodes = {fault.node for fault in self.errors if fault.code in codes}
+        return [text for text in self.layout.texts if text.node in nodes]
+
     def is_positioned(self, node: int) -> bool:
         """Whether an element is placed by coordinates, outside the flow."""
         return node > 0 and self.style(node, "position") in ("absolute", "fixed")
@@ -183,6 +225,18 @@ class Page:
         height = number_of(self.style(node, "line-height"))
         return height / self.font_size(node) if height and self.font_size(node) else 1.2
 
+    def is_emblem(self, node: int) -> bool:
+        """Whether a box must keep its shape: a square, a circle, an arch, a logo or a diagram."""
+        box, picture = self.nodes[node].box, self.pictures.get(node)
+        if abs(box.w - box.h) < 1 and box.w < 0.8 * min(self.size):
+            return True
+        if picture is None:
+            return False
+        radius = self.source.value(node, "border-radius")
+        round_ = number_of(radius) >= (40 if "%" in radius else 0.45 * min(box.w, box.h))
+        small = max(box.w, box.h) < _EMBLEM * min(self.size)
+        return not self.is_photo(node) or small or (round_ and box.w < 0.7 * self.size[X])
+
     def size_property(self, node: int, axis: Axis) -> str | None:
         """The property with which an element states its own size along an axis, if it does."""
         along = self.direction(self.nodes[node].parent) == axis and not self.is_positioned(node)
@@ -191,9 +245,22 @@ class Page:
 
     def stated_px(self, node: int, name: str) -> float:
         """The pixels that an element's own declaration comes to; 0 if relative to other boxes."""
-        value = self.source.value(node, name)
-        units = {**PX_PER_UNIT, "em": self.font_size(node), "rem": 16.0}
+        return self._px(node, self.source.value(node, name))
+
+    def _px(self, node: int, value: str) -> float:
+        units = {**PX_PER_UNIT, "em": self.font_size(node), "rem": self.source.root_px}
         return number_of(value) * units.get(unit_of(value) or "", 0.0)
+
+    def on_fixed_tracks(self, node: int, name: str, axis: Axis) -> list[int]:
+        """The children of a grid whose size is that of a fixed track of the property `name`."""
+        lengths = re.findall(rf"{NUMBER}[a-z]+", self.source.value(node, name))
+        tracks = [px for value in lengths if (px := self._px(node, value))]
+        return [
+            child
+            for child in self.flow[node]
+            for size in [extent(self.nodes[child].box, axis) + sum(self.margins(child, axis))]
+            if any(abs(size - px) < 1 for px in tracks)
+        ]
 
     def margins(self, node: int, axis: Axis) -> tuple[float, float]:
         """An element's margins, without those that only take up spare room."""

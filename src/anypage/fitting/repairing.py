@@ -1,23 +1,26 @@
-"""The order of repairs, and the loop that measures for many pages at once."""
+"""The order of repairs: mend, move, squeeze, and only then the last resorts."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from anypage.browser import measure
 from anypage.core.document import Document
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
-from anypage.fitting.mending import Mend, mends_for
-from anypage.fitting.page import Measure, Page, Steps, survey
+from anypage.fitting import releasing
+from anypage.fitting.advice import advise
+from anypage.fitting.legibility import legibility_mends
+from anypage.fitting.mends import Mend, mended
+from anypage.fitting.page import AXES, Page, survey
+from anypage.fitting.placing import last_resorts, moves
 from anypage.fitting.squeezing import Squeezer
-from anypage.fitting.strains import Strain
+from anypage.fitting.steps import Steps, run
+from anypage.fitting.strains import Strains, allowance, strains_of
 from anypage.fitting.typesetting import type_changes
 from anypage.quality import inspect
 
-T = TypeVar("T")
 _MENDING_ROUNDS = 5
+_MOVING_ROUNDS = 4
 
 
 class Fitted(Struct, frozen=True):
@@ -35,61 +38,104 @@ def fit(document: Document) -> Fitted:
     return fit_many([document])[0]
 
 
-def fit_many(documents: Sequence[Document]) -> list[Fitted]:
-    """As `fit` for each page; they share their trips to the browser."""
-    return run([_fit(document) for document in documents])
+def fit_many(documents: Sequence[Document], template: Document | None = None) -> list[Fitted]:
+    """As `fit` for each page; they share their trips to the browser.
+
+    Pages filled from a `template` are held to it: one is also repaired if its content runs further
+    into some padding than the template's does.
+    """
+    accepted = allowance(run([survey([template])])[0][0]) if template else None
+    return run([_fit(document, accepted) for document in documents])
 
 
-def run(jobs: Sequence[Steps[T]]) -> list[T]:
-    """Drive jobs to their results, measuring what they ask for in common batches."""
-    results: dict[int, T] = {}
-    waiting: dict[int, Measure] = {}
-
-    def advance(number: int, layouts: list[Layout] | None) -> None:
-        try:
-            job = jobs[number]
-            waiting[number] = next(job) if layouts is None else job.send(layouts)
-        except StopIteration as stop:
-            results[number] = stop.value
-
-    for number in range(len(jobs)):
-        advance(number, None)
-    while waiting:
-        styles = next(iter(waiting.values())).styles
-        batch = {n: waiting.pop(n).documents for n in list(waiting) if waiting[n].styles == styles}
-        layouts = iter(
-            measure([d for documents in batch.values() for d in documents], styles=styles)
-        )
-        for number, documents in batch.items():
-            advance(number, [next(layouts) for _ in documents])
-    return [results[number] for number in range(len(jobs))]
-
-
-def _fit(document: Document) -> Steps[Fitted]:
+def _fit(document: Document, accepted: Strains | None) -> Steps[Fitted]:
     (page,) = yield from survey([document])
-    if not page.errors:
-        return Fitted(document, page.layout, tuple(page.faults))
-    return (yield from repair(page))
+    if page.errors or (accepted is not None and is_strained(page, accepted)):
+        return (yield from repair(page, accepted or {}))
+    return Fitted(document, page.layout, tuple(page.faults))
 
 
-def repair(original: Page, accepted: Collection[Strain] = ()) -> Steps[Fitted]:
-    """Mend and squeeze a page until it has no strain but those `accepted`."""
-    page, changes = original, list[str]()
+def is_strained(page: Page, accepted: Strains) -> bool:
+    """Whether content runs into padding further than is `accepted`."""
+    strains = strains_of(page, page.layout, ())
+    return any(amount > accepted.get(strain, 0.0) for strain, amount in strains.items())
+
+
+def repair(original: Page, accepted: Strains) -> Steps[Fitted]:
+    """Make a page sound and tidy; strains up to those `accepted` are part of its design."""
+    changes: list[str] = []
+    roomy = yield from _mend(original, changes)
+    roomy = yield from _move(roomy, moves, changes)
+    document, layout = yield from _squeeze(roomy, accepted, changes)
+    advice = ""
+    if errors(inspect(layout)):
+        (best,) = yield from survey([document])
+        further = list(changes)
+        rescued = yield from _move(best, last_resorts, further)
+        if rescued is not best:
+            squeezed, _ = yield from _squeeze(rescued, accepted, further)
+            (rescued,) = yield from survey([squeezed])
+        if _badness(rescued) < _badness(best):
+            best, changes = rescued, further
+        document, layout, advice = best.document, best.layout, advise(roomy, best)
+    changes += type_changes(original.layout, layout)
+    return Fitted(document, layout, tuple(inspect(layout)), tuple(dict.fromkeys(changes)), advice)
+
+
+def _mend(page: Page, changes: list[str]) -> Steps[Page]:
+    """Apply the mends that need no search, until none is left."""
     for _ in range(_MENDING_ROUNDS):
-        mends = mends_for(page)
-        document = _mended(page, mends)
-        if not mends or document.html == page.document.html:
+        for mends in _mends_by_stage(page):
+            if mends and (document := mended(page, mends)).html != page.document.html:
+                changes += (mend.change for mend in mends)
+                (page,) = yield from survey([document])
+                break
+        else:
             break
+    return page
+
+
+def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
+    """Each stage moves things enough to make the next one's measurements stale."""
+    yield list(releasing.match_canvas(page))
+    strains = strains_of(page, page.layout, ())
+    wide, tall = ({s.node for s in strains if s.axis == axis} for axis in AXES)
+    yield [*legibility_mends(page), *releasing.unwrap(page, wide)]
+    yield [
+        *releasing.release_heights(page, tall),
+        *releasing.release_rows(page, tall),
+        *releasing.uncrush(page),
+        *releasing.crop_to_canvas(page),
+        *releasing.keep_apart(page),
+        *releasing.add_margins(page),
+    ]
+
+
+def _move(
+    page: Page, propose: Callable[[Page], Iterator[list[Mend]]], changes: list[str]
+) -> Steps[Page]:
+    """Take the proposal that measures best, for as long as one removes errors."""
+    for _ in range(_MOVING_ROUNDS):
+        proposals = [mends for mends in propose(page) if mends] if page.errors else []
+        if not proposals:
+            break
+        outcomes = yield from survey([mended(page, mends) for mends in proposals])
+        best, mends = min(zip(outcomes, proposals, strict=True), key=lambda p: _badness(p[0]))
+        if _badness(best) >= _badness(page):
+            break
+        page = best
         changes += (mend.change for mend in mends)
-        (page,) = yield from survey([document])
+    return page
+
+
+def _squeeze(page: Page, accepted: Strains, changes: list[str]) -> Steps[tuple[Document, Layout]]:
     squeezer = Squeezer(page, accepted)
     yield from squeezer.squeeze()
-    best = squeezer.best
-    changes += [*squeezer.changes(), *type_changes(original.layout, best.layout)]
-    faults = inspect(best.layout)
-    advice = "Cut some text or choose a larger size." if errors(faults) else ""
-    return Fitted(best.document, best.layout, tuple(faults), tuple(dict.fromkeys(changes)), advice)
+    changes += squeezer.changes()
+    return squeezer.best.document, squeezer.best.layout
 
 
-def _mended(page: Page, mends: Iterable[Mend]) -> Document:
-    return page.source.edited(edit for mend in mends for edit in mend.edits)
+def _badness(page: Page) -> float:
+    """Text that is out of sight counts most: a collision can still be squeezed apart."""
+    weights = {"text-collision": 0.6, "low-contrast": 0.7}
+    return sum(weights.get(f.code, float(f.severity == "error")) for f in page.faults)

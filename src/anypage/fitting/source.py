@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from anypage.fitting.rules import (
     specificity,
     write_declarations,
 )
-from anypage.fitting.values import length, longhands, number_of, unit_of, words_of
+from anypage.fitting.values import PX_PER_UNIT, length, longhands, number_of, unit_of, words_of
 
 _INLINE: Specificity = (1000, 0, 0)
 _ATTRIBUTE: Specificity = (-1, 0, 0)
@@ -79,7 +80,7 @@ class Source:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._tree = LexborHTMLParser(document.html)
-        self.elements = _elements(self._tree)
+        self.elements = elements_of(self._tree)
         self._numbers = {element.mem_id: i for i, element in enumerate(self.elements)}
         self._matches: dict[str, list[int]] = {}
         self._sheets = [read_rules(sheet.text()) for sheet in self._tree.css("style")]
@@ -94,6 +95,19 @@ class Source:
         self._variables = {d.name: d.value for d in declarations if d.name.startswith("--")}
         self._winners: list[dict[str, Setting]] = [{} for _ in self.elements]
         self.settings = self._cascade(blocks)
+
+    @cached_property
+    def root_px(self) -> float:
+        """The length of a `rem`."""
+        size = 16.0
+        for rule in (rule for rules, _ in self._sheets for rule in rules):
+            for _, name, _, value, _ in (
+                rule.declarations if {"html", ":root"} & {*rule.selectors} else ()
+            ):
+                stated = self.resolve(longhands(name, value).get("font-size", ""))
+                units = {**PX_PER_UNIT, "%": 0.16, "em": 16.0, "rem": 16.0}
+                size = number_of(stated) * units.get(unit_of(stated) or "", 0.0) or size
+        return size
 
     def setting(self, node: int, name: str) -> Setting | None:
         """The declaration that gives an element a longhand; None if it has none of its own."""
@@ -126,6 +140,17 @@ class Source:
             for node in sorted(targets):
                 if node in pending:
                     pending.difference_update(self._place(plan, node, targets, name, value))
+        return replace(self.document, html=self._write(plan))
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Document:
+        """The page with every value passed through `rewrite`, except those inside drawings."""
+        plan = _Plan()
+        drawn = set(self._match("svg *"))
+        for block in (*self._sizes.values(), *self._rules, *self._inline.values()):
+            if not (block.nodes and drawn.issuperset(block.nodes)):
+                values = enumerate((d.name, d.value, rewrite(d.value)) for d in block.declarations)
+                if changed := {i: {name: new} for i, (name, old, new) in values if new != old}:
+                    plan.changed[block] = changed
         return replace(self.document, html=self._write(plan))
 
     def _place(
@@ -230,7 +255,7 @@ class Source:
 
     def _write(self, plan: _Plan) -> str:
         tree = LexborHTMLParser(self.document.html)
-        elements = _elements(tree)
+        elements = elements_of(tree)
         for node, block in self._inline.items():
             if block in plan.changed or block in plan.added:
                 elements[node].attrs["style"] = plan.text(block)
@@ -269,7 +294,8 @@ def serialise(tree: LexborHTMLParser) -> str:
     return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
 
 
-def _elements(tree: LexborHTMLParser) -> list[LexborNode]:
+def elements_of(tree: LexborHTMLParser) -> list[LexborNode]:
+    """The body and its descendants, as a Layout numbers them."""
     return [*tree.css("body"), *tree.css("body *")]
 
 

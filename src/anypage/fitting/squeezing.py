@@ -1,15 +1,16 @@
 """Finding the least pressure that relieves each strain."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection
 from typing import NamedTuple
 
 from anypage.core.document import Document
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
 from anypage.fitting.dials import Dials, Pressure
-from anypage.fitting.page import TRIAL_STYLES, Axis, Measure, Page, Steps, X, Y
-from anypage.fitting.strains import Strain, Strains, blame, strains_of
+from anypage.fitting.page import TRIAL_STYLES, Axis, Page, X, Y
+from anypage.fitting.steps import Measure, Steps
+from anypage.fitting.strains import Strains, blame, strains_of
 from anypage.quality import inspect
 
 _ROUNDS = 5
@@ -32,9 +33,9 @@ class Trial(NamedTuple):
 class Squeezer:
     """Presses one page. Scopes are independent, so each trial halves the range of all at once."""
 
-    def __init__(self, page: Page, accepted: Collection[Strain] = ()) -> None:
+    def __init__(self, page: Page, accepted: Strains) -> None:
         self._page = page
-        self._accepted = set(accepted)
+        self._accepted = dict(accepted)
         self._dials: Dials | None = None
         calm = ([0.0] * len(page.nodes), [0.0] * len(page.nodes))
         self.best = Trial(
@@ -58,7 +59,7 @@ class Squeezer:
         """The strains along an axis that are not accepted, by scope."""
         scopes: dict[int, Strains] = defaultdict(dict)
         for strain, amount in trial.strains.items():
-            if strain.axis == axis and strain not in self._accepted:
+            if strain.axis == axis and amount > self._accepted.get(strain, 0.0):
                 scopes[strain.scope][strain] = amount
         return dict(scopes)
 
@@ -96,7 +97,7 @@ class Squeezer:
         for scope, left in self._open(utmost, axis).items():
             if scope not in scopes:
                 continue
-            self._accepted.update(left)
+            self._accepted |= dict.fromkeys(left, math.inf)
             before, after = (
                 sum(amount for strain, amount in strains.items() if strain.hard)
                 for strains in (scopes[scope], left)

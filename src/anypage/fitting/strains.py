@@ -16,6 +16,7 @@ from anypage.quality.collisions import collisions
 _SLACK_PX = 1.5
 # Glyphs stand proud of a tight line box by up to about this much.
 _SLACK_EM = 0.3
+_CLEARANCE_EM = 0.6
 
 
 class Strain(NamedTuple):
@@ -46,6 +47,12 @@ def strains_of(page: Page, layout: Layout, faults: Iterable[Fault]) -> Strains:
     return found
 
 
+def allowance(page: Page, scale: float = 1.0) -> Strains:
+    """The soft strains that a page has by design, as far as a page derived from it may have them."""
+    soft = strains_of(page, page.layout, ())
+    return {strain: amount * scale + _SLACK_PX for strain, amount in soft.items()}
+
+
 def scope_of(page: Page, node: int, axis: Axis) -> int:
     """The nearest element, from `node` up, whose size does not depend on its neighbours."""
     for above in page.lineage(node):
@@ -57,14 +64,14 @@ def scope_of(page: Page, node: int, axis: Axis) -> int:
 
 
 def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
-    """Each container whose content runs past its padding."""
+    """Each container whose content runs past its padding, and each text that crowds the next."""
     paragraphs: dict[int, list[Text]] = {}
     for text in layout.texts:
         paragraphs.setdefault(text.block, []).append(text)
-    for node in page.filled - page.turned - page.drawn - page.pictures.keys():
+    for node in page.filled - page.drawn - page.pictures.keys():
         if page.style(node, "display").startswith(("inline", "contents", "table-row")):
             continue
-        for axis in AXES:
+        for axis in (axis for axis in AXES if node not in page.turned[axis]):
             start, end = span(layout.nodes[node].box, axis)
             before, after = page.insets(node, axis, layout)
             start, end = start + before, end - after
@@ -75,6 +82,12 @@ def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
             amount = max((max(start - a, b - end) for a, b in reaches), default=0.0)
             if amount > _SLACK_PX:
                 yield node, axis, amount
+    for upper, lower in page.crowded:
+        if upper in paragraphs and lower in paragraphs:
+            first, second = ink_of(paragraphs[upper]), ink_of(paragraphs[lower])
+            amount = first.bottom + _CLEARANCE_EM * paragraphs[lower][0].size - second.y
+            if amount > 0 and first.x < second.right and second.x < first.right:
+                yield upper, Y, amount
 
 
 def _box_reaches(
@@ -83,7 +96,7 @@ def _box_reaches(
     # In block flow a child's margin passes through a parent that has no padding.
     contained = padded or axis == X or page.style(node, "display") not in ("block", "list-item")
     for child in page.flow[node]:
-        if (child in page.filled or not node) and page.style(child, "transform") == "none":
+        if (child in page.filled or not node) and child not in page.turned[axis]:
             start, end = span(layout.nodes[child].box, axis)
             before, after = ends(layout.nodes[child].style["margin"], axis)
             yield start - min(before, 0), end + (after if contained else min(after, 0))
@@ -105,7 +118,7 @@ def _fault_sites(
     for fault in faults:
         if fault.code in ("page-too-tall", "page-too-wide"):
             yield 0, Y if fault.code == "page-too-tall" else X, fault.amount
-        elif fault.code in ("text-covered", "picture-collapsed"):
+        elif fault.code in ("text-covered", "text-invisible", "picture-collapsed"):
             yield fault.node, None, 10.0
     outside = {f.node for f in faults if f.code in ("text-off-canvas", "text-clipped")}
     for text in layout.texts:

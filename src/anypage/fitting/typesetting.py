@@ -1,6 +1,7 @@
 """Reducing type so that its hierarchy survives."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -19,15 +20,6 @@ def least_legible(canvas: Canvas) -> float:
     return 1.25 * min_text_size(canvas)
 
 
-def body_size(layout: Layout) -> float:
-    """The size of the page's running text: the median over its characters."""
-    remaining = sum(len(text.text) for text in layout.texts) / 2
-    for text in sorted(layout.texts, key=lambda text: text.size):
-        if (remaining := remaining - len(text.text)) <= 0:
-            return max(text.size, 1.0)
-    return 16.0
-
-
 @dataclass(eq=False)
 class _Size:
     """One statement of a type size, and the elements whose text it sets."""
@@ -44,7 +36,6 @@ class Typesetter:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._body_px = body_size(page.layout)
         self._size_of = self._find_sizes()
         for text in page.layout.texts:
             size = self._size_of[text.node]
@@ -100,7 +91,7 @@ class Typesetter:
             if size.px < previous:
                 ceiling, previous = level, size.px
             share = min(kept[node] for node in size.readers)
-            share *= max(share, 0.75) ** (0.4 * math.log2(size.px / self._body_px))
+            share *= max(share, 0.75) ** (0.4 * math.log2(size.px / self._page.text_px))
             least = floor * (size.px / max(floor, self._steps[-1].px)) ** 0.4
             share = min(1.0, max(min(share, ceiling / math.sqrt(size.px)), least / size.px))
             shares[size] = share
@@ -141,10 +132,9 @@ class Typesetter:
 def type_changes(before: Layout, after: Layout) -> Iterator[str]:
     """How type sizes differ between two layouts of one page, in words."""
     sizes = {text.node: text.size for text in after.texts}
-    changed = {
-        (before.describe(text.node), text.size, sizes[text.node])
-        for text in before.texts
-        if sizes.get(text.node, text.size) < text.size * 0.995
-    }
-    for name, old, new in sorted(changed, key=lambda change: (-change[1], change[0])):
-        yield f"reduced {name} from {old:.3g} to {new:.3g} px"
+    names: dict[tuple[float, float], dict[str, None]] = defaultdict(dict)
+    for text in before.texts:
+        if sizes.get(text.node, text.size) < text.size * 0.995:
+            names[text.size, sizes[text.node]][before.describe(text.node)] = None
+    for (old, new), found in sorted(names.items(), reverse=True):
+        yield f"reduced {', '.join(list(found)[:4])} from {old:.4g} to {new:.4g} px"

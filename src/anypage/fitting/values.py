@@ -8,6 +8,10 @@ NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
 PX_PER_UNIT = {"px": 1.0, "pt": 4 / 3, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _LENGTH = re.compile(rf"({NUMBER})([a-z%]*)", re.IGNORECASE)
 _SCALED = re.compile(rf"calc\(((?:var|calc|min|max|clamp)\(.*\)) \* ({NUMBER})\)", re.DOTALL)
+_ABSOLUTE = re.compile(
+    rf""""[^"]*"|'[^']*'|url\([^)]*\)|(?<![\w#.-]){NUMBER}({"|".join(PX_PER_UNIT)})\b""",
+    re.IGNORECASE,
+)
 _FUNCTION = re.compile(r"(?:var|calc|min|max|clamp)\(", re.IGNORECASE)
 # Longhands in the order in which a shorthand lists them; one left out repeats its opposite.
 _LISTS = {
@@ -114,3 +118,8 @@ def scaled(value: str, factor: float) -> str:
     if (match := _SCALED.fullmatch(value)) and len(words_of(match[1])) == 1:
         value, factor = match[1], factor * float(match[2])
     return f"calc({value} * {length(factor, '')})" if _FUNCTION.match(value) else value
+
+
+def with_lengths_scaled(value: str, factor: float) -> str:
+    """A value with each absolute length in it times `factor`."""
+    return _ABSOLUTE.sub(lambda m: scaled(m[0], factor) if m[1] else m[0], value)

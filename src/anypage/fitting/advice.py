@@ -1,0 +1,48 @@
+"""What to tell the user when a page cannot be made sound."""
+
+import math
+
+from anypage.core import limits
+from anypage.core.canvas import Canvas
+from anypage.fitting.page import Page, X, Y
+from anypage.quality import min_text_size
+
+_NOT_FOR_ROOM = {
+    "blank": "The page is blank; add text or a picture.",
+    "picture-missing": "Put the missing picture beside the page, or remove its img.",
+    "missing-glyphs": "Install the font that the missing-glyphs fault names.",
+}
+
+
+def advise(roomy: Page, best: Page) -> str:
+    """Next steps for the errors of `best`; `roomy` is the same page before it was squeezed."""
+    codes = {fault.code for fault in best.errors}
+    steps = [step for code, step in _NOT_FOR_ROOM.items() if code in codes]
+    others = [fault for fault in best.errors if fault.code not in _NOT_FOR_ROOM]
+    if others and best.layout.texts and best.content_need(0, Y) > best.size[Y] + 1:
+        steps.append(_what_to_cut(best) + _size_that_holds(roomy))
+    elif others:
+        steps.append(f"Shorten, move or remove {others[-1].element}: {others[-1].message}.")
+    return " ".join(steps)
+
+
+def _what_to_cut(page: Page) -> str:
+    words = sum(len(text.text.split()) for text in page.layout.texts)
+    share = min(0.95, 1.1 * (1 - page.size[Y] / page.content_need(0, Y)))
+    longest = max(page.layout.texts, key=lambda text: len(text.text))
+    return (
+        f"The text does not fit {page.document.canvas} at a legible size. Cut about "
+        f'{math.ceil(share * words):,} of its {words:,} words (the longest part starts "'
+        f'{longest.text[:40].strip()}")'
+    )
+
+
+def _size_that_holds(page: Page) -> str:
+    width, height = (
+        max(page.size[axis], 10 * math.ceil(page.content_need(0, axis) / 10)) for axis in (X, Y)
+    )
+    if max(width, height) <= limits.MAX_CANVAS_SIDE and width * height <= limits.MAX_CANVAS_PIXELS:
+        canvas = Canvas(width, height, page.document.canvas.dpi)
+        if min(text.size for text in page.layout.texts) >= min_text_size(canvas):
+            return f", or fit it with --size {canvas}."
+    return ", or split it into several pages."

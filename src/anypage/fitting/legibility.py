@@ -1,0 +1,90 @@
+"""Mends for text that is there but cannot be read."""
+
+from collections.abc import Iterable, Iterator
+
+from anypage.core.colors import contrast, to_hex
+from anypage.core.layout import RGB, Text
+from anypage.fitting.mends import Mend, mend
+from anypage.fitting.page import Page, X, Y, ink_of
+from anypage.fitting.source import Edit
+from anypage.fitting.typesetting import least_legible
+from anypage.fitting.values import length, number_of
+from anypage.quality.collisions import collisions
+
+
+def legibility_mends(page: Page) -> list[Mend]:
+    """Mends for invisible and microscopic text, and for lines that run into one another."""
+    at_home = (text for text in page.faulty("text-invisible") if _is_at_home(page, text))
+    return [*reveal(page, at_home), *_enlarge(page), *_open_lines(page)]
+
+
+def reveal(page: Page, texts: Iterable[Text]) -> Iterator[Mend]:
+    """Text that vanishes gets its opacity back, or else a colour that reads."""
+    for text in texts:
+        change = f"made {page.layout.describe(text.node)} visible"
+        veils = [
+            mend(change, node, **{name: cure})
+            for node in page.lineage(text.node)
+            for name, cure in (("opacity", "1"), ("visibility", "visible"))
+            if _veils(page.source.value(node, name))
+        ]
+        if veils:
+            yield from veils
+        elif text.backdrop:
+            colour = to_hex(_readable_on(page, text.backdrop))
+            names = ["fill" if text.node in page.drawn else "color"]
+            if page.source.setting(text.node, "-webkit-text-fill-color"):
+                names.append("-webkit-text-fill-color")
+            owner = next((n for n in page.lineage(text.node) if page.source.value(n, names[0])), 0)
+            alike = all(t.backdrop == text.backdrop for t in page.texts_in(owner))
+            yield Mend(change, [Edit([owner if alike else text.node], n, colour) for n in names])
+
+
+def _veils(value: str) -> bool:
+    faint = value[:1] in "0." and value != "" and number_of(value) < 0.5
+    return faint or value in ("hidden", "collapse")
+
+
+def _is_at_home(page: Page, text: Text) -> bool:
+    """Text that has run off its own background needs room, not another colour."""
+    ground = next((n for n in page.lineage(text.node) if page.nodes[n].painted), 0)
+    ink = ink_of([text])
+    inside = ink.intersection(page.nodes[ground].box).area >= 0.95 * ink.area
+    return inside if page.anchor(text.node) <= ground and ground else not page.anchor(text.node)
+
+
+def _readable_on(page: Page, backdrop: RGB) -> RGB:
+    """The best of the page's own text colours if it is good enough, else near-black or white."""
+    own = max((text.color for text in page.layout.texts), key=lambda c: contrast(c, backdrop))
+    if contrast(own, backdrop) >= 4.5:
+        return own
+    return max((17, 17, 17), (255, 255, 255), key=lambda colour: contrast(colour, backdrop))
+
+
+def _enlarge(page: Page) -> Iterator[Mend]:
+    """Microscopic text becomes comfortable, but no larger than the smallest legible text."""
+    small = page.faulty("text-too-small")
+    floor = least_legible(page.document.canvas)
+    comfortable = max(floor, (page.size[X] * page.size[Y]) ** 0.5 / 32)
+    others = [text.size for text in page.layout.texts if text not in small]
+    for text in small:
+        if others:
+            target = min(max(min(others), floor / 1.2), 1.3 * floor)
+        else:
+            least = max(0.1, min(t.size for t in small))
+            target = max(comfortable * 0.7, floor) * (max(text.size, least) / least) ** 0.7
+        own = page.font_size(text.node)
+        owner = next((n for n in page.lineage(text.node) if page.source.value(n, "font-size")), 0)
+        alike = page.font_size(owner) == own and all(t in small for t in page.texts_in(owner))
+        size = length(target * (own / text.size if text.size else 1))
+        change = f"enlarged {page.layout.describe(text.node)} to {size}"
+        yield mend(change, owner if alike else text.node, font_size=size)
+
+
+def _open_lines(page: Page) -> Iterator[Mend]:
+    if any(fault.code == "text-collision" for fault in page.errors):
+        for first, second, _ in collisions(page.layout.texts):
+            for text in (first, second):
+                if page.leading(text.block) < (1 if first.block == second.block else 0.7):
+                    change = f"opened the line spacing of {page.layout.describe(text.block)}"
+                    yield mend(change, text.block, line_height="1.15")

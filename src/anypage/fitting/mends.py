@@ -1,0 +1,30 @@
+"""Edits that belong together."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from anypage.core.document import Document
+from anypage.fitting.page import Page
+from anypage.fitting.source import Edit
+
+
+class Mend(NamedTuple):
+    """Edits with one purpose, and what to tell the user."""
+
+    change: str
+    edits: list[Edit]
+
+
+def edits_of(node: int, **values: str) -> list[Edit]:
+    """Edits that set properties of one element; underscores stand for hyphens."""
+    return [Edit([node], name.replace("_", "-"), value) for name, value in values.items()]
+
+
+def mend(change: str, node: int, **values: str) -> Mend:
+    """A mend that sets properties of one element."""
+    return Mend(change, edits_of(node, **values))
+
+
+def mended(page: Page, mends: Iterable[Mend]) -> Document:
+    """The page with `mends` made."""
+    return page.source.edited(edit for mend in mends for edit in mend.edits)
