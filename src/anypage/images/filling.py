@@ -4,6 +4,7 @@ import html
 import re
 import zlib
 from collections import Counter
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
@@ -11,9 +12,10 @@ from tinycss2.color3 import parse_color
 
 from anypage.core.colors import to_hex
 from anypage.core.document import Asset, Document
+from anypage.core.pictures import SVG, open_image
 from anypage.dialect.placeholders import placeholder_size
 from anypage.images.art.inks import chroma, distance
-from anypage.images.source import ImageSource, Wanted
+from anypage.images.source import ImageSource, Wanted, crop_to
 
 # As in dialect/sources.py, these patterns rely on how a Document is serialised.
 _REFERENCE = re.compile(
@@ -31,11 +33,7 @@ def fill_placeholders(document: Document, source: ImageSource, seed: int = 0) ->
 
     A placeholder without alt text, as in a CSS background, is described by the page's own words.
     """
-    slots = {
-        match.start(): slot
-        for match in _REFERENCE.finditer(document.html)
-        if (slot := _slot(match))
-    }
+    slots = _slots(document)
     if not slots:
         return document
     tree = LexborHTMLParser(document.html)
@@ -47,17 +45,43 @@ def fill_placeholders(document: Document, source: ImageSource, seed: int = 0) ->
         for alt, w, h in slots.values()
     }
     pictures = dict(zip(wanted, source.make_for_page(list(wanted.values())), strict=True))
+    return _filled(document, {at: (_name(pictures[s]), pictures[s]) for at, s in slots.items()})
 
+
+def place_pictures(document: Document, pictures: Mapping[str, Asset]) -> Document:
+    """The document with `pictures` in its placeholders, the largest in the largest."""
+    slots = _slots(document)
+    places = sorted(slots, key=lambda at: -slots[at][1] * slots[at][2])
+    largest = sorted(pictures.items(), key=lambda item: -item[1].width * item[1].height)
+    fitted = [
+        (
+            name,
+            picture
+            if picture.mime == SVG
+            else crop_to(open_image(picture.data), Wanted(*slots[at])),
+        )
+        for at, (name, picture) in zip(places, largest, strict=False)
+    ]
+    return _filled(document, dict(zip(places, fitted, strict=False)))
+
+
+def _filled(document: Document, pictures: Mapping[int, tuple[str, Asset]]) -> Document:
     def fill(match: re.Match[str]) -> str:
-        if match.start() not in slots:
+        if match.start() not in pictures:
             return match[0]
-        name = _name(pictures[slots[match.start()]])
+        name = pictures[match.start()][0]
         if match["img"]:
             return match["img"] + name + match["rest"]
         return match["open"] + name + match["close"]
 
-    assets = document.assets | {_name(picture): picture for picture in pictures.values()}
+    assets = document.assets | dict(pictures.values())
     return replace(document, html=_REFERENCE.sub(fill, document.html), assets=assets)
+
+
+def _slots(document: Document) -> dict[int, tuple[str, int, int]]:
+    """Each placeholder's alt text and size, by its offset in the HTML."""
+    matches = _REFERENCE.finditer(document.html)
+    return {match.start(): slot for match in matches if (slot := _slot(match))}
 
 
 def _slot(match: re.Match[str]) -> tuple[str, int, int] | None:

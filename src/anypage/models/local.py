@@ -7,7 +7,7 @@ from typing import Any
 
 from anypage.core.errors import InputError, ModelError
 from anypage.core.progress import log
-from anypage.models.chat import AnswerError, Chat, Conversation, NoVisionError, Reply
+from anypage.models.chat import AnswerError, Chat, Conversation, Message, NoVisionError, Reply
 from anypage.models.checkpoints import (
     Checkpoint,
     brief,
@@ -81,7 +81,9 @@ class LocalChat(Chat):
         import torch
 
         model, tokenizer = self._checkpoint.model, self._checkpoint.tokenizer
-        inputs = self._encode(batch).to(model.device)
+        # A small model that is asked for JSON writes prose, unless its answer is begun for it.
+        opening = '{"' if json else ""
+        inputs = self._encode(batch, opening).to(model.device)
         length = inputs["input_ids"].shape[1]
         context = getattr(model.config.get_text_config(), "max_position_embeddings", 1 << 30)
         if length >= context:
@@ -104,11 +106,11 @@ class LocalChat(Chat):
         replies = []
         for tokens, mask in zip(output[:, length:].tolist(), inputs["attention_mask"], strict=True):
             end = next((i for i, token in enumerate(tokens) if token in ends), len(tokens))
-            text = tokenizer.decode(tokens[:end], skip_special_tokens=True)
+            text = opening + tokenizer.decode(tokens[:end], skip_special_tokens=True)
             replies.append(Reply(text, int(mask.sum()), end, cut_off=end == len(tokens)))
         return replies
 
-    def _encode(self, batch: Sequence[Conversation]) -> Any:
+    def _encode(self, batch: Sequence[Conversation], opening: str) -> Any:
         checkpoint = self._checkpoint
         if not checkpoint.sees and any(m.images for messages in batch for m in messages):
             raise NoVisionError(f"{self.name} reads only text; choose a vision model.")
@@ -120,9 +122,11 @@ class LocalChat(Chat):
             if checkpoint.sees
             else {"padding": True, "tokenizer_kwargs": {"padding_side": "left"}}
         )
+        begun = [Message("assistant", (opening,))] if opening else []
         return checkpoint.processor.apply_chat_template(
-            [to_chat_format(messages, sees=checkpoint.sees) for messages in batch],
-            add_generation_prompt=True,
+            [to_chat_format([*messages, *begun], sees=checkpoint.sees) for messages in batch],
+            add_generation_prompt=not opening,
+            continue_final_message=bool(opening),
             tokenize=True,
             return_dict=True,
             return_tensors="pt",

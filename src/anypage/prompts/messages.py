@@ -15,8 +15,7 @@ from anypage.core.requests import (
     Task,
 )
 from anypage.models.chat import Message, PromptForm
-from anypage.prompts.wording import json_parts, wording
-from anypage.resources import fonts
+from anypage.prompts.wording import font_names, json_parts, wording
 
 _NO_PICTURE = Asset.of(b"", "image/png")
 
@@ -56,13 +55,12 @@ def build_messages(request: Request, form: PromptForm, *, description: str = "")
         order = "The texts are in reading order." if request.ordered else "Their order is random."
     elif description:
         task, fields["description"] = "synthesise", description
-    return [rules_message(), Message("user", json_parts(fields, wording(task, order=order)))]
+    return [_rules_message(), Message("user", json_parts(fields, wording(task, order=order)))]
 
 
-def rules_message() -> Message:
+def _rules_message() -> Message:
     """The system turn that teaches a general model the dialect."""
-    names = ", ".join(name for name, kind in fonts.FAMILIES.items() if kind != "fallback")
-    return Message("system", (wording("rules", fonts=names),))
+    return Message("system", (wording("rules", fonts=font_names()),))
 
 
 def annotation_messages(screenshot: Asset) -> list[Message]:

@@ -1,6 +1,5 @@
 """The one reader of replies: a page or a JSON object, out of whatever a model put round it."""
 
-import json
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -22,7 +21,7 @@ _FENCE = re.compile(r"^[ \t]*```", re.M)
 _PICTURE = re.compile(
     r"""((?:src\s*=|url\()\s*["']?)(?:\./)?image_(\d{1,4})(?:_\d+x\d+)?(?:\.\w{3,4})?(?=["'\s)>])"""
 )
-_MAX_JSON_STARTS = 20
+_MAX_JSON_CHARS = 200_000
 
 
 class Markup(Struct, frozen=True):
@@ -57,21 +56,19 @@ def to_document(html: str, canvas: Canvas, pictures: Iterable[Asset] = ()) -> Do
 
 
 def read_json(text: str) -> dict[str, Any] | None:
-    """The first outermost JSON object in a reply, or None if it has no whole one."""
-    answer, position = without_reasoning(text), 0
-    decoder = json.JSONDecoder(strict=False)
-    for _ in range(_MAX_JSON_STARTS):
-        if (start := answer.find("{", position)) < 0:
-            break
-        try:
-            found: dict[str, Any] = decoder.raw_decode(answer, start)[0]
-        except (ValueError, RecursionError):
-            if answer[start + 1 :].lstrip().startswith('"'):
-                break  # a broken object: what lies inside it is only a part of the answer
-            position = start + 1
-        else:
-            return found
-    return None
+    """The JSON object in a reply, with slips of syntax mended; None if it is absent or cut off."""
+    import json_repair
+
+    answer = without_reasoning(text)
+    span = answer[answer.find("{") : answer.rfind("}") + 1]
+    if not span or len(span) > _MAX_JSON_CHARS or answer.count("{") > answer.count("}") + 1:
+        return None
+    try:
+        found = json_repair.loads(span)
+    except (ValueError, RecursionError):
+        return None
+    objects = [x for x in (found if isinstance(found, list) else [found]) if isinstance(x, dict)]
+    return max(objects, key=len, default=None)
 
 
 def read_annotation(text: str) -> tuple[str, str] | None:

@@ -9,6 +9,7 @@ from string import Template
 
 from anypage.core.document import Asset
 from anypage.models.chat import IMAGE_MARKER
+from anypage.resources import fonts
 
 # Trainers and tokenizers would take these for pictures or control tokens in a user's text.
 _CONTROL = re.compile(r"<(?=(?:image|video|audio|end_of_\w+|fake_token_\w+|/?s)>|\|)")
@@ -23,6 +24,11 @@ def _template(name: str) -> Template:
 def wording(name: str, /, **values: object) -> str:
     """The text of templates/NAME.txt with its `$fields` filled in."""
     return _template(name).substitute(values)
+
+
+def font_names() -> str:
+    """The typefaces that a model may choose from."""
+    return ", ".join(name for name, kind in fonts.FAMILIES.items() if kind != "fallback")
 
 
 def json_parts(fields: dict[str, object], lead: str = "") -> tuple[str | Asset, ...]:
