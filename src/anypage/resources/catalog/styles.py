@@ -46,6 +46,7 @@ class Style(Struct, frozen=True, forbid_unknown_fields=True):
     divider: Literal["none", "bar", "line", "diamond", "dots"] = "none"
     effect: Literal["none", "shadow", "glow"] = "none"
     garland: Literal["none", "leaves", "flowers", "confetti", "fans"] = "none"
+    pictorial: bool = False  # a picture of the page's subject may replace its motif
     centred: bool = False
     radius: float = 0.0  # in ems of body text
     rule: float = 0.06  # likewise

@@ -1,0 +1,239 @@
+"""A block's markup under its treatment."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item
+from anypage.dialect.fields import QR_PREFIX, qr_asset
+from anypage.engines.composer import items, lettering, sizing, tables, visuals
+from anypage.engines.composer.content import FIELD, strings_of
+from anypage.engines.composer.marks import markers
+from anypage.engines.composer.markup import div, img, px, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment, treatment_for
+
+# Shapes that read from a common left edge, even on a centred page.
+_FLUSH = ("line", "pair", "slots", "fields", "table", "bars")
+
+
+def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "") -> str:
+    """A block set in `spot`, in the treatment of its plan or of `wish`.
+
+    If `railed`, its heading stands beside the spot and not above it.
+    """
+    treatment = treatment_for(content, (wish,)) if wish else sizing.treatment_of(page, content)
+    page.treatments[content.role] = treatment.name
+    if treatment.name == "lineup":
+        named = (i if i.title else replace(i, title=i.text, text="") for i in content.items)
+        content = replace(content, items=tuple(named))
+    body = _BUILDERS.get(treatment.shape, _listed)(page, content, treatment, spot)
+    centred = spot.centred or treatment.name in ("centred", "pull")
+    classes = f"block {content.role} as-{treatment.name}"
+    classes += " centred" * centred + " flush" * (centred and _is_flush(treatment))
+    return div(
+        classes + " railed" * railed,
+        heading(page, content.heading, centred and not railed),
+        body,
+        block=content.role,
+    )
+
+
+def is_short(page: Page, content: Sequence[Block], width: float) -> bool:
+    """Whether some blocks can be set `inline`, all on one line of `width`."""
+    roles = ("contacts", "note", "facts", "paragraph", "tags")
+    if any(b.role not in roles or b.heading or any(i.points for i in b.items) for b in content):
+        return False
+    texts = (text for b in content for text in strings_of(b) if text)
+    ems = sum(lettering.width_of(text, page.theme.faces["strong"]) * 0.88 + 1.3 for text in texts)
+    return ems * page.unit < width
+
+
+def inline(page: Page, content: Block, spot: Spot) -> str:
+    """A short block without a heading, as part of a single line."""
+    cells = (
+        div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        for item in content.items
+    )
+    return div("run row", *cells, style=f"flex-grow:{len(content.items) - 1}", block=content.role)
+
+
+def heading(page: Page, text: str, centred: bool) -> str:
+    """A section's heading with the style's ornament."""
+    words = page.text("heading", text, 2)
+    if words and page.style.heading == "flanked":
+        return div("flanked row", shape("flank") * centred, words, shape("flank"))
+    if words and page.style.heading == "tab":
+        return page.text("heading on-accent-2", text, 2)
+    return words
+
+
+def _is_flush(treatment: Treatment) -> bool:
+    return treatment.shape in _FLUSH or (
+        treatment.marker in ("dot", "box", "number") and not treatment.abreast
+    )
+
+
+def _listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Items in rows or down columns."""
+    count, columns = len(content.items), sizing.columns_in(page, content, treatment, spot.width)
+    marks = markers(page, content, treatment.marker, spot)
+    above = bool(treatment.abreast) or (spot.centred and not _is_flush(treatment))
+    if treatment.marker == "icon" and above and not treatment.abreast:
+        marks = [""] * count
+    width = (spot.width + sizing.GUTTER * page.unit) / columns - sizing.GUTTER * page.unit
+    width -= page.unit * (1.4 * treatment.tiled + 2.6 * (any(marks) and not above))
+    share = 0.72 if treatment.shape == "line" and any(i.value for i in content.items) else 1
+    field = "name" if treatment.main == "title" else treatment.main
+    size = sizing.main_size(page, content, treatment, width * share)
+    page.set_size(f".{content.role}.as-{treatment.name} .{field}", size)
+    cells = []
+    for item, mark in zip(content.items, marks, strict=True):
+        unmarked = replace(item, label="") if mark.startswith("<p") else item
+        words = items.SHAPES[treatment.shape](page, unmarked)
+        picture = items.picture_of(page, item, spot, "plate" if treatment.abreast else "thumb")
+        classes = "item" + " tile" * treatment.tiled
+        if (mark or picture) and not above:
+            cells.append(div(f"{classes} row", mark, picture, div("words", *words)))
+        else:
+            cells.append(div(classes, picture, mark, *words))
+    if treatment.shape == "signatures" and count < 3 and spot.centred:
+        cells.insert(1, visuals.seal(page, spot))
+        return div("items row signing", *cells)
+    return _grid([cell for cell in cells if cell], columns, bool(treatment.abreast))
+
+
+def _grid(cells: list[str], columns: int, in_rows: bool) -> str:
+    """Cells in rows, of which a short last one is spread out, or in columns of equal length."""
+    if columns == 1 or len(cells) < 2:
+        return div("items", *cells)
+    step = columns if in_rows else math.ceil(len(cells) / columns)
+    groups = [cells[i : i + step] for i in range(0, len(cells), step)]
+    if not in_rows:
+        return div("columns row", *(div("items", *group) for group in groups))
+    rows = [div("items abreast row", *group) for group in groups]
+    return rows[0] if len(rows) == 1 else div("rows", *rows)
+
+
+def _slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Times down one side; items that share a time stand abreast."""
+    slots: list[list[Item]] = []
+    for item in content.items:
+        if item.label.strip() or not slots or not slots[-1][0].label.strip():
+            slots.append([])
+        slots[-1].append(item)
+    columns = sizing.columns_in(page, content, treatment, spot.width)
+    room = spot.width / columns
+    strong = page.theme.faces["strong"]
+    widest = max((lettering.width_of(s[0].label, strong) for s in slots), default=0) * page.unit
+    narrow = room < 15 * page.unit + min(widest, 6 * page.unit)
+    page.set_size(f".schedule.as-{treatment.name} .name", treatment.size * page.unit)
+    rows = []
+    for slot in slots:
+        sessions = [
+            div(
+                "item" + " tile" * treatment.tiled,
+                items.picture_of(page, item, spot, "thumb"),
+                *items.line(page, replace(item, label="")),
+            )
+            for item in slot
+        ]
+        abreast = len(slot) > 1 and room > 14 * page.unit * len(slot)
+        time = page.text("time", slot[0].label) or shape("time") * (bool(widest) and not narrow)
+        dot = shape("dot") * (bool(treatment.marker) and not narrow)
+        rows.append(
+            div(
+                "slot" + " row" * (not narrow),
+                time,
+                dot,
+                div("sessions" + " row" * abreast, *sessions),
+            )
+        )
+    if not narrow:
+        page.lengths["time"] = max(page.lengths.get("time", 0), min(widest + 2, 0.3 * room))
+    return _grid([row for row in rows if row], columns, in_rows=False)
+
+
+def _tags(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Tags in as few lines of even length as hold them; the dialect forbids wrapping."""
+    face, size = page.theme.faces["strong"], treatment.size * page.unit
+    page.set_size(f".tags.as-{treatment.name} .item", size)
+    widths = [
+        max(lettering.width_of(text, face) for text in (i.text, i.title, i.value, i.label)) * size
+        + 2.4 * page.unit
+        for i in content.items
+    ]
+    even = sum(widths) / (math.ceil(sum(widths) / spot.width) or 1)
+    lines: list[list[str]] = []
+    used = math.inf
+    for item, width in zip(content.items, widths, strict=True):
+        if used + width > spot.width + 0.4 * page.unit or used > even:
+            lines.append([])
+            used = 0
+        used += width
+        picture = items.picture_of(page, item, spot, "thumb")
+        lines[-1].append(div("item", picture, *items.stack(page, item)))
+    return div("rows", *(div("items row", *line) for line in lines))
+
+
+def _offer(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """A deal or a call to action: its value large, beside the words if there is room."""
+    filled = treatment.name == "panel"
+    surface = page.theme.against(spot.surface)
+    face, cells = page.theme.faces["subhead"], []
+    for item in content.items:
+        label, title, value = items.fields(page, item, "label", "title", "value")
+        rest = items.fields(page, item, "text", "points", "note")
+        if not (title or value) and len(item.text) < 60:
+            title, rest[0] = page.text("name", item.text), ""
+        wide = spot.width > 21 * page.unit and len(item.value) < 14 and treatment.name != "button"
+        beside = wide and value and (title or item.text)
+        room = 0.45 * spot.width if beside else spot.width - 2.6 * page.unit
+        if value:
+            most = page.subhead_unit * (treatment.size if len(item.value) < 14 else 1.5)
+            page.set_size(
+                ".offer .value", lettering.headline_size(item.value, face, room, 2.4 * most, most)
+            )
+        if treatment.name == "button" and title and len(item.title or item.text) < 34:
+            title = page.text(f"button on-{surface}", item.title or item.text)
+        picture = items.picture_of(
+            page, item, spot._replace(surface=surface) if filled else spot, "thumb"
+        )
+        classes = "item" + f" on-{surface}" * filled
+        if beside:
+            cells.append(div(f"{classes} row", picture, div("words", label, title, *rest), value))
+        elif treatment.name == "button":
+            cells.append(div(classes, picture, label, value, title, *rest))
+        else:
+            cells.append(div(f"{classes} alone", picture, label, title, value, *rest))
+    return div("items", *cells)
+
+
+def _qr(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Codes with their captions. One whose text holds a field is drawn when the page is filled."""
+    cells = []
+    for item in content.items:
+        code, src = "", QR_PREFIX + item.value
+        if item.value.strip():
+            if not FIELD.search(item.value):
+                asset = qr_asset(item.value)
+                src = f"qr-{asset.digest[:8]}.svg"
+                page.assets[src] = asset
+            side = px(min(spot.width, 6.2 * page.unit))
+            code = img("qr-code", src, "QR code", f"width:{side};height:{side}")
+        words = items.stack(page, replace(item, value=""))
+        cells.append(div("item", code, items.picture_of(page, item, spot, "thumb"), *words))
+    return _grid(cells, sizing.columns_in(page, content, treatment, spot.width), in_rows=True)
+
+
+_BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
+    "slots": _slots,
+    "tags": _tags,
+    "offer": _offer,
+    "qr": _qr,
+    "table": tables.table,
+    "week": tables.week,
+    "bars": tables.bars,
+    "columns": tables.columns,
+}

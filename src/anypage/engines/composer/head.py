@@ -1,0 +1,103 @@
+"""The top of the hierarchy: brand, kicker, title and what stays with them."""
+
+from anypage.engines.composer import flow, lettering, visuals
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.resources import fonts
+from anypage.resources.catalog.styles import Typeface
+
+# Parts of a title that only join the others, and are set small between them.
+_JOINERS = frozenset("the a an and & + of und et y e le la el der die das for to with vs x".split())
+
+
+def brand_line(page: Page, spot: Spot) -> str:
+    """Take the logos and the brand's name, side by side or, in a centred spot, stacked."""
+    name, page.brand = page.text("brand", page.brand), ""
+    marks = visuals.logos(page, spot)
+    return div("identity" + (" centred" if spot.centred else " row"), marks, name)
+
+
+def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
+    """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
+    outline, identity = page.outline, brand_line(page, spot)
+    most = page.job.side * page.form.title * emphasis * min(page.scale, 1.7) ** 0.75
+    most = max(most, 1.7 * page.unit)
+    height = height or min(most * 2.7, page.height * 0.42 * emphasis)
+    if page.form.award and outline.kicker.strip():
+        kicker, title = _award(page, spot, most, height)
+    else:
+        kicker = [page.text("kicker", part) for part in outline.kicker.split("\n")]
+        kicker = (
+            [div("kickers row", *kicker)] if _share_a_line(page, outline.kicker, spot) else kicker
+        )
+        title = _title(page, "title", page.theme.faces["display"], spot.width, height, most)
+    long = len(outline.subtitle) > 70
+    lead = flow.stack(page, page.take(lambda block: block.place == "lead"), spot)
+    words = div(
+        "titles" + " centred" * spot.centred,
+        *kicker,
+        page.text(
+            "lead-in" + " flourished" * _has_flourish(page, outline.lead_in), outline.lead_in
+        ),
+        *title,
+        _divider(page) if title and (outline.subtitle or spot.centred) else "",
+        page.text("standfirst" if long else "subtitle", outline.subtitle),
+        block="title",
+    )
+    return div("head", identity, words, *lead)
+
+
+def _title(
+    page: Page, name: str, face: Typeface, width: float, height: float, most: float
+) -> list[str]:
+    """The title's parts at one size, the largest that the box allows."""
+    parts = [part.strip() for part in page.outline.title.split("\n") if part.strip()]
+    major = [part for part in parts if part.casefold() not in _JOINERS] or parts
+    if not parts:
+        return []
+    if fonts.FAMILIES[face.family] in ("script", "condensed"):
+        most *= 1.22
+    width *= 0.94 if fonts.FAMILIES[face.family] == "script" or face.italic else 1
+    share = height / (len(major) + 0.45 * (len(parts) - len(major)))
+    size = min(lettering.headline_size(part, face, width, share, most) for part in major)
+    page.set_size(f".{name}", size)
+    if len(major) < len(parts):
+        page.set_size(".joiner", max(page.unit, 0.42 * size))
+    loud = " loud" * (page.form.display or name != "title")
+    return [
+        page.text(name + loud, part, 1) if part in major else page.text("joiner", part)
+        for part in parts
+    ]
+
+
+def _award(page: Page, spot: Spot, most: float, height: float) -> tuple[list[str], list[str]]:
+    """The kicker as the name of the document, and the title as its recipient's."""
+    first, *rest = page.outline.kicker.strip().split("\n")
+    display = page.theme.faces["display"]
+    page.set_size(
+        ".award", lettering.headline_size(first, display, 0.92 * spot.width, most, 0.72 * most)
+    )
+    title = _title(
+        page, "recipient", page.theme.faces["flourish"], spot.width, height * 0.6, 0.9 * most
+    )
+    return [page.text("award", first, 2), *(page.text("kicker", part) for part in rest)], title
+
+
+def _share_a_line(page: Page, kicker: str, spot: Spot) -> bool:
+    width = lettering.width_of(kicker.replace("\n", "    "), page.theme.faces["label"])
+    return "\n" in kicker and width * page.unit < spot.width
+
+
+def _has_flourish(page: Page, text: str) -> bool:
+    return (
+        bool(page.style.flourish) and len(text) < 28 and not page.form.award and not text.isupper()
+    )
+
+
+def _divider(page: Page) -> str:
+    kind = page.style.divider
+    if kind == "diamond":
+        return div("divider row", shape("flank"), shape("diamond"), shape("flank"))
+    if kind == "dots":
+        return div("divider row", *[shape("bead")] * 3)
+    return "" if kind == "none" else shape(f"divider-{kind}")

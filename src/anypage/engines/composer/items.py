@@ -1,0 +1,75 @@
+"""One item's markup, in each of the shapes that treatments use. No shape leaves a field out."""
+
+from anypage.core.outline import Item
+from anypage.engines.composer import visuals
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+
+_CLASSES = {"title": "name"}
+
+
+def fields(page: Page, item: Item, *names: str) -> list[str]:
+    """The named fields in that order. Text that accompanies a title or value is a `detail`."""
+    parts = []
+    for name in names:
+        if name == "points":
+            points = (point for point in item.points if point.strip())
+            parts += [div("point row", shape("dot"), page.text("text", point)) for point in points]
+        elif name == "text" and (item.title or item.value):
+            parts.append(page.text("detail", item.text))
+        else:
+            parts.append(page.text(_CLASSES.get(name, name), getattr(item, name)))
+    return parts
+
+
+def stack(page: Page, item: Item) -> list[str]:
+    """Fields one below another."""
+    middle = ("text", "points", "value") if item.title else ("value", "text", "points")
+    return fields(page, item, "label", "title", *middle, "note")
+
+
+def figure(page: Page, item: Item) -> list[str]:
+    """The value or quotation first, then what it counts or who said it."""
+    order = ("value", "label", "title", "text") if item.value else ("title", "text", "label")
+    return fields(page, item, *order, "points", "note")
+
+
+def line(page: Page, item: Item) -> list[str]:
+    """The title and value at either end of a line, and the rest below."""
+    label, title, value = fields(page, item, "label", "title", "value")
+    top = div("line row", title, shape("leader") if title and value else "", value)
+    return [label, top, *fields(page, item, "text", "points", "note")]
+
+
+def pair(page: Page, item: Item) -> list[str]:
+    """The label beside the rest."""
+    rest = div("words", *fields(page, item, "title", "value", "text", "points", "note"))
+    return [div("pair row", *fields(page, item, "label"), rest)]
+
+
+def write_in(page: Page, item: Item) -> list[str]:
+    """A label and a blank to write on."""
+    words = fields(page, item, "label", "title", "value", "text", "points", "note")
+    return [div("field", div("words", *words), shape("blank"))]
+
+
+def signature(page: Page, item: Item) -> list[str]:
+    """The signed form, or room for a pen, over a line and the signer's name."""
+    rest = fields(page, item, "title", "label", "text", "points", "note")
+    return [page.text("signed", item.value) or shape("unsigned"), div("signer", *rest)]
+
+
+def picture_of(page: Page, item: Item, spot: Spot, classes: str) -> str:
+    """The item's own picture, if it has one."""
+    picture = page.job.content.inset.get(item.image)
+    return visuals.photo(page, picture, spot, classes) if picture else ""
+
+
+SHAPES = {
+    "stack": stack,
+    "figure": figure,
+    "line": line,
+    "pair": pair,
+    "fields": write_in,
+    "signatures": signature,
+}

@@ -1,0 +1,59 @@
+"""The bullet, box, number or icon that stands before an item."""
+
+import re
+
+from anypage.core.colors import to_hex
+from anypage.core.outline import Block, Item
+from anypage.engines.composer.markup import img, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.resources import icons
+
+_MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_BY_FORM = tuple(
+    (icon, re.compile(pattern, re.IGNORECASE))
+    for icon, pattern in (
+        ("mail", r"\w@\w"),
+        ("at-sign", r"^@\w"),
+        ("globe", r"://|\w\.[a-z]{2,}(/|$)"),
+        ("calendar", rf"\b({_MONTH})\w*\.? \d|\d\w*\.? ({_MONTH})|\b\w{{3,6}}days?\b|\d/\d+/\d"),
+        ("clock", r"\d:\d\d|\d ?([ap]\.?m|uhr)\b"),
+        ("phone", r"\d[\d ()-]{5,}\d"),
+        ("ticket", r"[$€£¥]"),
+        ("map-pin", r"^\d+\w? \w+ \w|\b(street|road|avenue|lane|hall|park|square|cent(re|er))\b"),
+    )
+)
+
+
+def markers(page: Page, block: Block, kind: str, spot: Spot) -> list[str]:
+    """One marker for each item. The composer numbers and illustrates only if it may decorate."""
+    items, decorate = block.items, page.job.decorate
+    if kind == "number" and (decorate or all(item.label for item in items)):
+        surface = page.theme.against(spot.surface)
+        plain = page.treatments[block.role] == "numerals"
+        classes = "number" if plain else f"number on-{surface}"
+        return [page.text(classes, item.label or str(n)) for n, item in enumerate(items, 1)]
+    if kind == "icon":
+        names = [_icon_for(item, block.role) for item in items] if decorate else [None]
+        if not all(names) or any(item.image for item in items) or len(set(names)) < len(names) / 2:
+            return [""] * len(items)
+        return [icon(page, name or "", spot.surface) for name in names]
+    if kind == "dot" and block.role == "list" and all(item.label for item in items):
+        return [page.text("bullet", item.label) for item in items]
+    return [shape("box" if kind == "box" else "dot") if kind else ""] * len(items)
+
+
+def icon(page: Page, name: str, surface: str) -> str:
+    """An icon in the emphasis colour of a surface."""
+    color = to_hex(page.theme.surfaces[surface].mark)
+    src = f"icon-{name}-{color[1:]}.svg"
+    page.assets[src] = icons.icon_asset(name, color, 1.5 if page.style.rule < 0.06 else 1.9)
+    return img("icon", src, f"{name.replace('-', ' ')} icon")
+
+
+def _icon_for(item: Item, role: str) -> str | None:
+    if role == "cards":
+        return icons.icon_for(item.title) or icons.icon_for(item.text)
+    by_form = next((name for name, pattern in _BY_FORM if pattern.search(item.value)), None)
+    if role == "contacts":
+        return by_form or icons.icon_for(item.label)
+    return icons.icon_for(item.label) or by_form

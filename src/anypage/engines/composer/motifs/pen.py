@@ -1,0 +1,45 @@
+"""A sketch that draws in a page's own colours, on one of its surfaces."""
+
+from random import Random
+
+from anypage.core.colors import contrast, from_hex, to_hex
+from anypage.engines.composer.palette import is_dark, mix
+from anypage.engines.composer.theme import Theme
+from anypage.images.art.inks import Inks
+from anypage.images.art.sketch import Point, Sketch
+
+
+class Pen(Sketch):
+    """`a`, `b` and `c` are the page's accents that show on `ground`. The shorter side is 100."""
+
+    def __init__(
+        self, size: tuple[int, int], theme: Theme, surface: str, icons: list[str], seed: int
+    ) -> None:
+        palette, tones = theme.palette, theme.surfaces[surface]
+        inks = Inks.of([to_hex(color) for color in (palette.paper, *palette.accents)])
+        super().__init__(*size, inks, Random(seed), icons)
+        visible = [color for color in palette.accents if contrast(color, tones.ground) > 1.13]
+        self.a, self.b, self.c = map(to_hex, [*visible, tones.text, tones.line, tones.soft][:3])
+        self.ground, self.text = to_hex(tones.ground), to_hex(tones.text)
+        self.dark, self.light = map(to_hex, sorted((palette.ink, palette.paper), key=sum))
+        self.night = is_dark(tones.ground)
+
+    def faded(self, color: str, strength: float) -> str:
+        """`color` at a `strength` from 0, which is the ground, to 1."""
+        return to_hex(mix(from_hex(self.ground), from_hex(color), strength))
+
+    def emblem(self, at: Point, size: float, behind: str, weight: float = 1.3) -> bool:
+        """Draw the icon of the page's subject on a colour, and say whether there is one."""
+        if self.icons:
+            ink = max(self.dark, self.light, key=lambda c: contrast(from_hex(c), from_hex(behind)))
+            self.icon(self.icons[0], at, size, ink, weight)
+        return bool(self.icons)
+
+    def pick(self) -> str:
+        """One of the three accents."""
+        return self.random.choice((self.a, self.b, self.c))
+
+    def sparkle(self, at: Point, radius: float, color: str) -> None:
+        """A four-pointed star."""
+        with self.placed(*at, radius / 10):
+            self.path("M0-10Q1.5-1.5 10 0Q1.5 1.5 0 10Q-1.5 1.5-10 0Q-1.5-1.5 0-10z", color)

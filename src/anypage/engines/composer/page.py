@@ -1,0 +1,163 @@
+"""One candidate while it is being set: its lengths, and the content that is yet to be placed."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from anypage.core.canvas import Canvas
+from anypage.core.outline import Block
+from anypage.engines.composer import lettering
+from anypage.engines.composer.content import RIGHT_TO_LEFT, Content, Picture
+from anypage.engines.composer.markup import p, px
+from anypage.engines.composer.stylesheet import Metrics
+from anypage.engines.composer.theme import Theme
+from anypage.quality import min_text_size
+from anypage.resources.catalog.forms import Form
+
+#: Past this scale, type stays as it is and only spacing and pictures grow.
+TYPE_LIMIT = 1.45
+_PLACEHOLDER = re.compile(r"\[[^\[\]\d][^\[\]]+\]")
+_ADDRESS = re.compile(r"\w@\w|://|\w\.[a-z]{2,}\b|\{\{")
+_LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
+
+
+class Job(NamedTuple):
+    """What every candidate for one page shares."""
+
+    content: Content
+    canvas: Canvas
+    form: Form
+    decorate: bool
+    seed: int
+
+    @property
+    def side(self) -> float:
+        """The canvas's mean side; a long strip counts as no more than 3.4 times its breadth."""
+        width, height = self.canvas.width, self.canvas.height
+        return min(math.sqrt(width * height), 3.4 * min(width, height))
+
+    @property
+    def least_unit(self) -> float:
+        """The smallest body text that we set: 9 px, 4.5 pt in print, and clear of `check`'s floor."""
+        return max(9.0, 4.5 * self.canvas.dpi / 72, 1.2 * min_text_size(self.canvas))
+
+    @property
+    def usual_unit(self) -> float:
+        """The size of body text at scale 1."""
+        return max(self.side * self.form.text, 1.25 * self.least_unit)
+
+
+class Plan(NamedTuple):
+    """The choices that make one candidate; `prior` is how well they suit the job unseen."""
+
+    skeleton: str
+    theme: Theme
+    treatments: Mapping[str, tuple[str, ...]]  # by role, in order of preference
+    columns: int
+    extras: Literal["collage", "gallery", "badge"]  # where photos after the first go
+    prior: float
+
+
+class Spot(NamedTuple):
+    """Where a part of the page will stand."""
+
+    width: float
+    surface: str = "paper"
+    centred: bool = False
+
+    def sized(self, width: float) -> "Spot":
+        return self._replace(width=max(1.0, width))
+
+
+class Drawing(NamedTuple):
+    """An illustration to be drawn once its box is known."""
+
+    name: str  # as `motifs.draw` knows it
+    surface: str
+
+
+class Page:
+    """A plan at one scale. Skeletons take photos, logos and blocks from it until none is left."""
+
+    def __init__(self, job: Job, plan: Plan, scale: float, aspects: Mapping[str, float]) -> None:
+        self.job, self.plan, self.scale, self.aspects = job, plan, scale, aspects
+        self.theme, self.style, self.form = plan.theme, plan.theme.style, job.form
+        self.outline = job.content.outline
+        self.width, self.height = job.canvas.width, job.canvas.height
+        body, subhead = (
+            lettering.apparent_scale(self.theme.faces[name].family) for name in ("body", "subhead")
+        )
+        size = job.usual_unit * min(scale, TYPE_LIMIT)
+        self.unit = max(job.least_unit, size * body)
+        self.subhead_unit = size * subhead
+        self.space = (
+            size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * max(1, scale / TYPE_LIMIT)
+        )
+        roomy = job.side * 0.06 * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
+        self.margin = round(min(roomy, 0.11 * min(self.width, self.height)))
+        self.edge = min(job.side * 0.024, 0.06 * min(self.width, self.height))  # frames and trims
+        self.blocks = list(job.content.blocks)
+        self.photos, self.logos = list(job.content.photos), list(job.content.logos)
+        self.badges: list[Picture] = []
+        if plan.extras == "badge" and self.photos:
+            self.badges.append(self.photos.pop(min(1, len(self.photos) - 1)))
+        self.brand = self.outline.brand
+        self.assets = dict(job.content.assets)
+        self.drawings: dict[str, Drawing] = {}
+        self.sizes: dict[str, float] = {}
+        self.lengths: dict[str, float] = {
+            "time": 0
+        }  # constants for the style sheet that parts work out
+        self.treatments: dict[str, str] = {}
+
+    @property
+    def landscape(self) -> bool:
+        return self.width > 1.15 * self.height
+
+    def inside(self, width: float = 0, surface: str = "paper", centred: bool = False) -> Spot:
+        """The spot within the margins of a column, or of the whole page."""
+        return Spot(max(1.0, (width or self.width) - 2 * self.margin), surface, centred)
+
+    def take(
+        self, wanted: Callable[[Block], bool] = lambda _: True, most: int | None = None
+    ) -> list[Block]:
+        """Remove and return the blocks that are `wanted`, or the first `most` of them."""
+        taken = [i for i, block in enumerate(self.blocks) if wanted(block)][:most]
+        return [self.blocks.pop(i - count) for count, i in enumerate(taken)]
+
+    def text(self, classes: str, text: str, level: int = 0) -> str:
+        """A paragraph, or nothing for a blank. With a `level` it is a heading."""
+        if not text.strip():
+            return ""
+        attributes = f' role="heading" aria-level="{level}"' if level else ""
+        if self.job.content.right_to_left and not RIGHT_TO_LEFT.search(text):
+            attributes += ' dir="ltr"'
+        marks = (
+            ("placeholder", self.job.decorate and _PLACEHOLDER.search(text)),
+            ("verbatim", _ADDRESS.search(text)),
+            ("unbroken", _LONG_WORD.search(text)),
+            ("lines", "\n" in text.strip()),
+        )
+        return p(" ".join([classes, *(name for name, on in marks if on)]), text.strip(), attributes)
+
+    def set_size(self, selector: str, size: float) -> None:
+        """Give a selector a font size. If several parts ask, the smallest serves them all."""
+        self.sizes[selector] = min(size, self.sizes.get(selector, size))
+
+    def metrics(self) -> Metrics:
+        """The lengths for this page's style sheet."""
+        start, end = ("right", "left") if self.job.content.right_to_left else ("left", "right")
+        constants = {
+            "margin": px(self.margin),
+            "edge": px(self.edge),
+            "radius": px(self.style.radius * self.unit),
+            "pill": px(self.unit * (9 if self.style.radius >= 0.4 else self.style.radius)),
+            "rule": px(self.style.rule * self.unit),
+            "hair": px(0.045 * self.unit),
+            "start": start,
+            "end": end,
+            **{name: px(length) for name, length in self.lengths.items()},
+        }
+        units = {"rem": self.unit, "rcap": self.subhead_unit, "rlh": self.space}
+        return Metrics(units, math.ceil(0.86 * self.job.least_unit), constants)

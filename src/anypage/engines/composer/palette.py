@@ -1,0 +1,191 @@
+"""A page's six colours, and the tones that keep text readable on each surface made from them."""
+
+import colorsys
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from anypage.core.colors import contrast, from_hex, luminance
+from anypage.core.layout import RGB
+
+WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+_READABLE = 4.6  # WCAG AA, with room for rounding
+# Text on a photo lies on a scrim this opaque, so even white beneath leaves it readable.
+SCRIM = 0.84
+
+
+class Palette(NamedTuple):
+    """The colours in the order of styles.toml."""
+
+    paper: RGB
+    ink: RGB
+    accent: RGB
+    accent_2: RGB
+    accent_3: RGB
+    deep: RGB
+
+    @classmethod
+    def parse(cls, text: str) -> "Palette":
+        return cls(*map(from_hex, text.split()))
+
+    @property
+    def accents(self) -> tuple[RGB, RGB, RGB]:
+        return self.accent, self.accent_2, self.accent_3
+
+
+class Tones(NamedTuple):
+    """The colours of one surface. `text`, `soft` and `mark` meet AA on `ground` and on `fill`."""
+
+    ground: RGB
+    text: RGB
+    soft: RGB  # secondary text
+    mark: RGB  # emphasised text and ornament
+    line: RGB
+    fill: RGB  # cards
+
+
+def mix(first: RGB, second: RGB, share: float) -> RGB:
+    """`first` with `share` of `second` in it."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+def is_dark(color: RGB) -> bool:
+    """Whether white reads better on `color` than black does."""
+    return luminance(color) < 0.18
+
+
+def chroma(color: RGB) -> float:
+    """How colourful it is, from 0 for a grey to 1."""
+    return (max(color) - min(color)) / 255
+
+
+def hue_distance(first: RGB, second: RGB) -> float:
+    """From 0 for the same hue to 1 for its opposite."""
+    turn = abs(_hls(first)[0] - _hls(second)[0])
+    return 2 * min(turn, 1 - turn)
+
+
+def on_light_paper(palette: Palette) -> Palette:
+    """The palette for a page that will be printed or written on; dark paper becomes its panels."""
+    if luminance(palette.paper) > 0.75:
+        return palette
+    if not is_dark(palette.paper):
+        return palette._replace(paper=mix(WHITE, palette.paper, 0.1))
+    paper, dark = mix(palette.ink, WHITE, 0.6), palette.paper
+    if chroma(dark) > 0.4:
+        return palette._replace(paper=paper, ink=palette.deep, accent=dark, accent_2=palette.accent)
+    accent = readable(palette.accent, dark, paper)
+    return Palette(paper, dark, accent, palette.accent, palette.accent_2, dark)
+
+
+def with_colors(palette: Palette, colors: Sequence[RGB], *, exact: bool) -> Palette:
+    """`palette` rebuilt round some wished-for colours; `exact` keeps the first as the accent."""
+    darks = [c for c in colors if luminance(c) < 0.05]
+    pales = [c for c in colors if luminance(c) > 0.62 and chroma(c) < 0.3]
+    vivid = [c for c in colors if c not in darks and c not in pales]
+    if exact:
+        vivid = [colors[0], *(c for c in vivid if c != colors[0])]
+    lead = (vivid or darks or pales)[0]
+    if not exact:
+        vivid.sort(key=lambda color: chroma(color) < 0.15)
+    tinted = next((c for c in (*vivid, *darks, *pales) if chroma(c) > 0.08), lead)
+    deep = darks[0] if darks else _shade(tinted, 0.16, 0.55)
+    if (is_dark(palette.paper) and not (pales and not darks) and not exact) or (
+        darks and darks[0] == colors[0] and vivid and not exact
+    ):
+        paper, ink = deep, mix(WHITE, tinted, 0.07)
+        deep = mix(paper, BLACK, 0.45) if luminance(paper) > 0.012 else mix(paper, WHITE, 0.08)
+        accent = vivid[0] if vivid else pales[0] if pales else palette.accent
+    else:
+        paper = mix(pales[0], WHITE, 0.45) if pales else _shade(tinted, 0.965, 0.6)
+        ink = _shade(deep, 0.12, 0.4)
+        accent = vivid[0] if vivid else darks[0] if darks else _shade(tinted, 0.4, 0.6)
+    others = [*vivid[1:], *(c for c in pales if chroma(c) > 0.08)]
+    others += [mix(accent, WHITE, 0.55), mix(accent, deep, 0.45)]
+    return Palette(paper, ink, accent, others[0], others[1], deep)
+
+
+def readable(color: RGB, toward: RGB, *grounds: RGB) -> RGB:
+    """`color`, made as much lighter or darker (like `toward`) as it needs to read on `grounds`."""
+    hue, light, saturation = _hls(color)
+    goal = 0.0 if is_dark(toward) else 1.0
+    for step in range(26):
+        tried = _rgb(hue, light + (goal - light) * step / 25, saturation) if step else color
+        if all(contrast(tried, ground) >= _READABLE for ground in grounds):
+            break
+    return tried
+
+
+@lru_cache(maxsize=256)
+def surfaces(palette: Palette) -> dict[str, Tones]:
+    """The tones of every surface, by the name that follows `on-` in its CSS class."""
+    paper, dark = palette.paper, is_dark(palette.paper)
+    wash = max(palette.accents[:2], key=lambda color: chroma(color) + luminance(color))
+    grounds = {
+        "paper": paper,
+        "tint": mix(paper, palette.ink, 0.08) if dark else mix(paper, wash, _wash(paper, wash)),
+        "deep": palette.deep,
+        "accent": palette.accent,
+        "accent-2": palette.accent_2,
+        "white": WHITE,
+    }
+    for number, color in enumerate((*palette.accents, palette.ink), 1):
+        share = 0.22 if dark else min(0.8, 1.7 * _wash(paper, color))
+        grounds[f"tone-{number}"] = mix(paper, color, share / 2 if number == 4 else share)
+    tones = {name: _tones(ground, palette) for name, ground in grounds.items()}
+    night = _shade(min(palette.deep, palette.ink, paper, key=luminance), 0.07, 0.5)
+    tones["photo"] = _tones(mix(night, WHITE, 1 - SCRIM), palette)._replace(ground=night)
+    return tones
+
+
+def _wash(paper: RGB, color: RGB) -> float:
+    """The share of `color` that tints `paper` just visibly."""
+    return min(0.5, 30 / max(1.0, math.dist(paper, color)))
+
+
+def _tones(ground: RGB, palette: Palette) -> Tones:
+    dark = is_dark(ground)
+    extreme = WHITE if dark else BLACK
+    own = min(palette.ink, palette.paper, key=lambda color: contrast(color, extreme))
+    text = readable(own, extreme, ground)
+    if contrast(text, ground) < 7.5:
+        fill = mix(ground, BLACK if dark else WHITE, 0.2)
+    elif dark:
+        fill = mix(ground, text, 0.075)
+    else:
+        fill = (
+            mix(ground, WHITE, 0.7)
+            if luminance(ground) < 0.87
+            else mix(ground, palette.accent, 0.07)
+        )
+    marks = (c for c in palette.accents if min(contrast(c, ground), contrast(c, fill)) >= _READABLE)
+    near = contrast(palette.accent, ground) > 3 or (
+        ground == palette.paper and chroma(ground) < 0.3
+    )
+    mark = palette.accent if near else next(marks, None)
+    if mark is None:
+        mark = palette.accent if chroma(ground) < 0.3 and ground != palette.accent else text
+    return Tones(
+        ground,
+        text,
+        readable(mix(text, ground, 0.26), extreme, ground, fill),
+        readable(mark, extreme, ground, fill),
+        mix(ground, text, 0.22),
+        fill,
+    )
+
+
+def _shade(color: RGB, light: float, most_saturation: float) -> RGB:
+    hue, _, saturation = _hls(color)
+    return _rgb(hue, light, min(saturation, most_saturation))
+
+
+def _hls(color: RGB) -> tuple[float, float, float]:
+    return colorsys.rgb_to_hls(*(channel / 255 for channel in color))
+
+
+def _rgb(hue: float, light: float, saturation: float) -> RGB:
+    red, green, blue = (round(c * 255) for c in colorsys.hls_to_rgb(hue, light, saturation))
+    return red, green, blue

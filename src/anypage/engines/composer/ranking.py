@@ -1,0 +1,129 @@
+"""Judging a measured candidate as a designer would at a glance. All weights are our own."""
+
+import math
+
+from anypage.core.layout import Box, Layout, Text
+from anypage.engines.composer import lettering
+from anypage.engines.composer.page import TYPE_LIMIT, Job
+
+_CELLS = 28
+_FILLED = ("visual", "tile", "bar", "blank", "session", "td", "leader", "seal")
+_SHORT = ("value", "label", "heading", "kicker", "brand", "time", "button", "name")
+
+
+def spills(layout: Layout) -> bool:
+    """Whether a word is wider than its paragraph, or a paragraph than what holds it."""
+    nodes = layout.nodes
+    for text in layout.texts:
+        left, right = min(b.x for b in text.lines), max(b.x + b.w for b in text.lines)
+        node, slack = text.block, 1.5 + 0.15 * text.size
+        while node >= 0:
+            box = nodes[node].box
+            if left < box.x - slack or right > box.x + box.w + slack:
+                return True
+            node = nodes[node].parent
+    return False
+
+
+def merit(job: Job, layout: Layout, scale: float) -> float:
+    """A score near 0 for a good page, and lower for each thing that would catch the eye."""
+    size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
+    loose = 0.5 * max(0.0, math.log(scale / TYPE_LIMIT))
+    hole = 4.0 * max(0.0, _largest_hole(layout) - 0.11)
+    return (
+        size
+        - loose
+        - hole
+        - _weak_title(job, layout)
+        - _bad_lines(layout)
+        - _bad_crops(job, layout)
+    )
+
+
+def _classes(layout: Layout, text: Text) -> list[str]:
+    return layout.nodes[text.block].classes.split()
+
+
+def _weak_title(job: Job, layout: Layout) -> float:
+    """How far the title falls short of its usual size, and of dominating the other text."""
+    titles = [t for t in layout.texts if _classes(layout, t)[0] in ("title", "recipient")]
+    if not titles:
+        return 0.0
+    size = titles[0].size
+    rival = max(
+        (t.size for t in layout.texts if t not in titles and _classes(layout, t)[0] != "award"),
+        default=1,
+    )
+    small = max(0.0, math.log(job.side * job.form.title / size))
+    return (
+        0.45 * small
+        + 0.5 * max(0.0, math.log(1.25 * rival / size))
+        + 0.08 * max(0, len(titles[0].lines) - 3)
+    )
+
+
+def _bad_lines(layout: Layout) -> float:
+    """Lines too long to follow, columns too narrow for their words, and short texts that wrap."""
+    cost = 0.0
+    for text in layout.texts:
+        lines, kind = len(text.lines), _classes(layout, text)[0]
+        if lines == 1 or kind in ("title", "recipient"):
+            continue
+        ems = max(line.w for line in text.lines) / text.size
+        cost += 0.02 * max(0.0, ems - 42)
+        if kind in _SHORT and len(text.text) < 32:
+            cost += 0.12 * (lines - 1)
+        elif lines > 2 and len(lettering.words_of(text.text)) < 3 * lines:
+            cost += 0.08 * (lines - 2)
+    return min(0.8, cost / math.sqrt(max(1.0, len(layout.texts) / 12)))
+
+
+def _bad_crops(job: Job, layout: Layout) -> float:
+    """Photos cut to a sliver, and a main photo with less room than it deserves."""
+    photos = {photo.src: photo for photo in job.content.photos}
+    shown = [picture for picture in layout.pictures if picture.src in photos and picture.box.area]
+    cost = 0.0
+    for picture in shown:
+        ratio = picture.box.w / picture.box.h / photos[picture.src].traits.aspect
+        cost += 1.3 * max(0.0, 0.45 - min(ratio, 1 / ratio)) / math.sqrt(len(shown))
+    if shown:
+        area = sum(picture.box.area for picture in shown) / (job.canvas.width * job.canvas.height)
+        cost += 0.9 * max(0.0, 0.75 * job.form.photo - area)
+    return cost
+
+
+def _largest_hole(layout: Layout) -> float:
+    """The largest rectangle that holds nothing, as a share of the page. Margins do not count."""
+    width, height = layout.canvas.width / _CELLS, layout.canvas.height / _CELLS
+    boxes: list[Box] = [line for text in layout.texts for line in text.lines]
+    boxes += [
+        p.box
+        for p in layout.pictures
+        if "garland" not in layout.nodes[p.node].classes
+        and p.box.area < 0.98 * layout.nodes[0].box.area
+    ]
+    boxes += [
+        n.box for n in layout.nodes if n.parent > 0 and any(c in _FILLED for c in n.classes.split())
+    ]
+    boxes += [
+        n.box
+        for n in layout.nodes
+        if "clear" in n.classes
+        or ("visual" in n.classes and n.box.area < 0.98 * layout.nodes[0].box.area)
+    ]
+    taken = [0] * _CELLS
+    for box in boxes:
+        first, last = max(0, int(box.x / width)), min(_CELLS - 1, int(box.right / width))
+        mask = (1 << max(0, last - first + 1)) - 1 << first
+        for row in range(max(0, int(box.y / height)), min(_CELLS, int(box.bottom / height) + 1)):
+            taken[row] |= mask
+    largest = 0
+    for top in range(1, _CELLS - 1):
+        merged = 1 | 1 << _CELLS - 1
+        for bottom in range(top, _CELLS - 1):
+            merged |= taken[bottom]
+            run = max(map(len, f"{merged:b}".split("1")))
+            if run < 5:
+                break
+            largest = max(largest, run * (bottom - top + 1))
+    return largest / _CELLS**2

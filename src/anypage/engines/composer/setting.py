@@ -1,0 +1,60 @@
+"""From a plan and a scale to a Document."""
+
+import html
+
+from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
+
+from anypage import dialect
+from anypage.core.document import Document
+from anypage.core.layout import Layout
+from anypage.engines.composer import motifs
+from anypage.engines.composer.markup import escaped, indented
+from anypage.engines.composer.page import Job, Page, Plan
+from anypage.engines.composer.skeletons import SKELETONS
+from anypage.engines.composer.stylesheet import stylesheet
+
+
+def trial(job: Job, plan: Plan, scale: float, *, free: bool) -> Document:
+    """A candidate to be measured. If `free`, its body is as tall as its content needs."""
+    page = Page(job, plan, scale, {})
+    return _document(page, *_body(page), free=free, tidy=False)
+
+
+def finished(job: Job, plan: Plan, scale: float, layout: Layout) -> tuple[Document, dict[str, str]]:
+    """The page for a measured trial, with photos cropped and drawings drawn, and its treatments."""
+    boxes = {html.unescape(p.src): p.box for p in layout.pictures if p.box.area}
+    page = Page(job, plan, scale, {src: box.w / box.h for src, box in boxes.items()})
+    document = _document(page, *_body(page), free=False, tidy=True)
+    drawn = {
+        src: motifs.draw(name, plan.theme, surface, boxes[src], job.content.subject, job.seed)
+        for src, (name, surface) in page.drawings.items()
+        if src in boxes
+    }
+    return replace(document, assets=document.assets | drawn), page.treatments
+
+
+def _body(page: Page) -> tuple[str, str]:
+    """The body's classes and its children."""
+    classes, *children = SKELETONS[page.plan.skeleton].build(page)
+    style = page.style
+    classes += f" headings-{style.heading} cards-{style.card}"
+    classes += f" effect-{style.effect}" * (style.effect != "none")
+    return classes, "\n".join(filter(None, children))
+
+
+def _document(page: Page, classes: str, children: str, *, free: bool, tidy: bool) -> Document:
+    content = page.job.content
+    direction = ' dir="rtl"' * content.right_to_left
+    opening = f'<html lang="{escaped(content.outline.lang)}"{direction}>'
+    body = f'<body class="{classes}">\n{indented(children) if tidy else children}\n</body>'
+    tree = LexborHTMLParser(opening + body) if tidy else None
+    matches = (lambda selector: tree.css_first(selector) is not None) if tree else None
+    page.lengths |= {"width": page.width, "height": page.height}
+    css = stylesheet(body, page.theme, page.metrics(), page.sizes, matches)
+    title = " ".join((content.outline.title or content.text[:60] or "Page").split())
+    markup = (
+        f'<!DOCTYPE html>\n{opening}<head>\n<meta charset="utf-8">\n<title>{escaped(title)}</title>\n'
+        f"<style>\n{css}\n{'body{height:auto}' * free}</style>\n</head>\n{body}</html>"
+    )
+    return dialect.parse(markup, page.job.canvas, assets=page.assets)

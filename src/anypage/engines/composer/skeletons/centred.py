@@ -1,0 +1,122 @@
+"""Symmetrical skeletons, most of them framed."""
+
+from anypage.engines.composer import flow, visuals
+from anypage.engines.composer.head import head
+from anypage.engines.composer.markup import div, px, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.skeletons.registry import (
+    footer_band,
+    sheet,
+    skeleton,
+    tall_visual,
+    trim,
+)
+
+
+@skeleton("crown", "small", high=1.6)
+def crown(page: Page) -> tuple[str, ...]:
+    """A centred head under a strip of pattern, columns below, and a band at the foot."""
+    spot = page.inside(centred=True)
+    top = div("crest", _crest(page, spot), head(page, spot))
+    below = spot._replace(centred=page.style.centred)
+    return "on-paper", trim(page), sheet(top, *flow.body(page, below)), footer_band(page)
+
+
+@skeleton("framed", "small")
+def framed(page: Page) -> tuple[str, ...]:
+    """Everything centred within the style's frame, with its ornament at the corners."""
+    return (
+        "on-paper layers",
+        _frame(page, 0),
+        visuals.garland(page, "paper"),
+        _centred_sheet(page, 0),
+    )
+
+
+@skeleton("diploma", "small")
+def diploma(page: Page) -> tuple[str, ...]:
+    """As framed, on a sheet that is mounted on a dark border."""
+    mount = shape("mount on-paper")
+    return "on-deep layers", mount, _frame(page, 1), _centred_sheet(page, 1)
+
+
+@skeleton("arch", "small", 0.5, 0.9)
+def arch(page: Page) -> tuple[str, ...]:
+    """An arched card on a tinted ground, with a picture in its crown."""
+    width = page.width - 2 * page.margin
+    spot = Spot(width - 2.2 * page.margin, centred=True)
+    height = px(page.height * max(0.17, visuals.share(page) * 0.95))
+    picture = visuals.visual(page, spot.sized(width), "grow cut-arch", f"min-height:{height}")
+    words = sheet(
+        head(page, spot, 0.92), *flow.body(page, spot), flow.footer(page, spot), classes="snug"
+    )
+    return "on-tone-2", div("arched on-paper", picture, words)
+
+
+@skeleton("medallion", "large", high=1.05)
+def medallion(page: Page) -> tuple[str, ...]:
+    """A round picture on a line, between the head and the rest."""
+    spot = page.inside(centred=True)
+    side = min(0.72 * spot.width, page.height * visuals.share(page) * 1.02)
+    size = f"width:{px(side)};height:{px(side)}"
+    disc = visuals.visual(page, spot.sized(side), "cameo cut-round ringed", size)
+    middle = div("orbit row", shape("flank"), disc, shape("flank"))
+    words = sheet(head(page, spot), middle, *flow.body(page, spot), flow.footer(page, spot))
+    return "on-paper", trim(page, "thin"), words, trim(page, "thin")
+
+
+@skeleton("card", "large")
+def card(page: Page) -> tuple[str, ...]:
+    """A card of words that floats on a picture or pattern."""
+    border = 0.085 * min(page.width, page.height) * min(1.15, page.scale)
+    page.lengths["inset"] = border
+    shown = bool(page.photos)
+    ground = visuals.visual(page, Spot(page.width)) if shown else visuals.wallpaper(page)
+    spot = page.inside(
+        page.width * (0.6 if shown and page.landscape else 1) - 2 * border, centred=True
+    )
+    words = sheet(
+        head(page, spot, 0.85),
+        *flow.body(page, spot),
+        flow.footer(page, spot),
+        classes="floating on-paper" + " snug" * shown,
+    )
+    if shown:
+        gap = f"{'width' if page.landscape else 'min-height'}:{px(0.4 * page.width if page.landscape else page.height * visuals.share(page) * 0.85)}"
+        words = div(
+            "row" if page.landscape else "over",
+            shape("clear" + " grow" * (not page.landscape), gap),
+            words,
+        )
+    return "on-deep layers", ground, words
+
+
+def _crest(page: Page, spot: Spot) -> str:
+    """A small picture above a centred head, if the page has a photo to show there."""
+    if not page.photos:
+        return ""
+    side = min(0.5 * spot.width, page.height * visuals.share(page) * 0.8)
+    if page.style.picture in ("square", "slant") and not page.form.award:
+        return tall_visual(page, spot, factor=0.9)
+    return visuals.cameo(page, spot, side)
+
+
+def _frame(page: Page, depth: int) -> str:
+    kind = page.style.frame
+    corners = [shape("corner")] * 4 * (kind == "corners")
+    inner = div("frame-inner", *corners) or shape("frame-inner")
+    return div(f"frame frame-{kind} {'mounted' * depth}", inner)
+
+
+def _centred_sheet(page: Page, depth: int) -> str:
+    inset = page.edge * (1.1 + depth) + page.margin * 0.85
+    garlanded = page.style.garland != "none" and page.job.decorate and not depth
+    page.lengths |= {
+        "inset": inset * (1 + 0.25 * garlanded),
+        "flank": inset * (1.15 + 0.25 * garlanded),
+    }
+    spot = Spot(max(1, page.width - 2 * page.lengths["flank"]), centred=True)
+    top = div("crest", _crest(page, spot), head(page, spot))
+    signed = page.take(lambda block: block.role == "signatures" and page.form.award)
+    signatures = flow.stack(page, signed, spot)
+    return div("within on-paper", top, *flow.body(page, spot), *signatures, flow.footer(page, spot))

@@ -1,0 +1,196 @@
+"""Skeletons whose parts stand side by side."""
+
+import itertools
+
+from anypage.core.outline import Block
+from anypage.engines.composer import flow, sizing, visuals
+from anypage.engines.composer.head import brand_line, head
+from anypage.engines.composer.markup import div, px, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.skeletons.registry import sheet, skeleton, tall_visual, trim
+
+
+@skeleton("split", "large", 1.1)
+def split(page: Page) -> tuple[str, ...]:
+    """A picture from top to bottom, then the words."""
+    return "on-paper row", *_halves(page)
+
+
+@skeleton("split-end", "large", 0.95)
+def split_end(page: Page) -> tuple[str, ...]:
+    """The words, then a picture from top to bottom."""
+    picture, words = _halves(page)
+    return (
+        "on-paper row",
+        words,
+        trim(page, "upright thin") * bool(page.job.content.photos),
+        picture,
+    )
+
+
+@skeleton("sidebar", "small", 0.6, 2)
+def sidebar(page: Page) -> tuple[str, ...]:
+    """A dark column of picture and particulars, then the head and the main matter."""
+    return "on-paper row", *_with_sidebar(page, "deep")
+
+
+@skeleton("sidebar-end", "small", 0.6, 2)
+def sidebar_end(page: Page) -> tuple[str, ...]:
+    """The head and the main matter, then a tinted column of particulars."""
+    side, main = _with_sidebar(page, "tint")
+    return "on-paper row", main, side
+
+
+@skeleton("panel", "small", 1.15, 2.6)
+def panel(page: Page) -> tuple[str, ...]:
+    """The head and a picture on a dark panel, with the rest beside it."""
+    light = sum(len(block.items) + len(block.rows) for block in page.blocks) < 7
+    width = page.width * (0.48 if light else 0.35)
+    dark, spot = page.inside(width, "deep"), page.inside(page.width - width)
+    title = sheet(head(page, dark, height=0.42 * page.height), classes="snug open-below")
+    picture = tall_visual(page, dark.sized(width), factor=0.7, blend=True)
+    words = sheet(
+        *flow.body(page, spot), flow.footer(page, spot, "overlined"), classes="middle" * light
+    )
+    return "on-paper row", div("side on-deep", title, picture, style=f"width:{px(width)}"), words
+
+
+@skeleton("showcase", "large", 0.75, 2)
+def showcase(page: Page) -> tuple[str, ...]:
+    """The head beside a shaped picture, over a band with the details."""
+    spot = page.inside()
+    width = min(0.46 * spot.width, 0.62 * page.height)
+    top = brand_line(page, spot)
+    picture = visuals.cameo(page, spot, width, grow=True)
+    beside = spot.sized(spot.width - width - 2 * page.space)
+    title = head(page, beside, 0.95, height=0.4 * page.height * min(1, page.scale))
+    short = page.take(lambda block: block.role == "paragraph" and block.place == "body", 1)
+    opening = div(
+        "opening showing grow row", div("main", title, *flow.stack(page, short, beside)), picture
+    )
+    dark = page.inside(0, "deep", page.style.centred)
+    rest = sheet(
+        *flow.body(page, dark), flow.footer(page, dark), classes="snug apron under-band on-deep"
+    )
+    return "on-paper", sheet(top, opening), rest
+
+
+@skeleton("stub", "small", 1.7)
+def stub(page: Page) -> tuple[str, ...]:
+    """A ticket: picture, main part, and a stub beyond a perforation."""
+    surface = page.theme.against("paper")
+    width, side = 0.21 * page.width, 0.19 * page.width
+    torn = page.take(lambda block: block.place == "aside" or block.role == "qr")
+    torn = (
+        torn
+        or page.take(lambda block: block.role == "offer", 1)
+        or page.take(lambda block: block.place == "footer")
+    )
+    picture = visuals.visual(page, Spot(side), "", f"width:{px(side)}")
+    end = Spot(width - 1.1 * page.margin, surface, centred=True)
+    parts = flow.stack(page, torn, end) if torn else [brand_line(page, end)]
+    counterfoil = div(
+        f"stub on-{surface}", *parts, visuals.gallery(page, end), style=f"width:{px(width)}"
+    )
+    spot = page.inside(page.width - side - width, centred=page.style.centred)
+    words = sheet(
+        head(page, spot, height=0.34 * page.height * min(1, page.scale)),
+        *flow.body(page, spot),
+        flow.footer(page, spot),
+    )
+    return (
+        "on-paper row",
+        picture,
+        words,
+        counterfoil or shape(f"stub on-{surface}", f"width:{px(width)}"),
+    )
+
+
+@skeleton("strip", "small", 3.6)
+def strip(page: Page) -> tuple[str, ...]:
+    """A long, low banner: picture, head and each block in a single line."""
+    side = min(0.18 * page.width, 1.6 * page.height)
+    picture = visuals.visual(page, Spot(side), "", f"width:{px(side)}")
+    content = page.take()
+    groups = [
+        content[i : i + 1 + (len(content) > 2)]
+        for i in range(0, len(content), 1 + (len(content) > 2))
+    ]
+    room = page.width - side - 2 * page.margin * (len(groups) + 2)
+    width = min(0.26, 0.52 / max(1, len(groups))) * room
+    title = head(
+        page,
+        Spot(max(1, room - width * len(groups))),
+        height=0.5 * page.height * min(1.1, page.scale),
+    )
+    cells = (
+        div("main", *flow.stack(page, g, Spot(width, centred=True)), style=f"max-width:{px(width)}")
+        for g in groups
+    )
+    return (
+        "on-paper row",
+        picture,
+        div("lane row", title, *cells, visuals.gallery(page, Spot(width))),
+        trim(page, "upright"),
+    )
+
+
+@skeleton("trifold", "large", 1.2, 2.2)
+def trifold(page: Page) -> tuple[str, ...]:
+    """Three equal panels: a front with the head and picture, and two of matter."""
+    width, pad = page.width / 3, 0.62 * page.margin
+    page.lengths["inset"] = pad
+    dark, left, right = (Spot(width - 2 * pad, surface) for surface in ("deep", "paper", "tint"))
+    title = div("fold open-below", head(page, dark, height=0.35 * page.height))
+    front = div(
+        "side on-deep",
+        title,
+        tall_visual(page, dark.sized(width), blend=True),
+        style=f"width:{px(width)}",
+    )
+    first, second = _in_two(page, page.take(lambda block: block.place != "footer"), left.width)
+    middle = div("fold even", *flow.stack(page, first, left), visuals.gallery(page, left))
+    last = div(
+        "fold even on-tint", *flow.stack(page, second, right), flow.footer(page, right, "overlined")
+    )
+    return "on-paper row", front, middle, last
+
+
+def _halves(page: Page) -> tuple[str, str]:
+    width = page.width * min(0.46, max(0.2, visuals.share(page) * 1.08))
+    picture = visuals.visual(page, Spot(width), "", f"width:{px(width)}")
+    spot = page.inside(page.width - width - page.edge / 2, centred=page.style.centred)
+    return picture, sheet(head(page, spot), *flow.body(page, spot), flow.footer(page, spot))
+
+
+def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
+    width, pad = page.width * (0.25 if page.landscape else 0.33), 0.66 * page.margin
+    page.lengths["inset"] = pad
+    side, spot = Spot(width - 2 * pad, surface), page.inside(page.width - width + 0.3 * page.margin)
+    shown = bool(page.photos) or page.scale > 1
+    cut = bool(page.photos) and page.style.picture != "square" and not page.landscape
+    if cut:
+        picture = visuals.cameo(page, side, 0.86 * side.width)
+    else:
+        height = f"min-height:{px(0.85 * width * min(1, page.scale))}"
+        picture = (
+            visuals.visual(page, side.sized(width), "spare", height, blend=True) if shown else ""
+        )
+    aside = flow.take_side(page, side.width, spot.width, 9 * page.unit - 0.85 * width * shown)
+    column = div("fold", picture * cut, *flow.stack(page, aside, side))
+    parts = (picture * (not cut), column) if page.job.content.photos else (column, picture)
+    main = sheet(
+        head(page, spot),
+        *flow.body(page, spot),
+        flow.footer(page, spot, "overlined"),
+        classes="beside",
+    )
+    classes, size = f"side on-{surface}", f"width:{px(width)}"
+    return div(classes, *parts, style=size) or shape(classes, size), main
+
+
+def _in_two(page: Page, content: list[Block], width: float) -> tuple[list[Block], list[Block]]:
+    """The blocks cut where the two parts are most alike in height."""
+    reached = [0.0, *itertools.accumulate(sizing.height_of(page, b, width) for b in content)]
+    cut = min(range(len(reached)), key=lambda i: abs(reached[i] - 0.54 * reached[-1]))
+    return content[:cut], content[cut:]

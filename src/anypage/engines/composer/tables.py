@@ -1,0 +1,131 @@
+"""Tables, week grids and charts."""
+
+import math
+import re
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block
+from anypage.engines.composer import items
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment
+
+_FIGURE = re.compile(r"\W*(?:[A-Z]{3} ?)?[\d.,'  ]*\d\W*[A-Za-z]{0,4}\W*|\[.*\]|\{\{.*\}\}")
+_TONES = 4
+
+
+def table(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Rows under a header, with figures aligned at their ends and totals below."""
+    header, *rows = _rectangular(content)
+    columns = list(zip(*rows, strict=True)) if rows else [(cell,) for cell in header]
+    numeric = [
+        index > 0 and any(column) and all(_FIGURE.fullmatch(c.strip()) for c in column if c.strip())
+        for index, column in enumerate(columns)
+    ]
+    lengths = [max(len(line) for cell in column for line in cell.split("\n")) for column in columns]
+    wordy = max(range(len(columns)), key=lambda index: lengths[index] * (not numeric[index]))
+    blank = [not length for length in lengths]
+    tracks = " ".join("1fr" if i == wordy or blank[i] else "auto" for i in range(len(columns)))
+    striped, cells = treatment.name == "striped", []
+    if any(header):
+        band = f" on-{page.theme.against(spot.surface, 'deep')}" * striped
+        cells += [
+            _cell(page, c, f"th{band}{' end' * n}") for c, n in zip(header, numeric, strict=True)
+        ]
+    for number, row in enumerate(rows):
+        for index, cell in enumerate(row):
+            classes = (
+                "td"
+                + " end" * numeric[index]
+                + " key" * (index == 0)
+                + " odd" * (striped and number % 2)
+            )
+            cells.append(_cell(page, cell, classes))
+    grid = div("cells", *cells, style=f"grid-template-columns:{tracks}")
+    return div("sheet-of-cells", grid, _totals(page, content, spot))
+
+
+def week(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Days across and times down. Sessions of one name share a tint."""
+    header, *rows = _rectangular(content)
+    tints: dict[str, int] = {}
+    day = f"day on-{page.theme.against(spot.surface, 'deep')}"
+    cells = [_cell(page, c, day if i else "hour") for i, c in enumerate(header) if any(header)]
+    for hour, *sessions in rows:
+        cells.append(_cell(page, hour, "hour"))
+        for session in sessions:
+            classes = "session"
+            if session.strip() and treatment.tiled:
+                tint = tints.setdefault(session.split("\n")[0], len(tints) % _TONES)
+                classes += f" on-tone-{tint + 1}"
+            cells.append(_cell(page, session, classes))
+    days = f" repeat({len(header) - 1},1fr)" * (len(header) > 1)
+    heights = "auto " * any(header) + f"repeat({len(rows)},1fr)" * bool(rows)
+    style = f"grid-template-columns:auto{days};grid-template-rows:{heights}"
+    return div("sheet-of-cells", div("cells", *cells, style=style), _totals(page, content, spot))
+
+
+def bars(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
+    """A bar for each item, between its label and its value. The longest is picked out."""
+    cells = []
+    for item, share in zip(content.items, _shares(content), strict=True):
+        words = div(
+            "words",
+            items.picture_of(page, item, spot, "thumb"),
+            *items.stack(page, replace(item, value="")),
+        )
+        bar = shape("bar" + " peak" * (share == 1), f"width:{share * 78:.1f}%") * bool(share)
+        cells += [
+            words or shape("words"),
+            div("plot row", bar, page.text("value", item.value)) or shape("plot"),
+        ]
+    return div("cells", *cells)
+
+
+def columns(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
+    """Upright bars with their values on top and their labels below."""
+    cells = []
+    for item, share in zip(content.items, _shares(content), strict=True):
+        above = shape("headroom", f"flex:{1 - share:.3f} 0 0")
+        bar = shape("bar" + " peak" * (share == 1), f"flex:{share:.3f} 0 0")
+        words = div(
+            "words",
+            items.picture_of(page, item, spot, "thumb"),
+            *items.stack(page, replace(item, value="")),
+        )
+        cells += [
+            div("plot", above, page.text("value", item.value) or shape("value"), bar),
+            words or shape("words"),
+        ]
+    return div("cells", *cells)
+
+
+def _shares(content: Block) -> list[float]:
+    """Each number against the largest. A bar cannot show less than nothing, so such get none."""
+    numbers = [n if (n := i.number or 0) > 0 and math.isfinite(n) else 0.0 for i in content.items]
+    largest = max(numbers, default=0) or 1
+    return [number / largest for number in numbers]
+
+
+def _rectangular(content: Block) -> list[tuple[str, ...]]:
+    """The header, which may be all blank, and the rows, padded to one length."""
+    rows = (content.header, *content.rows)
+    width = max(map(len, rows))
+    return [row + ("",) * (width - len(row)) for row in rows]
+
+
+def _cell(page: Page, text: str, classes: str) -> str:
+    first, *rest = [line for line in text.split("\n") if line.strip()] or [""]
+    lines = (page.text("name", first), *(page.text("detail", line) for line in rest))
+    return div(classes, *lines) or shape(f"{classes} empty")
+
+
+def _totals(page: Page, content: Block, spot: Spot) -> str:
+    lines = []
+    for number, item in enumerate(content.items, 1):
+        last = f" grand on-{page.theme.against(spot.surface)}" * (number == len(content.items))
+        words = div("words", *items.fields(page, item, "label", "title", "text", "points", "note"))
+        picture = items.picture_of(page, item, spot, "thumb")
+        lines.append(div(f"total row{last}", picture, words, page.text("value", item.value)))
+    return div("totals", *lines)

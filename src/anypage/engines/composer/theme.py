@@ -1,0 +1,124 @@
+"""A style made concrete for one page: its colours chosen and its type suited to the script."""
+
+import random
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.core.colors import contrast, from_hex
+from anypage.core.layout import RGB
+from anypage.core.requests import Look
+from anypage.engines.composer import palette as colors
+from anypage.engines.composer.content import Content, Picture
+from anypage.engines.composer.palette import Palette, Tones
+from anypage.resources import fonts
+from anypage.resources.catalog.forms import Form
+from anypage.resources.catalog.styles import Style, Typeface, find_style
+
+# Scripts that have no capitals or italics, and that tracking or tight leading would damage.
+_UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
+
+
+class Theme(NamedTuple):
+    """Type, colour and ornament. `faces` has display, subhead, flourish, body, strong and label."""
+
+    style: Style
+    palette: Palette
+    faces: dict[str, Typeface]
+    motif: str
+
+    @property
+    def surfaces(self) -> dict[str, Tones]:
+        return colors.surfaces(self.palette)
+
+    def against(self, surface: str, *wishes: str) -> str:
+        """The first of the `wishes` that stands out from `surface`, or else the one that does most."""
+        ground = self.surfaces[surface].ground
+        options = (*wishes, "accent", "accent-2", "deep", "paper")
+        ratios = {name: contrast(self.surfaces[name].ground, ground) for name in options}
+        return next(
+            (name for name in options if ratios[name] > 1.6), max(ratios, key=ratios.__getitem__)
+        )
+
+
+def themes(look: Look, form: Form, content: Content, rng: random.Random) -> list[Theme]:
+    """The look's theme in each of its palettes, the most fitting first."""
+    style, *others = [find_style(name) for name in look.styles or ("modern",)]
+    palettes = [Palette.parse(text) for text in style.palettes]
+    if rng.random() < 0.5:
+        rng.shuffle(palettes)
+    if others:
+        style, palettes = _modulated(style, palettes, others[0])
+    if form.light:
+        palettes = [colors.on_light_paper(palette) for palette in palettes]
+    palettes = _suited(palettes, look, content, form)
+    faces, first = _faces(style, look, content), rng.randrange(3) // 2
+    return [
+        Theme(style, palette, faces, style.motifs[(first + number) % len(style.motifs)])
+        for number, palette in enumerate(palettes)
+    ]
+
+
+def _modulated(style: Style, palettes: list[Palette], second: Style) -> tuple[Style, list[Palette]]:
+    """A second style lends its spacing and whatever ornament the first lacks."""
+    return replace(
+        style,
+        air=(2 * style.air + second.air) / 3,
+        garland=second.garland if style.garland == "none" and style.centred else style.garland,
+        motifs=style.motifs
+        + second.motifs[:1] * (len(style.motifs) == 1 and style.centred == second.centred),
+    ), palettes
+
+
+def _suited(palettes: list[Palette], look: Look, content: Content, form: Form) -> list[Palette]:
+    """Palettes that obey a brand or a wish, take after a logo, or go with the main photo."""
+    wished = [from_hex(color) for color in look.brand.colors or look.colors]
+    exact = bool(look.brand.colors)
+    if not wished and content.logos:
+        wished, exact = _vivid(content.logos[0], 0.3, 0.08)[:2], True
+    if wished:
+        rebuilt = (colors.with_colors(palette, wished, exact=exact) for palette in palettes)
+        return list(dict.fromkeys(colors.on_light_paper(p) if form.light else p for p in rebuilt))
+    if content.photos and (seen := _vivid(content.photos[0], 0.18, 0.01)):
+        return sorted(palettes, key=lambda palette: _discord(palette, seen[0]))
+    return palettes
+
+
+def _vivid(picture: Picture, least_chroma: float, least_share: float) -> list[RGB]:
+    """A picture's strong colours, the most telling first, each of another hue."""
+    found: list[RGB] = []
+    for color, share in sorted(picture.traits.colors, key=lambda c: -c[1] * colors.chroma(c[0])):
+        fresh = all(colors.hue_distance(color, other) > 0.15 for other in found)
+        if fresh and share >= least_share and colors.chroma(color) >= least_chroma:
+            found.append(color)
+    return found
+
+
+def _discord(palette: Palette, color: RGB) -> float:
+    loud = max(palette.paper, palette.accent, key=colors.chroma)
+    return colors.hue_distance(loud, color)
+
+
+def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
+    display, subhead, flourish = style.display, style.subhead or style.display, style.flourish
+    if family := look.brand.heading_font:
+        weight = fonts.nearest_face(family, 700).weight
+        leading = 1.25 if fonts.FAMILIES[family] == "script" else 1.08
+        display = subhead = flourish = Typeface(family, weight, leading=leading)
+    body = look.brand.body_font or style.body
+    bold = fonts.nearest_face(body, 700).weight
+    faces = {
+        "display": display,
+        "subhead": subhead,
+        "flourish": flourish or replace(subhead, caps=False),
+        "body": Typeface(body),
+        "strong": Typeface(body, bold),
+        "label": Typeface(body, bold, caps=True, tracking=0.11),
+    }
+    if len(_UNCASED.findall(content.text)) > len(content.text) / 8:
+        faces = {
+            name: Typeface(face.family, 400 if name == "body" else 700, leading=1.3)
+            for name, face in faces.items()
+        }
+    return faces

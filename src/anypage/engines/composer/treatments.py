@@ -1,0 +1,123 @@
+"""The ways to set each role. css/blocks.css and css/tables.css give each its look."""
+
+from typing import NamedTuple
+
+from anypage.core.outline import Block
+
+
+class Treatment(NamedTuple):
+    """How a block's items are built and how much room they want. Lengths are in body ems."""
+
+    name: str
+    shape: str = "stack"  # the function in blocks.py or tables.py that builds it
+    main: str = "text"  # the field that is set at `size`
+    size: float = 1.0
+    face: str = "body"
+    least: float = 14.0  # the narrowest column for an item
+    abreast: int = 0  # items stand in rows of up to this many; 0 lists them down columns
+    marker: str = ""  # dot, box, number or icon
+    pad: float = 0.6  # an item's height beyond its text
+    most: int = 10_000  # it suits no more items than this
+    longest: int = 100_000  # nor a longer main field
+
+    @property
+    def tiled(self) -> bool:
+        return self.name in ("tiles", "boxed")
+
+
+_T = Treatment
+#: Each role has a treatment without limits, so that one always serves.
+TREATMENTS: dict[str, tuple[Treatment, ...]] = {
+    "paragraph": (
+        _T("plain", least=21),
+        _T("lead", size=1.18, least=24, most=3, longest=200),
+        _T("boxed", least=17, pad=2.4, most=1, longest=320),
+    ),
+    "list": (
+        _T("bullets", marker="dot", least=12, pad=0.45),
+        _T("ruled", least=11, pad=0.8),
+        _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30),
+    ),
+    "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),
+    "priced": (
+        _T("leaders", "line", "title", 1.1, "strong", 17, pad=0.75),
+        _T("ruled", "line", "title", 1.18, "strong", 17, pad=1.1),
+        _T("centred", "stack", "title", 1.12, "strong", 13, pad=0.9, most=5),
+        _T("tiles", "stack", "value", 2.1, "subhead", 9, 4, pad=2.6, most=4, longest=14),
+    ),
+    "facts": (
+        _T("row", "stack", "value", 1.35, "subhead", 4, 5, most=6, longest=60),
+        _T("stack", "stack", "value", 1.3, "subhead", 13, marker="icon", pad=0.75),
+        _T("ruled", "pair", "value", 1.05, "strong", 17, pad=1),
+        _T("tiles", "stack", "value", 1.3, "subhead", 6, 4, "icon", 2.4, most=6, longest=40),
+    ),
+    "figures": (
+        _T("row", "figure", "value", 2.9, "subhead", 6, 4),
+        _T("tiles", "figure", "value", 2.7, "subhead", 8, 4, pad=2.4),
+        _T("stack", "figure", "value", 2.9, "subhead", 9, pad=1.2, most=4),
+    ),
+    "chart": (
+        _T("bars", "bars", "label", least=19, pad=1),
+        _T("columns", "columns", "label", least=20, most=9, longest=14),
+    ),
+    "steps": (
+        _T("numbered", main="title", size=1.1, face="strong", least=17, marker="number", pad=0.9),
+        _T("numerals", "stack", "title", 1.2, "strong", 17, marker="number", pad=1.4),
+        _T("tiles", "stack", "title", 1.15, "strong", 11, 4, "number", 4.8, most=8),
+    ),
+    "schedule": (
+        _T("ruled", "slots", "title", 1.1, "strong", 19, pad=1.1),
+        _T("timeline", "slots", "title", 1.1, "strong", 19, marker="dot", pad=1),
+        _T("tiles", "slots", "title", 1.05, "strong", 22, pad=1.7),
+        _T("row", "stack", "title", 1.0, "body", 5, 5, most=5, longest=22),
+    ),
+    "entries": (
+        _T("stack", "line", "title", 1.15, "strong", 24, pad=1.1),
+        _T("timeline", "line", "title", 1.15, "strong", 24, marker="dot", pad=1.1),
+        _T("lineup", "line", "title", 1.65, "subhead", 17, pad=0.9, most=10, longest=32),
+    ),
+    "cards": (
+        _T("tiles", "stack", "title", 1.2, "subhead", 11, 4, "icon", 2.6),
+        _T("ruled", "stack", "title", 1.25, "subhead", 11, 4, "icon", 1.8),
+        _T("articles", "stack", "title", 1.5, "subhead", 15, 3, pad=1.2),
+    ),
+    "table": (_T("ruled", "table", least=24, pad=1.1), _T("striped", "table", least=24, pad=1.1)),
+    "week": (_T("tiles", "week", least=34, pad=1.8), _T("grid", "week", least=34, pad=1.8)),
+    "quote": (
+        _T("pull", "figure", size=1.35, least=15),
+        _T("barred", "figure", size=1.25, least=13),
+    ),
+    "contacts": (
+        _T("stack", main="value", least=12, marker="icon", pad=0.5),
+        _T("row", main="value", least=5, abreast=4),
+    ),
+    "signatures": (
+        _T("lines", "signatures", "title", 1.0, "strong", 9, 4, pad=2.6),
+        _T("byline", "stack", "title", 2.5, "subhead", 12, 3, most=3, longest=40),
+    ),
+    "fields": (
+        _T("lines", "fields", "label", least=17, abreast=2, pad=1.5),
+        _T("boxes", "fields", "label", least=15, abreast=2, pad=2.6),
+    ),
+    "tags": (_T("pills", "tags", size=0.88, least=9), _T("inline", "tags", least=9)),
+    "offer": (
+        _T("panel", "offer", "value", 2.8, "subhead", 11, pad=2.4),
+        _T("outline", "offer", "value", 2.8, "subhead", 11, pad=2.4),
+        _T("button", "offer", "value", 2.2, "subhead", 9, pad=1.4, most=2),
+    ),
+    "qr": (_T("code", "qr", "label", least=7, abreast=4, pad=6.5),),
+    "note": (_T("small", size=0.8, least=14, pad=0.2),),
+}
+
+
+def treatment_for(block: Block, preferred: tuple[str, ...]) -> Treatment:
+    """The most preferred treatment of the block's role that suits its length."""
+    rank = {name: index for index, name in reversed(list(enumerate(preferred)))}
+    options = sorted(TREATMENTS[block.role], key=lambda t: rank.get(t.name, len(preferred)))
+    return next(treatment for treatment in options if _suits(treatment, block))
+
+
+def _suits(treatment: Treatment, block: Block) -> bool:
+    return len(block.items) <= treatment.most and all(
+        len(getattr(item, treatment.main) or item.text) <= treatment.longest for item in block.items
+    )
