@@ -1,0 +1,1 @@
+"""Reads free text, pasted text and Markdown. reader.py tells the story."""

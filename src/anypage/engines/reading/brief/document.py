@@ -1,0 +1,243 @@
+"""Finds the shape of a whole brief: its request, its title, its headings, its closing words."""
+
+from anypage.core.outline import Item
+from anypage.engines.reading.brief import rows
+from anypage.engines.reading.brief.asides import is_aside
+from anypage.engines.reading.brief.markdown import Line
+from anypage.engines.reading.brief.sections import Section
+from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
+from anypage.engines.reading.category import mentions
+from anypage.engines.reading.entities import mark
+from anypage.engines.reading.text import Text
+
+_LONGEST_HEADING = 6  # words
+_LONGEST_TITLE = 12
+_SAMPLE_CHARS = 200  # of a line, enough to tell its kind
+
+
+def is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
+    """Whether the lines are the page's own text, and not a description of it."""
+    if any(line.kind in ("heading", "table") for line in lines):
+        return True
+    texts = [_text(line, sheet) for line in lines[:60] if line.text]
+    if len(texts) < 3 or any(text.search("(?:^|[.,] ){include} ") for text in texts[:-1]):
+        return False
+    if sheet.form == "letter":
+        return any(text.match("{salutation}") for text in texts)
+    typed = sum(text.raw[0].islower() and not text.match("{contact}") for text in texts)
+    has_sections = sum(bool(text.fullmatch("{section}:?")) for text in texts) >= 2
+    return has_sections or (
+        typed <= len(texts) / 3 and (len(texts) >= 5 or texts[0].word_count <= 6)
+    )
+
+
+def read_lines(lines: list[Line], sheet: Sheet) -> None:
+    """Note the title, and each section under its heading."""
+    lines = _without_closing_aside(lines, sheet) if sheet.is_copy else lines
+    if sheet.is_copy:
+        lines = _without_title(lines, sheet)
+    if sheet.form == "letter":
+        lines, closing = _split_closing(lines, sheet)
+    else:
+        closing = []
+    _promote_headings(lines, sheet)
+    sections = _sections(lines, sheet)
+    for heading, body in sections:
+        sheet.open_section(heading)
+        if heading and not body:
+            sheet.open_section("")
+            sheet.add("paragraph", Item(title=heading))
+        Section(body, sheet, ends_brief=body is sections[-1][1]).read()
+    sheet.open_section("")
+    if closing:
+        sheet.add("paragraph", Item(text=closing[0].text))
+        position = ", ".join(line.text for line in closing[2:])
+        sheet.add("signatures", Item(title=closing[1].text, text=position))
+
+
+def _text(line: Line, sheet: Sheet) -> Text:
+    return mark(line.text[:_SAMPLE_CHARS], sheet.lexicon)
+
+
+def _without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
+    """Pasted copy may end with a word to the designer."""
+    if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > _SAMPLE_CHARS:
+        return lines
+    clauses = mark(lines[-1].text.strip("()"), sheet.lexicon).split(r"[,;.!]")
+    clauses = [clause for clause in clauses if not clause.fullmatch("{thanks}")]
+    is_explicit = any(c.search("{direction}|{design_noun}|{thanks}|{size}") for c in clauses)
+    if is_explicit and all(is_aside(clause, is_likely=True) for clause in clauses):
+        sheet.asides.append(lines[-1].text)
+        return lines[:-1]
+    return lines
+
+
+def _without_title(lines: list[Line], sheet: Sheet) -> list[Line]:
+    """Note the top heading, or else the first line, and the short lines around it."""
+    worded = [line for line in lines if line.text or line.cells]
+    levels = [line.level for line in lines if line.kind == "heading"]
+    top = next(
+        (line for line in worded[:4] if line.kind == "heading" and line.level == min(levels)), None
+    )
+    if (
+        top
+        and (top.level == 1 or levels.count(top.level) == 1)
+        and not _text(top, sheet).fullmatch("{section}")
+    ):
+        sheet.set_head("title", top.text)
+    elif worded and not sheet.is_titled and _is_headline(top := worded[0], sheet):
+        if sheet.form == "letter":
+            sheet.set_head("brand", top.text)
+        elif _is_kind(top) and len(worded) > 1 and _is_headline(worded[1], sheet):
+            sheet.set_head("topic", top.text)
+            top.text = ""
+            sheet.set_head("subject", (top := worded[1]).text)
+        else:
+            sheet.set_head("subject", top.text)
+    else:
+        return lines
+    index = worded.index(top)
+    if index == 1 and worded[0].text and _is_headline(worded[0], sheet):
+        sheet.set_head("kicker", worded[0].text)
+        worded[0].text = ""
+    below = worded[index + 1 : index + 3]
+    if below and sheet.form != "letter" and _is_subtitle(below, sheet):
+        sheet.set_head("subtitle", below[0].text)
+        below[0].text, below[0].kind = "", "plain"
+    top.text, top.kind = "", "plain"
+    return [line for line in lines if line.text or line.cells or line.images]
+
+
+def _is_kind(line: Line) -> bool:
+    return any(m.start == 0 and m.end == len(line.text) for m in mentions(line.text))
+
+
+def _is_headline(line: Line, sheet: Sheet) -> bool:
+    text = _text(line, sheet)
+    if line.kind not in ("plain", "heading") or not 0 < text.word_count <= _LONGEST_TITLE:
+        return False
+    if (
+        sheet.form in PRICED_FORMS
+        and sheet.form != "invoice"
+        and rows.priced_row(text, allow_bare=True)
+    ):
+        return False
+    is_other = text.search(
+        r"^(?:{known_label}|{steering_label}) ?:|:$|^{section}$|^{salutation}|{contact}|^{entity}"
+    )
+    return not is_other and not text.search(r"{sentence_end}\w")
+
+
+def _is_subtitle(below: list[Line], sheet: Sheet) -> bool:
+    line, text = below[0], _text(below[0], sheet)
+    if line.kind == "heading":
+        return len(below) > 1 and below[1].kind == "heading" and below[1].level <= line.level
+    if (
+        line.kind != "plain"
+        or text.word_count > 16
+        or text.search(r"{entity}|:|^{section}$|\.{3}|__|\t|\|")
+    ):
+        return False
+    is_wrapped = (
+        len(below) > 1
+        and not below[1].follows_gap
+        and below[1].text[:1].islower()
+        and len(text) > 50
+    )
+    return not is_wrapped and not _heads(line, below[1:], sheet) and not text.search(r" {number}$")
+
+
+def _promote_headings(lines: list[Line], sheet: Sheet) -> None:
+    """Plain text has headings too: capitals, a colon, a familiar word, or rows beneath."""
+    for index, line in enumerate(lines):
+        if line.kind == "number" and _text(line, sheet).match("{month}"):
+            line.kind, line.text, line.marker = "plain", f"{line.marker} {line.text}", ""
+        if line.kind == "plain" and _heads(line, lines[index + 1 : index + 3], sheet):
+            is_job = sheet.form == "resume" and not _text(line, sheet).search("^{section}:?$|:$")
+            if not is_job or (
+                line.text.isupper() and line.follows_gap and len(line.text.split()) < 3
+            ):
+                line.kind, line.level, line.text = "heading", 0, line.text.rstrip(": ")
+
+
+def _heads(line: Line, below: list[Line], sheet: Sheet) -> bool:
+    text = _text(line, sheet)
+    if not below or not 0 < text.word_count <= _LONGEST_HEADING or text.search(r"[.!?,]$|: ?\S|__"):
+        return False
+    following = _text(below[0], sheet)
+    if text.fullmatch("(?:{ordinal_unit} \\d\\d?\\W*)?{DATE}:?|{ordinal_unit} \\d\\d?:?"):
+        return bool(
+            following.match("{TIME} ?.")
+            and len(below) > 1
+            and sheet.form in ("schedule", "planner")
+        )
+    if text.search(r"{entity}|\d$") or below[0].kind == "heading":
+        return False
+    if any(_text(other, sheet).fullmatch("{MONEY}") for other in below[:1]):
+        return False
+    if text.fullmatch("{section}|.+:") or line.bold == line.text:
+        return (
+            not sheet.subject_chances
+            or bool(text.fullmatch("{section}:?"))
+            or below[0].kind != "plain"
+        )
+    if sheet.subject_chances:
+        return False
+    has_rows = below[0].kind in ("bullet", "number", "task", "table") or (
+        sheet.form in PRICED_FORMS and rows.priced_row(following, allow_bare=True) is not None
+    )
+    is_shouted = line.text.isupper() and not below[0].text.isupper()
+    is_set_off = line.follows_gap and not below[0].follows_gap and text.word_count <= 4
+    is_over_prose = is_set_off and following.word_count > 12
+    return (is_shouted and (has_rows or is_set_off)) or (has_rows and is_set_off) or is_over_prose
+
+
+def _sections(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]:
+    """Lines by heading. A minor heading stays in its section when only prose follows it."""
+    sections: list[tuple[str, list[Line]]] = [("", [])]
+    major = min((line.level for line in lines if line.kind == "heading" and line.level), default=0)
+    for index, line in enumerate(lines):
+        heading, body = sections[-1]
+        if line.kind == "heading" and not _is_minor(
+            line, major, lines[index + 1 : index + 2], sheet
+        ):
+            is_parent = heading and not body and line.level > major
+            name = f"{sections.pop()[0]} · {line.text}" if is_parent else line.text
+            sections.append((name, [Line("", images=line.images)] if line.images else []))
+        elif heading and body and _leaves_section(line, body[-1], sheet):
+            sections.append(("", [line]))
+        else:
+            body.append(line)
+    return sections
+
+
+def _is_minor(line: Line, major: int, below: list[Line], sheet: Sheet) -> bool:
+    if line.level <= major:
+        return bool(rows.priced_row(_text(line, sheet))) and sheet.form in PRICED_FORMS
+    if sheet.form == "resume" or not below:
+        return True
+    following = _text(below[0], sheet)
+    return (
+        below[0].kind == "plain"
+        and not rows.priced_row(following)
+        and not rows.schedule_row(following)
+    )
+
+
+def _leaves_section(line: Line, above: Line, sheet: Sheet) -> bool:
+    """Whether a line after a list is back at the top level: an address under the last dish."""
+    if line.kind != "plain" or sheet.form == "resume":
+        return False
+    is_after_list = above.kind in ("bullet", "number", "task", "table") and line.level == 0
+    is_footer = _text(line, sheet).search("{contact}|{ADDRESS}") and not _text(above, sheet).search(
+        "{contact}"
+    )
+    return is_after_list or bool(is_footer and (line.follows_gap or sheet.form in PRICED_FORMS))
+
+
+def _split_closing(lines: list[Line], sheet: Sheet) -> tuple[list[Line], list[Line]]:
+    """A letter's "Sincerely," with the name and position below it."""
+    for index in range(max(0, len(lines) - 5), len(lines) - 1):
+        if _text(lines[index], sheet).fullmatch("{closing}[,.]?"):
+            return lines[:index], lines[index:]
+    return lines, []

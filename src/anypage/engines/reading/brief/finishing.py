@@ -1,0 +1,260 @@
+"""Turns a sheet of finds into an outline: settles the head, then each row's role and place."""
+
+from collections import Counter
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item, Outline
+from anypage.engines.reading.brief import invoice
+from anypage.engines.reading.brief.head import settle_head
+from anypage.engines.reading.brief.sheet import DATA_FORMS, EVENT_FORMS, PRICED_FORMS, Row, Sheet
+from anypage.engines.reading.brief.wording import capitalise, is_series, series
+from anypage.engines.reading.entities import mark, number_in
+
+_SHORT_REMARK = 7  # words
+_QR_FORMS = ("poster", "ticket", "listing", "sign")
+#: The order of blocks taken from a request, whose own order is only the order of thought.
+_RANKS = {"facts": 0, "offer": 2, "quote": 2, "signatures": 3, "qr": 4, "contacts": 5, "note": 6}
+
+
+def finish(sheet: Sheet) -> Outline:
+    """The outline of everything on the sheet."""
+    if sheet.form == "invoice":
+        invoice.tabulate(sheet)
+    settle_head(sheet)
+    for step in (
+        _settle_remarks,
+        _settle_prices,
+        _settle_numbers,
+        _settle_times,
+        _settle_facts,
+        _settle_qr,
+    ):
+        step(sheet)
+    head = sheet.head
+    return Outline(
+        title=head.get("title", ""),
+        brand=head.get("brand", ""),
+        kicker=head.get("kicker", ""),
+        lead_in=head.get("lead_in", ""),
+        subtitle=head.get("subtitle", ""),
+        blocks=_blocks(sheet),
+        figures=tuple(sheet.figures),
+        lang=sheet.lexicon.lang,
+    )
+
+
+def _settle_remarks(sheet: Sheet) -> None:
+    """A series becomes a list, and so do several short remarks."""
+    rows: list[Row] = []
+    for row in sheet.rows:
+        is_loose = row.kind == "remark" and not row.is_copy and len(row.item.text) < 300
+        text = mark(row.item.text if is_loose else "", sheet.lexicon)
+        if (
+            is_loose
+            and is_series(text)
+            and len(series(text)) > 3
+            and sheet.form not in PRICED_FORMS
+        ):
+            rows += [changed(row, role="list", item=Item(text=part.raw)) for part in series(text)]
+        else:
+            rows.append(row)
+    sheet.rows = rows
+    if sheet.form in ("letter", "invitation", "certificate", "invoice", "cover"):
+        return
+    remarks = [row for row in rows if row.kind == "remark"]
+    counts = Counter(row.section for row in remarks if _is_short(row))
+    long = {row.section for row in remarks if not _is_short(row) and row.is_copy}
+    for row in remarks:
+        if _is_short(row) and counts[row.section] >= 3 and row.section not in long:
+            row.role = "checklist" if sheet.category.name == "checklist" else "list"
+            row.item = row.item if row.is_copy else Item(text=row.item.text.removesuffix("."))
+
+
+def _is_short(row: Row) -> bool:
+    return len(row.item.text.split()) <= _SHORT_REMARK and len(row.item.text) < 60
+
+
+def _settle_prices(sheet: Sheet) -> None:
+    """On a page that is no list of prices, one price is an offer and two or three are facts."""
+    priced = [row for row in sheet.rows if row.role == "priced" and not row.heading]
+    if (
+        sheet.form in PRICED_FORMS
+        or len(priced) > 3
+        or any(row.item.note or row.item.image for row in priced)
+    ):
+        return
+    has_offer = any(row.role == "offer" for row in sheet.rows)
+    for row in priced:
+        item = row.item
+        if len(priced) == 1 and sheet.form != "ticket" and not (has_offer and item.title):
+            row.role, row.item = "offer", Item(label=item.title, value=item.value, text=item.text)
+        else:
+            label = item.title or (sheet.lexicon.label("price") if len(priced) == 1 else "")
+            row.role, row.item = "facts", Item(label=label, value=item.value, text=item.text)
+
+
+def _settle_numbers(sheet: Sheet) -> None:
+    """Three numbers of one unit make a chart; others are figures."""
+    groups: dict[tuple[int, str, str], list[Row]] = {}
+    for row in sheet.rows:
+        if row.role in ("chart", "figures"):
+            groups.setdefault((row.section, row.heading, row.role), []).append(row)
+    for (_, _, role), rows in groups.items():
+        values = [row.item.value for row in rows]
+        shares = [number_in(value) or 0 for value in values if value.endswith("%")]
+        is_whole = len(shares) == len(rows) and 97 <= sum(shares) <= 103
+        is_chart = len(rows) >= 3 and (is_whole or (role == "chart" and _have_one_unit(values)))
+        is_chart &= not any(row.item.text for row in rows) and not any(
+            v.startswith("-") for v in values
+        )
+        for row, number in zip(rows, _lengths(values), strict=True):
+            row.role = "chart" if is_chart else "figures"
+            row.item = replace(row.item, number=number if is_chart else None)
+            if not is_chart and sheet.form not in (*DATA_FORMS, "listing"):
+                row.role = "facts"
+
+
+def _unit(value: str) -> str:
+    return "".join(c for c in value.lower() if not c.isdigit() and c not in ".,+~ kmb")
+
+
+def _have_one_unit(values: list[str]) -> bool:
+    """Bare numbers may stand between two that show the unit: "$6.2M, 7.4, $8.9M"."""
+    units = {_unit(value) for value in values}
+    return len(units) == 1 or (
+        len(units - {""}) == 1 and _unit(values[0]) == _unit(values[-1]) != ""
+    )
+
+
+def _lengths(values: list[str]) -> list[float | None]:
+    """The numbers in `values`; a bare one takes the first one's scale, as it takes its unit."""
+    plain = number_in(values[0].rstrip("kKmMbBn"))
+    scale = (number_in(values[0]) or 1) / plain if plain else 1
+    numbers = [number_in(value) for value in values]
+    return [
+        number * scale
+        if number and value.replace(".", "").isdigit() and number < 20 * (plain or 0)
+        else number
+        for value, number in zip(values, numbers, strict=True)
+    ]
+
+
+def _settle_times(sheet: Sheet) -> None:
+    """Several things that each have a time are a schedule."""
+    timed = [
+        row for row in sheet.rows if row.role == "facts" and row.kind == "time" and row.item.label
+    ]
+    if len(timed) >= (2 if sheet.form == "schedule" else 4):
+        for row in timed:
+            item = row.item
+            row.role, row.item = (
+                "schedule",
+                Item(label=item.value, title=item.label, text=item.text),
+            )
+
+
+def _settle_facts(sheet: Sheet) -> None:
+    """Give the only date, time and place their neutral labels, and each fact its place."""
+    facts = [row for row in sheet.rows if row.role == "facts"]
+    bare = Counter(row.kind.replace("address", "place") for row in facts if not row.item.label)
+    for row in facts:
+        kind, item = row.kind.replace("address", "place"), row.item
+        is_event = sheet.form in EVENT_FORMS and sheet.form != "social"
+        if kind == "place" and (
+            sheet.form in ("card", "resume") or (not is_event and not item.label)
+        ):
+            value = ", ".join(filter(None, (item.value, item.text)))
+            row.role, row.item = "contacts", Item(label=item.label, value=value)
+        elif (
+            kind
+            and not item.label
+            and bare[kind] == 1
+            and (is_event or (kind == "date" and sheet.form in ("certificate", "invoice")))
+        ):
+            is_day = kind == "date" and not any(map(str.isdigit, item.value))
+            row.item = replace(item, label=sheet.lexicon.label("when" if is_day else kind))
+        elif sheet.form == "ticket" and mark(item.label, sheet.lexicon).fullmatch(
+            "{seat_label}|{reference_label}|no\\W?|#"
+        ):
+            row.place = "aside"
+    for row in sheet.rows:
+        if row.role == "contacts" and sheet.form == "resume":
+            row.place = "aside"
+        elif (
+            row.role in ("contacts", "note")
+            and not row.heading
+            and sheet.form not in ("card", "letter")
+        ):
+            row.place = "footer"
+
+
+def _settle_qr(sheet: Sheet) -> None:
+    """A QR code that was asked for gets the brief's link; a poster with one link gets a code."""
+    asked = [row for row in sheet.rows if row.role == "qr"]
+    links = [
+        hit[0].raw
+        for row in sheet.rows
+        if row.role != "qr" and (asked or row.role == "contacts")
+        for hit in mark(f"{row.item.value} {row.item.text}", sheet.lexicon).finditer("{URL}")
+    ]
+    if not asked and len(links) == 1 and sheet.form in _QR_FORMS and sheet.form != "ticket":
+        asked = [sheet.add("qr", Item())]
+    for row in asked:
+        link = row.item.value or next(iter(links), "")
+        if not link:
+            sheet.unmet.append("a QR code, which needs a link")
+        elif "@" in link and "/" not in link:
+            link = f"mailto:{link}"
+        elif "://" not in link and not link.startswith("{{"):
+            link = f"https://{link}"
+        row.item = Item(value=link)
+    sheet.rows = [row for row in sheet.rows if row.role != "qr" or row.item.value]
+
+
+def _blocks(sheet: Sheet) -> tuple[Block, ...]:
+    """Rows of one role together. In finished copy only neighbours join, so its order holds."""
+    groups: list[list[Row]] = []
+    open_groups: dict[tuple[object, ...], list[Row]] = {}
+    for row in sheet.rows:
+        key = (row.section if row.heading or row.is_copy else 0, row.heading, row.role, row.place)
+        group = open_groups.get(key)
+        keeps_order = row.is_copy and row.role not in ("contacts", "facts")
+        if group is None or row.cells or row.header or (keeps_order and group is not groups[-1]):
+            groups.append(group := [])
+            open_groups[key] = group
+        group.append(row)
+    if not sheet.is_copy and not any(row.section > 1 and row.heading for row in sheet.rows):
+        groups.sort(key=lambda group: _rank(group[0], sheet))
+    headed: set[tuple[int, str]] = set()
+    blocks = []
+    for group in groups:
+        first = group[0]
+        heading = "" if (first.section, first.heading) in headed else first.heading
+        headed.add((first.section, first.heading))
+        items = tuple(
+            row.item if row.is_copy else _as_copy(row) for row in group if row.item != Item()
+        )
+        heading = heading if first.is_copy else capitalise(heading)
+        blocks.append(Block(first.role, heading, items, first.header, first.cells, first.place))
+    return tuple(blocks)
+
+
+def _rank(row: Row, sheet: Sheet) -> int:
+    if row.role == "facts" and sheet.form in ("menu", "price-list", "resume", *DATA_FORMS):
+        return 2
+    return _RANKS.get(row.role, 1)
+
+
+def _as_copy(row: Row) -> Item:
+    """A fragment of a request, with the capitals that a line of copy starts with."""
+    item = row.item
+    continues = row.role in ("facts", "offer", "priced", "figures")
+    return replace(
+        item,
+        label=item.label if row.role == "figures" else capitalise(item.label),
+        title=capitalise(item.title),
+        text=item.text if continues else capitalise(item.text),
+        value=capitalise(item.value) if row.role == "contacts" else item.value,
+    )

@@ -1,0 +1,122 @@
+"""Decides which of the finds is the title, and what stands above and below it."""
+
+from anypage.core.outline import Item
+from anypage.engines.reading.brief.sheet import Row, Sheet, Slot
+from anypage.engines.reading.brief.wording import capitalise, name_case
+from anypage.engines.reading.entities import mark
+
+_LONGEST_TITLE = 12  # words
+_LONGEST_SUBTITLE = 16
+
+
+def settle_head(sheet: Sheet) -> None:
+    """Leave only the slots of an outline in the head, with a title if the brief allows one."""
+    head = sheet.head
+    if sheet.form == "invoice":
+        _invoice_head(sheet)
+    elif sheet.form in ("banner", "social") and "title" not in head and not sheet.is_copy:
+        _lead_with_offer(sheet)
+    candidates = [head.pop(slot) for slot in ("title", "subject") if slot in head]
+    topic = head.pop("topic", "")
+    title = candidates[0] if candidates else _title_from_rows(sheet, topic)
+    head["title"] = title
+    for other in candidates[1:]:
+        _demote(other, "brand", sheet)
+    if topic and topic.casefold() not in title.casefold():
+        head["kicker"] = " · ".join(filter(None, (topic, head.get("kicker"))))
+    if sheet.form == "certificate" and candidates and not sheet.is_copy:
+        head.setdefault("kicker", sheet.lexicon.label("certificate"))
+        head.setdefault("lead_in", sheet.lexicon.label("presented"))
+    if sheet.form == "cover" and not sheet.is_copy:
+        _cover_head(sheet)
+    if "subtitle" not in head and not sheet.is_copy and (row := _opening_remark(sheet)):
+        text = mark(row.item.text, sheet.lexicon).drop_start("{possessive} ")
+        head["subtitle"] = (
+            text.raw.removesuffix(".").strip("()")
+            if text.raw.count("(") < 2 and text.match(r"\(.*\)\.?$|[^()]*$")
+            else text.raw
+        )
+        _remove(row, sheet)
+    if not sheet.is_copy:
+        for slot in ("title", "kicker", "subtitle"):
+            if slot in head and not (slot == "subtitle" and sheet.form == "certificate"):
+                head[slot] = capitalise(head[slot])
+
+
+def _demote(words: str, slot: Slot, sheet: Sheet) -> None:
+    if words.casefold() != sheet.head["title"].casefold():
+        sheet.set_head(slot if slot not in sheet.head else "kicker", words)
+
+
+def _remove(row: Row, sheet: Sheet) -> None:
+    sheet.rows = [other for other in sheet.rows if other is not row]
+
+
+def _invoice_head(sheet: Sheet) -> None:
+    """The word "Invoice" is the title, with its number below and the sender above."""
+    head = sheet.head
+    if "topic" not in head and sheet.is_copy:
+        return
+    if number := head.pop("title", ""):
+        sheet.set_head("subtitle", number)
+    head["title"] = head.pop("topic", "") or sheet.lexicon.label("invoice")
+
+
+def _lead_with_offer(sheet: Sheet) -> None:
+    """On an advertisement the deal is the headline, and the subject its sender."""
+    for row in sheet.rows:
+        if row.role == "offer" and mark(row.item.title, sheet.lexicon).search("{deal}"):
+            sheet.head["title"] = row.item.title
+            _remove(row, sheet)
+            return
+
+
+def _cover_head(sheet: Sheet) -> None:
+    """A cover's author is set as a name of its own, which leaves the subtitle to the tagline."""
+    for row in sheet.rows:
+        if row.role == "signatures":
+            row.place = "lead"
+
+
+def _opening_remark(sheet: Sheet) -> Row | None:
+    """The remark that reads as a line under the title, if there is one."""
+    remarks = [row for row in sheet.rows if row.kind == "remark" and not row.heading]
+    if not remarks or sheet.form in ("invoice", "letter"):
+        return None
+    first = remarks[0]
+    words = mark(first.item.text[:200], sheet.lexicon)
+    is_first = first is sheet.rows[0]
+    return first if is_first and 1 <= words.word_count <= _LONGEST_SUBTITLE else None
+
+
+def _title_from_rows(sheet: Sheet, topic: str) -> str:
+    """With no subject named: the kind of occasion, else the first words that can stand alone."""
+    if topic:
+        text = mark(topic, sheet.lexicon)
+        return name_case(text) if text.word_count <= 5 else topic
+    for row in sheet.rows[:3]:
+        if row.kind == "remark" or row.role == "offer":
+            words = mark((row.item.text or row.item.title)[:400], sheet.lexicon)
+            end = words.search(r"{sentence_end}") if words.word_count > _LONGEST_TITLE else None
+            if end is None or end.before.word_count > _LONGEST_TITLE:
+                end = words.search(r"{separator}|:") if words.word_count > _LONGEST_TITLE else None
+            title = end.before if end else words
+            if 0 < title.word_count <= _LONGEST_TITLE and not (
+                row.item.value or (row.item.text and row.item.title)
+            ):
+                rest = (
+                    (row.item.text or row.item.title)[len(words) - len(end.after) :].strip()
+                    if end
+                    else ""
+                )
+                row.role, row.item = "paragraph", Item(text=rest)
+                if not rest:
+                    _remove(row, sheet)
+                return title.raw.removesuffix(".")
+    if brand := sheet.head.pop("brand", "") or sheet.head.pop("kicker", ""):
+        return brand
+    if sheet.rows and (heading := sheet.rows[0].heading):
+        for row in sheet.rows:
+            row.heading = "" if row.heading == heading else row.heading
+        return heading
+    return ""

@@ -1,0 +1,167 @@
+"""Flattens Markdown, or plain text, into lines that know what kind they are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import unquote
+
+from anypage.core import limits
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+LineKind = Literal["plain", "heading", "bullet", "number", "task", "quote", "code", "table"]
+
+_FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
+_TYPED_BULLET = re.compile(r"(?:[•·▪◦‣●○■►➤→✓✔・]|[–—] |-(?=[^\W\d]))\s*")
+_BOX = re.compile(r"(?:\[([ xX]?)\]|[☐□]|([☑☒]))\s+")
+_GLUE = "\ue100"  # stands for a space in a {{field}}, which a link's destination may not hold
+
+
+@dataclass
+class Line:
+    """One line of the brief. `marker` is a list's number, or a tick."""
+
+    text: str
+    kind: LineKind = "plain"
+    level: int = 0  # of a heading, or of nesting in a list
+    marker: str = ""
+    bold: str = ""  # the bold words that it starts with
+    follows_gap: bool = False
+    images: list[tuple[str, str, str]] = field(default_factory=list)  # source, alt, caption
+    cells: list[tuple[str, ...]] = field(default_factory=list)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Pasted text is indented for many reasons, and angle brackets in it are text.
+    parser = MarkdownIt("js-default").disable("code")
+    parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
+    return parser
+
+
+def markdown_images(text: str) -> list[str]:
+    """The pictures that a brief refers to, other than {{fields}}, in order and once each."""
+    if "![" not in text:
+        return []
+    sources = (source for line in lines_of(text) for source, _, _ in line.images)
+    return [source for source in dict.fromkeys(sources) if source and "{{" not in source]
+
+
+def lines_of(brief: str) -> list[Line]:
+    """The brief's lines, without Markdown's own marks."""
+    limits.enforce(len(brief), limits.MAX_TEXT_CHARS, "characters in the brief", "shorten it")
+    source = _FIELD.sub(lambda found: found[0].replace(" ", _GLUE), brief)
+    return list(_Walk(re.split(r"\r\n?|\n", source)).lines(_parser().parse(source)))
+
+
+class _Walk:
+    """A pass over markdown-it's flat stream of tokens."""
+
+    def __init__(self, source: list[str]) -> None:
+        self.source = source
+        self.lists = 0
+        self.quotes = 0
+        self.opener: Token | None = None  # the heading or list item that the next text begins
+        self.table: Line | None = None
+
+    def lines(self, tokens: Sequence["Token"]) -> Iterator[Line]:
+        for token in tokens:
+            if token.type.endswith(("_list_open", "_list_close")):
+                self.lists += token.nesting
+            elif token.type.startswith("blockquote"):
+                self.quotes += token.nesting
+            elif token.type in ("heading_open", "list_item_open"):
+                self.opener = token
+            elif token.type == "table_open":
+                self.table = Line("", "table")
+            elif token.type == "table_close" and self.table:
+                yield self.table
+                self.table = None
+            elif token.type == "tr_open" and self.table:
+                self.table.cells.append(())
+            elif token.type == "inline" and self.table:
+                parts = _inline(token)
+                self.table.cells[-1] += (re.sub(r"<br ?/?>", "\n", parts[0].text),)
+                self.table.images += parts[0].images
+            elif token.type == "inline":
+                yield from self._text_lines(token)
+            elif token.type == "fence":
+                yield from (
+                    Line(text, "code") for text in token.content.splitlines() if text.strip()
+                )
+
+    def _text_lines(self, token: "Token") -> Iterator[Line]:
+        first = token.map[0] if token.map else 0
+        opener, self.opener = self.opener, None
+        lines = _inline(token)
+        held: Line | None = None
+        for number, line in enumerate(lines, first):
+            line.follows_gap = number == first and not self.source[first - 1].strip()
+            is_indented = self.source[min(number, len(self.source) - 1)][:1].isspace()
+            if opener and opener.type == "heading_open" and (line is lines[-1]):
+                line.kind, line.level = "heading", int(opener.tag[1])
+            elif opener and opener.type == "list_item_open" and number == first:
+                line.kind, line.level = "number" if opener.info else "bullet", self.lists
+                line.marker = opener.info and opener.info + opener.markup
+            elif self.quotes:
+                line.kind = "quote"
+            elif self.lists and is_indented and held and line.text[:1].islower():
+                held.text += f" {line.text}"  # a wrapped list item
+                held.images += line.images
+                continue
+            elif self.lists and is_indented:
+                line.level = self.lists + 1
+            if held:
+                yield _typed(held)
+            held = line
+        if held:
+            yield _typed(held)
+
+
+def _typed(line: Line) -> Line:
+    """With the bullets and boxes that people type recognised as such."""
+    if line.kind == "plain" and (bullet := _TYPED_BULLET.match(line.text)):
+        line.kind, line.level, line.text = "bullet", 1, line.text[bullet.end() :]
+    if line.kind in ("plain", "bullet") and (box := _BOX.match(line.text)):
+        line.kind, line.text = "task", line.text[box.end() :]
+        line.marker = "✓" if (box[1] or "").strip() or box[2] else ""
+    return line
+
+
+def _inline(token: "Token") -> list[Line]:
+    lines = [Line("")]
+    link, link_start = "", 0
+    for child in token.children or ():
+        line = lines[-1]
+        if child.type in ("softbreak", "hardbreak"):
+            lines.append(Line(""))
+        elif child.type == "image":
+            source = unquote(str(child.attrs["src"])).replace(_GLUE, " ")
+            line.images.append((source, child.content, str(child.attrs.get("title", ""))))
+        elif child.type == "link_open":
+            link, link_start = unquote(str(child.attrs["href"])), len(line.text)
+        elif child.type == "link_close":
+            line.text += _address(link, line.text[link_start:])
+        elif child.type == "strong_close" and line.bold == "*":
+            line.bold = line.text.strip()
+        elif child.type == "strong_open" and not line.text:
+            line.bold = "*"
+        else:
+            line.text += child.content
+    for line in lines:
+        line.text = line.text.replace(_GLUE, " ").strip()
+        line.bold = line.bold.replace(_GLUE, " ") if line.text.startswith(line.bold) else ""
+    return lines
+
+
+def _address(link: str, words: str) -> str:
+    """What to print after a link's words, since nobody can click on paper."""
+    target = link.removeprefix("mailto:").removeprefix("tel:")
+    bare = re.sub(r"^https?://(?:www\.)?", "", target).rstrip("/")
+    return "" if bare in words or target.startswith("#") else f" ({target})"

@@ -1,0 +1,114 @@
+"""Reads single lines that have a shape of their own: a dish and its price, a time and a talk."""
+
+import re
+
+from anypage.core.outline import Item
+from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
+from anypage.engines.reading.brief.wording import unbracket
+from anypage.engines.reading.entities import number_in
+from anypage.engines.reading.text import Text
+
+_LEADER = r"(?: ?[.…_·-]){3,} ?|…+| ?[:|=] | [-/] |, "
+_DASH = r" - | -- | \| | · |: "
+_WHEN = r"(?:{DATE},? )?{TIME}|{DATE}|{PERIOD}|{year}|{ordinal_unit} \d{1,2}|\d\d?․\d\d(?:{until}\d\d?․\d\d)?"
+_TAG = r"\(((?:{diet}[‚/ ]*){1,4})\)"
+
+
+def title_and_text(line: Text, bold: str = "") -> tuple[str, str]:
+    """A line split after its bold words, or else at its first dash or colon."""
+    if bold and len(bold) < len(line):
+        return bold.rstrip(":. "), line[len(bold) :].drop_start("[.:]").trim().raw
+    hit = line.search(_DASH)
+    if hit and hit.before and hit.after and hit.before.word_count <= 7:
+        return hit.before.raw, hit.after.raw
+    return line.raw, ""
+
+
+def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item | None:
+    """ "Dish - description .... $12", "Dish $12 description" or "$12 Dish"."""
+    prices = list(line.finditer(rf"\(({PRICE})\)|({PRICE}(?:,? {{MONEY}}){{0,3}})"))
+    if not prices:
+        leader = rf"(?:[.…_]{{3}}|…) ?({BARE_PRICE}|{{free}})()$"
+        bare = rf"({BARE_PRICE}|(?<=[ .:]){{free}})()(?=$| - |(?<=[․‚]\d\d) )"
+        prices = list(line.finditer(bare if allow_bare else leader))[-1:]
+        if (
+            len(list(line.finditer(rf"{BARE_PRICE}(?:,| {{and}} |(?<=[․‚]\d\d) \w)")))
+            and len(list(line.finditer(rf"{BARE_PRICE}(?! ?{{unit}})"))) > 1
+        ):
+            return None
+    if len(prices) != 1 or line.search("{deal}"):
+        return None
+    hit = prices[0]
+    price = (hit[1] or hit[2]).raw
+    name = (
+        hit.before.drop_end(rf"{_LEADER}|[.…_]+|(?<= ){{price_link}}").drop_end(r"[.…_ ]+").trim()
+    )
+    after = hit.after.drop_start(r"[.…_]+")
+    if not name:
+        name, after = after.drop_start("{for} "), after[:0]
+    if not name or name.match("(?:{seat_label}|{not_priced})$"):
+        return None
+    note = ""
+    if tag := after.fullmatch(_TAG):
+        note, after = tag[1].raw, after[:0]
+    elif tag := name.search(f"{_TAG}$"):
+        note, name = tag[1].raw, tag.before
+    title, text = (name.raw, "") if after else _dish(name, bold)
+    if len(title.split()) > 9:
+        return None
+    return Item(title=title, text=text or unbracket(after).raw, value=price, note=note)
+
+
+def _dish(name: Text, bold: str) -> tuple[str, str]:
+    title, text = title_and_text(name, bold)
+    if not text and (
+        hit := name.fullmatch(r"(.+?) \(([^()]{12,})\)") or name.fullmatch("([^,]+), (.+ .+)")
+    ):
+        return hit[1].raw, hit[2].raw
+    return title, text
+
+
+def schedule_row(line: Text) -> Item | None:
+    """ "9:00 Welcome - Ana Ruiz (Room 2)"."""
+    hit = line.fullmatch(rf"(<when>{_WHEN})(?:{_LEADER}|:| )(<what>.+)")
+    if not hit or not hit["what"] or hit["what"].match("{at} |{in} |{since} |{verb} |{tail}$"):
+        return None
+    what, note = hit["what"], ""
+    if room := what.fullmatch(r"(.+) \(([^()]{1,24})\)"):
+        what, note = room[1], room[2].raw
+    title, text = title_and_text(what)
+    return Item(label=hit["when"].raw, title=title, text=text, note=note)
+
+
+def timed_row(line: Text) -> Item | None:
+    """ "Velvet Comet - 10:30 PM"."""
+    hit = line.fullmatch(
+        r"(<what>[^:\ue001-\ue00c]{2,60}?)(?: {at}| -|[.…]{3,})? \(?(<when>{TIME})\)?"
+    )
+    return Item(label=hit["when"].raw, title=hit["what"].raw) if hit else None
+
+
+def chart_row(line: Text) -> Item | None:
+    """ "Showers: 34%"."""
+    hit = line.fullmatch(
+        rf"(<label>.{{1,40}}?)(?:{_LEADER}| )(?!{{year}}$)(<value>{{quantity}}(?: ?\w{{1,3}})?)"
+    )
+    if not hit or hit["label"].word_count > 5 or hit["label"].has("MONEY", "PERCENT"):
+        return None
+    return Item(label=hit["label"].raw, value=hit["value"].raw, number=number_in(hit["value"].raw))
+
+
+def figure_row(line: Text) -> Item | None:
+    """ "4,150 active chargers - up from 3,530"."""
+    hit = line.fullmatch(r"(?!{year} )(<value>{quantity}):? (<rest>.{2,120})")
+    if not hit or not hit["rest"]:
+        return None
+    label, text = title_and_text(hit["rest"])
+    return Item(value=hit["value"].raw, label=label, text=text)
+
+
+def field_labels(line: Text) -> list[str]:
+    """The labels in "Name: ______  Date: ______"."""
+    if not re.search(r"_{3}|\.{6}$", line.mask) or not line.search(r"[_.]{3}$"):
+        return []
+    return [part.raw for part in line.split(r"[_.]{3,}") if part.search(r"\w")]

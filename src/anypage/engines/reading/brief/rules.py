@@ -1,0 +1,138 @@
+"""Applies the sentence patterns of words/*.toml. en.toml explains their groups."""
+
+import re
+from typing import cast, get_args
+
+from anypage.core.outline import Item, Role
+from anypage.engines.reading.brief.sheet import Sheet, Slot
+from anypage.engines.reading.brief.wording import (
+    name_case,
+    person_case,
+    series,
+    unbracket,
+    unquote,
+)
+from anypage.engines.reading.entities import mark
+from anypage.engines.reading.text import Hit, Text
+
+_CLAUSE_END = "(?=[,;|·]| [-/] |[!?]*$)"
+_NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
+_JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"
+
+
+def apply_rules(text: Text, sheet: Sheet) -> tuple[list[Text], Text] | None:
+    """Follow the first rule that matches. Gives the parts to read again, and the rest."""
+    for rule in sheet.lexicon.rules(sheet.form):
+        if (hit := text.match(f"(?:{rule}){_CLAUSE_END}")) and hit[0]:
+            groups = {
+                name.rstrip("_"): hit[name]
+                for name, found in hit.found.groupdict().items()
+                if found is not None
+            }
+            sheet.cues.append(_uncaptured(hit))
+            _follow(groups, sheet)
+            return [groups["again"]] if groups.get("again") else [], hit.after
+    return None
+
+
+def _uncaptured(hit: Hit) -> str:
+    letters = list(hit.text.raw[: hit.found.end()])
+    for name in hit.found.groupdict():
+        start, end = hit.found.span(name)
+        letters[max(start, 0) : max(end, 0)] = " " * (end - start)
+    return "".join(letters)
+
+
+def _follow(groups: dict[str, Text], sheet: Sheet) -> None:
+    heading = groups["heading"].raw if "heading" in groups else ""
+    fields: dict[str, str] = {}
+    role = ""
+    for name, words in groups.items():
+        first, _, second = name.partition("_")
+        if name in get_args(Slot):
+            sheet.set_head(cast(Slot, name), _head_words(name, words))
+        elif first == "heading" and second:
+            heading = sheet.lexicon.label(second)
+        elif first == "label":
+            fields["label"] = sheet.lexicon.label(second)
+        elif first in get_args(Role) and words:
+            role = first
+            is_name = name in _NAME_FIELDS or (name == "facts_value" and _names_someone(groups))
+            fields[second] = name_case(words) if is_name and words.raw.islower() else unquote(words)
+    if each := groups.get(f"{role}_each"):
+        _note_each(cast(Role, role), each, fields.get("text", ""), heading, sheet)
+    elif role:
+        item = Item(**fields)  # type: ignore[arg-type]
+        sheet.add(cast(Role, role), item, heading=heading)
+    elif "again" in groups and heading:
+        sheet.heading = heading
+    _follow_extras(groups, heading, sheet)
+
+
+def _names_someone(groups: dict[str, Text]) -> bool:
+    label = groups.get("facts_label")
+    return "label_client" in groups or bool(label and label.search(" {by}$"))
+
+
+def _head_words(slot: str, words: Text) -> str:
+    if words.has("QUOTED") or slot in ("kicker", "lead_in") or words.word_count > 5:
+        return unquote(words)
+    if slot == "subtitle" and words.match("{for}|{achieved}"):
+        return words.raw
+    return (
+        person_case(words)
+        if slot in ("subject", "brand") and words.raw.islower()
+        else (name_case(words) if words.raw.islower() else words.raw)
+    )
+
+
+def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
+    if acts := groups.get("lineup"):
+        _note_each("entries", acts, "", heading, sheet)
+    if remark := groups.get("remark"):
+        sheet.remark(remark.raw)
+    if employer := groups.get("employer"):
+        if sheet.form == "card":
+            sheet.set_head("brand", name_case(employer))
+        else:
+            item = Item(title=sheet.head["subtitle"], text=name_case(employer))
+            sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
+    for job in series(groups["jobs"]) if groups.get("jobs") else ():
+        if hit := job.drop_start("{earlier}").fullmatch(_JOB):
+            item = Item(title=hit["title"].raw, text=name_case(hit["text"]), value=hit["value"].raw)
+            sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
+
+
+def _note_each(role: Role, members: Text, text: str, heading: str, sheet: Sheet) -> None:
+    if role == "signatures":
+        for item in _signers(members):
+            sheet.add(role, item)
+        return
+    for member in series(members):
+        member = member.drop_start("{indefinite} " if role != "cards" else "{article} ")
+        if role == "entries":
+            item = Item(title=name_case(member), text=text)
+        elif role == "fields":
+            item = Item(label=member.raw)
+        else:
+            item = Item(title=member.raw) if role == "cards" else Item(text=member.raw)
+        sheet.add(role, item, heading=heading)
+
+
+def _signers(members: Text) -> list[Item]:
+    """ "Ana Ruiz, Director and coach Tom Lee (U12)" as names with their positions."""
+    signers: list[Item] = []
+    # Marked afresh without brackets, since these hide the commas in them.
+    for part in mark(re.sub(r" ?\(([^()]*)\)", r", \1", members.raw), members.lexicon).split(
+        "[,;]| {and} "
+    ):
+        titled = part.fullmatch(
+            "(?:{article} |{possessive} )?(<job>(?:{word} )??{job}) (<who>{name}|{word} {word})"
+        )
+        if titled and not titled["who"].search("{job}|{name_joiner}"):
+            signers.append(Item(title=person_case(titled["who"]), text=titled["job"].raw))
+        elif signers and not signers[-1].text and part.search("{job}"):
+            signers[-1] = Item(title=signers[-1].title, text=unbracket(part).raw)
+        else:
+            signers.append(Item(title=person_case(part)))
+    return signers

@@ -1,0 +1,120 @@
+"""Infers the kind of page from what a text calls it and from the words it uses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from anypage.core.canvas import Canvas
+from anypage.resources.catalog.categories import (
+    Category,
+    categories,
+    categories_by_name,
+    name_key,
+)
+
+_SAMPLE_CHARS = 4000
+_LONGEST_NAME = 4  # words
+_SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
+_PRICE_AT_LINE_END = re.compile(r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+)[*|) ]*$")
+_TIME_AT_LINE_START = re.compile(r"[-*| ]*\d\d?(?:[:.h]\d\d|\s?[ap]m)")
+_RUN = 4  # lines of one shape that make a list of them
+
+
+class Mention(NamedTuple):
+    """A category's name in a text, with its place."""
+
+    category: Category
+    start: int
+    end: int
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """The category names in a sentence, from left to right, the longest at each place."""
+    known = categories_by_name()
+    words = list(re.finditer(r"[^\W_]+", text[:400]))
+    keys = [name_key(word[0]) for word in words]
+    index = 0
+    while index < len(words):
+        for size in range(min(_LONGEST_NAME, len(words) - index), 0, -1):
+            key = " ".join(keys[index : index + size])
+            if category := known.get(key) or (_by_ending(key) if size == 1 else None):
+                yield Mention(category, words[index].start(), words[index + size - 1].end())
+                break
+        index += size
+
+
+def _by_ending(word: str) -> Category | None:
+    """The category named by the end of a long compound, or of a phrase written without spaces."""
+    known = categories_by_name()
+    if not word.isascii() and word[0] >= "\u3040":
+        return next((c for name, c in known.items() if name[0] >= "\u3040" and name in word), None)
+    endings = (word[start:] for start in range(5, min(len(word), 40) - _SHORTEST_ENDING + 1))
+    return next((known[ending] for ending in endings if ending in known), None)
+
+
+def refine(named: Category, text: str) -> Category:
+    """A more particular category, if `named` stands for a family: a flyer about bedrooms."""
+    family = [c for c in categories().values() if _noun(c) == _noun(named)]
+    if named is not family[0]:
+        return named
+    if named.form == "poster":  # people say "flyer" and "poster" for the same things
+        family += [c for c in categories().values() if c.form == "poster" and c not in family]
+    scores = _scores(family, text)
+    # Words common to the whole family speak for its head, so they must not outvote the others.
+    scores[named.name] = 0.5 if named.form in ("poster", "invitation") else scores[named.name] + 0.5
+    return max(family, key=lambda category: scores[category.name])
+
+
+def guess_category(text: str, aspect: float | None = None) -> Category:
+    """The likeliest category of a text that does not ask for one; `aspect` is width / height."""
+    known = categories()
+    scores = _scores(known.values(), text)
+    lines = [line[:200] for line in text[:_SAMPLE_CHARS].splitlines() if line.strip()]
+    for line in lines[:4]:
+        if len(line.split()) <= 6 or line is lines[0]:
+            for mention in mentions(line):
+                scores[refine(mention.category, text).name] += 2.5 if line is lines[0] else 1.5
+    if sum(bool(_PRICE_AT_LINE_END.search(line)) for line in lines) >= _RUN:
+        _favour(scores, ("menu", "price-list", "invoice"), "price list")
+    elif sum(bool(_TIME_AT_LINE_START.match(line)) for line in lines) >= _RUN + 1:
+        _favour(scores, ("schedule",), "event schedule")
+    if aspect:
+        for category in known.values():
+            scores[category.name] += _shape_score(category, aspect)
+    plain = "one-page report" if len(text) > 700 else "event flyer"
+    scores[plain] += 1.2 if len(text) > 700 else 0.9
+    return known[max(scores, key=lambda name: scores[name])]
+
+
+def _favour(scores: dict[str, float], forms: tuple[str, ...], plainest: str) -> None:
+    for category in categories().values():
+        scores[category.name] += 2.0 * (category.form in forms)
+    scores[plainest] += 0.5
+
+
+def _shape_score(category: Category, aspect: float) -> float:
+    usual = Canvas.parse(category.size)
+    ratio = aspect * usual.height / usual.width
+    mismatch = max(ratio, 1 / ratio)
+    return 0.6 if mismatch < 1.03 else 0.0 if mismatch < 1.3 else -min(4.0, mismatch)
+
+
+def _noun(category: Category) -> str:
+    return category.name.rsplit(" ", 1)[-1]
+
+
+def _scores(among: Iterable[Category], text: str) -> dict[str, float]:
+    """How many of each category's words occur. A phrase counts for more than a word."""
+    sample = f" {name_key(text[:_SAMPLE_CHARS].replace('%', ' % '))} "
+    return {
+        category.name: sum(
+            1.0 + 0.5 * (" " in word) for word in _words(category.name) if f" {word} " in sample
+        )
+        for category in among
+    }
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name_key(word) for word in categories()[name].words)

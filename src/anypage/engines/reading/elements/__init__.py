@@ -1,0 +1,1 @@
+"""Reads loose texts and pictures, using each exactly once. reader.py tells the story."""

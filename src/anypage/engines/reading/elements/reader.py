@@ -1,0 +1,179 @@
+"""Loose texts become an outline: each gets its traits, runs of them become blocks of records."""
+
+from itertools import groupby
+from typing import cast
+
+from msgspec.structs import replace
+
+from anypage.core import limits
+from anypage.core.document import Asset
+from anypage.core.errors import InputError
+from anypage.core.outline import Block, Figure, Item, Outline, Role
+from anypage.core.requests import ComposeRequest
+from anypage.engines.reading.category import guess_category
+from anypage.engines.reading.elements.grids import find_grids
+from anypage.engines.reading.elements.segmentation import Segment, Traits, segment
+from anypage.engines.reading.elements.shuffled import group_shuffled
+from anypage.engines.reading.elements.traits import traits_of
+from anypage.engines.reading.entities import number_in
+from anypage.engines.reading.language import language_of
+from anypage.engines.reading.lexicon import lexicon_for
+from anypage.engines.reading.look import complete_look
+from anypage.engines.reading.result import Reading
+from anypage.resources.catalog.categories import Category, find_category
+
+_GUESSED = "The texts came in no order, so their groupings are guesses: check each pair."
+_FOOTER_ROLES = ("contacts", "note")
+
+
+def read_elements(request: ComposeRequest) -> Reading:
+    """An outline that holds each text and picture exactly once, unchanged, and nothing else."""
+    texts = [text for text in request.texts if text.strip()]
+    limits.enforce(len(texts), limits.MAX_ELEMENTS, "texts", "split them over several pages")
+    limits.enforce(sum(map(len, texts)), limits.MAX_TEXT_CHARS, "characters", "shorten the texts")
+    if not texts and not request.pictures:
+        raise InputError("There is nothing to place; give at least one text or image.")
+    whole = "\n".join(texts)
+    lexicon = lexicon_for(language_of(whole))
+    by_text = {text: traits_of(text.strip(), lexicon) for text in set(texts)}
+    traits = [by_text[text] for text in texts]
+    segments = (
+        segment(traits, find_grids(traits)) if request.ordered else group_shuffled(texts, traits)
+    )
+    category = _category(request, whole)
+    outline = _with_pictures(_outline(segments, texts, traits, category), request.pictures)
+    look = complete_look(request.look, category, "", lexicon)
+    return Reading(
+        replace(outline, lang=lexicon.lang), look, () if request.ordered else (_GUESSED,)
+    )
+
+
+def _category(request: ComposeRequest, text: str) -> Category:
+    if request.look.category:
+        return find_category(request.look.category)
+    canvas = request.look.canvas
+    return guess_category(text, canvas.width / canvas.height if canvas else None)
+
+
+def _outline(
+    segments: list[Segment], texts: list[str], traits: list[Traits], category: Category
+) -> Outline:
+    head: dict[str, str] = {}
+    for name, index in (field for s in segments if s.role == "head" for field in s.records[0]):
+        head[name] = f"{head[name]}\n{texts[index]}" if name in head else texts[index]
+    body = [s for s in segments if s.role != "head"]
+    if "brand" not in head and body and _is_brand(body[0], traits):
+        first = body.pop(0)
+        head["brand"] = texts[0]
+        body[:0] = [first._replace(heading=None)] if first.heading is not None else []
+    blocks = [_block(s, texts) for s in body]
+    if category.form == "ticket":
+        blocks = [
+            replace(b, place="aside") if _is_stub(s, traits) else b
+            for b, s in zip(blocks, body, strict=True)
+        ]
+    return replace(Outline(blocks=_tidy(blocks, category)), **head)
+
+
+def _is_brand(first: Segment, traits: list[Traits]) -> bool:
+    """A name that opens the page, before its title, is who the page is from."""
+    stands_alone = first.role == "loose" or (first.role == "contacts" and first.heading == 0)
+    is_first = first.heading == 0 or first.records[0][0][1] == 0
+    return stands_alone and is_first and "titled" in traits[0] and "label" not in traits[0]
+
+
+def _is_stub(found: Segment, traits: list[Traits]) -> bool:
+    return any(traits[index] & {"seat", "code"} for record in found.records for _, index in record)
+
+
+def _block(found: Segment, texts: list[str]) -> Block:
+    header: list[str] = []
+    rows, items = [], []
+    for record in found.records:
+        kind = record[0][0]
+        if kind == "header":
+            header = [texts[index] for _, index in record]
+        elif kind == "cell":
+            cells: list[str] = []
+            for name, index in record:
+                cells.append(f"{cells.pop()}\n{texts[index]}" if name == "more" else texts[index])
+            rows.append(tuple(cells))
+        else:
+            points = tuple(texts[index] for name, index in record if name == "points")
+            fields = {name: texts[index] for name, index in record if name != "points"}
+            items.append(replace(Item(points=points), **fields))
+    if rows and len(header) < len(rows[0]):
+        header.insert(0, "")
+    role = cast(Role, "paragraph" if found.role == "loose" else found.role)
+    if role == "chart":
+        role, items = _charted(items)
+    heading = "" if found.heading is None else texts[found.heading]
+    return Block(role, heading, tuple(items), tuple(header), tuple(rows))
+
+
+def _charted(items: list[Item]) -> tuple[Role, list[Item]]:
+    """Bars compare like with like; numbers in different units are figures."""
+    numbers = [number_in(item.value) for item in items]
+    units = {
+        item.value.strip("0123456789.,+~ kKmMbB").replace(".", "").strip("0123456789,")
+        for item in items
+    }
+    if len(units) > 1 or any(number is None or number < 0 for number in numbers):
+        return "figures", items
+    return "chart", [replace(item, number=n) for item, n in zip(items, numbers, strict=True)]
+
+
+def _tidy(blocks: list[Block], category: Category) -> tuple[Block, ...]:
+    """Neighbours of one role join, and closing contacts and small print become the footer."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        is_same = (
+            last and (last.role, last.place) == (block.role, block.place) and not block.heading
+        )
+        if last and is_same and block.role in ("paragraph", "facts", "contacts", "note"):
+            joined[-1] = replace(last, items=last.items + block.items)
+        else:
+            joined.append(block)
+    if category.form != "card":
+        for is_footer, run in groupby(
+            reversed(range(len(joined))), lambda i: _is_closing(joined[i])
+        ):
+            for index in run if is_footer else ():
+                joined[index] = replace(joined[index], place="footer")
+            break
+    return tuple(joined)
+
+
+def _is_closing(block: Block) -> bool:
+    is_short = all(len(item.text) < 60 and not item.title for item in block.items)
+    is_remark = block.role == "paragraph" and is_short and len(block.items) <= 2
+    return (
+        block.place == "body" and not block.heading and (block.role in _FOOTER_ROLES or is_remark)
+    )
+
+
+def _with_pictures(outline: Outline, pictures: dict[str, Asset]) -> Outline:
+    """Give each card or dish its photo when they match in number, bar one for the page."""
+    photos = [
+        n for n, asset in pictures.items() if "logo" not in n.lower() and "svg" not in asset.mime
+    ]
+    blocks = list(outline.blocks)
+    placed: list[str] = []
+    for index, block in enumerate(blocks):
+        count = len(block.items)
+        if (
+            block.role in ("cards", "priced", "steps")
+            and count > 1
+            and len(photos) in (count, count + 1)
+        ):
+            placed = photos[-count:]
+            items = (
+                replace(item, image=name) for item, name in zip(block.items, placed, strict=True)
+            )
+            blocks[index] = replace(block, items=tuple(items))
+            if sum(other.role == block.role for other in blocks) > 1:
+                blocks[index], placed = block, []
+            break
+    figures = tuple(Figure(name) for name in pictures if name not in placed)
+    return replace(outline, blocks=tuple(blocks), figures=figures)

@@ -1,0 +1,201 @@
+"""Finds the best way to cut a run of texts into a head and blocks of records.
+
+This is the Viterbi algorithm over records.toml: linear in the number of texts.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import NamedTuple
+
+from msgspec import Struct, convert
+
+Traits = frozenset[str]
+_SAME_SHAPE = 0.35  # for a record with the same fields as the one before it
+_HEAD_AT = (2.0, 0.9, 0.7, 0.6)  # for a head that starts at the first text, the second...
+_LOOSE = "loose"
+
+
+class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
+    """One kind of record. `also` is a shorter form that may follow the first record."""
+
+    role: str
+    fields: str
+    also: str = ""
+    fewest: int = 1
+    cost: float = 1.0
+
+
+class Segment(NamedTuple):
+    """A block: for each record, the field that each of its texts fills, by index."""
+
+    role: str
+    heading: int | None
+    records: list[list[tuple[str, int]]]
+
+
+class Span(NamedTuple):
+    """A block that was found by other means, such as a table, and what it is worth."""
+
+    end: int
+    score: float
+    segment: Segment
+
+
+class _Step(NamedTuple):
+    score: float
+    previous: "_Step | None"
+    role: str
+    start: int
+    fields: tuple[str, ...]
+    opens: bool
+    has_heading: bool = False
+    span: Span | None = None
+
+
+_Variant = tuple[tuple[str, str, bool], ...]  # field, fit, whether it repeats
+
+
+@cache
+def _grammar() -> tuple[
+    dict[str, dict[str, float]], list[tuple[Pattern, list[_Variant], list[_Variant]]]
+]:
+    table = tomllib.loads(files(__package__).joinpath("records.toml").read_text("utf-8"))
+    patterns = convert(table["records"], list[Pattern])
+    return table["fits"], [(p, _variants(p.fields), _variants(p.also)) for p in patterns]
+
+
+def _variants(fields: str) -> list[_Variant]:
+    choices = []
+    for part in fields.split():
+        name, fit = part.rstrip("?*").split(":")
+        choices.append([(name, fit, part[-1] == "*"), *[None] * (part[-1] == "?")])
+    found = (tuple(filter(None, choice)) for choice in product(*choices))
+    return [variant for variant in dict.fromkeys(found) if variant]
+
+
+@cache
+def fits_of(traits: Traits) -> dict[str, float]:
+    """How well a text with these traits suits each field that it may fill."""
+    fits = _grammar()[0].items()
+    return {name: max(by[t] for t in traits & by.keys()) for name, by in fits if traits & by.keys()}
+
+
+def segment(traits: list[Traits], spans: dict[int, list[Span]]) -> list[Segment]:
+    """Segments that cover every text once, in order, with one head if any text can be a title."""
+    search = _Search([fits_of(own) for own in traits])
+    for at in range(len(traits)):
+        search.advance(at, spans.get(at, []))
+    closed = search.closed[len(traits)]
+    return _segments(closed.get(True) or closed[False])
+
+
+class _Search:
+    """The best steps that end at each text: those that may end a block, and those within one."""
+
+    def __init__(self, fits: list[dict[str, float]]) -> None:
+        self.fits = fits
+        # Keyed by whether the head has been placed; open steps also by pattern and record count.
+        self.closed: list[dict[bool, _Step]] = [{} for _ in range(len(fits) + 1)]
+        self.open: list[dict[tuple[bool, int, int], _Step]] = [{} for _ in self.closed]
+        self.closed[0][False] = _Step(0.0, None, "", 0, (), False)
+
+    def advance(self, at: int, spans: list[Span]) -> None:
+        """Extend every step that ends at `at` by every record that starts there."""
+        starts = [(headed, step, step.score, False) for headed, step in self.closed[at].items()]
+        for headed, step, score, _ in starts:
+            self._close(at + 1, headed, _Step(score, step, _LOOSE, at, ("text",), True))
+        if at and "heading" in self.fits[at - 1]:
+            gain = self.fits[at - 1]["heading"]
+            starts += [
+                (headed, s, s.score + gain, True) for headed, s in self.closed[at - 1].items()
+            ]
+        for span in spans:
+            for headed, step, score, titled in starts:
+                self._close(
+                    span.end,
+                    headed,
+                    _Step(score + span.score, step, "", at, (), True, titled, span),
+                )
+        for number, (pattern, variants, others) in enumerate(_grammar()[1]):
+            for fields, gain in self._matches(at, variants):
+                self._start(at, number, pattern, fields, gain, starts)
+                self._continue(at, number, pattern, fields, gain)
+            for fields, gain in self._matches(at, others):
+                self._continue(at, number, pattern, fields, gain)
+
+    def _matches(
+        self, at: int, variants: list[_Variant]
+    ) -> Iterator[tuple[tuple[str, ...], float]]:
+        fits, count = self.fits, len(self.fits)
+        for variant in variants:
+            index, gain, fields = at, 0.0, []
+            for name, fit, repeats in variant:
+                while index < count and fit in fits[index] and index - at < 16:
+                    gain += fits[index][fit]
+                    fields.append(name)
+                    index += 1
+                    if not repeats:
+                        break
+                else:
+                    if not repeats:
+                        break
+            else:
+                yield tuple(fields), gain
+
+    def _start(
+        self,
+        at: int,
+        number: int,
+        pattern: Pattern,
+        fields: tuple[str, ...],
+        gain: float,
+        starts: list[tuple[bool, _Step, float, bool]],
+    ) -> None:
+        for headed, step, score, titled in starts:
+            new = _Step(score + gain - pattern.cost, step, pattern.role, at, fields, True, titled)
+            if pattern.role != "head":
+                self._hold(at + len(fields), (headed, number, 1), pattern, new)
+            elif not headed and not titled:
+                place = _HEAD_AT[at] if at < len(_HEAD_AT) else -at / len(self.fits)
+                self._close(at + len(fields), True, new._replace(score=new.score + place))
+
+    def _continue(
+        self, at: int, number: int, pattern: Pattern, fields: tuple[str, ...], gain: float
+    ) -> None:
+        for headed, count in product((False, True), range(1, pattern.fewest + 1)):
+            if step := self.open[at].get((headed, number, count)):
+                bonus = _SAME_SHAPE * (fields == step.fields and len(fields) > 1)
+                new = _Step(step.score + gain + bonus, step, pattern.role, at, fields, False)
+                self._hold(
+                    at + len(fields), (headed, number, min(count + 1, pattern.fewest)), pattern, new
+                )
+
+    def _hold(self, end: int, key: tuple[bool, int, int], pattern: Pattern, step: _Step) -> None:
+        if key not in self.open[end] or step.score > self.open[end][key].score:
+            self.open[end][key] = step
+            if key[2] == pattern.fewest:
+                self._close(end, key[0], step)
+
+    def _close(self, end: int, headed: bool, step: _Step) -> None:
+        if headed not in self.closed[end] or step.score > self.closed[end][headed].score:
+            self.closed[end][headed] = step
+
+
+def _segments(last: _Step) -> list[Segment]:
+    steps = []
+    while last.previous:
+        steps.append(last)
+        last = last.previous
+    segments: list[Segment] = []
+    for step in reversed(steps):
+        heading = step.start - 1 if step.has_heading else None
+        if step.span:
+            segments.append(step.span.segment._replace(heading=heading))
+            continue
+        if step.opens:
+            segments.append(Segment(step.role, heading, []))
+        segments[-1].records.append([(name, step.start + n) for n, name in enumerate(step.fields)])
+    return segments

@@ -1,0 +1,94 @@
+"""What a loose text looks like: a price, a time, a name, a sentence."""
+
+from anypage.engines.reading.brief.amounts import PRICE
+from anypage.engines.reading.category import mentions
+from anypage.engines.reading.entities import mark
+from anypage.engines.reading.lexicon import Lexicon
+from anypage.engines.reading.text import Text
+
+_LONG = 170  # characters, past which a text is a paragraph whatever it holds
+
+#: A text has the first of these shapes that matches it whole, or else a shape of plain words.
+_SHAPES = {
+    "joiner": "{and}|\\+|{or}",
+    "symbol": r"[^\w\ue000-\ue00c]{1,5}",
+    "money": PRICE,
+    "percent": "[+~<>]?{PERCENT}",
+    "period": "{PERIOD}|(?:{since} )?{year}|{since} {DATE}|{DATE}{until}{DATE}",
+    "index": r"\d\d?[.)]?|(?-i:[IVX]{1,4})\.",
+    "number": r"{quantity}(?: ?/ ?\d{1,3})?",
+    "time": r"(?:{at} )?{TIME}|\d\d?․\d\d{until}\d\d?․\d\d|{at} {count}",
+    "weekday": "{weekday}\\.?",
+    "date": r"{month}|{weekday}\.? \d\d?|(?:{DATE}[ ,·|-]*(?:{at} |from )?){1,2}(?:{TIME})?",
+    "contact": "{contact}(?:[ ·|/,•]+{contact})*",
+    "quote": "{QUOTED}",
+    "bullet": r"[-•·*▪✓✔→] ?\S.*",
+    "numbered": r"{ordinal_unit} \d\d?|q[1-4]",
+    "section": "{section}:?",
+    "deal": r"(?=.{0,50}$)(?=.*{deal}).*",
+    "reach": r"(?:\S+ ){0,5}\(?{contact}\)?(?: \S+){0,5}(?<!\.)",
+    "address": r"(?:[^,]{1,30}, )?{ADDRESS}(?:[, ][^·|]{0,40})?",
+    "initials": r"(?-i:[A-Z])[․.] ?{capitalised}",
+    "code": r"(?:(?:no|nr|ref)[․.]? ?|#)\S*\d\S*|(?-i:[A-Z]{1,5})-[\d-]{3,14}|no[․.]? {PHONE}",
+    "strip": r".{2,80} [·|/•] .{2,120}",
+    "figure": r"{quantity} ?[^\W\d]{1,10}",
+    "measure": r"[\d½¼¾][\d/․‚½-]{0,5} ?[^\W\d].{1,50}(?<![.!?])",
+}
+#: Marks that a text may have besides its shape.
+_MARKS = {
+    "label": "(?:{known_label}|{total_label})(?: \\w{2,3})?:?|[^:]{1,24}:",
+    "seat": "{seat_label}:?",
+    "column": "{column_label}",
+    "total": r"(?:{PERCENT} )?{total_label}.{0,12}",
+    "job": r"(?:\S+ ){0,3}{job}(?: .{1,30})?",
+    "org": r"(?:\S+ ){1,4}{organisation}[․.]?|{organisation} .{2,30}",
+    "venue": r"(?:\S+ ){0,3}{venue_phrase}",
+    "word": r"{capitalised}",
+    "letter": r"[a-z]\d{0,3}|\d{1,3}[a-z]",
+    "presenting": r"{presenting}:?|(?:\S+ ){1,3}(?-i:to)",
+    "action": r"(?=.{0,45}$){action}(?: \S+){0,6}(?<!\.)",
+    "small": r"(?:{note_label}:|©|\*).*",
+    "cited": r".{3,60}, (?:{dates})",
+    "timed": r"(?=.{0,50}$).*(?:{when}).*(?<!\.)",
+    "costed": r"(?=.{0,45}$).*{MONEY}.*(?<!\.)",
+    "person": r"(?:-+ ?)?{capitalised}(?: (?:{name_joiner} )?{capitalised}){1,3}(?:, .{2,50})?",
+    "stat": r"(?:{fact_label}):? \d.{0,12}",
+    "blank": r".{1,40}_{3,}",
+}
+
+
+def traits_of(text: str, lexicon: Lexicon) -> frozenset[str]:
+    """One shape, and any marks."""
+    if len(text) > _LONG:
+        return frozenset(["quote" if text[0] in '“"„«' and text[-1] in '”"“»' else "paragraph"])
+    words = mark(" ".join(text.split()), lexicon)
+    plain = Text(words.raw, words.raw, lexicon)
+    if plain.fullmatch(_SHAPES["weekday"]):
+        return frozenset(["weekday"])
+    shape = next((name for name, pattern in _SHAPES.items() if words.fullmatch(pattern)), "")
+    marks = {name for name, pattern in _MARKS.items() if words.fullmatch(pattern)}
+    if shape in ("money", "time", "date", "period"):
+        marks -= {"timed", "costed"}
+    for mention in mentions(words.raw) if words.word_count <= 4 else ():
+        if mention.start == 0 and mention.category.form in ("invoice", "certificate"):
+            marks.add(mention.category.form)
+    return frozenset({shape or _plain_shape(words), *marks})
+
+
+def _plain_shape(words: Text) -> str:
+    count = words.word_count
+    if (words.mask.endswith((".", "。")) and count > 2) or count > 14:
+        return "sentence"
+    if words.raw.isupper():
+        return "caps" if count <= 6 else "phrase"
+    if words.mask.endswith(("?", "!")) and count <= 9:
+        return "exclamation"
+    if words.raw[:1].islower():
+        return "lower"
+    if "," in words.mask:
+        return "commas"
+    if count <= 7 and words.fullmatch(
+        r"{name}(?: (?:{minor} ){1,2}{name}| (?-i:[a-z]){1,4} {name})*:?"
+    ):
+        return "titled"
+    return "short" if count <= 5 else "phrase"

@@ -1,0 +1,59 @@
+"""Finds dates, prices, addresses and the like, and masks them."""
+
+import re
+
+from anypage.engines.reading.lexicon import CODES, Lexicon, fold
+from anypage.engines.reading.text import Text
+
+#: Stand-ins for punctuation that ends nothing: "Dr.", "4.5", "4,150", "(vegan, spicy)".
+SOFT_STOP, SOFT_COMMA = "․", "‚"
+_SOFTEN = str.maketrans(".,;", SOFT_STOP + SOFT_COMMA * 2)
+_ORDER = "EMAIL URL HANDLE QUOTED ACCOUNT MONEY PERCENT DATE PERIOD TIME ADDRESS PHONE"
+_FIELD = re.compile(r"\{\{[^{}]{1,80}\}\}")
+_NUMBER = re.compile(r"(-?)[^\d-]{0,4}(\d[\d.,' ]{0,24})\s?(k|m|bn?|mio|million|billion)?\b", re.I)
+_SCALES = {"k": 1e3, "m": 1e6, "mio": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
+
+
+def mark(raw: str, lexicon: Lexicon) -> Text:
+    """`raw` with its entities masked."""
+    mask = _FIELD.sub(lambda found: _field_code(found[0], lexicon) * len(found[0]), fold(raw))
+    for kind in _ORDER.split():
+        mask = _mask_kind(mask, kind, lexicon)
+    mask = lexicon.pattern("{unbroken}").sub(lambda found: found[0].translate(_SOFTEN), mask)
+    return Text(raw, mask, lexicon)
+
+
+def _mask_kind(mask: str, kind: str, lexicon: Lexicon) -> str:
+    def cover(found: re.Match[str]) -> str:
+        if kind == "PHONE" and not _is_phone(found[0]):
+            return found[0]
+        return CODES[kind] * len(found[0])
+
+    return lexicon.pattern(f"{{{kind.lower()}}}").sub(cover, mask)
+
+
+def _field_code(field: str, lexicon: Lexicon) -> str:
+    """A {{column}} counts as what its name says it holds, and otherwise as a name."""
+    name = field.replace("_", " ")
+    for kind in ("DATE", "TIME", "MONEY", "EMAIL", "PHONE", "URL", "ADDRESS"):
+        if lexicon.pattern(f"{{{kind.lower()}_label}}").search(name):
+            return CODES[kind]
+    return CODES["FIELD"]
+
+
+def _is_phone(digits: str) -> bool:
+    looks_like_amounts = re.fullmatch(r"(?:\d{1,3}\.\d\d[ /-]*)+|\d{1,3}(?:\.\d00)+", digits)
+    return 7 <= sum(map(str.isdigit, digits)) <= 15 and not looks_like_amounts
+
+
+def number_in(text: str) -> float | None:
+    """The quantity that `text` starts with: 1200 for "1.200 €", "$1,200" or "1.2k"."""
+    found = _NUMBER.match(fold(text))
+    if not found:
+        return None
+    digits = found[2].rstrip("., '")
+    whole, fraction = digits, ""
+    if parts := re.fullmatch(r"(.*)[.,](\d{1,2}|\d{4,})|(0)[.,](\d+)", digits):
+        whole, fraction = parts[1] or parts[3], parts[2] or parts[4]
+    value = float(re.sub(r"\D", "", whole) + "." + fraction)
+    return value * _SCALES.get((found[3] or "").lower(), 1) * (-1 if found[1] else 1)

@@ -1,0 +1,84 @@
+"""Completes a Look from the category and from what a brief says to the designer."""
+
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from anypage.core.canvas import Canvas
+from anypage.core.errors import InputError
+from anypage.core.requests import Look
+from anypage.engines.reading.lexicon import Lexicon, fold
+from anypage.resources.catalog.categories import Category
+from anypage.resources.catalog.styles import find_style
+
+_MOST_STYLES = 2
+_MOST_COLOURS = 4
+_LARGEST_INCHES = 48  # "5x7" is in inches and "600x800" in pixels
+
+
+def complete_look(look: Look, category: Category, wishes: str, lexicon: Lexicon) -> Look:
+    """`look` with its blanks filled in. What the caller chose always stands."""
+    wanted = lexicon.pattern("{negation} (?:{degree} )?\\S+").sub(" ", fold(wishes).lower())
+    return replace(
+        look,
+        category=category.name,
+        styles=look.styles or _styles(wanted, lexicon) or category.styles,
+        colors=look.colors or _colours(wanted, lexicon),
+        canvas=look.canvas or _canvas(wanted, category, lexicon),
+    )
+
+
+def _styles(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
+    words = re.findall(r"[\w-]+", wishes.replace("'", ""))
+    found = []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if lexicon.pattern("{colour}").fullmatch(f"{word} {following}"):
+            continue  # "dark green" asks for no dark style
+        for name in (f"{word} {following}", _english_mood(word, lexicon)):
+            with suppress(InputError):
+                found.append(find_style(name).name)
+                break
+    # "Loud 70s": the general word comes first and the telling one last.
+    ranked = sorted(dict.fromkeys(found), key=lambda name: name in ("bold", "modern", "minimalist"))
+    return tuple(ranked[:_MOST_STYLES])
+
+
+def _english_mood(word: str, lexicon: Lexicon) -> str:
+    stems = lexicon.mapping("moods").items()
+    return next((style for stem, style in stems if word.startswith(stem)), word)
+
+
+def _colours(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
+    named = lexicon.mapping("colours")
+    found = []
+    for word in lexicon.pattern("{colour}|{hex_colour}").findall(wishes):
+        stems = [name for name in named if word.startswith(name)]
+        found.append(named[max(stems, key=len)] if stems else word)
+    return tuple(dict.fromkeys(found))[:_MOST_COLOURS]
+
+
+def _canvas(wishes: str, category: Category, lexicon: Lexicon) -> Canvas:
+    if size := lexicon.pattern("{size}").search(wishes):
+        canvas = Canvas.parse(_size_name(size[0]))
+    elif lexicon.pattern("{square}").search(wishes):
+        canvas = Canvas.parse("square")
+    elif category.size == "letter" and lexicon.lang != "en":
+        canvas = Canvas.parse("a4")
+    else:
+        canvas = Canvas.parse(category.size)
+    short, long = sorted((canvas.width, canvas.height))
+    if lexicon.pattern("{landscape}").search(wishes):
+        return Canvas(long, short, canvas.dpi)
+    if lexicon.pattern("{portrait}").search(wishes):
+        return Canvas(short, long, canvas.dpi)
+    return canvas
+
+
+def _size_name(size: str) -> str:
+    if paper := re.search(r"a\d|letter|legal|tabloid", size):
+        return paper[0]
+    width, height = re.findall(r"[\d.]+", size)
+    unit = re.search(r"px|cm|mm|in", size.replace('"', "in").replace("pixels", "px"))
+    plain = "in" if max(float(width), float(height)) <= _LARGEST_INCHES else "px"
+    return f"{width}x{height}{unit[0] if unit else plain}"
