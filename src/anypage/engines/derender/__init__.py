@@ -1,0 +1,27 @@
+"""The built-in derenderer: a picture or a PDF becomes an editable page, without a language model.
+
+pixel_text, pdf_text   lift the text off the page        (ocr, ink, specimens, typefaces)
+panels, rules, cutouts explain what is left as CSS and pictures
+paragraphs, arranging  build paragraphs, lists, tables, rows and stacks
+flow, assembling       write them as normal flow, and check it in the browser
+"""
+
+from collections.abc import Iterator
+
+from anypage.core import extras
+from anypage.core.document import Draft
+from anypage.core.pages import read_pages
+from anypage.core.progress import log
+from anypage.core.requests import DerenderRequest
+
+
+def derender(request: DerenderRequest) -> Iterator[Draft]:
+    """One draft for each page asked for."""
+    extras.require("derender", "cv2", "onnxruntime", "rapidocr", "spellchecker")
+    pages = read_pages(request)
+    from anypage.engines.derender.rebuilding import rebuild
+
+    for page in pages:
+        if page.count > 1:
+            log.info("Derendering page %d of %d", page.number, page.count)
+        yield rebuild(request, page)

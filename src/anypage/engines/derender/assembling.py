@@ -1,0 +1,146 @@
+"""Putting a page back together from its text and its text-free pixels."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from anypage.browser import measure
+from anypage.core.canvas import Canvas
+from anypage.core.document import Asset, Document
+from anypage.core.layout import Box, Layout
+from anypage.dialect import parse
+from anypage.engines.derender.arranging import arrange
+from anypage.engines.derender.blocks import Block, nest
+from anypage.engines.derender.cutouts import Cutout, find_cutouts
+from anypage.engines.derender.elements import Element, to_page
+from anypage.engines.derender.flow import Flow
+from anypage.engines.derender.lettering import Line
+from anypage.engines.derender.panels import Copy, as_frames, find_panels
+from anypage.engines.derender.paragraphs import Paragraph, find_paragraphs, join_fragments
+from anypage.engines.derender.pictures import cut_picture
+from anypage.engines.derender.rules import find_rules, lift_underlines, paint_out
+from anypage.engines.derender.setting import align_lone_lines, set_measure, set_paragraphs
+from anypage.engines.derender.shapes import Panel
+from anypage.engines.derender.source import Source
+from anypage.engines.derender.styling import Roles
+from anypage.engines.derender.tables import with_bullet
+
+_ROUNDS = 5
+_SQUEEZE_EM = 0.006  # of letter-spacing, each round that a paragraph takes a line too many
+
+
+def assemble(source: Source, canvas: Canvas) -> tuple[Document, Layout]:
+    """The page, and how the browser lays it out."""
+    lines, underlines = [], []
+    for line in source.lines:
+        marked, boxes = lift_underlines(line, source.plate)
+        lines.append(marked)
+        underlines += boxes
+    for box in underlines:
+        paint_out(source.plate, box)
+    copy = Copy(source.plate, source.noise)
+    find_panels(copy)
+    find_rules(copy)
+    cutouts = find_cutouts(copy, [line.core for line in lines])
+    panels = as_frames(copy.panels)
+    lines = [_with_any_bullet(line, cutouts, panels, source) for line in lines]
+    paragraphs = _paragraphs(lines, panels, cutouts)
+    page = Box(0, 0, canvas.width, canvas.height)
+    content = _arranged(nest(panels, cutouts, paragraphs), page)
+    images, assets = _images(cutouts, paragraphs, source, underlines)
+    flow = Flow(images, Roles(paragraphs))
+    title = max(paragraphs, key=lambda p: p.style.size).text[:80] if paragraphs else "Page"
+    for attempt in range(_ROUNDS):
+        body = flow.body(content, copy.ground, canvas)
+        document = parse(to_page(body, title), canvas, assets=assets)
+        (layout,) = measure([document])
+        if not _corrected(body, layout, last=attempt >= _ROUNDS - 2):
+            break
+    return document, layout
+
+
+def _with_any_bullet(
+    line: Line, cutouts: list[Cutout], panels: list[Panel], source: Source
+) -> Line:
+    """A line, with the dot before it taken from the graphics to be its bullet."""
+    for graphics in (cutouts, panels):
+        for at in range(len(graphics)):
+            if led := with_bullet(line, graphics[at], source.plate):
+                del graphics[at]
+                return led
+    return line
+
+
+def _paragraphs(lines: list[Line], panels: list[Panel], cutouts: list[Cutout]) -> list[Paragraph]:
+    boxes = [panel.box for panel in panels] + [cutout.box for cutout in cutouts]
+    x, y, right, bottom = np.reshape([(b.x, b.y, b.right, b.bottom) for b in boxes], (-1, 4)).T
+
+    def parted(gap: Box) -> bool:
+        meets = (x < gap.right) & (right > gap.x) & (y < gap.bottom) & (bottom > gap.y)
+        if gap.w < gap.h:
+            return bool(np.any(meets & ((x > gap.x) | (right < gap.right))))
+        wide = np.minimum(right, gap.right) - np.maximum(x, gap.x) > 0.6 * gap.w
+        return bool(np.any(meets & wide & ((y > gap.y) | (bottom < gap.bottom))))
+
+    paragraphs = find_paragraphs(join_fragments(lines, parted), parted)
+    set_paragraphs(paragraphs)
+    return paragraphs
+
+
+def _arranged(blocks: list[Block], within: Box) -> list[Block]:
+    """Blocks that lie side by side, and in turn those on each of them, as one block."""
+    for block in blocks:
+        block.children = _arranged(block.children, block.box)
+    texts = [block.paragraph for block in blocks if block.paragraph]
+    align_lone_lines(texts, [block.box for block in blocks if not block.paragraph], within)
+    return [arrange(blocks)] if blocks else []
+
+
+def _images(
+    cutouts: list[Cutout], paragraphs: list[Paragraph], source: Source, underlines: list[Box]
+) -> tuple[dict[Cutout, dict[str, str]], dict[str, Asset]]:
+    """Each cutout's `src` and `alt`, and the assets. Equal pictures share one."""
+    sharp = source.sharp() if cutouts else source.plate
+    scale = sharp.shape[1] / source.plate.shape[1]
+    for box in underlines:
+        paint_out(sharp, Box(box.x * scale, box.y * scale, box.w * scale, box.h * scale))
+    captions = [(p.core, p.text[:50].strip()) for p in paragraphs]
+    images, names = {}, dict[Asset, str]()
+    for cutout in sorted(cutouts, key=lambda cutout: (cutout.box.y, cutout.box.x)):
+        near = min(((_apart(box, cutout.box), text) for box, text in captions), default=(0, ""))
+        asset, alt = cut_picture(cutout, sharp, scale, near[1])
+        name = f"picture-{len(names) + 1}.{'jpg' if asset.mime == 'image/jpeg' else 'png'}"
+        images[cutout] = {"src": names.setdefault(asset, name), "alt": alt}
+    return images, {name: asset for asset, name in names.items()}
+
+
+def _apart(a: Box, b: Box) -> float:
+    return math.hypot(max(0, a.x - b.right, b.x - a.right), max(0, a.y - b.bottom, b.y - a.bottom))
+
+
+def _line_counts(body: Element, layout: Layout) -> Iterator[tuple[Paragraph, int]]:
+    tops: dict[int, list[float]] = {}
+    for text in layout.texts:
+        tops.setdefault(text.block, []).extend(line.bottom for line in text.lines)
+    for index, element in enumerate(body.walk()):
+        if element.paragraph and not element.paragraph.angle and index in tops:
+            height = max(tops[index]) - min(tops[index])
+            yield element.paragraph, round(height / element.paragraph.line_height) + 1
+
+
+def _corrected(body: Element, layout: Layout, last: bool) -> bool:
+    """Tighten paragraphs that wrapped late, allow for the rest, and say if anything changed."""
+    changed = False
+    for paragraph, count in _line_counts(body, layout):
+        if count > len(paragraph.lines) and not last:
+            sides = paragraph.left, paragraph.right
+            paragraph.letter_spacing -= _SQUEEZE_EM * paragraph.style.size
+            paragraph.word_spacing -= 3 * _SQUEEZE_EM * paragraph.style.size
+            set_measure(paragraph)
+            paragraph.left, paragraph.right = sides
+            paragraph.widest = max(paragraph.widest, sides[1] - sides[0])
+            changed = True
+        elif count != paragraph.line_count:
+            paragraph.line_count, changed = count, True
+    return changed

@@ -1,0 +1,136 @@
+"""Cutting whatever CSS does not explain into separate pictures."""
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from anypage.core.layout import Box
+from anypage.engines.derender.frames import Array, distance, grown, holds, window
+from anypage.engines.derender.panels import Copy
+from anypage.engines.derender.shapes import SQUARE, Panel, Radii, filled, fit_radii
+
+_MAX_CUTOUTS = 300  # more than this is texture, and is kept as one picture
+
+
+class Cutout(Struct, frozen=True, eq=False):
+    """A picture's place. It fills a rounded box, unless `mask` says which pixels it has."""
+
+    box: Box
+    radii: Radii = SQUARE
+    mask: Array | None = None
+
+    @property
+    def is_dense(self) -> bool:
+        """Whether it covers most of its box, as a frame or a flourish does not."""
+        return self.mask is None or bool(self.mask.mean() > 0.4)
+
+
+def find_cutouts(copy: Copy, texts: list[Box]) -> list[Cutout]:
+    """The pictures of a page. Panels that prove to be parts of them are taken off the copy."""
+    bare = {p for p in copy.panels if not any(holds(p.box, text, 2) for text in texts)}
+    small = 40 * copy.unit
+    # Bars of a barcode and strokes of an icon pass for rules, until their neighbours are seen.
+    crumbs = {p for p in bare if max(p.box.w, p.box.h) < small * (3 if p.is_rule else 1)}
+    cutouts = _cut(copy, crumbs, texts)
+    parts = {panel for panel in bare if any(_is_part(panel, cutout) for cutout in cutouts)}
+    parts |= {p for p in bare if any(holds(part.box, p.box) for part in parts)}
+    if not parts:
+        return cutouts
+    copy.repaint([panel for panel in copy.panels if panel not in parts])
+    return _cut(copy, set(), texts)
+
+
+def _is_part(panel: Panel, cutout: Cutout) -> bool:
+    a, b = panel.box, cutout.box
+    if holds(b, a, 3):
+        return cutout.is_dense or a.area < 0.02 * b.area or b.area < 40_000
+    # The even backdrop of a portrait, which the sitter's shoulders reach the edge of.
+    touches = min(b.x - a.x, b.y - a.y, a.right - b.right, a.bottom - b.bottom) <= 3
+    return holds(a, b, 3) and touches and cutout.mask is not None and b.area > 0.3 * a.area
+
+
+def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
+    unit, plain = copy.unit, 22 + 3 * copy.noise
+    far = distance(copy.plate, copy.pixels)
+    lacking = copy.lacking(5 + 2 * copy.noise)
+    marks = lacking.copy()
+    for crumb in crumbs:
+        marks[crumb.window] = True
+    cutouts = []
+    for box, mask in _blobs(_closed(marks, 1), 40 * unit):
+        if (photo := _photo(box, mask, far)) is not None:
+            cutouts.append(photo)
+            marks[window(box, marks.shape)] &= ~grown(filled(mask, convex=True), 2)
+    for box, mask in _blobs(_closed(marks, round(5 * unit)), 2):
+        where = window(box, marks.shape)
+        levels = far[where][mask & lacking[where]]
+        pieces = sum(holds(box, crumb.box) for crumb in crumbs)
+        vivid = np.count_nonzero(levels > plain) >= 4 * unit**2
+        broad = grown(mask & lacking[where], -round(4 * unit)).sum() > 200 * unit**2
+        if vivid or broad or pieces > 8:
+            cutouts.append(_loose(box, mask, copy))
+    if len(cutouts) > _MAX_CUTOUTS:
+        return [Cutout(Box(0, 0, *marks.shape[::-1]), mask=grown(marks | lacking, 2))]
+    return _gathered(cutouts, texts)
+
+
+def _closed(mask: Array, reach: int) -> Array:
+    return grown(grown(np.pad(mask, reach + 1), reach), -reach)[
+        reach + 1 : -reach - 1, reach + 1 : -reach - 1
+    ].copy()
+
+
+def _blobs(mask: Array, least: float) -> list[tuple[Box, Array]]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return [
+        (Box(x, y, w, h), labels[y : y + h, x : x + w] == label)
+        for label, (x, y, w, h, _) in enumerate(stats.tolist())
+        if label and min(w, h) >= least / 2 and max(w, h) >= least
+    ]
+
+
+def _photo(box: Box, mask: Array, far: Array) -> Cutout | None:
+    if min(mask.shape) < 30 or mask.mean() < 0.6 or (radii := fit_radii(mask)) is None:
+        return None
+    if mask[filled(mask, convex=True)].mean() < 0.8:
+        return None
+    # The rim of a neighbouring panel hid the photo's last line or two.
+    x, y, right, bottom = map(int, (box.x, box.y, box.right, box.bottom))
+    height, width = far.shape
+    for _ in range(3):
+        x -= x > 0 and np.median(far[y:bottom, x - 1]) > 12
+        y -= y > 0 and np.median(far[y - 1, x:right]) > 12
+        right += right < width and np.median(far[y:bottom, right]) > 12
+        bottom += bottom < height and np.median(far[bottom, x:right]) > 12
+    return Cutout(Box(int(x), int(y), int(right - x), int(bottom - y)), radii)
+
+
+def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
+    reach = round(copy.unit) + 1
+    rows, columns = window(box, copy.plate.shape, reach)
+    x, y = int(box.x) - columns.start, int(box.y) - rows.start
+    wide = np.zeros(copy.rims[rows, columns].shape, bool)
+    wide[y : y + mask.shape[0], x : x + mask.shape[1]] = mask
+    wide = grown(wide, reach)
+    solid = filled(wide)
+    box = Box(columns.start, rows.start, *wide.shape[::-1])
+    return Cutout(box, mask=solid if wide.sum() > 0.6 * solid.sum() else wide)
+
+
+def _gathered(cutouts: list[Cutout], texts: list[Box]) -> list[Cutout]:
+    """The cutouts, with each that lies within another's picture made part of it."""
+    kept: list[Cutout] = []
+    for cutout in sorted(cutouts, key=lambda cutout: -cutout.box.area):
+        for host in kept:
+            a, b = host.box, cutout.box
+            if not holds(a, b, 2) or not (host.is_dense or not any(holds(a, t) for t in texts)):
+                continue
+            if host.mask is not None:
+                where = window(Box(b.x - a.x, b.y - a.y, b.w, b.h), host.mask.shape)
+                host.mask[where] = True
+                break
+            if host.radii == SQUARE:
+                break
+        else:
+            kept.append(cutout)
+    return kept

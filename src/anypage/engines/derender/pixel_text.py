@@ -1,0 +1,192 @@
+"""The text of a picture: read, matched to typefaces, and erased."""
+
+from collections import Counter
+from itertools import groupby
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from anypage.core.layout import RGB, Box
+from anypage.engines.derender import ocr
+from anypage.engines.derender.frames import Array, distance, turned, window
+from anypage.engines.derender.glyphs import drawable
+from anypage.engines.derender.ink import Ink, erase, find_ink
+from anypage.engines.derender.lettering import UNSPACED, Line, Style, Word, color_gap
+from anypage.engines.derender.source import Source, legible, noise_of
+from anypage.engines.derender.spacing import cut_words, tidied
+from anypage.engines.derender.specimens import Match, Span, Specimen, head_of, weights_of
+from anypage.engines.derender.typefaces import EXACT_ERROR, Sample, Typefaces, shared_styles
+from anypage.resources import fonts
+
+_SURE = 0.9
+_DOUBTFUL = 0.6  # a reading below this stays a picture, however well a typeface covers it
+_MAX_STRAYS = 40
+
+
+class _Sighting(Struct, eq=False):
+    """One text on one line, and its words by run of like appearance."""
+
+    reading: ocr.Reading
+    ink: Ink
+    runs: list[tuple[list[Span], Sample]]
+
+    @property
+    def main(self) -> Sample:
+        return max((sample for _, sample in self.runs), key=lambda sample: sample.whole.letters)
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        return self.runs[0][0][0].left, self.runs[-1][0][-1].right
+
+
+def picture_source(page: Array, smallest_px: float) -> Source:
+    """Read a page's text and erase, in place, all of it that can be live."""
+    bare, typefaces, noise = page.copy(), Typefaces(), noise_of(page)
+    blur_px = max(1, round(max(page.shape) / 2000)) + min(2, noise)
+    sightings, unread = _sight(bare, ocr.read_lines(page), blur_px)
+    sightings.sort(key=lambda sighting: -sighting.main.whole.letters)
+    live = []
+    for sighting in sightings:
+        if _is_credible(sighting, typefaces.identify(sighting.main)):
+            live.append(sighting)
+        else:
+            unread.append(_unread(sighting.reading))
+    strays = _sight(bare, _read_strays(bare, live), blur_px)[0] if live else []
+    live += [s for s in strays if typefaces.nearest(s.main).error < EXACT_ERROR]
+    for sighting in live:
+        sighting.runs = [
+            part for run in sighting.runs for part in _by_emphasis(sighting.ink, *run, typefaces)
+        ]
+    styles = shared_styles([sample for s in live for _, sample in s.runs], typefaces)
+    lines, errors = [], Counter[str]()
+    for sighting in sorted(live, key=lambda sighting: sighting.reading.box.h):
+        line = _line(sighting, styles)
+        if not legible(line, sighting.ink.ground, smallest_px):
+            unread.append(_unread(sighting.reading))
+            continue
+        erase(page, sighting.ink, *sighting.extent, blur_px)
+        lines.append(line)
+        poor = sighting.main.head.match(line.style.face).error > EXACT_ERROR
+        errors[line.style.face.family] += len(line.text) * (1 if poor else -1)
+    stand_ins = [f"{name} is the nearest to one" for name, votes in errors.items() if votes > 0]
+    return Source(lines, page, lambda: page, unread, stand_ins, noise, "ocr")
+
+
+def _sight(
+    bare: Array, readings: list[ocr.Reading], blur_px: int
+) -> tuple[list[_Sighting], list[Box]]:
+    """Small lines go first and are erased from `bare`, since a large line's box may hold them."""
+    sightings, unread = [], []
+    for raw in sorted(readings, key=lambda reading: reading.box.h):
+        reading = tidied(raw)
+        ink = find_ink(bare, reading) if reading.text and reading.confidence > _DOUBTFUL else None
+        if ink is None:
+            unread += [_unread(raw)] if raw.box.w > 2 * raw.box.h else []
+            continue
+        for spans in cut_words(reading, ink, ink.coverage(ink.color(0, ink.patch.w))):
+            runs = [(run, _sample(ink, run)) for run in _by_color(ink, spans)]
+            sightings.append(_Sighting(reading, ink, runs))
+        if ink.plain:
+            erase(bare, ink, 0, ink.patch.w, blur_px)
+    return sightings, unread
+
+
+def _unread(reading: ocr.Reading) -> Box:
+    return turned(reading.box, reading.angle)
+
+
+def _sample(ink: Ink, spans: list[Span]) -> Sample:
+    color = ink.color(spans[0].left, spans[-1].right)
+    coverage, shadow = ink.coverage(color), None
+    if ink.patch.h > 60 and (found := ink.shadow(color)):
+        shadow, coverage[found[1]] = found[0], 0
+    whole, head = Specimen(coverage, spans), head_of(spans)
+    text = " ".join(span.text for span in spans)
+    return Sample(text, whole, whole if head == spans else Specimen(coverage, head), color, shadow)
+
+
+def _by_color(ink: Ink, spans: list[Span]) -> list[list[Span]]:
+    runs: list[list[Span]] = [[]]
+    current: RGB | None = None
+    for span in spans:
+        if len(spans) > 1 and (len(span.text) > 1 or span.right - span.left > 8):
+            color = ink.color(span.left, span.right)
+            if current and color_gap(color, current) > 60:
+                runs.append([])
+                current = color
+            current = current or color
+        runs[-1].append(span)
+    return runs
+
+
+def _by_emphasis(
+    ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces
+) -> list[tuple[list[Span], Sample]]:
+    """A run, cut where its words turn bold or italic."""
+    if len(spans) < 2:
+        return [(spans, sample)]
+    face = typefaces.nearest(sample).face
+    plain = fonts.nearest_face(face.family, min(face.weight, 400))
+    variants = [plain, fonts.nearest_face(face.family, 700)]
+    if weights_of((face.family, True)):
+        variants.append(fonts.nearest_face(face.family, face.weight, True))
+    errors = np.array([sample.whole.match(variant).word_errors for variant in variants])
+    ranked = np.sort(errors, axis=0)
+    sure = (ranked[0] < 0.62 * ranked[1]) & [sum(map(str.isalnum, s.text)) > 1 for s in spans]
+    choices, voters = errors.argmin(axis=0), np.flatnonzero(sure)
+    if len(set(choices[voters])) < 2:
+        return [(spans, sample)]
+    for n in np.flatnonzero(~sure):
+        beside = choices[[*voters[voters < n][-1:], *voters[voters > n][:1]]]
+        choices[n] = beside[errors[beside, n].argmin()]
+    runs = [[spans[n] for n in run] for _, run in groupby(range(len(spans)), choices.__getitem__)]
+    return [(run, _sample(ink, run)) for run in runs]
+
+
+def _is_credible(sighting: _Sighting, match: Match) -> bool:
+    """Whether to believe a reading. The less sure the reader, the better a face must cover it."""
+    text, confidence = sighting.main.text, sighting.reading.confidence
+    letters = sum(2 if UNSPACED.match(c) else c.isalnum() for c in text)
+    if not drawable(match.face, text):
+        return False
+    if letters < 3:
+        return match.error < (0.2 if sighting.ink.plain and confidence > _SURE else 0.08)
+    if confidence < _SURE:
+        return match.error < 0.12
+    return match.error < (0.6 if sighting.ink.plain else 0.35)
+
+
+def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Reading]:
+    """Readings of lone marks as tall as some text; the detector often misses a single digit."""
+    heights = [np.count_nonzero(sighting.ink.own.any(axis=1)) for sighting in found]
+    edges = cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    marks = (distance(edges, (0, 0, 0)) > 40).view(np.uint8)
+    marks = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((3, min(heights) // 2 | 1), np.uint8))
+    boxes = []
+    for x, y, w, h, area in cv2.connectedComponentsWithStats(marks)[2][1:].tolist():
+        if 0.7 * min(heights) < h < 1.2 * max(heights) and 0.2 * h < w < 3 * h:
+            box = Box(x - 0.25 * h, y - 0.2 * h, w + 0.5 * h, 1.4 * h)
+            if np.count_nonzero(marks[window(box, marks.shape)]) < 1.1 * area:
+                boxes.append(box)
+    readings = [ocr.read_box(bare, box) for box in boxes[:_MAX_STRAYS]]
+    # Rings, bars and boxes read as these.
+    return [
+        r
+        for r in readings
+        if r.confidence > _SURE and r.text.strip(" oO0Il|口一") and r.text.isascii()
+    ]
+
+
+def _line(sighting: _Sighting, styles: dict[Sample, Style]) -> Line:
+    patch, main = sighting.ink.patch, styles[sighting.main]
+    words = []
+    for spans, sample in sighting.runs:
+        style = styles[sample]
+        if style.face.family == main.face.family and abs(style.size / main.size - 1) < 0.12:
+            style = style._replace(size=main.size)
+        if color_gap(style.color, main.color) < 30:
+            style = style._replace(color=main.color)
+        words += [Word(text, patch.x + a, patch.x + b, style) for text, a, b in spans]
+    baseline = patch.y + sighting.main.whole.match(main.face).baseline
+    return Line.of(words, baseline, patch.angle)

@@ -1,0 +1,100 @@
+"""Finding the straight lines that no panel accounts for: dividers, leaders and underlines."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from anypage.core.layout import Box
+from anypage.engines.derender.borders import pattern_of
+from anypage.engines.derender.fills import Fill
+from anypage.engines.derender.frames import Array, commonest, distance, runs, window
+from anypage.engines.derender.lettering import Line, color_gap
+from anypage.engines.derender.panels import Copy
+from anypage.engines.derender.shapes import Edge, Panel
+
+
+def find_rules(copy: Copy) -> None:
+    """Add the level and upright lines that the copy lacks."""
+    far = distance(copy.plate, copy.pixels)
+    lacking = copy.lacking(5 + 2 * copy.noise)
+    level = list(_lines(lacking, far, copy.plate, copy.unit))
+    upright = _lines(
+        cv2.transpose(lacking.view(np.uint8)), far.T, copy.plate.swapaxes(0, 1), copy.unit
+    )
+    for box, edge in level:
+        copy.add(_rule(box, edge, 0))
+    for box, edge in upright:
+        copy.add(_rule(Box(box.y, box.x, box.h, box.w), edge, 3))
+
+
+def lift_underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
+    """A line with its underlined words marked, and where those underlines are on the plate."""
+    size = line.style.size
+    if line.angle:
+        return line, []
+    below = Box(line.start - size, line.baseline, line.stop - line.start + 2 * size, 0.33 * size)
+    rows, columns = window(below, plate.shape)
+    strip = plate[rows, columns]
+    marked = distance(strip, commonest(strip[[0, -1]])) > 40
+    # Browsers break an underline around the tails of letters.
+    bridge = np.ones((1, round(0.9 * size) | 1), np.uint8)
+    words, boxes = list(line.words), []
+    for start, stop in runs(
+        cv2.morphologyEx(marked.view(np.uint8), cv2.MORPH_CLOSE, bridge).any(0)
+    ):
+        left, right = columns.start + start, columns.start + stop
+        over = [n for n, word in enumerate(words) if left < (word.left + word.right) / 2 < right]
+        ruled = np.flatnonzero(marked[:, start:stop].mean(axis=1) > 0.6)
+        if not over or not 0 < len(ruled) <= size / 8 + 1.5:
+            continue
+        ends = abs(words[over[0]].start - left), abs(words[over[-1]].stop - right)
+        color = commonest(strip[ruled, start:stop])
+        if max(ends) < 0.65 * size and color_gap(color, words[over[0]].style.color) < 140:
+            boxes.append(Box(left - 1, rows.start + ruled[0] - 1, stop - start + 2, len(ruled) + 2))
+            for n in over:
+                words[n] = replace(words[n], underlined=True)
+    return replace(line, words=tuple(words)), boxes
+
+
+def paint_out(plate: Array, box: Box) -> None:
+    """Cover a thin level box with the pixels just below it."""
+    rows, columns = window(box, plate.shape)
+    plate[rows, columns] = plate[min(rows.stop, len(plate) - 1), columns]
+
+
+def _rule(box: Box, edge: Edge, side: int) -> Panel:
+    if edge.pattern == "solid":
+        return Panel(box, Fill((edge.color,)), is_rule=True)
+    edges = tuple(edge if n == side else None for n in range(4))
+    return Panel(box, None, edges=edges, is_rule=True)
+
+
+def _lines(lacking: Array, far: Array, plate: Array, unit: float) -> Iterator[tuple[Box, Edge]]:
+    """Level lines: long, thin, of one colour, and with nothing along either side."""
+
+    def morphed(mask: Array, how: int, height: float, width: float) -> Array:
+        kernel = np.ones((round(height * unit) | 1, round(width * unit) | 1), np.uint8)
+        return np.asarray(cv2.morphologyEx(mask, how, kernel))
+
+    marks = lacking.view(np.uint8)
+    thin = marks - morphed(marks, cv2.MORPH_OPEN, 11, 5)
+    long = morphed(morphed(thin, cv2.MORPH_CLOSE, 0, 11), cv2.MORPH_OPEN, 0, 24)
+    for contour in cv2.findContours(long, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, w, h = cv2.boundingRect(contour)
+        if h > 11 * unit or w < 5 * h:
+            continue
+        along = slice(x, x + w)
+        beside = marks[[max(0, y - 2), min(len(marks) - 1, y + h + 1)], along]
+        strengths = far[y : y + h, along].mean(axis=1)
+        peak = y + int(strengths.argmax())
+        drawn = far[peak, along] > np.percentile(far[peak, along], 90) / 2
+        strong = np.flatnonzero(strengths > strengths.max() / 2)
+        pattern = pattern_of(drawn, len(strong))
+        if not pattern or beside.mean() > 0.2:
+            continue
+        pixels = plate[peak, along][drawn]
+        color = commonest(pixels)
+        if pattern != "solid" or np.mean(distance(pixels[None], color) < 30) > 0.85:
+            yield Box(x, y + int(strong[0]), w, len(strong)), Edge(len(strong), color, pattern)

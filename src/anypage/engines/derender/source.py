@@ -1,0 +1,47 @@
+"""A page taken apart: its live text, and its pixels without that text."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from anypage.core.colors import contrast
+from anypage.core.layout import Box
+from anypage.engines.derender.frames import Array, commonest, distance, grown
+from anypage.engines.derender.lettering import Line, color_gap
+
+_ENLARGEMENT = 1.4  # type too small to be sound is enlarged by at most this much
+
+
+class Source(Struct, frozen=True):
+    """`sharp` draws `plate` again with at least as many pixels, for cutting pictures from."""
+
+    lines: list[Line]
+    plate: Array
+    sharp: Callable[[], Array]
+    unread: list[Box]  # lettering that stays in the pictures
+    substitutions: list[str]
+    noise: int
+    origin: str  # of the text, for the record
+
+
+def legible(line: Line, ground: Array, smallest_px: float) -> bool:
+    """Whether a line would be sound as live text. Watermarks and microprint stay pictures."""
+    color, behind = line.style.color, commonest(ground)
+    visible = contrast(color, behind) > 1.3 or color_gap(color, behind) > 80
+    return visible and line.style.size * _ENLARGEMENT >= smallest_px
+
+
+def noise_of(page: Array) -> int:
+    """By how many levels compression or scanning makes one colour vary; 0 if it does not.
+
+    Both show just beside sharp edges. The calmest places there count, as photos vary anyway.
+    """
+    steps = cv2.morphologyEx(page, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    steps = distance(steps, (0, 0, 0))
+    edges = steps > 60
+    beside = steps[grown(edges, 4) & ~grown(edges, 2)]
+    if not len(beside) or np.mean(beside <= 1) > 0.3:
+        return 0
+    return int(np.clip(np.percentile(beside, 30), 2, 6))

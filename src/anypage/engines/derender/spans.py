@@ -1,0 +1,128 @@
+"""How much room a block takes in the flow, and how a row shares out its width.
+
+Text takes all the room on the side that it grows toward, so that an edit wraps late.
+"""
+
+import math
+from itertools import pairwise
+
+from anypage.core.layout import Box
+from anypage.engines.derender.blocks import Block
+from anypage.engines.derender.frames import turned
+from anypage.engines.derender.glyphs import baseline_px
+from anypage.engines.derender.paragraphs import Paragraph
+
+Span = tuple[int, int]
+_SLACK_PX = 2  # keeps a line whole when its width rounds up
+_CELL_GAP_PX = 12
+
+
+def line_boxes(paragraph: Paragraph) -> Box:
+    """The box of a paragraph's lines as the browser stacks them, in its own frame."""
+    style = paragraph.style
+    top = paragraph.lines[0].baseline - baseline_px(style.face, style.size, paragraph.line_height)
+    height = paragraph.line_count * paragraph.line_height
+    slack = _SLACK_PX if paragraph.angle else 0
+    return Box(paragraph.left, top, paragraph.right - paragraph.left + slack, height)
+
+
+def top_of(block: Block) -> float:
+    """Where a block's box should start."""
+    if block.paragraph:
+        return turned(line_boxes(block.paragraph), block.paragraph.angle).y
+    if block.kind in ("panel", "picture"):
+        return block.box.y
+    return min(
+        map(top_of, block.children if block.kind in ("row", "layers") else block.children[:1])
+    )
+
+
+def span_of(block: Block, slot: Span) -> Span:
+    """The left and right of a block's box, within the room that it is offered."""
+    if block.paragraph and block.paragraph.angle:
+        box = turned(line_boxes(block.paragraph), block.paragraph.angle)
+        return round(box.x), round(box.right)
+    if block.paragraph:
+        return _text_span(block.paragraph, slot)
+    if block.kind in ("panel", "picture"):
+        return round(block.box.x), round(block.box.right)
+    if block.kind == "row":
+        tracks = tracks_of(block, slot)[0]
+        return tracks[0][0], tracks[-1][1]
+    spans = [span_of(child, slot) for child in block.children]
+    return min(left for left, _ in spans), max(right for _, right in spans)
+
+
+def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:
+    """A row's columns and the gap between them. The rows of a table get the same ones."""
+    columns = [list(cells) for cells in zip(*(r.children for r in row.peers or [row]), strict=True)]
+    tight = [_tight(cells) for cells in columns]
+    grows = [_grows(cells) for cells in columns]
+    rooms = [after[0] - before[1] for before, after in pairwise(tight)]
+    rigid = not any(left or right for left, right in grows)
+    gap = max(0, min(rooms) if rigid else min(*rooms, max(_CELL_GAP_PX, min(rooms) // 2), 32))
+    edges = [min(slot[0], tight[0][0]) if grows[0][0] else tight[0][0]]
+    for n, room in enumerate(rooms):
+        share = 1.0 if not grows[n + 1][0] else 0.5 if grows[n][1] else 0.0
+        stop = tight[n][1] + round(share * (room - gap))
+        edges += [stop, stop + gap]
+    edges.append(max(slot[1], tight[-1][1]) if grows[-1][1] else tight[-1][1])
+    return list(zip(edges[::2], edges[1::2], strict=True)), gap
+
+
+def _tight(blocks: list[Block]) -> Span:
+    """The least room that some blocks need."""
+    spans: list[Span] = []
+    for block in blocks:
+        if block.kind in ("text", "panel", "picture"):
+            left, right = span_of(block, (10**6, -(10**6)))
+            marked = block.paragraph and block.paragraph.marker
+            spans.append((min(left, round(block.box.x)) if marked else left, right))
+        else:
+            spans.append(_tight(block.children))
+    return min(left for left, _ in spans), max(right for _, right in spans)
+
+
+def _grows(blocks: list[Block]) -> tuple[bool, bool]:
+    """Whether any of some blocks would use more room on its left, and on its right."""
+    sides = []
+    for block in blocks:
+        if block.paragraph and not block.paragraph.angle:
+            align = block.paragraph.align
+            sides.append((align in ("center", "right"), align in ("center", "left")))
+        elif block.kind == "row":
+            sides.append((_grows(block.children[:1])[0], _grows(block.children[-1:])[1]))
+        elif block.kind not in ("text", "panel", "picture"):
+            sides.append(_grows(block.children))
+    return any(left for left, _ in sides), any(right for _, right in sides)
+
+
+def _text_span(paragraph: Paragraph, slot: Span) -> Span:
+    left, right, align = paragraph.left, paragraph.right, paragraph.align
+    middle, needed = (left + right) / 2, right - left
+    if align == "justify":
+        return round(left), round(left) + math.ceil(needed + 0.5)
+    offered = {
+        "left": slot[1] - left,
+        "right": right - slot[0],
+        "center": 2 * min(middle - slot[0], slot[1] - middle) + 2,
+    }[align]
+    least = needed + min(_SLACK_PX, max(0.5, (paragraph.widest - needed) / 2))
+    if offered > paragraph.widest - 1:
+        offered = (needed + paragraph.widest) / 2
+    width = max(math.ceil(least), round(offered))
+    start = round({"left": left, "right": right - width, "center": middle - width / 2}[align])
+    # Within a pixel or so of the slot's sides, a text simply fills it.
+    start, stop = (
+        side if abs(side - own) <= 1 else own
+        for own, side in zip((start, start + width), slot, strict=True)
+    )
+    return (
+        (start, stop)
+        if least <= stop - start < paragraph.widest
+        else _at(align, start, stop, width)
+    )
+
+
+def _at(align: str, start: int, stop: int, width: int) -> Span:
+    return (stop - width, stop) if align == "right" else (start, start + width)
