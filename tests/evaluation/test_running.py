@@ -151,7 +151,7 @@ def test_an_image_model_gets_the_papers_prompt_and_has_no_layout_metrics(cases, 
     Image.new("RGB", (1536, 1024), "olive").save(buffer, "PNG")
     reply = Raw({"data": [{"b64_json": base64.b64encode(buffer.getvalue()).decode()}]})
     with ChatServer(reply) as painter:
-        monkeypatch.setenv("OPENAI_BASE_URL", painter.url)
+        monkeypatch.setenv("ANYPAGE_IMAGE_BASE_URL", painter.url)
         found = anypage.eval("make", cases, out, systems=["flux=image:openai:flux"], sample=1)
     assert painter.requests[0]["prompt"].startswith("A flat, digital, single page notice document")
     assert means(found, "flux") == {"failed": 0}
@@ -205,3 +205,17 @@ def test_one_key_is_not_sent_to_two_servers(cases, out, monkeypatch):
     with ChatServer("") as one, ChatServer("") as other, pytest.raises(InputError, match="several"):
         anypage.eval("make", cases, out, systems=[one.settings()], judge=other.settings())
     assert not one.requests and not other.requests
+
+
+def test_a_datasets_split_gives_each_task_its_cases(tmp_path):
+    from anypage.synthesis import Metadata, Page
+
+    def source(number, seed):
+        return Page(page(f"tree {number}"), Metadata(400, 300, intention="Invite walkers."))
+
+    anypage.synth(4, tmp_path / "data", source=source)
+    for task, perfect in (("make", "sound"), ("derender", "block"), ("compose", "placed")):
+        found = anypage.eval(
+            task, tmp_path / "data", tmp_path / task, systems=["reference"], split="train", sample=2
+        )
+        assert found.cases == 2 and means(found, "reference")[perfect] == 1

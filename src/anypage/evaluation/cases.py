@@ -6,24 +6,25 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anypage.browser import measure, open_page, screenshots
+from anypage.browser.vectors import rasterise
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.files import read_text
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request, Task
+from anypage.dataset import Dataset, Row, request_for
+from anypage.dataset.flat import paragraphs
 from anypage.evaluation.blocks import Inked, find_blocks
+from anypage.images import fill_placeholders, open_source
 from anypage.pipeline.inputs import read_markup, tidy_keys
 from anypage.prompts import name_pictures
-
-if TYPE_CHECKING:
-    from anypage.dataset.schema import Row
-    from anypage.dataset.store import Dataset
 
 T = TypeVar("T")
 
@@ -97,13 +98,14 @@ class _PageCase(Case):
         super().__init__(entry, self._html, selection)
 
     def _read_reference(self) -> Document:
-        from anypage.images import fill_placeholders, open_source
-
         width, height = self.entry.width, self.entry.height
         canvas = Canvas.of(width, height) if width and height else None
         document, _ = open_page(self._html, canvas, self._base)
-        if self.selection.photos or self.selection.task == "compose":
-            return fill_placeholders(document, open_source(self.selection.photos))
+        composing = self.selection.task == "compose"
+        if composing or self.selection.photos:
+            document = fill_placeholders(document, open_source(self.selection.photos))
+        if composing:  # models are shown these pictures, and read no SVG
+            return replace(document, assets={n: rasterise(a) for n, a in document.assets.items()})
         return document
 
     def _read_request(self) -> Request:
@@ -114,17 +116,17 @@ class _PageCase(Case):
         if self.selection.task == "derender":
             return DerenderRequest(next(screenshots([page])), f"{entry.id}.png", canvas=page.canvas)
         layout = measure([page])[0]
-        texts = list(layout.paragraphs().values())
+        texts = list(paragraphs(layout).values())
         shown = [page.assets[p.src] for p in layout.pictures if p.src in page.assets]
         if not self.selection.ordered:
             texts, shown = _shuffled(texts, (seed, entry.id)), _shuffled(shown, (seed, entry.id))
-        pictures = name_pictures(map(rasterised, shown))
+        pictures = name_pictures(shown)
         look = Look(canvas=page.canvas, seed=seed)
         return ComposeRequest(tuple(texts), pictures, look, self.selection.ordered)
 
 
 class _RowCase(Case):
-    def __init__(self, dataset: "Dataset", row: "Row", selection: Selection) -> None:
+    def __init__(self, dataset: Dataset, row: Row, selection: Selection) -> None:
         self._dataset, self._row = dataset, row
         entry = Entry(row.idx, row.width, row.height, row.category, row.styles, row.intention)
         super().__init__(entry, row.html, selection)
@@ -133,8 +135,6 @@ class _RowCase(Case):
         return self._dataset.document(self._row)
 
     def _read_request(self) -> Request:
-        from anypage.dataset.examples import request_for
-
         return request_for(self._dataset, self._row, self.selection.task)
 
 
@@ -144,8 +144,6 @@ def sample_cases(selection: Selection, count: int) -> list[Case]:
         raise InputError(f"Cannot evaluate a sample of {count}; ask for at least 1.")
     folder = Path(selection.source)
     if "://" in selection.source or (folder / "data").is_dir():
-        from anypage.dataset.store import Dataset
-
         if selection.photos or selection.ordered:
             raise InputError("A dataset has its own pictures and order; drop --photos, --ordered.")
         dataset = Dataset(selection.source)

@@ -14,6 +14,7 @@ from anypage.dataset.flat import read_flat
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output
 from anypage.evaluation.systems import System, in_catalog, in_threads
+from anypage.images import fill_placeholders, open_source
 from anypage.models import AnswerError, ModelSettings, Reply, open_model
 from anypage.prompts import build_messages, read_reply, to_document
 
@@ -27,8 +28,6 @@ class Model(System):
     """
 
     def __init__(self, name: str, settings: ModelSettings, image_source: str | None) -> None:
-        from anypage.images import open_source
-
         identity = [*(getattr(settings, field) for field in _IDENTIFYING), image_source]
         super().__init__(name, msgspec.json.encode(identity).decode())
         self.settings = replace(settings, fit=False, retries=0)
@@ -37,8 +36,6 @@ class Model(System):
             open_model(settings)  # a missing key is reported before anything is written
 
     def produce(self, cases: Sequence[Case]) -> Iterator[Output]:
-        from anypage.images import fill_placeholders
-
         for case, output in zip(cases, self._answers(cases), strict=True):
             if output.document and case.selection.task == "make":
                 yield Output(fill_placeholders(output.document, self._images, case.selection.seed))

@@ -100,7 +100,9 @@ def _paper_table(task: str) -> str:
 
 def _case(records: Sequence[Record], store: Store, brief: str) -> str:
     case = records[0].case
-    figures = [f"<figure><b>Reference</b>{_image(store.reference_path(case))}</figure>"]
+    figures = [
+        f"<figure><b>Reference</b>{_image(store.reference_path(records[0].digest))}</figure>"
+    ]
     figures += [_figure(record, store.thumbnail_path(record.system, case)) for record in records]
     asked = f'<p class="brief">{escape(brief)}</p>' if brief else ""
     return f'<article><h3>{escape(case)}</h3>{asked}<div class="row">{"".join(figures)}</div></article>'

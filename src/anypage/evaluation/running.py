@@ -63,7 +63,7 @@ def evaluate(
         source=_absolute(cases),
         split=split,
         seed=seed,
-        photos=photos and _absolute(photos),
+        photos=_absolute(photos) if photos else None,
         ordered=ordered,
     )
     waiting = sample_cases(selection, sample)
@@ -135,7 +135,7 @@ def _stored(store: Store, system: str, case: Case) -> Output:
 
 
 class _Run:
-    """Does what the store lacks. A page is stored before it is scored, so none is paid for twice."""
+    """Does what the store lacks. A page is stored before it is scored, so is paid for once."""
 
     def __init__(
         self, store: Store, systems: Sequence[System], assessor: Assessor, save_inputs: bool
@@ -153,7 +153,7 @@ class _Run:
                 yield from self._records_of(system, batch)
 
     def _describe(self, case: Case) -> None:
-        if not (path := self._store.reference_path(case.entry.id)).exists():
+        if not (path := self._store.reference_path(case.digest)).exists():
             write_atomically(path, thumbnail(case.reference))
         if self._save_inputs:
             write_all(input_files(case, self._store.folder / "inputs"))
@@ -163,10 +163,10 @@ class _Run:
         outputs: dict[Case, Output] = {}
         unmade: list[Case] = []
         for case in cases:
-            made = f"{case.digest} {system.revision(case)}"
+            made = case.digest, system.revision(case)
             record = self._store.record(system.name, case.entry.id)
-            current = record if record and record.made == made else None
-            records[case] = current or Record(system.name, case.entry.id, made)
+            current = record if record and (record.digest, record.revision) == made else None
+            records[case] = current or Record(system.name, case.entry.id, *made)
             if current and current.scored == self._assessor.identity:
                 continue
             if current and system.generates:

@@ -25,7 +25,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
     system: str
     case: str
-    made: str  # changes with the case and with whatever the output came from
+    digest: str  # of the case
+    revision: str  # of the system, or of the file that the output came from
     scored: str = ""  # changes with the judge and the encoder; empty until it has been scored
     error: str = ""
     scores: Scores = {}
@@ -80,9 +81,9 @@ class Store:
         """Where an output's thumbnail is kept."""
         return self._path("records", system, case, ".jpg")
 
-    def reference_path(self, case: str) -> Path:
-        """Where the reference's thumbnail is kept."""
-        return self.folder / "references" / f"{file_stem(case)}.jpg"
+    def reference_path(self, digest: str) -> Path:
+        """Where the thumbnail of the case with this digest is kept."""
+        return self.folder / "records" / f"{digest}.jpg"
 
     def _path(self, kind: str, system: str, case: str, suffix: str) -> Path:
         return self.folder / kind / file_stem(system) / (file_stem(case) + suffix)

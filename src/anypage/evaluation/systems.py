@@ -14,6 +14,8 @@ from anypage.core.errors import InputError, PageError
 from anypage.core.requests import DerenderRequest, Look, MakeRequest, Task
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output, OutputFolder
+from anypage.images import Wanted, open_source
+from anypage.images.source import GeneratingSource
 
 # The paper's prompt for its text-to-image baseline (appendix C).
 _PICTURE_PROMPT = (
@@ -83,16 +85,14 @@ class TextToImage(System):
     """An image model that draws the whole page as one picture."""
 
     def __init__(self, name: str, source: str, task: Task) -> None:
-        from anypage.images import open_source
-
         if task != "make":
             raise InputError(f"A text-to-image system cannot {task}; evaluate it on make.")
         super().__init__(name, f"image:{source}")
         self._source = open_source(source)
+        if not isinstance(self._source, GeneratingSource):
+            raise InputError(f"{source} is no image model; give diffusers:MODEL or openai:MODEL.")
 
     def produce(self, cases: Sequence[Case]) -> Iterator[Output]:
-        from anypage.images import Wanted
-
         for case in cases:
             entry, canvas = case.entry, case.reference.canvas
             prompt = _PICTURE_PROMPT.format(
