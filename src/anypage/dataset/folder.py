@@ -13,6 +13,10 @@ from anypage.core.files import StrPath
 _UNFINISHED = ".work/unfinished"
 
 
+class WriteError(InputError):
+    """The destination is full, or may not be written to."""
+
+
 class Folder:
     """Paths are relative to the folder and use forward slashes."""
 
@@ -31,6 +35,11 @@ class Folder:
 
     def __str__(self) -> str:
         return self.location
+
+    @property
+    def address(self) -> str:
+        """The same for every spelling of the folder's location."""
+        return str(self._files.unstrip_protocol(self._root))
 
     def exists(self, path: str) -> bool:
         return bool(self._files.exists(self._full(path)))
@@ -65,7 +74,7 @@ class Folder:
                 self._files.rm_file(temporary)
             if not isinstance(error, OSError):
                 raise
-            raise InputError(
+            raise WriteError(
                 f"Cannot write to {self}: {error.strerror or error}; free some space or check its "
                 "permissions, then run the same command again."
             ) from error

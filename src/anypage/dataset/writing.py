@@ -16,7 +16,7 @@ _ROWS_PER_GROUP = 32
 
 
 class Entry(Struct, frozen=True):
-    """A row with its PNG screenshot and its PNG pictures, in the order of `image_filenames`."""
+    """A row with its PNG screenshot, if any, and its PNG pictures in natural order."""
 
     row: Row
     render: bytes
@@ -36,7 +36,8 @@ class ShardWriter:
         """Add an entry to the split that its row names."""
         row = entry.row
         self._rows.setdefault(row.split, []).append(row)
-        self._store("renders", row.split, {f"{row.idx}.png": entry.render})
+        if entry.render:
+            self._store("renders", row.split, {f"{row.idx}.png": entry.render})
         names = (f"{row.idx}/{name}" for name in row.image_filenames)
         self._store("assets", row.split, dict(zip(names, entry.assets, strict=True)))
 

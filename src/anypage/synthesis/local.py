@@ -1,0 +1,97 @@
+"""Running stages on this machine: model calls in threads, the rest in one process for each core."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+
+from anypage.browser.pool import worker_count
+from anypage.core.errors import BrowserError
+from anypage.synthesis.attempts import Attempt, Stage, advance
+
+Batch = Sequence[Attempt]
+#: Takes batches through every stage, and yields their attempts in order.
+Runner = Callable[[Iterable[Batch]], Iterator[Attempt]]
+
+# Fewer rows than this are done before a second process and its browser have started.
+_WORTH_PROCESSES = 24
+# A worker's second browser page draws while its first waits for a frame or for Python.
+_PAGES_PER_PROCESS = 2
+
+
+def fuse(stages: Sequence[Stage]) -> list[list[Stage]]:
+    """Stages in groups that run in one place: a model's alone, and neighbouring others together."""
+    groups = groupby(stages, key=lambda stage: stage.limit and id(stage))
+    return [list(group) for _, group in groups]
+
+
+@contextmanager
+def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
+    """A runner for about `count` rows. On the way out, model calls under way may finish."""
+    workers = worker_count()
+    width = _PAGES_PER_PROCESS * workers + sum(stage.limit or 0 for stage in stages)
+    stopping = threading.Event()
+    with ExitStack() as stack:
+        threads = ThreadPoolExecutor(width)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        processes = None
+        if workers > 1 and count >= _WORTH_PROCESSES:
+            processes = stack.enter_context(_processes(workers))
+        stack.callback(stopping.set)
+        places = [(group, threading.Semaphore(group[0].limit or width)) for group in fuse(stages)]
+
+        def carry(batch: Batch) -> Batch:
+            for group, slots in places:
+                with slots:
+                    if stopping.is_set():
+                        break
+                    if processes and not group[0].limit:
+                        batch = processes.submit(advance, group, batch).result()
+                    else:
+                        batch = advance(group, batch)
+            return batch
+
+        def run(batches: Iterable[Batch]) -> Iterator[Attempt]:
+            pending: deque[Future[Batch]] = deque()
+            try:
+                for batch in batches:
+                    pending.append(threads.submit(carry, batch))
+                    if len(pending) > 2 * width:
+                        yield from pending.popleft().result()
+                while pending:
+                    yield from pending.popleft().result()
+            except BrokenExecutor as error:
+                raise BrowserError(
+                    "A worker process died, perhaps for lack of memory; run the same command "
+                    "again to resume, with a lower ANYPAGE_WORKERS if it happens again."
+                ) from error
+
+        yield run
+
+
+def _processes(workers: int) -> Executor:
+    # Unlike multiprocessing, loky sends lambdas and does not run the caller's script again.
+    from loky import ProcessPoolExecutor
+
+    environment = {"ANYPAGE_WORKERS": str(_PAGES_PER_PROCESS), "OMP_NUM_THREADS": "1"}
+    pool: Executor = ProcessPoolExecutor(
+        workers, initializer=_follow_parent, initargs=(os.getpid(),), env=environment
+    )
+    return pool
+
+
+def _follow_parent(parent: int) -> None:
+    """End this worker, and so its browser, if the process that started it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=watch, daemon=True).start()

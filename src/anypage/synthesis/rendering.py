@@ -1,0 +1,80 @@
+"""The stages that need the browser: screening a draft, and rendering it into an entry."""
+
+import json
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from anypage.browser import measure, screenshots
+from anypage.core.document import Document
+from anypage.core.layout import Layout
+from anypage.dataset.flat import FLAT_STYLES
+from anypage.dataset.rows import complete_row, number_pictures
+from anypage.dataset.schema import Row
+from anypage.dataset.writing import Entry
+from anypage.quality.strict import STRICT_STYLES
+from anypage.synthesis.attempts import Attempt
+from anypage.synthesis.cleaning import broken_rules, is_fittable
+from anypage.synthesis.traits import traits_of
+
+_STYLES = tuple({*STRICT_STYLES, *FLAT_STYLES})
+
+
+def screen(attempts: Sequence[Attempt], *, repair: bool) -> list[Attempt]:
+    """Apply the cleaning rules while pictures are placeholders, so none is drawn for a reject."""
+    judged = _judged(attempts)
+    broken = [attempt for attempt in judged if repair and is_fittable(attempt.reasons)]
+    if not broken:
+        return judged
+    from anypage.fitting import fit_many
+
+    fitted = [
+        replace(attempt, document=fix.document, repaired=True).noting(
+            broke=list(attempt.reasons), repairs=fix.changes
+        )
+        for attempt, fix in zip(broken, fit_many([a.draft for a in broken]), strict=True)
+    ]
+    rescued = {attempt.number: attempt for attempt in _judged(fitted) if not attempt.reasons}
+    return [rescued.get(attempt.number, attempt) for attempt in judged]
+
+
+def render(attempts: Sequence[Attempt], *, renders: bool) -> list[Attempt]:
+    """Clean each finished page, and give those that pass their row and screenshot."""
+    documents = [number_pictures(attempt.draft) for attempt in attempts]
+    layouts = measure(documents, styles=_STYLES)
+    verdicts = list(map(broken_rules, layouts))
+    clean = [page for page, reasons in zip(documents, verdicts, strict=True) if not reasons]
+    shots = screenshots(clean if renders else [])
+    return [
+        replace(attempt, reasons=reasons)
+        if reasons
+        else _finished(attempt, document, layout, next(shots, b""))
+        for attempt, document, layout, reasons in zip(
+            attempts, documents, layouts, verdicts, strict=True
+        )
+    ]
+
+
+def _judged(attempts: Sequence[Attempt]) -> list[Attempt]:
+    layouts = measure([attempt.draft for attempt in attempts], styles=STRICT_STYLES)
+    return [
+        replace(attempt, reasons=broken_rules(layout))
+        for attempt, layout in zip(attempts, layouts, strict=True)
+    ]
+
+
+def _finished(attempt: Attempt, document: Document, layout: Layout, shot: bytes) -> Attempt:
+    traits = traits_of(layout)
+    provenance = attempt.provenance | {"seed": attempt.seed, "structure": traits.structure}
+    row = Row(
+        idx=attempt.idx,
+        page_id=attempt.page_id,
+        variation=attempt.variation,
+        html=document.html,
+        repaired=attempt.repaired,
+        provenance=json.dumps(provenance, ensure_ascii=False),
+        **asdict(attempt.metadata),
+    )
+    pictures = tuple(asset.data for asset in document.assets.values())
+    entry = Entry(complete_row(row, document, layout), shot, pictures)
+    return replace(attempt, document=replace(document, assets={}), entry=entry, traits=traits)
