@@ -7,6 +7,7 @@ server.requests  # the JSON bodies received
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -116,8 +117,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Retry-After-Ms", "1")
-        self.end_headers()
-        self.wfile.write(data)
+        with suppress(ConnectionError):  # a client that timed out has gone
+            self.end_headers()
+            self.wfile.write(data)
 
     def log_message(self, *_):
         pass

@@ -56,6 +56,6 @@ def _pipeline(model: str, identity: str) -> Any:
     from diffusers import AutoPipelineForText2Image
 
     device, dtype = best_device()
-    pipeline = AutoPipelineForText2Image.from_pretrained(model, torch_dtype=dtype)
+    pipeline = AutoPipelineForText2Image.from_pretrained(model, dtype=dtype)
     pipeline.set_progress_bar_config(disable=True)
     return pipeline.to(device)

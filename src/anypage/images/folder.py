@@ -80,6 +80,6 @@ def _fitted(path: Path, wanted: Wanted) -> Asset:
     from PIL import ImageOps
 
     image = open_image(read_bytes(path), str(path))
-    if image.mode == "RGBA" or "logo" in path.stem.lower():  # a cut-out is never cropped
+    if "logo" in path.stem.lower():
         image = ImageOps.pad(image.convert("RGBA"), (wanted.width, wanted.height))
     return crop_to(image, wanted)

@@ -77,10 +77,15 @@ class GeneratingSource(ImageSource):
 
 
 def crop_to(image: "Image", wanted: Wanted) -> Asset:
-    """An image scaled to cover the slot and cropped to it, keeping a little more of its top."""
+    """An image scaled to cover the slot and cropped to it, keeping a little more of its top.
+
+    A cut-out, such as a logo, is padded and never cropped.
+    """
     from PIL import Image, ImageOps
 
     size = wanted.width, wanted.height
+    if image.mode == "RGBA" and image.getextrema()[3] != (255, 255):
+        return encode_image(ImageOps.pad(image, size, Image.Resampling.LANCZOS))
     cropped = ImageOps.fit(image, size, Image.Resampling.LANCZOS, centering=(0.5, 0.4))
     return encode_image(cropped, lossy=True)
 

@@ -41,7 +41,7 @@ class Endpoint:
             _ = url.port
         except ValueError as error:
             raise InputError("The base URL is not a valid address; check its port.") from error
-        # OpenAI's key goes only to the server that it was set up for.
+        # OpenAI's key and account go only to the server that they were set up for.
         own = self.address == home.rstrip("/") or not base_url
         key = os.environ.get(key_variable) or (os.environ.get("OPENAI_API_KEY", "") if own else "")
         key = key.strip()
@@ -56,7 +56,7 @@ class Endpoint:
         secrets = (key, url.password, *(value for _, value in query))
         self._secrets = [secret for secret in secrets if secret and len(secret) > 3]
         self._timeout_s, self._key_variable = timeout_s, key_variable
-        self._client = _client(url._replace(query="").geturl(), query, key, timeout_s)
+        self._client = _client(url._replace(query="").geturl(), query, key, timeout_s, own)
 
     def post(self, path: str, body: dict[str, Any], shape: type[T]) -> T:
         """The server's JSON answer as `shape`, or a ModelError that names the cause."""
@@ -97,11 +97,13 @@ class Endpoint:
 
 @lru_cache(maxsize=8)
 def _client(
-    url: str, query: tuple[tuple[str, str], ...], key: str, timeout_s: float
+    url: str, query: tuple[tuple[str, str], ...], key: str, timeout_s: float, own: bool
 ) -> openai.OpenAI:
+    account: dict[str, Any] = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
     return openai.OpenAI(
         base_url=url,
         api_key=key or "none",  # the client insists on a key; local servers ignore it
+        default_headers=None if own else account,
         default_query=dict(query),
         timeout=openai.Timeout(timeout_s, connect=min(timeout_s, 10.0)),
     )

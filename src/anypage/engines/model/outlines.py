@@ -1,4 +1,4 @@
-"""Outline mode: the model writes the content, held to the user's facts, and the composer sets it."""
+"""Outline mode: the model writes the content, held to the user's facts, for the composer."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -29,7 +29,8 @@ def write_outline(
         return [_attempt(reply, request, read) for _, reply in replies]
 
     outline, problems = session.solve([outline_messages(request)], judge, json=True)[0][0]
-    session.notes += [f"Mended in the model's outline: {problem}" for problem in problems]
+    for problem in problems:
+        session.note(f"Mended in the model's outline: {problem}")
     return replace(outline, figures=read.figures, lang=read.lang)
 
 

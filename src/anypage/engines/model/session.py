@@ -14,6 +14,7 @@ T = TypeVar("T")
 _TRIMMED_CHARS_PER_TOKEN = 8
 _SMALLEST_CONTEXT = 1024
 _CONTEXT_ADVICE = "raise the server's context length (Ollama: OLLAMA_CONTEXT_LENGTH)"
+_TRIMMED = f"The server seems to have trimmed the prompt; {_CONTEXT_ADVICE}."
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,18 @@ class Session:
             for index, failure in failures.items():
                 if index not in answered and all(a.value is None for a in best[index]):
                     raise failure
-                self.notes.append(f"One request failed, so another reply was used: {failure}")
+                self.note(f"A request failed, so another reply was used: {failure}")
             faulty = [(i, a) for i in sorted(answered) for a in best[i] if a.problems]
             if not faulty:
                 break
             log.info("Found: %s", faulty[0][1].problems[0])
             pending = [(i, self._follow_up(questions[i], a, json)) for i, a in faulty]
         return [self._values(attempts) for attempts in best]
+
+    def note(self, text: str) -> None:
+        """Tell the user something, once."""
+        if text not in self.notes:
+            self.notes.append(text)
 
     def provenance(self) -> dict[str, object]:
         """How the session's pages were made. It holds no address and no key."""
@@ -91,9 +97,8 @@ class Session:
             self._replies.append(outcome)
             counts = outcome.prompt_tokens, outcome.completion_tokens
             log.info("Reply %d: %d tokens in, %d out", len(self._replies), *counts)
-            note = f"The server seems to have trimmed the prompt; {_CONTEXT_ADVICE}."
-            if _trimmed(conversation, outcome) and note not in self.notes:
-                self.notes.append(note)
+            if _trimmed(conversation, outcome):
+                self.note(_TRIMMED)
         return replies, failures
 
     def _follow_up(self, question: Conversation, attempt: Attempt[T], json: bool) -> Conversation:
@@ -105,7 +110,7 @@ class Session:
         if values := [attempt.value for attempt in attempts if attempt.value is not None]:
             return values
         advice = "try a larger model" + (" or --mode outline" * (self.settings.mode == "html"))
-        if any(reply.cut_off for reply in self._replies) or self.notes:
+        if any(reply.cut_off for reply in self._replies) or _TRIMMED in self.notes:
             room = "" if self.settings.is_local else f", {_CONTEXT_ADVICE}"
             advice = f"raise --max-tokens{room}, or {advice}"
         raise AnswerError(

@@ -46,9 +46,7 @@ def generate(request: Request, settings: ModelSettings) -> list[Draft]:
     try:
         return write_pages(session, [job], request.look.variants)
     except NoVisionError:
-        session.notes.append(
-            f"{session.chat.name} cannot see, so it placed pictures by size alone."
-        )
+        session.note(f"{session.chat.name} cannot see, so it placed pictures by size alone.")
         blind = Job(without_pictures(job.conversation), job.read, job.check)
         return write_pages(session, [blind], request.look.variants)
 
@@ -87,7 +85,7 @@ def _session(request: Request, settings: ModelSettings, seed: int = 0) -> Sessio
     session, task = Session(settings, seed), task_of(request)
     if session.chat.tasks and task not in session.chat.tasks:
         trained = " and ".join(session.chat.tasks)
-        session.notes.append(f"{session.chat.name} was trained for {trained}, not for {task}.")
+        session.note(f"{session.chat.name} was trained for {trained}, not for {task}.")
     return session
 
 
