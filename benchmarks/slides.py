@@ -1,0 +1,73 @@
+"""PowerPoint export, beside dom-to-pptx in a warm Playwright page.
+
+The peer runs if `DOM_TO_PPTX` is the path of its dist/dom-to-pptx.bundle.js (`npm pack
+dom-to-pptx`).
+"""
+
+import base64
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import anypage
+from anypage.core.document import Document
+from anypage.exporters.pptx import to_pptx
+from anypage.images import fill_placeholders, open_source
+from benchmarks.harness import (
+    Corpus,
+    Row,
+    command,
+    peak_memory,
+    peer_html,
+    playwright_page,
+    timed_ms,
+)
+
+PEER = "dom-to-pptx"
+
+
+@contextmanager
+def peer_exporter(bundle: Path) -> Iterator[Callable[[list[Document]], bytes]]:
+    """A function from copies of one page to the peer's deck. Its fonts are left unembedded."""
+    script = Path(__file__).with_name("slides_peer.js").read_text("utf-8")
+    with playwright_page() as page:
+        page.add_script_tag(path=bundle)
+
+        def export(copies: list[Document]) -> bytes:
+            canvas = copies[0].canvas
+            page.set_viewport_size({"width": canvas.width, "height": canvas.height})
+            page.set_content(peer_html(copies[0]))
+            inches = [side / 72 for side in canvas.size_pt]
+            return base64.b64decode(page.evaluate(script, [len(copies), *inches]))
+
+        yield export
+
+
+def run(corpus: Corpus) -> Iterator[Row]:
+    paths = corpus.files("pages", "*.html")
+    photos = open_source(str(corpus.root / "photos"))
+    pages = [fill_placeholders(anypage.check(path).document, photos) for path in paths]
+    jobs = {
+        "a page with photos to PPTX": [[page] for page in pages],
+        "a deck of 20, a slide": [pages[:1] * 20],
+        "a deck of 200, a slide": [pages[:1] * 200],
+    }
+    theirs = {}
+    if bundle := os.environ.get("DOM_TO_PPTX"):
+        with peer_exporter(Path(bundle)) as export:
+            export(pages[:1])
+            theirs = {what: _per_slide(export, decks) for what, decks in list(jobs.items())[:2]}
+    to_pptx(pages)
+    for what, decks in jobs.items():
+        with peak_memory() as peak:
+            ms = _per_slide(to_pptx, decks)
+        yield Row(what, ms, PEER * (what in theirs), theirs.get(what), peak[0])
+    with tempfile.TemporaryDirectory() as scratch:
+        ms, peak_mb = command("export", paths[0], "-o", Path(scratch, "page.pptx"))
+        yield Row("`anypage export -o page.pptx`, cold", ms, peak_mb=peak_mb)
+
+
+def _per_slide(export: Callable[[list[Document]], object], decks: list[list[Document]]) -> float:
+    return timed_ms(lambda: [export(deck) for deck in decks], sum(map(len, decks)))

@@ -1,0 +1,168 @@
+"""The pieces of text that the browser set, joined into lines."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.browser.generated import Generated
+from anypage.core.layout import Box, Layout
+from anypage.exporters.pptx import outlines
+from anypage.exporters.pptx.element import Element, centre, unturned_size
+from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
+from anypage.exporters.pptx.scene import Color, Point, Run
+from anypage.exporters.pptx.typefaces import line_metrics
+
+_INLINE = ("inline", "contents", "ruby")
+# In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
+_SPACE, _WIDEST_SPACE = 0.12, 0.45
+_SHIFTED = 0.1  # ems off the baseline that make a superscript or subscript
+
+
+class Piece(NamedTuple):
+    """The part of a text node that lies on one line. `bounds` is upright on the page."""
+
+    text: str
+    element: Element
+    bounds: Box
+    size: float
+    angle: float
+    seen: Color
+
+
+@dataclass
+class Line:
+    """Runs that follow each other on a baseline, measured along and across their direction."""
+
+    runs: list[Run]
+    left: float
+    right: float
+    baseline: float
+    size: float
+    angle: float
+
+
+def pieces_by_block(
+    layout: Layout, elements: Sequence[Element], pseudo: Sequence[tuple[Element, Generated]]
+) -> dict[Element, list[Piece]]:
+    """The visible pieces of each paragraph in reading order, generated text among them."""
+    ordered: list[tuple[float, Piece]] = []
+    spans: dict[Element, list[int]] = {}
+    for number, text in enumerate(layout.texts):
+        element, seen = elements[text.node], Color(*text.color)
+        for words, box in zip(text.line_texts, text.lines, strict=True):
+            ordered.append((number, Piece(words, element, box, text.size, text.angle, seen)))
+        for ancestor in element.lineage() if pseudo else ():
+            spans.setdefault(ancestor, [number, number])[1] = number
+    for element, generated in pseudo:
+        first, last = spans.get(elements[generated.owner], (len(layout.texts), -1))
+        place = last + 0.25 if generated.kind == "after" else first - 0.25
+        if generated.kind == "first-letter":
+            ordered = _without_initial(ordered, first, generated)
+        for words, box in generated.lines:
+            piece = Piece(words, element, box, size_of(element), element.angle, Color(0, 0, 0))
+            ordered.append((place, piece))
+    blocks: dict[Element, list[Piece]] = {}
+    for _, piece in sorted(ordered, key=lambda entry: entry[0]):
+        if piece.text.strip() and _is_visible(piece):
+            blocks.setdefault(_block_of(piece.element), []).append(piece)
+    return blocks
+
+
+def lines_of(pieces: Sequence[Piece], language: str) -> Iterator[Line]:
+    """A paragraph's lines. A wide gap, such as an inline picture leaves, starts a new one."""
+    line: Line | None = None
+    for piece in pieces:
+        new = _line(piece, language)
+        if line and _follows(line, new):
+            _extend(line, new)
+            continue
+        if line:
+            yield _trimmed(line)
+        line = new
+    if line:
+        yield _trimmed(line)
+
+
+def turned(point: Point, degrees: float) -> Point:
+    """A point turned clockwise about the page's origin."""
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+
+
+def _without_initial(
+    ordered: list[tuple[float, Piece]], number: int, initial: Generated
+) -> list[tuple[float, Piece]]:
+    """The pieces without the first one of a text, which its `::first-letter` stands for."""
+    index = next((i for i, (place, _) in enumerate(ordered) if place == number), None)
+    if index is None or not initial.lines:
+        return ordered
+    (letters, own), piece = initial.lines[0], ordered[index][1]
+    box = piece.bounds
+    rest = Box(own.right, box.y, max(0, box.right - own.right), box.h)
+    shortened = piece._replace(text=piece.text.lstrip()[len(letters) :], bounds=rest)
+    return [*ordered[:index], (number, shortened), *ordered[index + 1 :]]
+
+
+def _block_of(element: Element) -> Element:
+    if element.tag == "::marker":
+        return element
+    return next(e for e in element.lineage() if not e.parent or e.style["display"] not in _INLINE)
+
+
+def _is_visible(piece: Piece) -> bool:
+    cuts = (outlines.bounds(clip).intersection(piece.bounds) for clip in piece.element.clips)
+    return piece.element.shown and piece.size > 0 and all(min(c.w, c.h) > 1 for c in cuts)
+
+
+def _line(piece: Piece, language: str) -> Line:
+    element = piece.element
+    ascent, ems = line_metrics(fonts_of(element)[0])
+    mode = element.style["writing-mode"]
+    angle = piece.angle + {"horizontal-tb": 0, "sideways-lr": -90}.get(mode, 90)
+    (a, b), (c, d) = turned((1, 0), angle), turned((0, 1), angle)
+    width, height = unturned_size(piece.bounds, (a, b, c, d), ems * piece.size)
+    x, y = turned(centre(piece.bounds), -angle)
+    runs = list(runs_of(piece.text, element, piece.seen, piece.size, language))
+    return Line(runs, x - width / 2, x + width / 2, y + height * (ascent - 0.5), piece.size, angle)
+
+
+def _gap(line: Line, new: Line) -> float:
+    """The distance between two stretches in ems, whichever way they read."""
+    return max(new.left - line.right, line.left - new.right) / max(line.size, new.size)
+
+
+def _follows(line: Line, new: Line) -> bool:
+    level = abs(new.baseline - line.baseline) < 0.55 * max(line.size, new.size)
+    shifted = abs(new.baseline - line.baseline) > _SHIFTED * line.size
+    if new.angle != line.angle or not level or (shifted and new.size >= line.size):
+        return False
+    # Right-to-left text may put a piece anywhere on the line, even inside what is already there.
+    return _gap(line, new) < _WIDEST_SPACE
+
+
+def _extend(line: Line, new: Line) -> None:
+    runs, last = new.runs, line.runs[-1]
+    if last.text.endswith(" "):
+        runs = [replace(runs[0], text=runs[0].text.lstrip(" ")), *runs[1:]]
+    elif _gap(line, new) > _SPACE and not runs[0].text.startswith(" "):
+        line.runs.append(replace(last, text=" ", underline=False, link=""))
+    if abs(rise := line.baseline - new.baseline) > _SHIFTED * line.size:
+        runs = [replace(run, rise=rise) for run in runs]
+    line.runs += runs
+    line.left, line.right = min(line.left, new.left), max(line.right, new.right)
+    line.size = max(line.size, new.size)
+
+
+def _trimmed(line: Line) -> Line:
+    """Spaces at either end take no room in the browser."""
+    runs = line.runs
+    while not runs[0].text.strip(" "):
+        del runs[0]
+    while not runs[-1].text.strip(" "):
+        del runs[-1]
+    runs[0] = replace(runs[0], text=runs[0].text.lstrip(" "))
+    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip(" "))
+    return line

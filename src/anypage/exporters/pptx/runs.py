@@ -1,0 +1,106 @@
+"""A piece of text as runs: its fonts, colour, spacing and effects."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from anypage.exporters.pptx import css
+from anypage.exporters.pptx.element import Element
+from anypage.exporters.pptx.scene import Color, Fill, Font, NoNativeFormError, Run, Shadow, Stroke
+from anypage.exporters.pptx.typefaces import by_font, stack_of
+
+# A run's language picks its shaping and line-breaking rules, and a fallback font.
+_SCRIPTS = {
+    re.compile("[\u3040-\u30ff]"): ("ja",),
+    re.compile("[\uac00-\ud7af]"): ("ko",),
+    re.compile("[\u3400-\u9fff]"): ("zh", "ja", "ko"),
+    re.compile("[\u0600-\u06ff]"): ("ar", "fa", "ur", "ps"),
+    re.compile("[\u0590-\u05ff]"): ("he", "yi"),
+    re.compile("[\u0900-\u097f]"): ("hi", "mr", "ne"),
+    re.compile("[\u0e00-\u0e7f]"): ("th",),
+}
+
+
+def fonts_of(element: Element) -> tuple[Font, ...]:
+    """An element's fonts, in order of preference."""
+    style = element.style
+    weight = round(float(style["font-weight"]))
+    return stack_of(style["font-family"], weight, style["font-style"] != "normal")
+
+
+def size_of(element: Element) -> float:
+    """An element's type size on the page."""
+    return css.length(element.style["font-size"]) * element.scale
+
+
+def runs_of(text: str, element: Element, seen: Color, size: float, language: str) -> Iterator[Run]:
+    """`seen` is the colour on the page, for text whose own paint has no native form."""
+    style, stack = element.style, fonts_of(element)
+    if style["text-transform"] == "lowercase":
+        text = text.lower()
+    elif style["text-transform"] == "capitalize":
+        text = re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].upper(), text)
+    try:
+        fill, stroke, shadow = _fill(element, seen), _stroke(element), _shadow(element)
+    except NoNativeFormError:
+        fill, stroke, shadow = seen, None, None
+    lines = " ".join(ancestor.style["text-decoration-line"] for ancestor in element.lineage())
+    plain = Run(
+        text,
+        stack[0],
+        size,
+        fill,
+        spacing=css.length(style["letter-spacing"]) * element.scale,
+        caps=_caps(style),
+        underline="underline" in lines,
+        strike="line-through" in lines,
+        stroke=stroke,
+        shadow=shadow,
+        link=element.link,
+    )
+    # Slides have no word spacing, but a space can have a letter spacing of its own.
+    between_words = css.length(style["word-spacing"]) * element.scale
+    for stretch, font in by_font(text, stack):
+        tongue = _language(stretch, language)
+        for part in filter(None, re.split("( )", stretch)) if between_words else [stretch]:
+            spacing = plain.spacing + between_words * (part == " ")
+            yield replace(plain, text=part, font=font, spacing=spacing, language=tongue)
+
+
+def _caps(style: dict[str, str]) -> Literal["none", "all", "small"]:
+    if style["text-transform"] == "uppercase":
+        return "all"
+    return "small" if "small-caps" in style["font-variant-caps"] else "none"
+
+
+def _fill(element: Element, seen: Color) -> Fill:
+    if any(ancestor.tag == "svg" for ancestor in element.lineage()):
+        return seen
+    own = css.color(element.style["-webkit-text-fill-color"] or element.style["color"])
+    for ancestor in element.lineage() if not own.alpha else ():
+        if "text" in ancestor.style["background-clip"]:
+            box, layers = ancestor.outline.box, ancestor.style["background-image"]
+            if layers == "none":
+                return css.color(ancestor.style["background-color"])
+            return css.gradient(css.split(layers, ",")[0], box.w, box.h, element.opacity)
+    return own.faded(element.opacity)
+
+
+def _stroke(element: Element) -> Stroke | None:
+    if not (width := css.length(element.style["-webkit-text-stroke-width"])):
+        return None
+    color = css.color(element.style["-webkit-text-stroke-color"])
+    return Stroke(color.faded(element.opacity), width * element.scale)
+
+
+def _shadow(element: Element) -> Shadow | None:
+    return next(iter(css.shadows(element.style["text-shadow"])), None)
+
+
+def _language(text: str, declared: str) -> str:
+    for script, languages in () if text.isascii() else _SCRIPTS.items():
+        if script.search(text):
+            return declared if declared[:2].lower() in languages else languages[0]
+    return declared
