@@ -70,8 +70,11 @@ def test_a_cap_that_exceeds_the_context_is_dropped(reason):
 
 
 def test_a_prompt_that_exceeds_the_context_says_so():
-    with ChatServer(Fail(400, "maximum context length is 4096")) as server:
-        pytest.raises(AnswerError, ask, server).match("too long.*context")
+    with (
+        ChatServer(Fail(400, "maximum context length is 4096")) as server,
+        pytest.raises(AnswerError, match=r"too long.*context"),
+    ):
+        ask(server)
 
 
 @pytest.mark.parametrize("option", ["temperature", "seed", "response_format"])
@@ -148,24 +151,32 @@ def test_pictures_go_as_png_or_jpeg_of_a_sane_size():
 
 
 def test_a_model_that_cannot_see_says_so():
-    with ChatServer(Fail(400, "this model does not support image input")) as server:
-        pytest.raises(NoVisionError, ask, server, [Message("user", (picture("PNG", (8, 8)),))])
+    with (
+        ChatServer(Fail(400, "this model does not support image input")) as server,
+        pytest.raises(NoVisionError),
+    ):
+        ask(server, [Message("user", (picture("PNG", (8, 8)),))])
 
 
 def test_the_key_is_sent_and_never_repeated(monkeypatch):
     monkeypatch.setenv("ANYPAGE_API_KEY", "made-up-secret")
-    with ChatServer(Fail(401, "Incorrect key: made-up-secret")) as server:
-        error = pytest.raises(ModelError, ask, server).value
+    with (
+        ChatServer(Fail(401, "Incorrect key: made-up-secret")) as server,
+        pytest.raises(ModelError) as caught,
+    ):
+        ask(server)
     assert server.headers[0]["Authorization"] == "Bearer made-up-secret"
-    assert "made-up-secret" not in str(error)
-    assert error.__cause__ is None
+    assert "made-up-secret" not in str(caught.value)
+    assert caught.value.__cause__ is None
 
 
 def test_a_password_in_the_address_is_never_repeated():
-    with ChatServer(Fail(403, "no entry for hunter2")) as server:
-        settings = ModelSettings("m", server.url.replace("//", "//me:hunter2@"))
-        error = pytest.raises(ModelError, open_model(settings).complete, [HELLO]).value
-    assert "hunter2" not in str(error)
+    with (
+        ChatServer(Fail(403, "no entry for hunter2")) as server,
+        pytest.raises(ModelError) as caught,
+    ):
+        open_model(ModelSettings("m", server.url.replace("//", "//me:hunter2@"))).complete([HELLO])
+    assert "hunter2" not in str(caught.value)
 
 
 def test_a_key_for_openai_does_not_go_to_another_server(monkeypatch):

@@ -84,7 +84,7 @@ def crop_to(image: "Image", wanted: Wanted) -> Asset:
     from PIL import Image, ImageOps
 
     size = wanted.width, wanted.height
-    if image.mode == "RGBA" and image.getextrema()[3] != (255, 255):
+    if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
         return encode_image(ImageOps.pad(image, size, Image.Resampling.LANCZOS))
     cropped = ImageOps.fit(image, size, Image.Resampling.LANCZOS, centering=(0.5, 0.4))
     return encode_image(cropped, lossy=True)

@@ -11,6 +11,7 @@ from anypage.core.requests import ComposeRequest, MakeRequest
 from anypage.engines.model.checks import facts_in, words_of
 from anypage.engines.model.session import Attempt, Session
 from anypage.engines.reading.entities import number_in
+from anypage.engines.reading.result import strings_of
 from anypage.models import Reply
 from anypage.prompts.outlines import example_outline, keyed_texts, outline_messages, read_outline
 
@@ -36,14 +37,9 @@ def write_outline(
 
 def strings_in(outline: Outline) -> list[str]:
     """Every text that an outline prints, without placeholders in square brackets."""
-    found: list[str] = []
-
-    def collect(text: str) -> str:
-        found.extend(part for part in text.split("\n") if part[:1] + part[-1:] not in ("", "[]"))
-        return text
-
-    _rewritten(outline, collect)
-    return found
+    printed = replace(outline, blocks=tuple(b for b in outline.blocks if b.role != "qr"))
+    lines = (line for text in strings_of(printed) for line in text.split("\n"))
+    return [line for line in lines if line[:1] + line[-1:] not in ("", "[]")]
 
 
 def _attempt(
@@ -164,9 +160,6 @@ def _rewritten(outline: Outline, change: Callable[[str], str]) -> Outline:
 
 
 def _rewritten_block(block: Block, change: Callable[[str], str]) -> Iterator[Block]:
-    if block.role == "qr":
-        yield block
-        return
     heading = change(block.heading)
     header, *rows = (tuple(map(change, row)) for row in (block.header, *block.rows))
     items = tuple(filter(None, map(partial(_rewritten_item, change, block.role), block.items)))

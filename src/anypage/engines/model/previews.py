@@ -4,11 +4,9 @@ import io
 from typing import TYPE_CHECKING
 
 from anypage.browser import screenshots
-from anypage.core import limits
-from anypage.core.canvas import Canvas
+from anypage.browser.vectors import rasterise
 from anypage.core.document import Asset, Document
-from anypage.core.pictures import SVG, encode_image, open_image
-from anypage.dialect import parse
+from anypage.core.pictures import encode_image, open_image
 from anypage.models import Conversation, Message
 
 if TYPE_CHECKING:
@@ -17,18 +15,6 @@ if TYPE_CHECKING:
 _PREVIEW_SIDE = 640  # enough to see what a picture shows; more only costs tokens
 _BACKDROP = "#b8b8b8"  # both a white logo and a black one show on it
 _THUMBNAIL = (48, 48)
-
-
-def rasterise(picture: Asset, longest: int | None = None) -> Asset:
-    """An SVG as a PNG, at its own size or with a longer side of `longest`. A raster is kept."""
-    if picture.mime != SVG:
-        return picture
-    scale = longest / max(picture.width, picture.height) if longest else 1
-    sides = (max(limits.MIN_CANVAS_SIDE, round(s * scale)) for s in (picture.width, picture.height))
-    canvas = Canvas(next(sides), next(sides))
-    html = '<body style="margin:0"><img src="p" style="display:block;width:100vw;height:100vh">'
-    png = next(screenshots([parse(html, canvas, assets={"p": picture})], transparent=True))
-    return Asset.of(png, "image/png", canvas.width, canvas.height)
 
 
 def with_previews(conversation: Conversation, *, shrink: bool) -> list[Message]:

@@ -18,6 +18,7 @@ from anypage.resources.icons import by_word, icon_for, icons_for, mentions
 
 Kind = Literal["scene", "geometric", "pattern", "botanical", "emblem", "icon", "portrait"]
 DEFAULT_PALETTE = ("#fbf7f0", "#1f5f6b", "#f0a04b", "#d9644a")
+_PETS = ("cat", "dog", "paw-print")
 _ICON_SIDE = 100  # px; a scene is lost in anything smaller
 
 MOTIFS: dict[str, Callable[[Sketch], None]] = {
@@ -27,6 +28,8 @@ MOTIFS: dict[str, Callable[[Sketch], None]] = {
         *(scenes.lighthouse, scenes.desert, scenes.city, scenes.space, scenes.stage),
         *(stills.meal, stills.coffee, stills.bread, stills.drinks, stills.wine, stills.cake),
         *(stills.party, stills.books, stills.room, stills.record, plants.foliage, plants.flowers),
+        *(stills.bedroom, stills.kitchen, stills.office, stills.people),
+        *(stills.pizza, stills.burger),
         *(abstract.tiles, abstract.sunburst, abstract.waves, abstract.track, abstract.circuit),
         *(abstract.pattern, abstract.spotlight),
         *(marks.icon, marks.emblem, marks.seal, marks.portrait, marks.bars),
@@ -85,12 +88,14 @@ def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> st
     if kind:
         return shown if shown in kinds[kind] else random.choice(kinds[kind])
     if form := next(mentions(subject, _tables()[1]), None):
-        return form
+        return "spotlight" if form == "portrait" and icon_for(subject) in _PETS else form
     if longest <= _ICON_SIDE:
         return "icon"
     if shown:
         return shown
-    return random.choice(("spotlight", "tiles") if icons_for(subject) else ("tiles", "waves"))
+    return random.choice(
+        ("spotlight", "spotlight", "sunburst") if icons_for(subject) else ("tiles", "waves")
+    )
 
 
 @cache

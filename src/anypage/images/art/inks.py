@@ -30,7 +30,7 @@ _FROM_CONES = (
     (-1.2684380046, 2.6097574011, -0.3413193965),
     (-0.0041960863, -0.7034186147, 1.7076147010),
 )
-_GOLD = "#f2b544"
+_GOLD, _SLATE = "#f2b544", "#3c4654"
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,18 @@ class Inks:
         paper, *colors = palette
         dark_page = lightness(paper) < 0.45
         # The darker colour draws the shapes and the lighter one the sun. A dark page lends its own.
-        pair = [paper, *colors[:1]] if dark_page and chroma(paper) > 0.012 else colors[:2]
-        main, accent = sorted([*pair, _GOLD, paper][:2], key=lightness)
+        lends = dark_page and (chroma(paper) > 0.012 or min(map(lightness, colors[:2])) > 0.7)
+        pair = [paper, colors[0]] if lends else colors[:2]
+        main, accent = sorted([*pair, _GOLD][:2], key=lightness)
         rest = [color for color in colors if color not in pair and chroma(color) > 0.04]
-        if chroma(accent) < 0.03 < chroma(main):
+        if chroma(main) <= 0.015:
+            main = tone(_SLATE, lightness(main))  # a scene in pure greys looks unfinished
+        elif lightness(main) < 0.36:
+            main = _saturate(main, 0.11)  # a near-black looks washed out when only lightened
+        if chroma(accent) < 0.03:
             accent = rest.pop(0) if rest else _GOLD
         accent = tone(accent, min(max(lightness(accent), 0.66), 0.86))
         extra = rest[0] if rest else _neighbour(accent)
-        if lightness(main) < 0.36 and chroma(main) > 0.015:
-            main = _saturate(main, 0.11)  # a near-black looks washed out when only lightened
         night = night or dark_page
         return cls(
             night=night,

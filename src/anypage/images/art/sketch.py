@@ -58,7 +58,7 @@ class Sketch:
 
     def ring(self, at: Point, radius: float, color: str, width: float, **more: object) -> None:
         """The outline of a circle."""
-        self.circle(*at, radius, "none", stroke=color, stroke_width=width, **more)
+        self.circle(at[0], at[1], radius, "none", stroke=color, stroke_width=width, **more)
 
     def path(self, d: str, fill: str, **more: object) -> None:
         """A filled path."""

@@ -33,6 +33,27 @@ def meal(s: Sketch) -> None:
             s.figure("leaf", 0, 0, 8, turn, main=_BASIL)
 
 
+def pizza(s: Sketch) -> None:
+    """A pizza, seen from above."""
+    _cloth(s)
+    _garnish(s, 60)
+    with s.placed(*s.centre):
+        s.circle(1.5, 2, 43, s.inks.deep, opacity=0.22)
+        for radius, color in ((43, s.inks.white), (39, "#d99a4e"), (34, _TOMATO)):
+            s.circle(0, 0, radius, color)
+        for piece in range(17):
+            x, y = polar((0, 0), 6.7 * (piece + 0.6) ** 0.5, piece * 137.5)
+            s.add("ellipse", cx=x, cy=y, rx=s.between(4, 6), ry=s.between(4, 5.5), fill="#fdf0cf")
+            if piece % 2:
+                s.figure("leaf", x, y, 9, s.between(0, 360), main=_BASIL)
+        s.line("M-38 0H38M0-38V38M-27-27 27 27M-27 27 27-27", "#7d2a16", 0.5, opacity=0.5)
+
+
+def burger(s: Sketch) -> None:
+    """A burger."""
+    s.figure("burger", s.w / 2, _alcove(s) + 5, 56)
+
+
 def coffee(s: Sketch) -> None:
     """A cup of coffee, seen from above."""
     s.fill(s.inks.ground)
@@ -127,19 +148,39 @@ def books(s: Sketch) -> None:
 
 
 def room(s: Sketch) -> None:
-    """A sofa, a lamp and a plant."""
-    inks, x = s.inks, s.w / 2
-    floor = s.h / 2 + 30
-    s.fill(inks.ground)
-    s.rect(-1, floor, s.w + 2, s.h, mix(inks.ground, inks.extra, 0.45))
-    s.add("ellipse", cx=x, cy=floor + 8, rx=44, ry=5, fill=inks.white, opacity=0.7)
-    with s.placed(x, floor - 48):
-        s.rect(-17, -17, 34, 30, inks.white, stroke=inks.deep, stroke_width=1)
-        s.circle(5, -7, 4.5, inks.accent)
-        s.path("M-13 9V2Q-6-6 1 2T13 1V9z", inks.soft)
-    s.figure("lamp", x - 38, floor + 4, 58)
-    s.figure("sofa", x, floor + 7, 28)
-    _potted(s, x + 40, floor + 5, 46)
+    """A living room."""
+    _interior(s, "sofa")
+
+
+def bedroom(s: Sketch) -> None:
+    """A bedroom."""
+    _interior(s, "bed")
+
+
+def kitchen(s: Sketch) -> None:
+    """A kitchen."""
+    _interior(s, "counter")
+
+
+def office(s: Sketch) -> None:
+    """A desk with a laptop."""
+    _interior(s, "desk")
+
+
+def people(s: Sketch) -> None:
+    """A group of faceless figures."""
+    inks = s.inks
+    s.fill(s.gradient(inks.ground, inks.main if inks.night else inks.glow))
+    s.circle(s.w / 2, s.h - 44, 46, inks.accent, opacity=0.5)
+    clothes = inks.main, inks.extra, inks.soft, inks.accent, tone(inks.main, 0.4)
+    for rank, (foot, size) in enumerate(((s.h - 26, 44), (s.h, 52))):
+        for column, row, x, _ in s.grid(34):
+            if row == 0:
+                head = tone(inks.accent, s.between(0.36, 0.8), 0.07)
+                shirt = clothes[(column + rank * 2) % 5]
+                s.figure(
+                    "bust", x + 17 * (1 - rank), foot + s.between(0, 4), size, main=shirt, deep=head
+                )
 
 
 def record(s: Sketch) -> None:
@@ -162,6 +203,22 @@ def record(s: Sketch) -> None:
         s.circle(0, 0, 13.5, inks.accent)
         s.ring((0, 0), 10.5, inks.deep, 0.3)
         s.circle(0, 0, 1.5, inks.white)
+
+
+def _interior(s: Sketch, furniture: str) -> None:
+    """One piece of furniture between a lamp and a plant, under a picture."""
+    inks, x = s.inks, s.w / 2
+    floor, side = s.h / 2 + 30, s.random.choice((-1, 1))
+    s.fill(inks.ground)
+    s.rect(-1, floor, s.w + 2, s.h, mix(inks.ground, inks.extra, 0.45))
+    s.add("ellipse", cx=x, cy=floor + 8, rx=44, ry=5, fill=inks.white, opacity=0.7)
+    with s.placed(x, floor - 50):
+        s.rect(-17, -17, 34, 30, inks.white, stroke=inks.deep, stroke_width=1)
+        s.circle(5 * side, -7, 4.5, inks.accent)
+        s.path("M-13 9V2Q-6-6 1 2T13 1V9z", inks.soft)
+    s.figure("lamp", x - 39 * side, floor + 4, 58)
+    s.figure(furniture, x, floor + 7, 29)
+    _potted(s, x + 41 * side, floor + 5, 46)
 
 
 def _potted(s: Sketch, x: float, foot: float, height: float) -> None:
