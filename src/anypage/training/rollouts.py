@@ -75,7 +75,7 @@ def measure_replies(replies: Sequence[str], targets: Sequence[Target]) -> list[R
     for document, target in zip(documents, targets, strict=True):
         layout = next(layouts) if document else None
         if isinstance(layout, Layout):
-            placed = placement(layout, target.texts, name_pictures(target.pictures))
+            placed = placement(layout, target.texts, list(name_pictures(target.pictures)))
             rollouts.append(Rollout(layout, placed.share))
         else:
             rollouts.append(Rollout())

@@ -61,7 +61,7 @@ class Run:
         write_record(self.folder / _SETTINGS_FILE, self._settings)
 
     def remembered(self, name: str, kind: type[T], compute: Callable[[], T]) -> T:
-        """The value stored under `name`, which is computed, and begins the run, if there is none."""
+        """The value stored under `name`. If there is none it is computed, which begins the run."""
         path = self.folder / name
         if not path.exists():
             value = compute()

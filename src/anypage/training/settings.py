@@ -8,6 +8,7 @@ from anypage.core.requests import Task
 from anypage.quality.reward import DEFAULT_CURVE, Curve
 
 BASE_MODEL = "Qwen/Qwen2.5-VL-7B-Instruct"
+GPUS = 8
 
 
 def _count(description: str, least: int = 1) -> Meta:
@@ -123,9 +124,9 @@ class Export(DataStage, frozen=True, kw_only=True):
 class Demo(Stage, frozen=True, kw_only=True):
     """Reproduce the paper's finding on a CPU: synth, SFT, mining, HARL and eval of a tiny model."""
 
-    pages: Annotated[int, _count("clean pages to synthesise", 40)] = 20_000
-    sft_steps: Annotated[int, _count("steps of SFT")] = 2000
-    harl_steps: Annotated[int, _count("steps of HARL with each reward")] = 150
+    pages: Annotated[int, _count("clean pages to synthesise", 40)] = 16_000
+    sft_steps: Annotated[int, _count("steps of SFT")] = 1500
+    harl_steps: Annotated[int, _count("steps of HARL with each reward")] = 80
     harl_rate: _Rate = 1e-4
     prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 500
 

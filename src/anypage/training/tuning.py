@@ -133,7 +133,7 @@ def _first_and_last(trainer: Any, name: str) -> dict[str, float]:
 
 
 def _last_checkpoint(folder: Path) -> str | None:
-    # The trainer writes its state last, so a checkpoint that was cut short has none, or part of one.
+    # The trainer writes its state last, so an interrupted checkpoint lacks all or part of it.
     states = folder.glob("checkpoint-*/trainer_state.json")
     whole = [state.parent for state in states if state.read_bytes().endswith(b"\n}\n")]
     if not whole:

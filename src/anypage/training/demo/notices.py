@@ -15,6 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
+from anypage.synthesis import Metadata, Page
 
 _WIDTHS = (320, 400, 480)
 _HEIGHTS = range(280, 601, 40)
@@ -37,17 +38,9 @@ class _Theme(Struct, frozen=True):
     lines: tuple[str, ...]
 
 
-class Notice(Struct, frozen=True):
-    """One page and what it was made from."""
-
-    html: str
-    canvas: Canvas
-    category: str
-    texts: tuple[str, ...]
-
-
-def draw_notice(rng: random.Random) -> Notice:
-    """A notice with a random amount of text on a random canvas."""
+def draw_notice(number: int, seed: int) -> Page:
+    """A notice with a random amount of text on a random canvas: a page source for `synth`."""
+    rng = random.Random(f"{number} {seed}")
     themes, template = _material()
     theme = rng.choice(themes)
     title, footer = rng.choice(theme.titles), rng.choice(theme.footers)
@@ -65,7 +58,7 @@ def draw_notice(rng: random.Random) -> Notice:
         lines="\n".join(f"<p>{line}</p>" for line in lines),
         footer=footer,
     )
-    return Notice(html, canvas, theme.category, (title, *lines, footer))
+    return Page(html, Metadata(canvas.width, canvas.height, theme.category, intention=title))
 
 
 def _largest_size(title: str, texts: list[str], width_px: int, height_px: int) -> int:

@@ -1,0 +1,1 @@
+"""Data and configuration for the trainers that the paper used."""
