@@ -50,7 +50,7 @@ def main() -> None:
                 pair = Image.new("RGB", (2 * one.browser.width, one.browser.height))
                 pair.paste(one.browser)
                 pair.paste(one.office, (one.browser.width, 0))
-                pair.save(folder / f"{number}-{path.stem}.jpg", quality=90)
+                pair.save(folder / f"{number}-{path.stem}.png", compress_level=1)
         native, errors = [one.native for one in found], [one.error for one in found]
         changed = sum(len(one.changed) for one in found)
         print(f"{'mean':<32} {fmean(native):12.1%} {fmean(errors):12.2f} {changed:8} in all")

@@ -34,8 +34,6 @@ _NAMESPACES = {
 _LINK_COLOR = "{A12FA001-AC4F-418D-AE19-62706E023703}"
 _WHOLE = 100_000  # percentages are in thousandths
 _DEGREE = 60_000
-# Both PowerPoint and LibreOffice shrink a raised or lowered run to about this share of its size.
-_SCRIPT_SIZE = 0.62
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -152,6 +150,11 @@ class SlideWriter:
         name = "".join(run.text for run in box.lines[0])[:40]
         shape, properties = self._begin_shape(shapes, number, name, Geometry(box.frame), text=True)
         self.fill(properties, None)
+        # An unfilled box casts the shadow of its text; LibreOffice draws no shadow of a run.
+        if len(shadows := {run.shadow for run in box.runs}) == 1 and (shadow := shadows.pop()):
+            self.shadow(properties, shadow)
+            lines = (tuple(replace(run, shadow=None) for run in line) for line in box.lines)
+            box = replace(box, lines=tuple(lines))
         self._text(add(shape, "p:txBody"), box)
 
     def _photo(self, shapes: Xml, number: int, photo: Photo) -> None:
@@ -197,7 +200,7 @@ class SlideWriter:
             add(path, "a:close")
 
     def _text(self, body: Xml, box: TextBox) -> None:
-        # Only justified text is left to wrap: a line that ends in a break is not stretched.
+        # Lines end in breaks and never wrap, but justified ones need a measure to stretch to.
         wraps = box.align == "just"
         insets = dict.fromkeys(("lIns", "tIns", "rIns", "bIns"), 0)
         vertical = "eaVert" if box.upright else None
@@ -236,21 +239,20 @@ class SlideWriter:
             add(properties, "a:buAutoNum", type="arabicPeriod", startAt=int(bullet.text[:-1]))
 
     def _run_properties(self, parent: Xml, run: Run) -> None:
-        size = run.size / _SCRIPT_SIZE if run.rise else run.size
         hundredths = self.placing.scale / EMU_PER_PT * 100
         properties = add(
             parent,
             "a:rPr",
             lang=run.language or None,
-            sz=min(400_000, max(100, round(size * hundredths))),
+            sz=min(400_000, max(100, round(run.size * hundredths))),
             b=int(run.font.bold),
             i=int(run.font.italic),
             u="sng" if run.underline else None,
             strike="sngStrike" if run.strike else None,
             kern=100,
-            cap=None if run.caps == "none" else run.caps,
+            cap="all" if run.capitals else None,
             spc=round(run.spacing * hundredths) or None,
-            baseline=round(run.rise / size * _WHOLE) or None,
+            baseline=round(run.rise / run.size * _WHOLE) or None,
         )
         if run.stroke:
             self.stroke(properties, run.stroke)

@@ -54,6 +54,12 @@ class Element:
         return math.degrees(math.atan2(self.matrix[1], self.matrix[0]))
 
     @property
+    def shear(self) -> float:
+        """How far a point moves to the right for each pixel down; italics lean below 0."""
+        a, b, c, d = self.matrix
+        return (a * c + b * d) / (a * d - b * c)
+
+    @property
     def rigid(self) -> bool:
         """Whether it is only turned and scaled, not skewed, stretched or mirrored."""
         a, b, c, d = self.matrix

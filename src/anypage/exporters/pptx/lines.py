@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from anypage.browser.generated import Generated
 from anypage.core.layout import Box, Layout
 from anypage.exporters.pptx import outlines
-from anypage.exporters.pptx.element import Element, centre, unturned_size
+from anypage.exporters.pptx.element import IDENTITY, Element, centre, unturned_size
 from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
 from anypage.exporters.pptx.scene import Color, Point, Run
 from anypage.exporters.pptx.typefaces import line_metrics
@@ -18,6 +18,7 @@ from anypage.exporters.pptx.typefaces import line_metrics
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
+_SPACE_WIDTH = 0.26
 _SHIFTED = 0.1  # ems off the baseline that make a superscript or subscript
 
 
@@ -52,8 +53,9 @@ def pieces_by_block(
     spans: dict[Element, list[int]] = {}
     for number, text in enumerate(layout.texts):
         element, seen = elements[text.node], Color(*text.color)
+        size = text.size if element.rigid else size_of(element)
         for words, box in zip(text.line_texts, text.lines, strict=True):
-            ordered.append((number, Piece(words, element, box, text.size, text.angle, seen)))
+            ordered.append((number, Piece(words, element, box, size, text.angle, seen)))
         for ancestor in element.lineage() if pseudo else ():
             spans.setdefault(ancestor, [number, number])[1] = number
     for element, generated in pseudo:
@@ -82,6 +84,8 @@ def lines_of(pieces: Sequence[Piece], language: str) -> Iterator[Line]:
         if line:
             yield _trimmed(line)
         line = new
+        if piece.text.startswith(" ") and _follows_a_box(piece):
+            line.left += _SPACE_WIDTH * piece.size
     if line:
         yield _trimmed(line)
 
@@ -117,16 +121,34 @@ def _is_visible(piece: Piece) -> bool:
     return piece.element.shown and piece.size > 0 and all(min(c.w, c.h) > 1 for c in cuts)
 
 
+def _follows_a_box(piece: Piece) -> bool:
+    """Whether a picture or inline block lies before it on its line, so that a space takes room."""
+    y = centre(piece.bounds)[1]
+    return any(
+        (child.tag in ("img", "svg") or child.style["display"].startswith("inline-"))
+        and child.style["display"].startswith("inline")
+        and child.bounds.y < y < child.bounds.bottom
+        and child.bounds.right < piece.bounds.x + 1
+        for child in piece.element.children
+    )
+
+
 def _line(piece: Piece, language: str) -> Line:
     element = piece.element
     ascent, ems = line_metrics(fonts_of(element)[0])
     mode = element.style["writing-mode"]
     angle = piece.angle + {"horizontal-tb": 0, "sideways-lr": -90}.get(mode, 90)
     (a, b), (c, d) = turned((1, 0), angle), turned((0, 1), angle)
-    width, height = unturned_size(piece.bounds, (a, b, c, d), ems * piece.size)
+    shear = element.shear
+    matrix = a, b, c + a * shear, d + b * shear
+    width, height = unturned_size(piece.bounds, matrix, ems * piece.size)
     x, y = turned(centre(piece.bounds), -angle)
     runs = list(runs_of(piece.text, element, piece.seen, piece.size, language))
-    return Line(runs, x - width / 2, x + width / 2, y + height * (ascent - 0.5), piece.size, angle)
+    baseline = y + height * (ascent - 0.5)
+    if element.matrix == IDENTITY and not angle:  # the browser puts such text on whole pixels
+        baseline = math.floor(piece.bounds.y + 0.5) + round(height * ascent)
+    x += shear * (baseline - y)
+    return Line(runs, x - width / 2, x + width / 2, baseline, piece.size, angle)
 
 
 def _gap(line: Line, new: Line) -> float:
@@ -150,14 +172,14 @@ def _extend(line: Line, new: Line) -> None:
     elif _gap(line, new) > _SPACE and not runs[0].text.startswith(" "):
         line.runs.append(replace(last, text=" ", underline=False, link=""))
     if abs(rise := line.baseline - new.baseline) > _SHIFTED * line.size:
-        runs = [replace(run, rise=rise) for run in runs]
+        runs = [replace(run, rise=rise, size=line.size) for run in runs]
     line.runs += runs
     line.left, line.right = min(line.left, new.left), max(line.right, new.right)
     line.size = max(line.size, new.size)
 
 
 def _trimmed(line: Line) -> Line:
-    """Spaces at either end take no room in the browser."""
+    """The line without spaces at either end, or the letter spacing after its last letter."""
     runs = line.runs
     while not runs[0].text.strip(" "):
         del runs[0]
@@ -165,4 +187,5 @@ def _trimmed(line: Line) -> Line:
         del runs[-1]
     runs[0] = replace(runs[0], text=runs[0].text.lstrip(" "))
     runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip(" "))
+    line.right -= runs[-1].spacing
     return line

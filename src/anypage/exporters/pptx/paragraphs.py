@@ -80,6 +80,8 @@ def _text_box(lines: list[Line], align: _Align, block: Element, bullet: Line | N
     first, last, right_to_left = lines[0], lines[-1], block.style["direction"] == "rtl"
     spans = [*lines, bullet] if bullet else lines
     left, right = min(line.left for line in spans), max(line.right for line in spans)
+    if align == "just":
+        right += _TOLERANCE_PX  # or a line that is just full might wrap
     margin = indent = 0.0
     if bullet and right_to_left:
         margin, indent = right - first.right, first.right - bullet.right

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -11,6 +11,8 @@ from anypage.exporters.pptx.element import Element
 from anypage.exporters.pptx.scene import Color, Fill, Font, NoNativeFormError, Run, Shadow, Stroke
 from anypage.exporters.pptx.typefaces import by_font, stack_of
 
+_LEANING = -0.08
+_SMALL_CAPS = 0.7
 # A run's language picks its shaping and line-breaking rules, and a fallback font.
 _SCRIPTS = {
     re.compile("[\u3040-\u30ff]"): ("ja",),
@@ -27,7 +29,9 @@ def fonts_of(element: Element) -> tuple[Font, ...]:
     """An element's fonts, in order of preference."""
     style = element.style
     weight = round(float(style["font-weight"]))
-    return stack_of(style["font-family"], weight, style["font-style"] != "normal")
+    stack = stack_of(style["font-family"], weight, style["font-style"] != "normal")
+    # Italics are the nearest that slides come to text that is skewed forwards.
+    return tuple(f._replace(italic=True) for f in stack) if element.shear < _LEANING else stack
 
 
 def size_of(element: Element) -> float:
@@ -47,32 +51,36 @@ def runs_of(text: str, element: Element, seen: Color, size: float, language: str
     except NoNativeFormError:
         fill, stroke, shadow = seen, None, None
     lines = " ".join(ancestor.style["text-decoration-line"] for ancestor in element.lineage())
+    small_caps = (
+        "small-caps" in style["font-variant-caps"] and style["text-transform"] != "uppercase"
+    )
     plain = Run(
         text,
         stack[0],
         size,
         fill,
         spacing=css.length(style["letter-spacing"]) * element.scale,
-        caps=_caps(style),
+        capitals=small_caps or style["text-transform"] == "uppercase",
         underline="underline" in lines,
         strike="line-through" in lines,
         stroke=stroke,
         shadow=shadow,
         link=element.link,
     )
-    # Slides have no word spacing, but a space can have a letter spacing of its own.
     between_words = css.length(style["word-spacing"]) * element.scale
+
+    def look(character: str) -> tuple[float, float]:
+        # Slides have no word spacing, and each program has its own size for small capitals.
+        shrunk = small_caps and character.islower()
+        return size * _SMALL_CAPS if shrunk else size, between_words * (character == " ")
+
     for stretch, font in by_font(text, stack):
-        tongue = _language(stretch, language)
-        for part in filter(None, re.split("( )", stretch)) if between_words else [stretch]:
-            spacing = plain.spacing + between_words * (part == " ")
-            yield replace(plain, text=part, font=font, spacing=spacing, language=tongue)
-
-
-def _caps(style: dict[str, str]) -> Literal["none", "all", "small"]:
-    if style["text-transform"] == "uppercase":
-        return "all"
-    return "small" if "small-caps" in style["font-variant-caps"] else "none"
+        run = replace(plain, text=stretch, font=font, language=_language(stretch, language))
+        if not (small_caps or between_words):
+            yield run
+            continue
+        for (own_size, gap), part in groupby(stretch, look):
+            yield replace(run, text="".join(part), size=own_size, spacing=run.spacing + gap)
 
 
 def _fill(element: Element, seen: Color) -> Fill:

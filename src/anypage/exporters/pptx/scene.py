@@ -106,10 +106,10 @@ class Run(Struct, frozen=True):
     size: float
     fill: Fill
     spacing: float = 0.0
-    caps: Literal["none", "all", "small"] = "none"
+    capitals: bool = False
     underline: bool = False
     strike: bool = False
-    rise: float = 0.0  # of a superscript; negative for a subscript
+    rise: float = 0.0  # of a superscript, which slides shrink themselves; a subscript sinks
     stroke: Stroke | None = None
     shadow: Shadow | None = None
     link: str = ""

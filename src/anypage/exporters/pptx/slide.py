@@ -11,6 +11,7 @@ from anypage.core.document import Document
 from anypage.core.layout import Box, Layout, Picture
 from anypage.dialect.placeholders import stand_in
 from anypage.exporters.pptx import css
+from anypage.exporters.pptx.bands import in_bands
 from anypage.exporters.pptx.boxes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
 from anypage.exporters.pptx.element import Element
 from anypage.exporters.pptx.lines import pieces_by_block
@@ -99,13 +100,15 @@ def _ground(
         fills = fills_of(ground)
     except NoNativeFormError as error:
         return _WHITE, [Raster(ground, "ground", str(error))]
-    background = fills.pop(0) if fills and is_opaque(fills[0]) else _WHITE
-    return background, [Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills]
+    shapes = in_bands(Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills)
+    if shapes and shapes[0].fill == fills[0] and is_opaque(fills[0]):
+        return fills[0], [*shapes[1:]]
+    return _WHITE, [*shapes]
 
 
 def _paint(element: Element, source: LexborNode) -> Sequence[Item | Raster]:
     try:
-        return box_shapes(element) if is_painted(element) else []
+        return in_bands(box_shapes(element)) if is_painted(element) else []
     except NoNativeFormError as error:
         return [Raster(element, "box", str(error), content=source.attributes.get("style") or "")]
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from anypage.browser.generated import Generated
-from anypage.core.layout import Layout
+from anypage.core.layout import Box, Layout
 from anypage.exporters.pptx import css, outlines
-from anypage.exporters.pptx.element import Element, Matrix
+from anypage.exporters.pptx.element import IDENTITY, Element, Matrix
 from anypage.exporters.pptx.scene import NoNativeFormError, Ring
 
 _EFFECTS = {"filter": "filters", "mask-image": "masks", "mix-blend-mode": "blend modes"}
@@ -91,6 +91,8 @@ def _inherit(element: Element, clips: tuple[Ring, ...], held: tuple[Ring, ...]) 
         element.effect, element.link = parent.effect, element.link or parent.link
     if style["display"] != "inline" or element.tag in ("img", "svg"):
         element.matrix = _transformed(element.matrix, style)
+    if element.matrix == IDENTITY:
+        element.bounds = _snapped(element.bounds)
     element.opacity *= float(style["opacity"])
     for name, effect in _EFFECTS.items():
         if style[name] != css.USUAL[name]:
@@ -110,6 +112,12 @@ def _inherit(element: Element, clips: tuple[Ring, ...], held: tuple[Ring, ...]) 
         held = clips
     for child in element.children:
         _inherit(child, clips, held)
+
+
+def _snapped(box: Box) -> Box:
+    """The browser paints an untransformed box on whole pixels."""
+    x, y, right, bottom = (math.floor(edge + 0.5) for edge in (box.x, box.y, box.right, box.bottom))
+    return Box(x, y, max(right - x, min(box.w, 1)), max(bottom - y, min(box.h, 1)))
 
 
 def _transformed(matrix: Matrix, style: dict[str, str]) -> Matrix:
