@@ -1,17 +1,34 @@
 """`{{column}}` fields in a page, and QR codes."""
 
-from anypage.core.document import Asset
+import html
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from urllib.parse import quote
+
+from anypage.core import limits
+from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.pictures import SVG
+from anypage.core.sheets import column_key
+from anypage.dialect.parsing import parse
 
 QR_PREFIX = "qr:"
 _QUIET_ZONE = 4  # modules of blank border, as ISO/IEC 18004 requires
+_FIELD = re.compile(r"\{\{([^{}<>]+)\}\}")
+# A Document's serialiser double-quotes attributes, and escapes angle brackets in them and in text.
+_PART = re.compile(r"<style[^>]*>[^<]*|<!--.*?-->|<title>[^<]*|<[^>]*>|[^<]+", re.DOTALL)
+_ATTRIBUTE = re.compile(r'( ([\w:-]+)=")([^"]*\{\{[^"]*)')
+_WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
+_ADDRESS = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
+
+Cells = Mapping[str, str]
+_Filler = Callable[[Cells, Callable[[str], str]], str]
 
 
 def qr_asset(text: str, dark: str = "#000000", light: str = "#ffffff") -> Asset:
     """A square, scalable QR code of `text`, with its quiet zone."""
-    import io
-
     import segno
 
     try:
@@ -23,3 +40,107 @@ def qr_asset(text: str, dark: str = "#000000", light: str = "#ffffff") -> Asset:
     side = int(code.symbol_size(scale=10, border=_QUIET_ZONE)[0])
     svg = buffer.getvalue().replace(b"<svg ", f'<svg viewBox="0 0 {side} {side}" '.encode(), 1)
     return Asset.of(svg, SVG, side, side)
+
+
+class Template:
+    """A page with fields in its text, alt text, links, picture sources and QR codes.
+
+    Cells are keyed by `column_key`. A value is only ever text: it cannot add markup or fields.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        #: Each field's column key, with its name as written.
+        self.fields: dict[str, str] = {}
+        self._sources: list[str] = []
+        self._parts = [piece for part in _PART.findall(document.html) for piece in self._cut(part)]
+
+    def pictures(self, cells: Cells) -> list[str]:
+        """The picture files that a row names."""
+        files = (source for source in self._sources if not source.startswith(QR_PREFIX))
+        return [_substitute(source, cells) for source in files]
+
+    def fill(self, cells: Cells, load: Callable[[str], Asset]) -> Document:
+        """The page for one row. `load` gives the picture that a cell names."""
+        characters = sum(len(cells[key]) for key in self.fields)
+        limits.enforce(characters, limits.MAX_TEXT_CHARS, "characters", "shorten its cells")
+        assets = dict(self.document.assets)
+
+        def attach(source: str) -> str:
+            drawn = source.startswith(QR_PREFIX)
+            written = source.removeprefix(QR_PREFIX)
+            if empty := [name for name in _FIELD.findall(written) if not cells[column_key(name)]]:
+                raise InputError(f'"{empty[0].strip()}" is empty, so its picture cannot be shown.')
+            asset = (
+                qr_asset(_address(written, cells)) if drawn else load(_substitute(written, cells))
+            )
+            name = f"{'qr' if drawn else 'picture'}-{asset.digest}"
+            assets[name] = asset
+            return name
+
+        markup = "".join(p if isinstance(p, str) else p(cells, attach) for p in self._parts)
+        return parse(markup, self.document.canvas, assets=assets)
+
+    def _cut(self, part: str) -> Iterator[str | _Filler]:
+        """One tag or run of text, as fixed strings and the fillers between them."""
+        if "{{" not in part or part.startswith("<!--"):
+            yield part
+        elif part.startswith("<style"):
+            self._refuse(part, "a style sheet")
+            yield part
+        elif part.startswith("<title>"):
+            yield "<title>"
+            yield partial(_words, self._noted(part.removeprefix("<title>")), " ")
+        elif not part.startswith("<"):
+            if "{{" in _FIELD.sub("", part):
+                raise InputError(
+                    f"The field in {html.unescape(part).strip()[:60]!r} is not closed, or has "
+                    "markup inside; write it whole, as {{column}}."
+                )
+            yield partial(_words, self._noted(part), "<br>")
+        else:
+            done = 0
+            for match in _ATTRIBUTE.finditer(part):
+                yield part[done : match.end(1)]
+                yield self._attribute(match[2], match[3])
+                done = match.end()
+            yield part[done:]
+
+    def _attribute(self, name: str, value: str) -> str | _Filler:
+        if name in _WORDED_ATTRIBUTES:
+            return partial(_words, self._noted(value), " ")
+        if name == "href":
+            address = self._noted(value)
+            return lambda cells, _: html.escape(_address(address, cells))
+        if name == "src":
+            self._sources.append(source := self._noted(value))
+            return lambda _, attach: attach(source)
+        self._refuse(value, f"a {name} attribute")
+        return value
+
+    def _noted(self, markup: str) -> str:
+        text = html.unescape(markup)
+        self.fields |= {column_key(name): name.strip() for name in _FIELD.findall(text)}
+        return text
+
+    def _refuse(self, markup: str, place: str) -> None:
+        if field := _FIELD.search(markup):
+            raise InputError(
+                f"The field {field[0][:60]} stands in {place}; "
+                "put fields in text, alt text, links or the src of an img."
+            )
+
+
+def _substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> str:
+    return _FIELD.sub(lambda field: encode(cells[column_key(field[1])]), text)
+
+
+def _words(text: str, line_break: str, cells: Cells, _: object) -> str:
+    # A character that HTML text cannot hold stands for the cell's line breaks until after escaping.
+    filled = _substitute(text, cells, lambda cell: "\0".join(cell.replace("\0", "").splitlines()))
+    return html.escape(filled).replace("\0", line_break)
+
+
+def _address(text: str, cells: Cells) -> str:
+    """Within a web address a value is one component; elsewhere it stands as it is."""
+    return _substitute(text, cells, partial(quote, safe="@") if _ADDRESS.match(text) else str)

@@ -2,5 +2,6 @@
 
 from anypage.fitting.repairing import Fitted, fit, fit_many
 from anypage.fitting.resizing import resize
+from anypage.fitting.series import fit_series
 
-__all__ = ["Fitted", "fit", "fit_many", "resize"]
+__all__ = ["Fitted", "fit", "fit_many", "fit_series", "resize"]

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from anypage.core.document import Document
-from anypage.fitting.loosening import croppable, is_backdrop
-from anypage.fitting.mends import edits_of
+from anypage.fitting.loosening import is_backdrop
+from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.page import Page, X, Y
 from anypage.fitting.source import Edit, elements_of, serialise
 from anypage.fitting.values import length, number_of
@@ -113,7 +113,8 @@ def _in_stack(page: Page, node: int, whole: bool) -> Iterator[Edit]:
     elif node in page.worded:
         yield from without_sizes(page, node)
         yield from edits_of(node, flex="1 0 auto")
-        if whole and page.nodes[node].painted and not sum(page.insets(node, Y)):
+        bare = not sum(page.insets(node, Y)) and page.paragraphs.keys() >= set(page.flow[node])
+        if whole and bare and page.nodes[node].painted:
             yield from edits_of(node, padding_block=length(2 * page.text_px))
     elif node in page.filled:
         yield from edits_of(node, flex="none", align_self="center")

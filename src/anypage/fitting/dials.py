@@ -1,11 +1,13 @@
 """Turning pressure on elements into shorter lengths, in the order in which a designer gives way."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from anypage.fitting.mends import croppable
 from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
 from anypage.fitting.source import Edit
 from anypage.fitting.typesetting import Typesetter
@@ -41,6 +43,7 @@ _LADDER = (
 )
 # Wider lines save height, so side space gives a little to pressure from above and below.
 _SIDE_GIVE = 0.4
+_LEAST_PICTURE_PX = 14
 
 
 @lru_cache(maxsize=4096)
@@ -82,28 +85,26 @@ class Dials:
         )
         for dial, share in (*self._space_shares(pressure), *self._size_shares(pressure)):
             if share < 0.995:
-                value = " ".join(_times(word, share) for word in words_of(dial.value))
-                edits += (Edit(dial.nodes, dial.name, value), *self._undistorted(dial))
+                edits += self._turned(dial, share)
         return edits
 
-    def _undistorted(self, dial: _Dial) -> Iterator[Edit]:
-        """A picture that changes in one direction only needs a way to fit its box."""
-        page = self._page
+    def _turned(self, dial: _Dial, factor: float) -> Iterator[Edit]:
+        yield Edit(dial.nodes, dial.name, " ".join(_times(w, factor) for w in words_of(dial.value)))
         if not dial.both and dial.name.endswith((*SIZE, "basis")):
             for node in dial.nodes:
-                if node in page.pictures and page.pictures[node].fit == "fill":
-                    yield Edit([node], "object-fit", "cover" if page.is_photo(node) else "contain")
+                yield from croppable(self._page, node)
 
     def stretched(self, space: float, size: float) -> list[Edit]:
         """The edits that make upright spaces, and pictures that may be cropped, so much taller."""
         page = self._page
-        spaces = (d for d in self._spaces if d.axis == Y and not d.both)
-        sizes = (d for d in self._sizes if d.axis == Y and not d.both and d.name != "max-height")
+        spaces = (d for d in self._spaces if not any(_is_label(page, node) for node in d.nodes))
+        sizes = (d for d in self._sizes if all(_can_grow(page, node) for node in d.nodes))
         return [
-            Edit(dial.nodes, dial.name, " ".join(_times(w, factor) for w in words_of(dial.value)))
+            edit
             for dials, factor in ((spaces, space), (sizes, size))
             for dial in dials
-            if factor == size or not any(_is_label(page, node) for node in dial.nodes)
+            if dial.axis == Y and not dial.both and dial.name != "max-height"
+            for edit in self._turned(dial, factor)
         ]
 
     def changes(self, pressure: Pressure) -> Iterator[str]:
@@ -133,7 +134,9 @@ class Dials:
             kept = give(max(pressure[axis][n] for axis in axes for n in dial.feels))
             # The spare room in a box of text is slack, and goes before any picture does.
             share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
-            yield dial, max(share, dial.floor * kept.type)
+            boxes = (self._page.nodes[n].box for n in dial.nodes if n in self._page.pictures)
+            side = min((min(box.w, box.h) for box in boxes), default=math.inf)
+            yield dial, max(share, dial.floor * kept.type, _LEAST_PICTURE_PX / max(side, 1))
 
     def _space_dials(self) -> Iterator[_Dial]:
         page = self._page
@@ -253,7 +256,10 @@ class Dials:
             hairline = 0 < extent(box, axis) <= 12 and node not in page.filled
             whole = abs(extent(box, axis) - page.size[axis]) < 1 and box.w * box.h > 0
             whole = whole and len(page.bands(page.nodes[node].parent, axis)) == 1
-            if not (hairline or whole) and (node not in page.drawn or node in page.pictures):
+            loose = page.is_positioned(node) and node not in page.worded
+            if not (hairline or whole or loose) and (
+                node not in page.drawn or node in page.pictures
+            ):
                 groups[axis, self._keeps_shape(node)].append(node)
         for (axis, both), group in groups.items():
             axes = AXES if both else (axis,)
@@ -289,6 +295,14 @@ def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
 def _is_label(page: Page, node: int) -> bool:
     """Whether an element is a button or tag, whose padding is its shape."""
     return node in page.paragraphs and page.nodes[node].painted
+
+
+def _can_grow(page: Page, node: int) -> bool:
+    """Large photographs, bands and the bars of a chart can; small things would look odd."""
+    if node in page.pictures:
+        large = page.nodes[node].box.w > 0.27 * page.size[X]
+        return large and page.is_photo(node) and not page.is_positioned(node)
+    return not page.is_positioned(node) and page.nodes[node].box.h > 3 * page.text_px
 
 
 def _as_one(dials: list[_Dial]) -> list[_Dial]:

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from anypage.fitting.arranging import Arrangement, picture_filling, without_sizes
-from anypage.fitting.loosening import croppable, is_backdrop
-from anypage.fitting.mends import edits_of
+from anypage.fitting.loosening import is_backdrop
+from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.page import Page, X, Y, ink_of
 from anypage.fitting.source import Edit
 from anypage.fitting.values import length, number_of
@@ -90,7 +90,8 @@ class Folder:
         page = self._page
         aligned = page.source.value(node, "align-items") if page.direction(node) == Y else ""
         inset = min(min(self._side_space(child) for child in run) for run in runs)
-        gap = length(0 if inset or page.nodes[runs[0][-1]].painted else 1.6 * page.text_px)
+        banded = any(self._is_band(child) for child in page.flow[node])
+        gap = length(0 if banded else max(0, min(3 * page.text_px, 0.2 * height) - 2 * inset))
         arrangement.edits += edits_of(node, display="flex", flex_direction="row", column_gap=gap)
         arrangement.edits += edits_of(node, align_items="stretch")
         for run in runs:
@@ -102,6 +103,8 @@ class Folder:
                 "justify-content": self._justification(node, run),
                 "align-items": aligned,
                 "row-gap": page.source.value(node, "row-gap"),
+                "padding-top": self._end_space(node, run[0], 0, height),
+                "padding-bottom": self._end_space(node, run[-1], 1, height),
             }
             declarations = ";".join(f"{name}:{value}" for name, value in style.items() if value)
             arrangement.columns.append((run, declarations))
@@ -112,15 +115,29 @@ class Folder:
         page = self._page
         return page.margins(node, X)[1] + (page.insets(node, X)[1] if node in page.worded else 0)
 
+    def _is_band(self, node: int) -> bool:
+        """Whether an element is paint or picture from one side of its container to the other."""
+        page, element = self._page, self._page.nodes[node]
+        wide = element.box.w >= page.nodes[element.parent].box.w - 1
+        return wide and (page.has_ground(node) or is_backdrop(page, node))
+
+    def _end_space(self, node: int, child: int, end: int, height: float) -> str:
+        """The padding that a child needs now that it opens or closes a column."""
+        page, children = self._page, self._page.flow[node]
+        at_edge = page.nodes[node].box.h >= page.size[Y] - 1
+        if not at_edge or child == children[-end] or self._is_band(child):
+            return ""
+        neighbour = children[children.index(child) + 2 * end - 1]
+        if child not in page.worded and self._is_band(neighbour):
+            return ""  # a picture that stood on a band now stands on the edge
+        there = page.insets(node, Y)[end] + page.margins(child, Y)[end]
+        wanted = min(1.3 * page.margin, 0.09 * height) - there
+        return length(wanted) if wanted > 2 else ""
+
     def _justification(self, node: int, run: list[int]) -> str:
-        page = self._page
-        full = page.nodes[node].box.w - 1
-        banded = any(
-            page.nodes[n].painted and page.nodes[n].box.w >= full for n in (run[0], run[-1])
-        )
-        if len(run) > 1 and banded:
+        if len(run) > 1 and (self._is_band(run[0]) or self._is_band(run[-1])):
             return "space-between"
-        spread = "space-" in page.source.value(node, "justify-content")
+        spread = "space-" in self._page.source.value(node, "justify-content")
         return "space-evenly" if spread else "center"
 
     def _in_column(self, node: int, alone: bool) -> Iterator[Edit]:

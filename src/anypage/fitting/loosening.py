@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from anypage.core.document import Document
-from anypage.fitting.mends import edits_of
+from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, ends, extent, span
 from anypage.fitting.releasing import body_of_size
 from anypage.fitting.source import Edit, Source
@@ -53,7 +53,7 @@ def _natural_sizes(page: Page) -> Iterator[Edit]:
             yield Edit([node], "width", length(picture.box.w))
 
 
-def room_in(page: Page, node: int, axis: Axis) -> float:
+def _room_in(page: Page, node: int, axis: Axis) -> float:
     """An element's size inside its padding."""
     return extent(page.nodes[node].box, axis) - sum(page.insets(node, axis))
 
@@ -75,7 +75,7 @@ def _spanning(page: Page) -> Iterator[Edit]:
     """Boxes whose stated size happens to fill their container will go on filling it."""
     for parent, children in enumerate(page.flow):
         for axis in AXES:
-            room = room_in(page, parent, axis)
+            room = _room_in(page, parent, axis)
             sizes = {
                 n: extent(page.nodes[n].box, axis) + sum(page.margins(n, axis)) for n in children
             }
@@ -86,8 +86,24 @@ def _spanning(page: Page) -> Iterator[Edit]:
                     yield from _shared_row(page, children)
                     continue
             for node in stated:
+                box = page.nodes[node].box
+                major = box.h > 0.15 * page.size[Y] and room > 0
                 if abs(sizes[node] - room) < 2 and _is_given(page, parent, axis):
-                    yield from _filling(page, node, axis)
+                    if axis == X or major or node in page.pictures:
+                        yield from _filling(page, node, axis)
+                elif axis == X and major and _is_main_column(page, node):
+                    yield Edit(
+                        [node], page.size_property(node, X) or "", length(100 * box.w / room, "%")
+                    )
+                    yield from croppable(page, node)
+
+
+def _is_main_column(page: Page, node: int) -> bool:
+    parent = page.nodes[node].parent
+    if page.direction(parent) != X or node not in page.filled or not _is_given(page, parent, X):
+        return False
+    boxed = page.source.value(node, "box-sizing") == "border-box" or not sum(page.insets(node, X))
+    return boxed and page.nodes[node].box.w > 0.2 * page.size[X]
 
 
 def _is_given(page: Page, node: int, axis: Axis) -> bool:
@@ -98,7 +114,7 @@ def _is_given(page: Page, node: int, axis: Axis) -> bool:
     if axis == Y and page.direction(node) == X and len(page.flow[node]) > 1:
         return True
     size = extent(page.nodes[node].box, axis) + sum(page.margins(node, axis))
-    return abs(size - room_in(page, parent, axis)) < 2 and _is_given(page, parent, axis)
+    return abs(size - _room_in(page, parent, axis)) < 2 and _is_given(page, parent, axis)
 
 
 def _shared_row(page: Page, children: list[int]) -> Iterator[Edit]:
@@ -130,12 +146,6 @@ def _filling(page: Page, node: int, axis: Axis) -> Iterator[Edit]:
     yield from croppable(page, node)
 
 
-def croppable(page: Page, node: int) -> Iterator[Edit]:
-    """Lets a picture change shape without being stretched."""
-    if node in page.pictures and page.pictures[node].fit == "fill":
-        yield Edit([node], "object-fit", "cover" if page.is_photo(node) else "contain")
-
-
 def _anchored(page: Page) -> Iterator[Edit]:
     """Elements at page coordinates keep their place in proportion; those that touch move as one."""
     for axis in AXES:
@@ -150,7 +160,8 @@ def _anchored(page: Page) -> Iterator[Edit]:
                 yield Edit([node], SIZE[axis], f"calc(100% + {length(end - start - side)})")
                 yield from croppable(page, node)
             elif on_page and unit_of(page.source.value(node, name)) not in (None, "%"):
-                placed.append((start, end, node))
+                if page.source.value(node, ENDS[axis][1]) in ("", "auto"):
+                    placed.append((start, end, node))
         for group in _touching(sorted(placed)):
             low, high = group[0][0], max(end for _, end, _ in group)
             anchor = min(1.0, max(0.0, low / (side - high + low))) if side > high - low else 0.5

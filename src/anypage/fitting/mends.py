@@ -1,6 +1,6 @@
 """Edits that belong together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from anypage.core.document import Document
@@ -28,3 +28,9 @@ def mend(change: str, node: int, **values: str) -> Mend:
 def mended(page: Page, mends: Iterable[Mend]) -> Document:
     """The page with `mends` made."""
     return page.source.edited(edit for mend in mends for edit in mend.edits)
+
+
+def croppable(page: Page, node: int) -> Iterator[Edit]:
+    """Lets a picture change shape without being stretched."""
+    if node in page.pictures and page.pictures[node].fit == "fill":
+        yield Edit([node], "object-fit", "cover" if page.is_photo(node) else "contain")

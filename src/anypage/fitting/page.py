@@ -179,6 +179,17 @@ class Page:
         """The nearest positioned element from `node` up, or the body."""
         return next(filter(self.is_positioned, self.lineage(node)), 0)
 
+    @cached_property
+    def is_pinned(self) -> bool:
+        """Whether most of the text stands at coordinates, and so cannot reflow."""
+        pinned = sum(len(t.text) * (1 if self.anchor(t.node) else -1) for t in self.layout.texts)
+        return pinned > 0 and len({self.anchor(node) for node in self.paragraphs}) > 2
+
+    def has_ground(self, node: int) -> bool:
+        """Whether an element has a background, and not just a border."""
+        stated = (self.source.value(node, f"background{part}") for part in ("", "-color", "-image"))
+        return self.nodes[node].painted and any(stated)
+
     def is_photo(self, node: int) -> bool:
         """Whether a picture can lose its edges: a chart, logo or code cannot."""
         picture = self.pictures[node]

@@ -205,6 +205,13 @@ def add_margins(page: Page) -> Iterator[Mend]:
                     free = (n for n in page.lineage(node) if not bleeding & {*page.subtree(n)[1:]})
                     holder = [node, *free][-1]
                     values = {f"padding-{side}": length(round(page.margin * 1.2))}
+                    if (
+                        axis == Y
+                        and page.nodes[holder].box.h < page.size[Y] / 4
+                        and page.has_ground(holder)
+                    ):
+                        # The text of a band stays in its middle.
+                        values = {f"padding-{s}": length(round(page.margin * 0.7)) for s in ENDS[Y]}
                     if page.source.value(holder, "box-sizing") != "border-box":
                         values["box-sizing"] = "border-box"
                     yield mend("added a margin", holder, **values)

@@ -15,7 +15,7 @@ from anypage.fitting.page import AXES, Page, survey
 from anypage.fitting.placing import last_resorts, moves
 from anypage.fitting.squeezing import Squeezer
 from anypage.fitting.steps import Steps, run
-from anypage.fitting.strains import Strains, allowance, strains_of
+from anypage.fitting.strains import Strains, strains_of
 from anypage.fitting.typesetting import type_changes
 from anypage.quality import inspect
 
@@ -38,20 +38,15 @@ def fit(document: Document) -> Fitted:
     return fit_many([document])[0]
 
 
-def fit_many(documents: Sequence[Document], template: Document | None = None) -> list[Fitted]:
-    """As `fit` for each page; they share their trips to the browser.
-
-    Pages filled from a `template` are held to it: one is also repaired if its content runs further
-    into some padding than the template's does.
-    """
-    accepted = allowance(run([survey([template])])[0][0]) if template else None
-    return run([_fit(document, accepted) for document in documents])
+def fit_many(documents: Sequence[Document]) -> list[Fitted]:
+    """As `fit` for each page; they share their trips to the browser."""
+    return run([_fit(document) for document in documents])
 
 
-def _fit(document: Document, accepted: Strains | None) -> Steps[Fitted]:
+def _fit(document: Document) -> Steps[Fitted]:
     (page,) = yield from survey([document])
-    if page.errors or (accepted is not None and is_strained(page, accepted)):
-        return (yield from repair(page, accepted or {}))
+    if page.errors:
+        return (yield from repair(page, {}))
     return Fitted(document, page.layout, tuple(page.faults))
 
 

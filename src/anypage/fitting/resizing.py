@@ -18,7 +18,7 @@ from anypage.fitting.page import Page, X, Y, survey
 from anypage.fitting.repairing import Fitted, fit, is_strained, repair
 from anypage.fitting.source import Edit, Source
 from anypage.fitting.steps import Steps, run
-from anypage.fitting.strains import Strains, allowance
+from anypage.fitting.strains import Strains, allowance, renumbered
 from anypage.fitting.values import with_lengths_scaled
 
 # Shapes closer than this (a ratio of aspect ratios) keep their arrangement.
@@ -91,16 +91,15 @@ def _at_best_scale(
     ratios = canvas.width / page.size[X], canvas.height / page.size[Y]
     by_area = math.sqrt(math.prod(ratios))
     low, high = min(min(ratios), by_area / 1.8), by_area
+    if page.is_pinned:
+        low, high = 0.9 * min(ratios), min(ratios)
     tried: list[_Candidate] = []
     for step in range(_HALVINGS + 1):
         scale = round(math.sqrt(low * high) if step else high, 3)
         (scaled,) = yield from survey([_scaled(source, scale, canvas)])
         if arrangement.columns and is_restyled(page, scaled):
             return None
-        accepted = {
-            strain._replace(scope=numbers[strain.scope], node=numbers[strain.node]): amount
-            for strain, amount in allowance(original, scale).items()
-        }
+        accepted = renumbered(allowance(original, scale), numbers)
         changes = (f"scaled to {scale:.0%}", *filter(None, [arrangement.change]))
         cost = loss(original, scaled) + _CHANGE_COST * bool(arrangement.change)
         cramped = any(fault.code != "text-too-small" for fault in scaled.errors)
@@ -131,7 +130,7 @@ def _finish(original: Page, candidate: _Candidate) -> Steps[tuple[float, Fitted]
 def _spread(original: Page, page: Page, accepted: Strains) -> Steps[Page]:
     """Let spaces and pictures take up the height that the new canvas has to spare."""
     wanted = min(0.97, original.content_need(0, Y) / original.size[Y]) * page.size[Y]
-    if page.content_need(0, Y) > 0.95 * wanted or page.errors:
+    if page.content_need(0, Y) > 0.95 * wanted or page.errors or page.is_pinned:
         return page
     dials, best = Dials(page), page
     low, high = 0.0, 1.0
@@ -154,7 +153,7 @@ def _distributed(page: Page) -> Iterator[Edit]:
     """Columns that end well short of their foot share out the room that is left."""
     for node in sorted(page.worded):
         box, children = page.nodes[node].box, page.flow[node]
-        if not children or node in page.paragraphs or box.h < 0.25 * page.size[Y]:
+        if not children or node in page.paragraphs or box.h < 0.5 * page.size[Y]:
             continue
         top, bottom = page.insets(node, Y)
         above = min(page.nodes[n].box.y - page.margins(n, Y)[0] for n in children) - box.y - top

@@ -4,7 +4,7 @@ A fault is a hard strain. Content that runs into its container's padding is a so
 may be sound, but a designer would not leave it so.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from anypage.core.fault import Fault
@@ -51,6 +51,15 @@ def allowance(page: Page, scale: float = 1.0) -> Strains:
     """The soft strains that a page has by design, as far as a page derived from it may have them."""
     soft = strains_of(page, page.layout, ())
     return {strain: amount * scale + _SLACK_PX for strain, amount in soft.items()}
+
+
+def renumbered(strains: Strains, numbers: Mapping[int, int]) -> Strains:
+    """Strains as a page knows them whose elements have these new numbers."""
+    return {
+        strain._replace(scope=numbers[strain.scope], node=numbers[strain.node]): amount
+        for strain, amount in strains.items()
+        if strain.node in numbers
+    }
 
 
 def scope_of(page: Page, node: int, axis: Axis) -> int:

@@ -1,0 +1,78 @@
+"""Fitting and resizing, beside shrinking all fonts alike in a warm Playwright page."""
+
+import statistics
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from anypage.browser import measure
+from anypage.core.canvas import Canvas
+from anypage.core.document import Document
+from anypage.core.fault import errors
+from anypage.dialect import parse
+from anypage.fitting import Fitted, fit, fit_many, resize
+from benchmarks.harness import Corpus, Row, command, peer_html, playwright_page, timed_ms
+from tests.fitting.straining import HABITS, bigger, longer, narrower, opened, shorter, type_kept
+
+_PEER = "all fonts shrunk alike by bisection, warm Playwright"
+_STRAINS = ((longer, 1.6), (bigger, 1.5), (shorter, 0.65), (narrower, 0.75))
+_OVERFLOWS = "() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+
+
+def run(corpus: Corpus) -> Iterator[Row]:
+    paths = corpus.files("strained", "*.html")
+    strained = [opened(path) for path in paths]
+    fitted = fit_many(strained)
+    with playwright_page() as page:
+        _shrink(page, strained[0])
+        peer_ms = statistics.median(timed_ms(partial(_shrink, page, d)) for d in strained[::3])
+    ms = statistics.median(timed_ms(partial(fit, document)) for document in strained[::3])
+    yield Row("fit, one strained page, median", ms, _PEER, peer_ms, note=_quality(strained, fitted))
+
+    pages = [opened(path) for path in (*corpus.files("pages", "*.html"), *HABITS)]
+    others = [strain(page, amount) for page in pages for strain, amount in _STRAINS]
+    fitted = []
+    ms = timed_ms(lambda: fitted.extend(fit_many(others)), len(others))
+    yield Row("fit_many, other strains, a page", ms, note=_quality(others, fitted))
+
+    for cards in (30, 300):
+        yield Row(f"fit, a page of {cards} cards", timed_ms(partial(fit, _cards(cards))))
+    for size in ("letter", "story", "slide"):
+        ms = statistics.median(timed_ms(partial(resize, p, Canvas.parse(size))) for p in pages[::4])
+        yield Row(f"resize to {size}, median", ms)
+    with tempfile.TemporaryDirectory() as scratch:
+        ms, peak_mb = command("fit", paths[0], "-o", Path(scratch, "page.html"))
+        yield Row("`anypage fit`, cold", ms, peak_mb=peak_mb)
+
+
+def _quality(documents: list[Document], fitted: list[Fitted]) -> str:
+    """Of the pages that needed repair, how many are sound and how much type they keep."""
+    pairs = [
+        (b, f) for b, f in zip(measure(documents), fitted, strict=True) if f.changes or f.advice
+    ]
+    sound = sum(not errors(after.faults) for _, after in pairs)
+    kept = statistics.mean(type_kept(before, after.layout) for before, after in pairs)
+    return f"{sound} of {len(pairs)} sound, {kept:.1%} of type size kept"
+
+
+def _shrink(page: Any, document: Document) -> None:
+    size = [document.canvas.width, document.canvas.height]
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    low, high = 0.4, 1.0
+    for _ in range(6):
+        share = (low + high) / 2
+        page.set_content(peer_html(bigger(document, share)))
+        low, high = (share, high) if page.evaluate(_OVERFLOWS) == size else (low, share)
+
+
+def _cards(count: int) -> Document:
+    height = 22 * count
+    css = (
+        f"*{{margin:0}}body{{box-sizing:border-box;width:1600px;height:{height}px;padding:60px;"
+        "display:grid;grid-template-columns:repeat(6,1fr);gap:24px;font:24px Inter}"
+        "div{padding:16px;background:#eef}"
+    )
+    card = "<div><h3>Stall</h3><p>Cheese, honey and cider</p></div>"
+    return parse(f"<style>{css}</style>{card * count}", Canvas(1600, height))

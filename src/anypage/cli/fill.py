@@ -1,0 +1,46 @@
+"""`anypage fill`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import anypage
+from anypage.cli import options
+from anypage.cli.presenting import print_json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("template", type=Path, help="an HTML page with {{column}} fields")
+    parser.add_argument("rows", type=Path, help="a CSV or XLSX file with a header row")
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        required=True,
+        metavar="OUT",
+        help="'out/{column}.pdf' (or .png, .jpg, .html, .pptx) for a file a row; "
+        "all.pdf or all.pptx for one file; repeatable",
+    )
+    options.add_size(parser, "the body's size")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    outcome = anypage.fill(args.template, args.rows, *args.output, size=args.size)
+    if args.json:
+        print_json(
+            {
+                "sound": outcome.sound,
+                "files": list(map(str, outcome.files)),
+                "pages": outcome.pages,
+                "fitted": outcome.fitted,
+                "problems": [problem._asdict() for problem in outcome.problems],
+                "notes": outcome.notes,
+            }
+        )
+    else:
+        summary = f"{outcome.pages:,} page(s), {outcome.fitted:,} of them fitted"
+        notes = (f"note: {note}" for note in outcome.notes)
+        print(*notes, *outcome.problems, summary, sep="\n", file=sys.stderr)
+        print(*outcome.files, sep="\n")
+    return 0 if outcome.sound else 1

@@ -1,0 +1,83 @@
+"""Fitting pages filled from one template, so that they still look like a set."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from anypage.core.document import Document
+from anypage.core.layout import Text
+from anypage.fitting.page import Page, X, Y, survey
+from anypage.fitting.repairing import Fitted, is_strained, repair
+from anypage.fitting.source import Edit
+from anypage.fitting.steps import Steps, run
+from anypage.fitting.strains import Strains, allowance, renumbered
+from anypage.fitting.typesetting import type_changes
+from anypage.fitting.values import length
+
+# Few steps, so that many pages end up with the same CSS and can be printed together.
+_SHARES = (0.85, 0.72, 0.6, 0.5)
+_ABOVE_RUNNING_TEXT = 1.25
+
+
+def fit_series(documents: Sequence[Document], template: Document) -> list[Fitted]:
+    """Fit pages that differ from `template` only in their words and pictures.
+
+    A page is repaired if it is unsound, or runs further into some padding than the template does.
+    Display type that has grown gives way first, so that the rest stays as on the other pages.
+    """
+    ((model,),) = run([survey([template])])
+    allowed = allowance(model)
+    return run([_fit(document, model, allowed) for document in documents])
+
+
+def _fit(document: Document, model: Page, allowed: Strains) -> Steps[Fitted]:
+    (page,) = yield from survey([document])
+    numbers = dict(zip(_without_breaks(model), _without_breaks(page), strict=False))
+    accepted = renumbered(allowed, numbers)
+    strained = bool(page.errors) or is_strained(page, accepted)
+    grown = _grown(model, page, numbers, strained)
+    best = page
+    for share in _SHARES if grown else ():
+        if not strained and _has_air(model, best):
+            break
+        (best,) = yield from survey([_reduced(page, grown, share, model.text_px)])
+        strained = bool(best.errors) or is_strained(best, accepted)
+    changes = tuple(type_changes(page.layout, best.layout))
+    if strained:
+        fitted = yield from repair(best, accepted)
+        return replace(fitted, changes=changes + fitted.changes)
+    return Fitted(best.document, best.layout, tuple(best.faults), changes)
+
+
+def _has_air(model: Page, page: Page) -> bool:
+    """Whether a page keeps half of the spare height that sets the template's parts apart."""
+    spare = max(0.0, model.size[Y] - model.content_need(0, Y))
+    return page.content_need(0, Y) <= model.content_need(0, Y) + spare / 2 + 1
+
+
+def _reduced(page: Page, texts: list[Text], share: float, running_px: float) -> Document:
+    floor = _ABOVE_RUNNING_TEXT * running_px
+    sizes = {t.node: page.font_size(t.node) * max(share, floor / t.size) for t in texts}
+    return page.source.edited(Edit([n], "font-size", length(size)) for n, size in sizes.items())
+
+
+def _without_breaks(page: Page) -> list[int]:
+    """A cell with several lines adds `br` elements; nothing else differs."""
+    return [index for index, node in enumerate(page.nodes) if node.tag != "br"]
+
+
+def _grown(model: Page, page: Page, numbers: dict[int, int], strained: bool) -> list[Text]:
+    """The display type that has more lines than the template's, or is too wide for its box."""
+    fixed = {(numbers.get(text.node), text.text) for text in model.layout.texts}
+    lines = {numbers.get(n): sum(len(t.lines) for t in ts) for n, ts in model.paragraphs.items()}
+    tight = {strain.node for strain in (allowance(page) if strained else ()) if strain.axis == X}
+    tight |= {fault.node for fault in page.errors if fault.node}
+    return [
+        text
+        for block, texts in page.paragraphs.items()
+        if sum(len(text.lines) for text in texts) > lines.get(block, 0)
+        or tight.intersection(page.lineage(block))
+        if any((text.node, text.text) not in fixed for text in texts)
+        for text in texts
+        if text.size > _ABOVE_RUNNING_TEXT * model.text_px
+    ]

@@ -1,0 +1,57 @@
+import pytest
+
+from anypage.core.canvas import Canvas
+from anypage.dialect import parse
+from anypage.fitting.source import Edit, Source
+from anypage.fitting.values import scaled, with_lengths_scaled
+from tests.fitting.straining import HABITS
+
+BODY = '<p class="a">One</p><p class="a b">Two</p><p id="c" style="top: 1px">Three</p>'
+
+
+def source(css):
+    return Source(parse(f"<style>{css}</style>{BODY}", Canvas(600, 400)))
+
+
+@pytest.mark.parametrize("path", HABITS, ids=lambda path: path.stem)
+def test_a_page_without_edits_is_written_back_to_the_letter(path):
+    document = parse(path.read_text("utf-8"), Canvas(600, 400))
+    assert Source(document).edited([]).html == document.html
+
+
+def test_the_cascade_heeds_specificity_importance_and_media():
+    css = ".a{top:2px}p{top:3px;left:1px!important}#c{left:5px}@media(max-width:99px){.a{top:9px}}"
+    found = source(css)
+    assert [found.value(1, "top"), found.value(3, "top"), found.value(3, "left")] == [
+        "2px",
+        "1px",
+        "1px",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("css", "edit", "written"),
+    [
+        (
+            ".a { padding: 9px; }",
+            Edit([1, 2], "padding-top", "4px"),
+            ".a { padding: 4px 9px 9px; }",
+        ),
+        (".a{font:700 20px/1.5 Inter}", Edit([1, 2], "font-size", "9px"), "700 9px/1.5 Inter"),
+        (".a {\n  top: 0;\n}", Edit([1, 2], "left", "0"), ".a {\n  top: 0;\n  left: 0;\n}"),
+        (".a{top:2px}", Edit([2], "top", "4px"), ".a{top:2px}\n.a.b{top:4px}"),
+        ("", Edit([3], "top", "4px"), 'style="top: 4px"'),
+        ("p{--p:1px 2px;padding:var(--p)}", Edit([1, 2, 3], "padding-top", "0"), ";padding-top:0}"),
+    ],
+)
+def test_an_edit_goes_where_an_author_would_put_it(css, edit, written):
+    assert written in source(css).edited([edit]).html
+
+
+def test_scaling_twice_gives_one_calc():
+    assert scaled(scaled("var(--gap)", 0.5), 0.5) == "calc(var(--gap) * 0.25)"
+
+
+def test_scaling_spares_strings_addresses_and_relative_lengths():
+    value = "0 2px 1em #1e1 url(\"10px.png\") '3px' calc(50% - 4mm)"
+    assert with_lengths_scaled(value, 2) == value.replace("2px", "4px").replace("4mm", "8mm")
