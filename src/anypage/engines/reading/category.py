@@ -54,9 +54,9 @@ def _by_ending(word: str) -> Category | None:
 
 
 def refine(named: Category, text: str) -> Category:
-    """A more particular category, if `named` stands for a family: a flyer about bedrooms."""
+    """A more particular category, if `named` stands for its family: a flyer about bedrooms."""
     family = [c for c in categories().values() if _noun(c) == _noun(named)]
-    if named is not family[0]:
+    if named is not categories_by_name().get(_noun(named)):
         return named
     if named.form == "poster":  # people say "flyer" and "poster" for the same things
         family += [c for c in categories().values() if c.form == "poster" and c not in family]

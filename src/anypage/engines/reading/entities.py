@@ -2,11 +2,9 @@
 
 import re
 
-from anypage.engines.reading.lexicon import CODES, Lexicon, fold
+from anypage.engines.reading.lexicon import CODES, SOFT_COMMA, SOFT_STOP, Lexicon, fold
 from anypage.engines.reading.text import Text
 
-#: Stand-ins for punctuation that ends nothing: "Dr.", "4.5", "4,150", "(vegan, spicy)".
-SOFT_STOP, SOFT_COMMA = "․", "‚"
 _SOFTEN = str.maketrans(".,;", SOFT_STOP + SOFT_COMMA * 2)
 _ORDER = "EMAIL URL HANDLE QUOTED ACCOUNT MONEY PERCENT DATE PERIOD TIME ADDRESS PHONE"
 _FIELD = re.compile(r"\{\{[^{}]{1,80}\}\}")

@@ -20,6 +20,9 @@ _KINDS = "FIELD URL EMAIL HANDLE QUOTED ACCOUNT DATE PERIOD TIME MONEY PERCENT A
 #: The private-use character that stands for each kind of entity in a mask.
 CODES = {kind: chr(0xE000 + number) for number, kind in enumerate(_KINDS.split())}
 
+#: Stand-ins in a mask for punctuation that ends nothing: "Dr.", "4.5", "(vegan, spicy)".
+SOFT_STOP, SOFT_COMMA = "․", "‚"
+
 _NOT_INSIDE_WORD = r"(?!(?<=\w)\w)"
 _PUNCTUATION = dict(zip("’‘–—−‐‑、،؛\t", "''-----,,; ", strict=True))
 
@@ -28,7 +31,9 @@ class _Folding(dict[int, str]):
     def __missing__(self, point: int) -> str:
         character = chr(point)
         base, *marks = unicodedata.normalize("NFKD", character)
-        if character in CODES.values():
+        if character == SOFT_STOP:
+            base = character
+        elif character in CODES.values():
             base = "¤"
         elif not base.isascii() or not all(map(unicodedata.combining, marks)):
             base = _PUNCTUATION.get(character, character)

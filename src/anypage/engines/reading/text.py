@@ -60,6 +60,19 @@ class Text:
         parts = (self[a:b].trim() for a, b in zip(edges[::2], edges[1::2], strict=True))
         return [part for part in parts if part]
 
+    def sentences(self) -> list["Text"]:
+        """The sentences, including those that end inside quotation marks."""
+        parts = []
+        for part in self.split("{sentence_end}"):
+            start = 0
+            for hit in part.finditer("{QUOTED}(?= (?-i:[A-Z]))"):
+                end = hit.found.end()
+                if part.raw[end - 2] in ".!?":
+                    parts.append(part[start:end].trim())
+                    start = end
+            parts.append(part[start:].trim())
+        return parts
+
     def trim(self) -> "Text":
         """Without the spaces, separators and dashes at its ends. A minus sign stays."""
         start, end = 0, len(self.mask.rstrip(_EDGE + "-"))

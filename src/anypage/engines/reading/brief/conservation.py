@@ -29,7 +29,7 @@ def conserve(brief: str, outline: Outline, spent: Iterable[str], lexicon: Lexico
         plain = html.unescape(_MARKUP.sub(" ", line))
         if not _missing(plain, known, lexicon):
             continue
-        for sentence in mark(" ".join(plain.split()), lexicon).split("{sentence_end}"):
+        for sentence in mark(" ".join(plain.split()), lexicon).sentences():
             if missing := _missing(sentence.raw, known, lexicon):
                 lost.append(Item(text=sentence.raw.lstrip("#>*- ")))
                 known |= missing

@@ -250,6 +250,8 @@ def _rank(row: Row, sheet: Sheet) -> int:
 def _as_copy(row: Row) -> Item:
     """A fragment of a request, with the capitals that a line of copy starts with."""
     item = row.item
+    if row.role == "entries" and not item.title:
+        item = replace(item, title=item.text, text="")
     continues = row.role in ("facts", "offer", "priced", "figures")
     return replace(
         item,

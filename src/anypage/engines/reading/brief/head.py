@@ -2,7 +2,7 @@
 
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import Row, Sheet, Slot
-from anypage.engines.reading.brief.wording import capitalise, name_case
+from anypage.engines.reading.brief.wording import capitalise, is_series, name_case
 from anypage.engines.reading.entities import mark
 
 _LONGEST_TITLE = 12  # words
@@ -26,7 +26,8 @@ def settle_head(sheet: Sheet) -> None:
         head["kicker"] = " · ".join(filter(None, (topic, head.get("kicker"))))
     if sheet.form == "certificate" and candidates and not sheet.is_copy:
         head.setdefault("kicker", sheet.lexicon.label("certificate"))
-        head.setdefault("lead_in", sheet.lexicon.label("presented"))
+        is_deed = mark(head.get("subtitle", ""), sheet.lexicon).match("{achieved}")
+        head.setdefault("lead_in", sheet.lexicon.label("certifies" if is_deed else "presented"))
     if sheet.form == "cover" and not sheet.is_copy:
         _cover_head(sheet)
     if "subtitle" not in head and not sheet.is_copy and (row := _opening_remark(sheet)):
@@ -85,7 +86,7 @@ def _opening_remark(sheet: Sheet) -> Row | None:
         return None
     first = remarks[0]
     words = mark(first.item.text[:200], sheet.lexicon)
-    is_first = first is sheet.rows[0]
+    is_first = first is sheet.rows[0] or (sheet.form in ("menu", "price-list") and is_series(words))
     return first if is_first and 1 <= words.word_count <= _LONGEST_SUBTITLE else None
 
 

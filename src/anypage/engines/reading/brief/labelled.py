@@ -4,7 +4,7 @@ from anypage.core.outline import Item
 from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
 from anypage.engines.reading.brief.asides import is_aside, is_design_only
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Kind, Sheet, Slot
-from anypage.engines.reading.brief.wording import is_series, name_case, series, unquote
+from anypage.engines.reading.brief.wording import date_case, is_series, name_case, series, unquote
 from anypage.engines.reading.entities import number_in
 from anypage.engines.reading.text import Text
 
@@ -46,7 +46,11 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
             sheet.add("tags" if is_tags else "list", Item(text=part.raw), heading=label.raw)
     elif value.word_count <= _LONGEST_FACT:
         kind = next((kind for kind, pattern in _KINDS.items() if value.search(pattern)), "")
-        words = name_case(value) if kind and not sheet.is_copy else value.raw
+        words = (
+            (name_case if kind == "address" else date_case)(value)
+            if kind and not sheet.is_copy
+            else value.raw
+        )
         sheet.add("facts", Item(label=label.raw, value=words), kind)
     else:
         sheet.add("paragraph", Item(title=label.raw, text=value.raw))

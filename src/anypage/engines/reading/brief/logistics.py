@@ -5,8 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from anypage.core.outline import Item
-from anypage.engines.reading.brief.sheet import Kind, Row, Sheet
-from anypage.engines.reading.brief.wording import name_case
+from anypage.engines.reading.brief.sheet import DATA_FORMS, Kind, Row, Sheet
+from anypage.engines.reading.brief.wording import date_case, name_case
 from anypage.engines.reading.text import Text
 
 _PLACE_WORD = "(?!{minor} |{verb} ){word}"
@@ -32,6 +32,7 @@ class Unit(NamedTuple):
     start: int
     value_start: int
     end: int
+    follows_at: bool
 
 
 def first_run(clause: Text) -> list[Unit]:
@@ -46,7 +47,12 @@ def first_run(clause: Text) -> list[Unit]:
         if hit["link"].fullmatch("{since}") and not _is_range(hit[group]):
             value_start = start  # "from May 5" is not "May 5"
         unit = Unit(
-            kind, clause[value_start : hit.found.end()], start, value_start, hit.found.end()
+            kind,
+            clause[value_start : hit.found.end()],
+            start,
+            value_start,
+            hit.found.end(),
+            bool(hit[0].match("{at}")),
         )
         if run and not clause[run[-1].end : start].fullmatch(" ?(?:-|{and}|{or}|{at}|{in})? ?"):
             if _is_convincing(run):
@@ -61,9 +67,13 @@ def _is_range(value: Text) -> bool:
 
 
 def _is_convincing(run: list[Unit]) -> bool:
-    """ "In Blue" is no place; "at The Foundry" and "in Linden Hall" are."""
+    """ "In Blue" and "at Tiffany's" are no places; "at The Foundry" and "in Linden Hall" are."""
     return any(
-        unit.kind != "place" or unit.start == 0 or unit.value.search("{venue}") for unit in run
+        unit.kind != "place"
+        or unit.start == 0
+        or unit.value.search("{venue}")
+        or (unit.follows_at and unit.value.match("{name}") and unit.value.word_count > 1)
+        for unit in run
     )
 
 
@@ -82,6 +92,8 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
         after = tail.after
     label = before.drop_start("{aside_link}|{article} |{possessive}|{with}")
     label = label.drop_end("{happening}|{copula}|{article}|{contact_link}(?! *\\w)")
+    if not before and after and after.word_count <= 2 and sheet.form in DATA_FORMS:
+        return None  # "Q3 2027 review"
     if _runs_on(after):
         return _read_purpose(clause, label, run, after, sheet)
     if previous and previous.kind == "remark" and label and not label.search("{known_label}"):
@@ -138,11 +150,12 @@ def _note(clause: Text, label: Text, run: list[Unit], sheet: Sheet, previous: Ro
         own = whens if run[0] in whens else wheres
         others = [unit for unit in whens + wheres if unit not in own]
         item = Item(label=label.raw, value=_joined(clause, own), text=_joined(clause, others))
-        sheet.add("facts", item, _kind(own[0]))
+        sheet.add("facts", item, _kind(own[0])).ends_in_place = run[-1] in wheres
     else:
         for unit in whens + wheres:
             if not _extends(previous, unit):
-                previous = sheet.add("facts", Item(value=name_case(unit.value)), _kind(unit))
+                previous = sheet.add("facts", Item(value=_cased(unit.value, unit)), _kind(unit))
+                previous.ends_in_place = unit in wheres
     for unit in run:
         if unit.kind == "contact":
             own_label = label.raw if unit is run[0] else ""
@@ -162,17 +175,25 @@ def _joined(clause: Text, units: list[Unit]) -> str:
             spans[-1][1] = unit.end
         else:
             spans.append([unit.value_start, unit.end])
-    return ", ".join(name_case(clause[start:end]) for start, end in spans)
+    return ", ".join(_cased(clause[start:end], units[0]) for start, end in spans)
+
+
+def _cased(words: Text, unit: Unit) -> str:
+    return date_case(words) if unit.kind in ("date", "time") else name_case(words)
 
 
 def _extends(previous: Row | None, unit: Unit) -> bool:
-    """An address joins the venue before it, and a time the labelled date before it."""
+    """An address joins the venue before it, a time the times or the labelled date before it."""
     if previous is None or previous.role != "facts":
         return False
-    is_address = unit.kind in ("address", "place") and previous.kind in ("place", "address")
-    is_hour = unit.kind == "time" and previous.kind == "date" and bool(previous.item.label)
+    item = previous.item
+    if unit.kind == previous.kind == "time" and not item.text:
+        previous.item = replace(item, value=f"{item.value}, {unit.value.raw}")
+        return True
+    is_address = unit.kind in ("address", "place") and previous.ends_in_place
+    is_hour = unit.kind == "time" and previous.kind == "date" and bool(item.label)
     if is_address or is_hour:
-        _append(previous, name_case(unit.value))
+        _append(previous, _cased(unit.value, unit))
     return is_address or is_hour
 
 
@@ -183,13 +204,13 @@ def _continues_place(clause: Text, sheet: Sheet, previous: Row | None) -> bool:
     is_venue = clause.fullmatch(f"(?:{{article}} ?)?(?:{_PLACE_WORD} ){{0,3}}{{venue_phrase}}")
     if clause.match("{not_a_place}"):
         return False
-    if previous.kind in ("place", "address"):
+    if previous.ends_in_place:
         is_town = clause.fullmatch(r"(?:\d{4,5} )?{name}(?: [\dA-Z]{3,5}){0,2}|\d{4,5} {word}")
         if (is_town and not clause.search("{known_label}|{free}|{job}")) or is_venue:
             _append(previous, name_case(clause))
             return True
     elif is_venue and previous.kind in ("date", "time"):
-        sheet.add("facts", Item(value=name_case(clause)), "place")
+        sheet.add("facts", Item(value=name_case(clause)), "place").ends_in_place = True
         return True
     return False
 

@@ -61,7 +61,10 @@ def _is_descriptor(words: Text) -> bool:
 def read_request(request: Request, sheet: Sheet) -> Text:
     """Note what the request says about the page, and return the words after it."""
     sheet.cues += [request.asking.raw, request.name.raw]
-    descriptor = request.descriptor.drop_start("{indefinite} |{possessive} |(?-i:the) |one ")
+    descriptor = request.descriptor.drop_start(
+        "{indefinite}|{possessive}|(?-i:the)|(?-i:[oO]ne) (?!page)"
+    )
+    sheet.cues.append(request.descriptor.raw.removesuffix(descriptor.raw))
     while descriptor and (wish := descriptor.match(_wish_pattern(descriptor))):
         sheet.asides.append(wish[0].raw)
         descriptor = wish.after.drop_start("{and}|{degree}")
@@ -139,6 +142,12 @@ def _subject_end(words: Text) -> int:
     if stop := words.search(stops):
         ends.append(stop.found.start())
     end = min(ends, default=len(words))
+    if (
+        ends
+        and words[:end].fullmatch("{capitalised} ?")
+        and words.fullmatch("{capitalised} {at} {article} {capitalised}")
+    ):
+        return len(words)  # "Night at the Museum"
     label = words[:end].search("(?<= ){logistic_label}(?: {minor})? ?$") if ends else None
     return label.found.start() if label else end
 

@@ -29,7 +29,11 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     reader = _Sentence(sheet, is_last)
     has_stop = sentence.mask.endswith((".", "。")) and not sentence.mask.endswith("..")
     reader.read(sentence[:-1] if has_stop else sentence)
-    if has_stop and (last := reader.open_remark):
+    if (
+        has_stop
+        and (last := reader.open_remark)
+        and (sheet.is_copy or last.item.text.count(" ") > 2)
+    ):
         last.item = replace(last.item, text=last.item.text + sentence.raw[-1])
     sheet.heading = heading
 

@@ -69,7 +69,7 @@ def _opening_sentences(lines: list[Line], lexicon: Lexicon) -> list[Text]:
     first = lines[0]
     if first.kind != "plain" or len(first.text) > 4 * LONGEST_SENTENCE:
         return []
-    return mark(" ".join(first.text.split()), lexicon).split("{sentence_end}")
+    return mark(" ".join(first.text.split()), lexicon).sentences()
 
 
 def _is_intention(sentences: list[Text]) -> bool:

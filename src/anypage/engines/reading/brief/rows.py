@@ -36,7 +36,7 @@ def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item 
             and len(list(line.finditer(rf"{BARE_PRICE}(?! ?{{unit}})"))) > 1
         ):
             return None
-    if len(prices) != 1 or line.search("{deal}"):
+    if len(prices) != 1 or prices[0].before.search(rf"{BARE_PRICE},") or line.search("{deal}"):
         return None
     hit = prices[0]
     price = (hit[1] or hit[2]).raw

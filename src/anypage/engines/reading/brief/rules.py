@@ -77,7 +77,7 @@ def _names_someone(groups: dict[str, Text]) -> bool:
 def _head_words(slot: str, words: Text) -> str:
     if words.has("QUOTED") or slot in ("kicker", "lead_in") or words.word_count > 5:
         return unquote(words)
-    if slot == "subtitle" and words.match("{for}|{achieved}"):
+    if slot == "subtitle" and words.match("{for}|{achieved}|{in}"):
         return words.raw
     return (
         person_case(words)

@@ -73,7 +73,7 @@ class Section:
             span = self._span(at, lambda i: len(_cells(self.lines[i].text)) == width)
             cells, taken = [_cells(self.lines[i].text) for i in span], len(span)
         days = sum(
-            bool(mark(cell, self.sheet.lexicon).fullmatch("{weekday}․?\\.?|{DATE}"))
+            bool(mark(cell, self.sheet.lexicon).fullmatch("{weekday}[․.]?|{DATE}"))
             for cell in cells[0]
         )
         row = self.sheet.add("week" if days >= 3 and days == len(cells[0]) - 1 else "table", Item())
@@ -286,7 +286,7 @@ class Section:
     def _prose(self, at: int) -> int:
         sheet, text = self.sheet, self.texts[at]
         if not sheet.is_copy:
-            sentences = text.split("{sentence_end}")
+            sentences = text.sentences()
             for sentence in sentences:
                 is_last = (
                     self.ends_brief and at == len(self.lines) - 1 and sentence is sentences[-1]
@@ -343,7 +343,7 @@ class Section:
             section=sheet.section,
             is_copy=True,
         )
-        for sentence in [text] if is_labelled else text.split("{sentence_end}"):
+        for sentence in [text] if is_labelled else text.sentences():
             read_sentence(sentence, trial)
         remarks = [row for row in trial.rows if row.kind == "remark"]
         is_strip = text.search(" [|·•/] ") and len(remarks) < len(trial.rows)

@@ -29,6 +29,7 @@ class Row:
     section: int = 0
     place: Place = "body"
     is_copy: bool = False  # from finished text: its order and letter case are the user's
+    ends_in_place: bool = False  # so that an address or town may follow
     header: tuple[str, ...] = ()
     cells: tuple[tuple[str, ...], ...] = ()
 

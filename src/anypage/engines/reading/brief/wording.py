@@ -17,10 +17,19 @@ def capitalise(words: str) -> str:
 
 
 def name_case(text: Text) -> str:
-    """A name, place or date with the capitals that it was typed without."""
+    """A name or place with the capitals that it was typed without."""
     if text.lexicon.lang != "en":
         return capitalise(text.raw)
     return person_case(text)
+
+
+def date_case(text: Text) -> str:
+    """A date or time with capitals on its first word and, in English, its months and days."""
+    named = text.lexicon.pattern("{month}|{weekday}")
+    is_english = text.lexicon.lang == "en"
+    return capitalise(
+        named.sub(lambda found: capitalise(found[0]), text.raw) if is_english else text.raw
+    )
 
 
 def person_case(text: Text) -> str:
@@ -50,7 +59,7 @@ def series(text: Text) -> list[Text]:
     last = parts.pop()
     if final := last.match("{and} "):
         return [*parts, final.after]
-    links = [hit for hit in last.finditer(" (?!&){and} ") if "(" not in hit.before.mask]
+    links = [hit for hit in last.finditer(" (?!&){and} ") if not hit.before.search(r"\([^)]*$")]
     if links and not last.search("{fixed_pair}$"):
         return [*parts, links[0].before, links[0].after]
     return [*parts, last]

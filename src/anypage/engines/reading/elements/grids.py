@@ -5,8 +5,10 @@ A record's fields are "header", "cell", "more" (a cell's next line), or a total'
 
 from anypage.engines.reading.elements.segmentation import Segment, Span, Traits
 
-_NUMERIC = frozenset({"money", "percent", "index", "number", "figure", "time", "date", "period"})
-_WORDY = frozenset({"titled", "short", "caps", "section", "lower", "weekday", "numbered"})
+_NUMERIC = frozenset(
+    {"money", "percent", "index", "number", "figure", "time", "hours", "date", "period"}
+)
+_WORDY = frozenset({"titled", "short", "caps", "section", "lower", "weekday", "numbered", "label"})
 _MOST_COLUMNS = 9
 _MOST_LINES = 3  # in one cell of a week
 _PER_TEXT = 1.6  # more than any other reading of the same texts is worth
@@ -38,7 +40,7 @@ def _week(traits: list[Traits], start: int) -> list[Record]:
         return []
     records = [[("header", index) for index in range(start, at)]]
     lines = 0
-    while at < len(traits) and traits[at] & {"time", "index", "numbered"}:
+    while at < len(traits) and traits[at] & {"time", "hours", "index", "numbered"}:
         ahead = range(at + 1, min(len(traits), at + 2 + days * _MOST_LINES))
         size = next((i for i in ahead if traits[i] & traits[at] & _NUMERIC), ahead.stop) - at - 1
         is_last = at + size + 1 == ahead.stop
@@ -58,10 +60,13 @@ def _table(traits: list[Traits], start: int, width: int) -> list[Record]:
     if len(header) < width or not all(own & _WORDY or "period" in own for own in header):
         return []
     is_named = 2 * sum("column" in own for own in header) > width
+    if "column" not in header[0] and all("column" in own for own in header[1:]) and width > 3:
+        return []  # the first text stands above the header
     tables = [_rows(traits, start + width, width, lines) for lines in (1, 2)]
     rows = max(tables, key=len)
-    numeric = sum(bool(traits[index] & _NUMERIC) for _, index in rows[0]) if rows else 0
-    if not rows or not ((is_named and numeric) or (numeric >= 2 and len(rows) >= 2 and width > 2)):
+    numeric = sum(bool(traits[index] & _NUMERIC) for _, index in rows[0][1:]) if rows else 0
+    has_labels = any("label" in traits[index] for row in rows for _, index in row[1:])
+    if not (is_named and numeric) and (numeric < 2 or len(rows) < 2 or has_labels):
         return []
     at = rows[-1][-1][1] + 1
     while at + 1 < len(traits) and "total" in traits[at] and traits[at + 1] & _NUMERIC:

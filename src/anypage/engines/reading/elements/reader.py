@@ -62,10 +62,6 @@ def _outline(
     for name, index in (field for s in segments if s.role == "head" for field in s.records[0]):
         head[name] = f"{head[name]}\n{texts[index]}" if name in head else texts[index]
     body = [s for s in segments if s.role != "head"]
-    if "brand" not in head and body and _is_brand(body[0], traits):
-        first = body.pop(0)
-        head["brand"] = texts[0]
-        body[:0] = [first._replace(heading=None)] if first.heading is not None else []
     blocks = [_block(s, texts) for s in body]
     if category.form == "ticket":
         blocks = [
@@ -75,11 +71,31 @@ def _outline(
     return replace(Outline(blocks=_tidy(blocks, category)), **head)
 
 
-def _is_brand(first: Segment, traits: list[Traits]) -> bool:
-    """A name that opens the page, before its title, is who the page is from."""
-    stands_alone = first.role == "loose" or (first.role == "contacts" and first.heading == 0)
-    is_first = first.heading == 0 or first.records[0][0][1] == 0
-    return stands_alone and is_first and "titled" in traits[0] and "label" not in traits[0]
+def _in_order(traits: list[Traits], category: Category) -> list[Segment]:
+    """The best segmentation, with a second look at two names that only the first can reveal."""
+    segments = segment(traits, find_grids(traits))
+    body = [s for s in segments if s.role not in ("head", "quote")]
+    names = [
+        i for s in body for i in (s.heading, *(i for r in s.records for _, i in r)) if i is not None
+    ]
+    author = next((index for index in names if "person" in traits[index]), None)
+    if category.form == "cover" and author is not None:
+        traits = [*traits[:author], frozenset(["author"]), *traits[author + 1 :]]
+        return segment(traits, find_grids(traits))
+    head = next((s.records[0] for s in segments if s.role == "head"), None)
+    if head and "brand" not in dict(head) and _opens_with_sender(segments[0], traits):
+        traits = [frozenset(), *traits[1:]]
+        _, *rest = segment(traits, find_grids(traits))
+        head = next((s.records[0] for s in rest if s.role == "head"), [("brand", 0)])
+        if "brand" not in dict(head):
+            head.insert(0, ("brand", 0))
+            return rest
+    return segments
+
+
+def _opens_with_sender(first: Segment, traits: list[Traits]) -> bool:
+    """A name that opens the page, alone or over an address, is who the page is from."""
+    return first.role in ("loose", "contacts", "facts") and "titled" in traits[0]
 
 
 def _is_stub(found: Segment, traits: list[Traits]) -> bool:

@@ -13,8 +13,10 @@ from typing import NamedTuple
 from msgspec import Struct, convert
 
 Traits = frozenset[str]
-_SAME_SHAPE = 0.35  # for a record with the same fields as the one before it
+_SAME_SHAPE = 0.17  # for each field that looks as it did in the record before
+_LONE_HEADING = 0.65  # what a heading over a single record is worth less
 _HEAD_AT = (2.0, 0.9, 0.7, 0.6)  # for a head that starts at the first text, the second...
+_LONGEST_RECORD = 16
 _LOOSE = "loose"
 
 
@@ -26,6 +28,8 @@ class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
     also: str = ""
     fewest: int = 1
     cost: float = 1.0
+    takes_heading: bool = True
+    most_texts: int | None = None  # on the whole page
 
 
 class Segment(NamedTuple):
@@ -53,6 +57,8 @@ class _Step(NamedTuple):
     opens: bool
     has_heading: bool = False
     span: Span | None = None
+    gains: tuple[float, ...] = ()
+    owed: float = 0.0  # the rest of a heading's worth, paid if a second record follows
 
 
 _Variant = tuple[tuple[str, str, bool], ...]  # field, fit, whether it repeats
@@ -112,72 +118,82 @@ class _Search:
             starts += [
                 (headed, s, s.score + gain, True) for headed, s in self.closed[at - 1].items()
             ]
-        for span in spans:
-            for headed, step, score, titled in starts:
-                self._close(
-                    span.end,
-                    headed,
-                    _Step(score + span.score, step, "", at, (), True, titled, span),
-                )
+        for span, (headed, step, score, titled) in product(spans, starts):
+            self._close(
+                span.end, headed, _Step(score + span.score, step, "", at, (), True, titled, span)
+            )
         for number, (pattern, variants, others) in enumerate(_grammar()[1]):
-            for fields, gain in self._matches(at, variants):
-                self._start(at, number, pattern, fields, gain, starts)
-                self._continue(at, number, pattern, fields, gain)
-            for fields, gain in self._matches(at, others):
-                self._continue(at, number, pattern, fields, gain)
+            if pattern.most_texts and len(self.fits) > pattern.most_texts:
+                continue
+            for record in self._matches(at, pattern, variants):
+                self._start(number, pattern, record, starts)
+                self._continue(number, pattern, record)
+            for record in self._matches(at, pattern, others):
+                self._continue(number, pattern, record)
 
-    def _matches(
-        self, at: int, variants: list[_Variant]
-    ) -> Iterator[tuple[tuple[str, ...], float]]:
-        fits, count = self.fits, len(self.fits)
+    def _matches(self, at: int, pattern: Pattern, variants: list[_Variant]) -> Iterator[_Step]:
+        """The records that start at `at`, each as a step that follows nothing yet."""
+        ahead = self.fits[at : at + _LONGEST_RECORD]
         for variant in variants:
-            index, gain, fields = at, 0.0, []
+            fields: list[str] = []
+            gains: list[float] = []
             for name, fit, repeats in variant:
-                while index < count and fit in fits[index] and index - at < 16:
-                    gain += fits[index][fit]
+                before = len(fields)
+                while len(fields) < len(ahead) and fit in ahead[len(fields)]:
+                    gains.append(ahead[len(fields)][fit])
                     fields.append(name)
-                    index += 1
                     if not repeats:
                         break
-                else:
-                    if not repeats:
-                        break
+                if len(fields) == before and not repeats:
+                    break
             else:
-                yield tuple(fields), gain
+                yield _Step(
+                    sum(gains), None, pattern.role, at, tuple(fields), False, gains=tuple(gains)
+                )
 
     def _start(
         self,
-        at: int,
         number: int,
         pattern: Pattern,
-        fields: tuple[str, ...],
-        gain: float,
+        record: _Step,
         starts: list[tuple[bool, _Step, float, bool]],
     ) -> None:
+        at, end = record.start, record.start + len(record.fields)
         for headed, step, score, titled in starts:
-            new = _Step(score + gain - pattern.cost, step, pattern.role, at, fields, True, titled)
+            if titled and not pattern.takes_heading:
+                continue
+            owed = _LONE_HEADING * titled
+            score += record.score - pattern.cost - owed
+            new = record._replace(
+                score=score, previous=step, opens=True, has_heading=titled, owed=owed
+            )
             if pattern.role != "head":
-                self._hold(at + len(fields), (headed, number, 1), pattern, new)
+                self._hold(end, (headed, number, 1), pattern, new)
             elif not headed and not titled:
                 place = _HEAD_AT[at] if at < len(_HEAD_AT) else -at / len(self.fits)
-                self._close(at + len(fields), True, new._replace(score=new.score + place))
+                self._close(end, True, new._replace(score=score + place))
 
-    def _continue(
-        self, at: int, number: int, pattern: Pattern, fields: tuple[str, ...], gain: float
-    ) -> None:
+    def _continue(self, number: int, pattern: Pattern, record: _Step) -> None:
+        at, end = record.start, record.start + len(record.fields)
         for headed, count in product((False, True), range(1, pattern.fewest + 1)):
             if step := self.open[at].get((headed, number, count)):
-                bonus = _SAME_SHAPE * (fields == step.fields and len(fields) > 1)
-                new = _Step(step.score + gain + bonus, step, pattern.role, at, fields, False)
-                self._hold(
-                    at + len(fields), (headed, number, min(count + 1, pattern.fewest)), pattern, new
+                alike = zip(record.fields, record.gains, step.fields, step.gains, strict=False)
+                bonus = (
+                    _SAME_SHAPE * sum(a == c and b == d for a, b, c, d in alike) * (end - at > 1)
                 )
+                new = record._replace(
+                    score=step.score + step.owed + record.score + bonus, previous=step
+                )
+                self._hold(end, (headed, number, min(count + 1, pattern.fewest)), pattern, new)
 
     def _hold(self, end: int, key: tuple[bool, int, int], pattern: Pattern, step: _Step) -> None:
-        if key not in self.open[end] or step.score > self.open[end][key].score:
+        if (
+            key not in self.open[end]
+            or step.score + step.owed > self.open[end][key].score + self.open[end][key].owed
+        ):
             self.open[end][key] = step
-            if key[2] == pattern.fewest:
-                self._close(end, key[0], step)
+        if key[2] == pattern.fewest:
+            self._close(end, key[0], step)
 
     def _close(self, end: int, headed: bool, step: _Step) -> None:
         if headed not in self.closed[end] or step.score > self.closed[end][headed].score:

@@ -19,18 +19,21 @@ _SHAPES = {
     "number": r"{quantity}(?: ?/ ?\d{1,3})?",
     "time": r"(?:{at} )?{TIME}|\d\d?․\d\d{until}\d\d?․\d\d|{at} {count}",
     "weekday": "{weekday}\\.?",
-    "date": r"{month}|{weekday}\.? \d\d?|(?:{DATE}[ ,·|-]*(?:{at} |from )?){1,2}(?:{TIME})?",
+    "date": r"{month}|{DATE} \d\d?|(?:{DATE}[ ,·|-]*(?:{at} |from )?){1,2}(?:{TIME})?",
     "contact": "{contact}(?:[ ·|/,•]+{contact})*",
     "quote": "{QUOTED}",
     "bullet": r"[-•·*▪✓✔→] ?\S.*",
     "numbered": r"{ordinal_unit} \d\d?|q[1-4]",
     "section": "{section}:?",
+    "label": "{known_label}:?",
     "deal": r"(?=.{0,50}$)(?=.*{deal}).*",
     "reach": r"(?:\S+ ){0,5}\(?{contact}\)?(?: \S+){0,5}(?<!\.)",
     "address": r"(?:[^,]{1,30}, )?{ADDRESS}(?:[, ][^·|]{0,40})?",
     "initials": r"(?-i:[A-Z])[․.] ?{capitalised}",
     "code": r"(?:(?:no|nr|ref)[․.]? ?|#)\S*\d\S*|(?-i:[A-Z]{1,5})-[\d-]{3,14}|no[․.]? {PHONE}",
     "strip": r".{2,80} [·|/•] .{2,120}",
+    "notice": r"(?:\S+ ){0,2}{known_label}(?: {minor})? {DATE}",
+    "keyed": r"{word}(?: {word})?: \S.{0,40}(?<!\.)|attn․ .{1,40}",
     "figure": r"{quantity} ?[^\W\d]{1,10}",
     "measure": r"[\d½¼¾][\d/․‚½-]{0,5} ?[^\W\d].{1,50}(?<![.!?])",
 }
@@ -67,8 +70,12 @@ def traits_of(text: str, lexicon: Lexicon) -> frozenset[str]:
         return frozenset(["weekday"])
     shape = next((name for name, pattern in _SHAPES.items() if words.fullmatch(pattern)), "")
     marks = {name for name, pattern in _MARKS.items() if words.fullmatch(pattern)}
-    if shape in ("money", "time", "date", "period"):
+    if shape == "time" and plain.search("{until}"):
+        shape = "hours"
+    if shape in ("hours", "money", "time", "date", "period"):
         marks -= {"timed", "costed"}
+    if shape in ("label", "section"):
+        marks -= {"word", "person", "venue", "org", "job"}
     for mention in mentions(words.raw) if words.word_count <= 4 else ():
         if mention.start == 0 and mention.category.form in ("invoice", "certificate"):
             marks.add(mention.category.form)
