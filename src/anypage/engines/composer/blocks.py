@@ -24,6 +24,8 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
     If `railed`, its heading stands beside the spot and not above it.
     """
     treatment = treatment_for(content, (wish,)) if wish else sizing.treatment_of(page, content)
+    if spot.centred and treatment.name == "bullets":
+        treatment = treatment_for(content, ("plain", "bullets"))
     page.treatments[content.role] = treatment.name
     if treatment.name == "lineup":
         named = (i if i.title else replace(i, title=i.text, text="") for i in content.items)
@@ -34,7 +36,9 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
     classes += " centred" * centred + " flush" * (centred and _is_flush(treatment))
     return div(
         classes + " railed" * railed,
-        heading(page, content.heading, centred and not railed),
+        page.text("heading", content.heading, 2)
+        if railed
+        else heading(page, content.heading, centred),
         body,
         block=content.role,
     )
@@ -87,6 +91,8 @@ def _listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str
     share = 0.72 if treatment.shape == "line" and any(i.value for i in content.items) else 1
     field = "name" if treatment.main == "title" else treatment.main
     size = sizing.main_size(page, content, treatment, width * share)
+    if content.role == "facts" and treatment.name == "row" and columns == count > 1:
+        size = sizing.row_size(page, content, treatment, spot.width)
     page.set_size(f".{content.role}.as-{treatment.name} .{field}", size)
     cells = []
     for item, mark in zip(content.items, marks, strict=True):
@@ -178,36 +184,50 @@ def _tags(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
 
 
 def _offer(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
-    """A deal or a call to action: its value large, beside the words if there is room."""
-    filled = treatment.name == "panel"
+    """Deals or calls to action, abreast if there is room. Only the first panel is filled."""
+    columns = sizing.columns_in(page, content, treatment, spot.width)
+    inner = spot.sized(spot.width / columns - 2.8 * page.unit * (treatment.name != "button"))
     surface = page.theme.against(spot.surface)
-    face, cells = page.theme.faces["subhead"], []
-    for item in content.items:
-        label, title, value = items.fields(page, item, "label", "title", "value")
-        rest = items.fields(page, item, "text", "points", "note")
-        if not (title or value) and len(item.text) < 60:
-            title, rest[0] = page.text("name", item.text), ""
-        wide = spot.width > 21 * page.unit and len(item.value) < 14 and treatment.name != "button"
-        beside = wide and value and (title or item.text)
-        room = 0.45 * spot.width if beside else spot.width - 2.6 * page.unit
-        if value:
-            most = page.subhead_unit * (treatment.size if len(item.value) < 14 else 1.5)
-            page.set_size(
-                ".offer .value", lettering.headline_size(item.value, face, room, 2.4 * most, most)
-            )
-        if treatment.name == "button" and title and len(item.title or item.text) < 34:
-            title = page.text(f"button on-{surface}", item.title or item.text)
-        picture = items.picture_of(
-            page, item, spot._replace(surface=surface) if filled else spot, "thumb"
+    cells = [
+        _deal(page, item, treatment, inner._replace(surface=surface), f"on-{surface}")
+        if treatment.name == "panel" and not number
+        else _deal(page, item, treatment, inner, "boxed" * (treatment.name != "button"))
+        for number, item in enumerate(content.items)
+    ]
+    return _grid(cells, columns, in_rows=True)
+
+
+def _deal(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: str) -> str:
+    """One offer: its value large, and beside the words where that leaves no gulf between them."""
+    if not item.value and any(map(str.isdigit, item.title)) and len(item.title) < 10:
+        item = replace(item, value=item.title, title="")
+    if not item.title and len(item.text) < (24 if item.value else 60):
+        item = replace(item, title=item.text, text="")
+    label, title, value, *rest = items.fields(
+        page, item, "label", "title", "value", "text", "points", "note"
+    )
+    picture = items.picture_of(page, item, spot, "thumb")
+    figure = 0 < len(item.value) < 14
+    words = max(1.5 * len(item.title), len(item.text), len(item.label)) * 0.5 * page.unit
+    beside = figure and words and spot.width > 17 * page.unit and treatment.name != "button"
+    if value:
+        most = page.subhead_unit * (
+            treatment.size * (1 + 0.15 * page.form.display) if figure else 1.5
         )
-        classes = "item" + f" on-{surface}" * filled
-        if beside:
-            cells.append(div(f"{classes} row", picture, div("words", label, title, *rest), value))
-        elif treatment.name == "button":
-            cells.append(div(classes, picture, label, value, title, *rest))
-        else:
-            cells.append(div(f"{classes} alone", picture, label, title, value, *rest))
-    return div("items", *cells)
+        room, face = spot.width * (0.47 if beside else 1), page.theme.faces["subhead"]
+        page.set_size(
+            f".offer .{'value' if figure else 'phrase'}",
+            lettering.headline_size(item.value, face, room, 2.4 * most, most),
+        )
+        value = value if figure else page.text("phrase", item.value)
+    if treatment.name == "button":
+        if len(item.title) < 34:
+            title = page.text(f"button on-{page.theme.against(spot.surface)}", item.title)
+        return div("item", picture, label, value, title, *rest)
+    if beside:
+        close = " close" * (words < 0.3 * spot.width)
+        return div(f"item row{close} {classes}", picture, div("words", label, title, *rest), value)
+    return div(f"item alone {classes}", picture, label, title, value, *rest)
 
 
 def _qr(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:

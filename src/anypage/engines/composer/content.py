@@ -36,12 +36,7 @@ class Content(NamedTuple):
     assets: dict[str, Asset]
     text: str  # every printed string, for questions about length and script
     right_to_left: bool
-
-    @property
-    def subject(self) -> str:
-        """The words that say what the page is about."""
-        outline = self.outline
-        return " ".join((outline.title, outline.subtitle, outline.kicker, outline.brand))
+    name: str  # what to call the page
 
 
 def prepare(outline: Outline, pictures: Mapping[str, Asset], logo: Asset | None) -> Content:
@@ -76,6 +71,7 @@ def prepare(outline: Outline, pictures: Mapping[str, Asset], logo: Asset | None)
         assets,
         text,
         len(RIGHT_TO_LEFT.findall(text)) > 0.4 * sum(map(str.isalpha, text)),
+        " ".join((outline.title or text[:60] or "Page").split()),
     )
 
 

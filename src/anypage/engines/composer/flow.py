@@ -77,7 +77,7 @@ def rows(page: Page, content: Sequence[Block], spot: Spot) -> list[str]:
         options = (
             (best[start][0] + row.cost, (*best[start][1], row))
             for start in range(max(0, end - _LONGEST_ROW), end)
-            for row in _rows_of(page, content[start:end], spot.width)
+            for row in _rows_of(page, content[start:end], spot)
         )
         best.append(min(options, key=lambda option: option[0]))
     return [_built(page, row, spot) for row in best[-1][1]]
@@ -141,11 +141,13 @@ def take_side(page: Page, side: float, main: float, head_start: float) -> list[B
     return page.take(lambda block: block in chosen)
 
 
-def _rows_of(page: Page, content: Sequence[Block], width: float) -> Iterator[_Row]:
+def _rows_of(page: Page, content: Sequence[Block], spot: Spot) -> Iterator[_Row]:
     """Each way to set these blocks as one row."""
-    gap = _GAP * page.space
+    gap, width = _GAP * page.space, spot.width
     if len(content) == 1:
         yield _Row(sizing.height_of(page, content[0], width) + gap, (content,), (1.0,))
+    if not _may_share_a_row(content, spot.centred):
+        return
     alike = len({(block.role, bool(block.heading)) for block in content}) == 1
     for count in range(2, min(len(content), page.plan.columns) + 1):
         room = width - (count - 1) * _GUTTER * page.space
@@ -156,17 +158,39 @@ def _rows_of(page: Page, content: Sequence[Block], width: float) -> Iterator[_Ro
                     _stack_height(page, s, room * share)
                     for s, share in zip(stacks, shares, strict=True)
                 ]
-                if (tallest := max(heights)) < math.inf:
+                if (tallest := max(heights)) < math.inf and min(heights) > 0.42 * tallest:
                     waste = sum((tallest - h) * s for h, s in zip(heights, shares, strict=True))
                     # Sections of one kind, each across from its fellow, keep their headings in line.
                     ease = 0.8 if alike and len(content) == count else 1.0
-                    yield _Row((tallest + 0.9 * waste) * ease, stacks, shares)
+                    clutter = sum(
+                        _clutter(page, s, room * share, width)
+                        for s, share in zip(stacks, shares, strict=True)
+                    )
+                    yield _Row((tallest + 0.9 * waste) * ease + clutter, stacks, shares)
+
+
+def _may_share_a_row(content: Sequence[Block], centred: bool) -> bool:
+    """Short lines on a centred page keep to its axis, and small print is never paired with more."""
+    notes = {block.role == "note" for block in content}
+    substantial = all(b.heading or len(b.items) > 2 or b.role in ("offer", "qr") for b in content)
+    return (substantial or not centred) and (len(notes) == 1 or content[0].place == "footer")
 
 
 def _stack_height(page: Page, content: Sequence[Block], width: float) -> float:
     if any(sizing.least_width(page, block) > width for block in content):
         return math.inf
     return sum(sizing.height_of(page, block, width) + _GAP * page.space for block in content)
+
+
+def _clutter(page: Page, content: Sequence[Block], width: float, full: float) -> float:
+    """The cost, as a height, of a column of odds and ends or of a row of figures that must wrap."""
+    ems = 1.6 * sum(not block.heading for block in content[1:])
+    for block in content:
+        treatment = sizing.treatment_of(page, block)
+        if treatment.abreast and treatment.name != "stack":
+            wrapped, whole = (sizing.columns_in(page, block, treatment, w) for w in (width, full))
+            ems += 4.5 * (wrapped < whole)
+    return ems * page.unit
 
 
 def _built(page: Page, row: _Row, spot: Spot) -> str:
@@ -181,8 +205,11 @@ def _built(page: Page, row: _Row, spot: Spot) -> str:
     tracks = (
         "" if even else "grid-template-columns:" + " ".join(f"{s * 100:.0f}fr" for s in row.shares)
     )
+    loose = " loose" * (
+        not any(block.heading for s in row.stacks for block in s) and page.form.display
+    )
     return div(
-        "group",
+        "group" + loose,
         *(cell[0] if len(cell) == 1 else div("main", *cell) for cell in cells),
         style=tracks,
     )

@@ -1,5 +1,7 @@
 """The top of the hierarchy: brand, kicker, title and what stays with them."""
 
+import re
+
 from anypage.engines.composer import flow, lettering, visuals
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
@@ -8,6 +10,8 @@ from anypage.resources.catalog.styles import Typeface
 
 # Parts of a title that only join the others, and are set small between them.
 _JOINERS = frozenset("the a an and & + of und et y e le la el der die das for to with vs x".split())
+_NAME = r"[A-ZÀ-Þ][\w'’-]+(?: [A-ZÀ-Þ][\w-]+){0,2}"
+_COUPLE = re.compile(rf"({_NAME}) (&|and|und|et|y) ({_NAME})")
 
 
 def brand_line(page: Page, spot: Spot) -> str:
@@ -52,6 +56,8 @@ def _title(
 ) -> list[str]:
     """The title's parts at one size, the largest that the box allows."""
     parts = [part.strip() for part in page.outline.title.split("\n") if part.strip()]
+    if page.form.couple and page.job.decorate and (couple := _COUPLE.fullmatch(page.outline.title)):
+        parts = list(couple.groups())
     major = [part for part in parts if part.casefold() not in _JOINERS] or parts
     if not parts:
         return []
@@ -62,7 +68,7 @@ def _title(
     size = min(lettering.headline_size(part, face, width, share, most) for part in major)
     page.set_size(f".{name}", size)
     if len(major) < len(parts):
-        page.set_size(".joiner", max(page.unit, 0.42 * size))
+        page.set_size(".joiner", max(page.unit, 0.5 * size))
     loud = " loud" * (page.form.display or name != "title")
     return [
         page.text(name + loud, part, 1) if part in major else page.text("joiner", part)

@@ -47,7 +47,7 @@ def icon(page: Page, name: str, surface: str) -> str:
     color = to_hex(page.theme.surfaces[surface].mark)
     src = f"icon-{name}-{color[1:]}.svg"
     page.assets[src] = icons.icon_asset(name, color, 1.5 if page.style.rule < 0.06 else 1.9)
-    return img("icon", src, f"{name.replace('-', ' ')} icon")
+    return img("icon", src, f"{name.replace('-', ' ')} icon", art=True)
 
 
 def _icon_for(item: Item, role: str) -> str | None:

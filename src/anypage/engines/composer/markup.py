@@ -22,11 +22,10 @@ def p(classes: str, text: str, attributes: str = "") -> str:
     return f'<p class="{_tidy(classes)}"{attributes}>{escaped(text)}</p>'
 
 
-def img(classes: str, src: str, alt: str, style: str = "") -> str:
-    """A picture."""
-    return (
-        f'<img class="{_tidy(classes)}" src="{escaped(src)}" alt="{escaped(alt)}"{_style(style)}>'
-    )
+def img(classes: str, src: str, alt: str, style: str = "", *, art: bool = False) -> str:
+    """A picture. `art` marks one that the composer drew, which an editor may recolour or drop."""
+    source = f'src="{escaped(src)}" alt="{escaped(alt)}"'
+    return f'<img class="{_tidy(classes)}" {source}{_style(style)}{" data-art" * art}>'
 
 
 def escaped(text: str) -> str:

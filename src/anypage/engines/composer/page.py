@@ -11,12 +11,11 @@ from anypage.engines.composer import lettering
 from anypage.engines.composer.content import RIGHT_TO_LEFT, Content, Picture
 from anypage.engines.composer.markup import p, px
 from anypage.engines.composer.stylesheet import Metrics
+from anypage.engines.composer.subject import Subject
 from anypage.engines.composer.theme import Theme
 from anypage.quality import min_text_size
 from anypage.resources.catalog.forms import Form
 
-#: Past this scale, type stays as it is and only spacing and pictures grow.
-TYPE_LIMIT = 1.45
 _PLACEHOLDER = re.compile(r"\[[^\[\]\d][^\[\]]+\]")
 _ADDRESS = re.compile(r"\w@\w|://|\w\.[a-z]{2,}\b|\{\{")
 _LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
@@ -27,9 +26,11 @@ class Job(NamedTuple):
 
     content: Content
     canvas: Canvas
+    category: str
     form: Form
     decorate: bool
     seed: int
+    subject: Subject
 
     @property
     def side(self) -> float:
@@ -88,11 +89,11 @@ class Page:
         body, subhead = (
             lettering.apparent_scale(self.theme.faces[name].family) for name in ("body", "subhead")
         )
-        size = job.usual_unit * min(scale, TYPE_LIMIT)
+        size = job.usual_unit * min(scale, job.form.growth)
         self.unit = max(job.least_unit, size * body)
-        self.subhead_unit = size * subhead
+        self.subhead_unit = max(0.75 * job.least_unit, size) * subhead
         self.space = (
-            size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * max(1, scale / TYPE_LIMIT)
+            size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * max(1, scale / job.form.growth)
         )
         roomy = job.side * 0.06 * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
         self.margin = round(min(roomy, 0.11 * min(self.width, self.height)))

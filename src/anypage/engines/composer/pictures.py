@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _SIDE = 48
+_Span = tuple[float, float]
 
 
 class Traits(NamedTuple):
@@ -35,6 +36,21 @@ class Traits(NamedTuple):
     def position(self, aspect: float) -> tuple[int, int]:
         """The `object-position`, in percent, that keeps the subject in a box of this shape."""
         return _window(self.across, aspect / self.aspect), _window(self.down, self.aspect / aspect)
+
+    def subject_within(self, aspect: float, across: _Span, down: _Span) -> float:
+        """The share of the subject in part of a box of this shape; spans run from 0 to 1."""
+        share = 1.0
+        kept = min(1.0, aspect / self.aspect), min(1.0, self.aspect / aspect)
+        sides = zip(
+            (self.across, self.down), kept, self.position(aspect), (across, down), strict=True
+        )
+        for interest, shown, percent, span in sides:
+            start = (1 - shown) * percent / 100
+            first, low, high, last = (
+                round((start + at * shown) * len(interest)) for at in (0, *span, 1)
+            )
+            share *= sum(interest[low:high]) / (sum(interest[first:last]) or 1)
+        return share
 
 
 @lru_cache(maxsize=64)

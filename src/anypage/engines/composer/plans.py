@@ -17,7 +17,7 @@ def plans(
     job: Job, themes: list[Theme], preferred: _Preferences, count: int, rng: random.Random
 ) -> list[Plan]:
     """`count` plans. The best skeletons come in several versions and the rest in one."""
-    priors = {name: _prior(job, name, themes[0]) + rng.uniform(0, 0.16) for name in _usable(job)}
+    priors = {name: _prior(job, name, themes[0]) + rng.uniform(0, 0.22) for name in _usable(job)}
     roles = sorted({block.role for block in job.content.blocks})
     found = [
         Plan(
@@ -52,7 +52,7 @@ def _usable(job: Job) -> Iterator[str]:
 def _prior(job: Job, name: str, theme: Theme) -> float:
     prior = job.form.skeletons.get(name, _UNLISTED)
     if name in theme.style.skeletons:
-        prior += 0.2 - 0.04 * theme.style.skeletons.index(name)
+        prior += 0.26 - 0.045 * theme.style.skeletons.index(name)
     need, photos, blocks = SKELETONS[name].picture, job.content.photos, job.content.blocks
     if photos:
         prior -= {"none": 0.5, "small": 0.2 * job.form.display}.get(need, 0)
@@ -75,6 +75,8 @@ def _columns(job: Job) -> tuple[int, ...]:
     wide = job.canvas.width > 1.15 * job.canvas.height
     if items > 40 or (wide and items > 14):
         return 3, 2, 3, 2
+    if len(job.content.blocks) > 4:
+        return 2, 3, 1, 2
     return (2, 1, 2, 1) if items > 8 or wide else (1, 2, 1, 2)
 
 
@@ -82,7 +84,11 @@ def _extras(job: Job, name: str, version: int) -> str:
     count = len(job.content.photos)
     small = SKELETONS[name].picture in ("small", "none")
     if count == 1:
-        return "badge" if job.form.photo <= 0.1 and small else "gallery"
+        return (
+            "badge"
+            if small and (job.form.photo <= 0.1 or (version == 1 and name == "letterhead"))
+            else "gallery"
+        )
     if SKELETONS[name].picture == "photo" or name in ("card", "medallion", "arch") or small:
         return "badge" if count == 2 and name != "stub" and not job.form.award else "gallery"
     return ("badge" if count == 2 else "gallery", "collage")[version % 2]

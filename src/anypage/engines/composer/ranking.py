@@ -4,7 +4,7 @@ import math
 
 from anypage.core.layout import Box, Layout, Text
 from anypage.engines.composer import lettering
-from anypage.engines.composer.page import TYPE_LIMIT, Job
+from anypage.engines.composer.page import Job
 
 _CELLS = 28
 _FILLED = ("visual", "tile", "bar", "blank", "session", "td", "leader", "seal")
@@ -28,7 +28,7 @@ def spills(layout: Layout) -> bool:
 def merit(job: Job, layout: Layout, scale: float) -> float:
     """A score near 0 for a good page, and lower for each thing that would catch the eye."""
     size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
-    loose = 0.5 * max(0.0, math.log(scale / TYPE_LIMIT))
+    loose = 0.5 * max(0.0, math.log(scale / job.form.growth))
     hole = 4.0 * max(0.0, _largest_hole(layout) - 0.11)
     return (
         size
@@ -90,6 +90,21 @@ def _bad_crops(job: Job, layout: Layout) -> float:
         area = sum(picture.box.area for picture in shown) / (job.canvas.width * job.canvas.height)
         cost += 0.9 * max(0.0, 0.75 * job.form.photo - area)
     return cost
+
+
+def _hidden_subject(job: Job, layout: Layout) -> float:
+    """How much of the main photo's subject lies under a scrim or a card."""
+    covers = [n.box for n in layout.nodes if "scrim" in n.classes or "floating" in n.classes]
+    if not covers or not job.content.photos:
+        return 0.0
+    photo = job.content.photos[0]
+    box = next(picture.box for picture in layout.pictures if picture.src == photo.src)
+    cover = covers[0].intersection(box)
+    if not cover.area:
+        return 0.0
+    across = (cover.x - box.x) / box.w, (cover.right - box.x) / box.w
+    down = (cover.y - box.y) / box.h, (cover.bottom - box.y) / box.h
+    return 1.6 * max(0.0, photo.traits.subject_within(box.w / box.h, across, down) - 0.25)
 
 
 def _largest_hole(layout: Layout) -> float:

@@ -17,6 +17,7 @@ from anypage.engines.composer import ranking, setting
 from anypage.engines.composer.content import prepare
 from anypage.engines.composer.page import Job, Plan
 from anypage.engines.composer.plans import plans
+from anypage.engines.composer.subject import Subject, subject_of
 from anypage.engines.composer.theme import Theme, themes
 from anypage.resources.catalog.categories import find_category
 from anypage.resources.catalog.forms import forms
@@ -26,6 +27,9 @@ _PLANS: dict[Effort, int] = {"quick": 3, "full": 16}
 _MOST_SCALE = 2.3
 _ROUNDS = 4
 _SNUG = 0.965  # a page filled this far is solved
+_POOR = 0.1  # a best score under this widens the search
+_CAPACIOUS = ("letterhead", "strip", "type", "band", "split-end", "sidebar", "panel", "hero")
+_AIRY = ("hero", "split-end", "framed", "poster", "medallion", "type", "card", "showcase")
 _LARGER = (1.3, 1.7, 2.2, 3, 4.5, 8, 16, 40)
 
 
@@ -92,26 +96,32 @@ def design(
     )
     canvas = look.canvas or Canvas.parse(category.size)
     content = prepare(outline, pictures, look.brand.logo)
-    job = Job(content, canvas, forms()[category.form], decorate, look.seed)
+    form = forms()[category.form]
+    subject = subject_of(content, category, form) if decorate else Subject()
+    job = Job(content, canvas, category.name, form, decorate, look.seed, subject)
     rng = random.Random(f"{look.seed} {outline.title}")
     palettes = themes(look, job.form, content, rng)
     preferred: dict[str, tuple[str, ...]] = dict(category.treatments.items())
     count = _PLANS[effort] + 3 * (look.variants - 1)
     every = plans(job, palettes, preferred, 1000, rng)
-    found = _search(job, every[:count], look.variants) or _search(
-        job, _last_resort(every[count:]), look.variants
-    )
+    found = _search(job, every[:count], look.variants)
+    if not found or found[0].score < _POOR:
+        found += _search(
+            job, _second_thoughts(every[count:], found)[: count // 2 + 2], look.variants
+        )
+        found.sort(key=lambda candidate: -candidate.score)
     if not found:
         raise InputError(_refusal(job, palettes, preferred))
     return [
-        _draft(job, candidate, palettes[number % len(palettes)], category.name)
+        _draft(job, candidate, palettes[number % len(palettes)])
         for number, candidate in enumerate(_varied(found, look.variants))
     ]
 
 
 def _search(job: Job, tried: list[Plan], wanted: int) -> list[_Candidate]:
     """The sound pages among `tried`, each at the scale that fills the canvas, the best first."""
-    least = job.least_unit / job.usual_unit
+    # Below the scale at which body text stops shrinking, spacing and large type still can.
+    least = 0.6 * job.least_unit / job.usual_unit
     if len(job.content.text) * 0.45 * job.least_unit**2 > job.canvas.width * job.canvas.height:
         return []
     solutions = [_Solution(plan) for plan in tried]
@@ -146,10 +156,13 @@ def _ranked(job: Job, solutions: list[_Solution]) -> list[_Candidate]:
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
-def _last_resort(untried: list[Plan]) -> list[Plan]:
-    """The plainest of the plans that were passed over, which hold the most."""
-    plain = ("letterhead", "type", "strip", "band", "split-end", "hero")
-    return [plan for plan in untried if plan.skeleton in plain][:12]
+def _second_thoughts(untried: list[Plan], found: list[_Candidate]) -> list[Plan]:
+    """More plans: those that hold the most or, if the best so far is half empty, the least."""
+    sparse = bool(found) and found[0].scale > 1
+    names = _AIRY if sparse else _CAPACIOUS
+    plans = [plan for plan in untried if plan.skeleton in names and (sparse or plan.columns > 1)]
+    firsts = {plan.skeleton: plan for plan in reversed(plans)}
+    return [firsts[name] for name in names if name in firsts]
 
 
 def _varied(found: list[_Candidate], count: int) -> list[_Candidate]:
@@ -164,12 +177,12 @@ def _varied(found: list[_Candidate], count: int) -> list[_Candidate]:
     return [ordered[number % len(ordered)] for number in range(count)]
 
 
-def _draft(job: Job, candidate: _Candidate, theme: Theme, category: str) -> Draft:
+def _draft(job: Job, candidate: _Candidate, theme: Theme) -> Draft:
     plan = candidate.plan._replace(theme=theme)
     document, treatments = setting.finished(job, plan, candidate.scale, candidate.layout)
     provenance: dict[str, object] = {
         "engine": "composer",
-        "category": category,
+        "category": job.category,
         "style": theme.style.name,
         "skeleton": plan.skeleton,
         "treatments": treatments,
@@ -192,7 +205,7 @@ def _refusal(job: Job, palettes: list[Theme], preferred: Mapping[str, tuple[str,
             canvas=Canvas(round(side * aspect**0.5), round(side / aspect**0.5), canvas.dpi)
         )
         every = plans(larger, palettes, preferred, 1000, random.Random(0))
-        if _search(larger, _last_resort(every)[:2], 1):
+        if _search(larger, _second_thoughts(every, [])[:2], 1):
             dpi = f"@{canvas.dpi:g}" * (Canvas.parse(str(larger.canvas)) != larger.canvas)
             return f"{opening}; --size {larger.canvas}{dpi} would hold it, or shorten the text."
         if larger.least_unit > 1.05 * job.least_unit * factor**0.5 and factor > 2:

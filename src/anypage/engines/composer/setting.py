@@ -26,8 +26,10 @@ def finished(job: Job, plan: Plan, scale: float, layout: Layout) -> tuple[Docume
     boxes = {html.unescape(p.src): p.box for p in layout.pictures if p.box.area}
     page = Page(job, plan, scale, {src: box.w / box.h for src, box in boxes.items()})
     document = _document(page, *_body(page), free=False, tidy=True)
+    words = [line for text in layout.texts for line in text.lines]
+    words += [box for src, box in boxes.items() if src not in page.drawings]
     drawn = {
-        src: motifs.draw(name, plan.theme, surface, boxes[src], job.content.subject, job.seed)
+        src: motifs.draw(name, plan.theme, surface, boxes[src], job, words)
         for src, (name, surface) in page.drawings.items()
         if src in boxes
     }
@@ -52,9 +54,12 @@ def _document(page: Page, classes: str, children: str, *, free: bool, tidy: bool
     matches = (lambda selector: tree.css_first(selector) is not None) if tree else None
     page.lengths |= {"width": page.width, "height": page.height}
     css = stylesheet(body, page.theme, page.metrics(), page.sizes, matches)
-    title = " ".join((content.outline.title or content.text[:60] or "Page").split())
-    markup = (
-        f'<!DOCTYPE html>\n{opening}<head>\n<meta charset="utf-8">\n<title>{escaped(title)}</title>\n'
-        f"<style>\n{css}\n{'body{height:auto}' * free}</style>\n</head>\n{body}</html>"
+    lines = (
+        f"<!DOCTYPE html>\n{opening}<head>",
+        '<meta charset="utf-8">',
+        f'<meta name="anypage-category" content="{escaped(page.job.category)}">',
+        f"<title>{escaped(content.name)}</title>",
+        f"<style>\n{css}\n{'body{height:auto}' * free}</style>",
+        f"</head>\n{body}</html>",
     )
-    return dialect.parse(markup, page.job.canvas, assets=page.assets)
+    return dialect.parse("\n".join(lines), page.job.canvas, assets=page.assets)

@@ -1,5 +1,6 @@
 """Estimates that let blocks be arranged before any is measured. The browser has the last word."""
 
+import itertools
 import math
 from functools import lru_cache
 
@@ -39,18 +40,44 @@ def main_size(page: Page, block: Block, treatment: Treatment, width: float) -> f
     """The font size of the items' main field: the treatment's own, or less if words need it."""
     face = page.theme.faces[treatment.face]
     large = treatment.face == "subhead"
-    usual = treatment.size * (page.subhead_unit if large else page.unit)
-    size = usual
+    usual = size = _usual_size(page, block, treatment)
     for item in block.items:
         if text := getattr(item, treatment.main).strip():
             one, two, many = (lettering.size_to_fit(text, face, width, n) for n in (1, 2, 6))
             if large:
-                size = min(
-                    size, one if one > 0.72 * usual else max(min(two, 0.85 * usual), page.unit)
-                )
+                least = min(0.75 * usual, 1.2 * page.unit) if len(text) < 26 else 0.75 * usual
+                size = min(size, one if one > least else max(min(two, 0.8 * usual), page.unit))
             if large or len(text) < 40:
                 size = min(size, max(many, 0.7 * page.unit))
     return size
+
+
+def row_size(page: Page, block: Block, treatment: Treatment, width: float) -> float:
+    """The font size at which one row of facts, each as wide as it needs, fills at most `width`."""
+    faces, size = page.theme.faces, _usual_size(page, block, treatment)
+    values = [lettering.width_of(item.value, faces["subhead"]) for item in block.items]
+    others = [
+        page.unit
+        * max(0.76 * lettering.width_of(i.label, faces["label"]), min(12, 0.9 * _length(i.text)))
+        for i in block.items
+    ]
+    room = width - 2 * page.unit * (len(values) - 1) - 2
+    while (
+        size > page.unit
+        and sum(max(v * size, o) for v, o in zip(values, others, strict=True)) > room
+    ):
+        size *= 0.96
+    return size
+
+
+def _usual_size(page: Page, block: Block, treatment: Treatment) -> float:
+    if treatment.face != "subhead":
+        return treatment.size * page.unit
+    # The few facts of a poster are what its reader came for.
+    key = block.role == "facts" and page.form.display and block.place != "footer"
+    few = sum(len(b.items) for b in page.job.content.blocks if b.role == "facts")
+    boost = 1 + key * max(0.0, 0.62 - 0.09 * few) * (0.45 if page.form.couple else 1)
+    return treatment.size * page.subhead_unit * boost
 
 
 def _length(text: str) -> float:
@@ -71,6 +98,16 @@ def _item_width(item: Item, treatment: Treatment) -> float:
 
 @lru_cache(maxsize=2048)
 def _item_least(block: Block, treatment: Treatment) -> float:
+    if block.role == "facts" and treatment.name == "row":  # each takes only the room it needs
+        widths = [
+            max(
+                min(_length(i.value) * 1.08, 14),
+                _length(i.label) * 0.95,
+                min(_length(i.text) * 0.9, 10),
+            )
+            for i in block.items
+        ]
+        return max(2.5, sum(widths) / max(1, len(widths)))
     if treatment.abreast:
         return max([treatment.least, *(_item_width(item, treatment) for item in block.items)])
     longest = max(map(_length, strings_of(block))) * treatment.size
@@ -79,10 +116,11 @@ def _item_least(block: Block, treatment: Treatment) -> float:
 
 @lru_cache(maxsize=2048)
 def _least(block: Block, treatment: Treatment) -> float:
-    if block.rows or block.header:
-        cells = max(map(len, (block.header, *block.rows)))
-        return max(treatment.least * min(1, cells / 3), 5.5 * cells)
-    return max(9, _item_least(block, treatment))
+    if not (block.rows or block.header):
+        return max(9, _item_least(block, treatment))
+    columns = itertools.zip_longest(block.header, *block.rows, fillvalue="")
+    lines = ([line for cell in column for line in cell.split("\n")] for column in columns)
+    return max(treatment.least * 0.7, sum(min(22, max(map(_length, c))) + 3.5 for c in lines))
 
 
 @lru_cache(maxsize=8192)
@@ -90,7 +128,7 @@ def _columns(block: Block, treatment: Treatment, width: int, most: int) -> int:
     count = len(block.items)
     room = max(1, int((width + GUTTER) / (_item_least(block, treatment) + GUTTER)))
     if not treatment.abreast:
-        ordered = treatment.shape == "slots" or block.role in ("entries", "chart", "offer", "note")
+        ordered = treatment.shape == "slots" or block.role in ("entries", "chart", "note")
         short = count < (2 if block.role == "paragraph" else 4) or treatment.name == "lead"
         return 1 if short or (ordered and count < 14) else min(room, most, max(2, count // 2))
     widest = max(1, min(room, treatment.abreast, count))

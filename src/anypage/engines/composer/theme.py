@@ -106,6 +106,8 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
         weight = fonts.nearest_face(family, 700).weight
         leading = 1.25 if fonts.FAMILIES[family] == "script" else 1.08
         display = subhead = flourish = Typeface(family, weight, leading=leading)
+    elif content.outline.title.isupper():  # script capitals tangle with one another
+        display, flourish = (_unscripted(face, subhead) for face in (display, flourish or subhead))
     body = look.brand.body_font or style.body
     bold = fonts.nearest_face(body, 700).weight
     faces = {
@@ -122,3 +124,7 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
             for name, face in faces.items()
         }
     return faces
+
+
+def _unscripted(face: Typeface, instead: Typeface) -> Typeface:
+    return instead if fonts.FAMILIES[face.family] == "script" and face.leading > 1.1 else face

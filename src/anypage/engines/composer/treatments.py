@@ -36,6 +36,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "list": (
         _T("bullets", marker="dot", least=12, pad=0.45),
         _T("ruled", least=11, pad=0.8),
+        _T("plain", size=1.08, least=16, pad=0.4, most=6, longest=60),
         _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30),
     ),
     "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),
@@ -46,7 +47,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("tiles", "stack", "value", 2.1, "subhead", 9, 4, pad=2.6, most=4, longest=14),
     ),
     "facts": (
-        _T("row", "stack", "value", 1.35, "subhead", 4, 5, most=6, longest=60),
+        _T("row", "stack", "value", 1.35, "subhead", 4, 6, most=8, longest=60),
         _T("stack", "stack", "value", 1.3, "subhead", 13, marker="icon", pad=0.75),
         _T("ruled", "pair", "value", 1.05, "strong", 17, pad=1),
         _T("tiles", "stack", "value", 1.3, "subhead", 6, 4, "icon", 2.4, most=6, longest=40),
@@ -54,7 +55,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "figures": (
         _T("row", "figure", "value", 2.9, "subhead", 6, 4),
         _T("tiles", "figure", "value", 2.7, "subhead", 8, 4, pad=2.4),
-        _T("stack", "figure", "value", 2.9, "subhead", 9, pad=1.2, most=4),
+        _T("stack", "figure", "value", 2.9, "subhead", 16, 4, pad=1.2, most=4),
     ),
     "chart": (
         _T("bars", "bars", "label", least=19, pad=1),
@@ -101,9 +102,9 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     ),
     "tags": (_T("pills", "tags", size=0.88, least=9), _T("inline", "tags", least=9)),
     "offer": (
-        _T("panel", "offer", "value", 2.8, "subhead", 11, pad=2.4),
-        _T("outline", "offer", "value", 2.8, "subhead", 11, pad=2.4),
-        _T("button", "offer", "value", 2.2, "subhead", 9, pad=1.4, most=2),
+        _T("panel", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
+        _T("outline", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
+        _T("button", "offer", "value", 2.2, "subhead", 8, 2, pad=1.4, most=2),
     ),
     "qr": (_T("code", "qr", "label", least=7, abreast=4, pad=6.5),),
     "note": (_T("small", size=0.8, least=14, pad=0.2),),

@@ -7,7 +7,7 @@ from anypage.core.document import Asset
 from anypage.core.pictures import SVG
 from anypage.engines.composer.content import Picture
 from anypage.engines.composer.markup import div, img, px, shape
-from anypage.engines.composer.motifs import MOTIFS, has_scene
+from anypage.engines.composer.motifs import MOTIFS
 from anypage.engines.composer.page import Drawing, Page, Spot
 
 # Stands in for each drawing during the search, which needs only its box.
@@ -144,7 +144,7 @@ def drawing(page: Page, name: str, surface: str, classes: str, alt: str) -> str:
     """A picture that the composer draws once the page is laid out."""
     src = f"{name}-{len(page.drawings) + 1}.svg"
     page.drawings[src], page.assets[src] = Drawing(name, surface), _UNDRAWN
-    return img(f"drawing {classes}", src, alt)
+    return img(f"drawing {classes}", src, alt, art=True)
 
 
 def _illustration(page: Page, spot: Spot, classes: str, style: str, blend: bool) -> str:
@@ -154,10 +154,8 @@ def _illustration(page: Page, spot: Spot, classes: str, style: str, blend: bool)
         if blend
         else next(s for s in (motif.surface, "tint", "deep") if s != spot.surface)
     )
-    if page.job.decorate and page.style.pictorial and has_scene(page.job.content.subject):
-        art = drawing(
-            page, "scene", surface, "", f"Illustration: {page.job.content.subject.strip()}"
-        )
+    if page.job.decorate and page.job.subject.scene and (page.style.pictorial or page.form.subject):
+        art = drawing(page, "scene", surface, "", f"Illustration: {page.job.content.name}")
     elif page.job.decorate:
         art = drawing(page, page.theme.motif, surface, "", f"Illustration: {motif.description}")
     else:

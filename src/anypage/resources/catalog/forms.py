@@ -12,12 +12,15 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 
     text: float  # the usual size of body text
     title: float  # the usual size of the title
-    skeletons: dict[str, float]  # each with its preference, from 0 to 1
+    skeletons: dict[str, float]  # each with its preference, 1 being the usual best
     treatments: dict[str, tuple[str, ...]] = {}  # by role, best first
     photo: float = 0.3  # the share of the page that a photo deserves
     art: float = 0.0  # and that an illustration does, if there is no photo
+    growth: float = 1.5  # how far type may grow on a sparse page; past that, only spacing does
+    subject: str = ""  # what its illustration shows, whatever the style
     display: bool = False  # seen from afar: a coloured title and large facts
     light: bool = False  # printed in an office or written on, so never on dark paper
+    couple: bool = False  # a title such as "Ana & Luis" takes a line for each name
     award: bool = False  # the kicker names the document and the title its recipient
 
 

@@ -1,6 +1,6 @@
 """Illustrations for pages without photos, drawn to the measure of their boxes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ from anypage.core.document import Asset
 from anypage.core.layout import Box
 from anypage.engines.composer.motifs import freehand, garlands, geometric
 from anypage.engines.composer.motifs.pen import Pen
+from anypage.engines.composer.page import Job
 from anypage.engines.composer.theme import Theme
 from anypage.images import art
-from anypage.resources.icons import icons_for
 
 
 class Motif(NamedTuple):
@@ -76,17 +76,16 @@ _ORNAMENTS: dict[str, Callable[[Pen], None]] = {
 }
 
 
-def draw(name: str, theme: Theme, surface: str, box: Box, subject: str, seed: int) -> Asset:
-    """A motif, an ornament or, if `name` is "scene", a picture of `subject`, to fill `box`."""
+def draw(name: str, theme: Theme, surface: str, box: Box, job: Job, words: Sequence[Box]) -> Asset:
+    """A motif, an ornament or the job's "scene", to fill `box`. Ornament avoids the `words`."""
     size = max(1, round(box.w)), max(1, round(box.h))
     if name == "scene":
         colors = [to_hex(color) for color in (theme.palette.paper, *theme.palette.accents)]
-        return art.draw_art(subject, *size, colors, seed, "scene")
-    pen = Pen(size, theme, surface, icons_for(subject)[:1], seed)
+        return art.draw_art(job.subject.scene, *size, colors, job.seed, "scene")
+    pen = Pen(size, theme, surface, job.subject.icon, job.seed)
+    unit = 100 / min(size)
+    pen.words = [
+        Box((b.x - box.x) * unit, (b.y - box.y) * unit, b.w * unit, b.h * unit) for b in words
+    ]
     (_ORNAMENTS.get(name) or MOTIFS[name].draw)(pen)
     return pen.to_asset()
-
-
-def has_scene(subject: str) -> bool:
-    """Whether there is a picture of `subject` itself, and not only a pattern that suits it."""
-    return art.motif_for(subject) not in (None, "circuit", "sunburst", "tiles", "track", "waves")

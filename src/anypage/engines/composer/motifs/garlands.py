@@ -10,33 +10,38 @@ from anypage.images.art.sketch import Point, polar
 
 
 def leaves(s: Pen) -> None:
-    """Sprigs that run both ways from two opposite corners."""
-    for corner, turn in (((1.5, 1.5), 0), ((s.w - 1.5, s.h - 1.5), 180)):
-        with s.placed(*corner, 1, turn):
-            for angle, length, shade in (
-                (103, 30, 0),
-                (168, 28, 0),
-                (90, 40, 1),
-                (180, 38, 1),
-                (133, 15, 2),
-                (96, 22, 2),
-                (174, 21, 2),
-            ):
-                plants.sprig(s, (0, 0), length, angle, plants.greens(s)[shade])
+    """Sprigs that run both ways from two opposite corners, as far as the words allow."""
+    sprays = (
+        (103, 30, 0),
+        (168, 28, 0),
+        (90, 40, 1),
+        (180, 38, 1),
+        (133, 17, 2),
+        (94, 22, 2),
+        (176, 21, 2),
+    )
+    for corner, turn in (((1.0, 1.0), 0), ((s.w - 1, s.h - 1), 180)):
+        for angle, length, shade in sprays:
+            for tried in range(length, 8, -3):
+                path = (polar(corner, tried * t / 5, angle + turn - 90) for t in range(1, 6))
+                if all(s.is_clear(at, 0.24 * tried + 1) for at in path):
+                    plants.sprig(s, corner, tried, angle + turn, plants.greens(s)[shade])
+                    break
 
 
 def flowers(s: Pen) -> None:
     """As `leaves`, with a posy at each of those corners."""
     leaves(s)
-    for corner, turn in (((0.0, 0.0), 0), ((s.w, s.h), 180)):
-        with s.placed(*corner, 1, turn):
-            for at, radius, color in (
-                ((24, 2.5), 2.8, s.a),
-                ((2.5, 23), 2.6, s.b),
-                ((16, 3.5), 4.6, s.b),
-                ((3.5, 15.5), 4.4, mix(s.a, s.light, 0.35)),
-                ((6, 6), 6.4, mix(s.b, s.a, 0.35)),
-            ):
+    posy = (
+        (24, 2.5, 2.8, s.a),
+        (2.5, 23, 2.6, s.b),
+        (16, 3.5, 4.6, s.b),
+        (3.5, 15.5, 4.4, mix(s.a, s.light, 0.35)),
+        (6, 6, 6.4, mix(s.b, s.a, 0.35)),
+    )
+    for x, y, radius, color in posy:
+        for at in ((x, y), (s.w - x, s.h - y)):
+            if s.is_clear(at, radius):
                 _rose(s, at, radius, color)
 
 
@@ -44,7 +49,11 @@ def confetti(s: Pen) -> None:
     """Confetti along the top and the bottom, thickest at the corners."""
     for x, y in s.scatter(6.2):
         across, down = min(x, s.w - x), min(y, s.h - y)
-        if min(across, down) < 7.5 and across + down < 44 * s.between(0.6, 1.3):
+        if (
+            min(across, down) < 7.5
+            and across + down < 44 * s.between(0.6, 1.3)
+            and s.is_clear((x, y), 3.5)
+        ):
             confetto(s, (x, y), s.between(1.5, 2.5))
 
 

@@ -3,6 +3,7 @@
 from random import Random
 
 from anypage.core.colors import contrast, from_hex, to_hex
+from anypage.core.layout import Box
 from anypage.engines.composer.palette import is_dark, mix
 from anypage.engines.composer.theme import Theme
 from anypage.images.art.inks import Inks
@@ -13,11 +14,12 @@ class Pen(Sketch):
     """`a`, `b` and `c` are the page's accents that show on `ground`. The shorter side is 100."""
 
     def __init__(
-        self, size: tuple[int, int], theme: Theme, surface: str, icons: list[str], seed: int
+        self, size: tuple[int, int], theme: Theme, surface: str, icon: str | None, seed: int
     ) -> None:
         palette, tones = theme.palette, theme.surfaces[surface]
         inks = Inks.of([to_hex(color) for color in (palette.paper, *palette.accents)])
-        super().__init__(*size, inks, Random(seed), icons)
+        super().__init__(*size, inks, Random(seed), [icon] if icon else [])
+        self.words: list[Box] = []
         visible = [color for color in palette.accents if contrast(color, tones.ground) > 1.13]
         self.a, self.b, self.c = map(to_hex, [*visible, tones.text, tones.line, tones.soft][:3])
         self.ground, self.text = to_hex(tones.ground), to_hex(tones.text)
@@ -34,6 +36,11 @@ class Pen(Sketch):
             ink = max(self.dark, self.light, key=lambda c: contrast(from_hex(c), from_hex(behind)))
             self.icon(self.icons[0], at, size, ink, weight)
         return bool(self.icons)
+
+    def is_clear(self, at: Point, radius: float) -> bool:
+        """Whether no word lies within `radius` of a point."""
+        around = Box(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius)
+        return not any(around.intersection(box).area for box in self.words)
 
     def pick(self) -> str:
         """One of the three accents."""

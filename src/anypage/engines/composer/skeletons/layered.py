@@ -1,4 +1,4 @@
-"""Skeletons that set words on a photo, over a scrim that keeps them readable."""
+"""Skeletons that set words on a photo, or on the dark that it fades into."""
 
 from anypage.engines.composer import flow, visuals
 from anypage.engines.composer.head import head
@@ -9,47 +9,65 @@ from anypage.engines.composer.skeletons.registry import footer_band, sheet, skel
 
 @skeleton("overlay", "photo")
 def overlay(page: Page) -> tuple[str, ...]:
-    """A photo over the whole page, with the words at its foot or, on a wide page, at its side."""
+    """A photo over the whole page, with the words on a scrim at its foot or its side."""
     picture = visuals.visual(page, Spot(page.width))
     if page.landscape:
-        width = 0.54 * page.width
-        spot = page.inside(width, "photo")
-        words = sheet(head(page, spot), *flow.body(page, spot), flow.footer(page, spot))
+        width = 0.5 * page.width
+        words = _words(page, page.inside(width, "photo"), "")
         over = div("row", div("scrim", words, style=f"width:{px(width)}"), shape("clear fade-out"))
     else:
-        spot = page.inside(0, "photo", page.style.centred)
-        words = sheet(
-            head(page, spot),
-            *flow.body(page, spot),
-            flow.footer(page, spot),
-            classes="snug open-above scrim",
-        )
-        over = div("over", _clear(page, 0.6), shape("fade-in"), words)
+        words = _words(page, page.inside(0, "photo", page.style.centred), "snug open-above scrim")
+        over = div("over", _clear(page, 0.85), shape("fade-in"), words)
     return "on-photo layers", picture, over
+
+
+@skeleton("dissolve", "photo")
+def dissolve(page: Page) -> tuple[str, ...]:
+    """A photo that fades into the dark behind the words, so that none of it lies under them."""
+    if page.landscape:
+        width = page.width * min(0.56, 1.25 * visuals.share(page))
+        picture = visuals.visual(page, Spot(width))
+        words = _words(page, page.inside(page.width - width + page.margin, "photo"), "open-end")
+        return (
+            "on-photo row",
+            words,
+            div("layers", picture, shape("dusk-start"), style=f"width:{px(width)}"),
+        )
+    picture = _fading(page, "dusk-below", 1.25)
+    spot = page.inside(0, "photo", page.style.centred)
+    return "on-photo", picture, _words(page, spot, "snug open-above raised")
 
 
 @skeleton("jacket", "photo", high=1.1)
 def jacket(page: Page) -> tuple[str, ...]:
-    """A photo over the whole page, with the head at its top and the rest at its foot."""
+    """The head above a photo and the rest below it, on the dark that it fades into."""
     spot = page.inside(0, "photo", page.style.centred)
-    picture = visuals.visual(page, Spot(page.width))
-    top = sheet(head(page, spot), classes="snug open-below scrim")
-    foot = sheet(*flow.body(page, spot), flow.footer(page, spot), classes="snug open-above scrim")
-    over = div(
-        "over", top, shape("fade-down"), _clear(page, 0.35), shape("fade-in") * bool(foot), foot
-    )
-    return "on-photo layers", picture, over
+    picture = _fading(page, "dusk-both", 1.1)
+    top = sheet(head(page, spot), classes="snug lowered")
+    foot = sheet(*flow.body(page, spot), flow.footer(page, spot), classes="snug open-above raised")
+    return "on-photo", top, picture, foot
 
 
 @skeleton("window", "photo", high=1.2)
 def window(page: Page) -> tuple[str, ...]:
     """The head on a photo across the top, and the rest on paper."""
     picture = visuals.visual(page, Spot(page.width))
-    title = head(page, page.inside(0, "photo", page.style.centred), 0.95)
-    over = div("over", _clear(page, 0.3), shape("fade-in"), div("band scrim", title))
+    title = head(page, page.inside(0, "photo", page.style.centred), 0.9)
+    over = div("over", _clear(page, 0.45), shape("fade-in"), div("band open-above scrim", title))
     spot = page.inside(centred=page.style.centred)
     words = sheet(*flow.spread(page, spot), classes="snug under-band")
     return "on-paper", div("layers grow on-photo", picture, over), words, footer_band(page)
+
+
+def _words(page: Page, spot: Spot, classes: str) -> str:
+    return sheet(
+        head(page, spot, 0.9), *flow.body(page, spot), flow.footer(page, spot), classes=classes
+    )
+
+
+def _fading(page: Page, dusk: str, factor: float) -> str:
+    height = f"min-height:{px(page.height * visuals.share(page) * factor)}"
+    return div("layers grow", visuals.visual(page, Spot(page.width)), shape(dusk), style=height)
 
 
 def _clear(page: Page, factor: float) -> str:

@@ -2,8 +2,10 @@
 
 import itertools
 
+from msgspec.structs import replace
+
 from anypage.core.outline import Block
-from anypage.engines.composer import flow, sizing, visuals
+from anypage.engines.composer import blocks, flow, sizing, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
@@ -78,61 +80,63 @@ def showcase(page: Page) -> tuple[str, ...]:
 @skeleton("stub", "small", 1.7)
 def stub(page: Page) -> tuple[str, ...]:
     """A ticket: picture, main part, and a stub beyond a perforation."""
-    surface = page.theme.against("paper")
-    width, side = 0.21 * page.width, 0.19 * page.width
-    torn = page.take(lambda block: block.place == "aside" or block.role == "qr")
-    torn = (
-        torn
-        or page.take(lambda block: block.role == "offer", 1)
-        or page.take(lambda block: block.place == "footer")
-    )
+    surface, width = page.theme.against("paper"), 0.22 * page.width
+    side = 0.19 * page.width * min(1.05, page.scale) ** 1.5
     picture = visuals.visual(page, Spot(side), "", f"width:{px(side)}")
     end = Spot(width - 1.1 * page.margin, surface, centred=True)
-    parts = flow.stack(page, torn, end) if torn else [brand_line(page, end)]
-    counterfoil = div(
-        f"stub on-{surface}", *parts, visuals.gallery(page, end), style=f"width:{px(width)}"
+    torn = flow.stack(page, _take_for_stub(page), end) or [brand_line(page, end)]
+    classes, size = f"stub on-{surface}", f"width:{px(width)}"
+    counterfoil = div(classes, *torn, visuals.gallery(page, end), style=size) or shape(
+        classes, size
     )
     spot = page.inside(page.width - side - width, centred=page.style.centred)
-    words = sheet(
-        head(page, spot, height=0.34 * page.height * min(1, page.scale)),
-        *flow.body(page, spot),
-        flow.footer(page, spot),
-    )
+    title = head(page, spot, height=0.34 * page.height * min(1, page.scale))
     return (
         "on-paper row",
         picture,
-        words,
-        counterfoil or shape(f"stub on-{surface}", f"width:{px(width)}"),
+        sheet(title, *flow.body(page, spot), flow.footer(page, spot)),
+        counterfoil,
     )
+
+
+def _take_for_stub(page: Page) -> list[Block]:
+    """What is meant for the side; failing that the shortest facts, an offer or the small print."""
+    if torn := page.take(lambda block: block.place == "aside" or block.role == "qr"):
+        return torn
+    for index, block in enumerate(page.blocks):
+        if block.role == "facts" and len(block.items) > 3:
+            cut = max(3, len(block.items) - 4)
+            page.blocks[index] = replace(block, items=block.items[:cut])
+            return [Block("facts", items=block.items[cut:])]
+    return page.take(lambda b: b.role == "offer", 1) or page.take(lambda b: b.place == "footer")
 
 
 @skeleton("strip", "small", 3.6)
 def strip(page: Page) -> tuple[str, ...]:
-    """A long, low banner: picture, head and each block in a single line."""
-    side = min(0.18 * page.width, 1.6 * page.height)
+    """A long, low banner: picture, head, deal and button in a single line."""
+    side = min(0.17 * page.width, 1.6 * page.height)
     picture = visuals.visual(page, Spot(side), "", f"width:{px(side)}")
-    content = page.take()
-    groups = [
-        content[i : i + 1 + (len(content) > 2)]
-        for i in range(0, len(content), 1 + (len(content) > 2))
+    offers = page.take(lambda block: block.role == "offer" and not block.heading)
+    *deals, call = [replace(b, items=(i,)) for b in offers for i in b.items] or [Block("offer")]
+    under = page.take(lambda block: block.role == "paragraph", 1)
+    particulars = page.take(lambda block: block.place != "lead")
+    count = len(deals) + bool(call.items) + bool(particulars) + bool(page.photos)
+    room = page.width - side - 2 * page.margin * (count + 2)
+    width = min(0.25, 0.5 / max(1, count)) * room
+    spot, cell = Spot(max(1, room - width * count)), Spot(width, centred=True)
+    title = div(
+        "main",
+        head(page, spot, height=0.46 * page.height * min(1.1, page.scale)),
+        *flow.stack(page, under, spot),
+    )
+    size = f"max-width:{px(width)}"
+    cells = [div("cell-of-lane", *flow.stack(page, particulars, cell), style=size)]
+    cells += [
+        div("cell-of-lane", blocks.block(page, deal, cell, wish="panel"), style=size)
+        for deal in deals
     ]
-    room = page.width - side - 2 * page.margin * (len(groups) + 2)
-    width = min(0.26, 0.52 / max(1, len(groups))) * room
-    title = head(
-        page,
-        Spot(max(1, room - width * len(groups))),
-        height=0.5 * page.height * min(1.1, page.scale),
-    )
-    cells = (
-        div("main", *flow.stack(page, g, Spot(width, centred=True)), style=f"max-width:{px(width)}")
-        for g in groups
-    )
-    return (
-        "on-paper row",
-        picture,
-        div("lane row", title, *cells, visuals.gallery(page, Spot(width))),
-        trim(page, "upright"),
-    )
+    cells += [div("cell-of-lane", blocks.block(page, call, cell, wish="button"), style=size)]
+    return "on-paper row", picture, div("lane row", title, *cells, visuals.gallery(page, cell))
 
 
 @skeleton("trifold", "large", 1.2, 2.2)

@@ -1,0 +1,38 @@
+"""What a page is about, as far as an illustration can show it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from anypage.engines.composer.content import Content
+from anypage.resources.catalog.categories import Category
+from anypage.resources.catalog.forms import Form
+from anypage.resources.icons import mentions, vocabularies
+
+# Of the built-in art, these are patterns and not pictures of anything.
+_PATTERNS = (None, "circuit", "sunburst", "tiles", "track", "waves")
+
+
+class Subject(NamedTuple):
+    """Either may be missing: a wrong picture is worse than none."""
+
+    icon: str | None = None
+    scene: str = ""  # words for `images.art.draw_art`
+
+
+def subject_of(content: Content, category: Category, form: Form) -> Subject:
+    """The subject by a vote in which the head counts for more than the rest."""
+    from anypage.images.art import motif_for
+
+    outline = content.outline
+    # A book's cover is not about books.
+    kind = category.name * (category.form != "cover")
+    head = " . ".join((outline.title, outline.subtitle, outline.kicker, outline.brand, kind))
+    votes = Counter(mentions(head, vocabularies()[0]))
+    for icon in mentions(content.text[:2000], vocabularies()[0]):
+        if icon in votes:
+            votes[icon] += 1
+    # In a tie the later word wins, since "Iron & Oak Barbers" is about its last.
+    titled = list(mentions(outline.title, vocabularies()[0]))
+    icon = max(votes, key=lambda name: (votes[name], titled[-1:] == [name]), default=None)
+    words = f"{form.subject} {form.subject} {head}"
+    return Subject(icon, "" if motif_for(words) in _PATTERNS else words)
