@@ -14,7 +14,7 @@ _INLINE_BYTES = 4096
 def stage(document: Document, served: dict[str, Asset], css: str = "") -> dict[str, Any]:
     """The job for a document, with `css` added last. Assets to be served are put in `served`."""
     indices: dict[str, int] = {}
-    assets: list[tuple[str, bool, str]] = []
+    assets: list[tuple[str, bool]] = []
 
     def url_of(name: str, asset: Asset) -> str:
         if name not in indices:
@@ -24,10 +24,10 @@ def stage(document: Document, served: dict[str, Asset], css: str = "") -> dict[s
             else:
                 address = f"/asset/{asset.digest}"
                 served[address] = asset
-            assets.append((address, name not in document.assets, name))
-        return f"anypage-asset:{indices[name]}"
+            assets.append((address, name not in document.assets))
+        return f"\0{indices[name]}\0"  # parsed HTML never holds a NUL
 
-    html = replace_sources(document, url_of)
+    html = replace_sources(document, url_of, keep_names=True)
     html = html.replace("</head>", f"<style>{base_css(html)}{css}</style></head>", 1)
     canvas = document.canvas
     return {"html": html, "assets": assets, "width": canvas.width, "height": canvas.height}

@@ -5,6 +5,7 @@ import hashlib
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
+from anypage.core.fault import Fault
 
 
 class Asset(Struct, frozen=True):
@@ -44,8 +45,12 @@ class Document(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True):
-    """An engine's page, what the user should be told about it, and how it was made."""
+    """An engine's page, what the user should be told about it, and how it was made.
+
+    `faults` are those that only the engine can know, such as an element that is missing.
+    """
 
     document: Document
     notes: tuple[str, ...] = ()
     provenance: dict[str, object] = {}
+    faults: tuple[Fault, ...] = ()

@@ -12,6 +12,9 @@ from anypage.core import limits
 from anypage.core.errors import InputError
 
 StrPath = str | os.PathLike[str]
+# What editors and spreadsheets save. With rarer ones allowed, a short text is often misread.
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253
+    cp1255 cp1256 mac-roman cp932 gb18030 big5 cp949""".split()
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -34,7 +37,9 @@ def decode_text(data: bytes, name: str) -> str:
     """Bytes as text with Unix line ends, in whichever encoding they were saved."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(f"{name} is not a text file; save it as UTF-8 text.")
     try:

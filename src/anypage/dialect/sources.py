@@ -26,7 +26,7 @@ _SUFFIXES = {
 # These patterns hold for a Document's HTML only: its serialiser always double-quotes attributes,
 # and escapes angle brackets in them and in text.
 _IMG = re.compile(r'(<img(?: [^>]*?)?) src="([^"]*)"([^>]*)>')
-_STYLE = re.compile(r"<style[^>]*>[^<]*|<[^>]*url\([^>]*>")
+_STYLE = re.compile(r"""<style[^>]*>[^<]*|<[^>]*(?:url\(| style=")[^>]*>""")
 _CSS_URL = re.compile(r'url\((?:"|&quot;)([^"#][^"]*?)(?:"|&quot;)\)')
 
 
@@ -90,11 +90,17 @@ def replace_sources(
         name = f' data-src="{match[2]}"' if keep_names else ""
         return f'{match[1]}{match[3]}{name} src="{url(match[2])}">'
 
-    def style(match: re.Match[str]) -> str:
-        return _CSS_URL.sub(lambda found: f"url({url(found[1])})", match[0])
-
-    markup = _STYLE.sub(style, document.html) if "url(" in document.html else document.html
+    markup = document.html
+    if "url(" in markup:
+        markup = replace_in_css(markup, _CSS_URL, lambda found: f"url({url(found[1])})")
     return _IMG.sub(image, markup)
+
+
+def replace_in_css(
+    markup: str, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
+) -> str:
+    """A Document's HTML with `pattern` replaced in style sheets and styled tags, never in text."""
+    return _STYLE.sub(lambda match: pattern.sub(replacement, match[0]), markup)
 
 
 def _embedded(uri: str) -> Asset | None:

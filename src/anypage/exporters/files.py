@@ -1,6 +1,6 @@
 """Choosing an exporter by file type."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
@@ -24,10 +24,15 @@ _SPELLINGS = {"htm": "html", "jpeg": "jpg"}
 
 
 class Rendered(NamedTuple):
-    """File contents, and what the user should know about them."""
+    """File contents, what the user should know about them, and a deck's font files by name."""
 
     files: list[bytes]
     notes: tuple[str, ...] = ()
+    fonts: Mapping[str, bytes] = {}
+
+    def fonts_beside(self, path: Path) -> dict[Path, bytes]:
+        """The font files, placed in a folder named after the deck at `path`."""
+        return {path.with_name(f"{path.stem}-fonts") / n: data for n, data in self.fonts.items()}
 
 
 def kind_of(path: StrPath) -> Kind:
@@ -50,5 +55,5 @@ def render(documents: Sequence[Document], layouts: Sequence[Layout], kind: Kind)
         from anypage.exporters.pptx import to_pptx
 
         deck = to_pptx(documents)
-        return Rendered([deck.data], deck.notes)
+        return Rendered([deck.data], deck.notes, deck.fonts)
     return Rendered(list(screenshots(documents, kind="png" if kind == "png" else "jpeg")))

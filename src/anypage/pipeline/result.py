@@ -39,9 +39,9 @@ class Result:
     others: tuple["Result", ...] = ()
 
     @classmethod
-    def of(cls, document: Document, layout: Layout, notes: Sequence[str] = ()) -> "Result":
+    def of(cls, document: Document, layout: Layout) -> "Result":
         """The result for a page that has been measured."""
-        return cls(document, layout, tuple(inspect(layout)), tuple(notes))
+        return cls(document, layout, tuple(inspect(layout)))
 
     @classmethod
     def of_drafts(cls, drafts: Sequence[Draft]) -> "Result":
@@ -49,8 +49,8 @@ class Result:
         layouts = measure([draft.document for draft in drafts])
         return cls.joining(
             [
-                replace(cls.of(draft.document, layout, draft.notes), provenance=draft.provenance)
-                for draft, layout in zip(drafts, layouts, strict=True)
+                cls(d.document, layout, (*d.faults, *inspect(layout)), d.notes, d.provenance)
+                for d, layout in zip(drafts, layouts, strict=True)
             ]
         )
 
@@ -97,17 +97,20 @@ class Result:
     def save(self, *paths: StrPath) -> list[Path]:
         """Write each path in the format of its extension, all or none; return the files written.
 
-        Several pages become `name-1.html`, `name-2.html` and so on, or one PPTX deck.
+        Several pages become `name-1.html`, `name-2.html` and so on, or one PPTX deck,
+        whose fonts are also put in `name-fonts/`.
         """
         documents = [page.document for page in self.pages]
         layouts = [page.layout for page in self.pages]
         contents: dict[Path, bytes] = {}
+        fonts: dict[Path, bytes] = {}
         for path, kind in [(Path(path), kind_of(path)) for path in paths]:
-            files, notes = render(documents, layouts, kind)
-            contents.update(zip(numbered(path, len(files)), files, strict=True))
-            for note in notes:
+            rendered = render(documents, layouts, kind)
+            contents.update(zip(numbered(path, len(rendered.files)), rendered.files, strict=True))
+            fonts |= rendered.fonts_beside(path)
+            for note in rendered.notes:
                 log.info("%s: %s", path.name, note)
-        write_all(contents)
+        write_all(contents | fonts)
         return list(contents)
 
     def summary(self) -> dict[str, Any]:

@@ -143,13 +143,12 @@ function encodeNode(node, options) {
   return row;
 }
 
-function encodePicture(node, job) {
+function encodePicture(node) {
   const { element, rect } = node;
   const inline = node.tag === "svg";
-  const asset = inline ? null : job.assets.find(([address]) => assets.get(address).url === element.src);
   const size = inline ? [rect.width, rect.height] : [element.naturalWidth, element.naturalHeight];
   return [
-    node.index, boxOf(node), rounded(visiblePart(node)), asset?.[2] ?? element.dataset.src ?? "",
+    node.index, boxOf(node), rounded(visiblePart(node)), element.dataset.src ?? "",
     element.getAttribute(inline ? "aria-label" : "alt") ?? "", ...size, node.style.objectFit,
   ];
 }
@@ -205,6 +204,6 @@ function probe(doc, job, placeholders, options) {
     root.scrollWidth, root.scrollHeight, round(flowWidth), round(flowHeight),
     nodes.map((node) => encodeNode(node, options)),
     textNodes.map(([textNode, node]) => measureText(textNode, node, page)).filter(Boolean),
-    nodes.filter(isPicture).map((node) => encodePicture(node, job)),
+    nodes.filter(isPicture).map((node) => encodePicture(node)),
   ];
 }

@@ -50,7 +50,7 @@ async function mount(doc, job) {
   const entries = await Promise.all(job.assets.map(([address]) => loadAsset(doc, address)));
   evictAssets(entries.length);
   const parsed = doc.createElement("html");
-  parsed.innerHTML = job.html.replace(/anypage-asset:(\d+)/g, (all, i) => entries[i]?.url ?? all);
+  parsed.innerHTML = job.html.replace(/\0(\d+)\0/g, (_, i) => entries[i].url);
   const root = doc.documentElement;
   for (const name of root.getAttributeNames()) root.removeAttribute(name);
   const opening = /<html( [^>]*)>/.exec(job.html);
