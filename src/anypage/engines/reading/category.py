@@ -18,6 +18,7 @@ _LONGEST_NAME = 4  # words
 _SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
 _PRICE_AT_LINE_END = re.compile(r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+)[*|) ]*$")
 _TIME_AT_LINE_START = re.compile(r"[-*| ]*\d\d?(?:[:.h]\d\d|\s?[ap]m)")
+_CLOCK = re.compile(r"\d(?: ?[ap]m\b|:\d\d| uhr|h\d\d)", re.IGNORECASE)
 _RUN = 4  # lines of one shape that make a list of them
 
 
@@ -79,18 +80,25 @@ def guess_category(text: str, aspect: float | None = None) -> Category:
         _favour(scores, ("menu", "price-list", "invoice"), "price list")
     elif sum(bool(_TIME_AT_LINE_START.match(line)) for line in lines) >= _RUN + 1:
         _favour(scores, ("schedule",), "event schedule")
+    elif _CLOCK.search(text[:_SAMPLE_CHARS]):
+        _favour(scores, ("poster", "invitation", "ticket", "sign"), "event flyer", 0.7)
     if aspect:
         for category in known.values():
             scores[category.name] += _shape_score(category, aspect)
     plain = "one-page report" if len(text) > 700 else "event flyer"
-    scores[plain] += 1.2 if len(text) > 700 else 0.9
+    scores[plain] += 1.2  # one telling word is not enough to leave the plainest category
+    for category in known.values():
+        scores[category.name] += 0.3 * (category.form == "poster" and category.name != plain)
     return known[max(scores, key=lambda name: scores[name])]
 
 
-def _favour(scores: dict[str, float], forms: tuple[str, ...], plainest: str) -> None:
+def _favour(
+    scores: dict[str, float], forms: tuple[str, ...], plainest: str, by: float = 2.0
+) -> None:
     for category in categories().values():
-        scores[category.name] += 2.0 * (category.form in forms)
-    scores[plainest] += 0.5
+        scores[category.name] += by * (category.form in forms) + by / 10 * (
+            category.name == plainest
+        )
 
 
 def _shape_score(category: Category, aspect: float) -> float:

@@ -33,8 +33,8 @@ def _mask_kind(mask: str, kind: str, lexicon: Lexicon) -> str:
 def _field_code(field: str, lexicon: Lexicon) -> str:
     """A {{column}} counts as what its name says it holds, and otherwise as a name."""
     name = field.replace("_", " ")
-    for kind in ("DATE", "TIME", "MONEY", "EMAIL", "PHONE", "URL", "ADDRESS"):
-        if lexicon.pattern(f"{{{kind.lower()}_label}}").search(name):
+    for kind in ("URL", "EMAIL", "PHONE", "DATE", "TIME", "ADDRESS", "MONEY"):
+        if lexicon.pattern(f"{{{kind.lower()}_label}} ?}}}}").search(name):
             return CODES[kind]
     return CODES["FIELD"]
 

@@ -1,142 +1,148 @@
-"""Reads prices, deals and figures, each with the words that stand next to it."""
+"""Reads prices, deals and figures, each with the words that stand next to it.
+
+Each reader returns the parts of the clause that it leaves, or None if the clause is not for it.
+"""
+
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from anypage.core.outline import Item
-from anypage.engines.reading.brief.logistics import first_run
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Row, Sheet
+from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.brief.wording import unbracket
-from anypage.engines.reading.entities import number_in
 from anypage.engines.reading.text import Hit, Text
 
 PRICE = r"(?:{price_floor} )?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
-BARE_PRICE = r"(?<=[ .(:@…])(?!{year}){number}(?: ?/ ?{number})*(?: ?{each})?"
+BARE_PRICE = r"(?<=[ .(:@…])(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{each})?"
+_WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
+_LABEL_FIRST = (
+    rf"(<label>{_WORDS}{{1,40}}?|[qh]\d|{{year}}|{{DATE}})(?: {{amounts_to}})?[ :=(]+"
+    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit})?)\)?"
+)
 _LONGEST_NAME = 8  # words
 
 
 def read_prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
-    """Note each price with its item, and return what is left to read; None if it is prose."""
+    """Note each price with its item. Where the pairing would be a guess, none is made."""
     hits = _prices(clause, sheet)
     if not hits or sheet.form in (*DATA_FORMS, "resume", "newsletter", "letter"):
         return None
-    last = hits[-1]
-    cut = run[0].start if (run := first_run(last.after)) else len(last.after)
-    if run and (label := last.after[:cut].search("{known_label}(?: {minor})? ?$")):
-        cut = label.found.start()
-    gaps = [hits[0].before]
-    gaps += [clause[a.found.end() : b.found.start()] for a, b in zip(hits, hits[1:], strict=False)]
-    gaps += [last.after[:cut]]
-    names = [_item_name(gap) for gap in gaps]
-    if any(n.word_count > _LONGEST_NAME or n.search("{verb}|{pronoun} ") for n in names[:-1]):
+    after, beyond = _cut_before_logistics(hits[-1].after)
+    between = (clause[a.found.end() : b.found.start()] for a, b in pairwise(hits))
+    *names, last = (_item_name(gap) for gap in (hits[0].before, *between, after))
+    if any(n.word_count > _LONGEST_NAME or n.search("{verb}|{pronoun} ") for n in names):
         return None
-    left = [last.after[cut:].trim()]
     if len(hits) == 1:
-        left += _note_single(names[0], hits[0][1], gaps[1].trim(), sheet, previous)
-    elif not names[0] and all(names[1:]):
-        _note_all(names[1:], hits, sheet)
-    elif all(names[:-1]) and not (names[-1] and len(hits) == 2 and sheet.form not in PRICED_FORMS):
-        _note_all(names[:-1], hits, sheet)
-        left.append(gaps[-1].trim())
-    elif names[0].fullmatch("{money_label}") and all(names[1:]):
-        sheet.add(
-            "priced",
-            Item(
-                title=names[0].raw,
-                value=hits[0].onward[: len(hits[0].onward) - len(left[0])].trim().raw,
-            ),
-        )
-    else:
-        return None  # which name goes with which price would be a guess
-    return [part for part in reversed(left) if part]
+        return [_note_single(names[0], hits[0][1], after, sheet, previous), beyond]
+    if not names[0] and all(names[1:]) and last:  # "$5 adults $3 kids"
+        names, after = [*names[1:], last], after[:0]
+    elif names[0].fullmatch("{money_label}") and last:  # "tickets £12 or £8 concessions"
+        prices = clause[hits[0].found.start() : len(clause) - len(beyond)].trim()
+        sheet.add("priced", Item(title=names[0].raw, value=prices.raw))
+        return [beyond]
+    elif not all(names) or (last and len(hits) == 2 and sheet.form not in PRICED_FORMS):
+        return None
+    for name, hit in zip(names, hits, strict=True):
+        sheet.add("priced", Item(title=name.raw, value=hit[1].raw))
+    return [after, beyond]
 
 
 def _prices(clause: Text, sheet: Sheet) -> list[Hit]:
     if clause.has("MONEY"):
         return list(clause.finditer(rf"(?:\((?={PRICE}\)))?({PRICE})\)?"))
-    if sheet.form not in PRICED_FORMS or clause.match(r"(?:{seat_label}|{not_priced}) \d"):
+    is_reference = clause.search(r"^{seat_label} \d|(?:{not_priced}|{reference_label}) \d")
+    if sheet.form not in PRICED_FORMS or is_reference:
         return []
-    hits = list(clause.finditer(rf"\(?({BARE_PRICE})\)?(?=$| (?!{{unit}}|{{work_unit}})[^\W\d])"))
-    if not hits or hits[-1].after:
+    follower = r"(?=$| \(| (?!{unit}|{work_unit})[^\W\d])"
+    hits = list(clause.finditer(rf"\(?({BARE_PRICE})\)?{follower}"))
+    if not hits or not hits[-1].after.fullmatch(r"(?:\(.*\))?"):
         return []
     # "Pizza 4 formaggi 12" is one dish, but three numbers or two with cents are a list.
     is_list = len(hits) >= 3 or all(hit[1].search("[․‚]") for hit in hits)
     return hits if is_list else hits[-1:]
 
 
+def _cut_before_logistics(words: Text) -> tuple[Text, Text]:
+    """The words that qualify a price, and any date or contact that only follows it."""
+    run = first_run(words)
+    if not run or words.match("{deadline} |{with} |{at} {article} |{on} {DATE}$"):
+        return words, words[:0]
+    label = words[: run[0].start].search("{known_label}(?: {minor})? ?$")
+    cut = label.found.start() if label else run[0].start
+    return words[:cut].trim(), words[cut:]
+
+
 def _item_name(gap: Text) -> Text:
-    name = gap.trim().drop_start("{aside_link}|{or}|{for}|{article}(?= (?-i:[a-z]))|(?-i:the|an?) ")
-    return name.drop_start("(?-i:the|an?) ").drop_end(r"{price_link}|{copula}|[.…_(]+").trim()
+    name = gap.trim().drop_start("{aside_link}|{or}|{for}|(?-i:(?=[a-z])){article} ?(?<!\\w)")
+    return name.drop_end(r"{price_link}|{copula}|[.…_(]+").trim()
 
 
-def _note_all(names: list[Text], hits: list[Hit], sheet: Sheet) -> None:
-    for name, hit in zip(names, hits, strict=True):
-        sheet.add("priced", Item(title=name.raw, value=hit[1].raw))
-
-
-def _note_single(
-    name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None
-) -> list[Text]:
-    describes = after.match(r"{extension}|{for} |{at} |{in} |{or} |\(") or after.word_count <= 2
-    if name:
-        text = unbracket(after).raw if describes else ""
+def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None) -> Text:
+    qualifies = after.match(
+        r"(?:{and} )?{extension}|{for} |{at} |{in} |{or} |{deadline} |{on} |\(|plus "
+    )
+    if name or (qualifies and not after.match("{for} ")):
+        is_own = qualifies or after.word_count <= 2
+        text = unbracket(after).drop_start("(?!plus){and} ").raw if is_own else ""
         sheet.add("priced", Item(title=name.raw, value=price.raw, text=text))
-        return [] if describes else [after]
+        return after[:0] if is_own else after
     if not after and previous and previous.kind == "remark" and sheet.form in PRICED_FORMS:
-        title, _, text = previous.item.text.partition(", ")
+        title, _, text = previous.item.text.partition(", ")  # "Margherita, with basil, $12"
         previous.role, previous.kind = "priced", ""
         previous.item = Item(title=title, text=text, value=price.raw)
-        return []
+        return after
     own = _item_name(after) if after.word_count <= 5 else after[:0]
     sheet.add("priced", Item(title=own.raw, value=price.raw))
-    return [] if own else [after]
+    return after[:0] if own else after
 
 
-def describe_price(clause: Text, previous: Row | None) -> bool:
+def describe_price(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
     """Add "served with fries" to the priced item before it."""
     if not (previous and previous.role == "priced" and clause.match("{extension}")):
-        return False
+        return None
     text = ", ".join(filter(None, (previous.item.text, clause.raw)))
     previous.item = replace(previous.item, text=text)
-    return True
+    return []
 
 
-def read_deal(clause: Text, sheet: Sheet) -> list[Text] | None:
-    """Note "40% off trail shoes" as an offer, and return any code or date that follows."""
+def read_deal(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
+    """Note "40% off trail shoes" as an offer, leaving any code or date that follows."""
     deal = clause.search("{deal}")
     if not deal or clause.word_count > 16:
         return None
-    cut = len(clause)
-    if run := first_run(deal.after):
-        cut -= len(deal.after) - run[0].start
-    if terms := clause[:cut].search(" (?:(?:{with}|use|using) )?{terms_label}"):
-        cut = terms.found.start() if terms.found.start() >= deal.found.end() else cut
+    cuts = [run[0].start] if (run := first_run(deal.after)) else []
+    if terms := deal.after.search("(?:(?:{with}|use|using) )?{terms_label}"):
+        cuts.append(terms.found.start())
+    cut = len(clause) - len(deal.after) + min(cuts, default=len(deal.after))
     sheet.add("offer", Item(title=clause[:cut].trim().raw))
-    return [rest] if (rest := clause[cut:].trim()) else []
+    return [clause[cut:].trim()]
 
 
-def read_figure(clause: Text, sheet: Sheet) -> list[Text] | None:
+def read_figure(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
     """Note "4,150 active chargers" or "showers 34%", where the form is about numbers."""
-    is_about_numbers = sheet.form in (*DATA_FORMS, "listing")
+    if sheet.form == "listing":
+        hit = clause.match("(<value>{quantity})[ -]?(<label>{measure})")
+        if hit:
+            sheet.add("figures", Item(value=hit["value"].raw, label=hit["label"].raw))
+        return [hit.after.drop_start("{on}|{with}|{and}|{indefinite}")] if hit else None
+    is_about_numbers = sheet.form in DATA_FORMS
     if not (is_about_numbers or clause.has("PERCENT")) or sheet.form in ("invoice", "resume"):
         return None
-    if sheet.form == "listing" and (hit := clause.match("(<value>{quantity}) ?(<label>{measure})")):
-        sheet.add("figures", Item(value=hit["value"].raw, label=hit["label"].raw))
-        return [rest] if (rest := hit.after.drop_start("{on}|{with}|{and}")) else []
-    if clause.search("{verb}|{pronoun} ") or (sheet.form == "listing" and clause.has("MONEY")):
-        return None
-    hit = clause.fullmatch(
-        "(<label>[^\\d\ue009\ue00a]{1,40}|[qh]\\d|{year}|{DATE})[ :=(]+(?!{year}$)(<value>{quantity})\\)?"
-    )
-    if hit and hit["label"].word_count <= 4:
-        label, value = hit["label"].drop_end("{price_link}").raw, hit["value"].raw
-        sheet.add("chart", Item(label=label, value=value, number=number_in(value)))
+    hit = clause.fullmatch(_LABEL_FIRST)
+    if (
+        hit
+        and hit["label"].word_count <= 4
+        and not hit["label"].search("{verb}|{pronoun}|{minor}$")
+    ):
+        sheet.add("chart", Item(label=hit["label"].raw, value=hit["value"].raw))
         return []
-    hit = clause.fullmatch("(?!{year} )(<value>{quantity})(?: (<label>[^\\d\ue009\ue00a]{1,60}))?")
+    hit = clause.fullmatch(
+        rf"(?!{{year}} )(<value>{{quantity}}|\d in \d\d?)(?: (<label>{_WORDS}{{1,70}}))?"
+    )
     if not hit or not is_about_numbers:
         return None
-    value = hit["value"].raw
-    if hit["label"]:
-        sheet.add("figures", Item(value=value, label=hit["label"].raw))
-    else:
-        sheet.add("chart", Item(value=value, number=number_in(value)))
+    sheet.add(
+        "figures" if hit["label"] else "chart", Item(value=hit["value"].raw, label=hit["label"].raw)
+    )
     return []

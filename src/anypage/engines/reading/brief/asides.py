@@ -32,7 +32,7 @@ def trailing_aside(clause: Text) -> tuple[Text, Text] | None:
         tail = hit.onward
         is_explicit = tail.match("{direction}") or tail.search("{sure_design_noun}|{thanks}|{size}")
         if is_explicit and (tail.match("{direction}") or not _strangers(tail)) and is_aside(tail):
-            return hit.before.drop_end("{filler}|{degree}"), tail
+            return hit.before.drop_end("{filler}|(?!only){degree}"), tail
     return None
 
 

@@ -177,11 +177,11 @@ def _heads(line: Line, below: list[Line], sheet: Sheet) -> bool:
         return False
     if text.fullmatch("{section}|.+:") or line.bold == line.text:
         return (
-            not sheet.subject_chances
+            not sheet.awaits_subject
             or bool(text.fullmatch("{section}:?"))
             or below[0].kind != "plain"
         )
-    if sheet.subject_chances:
+    if sheet.awaits_subject:
         return False
     has_rows = below[0].kind in ("bullet", "number", "task", "table") or (
         sheet.form in PRICED_FORMS and rows.priced_row(following, allow_bare=True) is not None

@@ -5,10 +5,11 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from anypage.core.outline import Block, Item, Outline
+from anypage.core.outline import Block, Item, Outline, Role
 from anypage.engines.reading.brief import invoice
 from anypage.engines.reading.brief.head import settle_head
 from anypage.engines.reading.brief.sheet import DATA_FORMS, EVENT_FORMS, PRICED_FORMS, Row, Sheet
+from anypage.engines.reading.brief.timetable import arrange_week
 from anypage.engines.reading.brief.wording import capitalise, is_series, series
 from anypage.engines.reading.entities import mark, number_in
 
@@ -28,6 +29,7 @@ def finish(sheet: Sheet) -> Outline:
         _settle_prices,
         _settle_numbers,
         _settle_times,
+        arrange_week,
         _settle_facts,
         _settle_qr,
     ):
@@ -47,6 +49,7 @@ def finish(sheet: Sheet) -> Outline:
 
 def _settle_remarks(sheet: Sheet) -> None:
     """A series becomes a list, and so do several short remarks."""
+    listed: Role = "checklist" if sheet.category.name == "checklist" else "list"
     rows: list[Row] = []
     for row in sheet.rows:
         is_loose = row.kind == "remark" and not row.is_copy and len(row.item.text) < 300
@@ -57,7 +60,7 @@ def _settle_remarks(sheet: Sheet) -> None:
             and len(series(text)) > 3
             and sheet.form not in PRICED_FORMS
         ):
-            rows += [changed(row, role="list", item=Item(text=part.raw)) for part in series(text)]
+            rows += [changed(row, role=listed, item=Item(text=part.raw)) for part in series(text)]
         else:
             rows.append(row)
     sheet.rows = rows
@@ -68,7 +71,7 @@ def _settle_remarks(sheet: Sheet) -> None:
     long = {row.section for row in remarks if not _is_short(row) and row.is_copy}
     for row in remarks:
         if _is_short(row) and counts[row.section] >= 3 and row.section not in long:
-            row.role = "checklist" if sheet.category.name == "checklist" else "list"
+            row.role = listed
             row.item = row.item if row.is_copy else Item(text=row.item.text.removesuffix("."))
 
 
@@ -88,7 +91,11 @@ def _settle_prices(sheet: Sheet) -> None:
     has_offer = any(row.role == "offer" for row in sheet.rows)
     for row in priced:
         item = row.item
-        if len(priced) == 1 and sheet.form != "ticket" and not (has_offer and item.title):
+        if (
+            len(priced) == 1
+            and "ticket" not in sheet.category.name
+            and not (has_offer and item.title)
+        ):
             row.role, row.item = "offer", Item(label=item.title, value=item.value, text=item.text)
         else:
             label = item.title or (sheet.lexicon.label("price") if len(priced) == 1 else "")
@@ -173,7 +180,7 @@ def _settle_facts(sheet: Sheet) -> None:
             and bare[kind] == 1
             and (is_event or (kind == "date" and sheet.form in ("certificate", "invoice")))
         ):
-            is_day = kind == "date" and not any(map(str.isdigit, item.value))
+            is_day = kind == "date" and not any(c.isdigit() or c == "{" for c in item.value)
             row.item = replace(item, label=sheet.lexicon.label("when" if is_day else kind))
         elif sheet.form == "ticket" and mark(item.label, sheet.lexicon).fullmatch(
             "{seat_label}|{reference_label}|no\\W?|#"

@@ -2,7 +2,7 @@
 
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import Row, Sheet, Slot
-from anypage.engines.reading.brief.wording import capitalise, is_series, name_case
+from anypage.engines.reading.brief.wording import capitalise, is_series, name_case, series
 from anypage.engines.reading.entities import mark
 
 _LONGEST_TITLE = 12  # words
@@ -65,6 +65,8 @@ def _invoice_head(sheet: Sheet) -> None:
 
 def _lead_with_offer(sheet: Sheet) -> None:
     """On an advertisement the deal is the headline, and the subject its sender."""
+    if mark(sheet.head.get("subject", ""), sheet.lexicon).search("{occasion}!*$"):
+        return
     for row in sheet.rows:
         if row.role == "offer" and mark(row.item.title, sheet.lexicon).search("{deal}"):
             sheet.head["title"] = row.item.title
@@ -86,7 +88,9 @@ def _opening_remark(sheet: Sheet) -> Row | None:
         return None
     first = remarks[0]
     words = mark(first.item.text[:200], sheet.lexicon)
-    is_first = first is sheet.rows[0] or (sheet.form in ("menu", "price-list") and is_series(words))
+    is_first = first is sheet.rows[0]
+    if is_series(words):  # a menu's courses describe it, but elsewhere a long series is a list
+        is_first = sheet.form in ("menu", "price-list") or (is_first and len(series(words)) <= 3)
     return first if is_first and 1 <= words.word_count <= _LONGEST_SUBTITLE else None
 
 
@@ -95,7 +99,7 @@ def _title_from_rows(sheet: Sheet, topic: str) -> str:
     if topic:
         text = mark(topic, sheet.lexicon)
         return name_case(text) if text.word_count <= 5 else topic
-    for row in sheet.rows[:3]:
+    for row in sheet.rows[:6]:
         if row.kind == "remark" or row.role == "offer":
             words = mark((row.item.text or row.item.title)[:400], sheet.lexicon)
             end = words.search(r"{sentence_end}") if words.word_count > _LONGEST_TITLE else None

@@ -12,7 +12,7 @@ _COUNT = r"(<count>{number}(?: ?{work_unit})?)"
 _SUM = r"(?:{MONEY}|{number})"
 _RATE_AND_SUM = rf"(<rate>{_SUM}(?: ?{{each}})?)(?:[ =:,(-]+(<amount>{_SUM})\)?)?"
 _BILLED = (
-    rf"{_COUNT}(?: ?[x×] ?| of | )(<what>[^\W\d].{{0,80}}?)(?: {{times}} ?|[ :-]+(?={_SUM} ?{{each}})){_RATE_AND_SUM}",
+    rf"{_COUNT}(?: ?[x×] ?| {{of}} ?| )(<what>[^\W\d].{{0,80}}?)(?: {{times}} ?|[ :-]+(?={_SUM} ?{{each}})){_RATE_AND_SUM}",
     rf"(<what>[^\W\d].{{0,80}}?)[ :(-]+(?:[x×] ?)?{_COUNT} ?{{times}} ?{_RATE_AND_SUM}\)?",
 )
 _TAX = (

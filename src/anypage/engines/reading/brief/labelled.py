@@ -5,7 +5,6 @@ from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
 from anypage.engines.reading.brief.asides import is_aside, is_design_only
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Kind, Sheet, Slot
 from anypage.engines.reading.brief.wording import date_case, is_series, name_case, series, unquote
-from anypage.engines.reading.entities import number_in
 from anypage.engines.reading.text import Text
 
 #: A label of up to four words, and a value that ends where the next label begins.
@@ -34,7 +33,7 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
     elif value.fullmatch(r"[_.…]{3,}"):
         sheet.add("fields", Item(label=label.raw))
     elif value.fullmatch("{quantity}") and sheet.form in DATA_FORMS:
-        sheet.add("chart", Item(label=label.raw, value=value.raw, number=number_in(value.raw)))
+        sheet.add("chart", Item(label=label.raw, value=value.raw))
     elif sheet.form in PRICED_FORMS and _is_price(label, value):
         sheet.add("priced", Item(title=label.raw, value=value.raw))
     elif label.fullmatch("{lineup}"):
@@ -60,7 +59,6 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
 def _steers(label: Text, value: Text, sheet: Sheet) -> bool:
     """Follow a label that is an instruction, such as "Title:" or "Style:"."""
     slot = next((slot for name, slot in _HEAD_LABELS.items() if label.fullmatch(name)), None)
-    describes_goods = sheet.form in ("label", "listing") or "lost" in sheet.category.name
     if slot and slot not in sheet.head and not (slot == "subject" and sheet.is_titled):
         sheet.set_head(slot, unquote(value))
     elif label.fullmatch("{button_label}"):
@@ -70,7 +68,7 @@ def _steers(label: Text, value: Text, sheet: Sheet) -> bool:
         sheet.add("note", Item(text=f"{label.raw}: {value.raw}" if is_source else value.raw))
     elif (
         label.fullmatch("{design_label}")
-        and not describes_goods
+        and not sheet.describes_things
         and (is_design_only(value) or is_aside(value) or label.fullmatch("{sure_design_noun}"))
     ):
         sheet.asides.append(value.raw)

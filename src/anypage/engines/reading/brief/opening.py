@@ -1,11 +1,10 @@
-"""Reads the request itself ("can you do a cute flyer for") and the subject that follows it."""
+"""Reads the request itself: "can you do a cute A5 flyer"."""
 
 from typing import NamedTuple
 
 from anypage.engines.reading.brief.asides import is_design_only
-from anypage.engines.reading.brief.logistics import first_run
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Sheet
-from anypage.engines.reading.brief.wording import capitalise, name_case, person_case, unquote
+from anypage.engines.reading.brief.wording import capitalise
 from anypage.engines.reading.category import mentions
 from anypage.engines.reading.text import Text
 from anypage.resources.catalog.categories import Category
@@ -18,7 +17,6 @@ _FOLLOWER = (
     r"$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{called}|{entity}|{FIELD}|{thanks}"
     "|{sentence_link}|saying|{page}|{source}|{size}|{mood}|{placement}"
 )
-_LONGEST_SUBJECT = 9  # words
 
 
 class Request(NamedTuple):
@@ -49,7 +47,7 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
             return Request(category, asks[-1].before, asks[-1][0], descriptor, name, rest)
         is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
         if is_first and category and _is_descriptor(before) and (is_followed or is_plain):
-            if not before.search("[,:;]|{DATE} |{about} "):
+            if not before.search("[,:;]|{DATE} |{for} |{concerning} "):
                 return Request(category, before[:0], before[:0], before.trim(), name, rest)
     return None
 
@@ -78,7 +76,6 @@ def read_request(request: Request, sheet: Sheet) -> Text:
         sheet.cues.append(source[0].raw)
         rest = source.after
     _note_kind(descriptor, request, sheet)
-    sheet.subject_chances = 0 if sheet.is_titled else 2
     return rest
 
 
@@ -110,88 +107,3 @@ def _note_kind(descriptor: Text, request: Request, sheet: Sheet) -> None:
     elif topic:
         sheet.set_head("topic", capitalise(topic))
     sheet.cues.append(" ".join(hit[0].raw for hit in descriptor.finditer("{generic_topic}")))
-
-
-def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
-    """Note what the page is for, and return the rest of the clause; None if it names nothing."""
-    opener = clause.match("(?:{about} ?|{hosting} ){1,2}")
-    words = opener.after if opener else clause
-    if not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$"):
-        return None
-    if sheet.form == "listing" and words.fullmatch("{ADDRESS}"):
-        sheet.set_head("subject", name_case(words))
-        return []
-    end = _subject_end(words)
-    subject, rest = words[:end].drop_end("{happening}|{copula}").trim(), words[end:].trim()
-    is_sentence = subject.search("{verb} |^{pronoun} ") and not subject.fullmatch("{name}")
-    if not subject or subject.word_count > _LONGEST_SUBJECT or (is_sentence and not opener):
-        return None
-    if not opener and rest and subject.fullmatch("{known_label}(?: {minor})?"):
-        return None
-    sheet.cues.append(opener[0].raw if opener else "")
-    return [part for part in (*_note_subject(subject, sheet), rest) if part]
-
-
-def _subject_end(words: Text) -> int:
-    """Where the dates, prices and further clauses of a run-on begin."""
-    ends = [run[0].start] if (run := first_run(words)) else []
-    stops = (
-        r" (?:(?:{price_floor} |{for} )?{MONEY}|{deal}|{sentence_link} |{pronoun} |{lineup} |{ask} |saying )"
-        r"|^{MONEY}|^{deal}|: "
-    )
-    if stop := words.search(stops):
-        ends.append(stop.found.start())
-    end = min(ends, default=len(words))
-    if (
-        ends
-        and words[:end].fullmatch("{capitalised} ?")
-        and words.fullmatch("{capitalised} {at} {article} {capitalised}")
-    ):
-        return len(words)  # "Night at the Museum"
-    label = words[:end].search("(?<= ){logistic_label}(?: {minor})? ?$") if ends else None
-    return label.found.start() if label else end
-
-
-def _note_subject(subject: Text, sheet: Sheet) -> list[Text]:
-    """Find the name in "my bakery Crumbs", "a gala called X" or "X with the Y Quintet"."""
-    left: list[Text] = []
-    if hit := subject.fullmatch("(<owner>{name}) {concerning} (<matter>.+)"):
-        if sheet.form in (*DATA_FORMS, "social", "brochure"):
-            sheet.set_head("title", capitalise(hit["matter"].raw))
-            subject = hit["owner"]
-    if hit := subject.fullmatch(
-        r"(<name>.+?) (<more>\(.+\))|(<name_>\S+ (?!{with}).+?) (<more_>{with} .+)"
-    ):
-        if not subject.match(r"{article} \S+ {with}"):
-            subject, more = hit["name"] or hit["name_"], hit["more"] or hit["more_"]
-            left.append(more)
-    described = subject.fullmatch(
-        "(?:{possessive}|{indefinite}) (<kind>(?:{word} ){0,2}?{owned}) (?:{called} )?(<name>(?!{minor} (?-i:[a-z])|{occasion}$).+)"
-    ) or subject.fullmatch("(<kind>.{0,60}?) ?(?:{called} (<name>.+)|(<name_>{QUOTED}))")
-    if not described and sheet.lexicon.lang != "de":
-        described = subject.fullmatch(
-            "(<kind>{possessive}(?: (?-i:[a-z])\\S*){1,3}(?<! of)(?<! de)) (<name>{name})"
-        )
-    if described:
-        kind = described["kind"].drop_start("{possessive}|{article}|{indefinite}")
-        subject = described["name"] or described["name_"]
-        if kind.fullmatch("{owned}"):
-            sheet.cues.append(described["kind"].raw)
-        elif kind:
-            sheet.set_head("kicker", kind.raw)
-    else:
-        subject = subject.drop_start(
-            "(?:{possessive}|{indefinite}|(?-i:(?=[a-z])){article}) ?(?<!\\w)"
-        )
-    sheet.set_head("subject", _title_words(subject, sheet))
-    sheet.subject_chances = 0
-    return left
-
-
-def _title_words(subject: Text, sheet: Sheet) -> str:
-    if subject.has("QUOTED"):
-        return unquote(subject)
-    if sheet.form in ("card", "resume", "certificate") and subject.raw.islower():
-        return person_case(subject)
-    is_phrase = subject.word_count > 6 or sheet.form in DATA_FORMS
-    return capitalise(subject.raw) if is_phrase else name_case(subject)

@@ -46,7 +46,11 @@ def read_brief(request: MakeRequest) -> Reading:
     lexicon = lexicon_for(language_of(brief))
     opening = _opening_sentences(lines, lexicon)
     is_intention = len(lines) == 1 and _is_intention(opening)
-    found = None if is_intention else _find_request(opening, lines)
+    found = None if is_intention or not lexicon.is_known else _find_request(opening, lines)
+    if not found and len(lines) > 1:  # the request may follow what was pasted
+        closing = _opening_sentences(lines[-1:], lexicon)
+        if (last := _find_request(closing, lines)) and last[1].asking:
+            found, opening, lines = last, closing, [lines[-1], *lines[:-1]]
     sheet = Sheet(_category(request, found, brief, is_intention), lexicon)
     if is_intention:
         sheet.cues.append(brief)
@@ -87,8 +91,7 @@ def _find_request(sentences: list[Text], lines: list[Line]) -> tuple[int, Reques
     """The first sentence that asks for a page, and its place."""
     for index, sentence in enumerate(sentences[:4]):
         is_first = all(s.fullmatch("(?:{greeting}[ ,.!]*)+") for s in sentences[:index])
-        bare = sentence.drop_end(r"[.?]|{placement}|{thanks}") if len(sentence) < 400 else sentence
-        if request := find_request(bare, is_first=is_first):
+        if request := find_request(_without_politeness(sentence), is_first=is_first):
             is_heading = (
                 len(lines) > 2
                 and not request.asking
@@ -103,6 +106,10 @@ def _find_request(sentences: list[Text], lines: list[Line]) -> tuple[int, Reques
             )
             return None if is_heading else (index, request)
     return None
+
+
+def _without_politeness(sentence: Text) -> Text:
+    return sentence.drop_end(r"[.?]|{placement}|{thanks}")
 
 
 def _category(
@@ -120,10 +127,11 @@ def _category(
 def _read(
     lines: list[Line], opening: list[Text], found: tuple[int, Request] | None, sheet: Sheet
 ) -> None:
-    sheet.subject_chances = 2
+    sheet.awaits_subject = True
     if found:
         index, request = found
         rest = read_request(request, sheet)
+        sheet.cues.append(opening[index].raw[len(_without_politeness(opening[index])) :])
         if opening[index].raw.endswith(".") and rest:
             rest = mark(rest.raw + ".", sheet.lexicon)
         # What the page is for comes first, unless the request only says how it should be laid out.
@@ -139,9 +147,10 @@ def _read(
         for hit in reversed(list(text[:200].finditer("{foreign_request}"))):
             sheet.cues.append(hit[0].raw)
             lines[0].text = lines[0].text[: hit.found.start()] + lines[0].text[hit.found.end() :]
+        lines[0].text = lines[0].text.lstrip(" ,:،、，：")
     sheet.is_copy = is_finished_copy(lines, sheet)
     if sheet.is_copy:
-        sheet.subject_chances = 0
+        sheet.awaits_subject = False
     read_lines(lines, sheet)
 
 

@@ -5,7 +5,6 @@ import re
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
 from anypage.engines.reading.brief.wording import unbracket
-from anypage.engines.reading.entities import number_in
 from anypage.engines.reading.text import Text
 
 _LEADER = r"(?: ?[.…_·-]){3,} ?|…+| ?[:|=] | [-/] |, "
@@ -73,6 +72,8 @@ def schedule_row(line: Text) -> Item | None:
     hit = line.fullmatch(rf"(<when>{_WHEN})(?:{_LEADER}|:| )(<what>.+)")
     if not hit or not hit["what"] or hit["what"].match("{at} |{in} |{since} |{verb} |{tail}$"):
         return None
+    if hit["what"].has("TIME") and (day := hit["when"].match("{DATE}")):
+        return Item(label=day[0].raw, title=line[day.found.end() :].trim().raw)
     what, note = hit["what"], ""
     if room := what.fullmatch(r"(.+) \(([^()]{1,24})\)"):
         what, note = room[1], room[2].raw
@@ -95,7 +96,7 @@ def chart_row(line: Text) -> Item | None:
     )
     if not hit or hit["label"].word_count > 5 or hit["label"].has("MONEY", "PERCENT"):
         return None
-    return Item(label=hit["label"].raw, value=hit["value"].raw, number=number_in(hit["value"].raw))
+    return Item(label=hit["label"].raw, value=hit["value"].raw)
 
 
 def figure_row(line: Text) -> Item | None:

@@ -15,14 +15,18 @@ from anypage.engines.reading.brief.wording import (
 from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Hit, Text
 
-_CLAUSE_END = "(?=[,;|·]| [-/] |[!?]*$)"
+_CLAUSE_END = "[!?]*+(?=[,;|·]| [-/] |$)"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
 _JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"
 
 
-def apply_rules(text: Text, sheet: Sheet) -> tuple[list[Text], Text] | None:
-    """Follow the first rule that matches. Gives the parts to read again, and the rest."""
+def apply_rules(text: Text, sheet: Sheet) -> tuple[Text, Hit] | None:
+    """Follow the first rule that matches. Gives the part to read again, and the match."""
     for rule in sheet.lexicon.rules(sheet.form):
+        if (sheet.is_titled and "<subject>" in rule) or (
+            "brand" in sheet.head and "<brand>" in rule
+        ):
+            continue
         if (hit := text.match(f"(?:{rule}){_CLAUSE_END}")) and hit[0]:
             groups = {
                 name.rstrip("_"): hit[name]
@@ -31,7 +35,7 @@ def apply_rules(text: Text, sheet: Sheet) -> tuple[list[Text], Text] | None:
             }
             sheet.cues.append(_uncaptured(hit))
             _follow(groups, sheet)
-            return [groups["again"]] if groups.get("again") else [], hit.after
+            return groups.get("again", text[:0]), hit
     return None
 
 

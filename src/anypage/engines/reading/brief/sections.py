@@ -146,6 +146,14 @@ class Section:
             ):
                 if not (item := read(text)):
                     break
+                if (
+                    items
+                    and role == "schedule"
+                    and _is_clock(item, self.sheet)
+                    and not _is_clock(items[0], self.sheet)
+                    and len(items) == 1
+                ):
+                    return 0  # the page's own date, above its times
                 items.append(item)
             continues = (
                 role == "schedule" and read is rows.schedule_row and self._last_role() == role
@@ -198,7 +206,7 @@ class Section:
                     )
                     return count + 1
         is_prose = text.search(
-            r"{sentence_end}\w|{contact}|{ADDRESS}|^{include}|^{ask} | {verb} (?!{MONEY})"
+            r"{sentence_end}\w|{contact}|{ADDRESS}|{PERCENT} .* {so} |^{include}|^{ask} | {verb} (?!{MONEY})"
         )
         is_row = sells or line.kind in _LISTED or text.search(r"\.{3}|…") or sheet.heading
         if (is_prose and not text.search(r"\.{3}|^[^.]{1,40} - ")) or not is_row:
@@ -356,6 +364,10 @@ class Section:
         sheet.asides += trial.asides
         sheet.cues += trial.cues
         return True
+
+
+def _is_clock(item: Item, sheet: Sheet) -> bool:
+    return mark(item.label, sheet.lexicon).fullmatch("{TIME}") is not None
 
 
 def _share_row(line: Text) -> Item | None:

@@ -49,7 +49,7 @@ class Sheet:
     heading: str = ""
     section: int = 0
     is_copy: bool = False
-    subject_chances: int = 0  # how many more clauses may name the subject
+    awaits_subject: bool = False  # the next clause may name it
 
     @property
     def form(self) -> str:
@@ -60,6 +60,11 @@ class Sheet:
     def is_titled(self) -> bool:
         """Whether a title or a subject has been found."""
         return "title" in self.head or "subject" in self.head
+
+    @property
+    def describes_things(self) -> bool:
+        """Whether colours and sizes may be content: those of a lost cat, a sofa or a wine."""
+        return self.form in ("label", "listing") or self.category.name == "lost pet poster"
 
     def add(self, role: Role, item: Item, kind: Kind = "", heading: str = "") -> Row:
         """Note an item under `heading`, or else under the current heading."""

@@ -5,12 +5,15 @@ import re
 from anypage.engines.reading.text import Text
 
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:!?]*(?: |$)")
+_ACRONYM = re.compile(r"(?:rsvp|dj|bbq|vat|diy|pta|ceo|cto|cfo|byob|dm|ux|ui|ngo|llc|agm)\b(?!')")
 _QUOTES = "\"'“”„«»「」"
 
 
 def capitalise(words: str) -> str:
     """With a capital first letter, unless the first word is a link, a code or like "iPhone"."""
     first = _PLAIN_WORD.match(words)
+    if first and (acronym := _ACRONYM.match(words)):
+        return acronym[0].upper() + words[acronym.end() :]
     if first and first[0].islower() and len(words[0].upper()) == 1:
         return words[0].upper() + words[1:]
     return words
@@ -23,13 +26,12 @@ def name_case(text: Text) -> str:
     return person_case(text)
 
 
-def date_case(text: Text) -> str:
-    """A date or time with capitals on its first word and, in English, its months and days."""
-    named = text.lexicon.pattern("{month}|{weekday}")
-    is_english = text.lexicon.lang == "en"
-    return capitalise(
-        named.sub(lambda found: capitalise(found[0]), text.raw) if is_english else text.raw
-    )
+def date_case(text: Text, *, is_first: bool = True) -> str:
+    """A date or time with capitals on its months and days in English, and on a first word."""
+    words = text.raw
+    if text.lexicon.lang == "en":
+        words = text.lexicon.pattern("{month}|{weekday}").sub(lambda m: capitalise(m[0]), words)
+    return capitalise(words) if is_first else words
 
 
 def person_case(text: Text) -> str:

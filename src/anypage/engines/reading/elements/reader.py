@@ -37,10 +37,8 @@ def read_elements(request: ComposeRequest) -> Reading:
     lexicon = lexicon_for(language_of(whole))
     by_text = {text: traits_of(text.strip(), lexicon) for text in set(texts)}
     traits = [by_text[text] for text in texts]
-    segments = (
-        segment(traits, find_grids(traits)) if request.ordered else group_shuffled(texts, traits)
-    )
     category = _category(request, whole)
+    segments = _in_order(traits, category) if request.ordered else group_shuffled(texts, traits)
     outline = _with_pictures(_outline(segments, texts, traits, category), request.pictures)
     look = complete_look(request.look, category, "", lexicon)
     return Reading(

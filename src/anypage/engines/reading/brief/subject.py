@@ -1,0 +1,112 @@
+"""Reads what a page is for: the name in "for my bakery Crumbs, this Saturday"."""
+
+from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Sheet
+from anypage.engines.reading.brief.units import first_run
+from anypage.engines.reading.brief.wording import capitalise, name_case, person_case, unquote
+from anypage.engines.reading.text import Text
+
+_LONGEST = 10  # words
+_STOP = (
+    r" (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}|{sentence_link} |{pronoun} "
+    r"|{lineup} |{ask} (?:{article}|{indefinite}|it)|saying )|^{MONEY}|^{deal}|: "
+)
+_NAME_AFTER_KIND = (
+    "(<kind>(?:{possessive}|{indefinite}) (?:{word} ){0,2}?{owned}) (?:{called} )?"
+    "(<name>(?!{minor} (?-i:[a-z])|{occasion}$|{owned}$).+)",
+    "(<kind>.{0,60}?) ?{called} (<name>.+)",
+    "(<kind>.{0,60}?) ?(<name>{QUOTED})",
+)
+# Capitals tell a name from its kind, except in German.
+_NAME_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name})"
+
+
+def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
+    """Note the subject, and return the rest of the clause; None if it names nothing."""
+    opener = clause.match("(?:{about} ?|{hosting} ){1,2}")
+    words = opener.after if opener else clause
+    if sheet.is_titled or (
+        not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
+    ):
+        return None
+    if sheet.form == "listing" and words.fullmatch("{ADDRESS}"):
+        sheet.set_head("subject", name_case(words))
+        return []
+    end = _subject_end(words, sheet)
+    subject, rest = words[:end].drop_end("{happening}|{copula}").trim(), words[end:].trim()
+    if (
+        not subject
+        or subject.word_count > _LONGEST
+        or not (opener or _stands_alone(subject, rest, sheet))
+    ):
+        return None
+    sheet.cues.append(opener[0].raw if opener else "")
+    subject, more = _without_tail(subject, sheet)
+    _note(subject, sheet)
+    return [more, rest]
+
+
+def _stands_alone(subject: Text, rest: Text, sheet: Sheet) -> bool:
+    """Whether words that no "for" introduces can be a title: no sentence, no label, no detail."""
+    if subject.search("{verb} |^{pronoun} ") and not subject.fullmatch("{name}"):
+        return False
+    if rest and subject.fullmatch("{known_label}(?: {minor})?"):
+        return False
+    return not ("topic" in sheet.head and sheet.describes_things and sheet.form != "listing")
+
+
+def _subject_end(words: Text, sheet: Sheet) -> int:
+    """Where the dates, prices and further clauses of a run-on begin."""
+    if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
+        return len(words)  # "Night at the Museum"
+    run = first_run(words)
+    is_part = sheet.form in (*DATA_FORMS, "cover") and run and run[0].kind == "place"
+    ends = [run[0].start] if run and not is_part else []
+    if stop := words.search(_STOP):
+        ends.append(stop.found.start())
+    end = min(ends, default=len(words))
+    label = words[:end].search("(?<= ){logistic_label}(?: {minor})? ?$") if ends else None
+    return label.found.start() if label else end
+
+
+def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
+    """The subject, and what follows its name: "(BIO 342)", "with the Grant Quintet"."""
+    hit = subject.fullmatch("(<owner>{name}) {concerning} (<matter>.+)")
+    if hit and sheet.form in (*DATA_FORMS, "social", "brochure"):
+        sheet.set_head("title", capitalise(hit["matter"].raw))
+        return hit["owner"], subject[:0]
+    hit = subject.fullmatch(r"(.+?) (\(.+\))") or subject.fullmatch(
+        r"((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
+    )
+    return (hit[1], hit[2]) if hit else (subject, subject[:0])
+
+
+def _note(subject: Text, sheet: Sheet) -> None:
+    patterns = [*_NAME_AFTER_KIND, *[_NAME_BY_CAPITALS] * (sheet.lexicon.lang != "de")]
+    hit = next(filter(None, map(subject.fullmatch, patterns)), None)
+    name = (
+        hit["name"]
+        if hit
+        else subject.drop_start(
+            r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite})) ?(?<!\w)"
+        )
+        or subject
+    )
+    kind = hit["kind"].drop_start("{possessive}|{article}|{indefinite}") if hit else subject[:0]
+    if kind.fullmatch("{owned}"):
+        sheet.cues.append(kind.raw)
+    elif kind:
+        sheet.set_head("kicker", kind.raw)
+    if name.fullmatch("{owned}") and "topic" in sheet.head and subject.match("{possessive}"):
+        sheet.cues.append(name.raw)  # "a menu for my cafe" names nothing
+    else:
+        sheet.set_head("subject", _title_words(name, sheet))
+
+
+def _title_words(name: Text, sheet: Sheet) -> str:
+    if name.has("QUOTED"):
+        return unquote(name)
+    if sheet.form in ("card", "resume", "certificate") and name.raw.islower():
+        return person_case(name)
+    return (
+        capitalise(name.raw) if name.word_count > 6 or sheet.form in DATA_FORMS else name_case(name)
+    )
