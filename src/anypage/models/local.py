@@ -21,6 +21,7 @@ from anypage.models.settings import ModelSettings
 _MAX_TOKENS = 6144  # about twice a dense page; a small model that rambles must stop somewhere
 _MAX_JSON_TOKENS = 1536
 _TEMPERATURE = 0.7
+_TICK_TOKENS = 512
 # One generation at a time: it fills the device, and the random seed is global.
 _LOCK = threading.Lock()
 
@@ -29,6 +30,21 @@ _LOCK = threading.Lock()
 def _loaded(source: str, saved_at: float) -> Checkpoint:
     log.info("Loading %s", source)
     return load_checkpoint(source)
+
+
+class _Ticker:
+    """A `generate` streamer that reports progress: on a CPU, one page takes minutes."""
+
+    def __init__(self) -> None:
+        self._steps = -1  # the prompt comes first
+
+    def put(self, _: object) -> None:
+        self._steps += 1
+        if self._steps and self._steps % _TICK_TOKENS == 0:
+            log.info("%d tokens written", self._steps)
+
+    def end(self) -> None:
+        """Part of the streamer protocol."""
 
 
 class LocalChat(Chat):
@@ -102,6 +118,7 @@ class LocalChat(Chat):
                 eos_token_id=ends,
                 pad_token_id=tokenizer.pad_token_id,
                 use_cache=True,
+                streamer=_Ticker(),
             )
         replies = []
         for tokens, mask in zip(output[:, length:].tolist(), inputs["attention_mask"], strict=True):

@@ -1,10 +1,9 @@
 """Chat through any OpenAI-compatible server."""
 
 import re
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from multiprocessing.pool import ThreadPool
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -21,7 +20,9 @@ _MAX_TOKENS = 16_384
 _MAX_PICTURE_SIDE = 2048  # OpenAI scales anything larger down to this
 _CAPS = ("max_tokens", "max_completion_tokens")
 _TOO_LONG = re.compile(r"context (?:length|size|window)|max_model_len|too many tokens", re.I)
-_NO_VISION = re.compile(r"image|vision|multi-?modal|content must be a string", re.I)
+_NO_VISION = re.compile(
+    r"(?<![\w:-])(?:image|vision\b)|multi-?modal|content must be a string", re.I
+)
 
 
 class _Part(Struct):
@@ -58,8 +59,7 @@ class ServedChat(Chat):
         self.form = settings.prompt_form or "full"
         self._settings = settings
         self._endpoint = Endpoint(settings.base_url, settings.timeout_s, "ANYPAGE_API_KEY")
-        self._refused: set[str] = set()  # options that this server is not sent again
-        self._lock = threading.Lock()
+        self._refused: frozenset[str] = frozenset()  # options that this server is not sent again
 
     def complete_each(
         self, conversations: Sequence[Conversation], *, seed: int = 0, json: bool = False
@@ -70,46 +70,41 @@ class ServedChat(Chat):
             except ModelError as error:
                 return error
 
-        if len(conversations) == 1:
-            yield ask(0)  # on this thread, where Ctrl-C interrupts the request
-            return
-        pool = ThreadPoolExecutor(self._settings.concurrency)
-        try:
-            yield from pool.map(ask, range(len(conversations)))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        # These threads are daemons, so Ctrl-C does not wait for replies that are on their way.
+        with ThreadPool(max(1, min(len(conversations), self._settings.concurrency))) as pool:
+            yield from pool.imap(ask, range(len(conversations)))
 
     def _ask(self, conversation: Conversation, seed: int, json: bool) -> Reply:
         body = {"model": self.name, "messages": [_wire(message) for message in conversation]}
-        dropped: set[str] = set()
+        dropped = self._refused
         while True:
             options = self._options(seed, json, dropped)
             try:
-                return self._reply(
-                    self._endpoint.post("/chat/completions", body | options, _Completion)
-                )
+                completion = self._endpoint.post("/chat/completions", body | options, _Completion)
             except RefusalError as error:
-                if unwelcome := _unwelcome(error, options):
-                    dropped |= unwelcome
-                    continue
-                if _TOO_LONG.search(error.reason):
-                    raise AnswerError(
-                        f"The request is too long for {self.name}: {error.reason.rstrip('.')}"
-                        "; raise the server's context length, or shorten the input."
-                    ) from None
-                if any(m.images for m in conversation) and _NO_VISION.search(error.reason):
-                    raise NoVisionError(
-                        f"{self.name} did not take the picture: {error.reason.rstrip('.')}; "
-                        "choose a vision model."
-                    ) from None
-                raise
-            finally:
-                with self._lock:
-                    self._refused |= dropped
+                if not (unwelcome := _unwelcome(error, options)):
+                    raise self._explained(error, conversation) from None
+                dropped |= unwelcome
+            else:
+                # A cap that was too large for this prompt may suit the next.
+                self._refused |= dropped - set(_CAPS) if dropped >= set(_CAPS) else dropped
+                return self._reply(completion)
 
-    def _options(self, seed: int, json: bool, dropped: set[str]) -> dict[str, Any]:
-        with self._lock:
-            refused = self._refused | dropped
+    def _explained(self, error: RefusalError, conversation: Conversation) -> ModelError:
+        reason = error.reason.rstrip(".")
+        if _TOO_LONG.search(reason):
+            return AnswerError(
+                f"The request is too long for {self.name}: {reason}; "
+                "raise the server's context length, or shorten the input."
+            )
+        shown = any(message.images for message in conversation)
+        if shown and error.status in (400, 404, 422, 500) and _NO_VISION.search(reason):
+            return NoVisionError(
+                f"{self.name} did not take the picture: {reason}; choose a vision model."
+            )
+        return error
+
+    def _options(self, seed: int, json: bool, refused: frozenset[str]) -> dict[str, Any]:
         # Ollama reads only the older name; OpenAI's reasoning models refuse it and say so.
         cap = _CAPS["max_tokens" in refused]
         options = {

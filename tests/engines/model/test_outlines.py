@@ -71,3 +71,15 @@ def test_derender_has_no_outline_mode():
 def test_facts_are_compared_without_their_dress():
     assert facts_in("07:00, $1,200 at WWW.Jazz.example") == facts_in("7 pm 1200 jazz.example")
     assert facts_in("$25") != facts_in("$52")
+
+
+def test_an_echo_of_the_brief_is_not_printed():
+    _, layout, _ = run(BRIEF, outline({"text": BRIEF.brief}), retries=0)
+    assert "Poster for" not in page_text(layout)
+    assert "14 June" in page_text(layout)
+
+
+def test_markdown_keeps_its_words():
+    request = MakeRequest("# Notice\n\nThe lift is closed.")
+    _, layout, _ = run(request, outline({"text": "The elevator is shut."}, title="#1"), retries=0)
+    assert page_text(layout).split("\n") == ["Notice", "The lift is closed."]

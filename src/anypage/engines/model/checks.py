@@ -11,6 +11,7 @@ from anypage.quality.placement import placement
 
 _ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]+@|@(?=\w))?[\w-]+(?:\.[a-z][\w-]+)+|(?<!\w)@\w+")
 _NUMBER = re.compile(r"\d+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _THOUSANDS = re.compile(r"(?<=\d)[,.' ](?=\d{3}(?!\d))")
 _WORD = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff]|[^\W_\u0e00-\u0eff\u2e80-\u9fff]+")
 
@@ -58,11 +59,9 @@ def fact_faults(texts: Sequence[str], pictures: Sequence[str], layout: Layout) -
     """For a brief, which a model may reword: pictures, numbers and addresses that it lost."""
     printed = page_text(layout)
     # A price may be set in pieces, and a list of numbers may read as one with thousands.
-    shown = (
-        facts_in(printed)
-        | facts_in(printed.replace(" ", ""))
-        | facts_in(printed.replace(" ", "\n"))
-    )
+    readings = printed, printed.replace(" ", ""), printed.replace(" ", "\n")
+    shown = {fact for reading in readings for fact in facts_in(reading)}
+    shown |= {fact[2:].lstrip("0") for fact in shown if _YEAR.fullmatch(fact)}  # as in 2018-22
     lost = [text for text in texts if facts_in(text) - shown]
     faults = [_fault("fact-missing", f'"{text}" is not on the page', "warning") for text in lost]
     return wording_faults((), pictures, layout) + faults

@@ -18,6 +18,7 @@ from anypage.prompts.outlines import example_outline, keyed_texts, outline_messa
 _HEAD = ("brand", "kicker", "lead_in", "title", "subtitle")
 _ITEM = ("label", "title", "text", "value", "note")
 _KEPT_WORDS = 0.6  # a phrase of the brief is lost if fewer of its words than this remain
+_ECHO_CHARS = 60
 _Mended = tuple[Outline, list[str]]
 
 
@@ -32,7 +33,8 @@ def write_outline(
     outline, problems = session.solve([outline_messages(request)], judge, json=True)[0][0]
     for problem in problems:
         session.note(f"Mended in the model's outline: {problem}")
-    return replace(outline, figures=read.figures, lang=read.lang)
+    codes = (block for block in read.blocks if block.role == "qr")
+    return replace(outline, blocks=(*outline.blocks, *codes), figures=read.figures, lang=read.lang)
 
 
 def strings_in(outline: Outline) -> list[str]:
@@ -64,13 +66,16 @@ def _attempt(
 
 
 def _without_inventions(outline: Outline, brief: str) -> _Mended:
-    """Drop each text with a number or address that the brief lacks, or from our own example."""
+    """Drop each text with a number or address of its own, or that echoes the prompt."""
     known, problems = facts_in(brief), []
     example = {text for text in strings_in(example_outline()) if " " in text and text not in brief}
 
     def keep(text: str) -> str:
         if text in example or facts_in(text) - known:
             problems.append(f'"{text}" is not from the brief')
+            return ""
+        if len(text) > _ECHO_CHARS and brief.startswith(text[:_ECHO_CHARS]):
+            problems.append(f'"{text[:_ECHO_CHARS]}…" repeats the request')
             return ""
         return text
 
@@ -96,7 +101,7 @@ def _with_facts(outline: Outline, read: Outline) -> _Mended:
         return True
 
     head: dict[str, Any] = {"title": outline.title or read.title}
-    blocks = list(outline.blocks)
+    blocks, restored = list(outline.blocks), []
     for name in _HEAD:
         if is_lost(Outline(title=(text := getattr(read, name)))):
             if name == "title" or not getattr(outline, name):
@@ -106,14 +111,27 @@ def _with_facts(outline: Outline, read: Outline) -> _Mended:
     for block in read.blocks:
         # A label, such as "Date", may be the reader's own word.
         items = tuple(
-            item
-            for item in block.items
-            if block.role == "qr" or item.image or is_lost(_alone(block, item))
+            item for item in block.items if block.role != "qr" and is_lost(_alone(block, item))
         )
         table = is_lost(Outline(blocks=(Block(block.role, rows=block.rows),)))
         if items or table:
-            _restore(blocks, replace(block, items=items, rows=block.rows if table else ()))
-    return replace(outline, **head, blocks=tuple(blocks)), lost
+            restored.append(replace(block, items=items, rows=block.rows if table else ()))
+    blocks = [_without_repeats(block, restored) for block in blocks]
+    for block in restored:
+        _restore(blocks, block)
+    kept = tuple(block for block in blocks if block.items or block.rows or block.header)
+    return replace(outline, **head, blocks=kept), lost
+
+
+def _without_repeats(block: Block, restored: Sequence[Block]) -> Block:
+    """A block of facts without any that a restored one states in full: "Friday", "Every Friday"."""
+    whole = [words_of(item.value) for other in restored for item in other.items]
+
+    def is_repeat(item: Item) -> bool:
+        words = words_of(item.value)
+        return block.role == "facts" and any(words and words < other for other in whole)
+
+    return replace(block, items=tuple(item for item in block.items if not is_repeat(item)))
 
 
 def _alone(block: Block, item: Item) -> Outline:

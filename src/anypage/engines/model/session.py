@@ -109,7 +109,7 @@ class Session:
     def _values(self, attempts: Sequence[Attempt[T]]) -> list[T]:
         if values := [attempt.value for attempt in attempts if attempt.value is not None]:
             return values
-        advice = "try a larger model" + (" or --mode outline" * (self.settings.mode == "html"))
+        advice = "try a more capable model"
         if any(reply.cut_off for reply in self._replies) or _TRIMMED in self.notes:
             room = "" if self.settings.is_local else f", {_CONTEXT_ADVICE}"
             advice = f"raise --max-tokens{room}, or {advice}"

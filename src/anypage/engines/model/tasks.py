@@ -46,7 +46,7 @@ def generate(request: Request, settings: ModelSettings) -> list[Draft]:
     try:
         return write_pages(session, [job], request.look.variants)
     except NoVisionError:
-        session.note(f"{session.chat.name} cannot see, so it placed pictures by size alone.")
+        session.note(f"{session.chat.name} cannot see; it placed pictures by their sizes.")
         blind = Job(without_pictures(job.conversation), job.read, job.check)
         return write_pages(session, [blind], request.look.variants)
 
@@ -75,10 +75,10 @@ def revise(document: Document, instruction: str, settings: ModelSettings) -> Dra
 def _revision_faults(before: Layout, after: Layout) -> list[Fault]:
     """Models shorten a long page with a comment such as "rest unchanged"."""
     had, has = len(before.texts), len(after.texts)
+    if has >= had / 2:
+        return []
     message = f"only {has} of the page's {had} texts remain; keep all that were not to be removed"
-    return [Fault("text-lost", message, "warning", amount=had - has, unit="texts")] * (
-        has < had / 2
-    )
+    return [Fault("text-lost", message, "warning", amount=had - has, unit="texts")]
 
 
 def _session(request: Request, settings: ModelSettings, seed: int = 0) -> Session:
@@ -115,10 +115,15 @@ def _design_job(request: MakeRequest | ComposeRequest, reading: Reading, *, bare
     if isinstance(request, ComposeRequest):
         return Job(conversation, read, partial(checks.element_faults, request.texts, list(named)))
     texts = strings_in(reading.outline)
-    if _HEADING.search(request.brief):  # Markdown is the page's text, and not a request for one
+    if _is_copy(request):
         own = [text for text in texts if text in request.brief]
         return Job(conversation, read, partial(checks.wording_faults, own, list(named)))
     return Job(conversation, read, partial(checks.fact_faults, texts, list(named)))
+
+
+def _is_copy(request: MakeRequest) -> bool:
+    """Markdown with a heading is the page's own text, and not a request to write one."""
+    return bool(_HEADING.search(request.brief))
 
 
 def _by_outline(
@@ -127,7 +132,10 @@ def _by_outline(
     from anypage.engines.composer import design
 
     _need_instructions(session, "--mode outline")
-    outline = write_outline(session, request, reading.outline)
+    asked = request
+    if isinstance(request, MakeRequest) and _is_copy(request):
+        asked = ComposeRequest(tuple(strings_in(reading.outline)))
+    outline = write_outline(session, asked, reading.outline)
     decorate = isinstance(request, MakeRequest)
     return [
         Draft(d.document, (*session.notes, *d.notes), d.provenance | session.provenance())

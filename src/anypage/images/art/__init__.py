@@ -6,9 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from random import Random
-from typing import Literal
-
-from msgspec import Struct, convert
+from typing import Literal, NamedTuple
 
 from anypage.core.document import Asset
 from anypage.images.art import abstract, marks, plants, scenes, stills
@@ -20,6 +18,8 @@ Kind = Literal["scene", "geometric", "pattern", "botanical", "emblem", "icon", "
 DEFAULT_PALETTE = ("#fbf7f0", "#1f5f6b", "#f0a04b", "#d9644a")
 _PETS = ("cat", "dog", "paw-print")
 _ICON_SIDE = 100  # px; a scene is lost in anything smaller
+_MARK_SIDE = 400
+_OPENING_WORDS = 5
 
 MOTIFS: dict[str, Callable[[Sketch], None]] = {
     motif.__name__: motif
@@ -37,9 +37,11 @@ MOTIFS: dict[str, Callable[[Sketch], None]] = {
 }
 
 
-class _Vocabulary(Struct):
-    night: str
+class _Vocabulary(NamedTuple):
+    """motifs.toml, with each table of words turned round for `mentions`."""
+
     kinds: dict[str, list[str]]
+    night: dict[str, str]
     forms: dict[str, str]
     subjects: dict[str, str]
 
@@ -58,19 +60,19 @@ def draw_art(
     """
     random = Random(f"{seed}:{subject}")
     motif = _choose(subject, max(width, height), kind, random)
-    night = any(mentions(subject, _tables()[0])) and MOTIFS[motif].__module__ != marks.__name__
-    inks = Inks.of(
-        palette if len(palette) > 1 else [*palette, *DEFAULT_PALETTE[len(palette) :]], night=night
-    )
+    is_scene = MOTIFS[motif].__module__ != marks.__name__
+    night = is_scene and any(mentions(subject, _vocabulary().night))
+    if len(palette) < 2:
+        palette = [*palette, *DEFAULT_PALETTE[len(palette) :]]
     icons = icons_for(subject) or list(filter(None, [icon_for(subject)]))
-    sketch = Sketch(width, height, inks, random, icons)
+    sketch = Sketch(width, height, Inks.of(palette, night=night), random, icons)
     MOTIFS[motif](sketch)
     return sketch.to_asset()
 
 
 def motif_for(subject: str) -> str | None:
     """The motif that depicts `subject`, or None if no word of it suggests one."""
-    votes = Counter(mentions(subject, _tables()[2]))
+    votes = Counter(mentions(subject, _vocabulary().subjects))
     if "lighthouse" in votes:  # it always comes with more words about the sea
         return "lighthouse"
     return max(votes, key=votes.__getitem__, default=None)
@@ -78,7 +80,14 @@ def motif_for(subject: str) -> str | None:
 
 def is_mark(subject: str, width: int, height: int) -> bool:
     """Whether a picture is a logo, icon, seal or portrait, for which no photo can stand in."""
-    return any(mentions(subject, _tables()[1])) or max(width, height) <= _ICON_SIDE
+    longest = max(width, height)
+    return longest <= _ICON_SIDE or _form(subject, longest) is not None
+
+
+def _form(subject: str, longest: int) -> str | None:
+    # Late in the description of a large picture, "logo" or "pattern" is only a detail of it.
+    opening = subject if longest <= _MARK_SIDE else " ".join(subject.split()[:_OPENING_WORDS])
+    return next(mentions(opening, _vocabulary().forms), None)
 
 
 def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> str:
@@ -87,7 +96,7 @@ def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> st
         return shown
     if kind:
         return shown if shown in kinds[kind] else random.choice(kinds[kind])
-    if form := next(mentions(subject, _tables()[1]), None):
+    if form := _form(subject, longest):
         return "spotlight" if form == "portrait" and icon_for(subject) in _PETS else form
     if longest <= _ICON_SIDE:
         return "icon"
@@ -100,11 +109,6 @@ def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> st
 
 @cache
 def _vocabulary() -> _Vocabulary:
-    source = files(__package__).joinpath("motifs.toml").read_text("utf-8")
-    return convert(tomllib.loads(source), _Vocabulary)
-
-
-@cache
-def _tables() -> tuple[dict[str, str], ...]:
-    words = _vocabulary()
-    return by_word({"night": words.night}), by_word(words.forms), by_word(words.subjects)
+    tables = tomllib.loads(files(__package__).joinpath("motifs.toml").read_text("utf-8"))
+    words = {"night": tables["night"]}, tables["forms"], tables["subjects"]
+    return _Vocabulary(tables["kinds"], *map(by_word, words))
