@@ -7,7 +7,7 @@ import pytest
 from anypage.core.errors import InputError
 from anypage.core.sheets import parse_sheet
 
-CLEAN = [{"full_name": "Zoë Müller", "price": "1,50"}, {"full_name": "René Faÿ", "price": "007"}]
+CLEAN = [{"full_name": "Zoë Müller", "price": "1,50"}, {"full_name": "José García", "price": "007"}]
 
 
 def cells(data, expect=()):
@@ -28,10 +28,10 @@ def workbook(*rows, formats=None):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ('full name,price\nZoë Müller,"1,50"\nRené Faÿ,007\n', "utf-8-sig"),
-        ("FULL-NAME;Price\r\nZoë Müller;1,50\r\nRené Faÿ;007\r\n", "cp1252"),
-        ("Full_Name\tprice\nZoë Müller\t1,50\nRené Faÿ\t007", "utf-16"),
-        ("Guests, 2027\n\nFull Name ; price\n;\nZoë Müller; 1,50\n\nRené Faÿ;007\n\n", "utf-8"),
+        ('full name,price\nZoë Müller,"1,50"\nJosé García,007\n', "utf-8-sig"),
+        ("FULL-NAME;Price\r\nZoë Müller;1,50\r\nJosé García;007\r\n", "cp1252"),
+        ("Full_Name\tprice\nZoë Müller\t1,50\nJosé García\t007", "utf-16"),
+        ("Guests, 2027\n\nFull Name ; price\n;\nZoë Müller; 1,50\n\nJosé García;007\n\n", "utf-8"),
     ],
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(text, encoding):

@@ -96,9 +96,11 @@ def test_pages_in_other_css_habits_are_repaired_under_random_strains():
 
 def test_space_gives_before_pictures_and_pictures_before_type():
     body = f'<img src="https://picsum.photos/552/150" alt="Hills" height="150">{f"<p>{SENTENCE}</p>" * 2}'
-    spaced = repaired(page(body, COLUMN + "body{gap:70px}img{object-fit:cover}"))
+    spaced = repaired(page(body, COLUMN + "body{gap:60px}img{object-fit:cover}"))
     assert (spaced.layout.pictures[0].box.h, sizes(spaced)) == (150, [20, 20])
-    trimmed = repaired(page(body, COLUMN + "body{gap:8px}img{object-fit:cover;height:280px}"))
+    trimmed = repaired(
+        page(body, COLUMN + "body{gap:8px}img{object-fit:cover;height:280px;flex:none}")
+    )
     assert 200 < trimmed.layout.pictures[0].box.h < 280
     assert sizes(trimmed) == [20, 20]
 
@@ -106,11 +108,11 @@ def test_space_gives_before_pictures_and_pictures_before_type():
 def test_only_the_overlong_column_loses_type():
     body = f'<div class="side"><p>Menu</p></div><div class="main">{f"<p>{SENTENCE}</p>" * 9}</div>'
     css = (
-        "body{display:flex;padding:24px;gap:20px}.side{font-size:14px}.main{font-size:20px;flex:1}"
+        "body{display:flex;padding:24px;gap:20px}.side{font-size:28px}.main{font-size:20px;flex:1}"
     )
     side, *main = sizes(repaired(page(body, css)))
-    assert side == 14
-    assert 14 < main[0] < 20
+    assert side == 28
+    assert 12 < main[0] < 20
 
 
 def test_a_fixed_height_is_released_before_anything_shrinks():

@@ -131,12 +131,14 @@ class Dials:
     def _size_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
         for dial in self._sizes:
             axes = AXES if dial.both else (dial.axis,)
-            kept = give(max(pressure[axis][n] for axis in axes for n in dial.feels))
+            # A box gives to pressure from outside, not to the strain of its own content.
+            pairs = [(node, max(0, self._page.nodes[node].parent)) for node in dial.feels]
+            kept = give(max(min(pressure[a][n], pressure[a][p]) for a in axes for n, p in pairs))
             # The spare room in a box of text is slack, and goes before any picture does.
             share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
             boxes = (self._page.nodes[n].box for n in dial.nodes if n in self._page.pictures)
             side = min((min(box.w, box.h) for box in boxes), default=math.inf)
-            yield dial, max(share, dial.floor * kept.type, _LEAST_PICTURE_PX / max(side, 1))
+            yield dial, min(1, max(share, dial.floor * kept.type, _LEAST_PICTURE_PX / max(side, 1)))
 
     def _space_dials(self) -> Iterator[_Dial]:
         page = self._page
@@ -173,13 +175,11 @@ class Dials:
     def _spacings(
         self, box: str, side: str, axis: Axis, end: int
     ) -> Iterator[tuple[list[int], str]]:
-        """The page's own positive spaces on one side, then those that the browser supplies."""
+        """The page's own spaces on one side, then those that the browser supplies."""
         page, name = self._page, f"{box}-{side}"
         for setting in page.source.settings:
             if setting.name == name and is_scalable(setting.value):
-                nodes = [n for n in setting.nodes if ends(page.style(n, box), axis)[end] > 0]
-                if nodes:
-                    yield setting.nodes, setting.value
+                yield setting.nodes, setting.value
         if (box, axis) == ("margin", Y):
             defaults: dict[float, list[int]] = defaultdict(list)
             for node in page.worded:
@@ -240,8 +240,7 @@ class Dials:
                 yield from self._box_dials(nodes, name, setting.value)
         for node, picture in page.pictures.items():
             # A picture that takes its height from its width has no length of its own to turn.
-            auto = not page.size_property(node, Y) and not page.source.value(node, "min-height")
-            if auto and picture.box.h and not page.is_positioned(node):
+            if page.has_natural_height(node) and not page.is_positioned(node):
                 yield _Dial([node], "max-height", length(picture.box.h), Y, [node])
 
     def _box_dials(self, nodes: list[int], name: str, value: str) -> Iterator[_Dial]:
@@ -273,7 +272,7 @@ class Dials:
         if node not in page.worded or not size:
             return 0.0
         air = max(0.0, 1.6 * page.text_px - sum(page.insets(node, axis)))
-        return min(1.0, (page.content_need(node, axis) + air) / size)
+        return (page.content_need(node, axis) + air) / size
 
     def _keeps_shape(self, node: int) -> bool:
         page = self._page

@@ -20,33 +20,45 @@ class Folder:
         self._page = page
         self._width = cache(self._comfortable_width)
 
-    def to_height(self, height: float) -> Arrangement:
-        """The page folded to about `height`, at its present scale."""
+    def to_height(self, height: float, *, spanning: bool) -> Arrangement:
+        """The page folded to about `height`, at its present scale.
+
+        With `spanning`, a header and a footer stay across the page, and only its bulk is folded.
+        """
         arrangement = Arrangement("set the page's parts side by side")
-        self._fold(0, height, arrangement)
+        self._fold(0, height, arrangement, spanning)
         return arrangement
 
-    def _fold(self, node: int, height: float, arrangement: Arrangement) -> None:
+    def _fold(self, node: int, height: float, arrangement: Arrangement, spanning: bool) -> None:
         page = self._page
         if node in page.pictures or (node and is_backdrop(page, node)):
             arrangement.edits += self._lowered(node, height)
             return
-        if page.need(node, Y) <= height * 1.05 and node:
+        if height <= 0 or (node and page.need(node, Y) <= height * 1.05):
             return
-        if node and page.stated_px(node, page.size_property(node, Y) or "") > height:
-            arrangement.edits += edits_of(node, **{page.size_property(node, Y) or "": "auto"})
+        name = page.size_property(node, Y)
+        if node and name and page.stated_px(node, name) > height:
+            arrangement.edits.append(Edit([node], name, "auto"))
         height -= sum(page.insets(node, Y))
         children = page.flow[node]
-        if self._is_column(node) and page.content_need(node, Y) > height * 1.05:
-            runs = self._runs(node, height)
+        runs = [[child] for child in children]
+        if self._is_column(node) and height > 0:
+            bulk = max(page.outer_need(child, Y) for child in children) / page.content_need(node, Y)
+            runs = [children] if spanning and bulk > 0.55 else self._runs(node, height)
             if len(runs) > 1:
                 self._side_by_side(node, runs, height, arrangement)
-            children = [run[0] for run in runs if len(run) == 1]
-        for child in children:
-            if page.direction(node) == X and page.need(child, Y) > height and child in page.worded:
-                arrangement.edits += without_sizes(page, child)
-                arrangement.edits += edits_of(child, flex=self._flex([child], height))
-            self._fold(child, height - sum(page.margins(child, Y)), arrangement)
+        for run in runs:
+            tallest = max(run, key=lambda child: page.need(child, Y))
+            room = height - sum(page.outer_need(n, Y) for n in run) + page.need(tallest, Y)
+            if (
+                page.direction(node) == X
+                and page.need(tallest, Y) > room
+                and tallest in page.worded
+            ):
+                arrangement.edits += without_sizes(page, tallest)
+                arrangement.edits += edits_of(tallest, flex=self._flex(run, height))
+            if len(run) == 1 or (tallest in page.worded and page.need(tallest, Y) > height):
+                self._fold(tallest, room, arrangement, spanning and len(runs) == 1)
 
     def _is_column(self, node: int) -> bool:
         page = self._page
@@ -64,7 +76,9 @@ class Folder:
 
         def cost(start: int, end: int) -> float:
             run, size = children[start:end], reach[end] - reach[start] - gap
-            if not page.filled.intersection(run):
+            if not page.filled.intersection(run) or self._is_one_headline(
+                children[end - 1 : end + 1]
+            ):
                 return math.inf
             if len(run) == 1 and is_backdrop(page, run[0]):
                 return 0.05
@@ -76,7 +90,13 @@ class Folder:
         for end in range(1, len(children) + 1):
             starts = range(max(0, end - 40), end)
             best.append(min((best[s][0] + cost(s, end), [*best[s][1], end]) for s in starts))
-        return [children[start:end] for start, end in pairwise(best[-1][1])]
+        cuts = best[-1][1] if best[-1][0] < math.inf else [0, len(children)]
+        return [children[start:end] for start, end in pairwise(cuts)]
+
+    def _is_one_headline(self, pair: list[int]) -> bool:
+        page = self._page
+        large = (n in page.paragraphs and page.font_size(n) > 1.35 * page.text_px for n in pair)
+        return len(pair) == 2 and all(large)
 
     def _is_heading(self, node: int, following: int) -> bool:
         page = self._page
@@ -119,7 +139,8 @@ class Folder:
         """Whether an element is paint or picture from one side of its container to the other."""
         page, element = self._page, self._page.nodes[node]
         wide = element.box.w >= page.nodes[element.parent].box.w - 1
-        return wide and (page.has_ground(node) or is_backdrop(page, node))
+        inner = (n for n in page.subtree(node) if page.nodes[n].box == element.box)
+        return wide and (any(map(page.has_ground, inner)) or is_backdrop(page, node))
 
     def _end_space(self, node: int, child: int, end: int, height: float) -> str:
         """The padding that a child needs now that it opens or closes a column."""
@@ -159,13 +180,18 @@ class Folder:
         page = self._page
         box = page.nodes[node].box
         placed = page.source.value(node, "contain") or "%" in page.source.value(node, "height")
-        if box.h <= height or height <= 0:
+        if not 0 < height < box.h:
             return
         if placed:
             yield from edits_of(node, min_height="0")
         elif is_backdrop(page, node):
             yield from croppable(page, node)
-            yield from edits_of(node, max_height=length(height * 1.15))
+            if page.source.value(node, "min-height"):
+                yield from edits_of(node, min_height=length(height * 0.4))
+            if page.stated_px(node, "height") or (
+                node in page.pictures and page.has_natural_height(node)
+            ):
+                yield from edits_of(node, max_height=length(height * 1.15))
         else:
             share = 0.9 * height / box.h
             yield from edits_of(node, width=length(box.w * share), height=length(box.h * share))

@@ -185,6 +185,14 @@ class Page:
         pinned = sum(len(t.text) * (1 if self.anchor(t.node) else -1) for t in self.layout.texts)
         return pinned > 0 and len({self.anchor(node) for node in self.paragraphs}) > 2
 
+    def has_natural_height(self, node: int) -> bool:
+        """Whether a picture's height follows from its width alone."""
+        picture = self.pictures[node]
+        if self.size_property(node, Y) or not (picture.natural_width and picture.box.h):
+            return False
+        natural = picture.box.w * picture.natural_height / picture.natural_width
+        return abs(picture.box.h - natural) < 1 and not self.source.value(node, "min-height")
+
     def has_ground(self, node: int) -> bool:
         """Whether an element has a background, and not just a border."""
         stated = (self.source.value(node, f"background{part}") for part in ("", "-color", "-image"))

@@ -19,8 +19,9 @@ _OFFSETS = ("transform", "translate", "text-indent")
 def moves(page: Page) -> Iterator[list[Mend]]:
     """Ways to make room by moving things, gentlest first."""
     units = _units(page)
-    for axis in AXES:
-        yield list(_pull_in(page, units, axis))
+    for margins in (1, 4):  # further in, it may clear a footer
+        for axis in AXES:
+            yield list(_pull_in(page, units, axis, margins * page.margin))
     yield list(_restack(page, units))
     for axis in AXES:
         for share in (1.0, 0.85):
@@ -72,7 +73,7 @@ def _shifted(page: Page, node: int, axis: Axis, distance: float, change: str) ->
     return mend(change, node, **{side: values[side] for side in anchored or {start}})
 
 
-def _pull_in(page: Page, units: dict[int, Box], axis: Axis) -> Iterator[Mend]:
+def _pull_in(page: Page, units: dict[int, Box], axis: Axis, inset: float) -> Iterator[Mend]:
     """What hangs over an edge is narrowed if it can wrap there, and otherwise moved inside."""
     lost = {fault.node for fault in page.errors if fault.code != "text-collision"}
     for node, box in units.items():
@@ -80,7 +81,7 @@ def _pull_in(page: Page, units: dict[int, Box], axis: Axis) -> Iterator[Mend]:
         if (start >= 0 and end <= side) or not lost.intersection(page.subtree(node)):
             continue
         name = page.layout.describe(node)
-        margin = max(0.0, min(page.margin, (side - extent(box, axis)) / 2))
+        margin = max(0.0, min(inset, (side - extent(box, axis)) / 2))
         if axis == X and node in page.worded and box.w > side - 2 * page.margin:
             left = page.nodes[node].box.x
             left_margin = left if 0 <= left < side / 3 else page.margin

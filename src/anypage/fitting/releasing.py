@@ -174,7 +174,7 @@ def crop_to_canvas(page: Page) -> Iterator[Mend]:
                 continue
             name = page.size_property(node, axis)
             stated = page.stated_px(node, name) if name and node else 0
-            if name and stated > rooms[node] + 1 > 1:
+            if name and stated > rooms[node] + 1 > 1 and not _is_compared(page, node, name):
                 values = {name: length(rooms[node])}
                 if node in page.pictures and page.pictures[node].fit == "fill":
                     values["object-fit"] = "cover"
@@ -183,6 +183,20 @@ def crop_to_canvas(page: Page) -> Iterator[Mend]:
                 for child in page.flow[node] if axis == Y or len(page.bands(node, X)) == 1 else ():
                     spare = sum(page.insets(node, axis)) + sum(page.margins(child, axis))
                     rooms[child] = rooms[node] - spare
+
+
+def _is_compared(page: Page, node: int, name: str) -> bool:
+    """Whether a box has kin of other lengths, as a bar of a chart does."""
+
+    def kind(index: int) -> object:
+        return (
+            page.nodes[index].tag,
+            page.nodes[index].classes.split()[:1],
+            page.nodes[index].painted,
+        )
+
+    kin = (n for n in range(len(page.nodes)) if kind(n) == kind(node) and n not in page.pictures)
+    return len({page.stated_px(other, name) for other in kin} - {0}) > 1
 
 
 def add_margins(page: Page) -> Iterator[Mend]:

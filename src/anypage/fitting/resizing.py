@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -75,8 +76,9 @@ def _arrangements(page: Page, canvas: Canvas) -> Iterator[Arrangement]:
         yield from stackings(page)
     elif widening > _SIMILAR:
         folder, seen = Folder(page), []
-        for share in (0.85, 1.0, 1.2, 1.45):
-            arrangement = folder.to_height(share * page.size[Y] / math.sqrt(widening))
+        height = page.size[Y] / math.sqrt(widening)
+        for share, spanning in product((0.85, 1.0, 1.2, 1.45), (False, True)):
+            arrangement = folder.to_height(share * height, spanning=spanning)
             if (runs := [run for run, _ in arrangement.columns]) not in seen:
                 seen.append(runs)
                 yield arrangement

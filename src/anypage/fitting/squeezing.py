@@ -98,11 +98,9 @@ class Squeezer:
             if scope not in scopes:
                 continue
             self._accepted |= dict.fromkeys(left, math.inf)
-            before, after = (
-                sum(amount for strain, amount in strains.items() if strain.hard)
-                for strains in (scopes[scope], left)
-            )
-            if 0 < after < before / 2:
+            spilling = [strain for strain in left if not strain.hard and strain in scopes[scope]]
+            eased = any(left[strain] < scopes[scope][strain] / 2 for strain in spilling)
+            if eased and any(strain.hard for strain in left):
                 low[scope] = high[scope]  # too much content: show all of it that can be shown
             else:
                 low[scope] = 0.0

@@ -14,13 +14,13 @@ from anypage.browser.pool import worker_count
 from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.fault import errors
-from anypage.core.files import StrPath, write_atomically
+from anypage.core.files import StrPath, write_all
 from anypage.core.progress import track
 from anypage.core.sheets import Row, Sheet, read_sheet, sheet_of
 from anypage.dialect.fields import Template
 from anypage.dialect.sources import Sources
 from anypage.exporters.bulk_pdf import PrintRun
-from anypage.exporters.files import Kind, kind_of, render
+from anypage.exporters.files import Kind, Rendered, kind_of, render
 from anypage.exporters.pdf import join_pdfs
 from anypage.fitting import Fitted, fit_series
 from anypage.pipeline.file_names import ROW_FIELD, FileNamer, fields_in
@@ -80,8 +80,7 @@ class _Batch:
     rows: list[Row] = field(default_factory=list)
     pages: list[Fitted] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    contents: dict[_Output, list[bytes]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    contents: dict[_Output, list[Rendered]] = field(default_factory=dict)
 
 
 def fill(
@@ -152,9 +151,8 @@ class _Job:
         if not outcome.pages:
             raise InputError(f"No row could be filled; {outcome.problems[0]}")
         for output, parts in self._printed.items():
-            files, notes = ([join_pdfs(parts)], ()) if parts else render(self._slides, [], "pptx")
-            outcome.files.append(write_atomically(output.pattern, files[0]))
-            outcome.notes += notes
+            whole = Rendered([join_pdfs(parts)]) if parts else render(self._slides, [], "pptx")
+            self._save(Path(output.pattern), whole)
         outcome.notes += (f'"{k}" is empty in {n:,} row(s)' for k, n in self._blanks.items())
         outcome.notes = list(dict.fromkeys(outcome.notes))
         outcome.problems.sort()
@@ -215,27 +213,31 @@ class _Job:
         run = PrintRun(documents, layouts) if printing else None
         for output in self._outputs:
             if run and output.kind == "pdf":
-                batch.contents[output] = [run.together()] if output.whole else run.separate()
+                files = [run.together()] if output.whole else run.separate()
+                batch.contents[output] = [Rendered([file]) for file in files]
             elif output.kind != "pptx":
-                batch.contents[output] = render(documents, layouts, output.kind).files
+                files = render(documents, layouts, output.kind).files
+                batch.contents[output] = [Rendered([file]) for file in files]
             elif not output.whole:
-                decks = [render([page.document], [page.layout], "pptx") for page in batch.pages]
-                batch.contents[output] = [deck.files[0] for deck in decks]
-                batch.notes += (note for deck in decks for note in deck.notes)
+                batch.contents[output] = [render([d], [], "pptx") for d in documents]
+
+    def _save(self, path: Path, rendered: Rendered) -> None:
+        contents = {path: rendered.files[0]} | rendered.fonts_beside(path)
+        write_all(contents)
+        self._outcome.files += contents
+        self._outcome.notes += rendered.notes
 
     def _write(self, batch: _Batch) -> None:
         outcome = self._outcome
         for output, contents in batch.contents.items():
             if output.whole:
-                self._printed[output] += contents
-                continue
-            for row, data in zip(batch.rows, contents, strict=True):
-                path = self._namer.path_for(output.pattern, row)
-                outcome.files.append(write_atomically(path, data))
+                self._printed[output] += contents[0].files
+            else:
+                for row, rendered in zip(batch.rows, contents, strict=True):
+                    self._save(self._namer.path_for(output.pattern, row), rendered)
         if any(output.whole and output.kind == "pptx" for output in self._outputs):
             self._slides += (page.document for page in batch.pages)
         outcome.problems += batch.problems
-        outcome.notes += batch.notes
         for row, page in zip(batch.rows, batch.pages, strict=True):
             outcome.pages += 1
             outcome.fitted += bool(page.changes)
