@@ -2,10 +2,11 @@ import base64
 import io
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
-from anypage.browser import measure
+from anypage.browser import measure, screenshots
 from anypage.core.canvas import Canvas
+from anypage.core.colors import contrast
 from anypage.core.errors import InputError, ModelError
 from anypage.core.pictures import SVG, encode_image, open_image
 from anypage.dialect import parse
@@ -38,6 +39,25 @@ def test_filling_replaces_every_placeholder_and_moves_nothing():
     before, after = measure([PAGE, filled])
     assert [node.box for node in before.nodes] == [node.box for node in after.nodes]
     assert fill_placeholders(filled, open_source(None)) is filled
+
+
+@pytest.mark.parametrize("color", ["#fff", "#111"])
+@pytest.mark.parametrize(
+    "backdrop",
+    [
+        '<img src="https://picsum.photos/600/500" alt="A forest" style="grid-area:1/1">',
+        "<style>body{background:url(https://picsum.photos/600/500)}</style>",
+    ],
+)
+def test_text_stays_readable_on_art(color, backdrop):
+    lines = "<p>Deep in the forest</p>" * 4
+    text = f'<div style="grid-area:1/1;z-index:1;font-size:40px;color:{color}">{lines}</div>'
+    page = parse(f'<body style="margin:0;height:500px;display:grid">{backdrop}{text}', PAGE.canvas)
+    filled = fill_placeholders(page, open_source("art"), layout=measure([page])[0])
+    shot = Image.open(io.BytesIO(next(screenshots([filled], css="p{visibility:hidden}"))))
+    patches = shot.convert("RGB").resize((8, 8), Image.Resampling.BOX).getcolors()
+    ink = ImageColor.getrgb(color)
+    assert min(contrast(ink, patch) for _, patch in patches) > 3
 
 
 def test_a_source_is_told_the_alt_text_size_and_palette():

@@ -13,7 +13,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anypage.core.errors import InputError, ModelError
 from anypage.core.pictures import encode_image
-from anypage.models import Message, ModelSettings, open_model
+from anypage.core.requests import DerenderRequest
+from anypage.engines.model import generate
+from anypage.models import AnswerError, Message, ModelSettings, open_model
 from anypage.models.checkpoints import load_checkpoint, prepare_hub
 from anypage.models.stamp import Stamp, write_stamp
 
@@ -122,6 +124,12 @@ def test_an_adapter_is_applied_and_states_its_prompt_form(tiny_qwen, tmp_path):
     chat = open_model(ModelSettings(f"hf:{tmp_path}", max_tokens=2))
     assert (chat.form, chat.tasks) == ("bare", ("compose",))
     assert chat.complete([CAPITAL])[0].prompt_tokens > 0
+
+
+def test_a_model_that_babbles_is_an_error_and_not_a_page(tiny_qwen, sign):
+    request = DerenderRequest(sign[0].images[0].data)
+    with pytest.raises(AnswerError, match="no usable answer in 2 replies"):
+        generate(request, ModelSettings(f"hf:{tiny_qwen}", max_tokens=3, retries=1))
 
 
 def test_a_wrong_folder_is_explained(tmp_path):

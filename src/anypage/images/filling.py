@@ -12,6 +12,7 @@ from tinycss2.color3 import parse_color
 
 from anypage.core.colors import to_hex
 from anypage.core.document import Asset, Document
+from anypage.core.layout import Layout
 from anypage.core.pictures import SVG, open_image
 from anypage.dialect.placeholders import placeholder_size
 from anypage.images.art.inks import chroma, distance
@@ -28,10 +29,13 @@ _PAGE_RULE = re.compile(r"\bbody\s*\{[^{}]*?background[^;{}]*")
 _SUBJECT_CHARS = 300
 
 
-def fill_placeholders(document: Document, source: ImageSource, seed: int = 0) -> Document:
+def fill_placeholders(
+    document: Document, source: ImageSource, seed: int = 0, layout: Layout | None = None
+) -> Document:
     """The document with a picture of the stated size for each placeholder, so nothing moves.
 
     A placeholder without alt text, as in a CSS background, is described by the page's own words.
+    Given the document's `layout`, art that lies under text is toned to keep that text readable.
     """
     slots = _slots(document)
     if not slots:
@@ -39,11 +43,14 @@ def fill_placeholders(document: Document, source: ImageSource, seed: int = 0) ->
     tree = LexborHTMLParser(document.html)
     palette = _palette(tree)
     words = " ".join(tree.body.text(separator=" ").split())[:_SUBJECT_CHARS] if tree.body else ""
+    inks = _inks_on_placeholders(layout) if layout else {}
+
+    def want(alt: str, width: int, height: int) -> Wanted:
+        own_seed = zlib.crc32(f"{seed}{alt}".encode())
+        return Wanted(alt or words, width, height, own_seed, palette, inks.get(alt, ""))
+
     # Equal placeholders, such as a repeated bullet icon, share one picture.
-    wanted = {
-        (alt, w, h): Wanted(alt or words, w, h, zlib.crc32(f"{seed}{alt}".encode()), palette)
-        for alt, w, h in slots.values()
-    }
+    wanted = {slot: want(*slot) for slot in slots.values()}
     pictures = dict(zip(wanted, source.make_for_page(list(wanted.values())), strict=True))
     return _filled(document, {at: (_name(pictures[s]), pictures[s]) for at, s in slots.items()})
 
@@ -88,6 +95,15 @@ def _slot(match: re.Match[str]) -> tuple[str, int, int] | None:
     size = placeholder_size(html.unescape(match["src"] or match["url"] or ""))
     alt = _ALT.search(match[0])
     return (html.unescape(alt[1]).strip() if alt else "", *size) if size else None
+
+
+def _inks_on_placeholders(layout: Layout) -> dict[str, str]:
+    """The colour of the largest text on each placeholder, by alt text; "" is a CSS background."""
+    inks: dict[str, str] = {}
+    for text in sorted((t for t in layout.texts if t.backdrop is None), key=lambda t: t.size):
+        under = [p.alt.strip() for p in layout.pictures if p.visible.intersection(text.box).area]
+        inks |= dict.fromkeys(under or [""], to_hex(text.color))
+    return inks
 
 
 def _name(picture: Asset) -> str:

@@ -29,6 +29,7 @@ class Wanted(Struct, frozen=True):
     height: int
     seed: int = 0
     palette: tuple[str, ...] = ()
+    text_color: str = ""  # of any text that will lie on it
 
 
 class ImageSource(ABC):
@@ -47,7 +48,10 @@ class ArtSource(ImageSource):
     """Built-in illustration, as SVG. Drawing is quicker than reading a cache."""
 
     def make(self, wanted: Sequence[Wanted]) -> list[Asset]:
-        return [draw_art(w.alt, w.width, w.height, w.palette, w.seed) for w in wanted]
+        return [
+            draw_art(w.alt, w.width, w.height, w.palette, w.seed, text_color=w.text_color)
+            for w in wanted
+        ]
 
 
 class GeneratingSource(ImageSource):

@@ -110,13 +110,14 @@ class Session:
         if values := [attempt.value for attempt in attempts if attempt.value is not None]:
             return values
         advice = "try a more capable model"
-        if any(reply.cut_off for reply in self._replies) or _TRIMMED in self.notes:
+        problem = attempts[0].problems[0].partition(";")[0]
+        if "cut off" in problem or _TRIMMED in self.notes:
             room = "" if self.settings.is_local else f", {_CONTEXT_ADVICE}"
             advice = f"raise --max-tokens{room}, or {advice}"
         raise AnswerError(
             f"{self.chat.name} gave no usable answer in {len(self._replies)} "
             f"{'reply' if len(self._replies) == 1 else 'replies'}: "
-            f"{attempts[0].problems[0].partition(';')[0]}; {advice}."
+            f"{problem}; {advice}."
         )
 
 

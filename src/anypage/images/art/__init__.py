@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from anypage.core.document import Asset
 from anypage.images.art import abstract, marks, plants, scenes, stills
-from anypage.images.art.inks import Inks
+from anypage.images.art.inks import Inks, lightness
 from anypage.images.art.sketch import Sketch
 from anypage.resources.icons import by_word, icon_for, icons_for, mentions
 
@@ -18,6 +18,7 @@ Kind = Literal["scene", "geometric", "pattern", "botanical", "emblem", "icon", "
 DEFAULT_PALETTE = ("#fbf7f0", "#1f5f6b", "#f0a04b", "#d9644a")
 _PETS = ("cat", "dog", "paw-print")
 _ICON_SIDE = 100  # px; a scene is lost in anything smaller
+_LIGHT_TEXT = 0.6
 _MARK_SIDE = 400
 _OPENING_WORDS = 5
 
@@ -53,20 +54,27 @@ def draw_art(
     palette: Sequence[str] = (),
     seed: int = 0,
     kind: Kind | None = None,
+    *,
+    text_color: str = "",
 ) -> Asset:
     """An SVG illustration of `subject`, with no words in it. Equal arguments give equal bytes.
 
     `palette` is #rrggbb colours: the page's background, its main colour, an accent and any more.
+    With a `text_color`, the picture is darkened or lightened so that such text reads on it.
     """
     random = Random(f"{seed}:{subject}")
     motif = _choose(subject, max(width, height), kind, random)
     is_scene = MOTIFS[motif].__module__ != marks.__name__
-    night = is_scene and any(mentions(subject, _vocabulary().night))
+    light_text = bool(text_color) and lightness(text_color) > _LIGHT_TEXT
+    night = is_scene and (light_text or any(mentions(subject, _vocabulary().night)))
     if len(palette) < 2:
         palette = [*palette, *DEFAULT_PALETTE[len(palette) :]]
     icons = icons_for(subject) or list(filter(None, [icon_for(subject)]))
     sketch = Sketch(width, height, Inks.of(palette, night=night), random, icons)
     MOTIFS[motif](sketch)
+    if text_color and is_scene:
+        veil, opacity = (sketch.inks.deep, 0.5) if light_text else (sketch.inks.white, 0.62)
+        sketch.rect(-1, -1, sketch.w + 2, sketch.h + 2, veil, opacity=opacity)
     return sketch.to_asset()
 
 
