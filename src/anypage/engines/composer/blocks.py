@@ -16,6 +16,8 @@ from anypage.engines.composer.treatments import Treatment, treatment_for
 
 # Shapes that read from a common left edge, even on a centred page.
 _FLUSH = ("line", "pair", "slots", "fields", "table", "bars")
+_SEPARATORS = frozenset("/|·•–—")
+_BOXED = ("panel", "outline")
 
 
 def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "") -> str:
@@ -44,28 +46,69 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
     )
 
 
-def is_short(page: Page, content: Sequence[Block], width: float) -> bool:
-    """Whether some blocks can be set `inline`, all on one line of `width`."""
+def line_length(page: Page, content: Sequence[Block]) -> float:
+    """How wide some blocks are when set `inline` as body text; infinite if they cannot be."""
     roles = ("contacts", "note", "facts", "paragraph", "tags")
     if any(b.role not in roles or b.heading or any(i.points for i in b.items) for b in content):
-        return False
+        return math.inf
     texts = (text for b in content for text in strings_of(b) if text)
-    ems = sum(lettering.width_of(text, page.theme.faces["strong"]) * 0.88 + 1.3 for text in texts)
-    return ems * page.unit < width
-
-
-def inline(page: Page, content: Block, spot: Spot) -> str:
-    """A short block without a heading, as part of a single line."""
-    cells = (
-        div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
-        for item in content.items
+    return page.unit * (
+        1 + sum(lettering.width_of(text, page.theme.faces["strong"]) + 1.3 for text in texts)
     )
-    return div("run row", *cells, style=f"flex-grow:{len(content.items) - 1}", block=content.role)
+
+
+def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> str:
+    """Short blocks without headings, as a single line."""
+    cells = [
+        div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        for block in content
+        for item in block.items
+    ]
+    lone = " lone" * (spot.centred and len(cells) < 2)
+    return div(f"run row{lone} {classes}", *cells, block=content[0].role if content else "")
+
+
+def sticker(page: Page, surface: str, room: float) -> str:
+    """Take a lone, short offer as a round sticker that stands out from `surface`."""
+    taken = page.take(_is_sticker, 1) if page.form.display else []
+    if not taken:
+        return ""
+    item, side = (
+        taken[0].items[0],
+        min(0.5 * room, 0.215 * page.job.side * min(1.1, page.scale) ** 0.6),
+    )
+    face = page.theme.faces["subhead"]
+    page.treatments["offer"] = "sticker"
+    page.set_size(
+        ".sticker .value",
+        lettering.headline_size(item.value, face, 0.74 * side, 0.44 * side, 0.36 * side),
+    )
+    page.set_size(".sticker p", min(0.085 * side, 1.1 * page.unit))
+    words = items.fields(page, item, "label", "title", "value", "text", "note")
+    classes = f"sticker on-{page.theme.against(surface, 'accent-2')}"
+    return div(classes, *words, style=f"width:{px(side)};height:{px(side)}", block="offer")
+
+
+def _is_sticker(content: Block) -> bool:
+    if content.role != "offer" or len(content.items) != 1 or content.heading:
+        return False
+    item = content.items[0]
+    above, below = item.label + item.title, item.text + item.note
+    return (
+        0 < len(item.value) < 11
+        and max(len(above), len(below)) < 18
+        and not (item.points or item.image)
+    )
 
 
 def heading(page: Page, text: str, centred: bool) -> str:
     """A section's heading with the style's ornament."""
-    words = page.text("heading", text, 2)
+    # Typed in capitals, a heading is louder than its face expects.
+    words = page.text(
+        "heading" + " typed-caps" * (text.isupper() and not page.theme.faces["subhead"].caps),
+        text,
+        2,
+    )
     if words and page.style.heading == "flanked":
         return div("flanked row", shape("flank") * centred, words, shape("flank"))
     if words and page.style.heading == "tab":
@@ -94,11 +137,19 @@ def _listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str
     if content.role == "facts" and treatment.name == "row" and columns == count > 1:
         size = sizing.row_size(page, content, treatment, spot.width)
     page.set_size(f".{content.role}.as-{treatment.name} .{field}", size)
+    labelled = (
+        content.role == "facts"
+        and columns > 1
+        and treatment.abreast
+        and any(i.label for i in content.items)
+    )
     cells = []
     for item, mark in zip(content.items, marks, strict=True):
         unmarked = replace(item, label="") if mark.startswith("<p") else item
         words = items.SHAPES[treatment.shape](page, unmarked)
         picture = items.picture_of(page, item, spot, "plate" if treatment.abreast else "thumb")
+        if labelled and not item.label.strip():
+            words.insert(0, shape("no-label"))
         classes = "item" + " tile" * treatment.tiled
         if (mark or picture) and not above:
             cells.append(div(f"{classes} row", mark, picture, div("words", *words)))
@@ -107,6 +158,8 @@ def _listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str
     if treatment.shape == "signatures" and count < 3 and spot.centred:
         cells.insert(1, visuals.seal(page, spot))
         return div("items row signing", *cells)
+    if any(item.value in _SEPARATORS for item in content.items) and columns == count:
+        return div("items separated row", *cells)
     return _grid([cell for cell in cells if cell], columns, bool(treatment.abreast))
 
 
@@ -138,12 +191,8 @@ def _slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     rows = []
     for slot in slots:
         sessions = [
-            div(
-                "item" + " tile" * treatment.tiled,
-                items.picture_of(page, item, spot, "thumb"),
-                *items.line(page, replace(item, label="")),
-            )
-            for item in slot
+            _session(page, item, treatment, spot, n * (len(slot) > 1))
+            for n, item in enumerate(slot, 1)
         ]
         abreast = len(slot) > 1 and room > 14 * page.unit * len(slot)
         time = page.text("time", slot[0].label) or shape("time") * (bool(widest) and not narrow)
@@ -161,37 +210,48 @@ def _slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     return _grid([row for row in rows if row], columns, in_rows=False)
 
 
+def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, track: int) -> str:
+    """One item of a schedule. As tiles, parallel tracks differ in tint and a bare break is quiet."""
+    kind = (
+        f"on-tone-{(track - 1) % 3 + 1}" if track else "quiet" * (not item.text and not item.note)
+    )
+    picture = items.picture_of(page, item, spot, "thumb")
+    classes = f"item tile {kind}" if treatment.tiled else "item"
+    return div(classes, picture, *items.line(page, replace(item, label="")))
+
+
 def _tags(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
-    """Tags in as few lines of even length as hold them; the dialect forbids wrapping."""
-    face, size = page.theme.faces["strong"], treatment.size * page.unit
-    page.set_size(f".tags.as-{treatment.name} .item", size)
+    """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
+    large = treatment.face == "subhead"
+    face = page.theme.faces["subhead" if large else "strong"]
+    size = treatment.size * (page.subhead_unit if large else page.unit)
+    page.set_size(f".{content.role}.as-{treatment.name} .item", size)
     widths = [
         max(lettering.width_of(text, face) for text in (i.text, i.title, i.value, i.label)) * size
-        + 2.4 * page.unit
+        + 2.3 * page.unit
         for i in content.items
     ]
-    even = sum(widths) / (math.ceil(sum(widths) / spot.width) or 1)
-    lines: list[list[str]] = []
-    used = math.inf
-    for item, width in zip(content.items, widths, strict=True):
-        if used + width > spot.width + 0.4 * page.unit or used > even:
-            lines.append([])
-            used = 0
-        used += width
-        picture = items.picture_of(page, item, spot, "thumb")
-        lines[-1].append(div("item", picture, *items.stack(page, item)))
-    return div("rows", *(div("items row", *line) for line in lines))
+    cells = [
+        div("item", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        for item in content.items
+    ]
+    between = [shape("bead")] * (treatment.name != "pills" and content.role != "facts")
+    lines = (
+        div("items row", *[part for i in line for part in (*between, cells[i])][len(between) :])
+        for line in lettering.balanced(widths, spot.width)
+    )
+    return div("rows", *lines)
 
 
 def _offer(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """Deals or calls to action, abreast if there is room. Only the first panel is filled."""
     columns = sizing.columns_in(page, content, treatment, spot.width)
-    inner = spot.sized(spot.width / columns - 2.8 * page.unit * (treatment.name != "button"))
+    inner = spot.sized(spot.width / columns - 2.8 * page.unit * (treatment.name in _BOXED))
     surface = page.theme.against(spot.surface)
     cells = [
         _deal(page, item, treatment, inner._replace(surface=surface), f"on-{surface}")
         if treatment.name == "panel" and not number
-        else _deal(page, item, treatment, inner, "boxed" * (treatment.name != "button"))
+        else _deal(page, item, treatment, inner, "boxed" * (treatment.name in _BOXED))
         for number, item in enumerate(content.items)
     ]
     return _grid(cells, columns, in_rows=True)
@@ -209,7 +269,7 @@ def _deal(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: str
     picture = items.picture_of(page, item, spot, "thumb")
     figure = 0 < len(item.value) < 14
     words = max(1.5 * len(item.title), len(item.text), len(item.label)) * 0.5 * page.unit
-    beside = figure and words and spot.width > 17 * page.unit and treatment.name != "button"
+    beside = figure and words and spot.width > 17 * page.unit and treatment.name in _BOXED
     if value:
         most = page.subhead_unit * (
             treatment.size * (1 + 0.15 * page.form.display) if figure else 1.5
@@ -240,7 +300,7 @@ def _qr(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
                 asset = qr_asset(item.value)
                 src = f"qr-{asset.digest[:8]}.svg"
                 page.assets[src] = asset
-            side = px(min(spot.width, 6.2 * page.unit))
+            side = px(min(spot.width, (4.6 if content.place == "footer" else 6.2) * page.unit))
             code = img("qr-code", src, "QR code", f"width:{side};height:{side}")
         words = items.stack(page, replace(item, value=""))
         cells.append(div("item", code, items.picture_of(page, item, spot, "thumb"), *words))
@@ -255,5 +315,6 @@ _BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
     "table": tables.table,
     "week": tables.week,
     "bars": tables.bars,
+    "shares": tables.shares,
     "columns": tables.columns,
 }

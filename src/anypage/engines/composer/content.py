@@ -1,5 +1,6 @@
 """An Outline made ready for setting: pictures sorted, stray fields housed, a footer found."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -42,7 +43,8 @@ class Content(NamedTuple):
 def prepare(outline: Outline, pictures: Mapping[str, Asset], logo: Asset | None) -> Content:
     """The content of a page that shows each of `pictures`, and a brand's `logo`."""
     assets = dict(pictures)
-    blocks = _with_footer([tidy for block in outline.blocks for tidy in _tidied(block)])
+    tidy = [part for block in outline.blocks for whole in _tidied(block) for part in _parted(whole)]
+    blocks = _with_footer(_merged(tidy))
     owned = {item.image: item for block in blocks for item in block.items if item.image}
     figures = list(outline.figures)
     known = {figure.image for figure in figures} | owned.keys()
@@ -112,6 +114,33 @@ def _tidied(block: Block) -> Iterator[Block]:
         yield block
 
 
+def _parted(block: Block) -> Iterator[Block]:
+    """Facts that open with a run of fragments, such as a date's, as that run and the rest."""
+    bare = (len(i.value) <= 12 and not (i.label or i.text) for i in block.items)
+    cut = sum(1 for _ in itertools.takewhile(bool, bare)) if block.role == "facts" else 0
+    if 4 <= cut < len(block.items):
+        yield replace(block, items=block.items[:cut])
+        block = replace(block, heading="", items=block.items[cut:])
+    yield block
+
+
+def _merged(blocks: list[Block]) -> list[Block]:
+    """Neighbouring offers as one block, so that they are set as a pair and not as rivals."""
+    merged: list[Block] = []
+    for block in blocks:
+        last = merged[-1] if merged else None
+        if (
+            last
+            and last.role == block.role == "offer"
+            and last.place == block.place
+            and not block.heading
+        ):
+            merged[-1] = replace(last, items=last.items + block.items)
+        else:
+            merged.append(block)
+    return merged
+
+
 def _promoted(item: Item, role: str) -> Item:
     """An item that lacks its role's main field, with another field in that place."""
     if role in ("priced", "entries", "schedule", "signatures") and not item.title:
@@ -129,7 +158,9 @@ def _with_footer(blocks: list[Block]) -> list[Block]:
     """Closing contacts and small print, unless headed or long, belong at the foot of the page."""
     for index in range(len(blocks) - 1, 0, -1):
         block = blocks[index]
-        closing = block.role in ("contacts", "note") and not block.heading and len(block.items) < 5
+        closing = (
+            block.role in ("contacts", "note", "qr") and not block.heading and len(block.items) < 5
+        )
         if closing and block.place == "body":
             blocks[index] = replace(block, place="footer")
         elif block.place != "footer":

@@ -15,18 +15,7 @@ _GAP = 1.7
 _LONGEST_ROW = 6
 _SPLITS = {2: ((0.5, 0.5), (0.62, 0.38), (0.38, 0.62)), 3: ((1 / 3, 1 / 3, 1 / 3),)}
 # Roles that read well in a narrow column, the best first.
-_SIDE_ROLES = (
-    "contacts",
-    "qr",
-    "tags",
-    "facts",
-    "list",
-    "figures",
-    "quote",
-    "checklist",
-    "offer",
-    "note",
-)
+_SIDE_ROLES = "contacts qr tags list entries facts quote figures checklist offer note".split()
 
 
 class _Row(NamedTuple):
@@ -103,11 +92,23 @@ def railed(page: Page, spot: Spot) -> list[str]:
 def footer(page: Page, spot: Spot, classes: str = "") -> str:
     """The footer's blocks: on one line if they are short, and otherwise in rows."""
     content = page.take(lambda block: block.place == "footer")
-    if blocks.is_short(page, content, spot.width):
-        lone = " lone" * (spot.centred and sum(len(block.items) for block in content) < 2)
-        return div(
-            f"footer one-line row{lone} {classes}", *(blocks.inline(page, b, spot) for b in content)
-        )
+    codes = [block for block in content if block.role == "qr"]
+    if codes and len(codes) < len(content):
+        side = spot.sized(7 * page.unit)._replace(centred=True)
+        rest = [block for block in content if block.role != "qr"]
+        words = stack(page, rest, Spot(max(1, spot.width - 9 * page.unit), spot.surface))
+        page.set_size(".footer", page.unit * (1.15 if page.form.display else 0.95))
+        return div(f"footer coded row {classes}", div("words", *words), *stack(page, codes, side))
+    if not content:
+        return ""
+    length = blocks.line_length(page, content)
+    one_line = 0.86 * length < spot.width
+    large = one_line and page.form.display and not page.form.couple
+    page.set_size(
+        ".footer", page.unit * min(1.25 if large else 0.9, max(0.86, spot.width / length))
+    )
+    if one_line:
+        return blocks.inline(page, content, spot, f"footer {classes}")
     return div(f"footer {classes}", *rows(page, content, spot))
 
 
@@ -116,69 +117,85 @@ def take_side(page: Page, side: float, main: float, head_start: float) -> list[B
 
     `head_start` is how much taller the main column is before either has a block.
     """
-    candidates = [
-        b for b in page.blocks if b.role in _SIDE_ROLES and b.place in ("body", "footer", "lead")
-    ]
-    chosen = [
-        b for b in page.blocks if b.place == "aside" or (b.role == "contacts" and b in candidates)
-    ]
-    gap = _GAP * page.space
-    excess = head_start + sum(
-        -sizing.height_of(page, b, side) - gap
-        if b in chosen
-        else sizing.height_of(page, b, main) + gap
-        for b in page.blocks
-    )
-    for block in sorted(candidates, key=lambda b: _SIDE_ROLES.index(b.role)):
-        shift = sizing.height_of(page, block, side) + sizing.height_of(page, block, main) + 2 * gap
-        if (
-            block not in chosen
-            and shift < 1.2 * excess
-            and sizing.least_width(page, block) < 1.3 * side
-        ):
+    chosen = [b for b in page.blocks if b.place == "aside" or b.role == "contacts"]
+    rest = [block for block in page.blocks if block not in chosen]
+    excess = head_start + _stack_height(page, rest, main) - _stack_height(page, chosen, side)
+    for block in sorted(filter(_suits_a_side, rest), key=lambda b: _SIDE_ROLES.index(b.role)):
+        shift = _stack_height(page, [block], side) + _stack_height(page, [block], main)
+        narrow = block.role == "entries" or sizing.least_width(page, block) < 1.3 * side
+        if narrow and shift < 1.2 * excess:
             chosen.append(block)
             excess -= shift
     return page.take(lambda block: block in chosen)
 
 
+def _suits_a_side(block: Block) -> bool:
+    dated = block.role == "entries" and any(item.value or item.points for item in block.items)
+    return block.role in _SIDE_ROLES and not dated
+
+
+def take_to_fill(page: Page, width: float, height: float) -> list[Block]:
+    """Take the blocks meant for the side and then others that suit it, up to about a `height`."""
+    chosen = [block for block in page.blocks if block.place == "aside"]
+    room = height - _stack_height(page, chosen, width)
+    for block in page.blocks:
+        suits = block.place == "body" and (_suits_a_side(block) or block.role == "schedule")
+        if suits and (needed := _stack_height(page, [block], width)) < room:
+            chosen.append(block)
+            room -= needed
+    return page.take(lambda block: block in chosen)
+
+
 def _rows_of(page: Page, content: Sequence[Block], spot: Spot) -> Iterator[_Row]:
     """Each way to set these blocks as one row."""
-    gap, width = _GAP * page.space, spot.width
     if len(content) == 1:
-        yield _Row(sizing.height_of(page, content[0], width) + gap, (content,), (1.0,))
+        yield _Row(_stack_height(page, content, spot.width), (content,), (1.0,))
     if not _may_share_a_row(content, spot.centred):
         return
     alike = len({(block.role, bool(block.heading)) for block in content}) == 1
+    least = [sizing.least_width(page, block) for block in content]
     for count in range(2, min(len(content), page.plan.columns) + 1):
-        room = width - (count - 1) * _GUTTER * page.space
+        room = spot.width - (count - 1) * _GUTTER * page.space
         for cuts in itertools.combinations(range(1, len(content)), count - 1):
-            stacks = tuple(content[a:b] for a, b in itertools.pairwise((0, *cuts, len(content))))
+            spans = list(itertools.pairwise((0, *cuts, len(content))))
             for shares in _SPLITS[count][: 1 if alike else None]:
-                heights = [
-                    _stack_height(page, s, room * share)
-                    for s, share in zip(stacks, shares, strict=True)
-                ]
-                if (tallest := max(heights)) < math.inf and min(heights) > 0.42 * tallest:
-                    waste = sum((tallest - h) * s for h, s in zip(heights, shares, strict=True))
-                    # Sections of one kind, each across from its fellow, keep their headings in line.
+                if all(
+                    max(least[a:b]) <= room * share
+                    for (a, b), share in zip(spans, shares, strict=True)
+                ):
+                    stacks = tuple(content[a:b] for a, b in spans)
+                    # Like sections, each across from its fellow, keep their headings in line.
                     ease = 0.8 if alike and len(content) == count else 1.0
-                    clutter = sum(
-                        _clutter(page, s, room * share, width)
-                        for s, share in zip(stacks, shares, strict=True)
-                    )
-                    yield _Row((tallest + 0.9 * waste) * ease + clutter, stacks, shares)
+                    yield _Row(ease * _cost(page, stacks, shares, room), stacks, shares)
+
+
+def _cost(
+    page: Page, stacks: Sequence[Sequence[Block]], shares: Sequence[float], room: float
+) -> float:
+    """A row's height, and more for the room that it wastes and for its clutter."""
+    columns = list(zip(stacks, shares, strict=True))
+    heights = [_stack_height(page, content, room * share) for content, share in columns]
+    tallest = max(heights)
+    if min(heights) < 0.42 * tallest:
+        return math.inf
+    waste = sum((tallest - height) * share for height, share in zip(heights, shares, strict=True))
+    return (
+        tallest + 0.9 * waste + sum(_clutter(page, c, room * share, room) for c, share in columns)
+    )
 
 
 def _may_share_a_row(content: Sequence[Block], centred: bool) -> bool:
     """Short lines on a centred page keep to its axis, and small print is never paired with more."""
-    notes = {block.role == "note" for block in content}
-    substantial = all(b.heading or len(b.items) > 2 or b.role in ("offer", "qr") for b in content)
-    return (substantial or not centred) and (len(notes) == 1 or content[0].place == "footer")
+    if centred and not all(map(_is_substantial, content)):
+        return False
+    return len({block.role == "note" for block in content}) == 1 or content[0].place == "footer"
+
+
+def _is_substantial(block: Block) -> bool:
+    return bool(block.heading) or len(block.items) > 2 or block.role in ("offer", "qr")
 
 
 def _stack_height(page: Page, content: Sequence[Block], width: float) -> float:
-    if any(sizing.least_width(page, block) > width for block in content):
-        return math.inf
     return sum(sizing.height_of(page, block, width) + _GAP * page.space for block in content)
 
 
@@ -186,6 +203,7 @@ def _clutter(page: Page, content: Sequence[Block], width: float, full: float) ->
     """The cost, as a height, of a column of odds and ends or of a row of figures that must wrap."""
     ems = 1.6 * sum(not block.heading for block in content[1:])
     for block in content:
+        ems += 2.5 * (page.form.display and not _is_substantial(block))
         treatment = sizing.treatment_of(page, block)
         if treatment.abreast and treatment.name != "stack":
             wrapped, whole = (sizing.columns_in(page, block, treatment, w) for w in (width, full))

@@ -2,7 +2,7 @@
 
 import re
 
-from anypage.engines.composer import flow, lettering, visuals
+from anypage.engines.composer import blocks, flow, lettering, visuals
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.resources import fonts
@@ -24,31 +24,59 @@ def brand_line(page: Page, spot: Spot) -> str:
 def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
     """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
     outline, identity = page.outline, brand_line(page, spot)
-    most = page.job.side * page.form.title * emphasis * min(page.scale, 1.7) ** 0.75
-    most = max(most, 1.7 * page.unit)
-    height = height or min(most * 2.7, page.height * 0.42 * emphasis)
+    most = max(page.job.side * page.form.title * emphasis * page.scale**0.8, 1.7 * page.unit)
+    height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
     if page.form.award and outline.kicker.strip():
         kicker, title = _award(page, spot, most, height)
     else:
-        kicker = [page.text("kicker", part) for part in outline.kicker.split("\n")]
-        kicker = (
-            [div("kickers row", *kicker)] if _share_a_line(page, outline.kicker, spot) else kicker
-        )
         title = _title(page, "title", page.theme.faces["display"], spot.width, height, most)
-    long = len(outline.subtitle) > 70
-    lead = flow.stack(page, page.take(lambda block: block.place == "lead"), spot)
+        kicker = _kicker(page, spot)
+    flourished = " flourished" * _has_flourish(page, outline.lead_in)
     words = div(
         "titles" + " centred" * spot.centred,
         *kicker,
-        page.text(
-            "lead-in" + " flourished" * _has_flourish(page, outline.lead_in), outline.lead_in
-        ),
+        page.text(f"lead-in{flourished}", outline.lead_in),
         *title,
         _divider(page) if title and (outline.subtitle or spot.centred) else "",
-        page.text("standfirst" if long else "subtitle", outline.subtitle),
+        _subtitle(page, spot),
         block="title",
     )
-    return div("head", identity, words, *lead)
+    return div("head", identity, words, *_lead(page, spot))
+
+
+def _kicker(page: Page, spot: Spot) -> list[str]:
+    """The kicker's parts, on one line if they fit. It grows with the title, if it is short."""
+    kicker, face = page.outline.kicker, page.theme.faces["label"]
+    parts = [page.text("kicker", part) for part in kicker.split("\n")]
+    fitting = lettering.size_to_fit(kicker.replace("\n", " mm "), face, spot.width, 1)
+    if kicker.strip():
+        grown = min(0.2 * page.sizes.get(".title", 0), 1.6 * page.unit, 0.85 * fitting)
+        page.set_size(".kicker", max(0.86 * page.unit, grown))
+    return [div("kickers row", *parts)] if len(parts) > 1 and fitting > page.unit else parts
+
+
+def _subtitle(page: Page, spot: Spot) -> str:
+    """The subtitle, sized between the title and the text, and on one line if that costs little."""
+    text = page.outline.subtitle
+    if len(text) > 70 or not text.strip():
+        return page.text("standfirst", text)
+    size = min(max(0.25 * page.sizes.get(".title", 0), 1.3 * page.unit), 1.9 * page.unit)
+    one, two = (
+        lettering.size_to_fit(text, page.theme.faces["body"], spot.width, n) for n in (1, 2)
+    )
+    page.set_size(
+        ".subtitle",
+        min(size, one if one > 1.12 * page.unit else min(max(two, page.unit), 1.4 * page.unit)),
+    )
+    return page.text("subtitle", text)
+
+
+def _lead(page: Page, spot: Spot) -> list[str]:
+    """The blocks that stay with the title. A few contacts make one quiet line."""
+    lead = page.take(lambda block: block.place == "lead")
+    if all(b.role == "contacts" for b in lead) and blocks.line_length(page, lead) < spot.width:
+        return [blocks.inline(page, lead, spot, "byline" + " lone" * spot.centred)]
+    return flow.stack(page, lead, spot)
 
 
 def _title(
@@ -64,6 +92,8 @@ def _title(
     if fonts.FAMILIES[face.family] in ("script", "condensed"):
         most *= 1.22
     width *= 0.94 if fonts.FAMILIES[face.family] == "script" or face.italic else 1
+    if page.form.display and len(parts) == 1 and len(parts[0]) < 10:
+        most *= 1.3  # one short word needs more size to hold a page
     share = height / (len(major) + 0.45 * (len(parts) - len(major)))
     size = min(lettering.headline_size(part, face, width, share, most) for part in major)
     page.set_size(f".{name}", size)
@@ -87,11 +117,6 @@ def _award(page: Page, spot: Spot, most: float, height: float) -> tuple[list[str
         page, "recipient", page.theme.faces["flourish"], spot.width, height * 0.6, 0.9 * most
     )
     return [page.text("award", first, 2), *(page.text("kicker", part) for part in rest)], title
-
-
-def _share_a_line(page: Page, kicker: str, spot: Spot) -> bool:
-    width = lettering.width_of(kicker.replace("\n", "    "), page.theme.faces["label"])
-    return "\n" in kicker and width * page.unit < spot.width
 
 
 def _has_flourish(page: Page, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from anypage.core.outline import Item
 from anypage.engines.composer import visuals
+from anypage.engines.composer.marks import BULLETED
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 
@@ -14,7 +15,14 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
     for name in names:
         if name == "points":
             points = (point for point in item.points if point.strip())
-            parts += [div("point row", shape("dot"), page.text("text", point)) for point in points]
+            parts += [
+                div(
+                    "point row",
+                    shape("dot") * (not BULLETED.match(point)),
+                    page.text("text", point),
+                )
+                for point in points
+            ]
         elif name == "text" and (item.title or item.value):
             parts.append(page.text("detail", item.text))
         else:

@@ -1,6 +1,8 @@
 """How wide words are before a browser sets them, and how large a headline can be."""
 
+import itertools
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,7 +12,7 @@ from anypage.resources.catalog.styles import Typeface
 # Longer than this, a word is an address or a code, and may break anywhere.
 LONGEST_WORD = 30
 _MAX_LINES = 6  # browsers balance no more
-_SAFETY = 0.975
+_SAFETY = 0.985
 # Chinese and Japanese break between characters, though never before closing punctuation.
 _IDEOGRAPH = "[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
 _WORD = re.compile(
@@ -39,21 +41,38 @@ def width_of(text: str, face: Typeface) -> float:
 @lru_cache(maxsize=4096)
 def line_widths(text: str, face: Typeface) -> tuple[float, ...]:
     """The width in ems that `text` needs on one balanced line, on two, and so on."""
-    space = width_of(" ", face)
+    space, text = width_of(" ", face), text[:400]
     words = [
-        (width_of(found[0], face), space * text[: found.start()][-1:].isspace())
-        for found in _WORD.finditer(text[:400])
+        width_of(found[0], face) + space * text[found.end() : found.end() + 1].isspace()
+        for found in _WORD.finditer(text)
     ]
-    whole = sum(width + gap for width, gap in words) or 1.0
-    widest = max((width for width, _ in words), default=1.0) or 1.0
-    widths = [whole]
-    for count in range(2, min(len(words), _MAX_LINES) + 1):
-        low, high = widest, widths[-1]
-        for _ in range(9):
-            middle = (low + high) / 2
-            low, high = (low, middle) if _lines(words, middle) <= count else (middle, high)
-        widths.append(high)
-    return tuple(widths)
+    counts = range(1, min(len(words), _MAX_LINES) + 1)
+    return tuple(max(0.1, _narrowest(words, count)) for count in counts) or (0.1,)
+
+
+def balanced(widths: Sequence[float], room: float) -> list[range]:
+    """Which of some widths share each line, in the fewest and most even lines of `room`."""
+    return (
+        _broken(widths, min(room, _narrowest(widths, len(_broken(widths, room))))) if widths else []
+    )
+
+
+def _narrowest(widths: Sequence[float], count: int) -> float:
+    low, high = max(widths), sum(widths) + 1e-6
+    for _ in range(10 * (count > 1)):
+        middle = (low + high) / 2
+        low, high = (low, middle) if len(_broken(widths, middle)) <= count else (middle, high)
+    return high
+
+
+def _broken(widths: Sequence[float], room: float) -> list[range]:
+    starts, used = [0], 0.0
+    for index, width in enumerate(widths):
+        if used and used + width > room:
+            starts.append(index)
+            used = 0
+        used += width
+    return [range(*span) for span in itertools.pairwise((*starts, len(widths)))]
 
 
 def size_to_fit(text: str, face: Typeface, width: float, lines: int) -> float:
@@ -76,16 +95,6 @@ def apparent_scale(family: str) -> float:
     font = _font(family, 400, False)
     x_height = font.get_glyph_extents(font.get_nominal_glyph(ord("x")) or 0).y_bearing
     return float(min(1.3, max(0.93, (0.52 * font.face.upem / max(1, x_height)) ** 0.7)))
-
-
-def _lines(words: list[tuple[float, float]], width: float) -> int:
-    count, used = 1, 0.0
-    for word, gap in words:
-        if used and used + gap + word > width:
-            count, used = count + 1, word
-        else:
-            used += word + (gap if used else 0)
-    return count
 
 
 def _shaped(text: str, family: str, weight: int, italic: bool) -> tuple[float, bool]:

@@ -8,6 +8,8 @@ from anypage.engines.composer.markup import img, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.resources import icons
 
+#: A text that brings its own bullet or number gets no second one.
+BULLETED = re.compile(r"\s*([-–—•·*▪●✓✔☐→>]|\d{1,2}[.)])\s")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _BY_FORM = tuple(
     (icon, re.compile(pattern, re.IGNORECASE))
@@ -27,6 +29,8 @@ _BY_FORM = tuple(
 def markers(page: Page, block: Block, kind: str, spot: Spot) -> list[str]:
     """One marker for each item. The composer numbers and illustrates only if it may decorate."""
     items, decorate = block.items, page.job.decorate
+    if kind != "icon" and items and all(BULLETED.match(item.title or item.text) for item in items):
+        return [""] * len(items)
     if kind == "number" and (decorate or all(item.label for item in items)):
         surface = page.theme.against(spot.surface)
         plain = page.treatments[block.role] == "numerals"

@@ -33,6 +33,12 @@ class Palette(NamedTuple):
     def accents(self) -> tuple[RGB, RGB, RGB]:
         return self.accent, self.accent_2, self.accent_3
 
+    @property
+    def wash(self) -> RGB:
+        """The colour that tints cards and bands. Red would turn them pink, so it yields if it can."""
+        reddish = hue_distance(self.accent, (255, 20, 30)) < 0.11 and chroma(self.paper) < 0.06
+        return self.accent_2 if reddish or chroma(self.accent) < 0.1 else self.accent
+
 
 class Tones(NamedTuple):
     """The colours of one surface. `text`, `soft` and `mark` meet AA on `ground` and on `fill`."""
@@ -122,7 +128,7 @@ def readable(color: RGB, toward: RGB, *grounds: RGB) -> RGB:
 def surfaces(palette: Palette) -> dict[str, Tones]:
     """The tones of every surface, by the name that follows `on-` in its CSS class."""
     paper, dark = palette.paper, is_dark(palette.paper)
-    wash = max(palette.accents[:2], key=lambda color: chroma(color) + luminance(color))
+    wash = palette.wash
     grounds = {
         "paper": paper,
         "tint": mix(paper, palette.ink, 0.08) if dark else mix(paper, wash, _wash(paper, wash)),
@@ -142,7 +148,7 @@ def surfaces(palette: Palette) -> dict[str, Tones]:
 
 def _wash(paper: RGB, color: RGB) -> float:
     """The share of `color` that tints `paper` just visibly."""
-    return min(0.5, 30 / max(1.0, math.dist(paper, color)))
+    return min(0.5, 26 / max(1.0, math.dist(paper, color)))
 
 
 def _tones(ground: RGB, palette: Palette) -> Tones:
@@ -158,7 +164,7 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
         fill = (
             mix(ground, WHITE, 0.7)
             if luminance(ground) < 0.87
-            else mix(ground, palette.accent, 0.07)
+            else mix(ground, palette.wash, 0.72 * _wash(ground, palette.wash))
         )
     marks = (c for c in palette.accents if min(contrast(c, ground), contrast(c, fill)) >= _READABLE)
     near = contrast(palette.accent, ground) > 3 or (

@@ -10,6 +10,7 @@ from anypage.engines.composer.treatments import TREATMENTS
 
 # For a skeleton that a form does not list: it is tried when the others do not suit the canvas.
 _UNLISTED = 0.05
+_ON_REQUEST = ("bare", "feature", "byline")  # treatments that only a skeleton or a form calls for
 _Preferences = Mapping[str, tuple[str, ...]]
 
 
@@ -99,10 +100,9 @@ def _order(
 ) -> tuple[str, ...]:
     """A role's treatments by preference; to `vary` is to swap the first two now and then."""
     known = [treatment.name for treatment in TREATMENTS[role]]
-    wished = [
-        n for n in (*preferred.get(role, ()), *job.form.treatments.get(role, ())) if n in known
-    ]
-    order = list(dict.fromkeys(wished or known[:2]))
+    wishes = (*preferred.get(role, ()), *job.form.treatments.get(role, ()))
+    usual = [t.name for t in TREATMENTS[role] if not t.test and t.name not in _ON_REQUEST][:2]
+    order = list(dict.fromkeys([name for name in wishes if name in known] or usual))
     if vary and rng.random() < 0.6:
         order[:2] = order[1::-1]
-    return tuple(order)
+    return ("run", *order) if role == "facts" else tuple(order)

@@ -2,12 +2,12 @@
 
 import math
 
-from anypage.core.layout import Box, Layout, Text
+from anypage.core.layout import Layout, Text
 from anypage.engines.composer import lettering
 from anypage.engines.composer.page import Job
 
 _CELLS = 28
-_FILLED = ("visual", "tile", "bar", "blank", "session", "td", "leader", "seal")
+_FILLED = {"visual", "clear", "tile", "bar", "blank", "session", "td", "leader", "seal", "boxed"}
 _SHORT = ("value", "label", "heading", "kicker", "brand", "time", "button", "name")
 
 
@@ -28,16 +28,35 @@ def spills(layout: Layout) -> bool:
 def merit(job: Job, layout: Layout, scale: float) -> float:
     """A score near 0 for a good page, and lower for each thing that would catch the eye."""
     size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
-    loose = 0.5 * max(0.0, math.log(scale / job.form.growth))
-    hole = 4.0 * max(0.0, _largest_hole(layout) - 0.11)
-    return (
-        size
-        - loose
-        - hole
-        - _weak_title(job, layout)
-        - _bad_lines(layout)
-        - _bad_crops(job, layout)
-    )
+    loose = 0.7 * max(0.0, math.log(scale / job.form.growth))
+    words = _weak_title(job, layout) + _bad_lines(layout)
+    photos = _bad_crops(job, layout) + _hidden_subject(job, layout)
+    return size - loose - words - photos - _emptiness(layout)
+
+
+def _emptiness(layout: Layout) -> float:
+    """The cost of the largest hole in the page, and of a page that is thinly covered."""
+    taken = _occupied(layout)
+    covered = sum(row.bit_count() for row in taken) / _CELLS**2
+    return 4.5 * max(0.0, _largest_hole(taken) - 0.1) + 2.5 * max(0.0, 0.42 - covered)
+
+
+def _occupied(layout: Layout) -> list[int]:
+    """A coarse map of where there is something to see: a bit for each cell, an int for each row."""
+    width, height = layout.canvas.width / _CELLS, layout.canvas.height / _CELLS
+    backdrop = 0.98 * layout.nodes[0].box.area
+    boxes = [line for text in layout.texts for line in text.lines]
+    boxes += [p.box for p in layout.pictures if p.box.area < backdrop]
+    boxes += [
+        n.box for n in layout.nodes if _FILLED & {*n.classes.split()} and n.box.area < backdrop
+    ]
+    taken = [0] * _CELLS
+    for box in boxes:
+        first, last = max(0, int(box.x / width)), min(_CELLS - 1, int(box.right / width))
+        mask = (1 << max(0, last - first + 1)) - 1 << first
+        for row in range(max(0, int(box.y / height)), min(_CELLS, int(box.bottom / height) + 1)):
+            taken[row] |= mask
+    return taken
 
 
 def _classes(layout: Layout, text: Text) -> list[str]:
@@ -107,31 +126,8 @@ def _hidden_subject(job: Job, layout: Layout) -> float:
     return 1.6 * max(0.0, photo.traits.subject_within(box.w / box.h, across, down) - 0.25)
 
 
-def _largest_hole(layout: Layout) -> float:
+def _largest_hole(taken: list[int]) -> float:
     """The largest rectangle that holds nothing, as a share of the page. Margins do not count."""
-    width, height = layout.canvas.width / _CELLS, layout.canvas.height / _CELLS
-    boxes: list[Box] = [line for text in layout.texts for line in text.lines]
-    boxes += [
-        p.box
-        for p in layout.pictures
-        if "garland" not in layout.nodes[p.node].classes
-        and p.box.area < 0.98 * layout.nodes[0].box.area
-    ]
-    boxes += [
-        n.box for n in layout.nodes if n.parent > 0 and any(c in _FILLED for c in n.classes.split())
-    ]
-    boxes += [
-        n.box
-        for n in layout.nodes
-        if "clear" in n.classes
-        or ("visual" in n.classes and n.box.area < 0.98 * layout.nodes[0].box.area)
-    ]
-    taken = [0] * _CELLS
-    for box in boxes:
-        first, last = max(0, int(box.x / width)), min(_CELLS - 1, int(box.right / width))
-        mask = (1 << max(0, last - first + 1)) - 1 << first
-        for row in range(max(0, int(box.y / height)), min(_CELLS, int(box.bottom / height) + 1)):
-            taken[row] |= mask
     largest = 0
     for top in range(1, _CELLS - 1):
         merged = 1 | 1 << _CELLS - 1

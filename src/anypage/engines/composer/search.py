@@ -14,13 +14,13 @@ from anypage.core.layout import Layout
 from anypage.core.outline import Outline
 from anypage.core.requests import Look
 from anypage.engines.composer import ranking, setting
-from anypage.engines.composer.content import prepare
+from anypage.engines.composer.content import Content, prepare
 from anypage.engines.composer.page import Job, Plan
 from anypage.engines.composer.plans import plans
 from anypage.engines.composer.subject import Subject, subject_of
 from anypage.engines.composer.theme import Theme, themes
 from anypage.resources.catalog.categories import find_category
-from anypage.resources.catalog.forms import forms
+from anypage.resources.catalog.forms import Form, forms
 
 Effort = Literal["quick", "full"]
 _PLANS: dict[Effort, int] = {"quick": 3, "full": 16}
@@ -30,6 +30,17 @@ _SNUG = 0.965  # a page filled this far is solved
 _POOR = 0.1  # a best score under this widens the search
 _CAPACIOUS = ("letterhead", "strip", "type", "band", "split-end", "sidebar", "panel", "hero")
 _AIRY = ("hero", "split-end", "framed", "poster", "medallion", "type", "card", "showcase")
+_ANNOUNCEMENT = (
+    "paragraph",
+    "facts",
+    "offer",
+    "contacts",
+    "note",
+    "qr",
+    "quote",
+    "entries",
+    "tags",
+)
 _LARGER = (1.3, 1.7, 2.2, 3, 4.5, 8, 16, 40)
 
 
@@ -96,7 +107,7 @@ def design(
     )
     canvas = look.canvas or Canvas.parse(category.size)
     content = prepare(outline, pictures, look.brand.logo)
-    form = forms()[category.form]
+    form = _form_for(category.form, content)
     subject = subject_of(content, category, form) if decorate else Subject()
     job = Job(content, canvas, category.name, form, decorate, look.seed, subject)
     rng = random.Random(f"{look.seed} {outline.title}")
@@ -105,7 +116,7 @@ def design(
     count = _PLANS[effort] + 3 * (look.variants - 1)
     every = plans(job, palettes, preferred, 1000, rng)
     found = _search(job, every[:count], look.variants)
-    if not found or found[0].score < _POOR:
+    if not found or found[0].score < _POOR or found[0].scale > 1.1 * form.growth:
         found += _search(
             job, _second_thoughts(every[count:], found)[: count // 2 + 2], look.variants
         )
@@ -116,6 +127,14 @@ def design(
         _draft(job, candidate, palettes[number % len(palettes)])
         for number, candidate in enumerate(_varied(found, look.variants))
     ]
+
+
+def _form_for(name: str, content: Content) -> Form:
+    """The category's form, unless there is far too little or too much to say for it."""
+    form, length = forms()[name], len(content.text)
+    if form.announces and length < 200 and all(b.role in _ANNOUNCEMENT for b in content.blocks):
+        return forms()["poster"]
+    return forms()["brochure"] if form.display and length > 900 else form
 
 
 def _search(job: Job, tried: list[Plan], wanted: int) -> list[_Candidate]:

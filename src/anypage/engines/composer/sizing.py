@@ -129,9 +129,13 @@ def _columns(block: Block, treatment: Treatment, width: int, most: int) -> int:
     room = max(1, int((width + GUTTER) / (_item_least(block, treatment) + GUTTER)))
     if not treatment.abreast:
         ordered = treatment.shape == "slots" or block.role in ("entries", "chart", "note")
+        if treatment.name == "feature" and any(item.title for item in block.items):
+            return 1
         short = count < (2 if block.role == "paragraph" else 4) or treatment.name == "lead"
         return 1 if short or (ordered and count < 14) else min(room, most, max(2, count // 2))
     widest = max(1, min(room, treatment.abreast, count))
+    if (count, widest) == (3, 2):  # two and one would look like a gap
+        return 3 if width > 2.4 * _item_least(block, treatment) and treatment.name != "stack" else 1
     rows = math.ceil(count / widest) or 1
     return max(1, math.ceil(count / rows))
 
@@ -139,10 +143,15 @@ def _columns(block: Block, treatment: Treatment, width: int, most: int) -> int:
 @lru_cache(maxsize=8192)
 def _height(block: Block, treatment: Treatment, width: int, most: int) -> float:
     columns = _columns(block, treatment, width, most)
-    inner = max(2, (width + GUTTER) / columns - GUTTER - 2 * treatment.tiled)
+    beside = bool(treatment.marker) and not treatment.abreast
+    inner = max(2, (width + GUTTER) / columns - GUTTER - 2 * treatment.tiled - 2 * beside)
     heights = [_item_height(item, treatment, inner) for item in block.items]
     if treatment.shape == "tags":
-        body = 2.2 * math.ceil(sum(_length(item.text) + 2 for item in block.items) / width)
+        body = 2.2 * math.ceil(
+            sum(_length(item.text) * treatment.size + 2 for item in block.items) / width
+        )
+    elif treatment.shape == "shares":
+        body = 5
     elif treatment.shape == "columns":
         body = 15
     elif treatment.abreast:

@@ -101,6 +101,16 @@ def columns(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
     return div("cells", *cells)
 
 
+def shares(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
+    """One bar cut into the parts of a whole, over a legend."""
+    parts, legend = [], []
+    for number, item in enumerate(content.items, 1):
+        parts.append(shape(f"part part-{number}", f"flex-grow:{item.number:g}"))
+        words = div("words", items.picture_of(page, item, spot, "thumb"), *items.figure(page, item))
+        legend.append(div("item row", shape(f"swatch part-{number}"), words))
+    return div("items", div("parts row", *parts), div("legend row", *legend))
+
+
 def _shares(content: Block) -> list[float]:
     """Each number against the largest. A bar cannot show less than nothing, so such get none."""
     numbers = [n if (n := i.number or 0) > 0 and math.isfinite(n) else 0.0 for i in content.items]

@@ -49,7 +49,7 @@ def themes(look: Look, form: Form, content: Content, rng: random.Random) -> list
     if rng.random() < 0.5:
         rng.shuffle(palettes)
     if others:
-        style, palettes = _modulated(style, palettes, others[0])
+        style = _modulated(style, others[0])
     if form.light:
         palettes = [colors.on_light_paper(palette) for palette in palettes]
     palettes = _suited(palettes, look, content, form)
@@ -60,15 +60,10 @@ def themes(look: Look, form: Form, content: Content, rng: random.Random) -> list
     ]
 
 
-def _modulated(style: Style, palettes: list[Palette], second: Style) -> tuple[Style, list[Palette]]:
-    """A second style lends its spacing and whatever ornament the first lacks."""
-    return replace(
-        style,
-        air=(2 * style.air + second.air) / 3,
-        garland=second.garland if style.garland == "none" and style.centred else style.garland,
-        motifs=style.motifs
-        + second.motifs[:1] * (len(style.motifs) == 1 and style.centred == second.centred),
-    ), palettes
+def _modulated(style: Style, second: Style) -> Style:
+    """A second style lends its spacing and, to a centred style that lacks one, its garland."""
+    garland = second.garland if style.garland == "none" and style.centred else style.garland
+    return replace(style, air=(2 * style.air + second.air) / 3, garland=garland)
 
 
 def _suited(palettes: list[Palette], look: Look, content: Content, form: Form) -> list[Palette]:

@@ -1,5 +1,6 @@
 """The ways to set each role. css/blocks.css and css/tables.css give each its look."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from anypage.core.outline import Block
@@ -17,12 +18,24 @@ class Treatment(NamedTuple):
     abreast: int = 0  # items stand in rows of up to this many; 0 lists them down columns
     marker: str = ""  # dot, box, number or icon
     pad: float = 0.6  # an item's height beyond its text
-    most: int = 10_000  # it suits no more items than this
-    longest: int = 100_000  # nor a longer main field
+    most: int = 10_000  # it suits no more items than this,
+    fewest: int = 0  # no fewer than this,
+    longest: int = 100_000  # and no longer a main field
+    test: Callable[[Block], bool] | None = None  # any further condition
 
     @property
     def tiled(self) -> bool:
         return self.name in ("tiles", "boxed")
+
+
+def _are_fragments(block: Block) -> bool:
+    """Whether the items are bare words, such as the pieces of one date."""
+    return not any(item.label or item.text for item in block.items)
+
+
+def _make_a_whole(block: Block) -> bool:
+    numbers = [item.number or 0 for item in block.items]
+    return abs(sum(numbers) - 100) < 2 and min(numbers) > 0 and "%" in block.items[0].value
 
 
 _T = Treatment
@@ -31,12 +44,14 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "paragraph": (
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
+        _T("feature", least=16),
         _T("boxed", least=17, pad=2.4, most=1, longest=320),
     ),
     "list": (
         _T("bullets", marker="dot", least=12, pad=0.45),
         _T("ruled", least=11, pad=0.8),
         _T("plain", size=1.08, least=16, pad=0.4, most=6, longest=60),
+        _T("run", "tags", size=1.35, face="subhead", least=14, most=12, fewest=4, longest=16),
         _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30),
     ),
     "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),
@@ -47,8 +62,10 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("tiles", "stack", "value", 2.1, "subhead", 9, 4, pad=2.6, most=4, longest=14),
     ),
     "facts": (
+        _T("run", "tags", "value", 1.3, "subhead", fewest=4, longest=12, test=_are_fragments),
         _T("row", "stack", "value", 1.35, "subhead", 4, 6, most=8, longest=60),
         _T("stack", "stack", "value", 1.3, "subhead", 13, marker="icon", pad=0.75),
+        _T("bare", main="value", face="strong", least=12, pad=0.3),
         _T("ruled", "pair", "value", 1.05, "strong", 17, pad=1),
         _T("tiles", "stack", "value", 1.3, "subhead", 6, 4, "icon", 2.4, most=6, longest=40),
     ),
@@ -59,6 +76,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     ),
     "chart": (
         _T("bars", "bars", "label", least=19, pad=1),
+        _T("shares", "shares", "label", least=26, most=5, fewest=2, test=_make_a_whole),
         _T("columns", "columns", "label", least=20, most=9, longest=14),
     ),
     "steps": (
@@ -90,6 +108,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     ),
     "contacts": (
         _T("stack", main="value", least=12, marker="icon", pad=0.5),
+        _T("bare", main="value", least=12, pad=0.1),
         _T("row", main="value", least=5, abreast=4),
     ),
     "signatures": (
@@ -104,6 +123,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "offer": (
         _T("panel", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
         _T("outline", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
+        _T("bare", "offer", "value", 3.0, "subhead", 9, 3, pad=0.4),
         _T("button", "offer", "value", 2.2, "subhead", 8, 2, pad=1.4, most=2),
     ),
     "qr": (_T("code", "qr", "label", least=7, abreast=4, pad=6.5),),
@@ -119,6 +139,9 @@ def treatment_for(block: Block, preferred: tuple[str, ...]) -> Treatment:
 
 
 def _suits(treatment: Treatment, block: Block) -> bool:
-    return len(block.items) <= treatment.most and all(
-        len(getattr(item, treatment.main) or item.text) <= treatment.longest for item in block.items
+    lengths = (len(getattr(item, treatment.main) or item.text) for item in block.items)
+    return (
+        treatment.fewest <= len(block.items) <= treatment.most
+        and max(lengths, default=0) <= treatment.longest
+        and (treatment.test is None or treatment.test(block))
     )

@@ -9,11 +9,7 @@ from anypage.engines.composer.content import Picture
 from anypage.engines.composer.markup import div, img, px, shape
 from anypage.engines.composer.motifs import MOTIFS
 from anypage.engines.composer.page import Drawing, Page, Spot
-
-# Stands in for each drawing during the search, which needs only its box.
-_UNDRAWN = Asset.of(
-    b'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"/>', SVG, 64, 64
-)
+from anypage.engines.composer.palette import is_dark
 
 
 def share(page: Page) -> float:
@@ -41,7 +37,9 @@ def visual(
         div("lesser" + " row" * (not wide), *others[:2]),
         div("lesser" + " row" * (not wide), *others[2:]),
     )
-    kept = " ".join(name for name in classes.split() if not name.startswith("cut-"))
+    kept = " ".join(
+        name for name in classes.split() if not name.startswith(("cut-", "haloed", "ringed"))
+    )
     return div(f"visual collage {'row' * wide} {kept}", first, *rest, style=style)
 
 
@@ -50,7 +48,7 @@ def cameo(page: Page, spot: Spot, width: float, *, grow: bool = False) -> str:
     cut = page.style.picture
     if len(page.photos) > 1 and page.plan.extras == "collage":
         cut = "square"
-    height = width * (1.15 if cut == "arch" else 1)
+    height = width * (1.15 if cut == "arch" or (grow and cut != "round") else 1)
     size = f"width:{px(width)};{'min-height' if grow and cut != 'round' else 'height'}:{px(height)}"
     return visual(page, spot.sized(width), f"cameo cut-{cut}", size)
 
@@ -141,14 +139,25 @@ def wallpaper(page: Page) -> str:
 
 
 def drawing(page: Page, name: str, surface: str, classes: str, alt: str) -> str:
-    """A picture that the composer draws once the page is laid out."""
-    src = f"{name}-{len(page.drawings) + 1}.svg"
-    page.drawings[src], page.assets[src] = Drawing(name, surface), _UNDRAWN
+    """A picture that is drawn once the page is laid out. The search needs only its box."""
+    number = len(page.drawings) + 1
+    src = f"{name}-{number}.svg"
+    blank = f'<svg xmlns="http://www.w3.org/2000/svg" id="n{number}" width="64" height="64"/>'
+    page.drawings[src], page.assets[src] = (
+        Drawing(name, surface),
+        Asset.of(blank.encode(), SVG, 64, 64),
+    )
     return img(f"drawing {classes}", src, alt, art=True)
 
 
 def _illustration(page: Page, spot: Spot, classes: str, style: str, blend: bool) -> str:
     motif = MOTIFS[page.theme.motif]
+    # One dark on another would show only as a seam.
+    blend = blend or (
+        is_dark(page.theme.surfaces[spot.surface].ground)
+        and motif.surface == "deep"
+        and "cut-" not in classes
+    )
     surface = (
         spot.surface
         if blend

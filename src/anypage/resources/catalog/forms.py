@@ -18,6 +18,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
     art: float = 0.0  # and that an illustration does, if there is no photo
     growth: float = 1.5  # how far type may grow on a sparse page; past that, only spacing does
     subject: str = ""  # what its illustration shows, whatever the style
+    announces: bool = False  # with only a few lines to say, it is set as a poster
     display: bool = False  # seen from afar: a coloured title and large facts
     light: bool = False  # printed in an office or written on, so never on dark paper
     couple: bool = False  # a title such as "Ana & Luis" takes a line for each name

@@ -44,9 +44,10 @@ def diploma(page: Page) -> tuple[str, ...]:
 def arch(page: Page) -> tuple[str, ...]:
     """An arched card on a tinted ground, with a picture in its crown."""
     width = page.width - 2 * page.margin
-    spot = Spot(width - 2.2 * page.margin, centred=True)
-    height = px(page.height * max(0.17, visuals.share(page) * 0.95))
-    picture = visuals.visual(page, spot.sized(width), "grow cut-arch", f"min-height:{height}")
+    spot = Spot(max(1, width - 2 * page.margin), centred=True)
+    rise = min(0.5 * width, page.height * max(0.2, visuals.share(page) * 1.1))
+    page.lengths |= {"rise": rise, "inner-rise": rise - 0.3 * page.margin}
+    picture = visuals.visual(page, spot.sized(width), "grow", f"min-height:{px(rise)}")
     words = sheet(
         head(page, spot, 0.92), *flow.body(page, spot), flow.footer(page, spot), classes="snug"
     )

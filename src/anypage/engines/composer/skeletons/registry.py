@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from anypage.engines.composer import flow, visuals
+from anypage.engines.composer import blocks, flow, visuals
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
 
@@ -42,6 +42,12 @@ def tall_visual(
     """The main picture as a row that takes up whatever height is spare."""
     height = px(page.height * visuals.share(page) * factor)
     return visuals.visual(page, spot, f"grow {classes}", f"min-height:{height}", blend=blend)
+
+
+def stickered(page: Page, picture: str, width: float, classes: str = "grow") -> str:
+    """A picture with the page's offer stuck on its corner, if the offer is short enough."""
+    sticker = blocks.sticker(page, "paper", width)
+    return div(f"layers {classes}", picture, sticker) if sticker else picture
 
 
 def footer_band(page: Page, width: float = 0, surface: str = "deep") -> str:

@@ -9,7 +9,13 @@ from anypage.engines.composer import blocks, flow, sizing, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
-from anypage.engines.composer.skeletons.registry import sheet, skeleton, tall_visual, trim
+from anypage.engines.composer.skeletons.registry import (
+    sheet,
+    skeleton,
+    stickered,
+    tall_visual,
+    trim,
+)
 
 
 @skeleton("split", "large", 1.1)
@@ -61,11 +67,13 @@ def panel(page: Page) -> tuple[str, ...]:
 def showcase(page: Page) -> tuple[str, ...]:
     """The head beside a shaped picture, over a band with the details."""
     spot = page.inside()
-    width = min(0.46 * spot.width, 0.62 * page.height)
+    width = min(0.48 * spot.width, 0.7 * page.height)
     top = brand_line(page, spot)
-    picture = visuals.cameo(page, spot, width, grow=True)
+    picture = stickered(
+        page, visuals.cameo(page, spot, width, grow=True), 0.85 * width, "side stuck"
+    )
     beside = spot.sized(spot.width - width - 2 * page.space)
-    title = head(page, beside, 0.95, height=0.4 * page.height * min(1, page.scale))
+    title = head(page, beside, 0.95, height=0.4 * page.height * min(1.6, page.scale))
     short = page.take(lambda block: block.role == "paragraph" and block.place == "body", 1)
     opening = div(
         "opening showing grow row", div("main", title, *flow.stack(page, short, beside)), picture
@@ -163,6 +171,7 @@ def trifold(page: Page) -> tuple[str, ...]:
 def _halves(page: Page) -> tuple[str, str]:
     width = page.width * min(0.46, max(0.2, visuals.share(page) * 1.08))
     picture = visuals.visual(page, Spot(width), "", f"width:{px(width)}")
+    picture = stickered(page, picture, width, "side") if width > 0.3 * page.job.side else picture
     spot = page.inside(page.width - width - page.edge / 2, centred=page.style.centred)
     return picture, sheet(head(page, spot), *flow.body(page, spot), flow.footer(page, spot))
 

@@ -11,6 +11,7 @@ from anypage.engines.composer.skeletons.registry import (
     footer_band,
     sheet,
     skeleton,
+    stickered,
     tall_visual,
     trim,
 )
@@ -21,6 +22,7 @@ def hero(page: Page) -> tuple[str, ...]:
     """A picture across the top, and everything else below it."""
     spot = page.inside(centred=page.style.centred)
     picture = tall_visual(page, spot.sized(page.width), "slanted" * (page.style.picture == "slant"))
+    picture = stickered(page, picture, page.width)
     words = sheet(head(page, spot, 0.88), *flow.body(page, spot), classes="snug")
     return "on-paper", picture, words, footer_band(page)
 
@@ -31,8 +33,9 @@ def poster(page: Page) -> tuple[str, ...]:
     spot = page.inside(centred=page.style.centred)
     facts = page.take(_is_key_facts, 1)
     top = sheet(head(page, spot), classes="snug open-below")
-    arched = bool(page.photos) and page.style.picture in ("arch", "round")
+    arched = len(page.photos) == 1 and page.style.picture in ("arch", "round")
     picture = tall_visual(page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True)
+    picture = stickered(page, picture, page.width)
     surface = page.theme.against("paper") if facts else "deep"
     band = div(
         f"band on-{surface}", *flow.stack(page, facts, page.inside(0, surface, spot.centred))
@@ -65,7 +68,7 @@ def marquee(page: Page) -> tuple[str, ...]:
     title = head(page, dark.sized(dark.width * (0.62 if price else 1)), 0.9)
     tag = div(
         "price-tag",
-        *(blocks.block(page, b, dark.sized(dark.width * 0.34), wish="button") for b in price),
+        *(blocks.block(page, b, dark.sized(dark.width * 0.34), wish="bare") for b in price),
     )
     band = div("band title-band row on-deep", title, tag)
     return (
@@ -144,20 +147,49 @@ def rail(page: Page) -> tuple[str, ...]:
 
 @skeleton("masthead", "small", high=1.5)
 def masthead(page: Page) -> tuple[str, ...]:
-    """A centred nameplate between rules, then a lead picture and columns as in a newspaper."""
+    """A nameplate between rules, a lead story with a column beside it, and the rest below."""
     spot = page.inside()
-    dateline = page.take(
-        lambda block: block.place == "lead" and blocks.is_short(page, [block], spot.width)
-    )
+    dateline = _take_dateline(page, spot)
     plate = div(
         "nameplate", head(page, spot._replace(centred=True), 1.15, height=0.13 * page.height)
     )
-    line = div("dateline one-line row", *(blocks.inline(page, block, spot) for block in dateline))
-    picture = tall_visual(page, spot) if page.photos or page.job.decorate else ""
-    top = div("masthead", plate, line)
-    return "on-paper", sheet(
-        top, *flow.spread(page, spot, picture), flow.footer(page, spot, "overlined")
+    top = div(
+        "masthead", plate, blocks.inline(page, dateline, spot._replace(centred=True), "dateline")
     )
+    story = page.take(lambda block: block.role == "paragraph" and block.place == "body", 1)
+    room = spot.width > 40 * page.unit and page.plan.columns > 1
+    side = spot.sized(0.29 * spot.width - 1.7 * page.space)
+    main = spot.sized(0.71 * spot.width - 1.7 * page.space)
+    tall = page.height * visuals.share(page) + sum(
+        sizing.height_of(page, b, main.width) for b in story
+    )
+    aside = flow.take_to_fill(page, side.width, 1.1 * tall) if room else []
+    main = main if aside else spot
+    picture = tall_visual(page, main) if page.photos or page.job.decorate else ""
+    feature = [picture, *(blocks.block(page, block, main, wish="feature") for block in story)]
+    if aside:
+        column = div(
+            "aside", *flow.stack(page, aside, side), style=f"width:{px(0.29 * spot.width)}"
+        )
+        feature = [div("spread front row", div("main", *feature) or shape("main"), column)]
+    return "on-paper", sheet(
+        top,
+        *feature,
+        *flow.body(page, spot),
+        flow.footer(page, spot, "overlined"),
+        classes="close-set",
+    )
+
+
+def _take_dateline(page: Page, spot: Spot) -> list[Block]:
+    """Take the opening blocks for as long as they are a few words that share one line."""
+    line: list[Block] = []
+    for block in page.blocks[:3]:
+        short = all(len(item.text) < 50 and not item.title for item in block.items)
+        if not short or blocks.line_length(page, [*line, block]) > spot.width / 0.88:
+            break
+        line.append(block)
+    return page.take(most=len(line))
 
 
 @skeleton("bento", "large", 0.45, 2)
@@ -232,10 +264,22 @@ def _head_band(page: Page) -> str:
 
 
 def _head_with_cameo(page: Page, spot: Spot) -> str:
-    if not page.photos and not (page.form.art and page.form.art < 0.2 and page.job.decorate):
+    """The head, and across from it a small picture or else the sender's particulars."""
+    if page.photos or (0 < page.form.art < 0.2 and page.job.decorate):
+        width = min(
+            0.3 * spot.width, 0.3 * page.height, page.job.side * (0.04 + 0.75 * visuals.share(page))
+        )
+        across = visuals.cameo(page, spot, width)
+    else:
+        width = 0.38 * spot.width
+        lead = page.take(
+            lambda b: b.place == "lead" and b.role in ("contacts", "facts") and len(b.items) < 5, 1
+        )
+        across = div(
+            "sender",
+            *(blocks.block(page, b, spot.sized(width), wish="bare") for b in lead),
+            style=f"max-width:{px(width)}",
+        )
+    if not across:
         return head(page, spot)
-    width = min(
-        0.3 * spot.width, 0.3 * page.height, page.job.side * (0.04 + 0.75 * visuals.share(page))
-    )
-    picture = visuals.cameo(page, spot, width)
-    return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.space)), picture)
+    return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.space)), across)
