@@ -1,0 +1,111 @@
+"""The HTTP API beside the Python calls, a keystroke in the studio, and two minutes under load."""
+
+import base64
+import contextlib
+import statistics
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+
+import anypage
+from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
+from tests.support.served import Served
+
+CLIENTS = 32
+LOAD_S = 120
+
+
+def run(corpus: Corpus) -> Iterator[Row]:
+    briefs = [row["brief"] for row in corpus.index()]
+    strained = [path.read_text("utf-8") for path in corpus.files("strained")]
+    with tempfile.TemporaryDirectory() as folder, Served(folder) as served:
+        with httpx.Client(base_url=served.url, timeout=300) as api:
+            yield from _overheads(api, briefs, strained)
+            yield _keystroke(api, strained)
+        yield _load(served, briefs, strained)
+
+
+def _overheads(api: httpx.Client, briefs: list[str], pages: list[str]) -> Iterator[Row]:
+    pdf = anypage.check(pages[0]).to_bytes("pdf")
+    cases: dict[str, list[tuple[dict, Callable[[], object]]]] = {
+        "make": [({"brief": b}, lambda b=b: anypage.make(b).html) for b in briefs[:10]],
+        "fit": [({"html": p}, lambda p=p: anypage.fit(p).html) for p in pages[::5]],
+        "resize": [
+            ({"html": p, "size": "square"}, lambda p=p: anypage.resize(p, "square").html)
+            for p in pages[::10]
+        ],
+        "check": [({"html": pages}, lambda: anypage.check(*pages))],
+        "export": [
+            ({"html": p, "format": "pdf"}, lambda p=p: anypage.export(p).to_bytes("pdf"))
+            for p in pages[::5]
+        ],
+        "score": [({"html": p}, lambda p=p: anypage.score(p)) for p in pages[::5]],
+        "derender": [
+            ({"file": {"data": base64.b64encode(pdf).decode()}}, lambda: anypage.derender(pdf).html)
+        ],
+    }
+    for name, calls in cases.items():
+        for _ in range(2):  # the first round warms both sides
+            http_ms = python_ms = 0.0
+            for body, call in calls:
+                post = lambda n=name, b=body: api.post(f"/v1/{n}", json=b).raise_for_status()  # noqa: E731
+                http_ms += timed_ms(post, len(calls))
+                python_ms += timed_ms(call, len(calls))
+        note = f"{http_ms / python_ms - 1:+.0%}"
+        yield Row(f"`{name}`, HTTP", http_ms, "the Python call", python_ms, note=note)
+
+
+def _keystroke(api: httpx.Client, pages: list[str]) -> Row:
+    """What the studio sends on a keystroke that makes the page overflow."""
+    times = []
+    for html in pages[::3]:
+        body = {"html": html, "size": str(anypage.check(html).canvas)}
+        view = api.post("/studio/pages", json=body).raise_for_status().json()
+        edit = {**body, "revision": view["revision"]}
+        times.append(timed_ms(lambda v=view, e=edit: api.put(f"/studio/pages/{v['name']}", json=e)))
+    return Row("Studio, refit and save an overflowing page (median)", statistics.median(times))
+
+
+def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:
+    end = time.monotonic() + LOAD_S
+
+    def client(number: int) -> Counter:
+        statuses = Counter()
+        with httpx.Client(base_url=served.url, timeout=300) as api:
+            while time.monotonic() < end:
+                number += CLIENTS + 1
+                html = pages[number % len(pages)]
+                path, body = (
+                    ("make", {"brief": briefs[number % len(briefs)], "seed": number}),
+                    ("fit", {"html": html}),
+                    ("check", {"html": html}),
+                    ("export", {"html": html, "format": "pdf"}),
+                    ("export", {"html": html, "format": "png"}),
+                )[number // 7 % 5]
+                statuses[api.post(f"/v1/{path}", json=body).status_code] += 1
+        return statuses
+
+    with ThreadPoolExecutor(CLIENTS) as threads:
+        futures = [threads.submit(client, number) for number in range(CLIENTS)]
+        memory = []
+        for sample in range(6):
+            time.sleep(LOAD_S / 6)
+            memory.append(memory_mb(served.process.pid))
+            if sample == 2:
+                _kill_browser(served.process.pid)
+        statuses = sum((future.result() for future in futures), Counter())
+    note = f"statuses {dict(statuses)}; MB every 20 s: {', '.join(f'{mb:.0f}' for mb in memory)}"
+    what = f"{CLIENTS} clients for {LOAD_S} s, browser killed midway, a request"
+    return Row(what, LOAD_S * 1000 / statuses.total(), peak_mb=max(memory), note=note)
+
+
+def _kill_browser(pid: int) -> None:
+    for process in psutil.Process(pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if "chrom" in process.name():
+                process.kill()

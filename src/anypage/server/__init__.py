@@ -1,0 +1,1 @@
+"""Doors for people and programs: the HTTP API, the studio and the MCP server."""

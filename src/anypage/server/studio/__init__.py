@@ -1,0 +1,1 @@
+"""The studio: a small design tool in the browser, over a folder of ordinary HTML files."""
