@@ -16,10 +16,34 @@ from anypage.resources.catalog.categories import (
 _SAMPLE_CHARS = 4000
 _LONGEST_NAME = 4  # words
 _SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
-_PRICE_AT_LINE_END = re.compile(r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+)[*|) ]*$")
-_TIME_AT_LINE_START = re.compile(r"[-*| ]*\d\d?(?:[:.h]\d\d|\s?[ap]m)")
-_CLOCK = re.compile(r"\d(?: ?[ap]m\b|:\d\d| uhr|h\d\d)", re.IGNORECASE)
-_RUN = 4  # lines of one shape that make a list of them
+_LONG_CHARS = 700
+#: What lines may look like, how many it takes, the forms that this suggests with the plainest
+#: category among them, and what it is worth against one telling word. The first that holds counts.
+_SHAPES = (
+    (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
+    (
+        re.compile(r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+)[*|) ]*$"),
+        4,
+        ("menu", "price-list", "invoice"),
+        "price list",
+        2.0,
+    ),
+    (
+        re.compile(r".{140}"),
+        3,
+        ("newsletter", "report", "letter", "brochure"),
+        "one-page report",
+        2.0,
+    ),
+    (re.compile(r"^[-*| ]*\d\d?(?:[:.h]\d\d|\s?[ap]m)"), 5, ("schedule",), "event schedule", 2.0),
+    (
+        re.compile(r"\d(?: ?[ap]m\b|:\d\d| uhr|h\d\d)", re.IGNORECASE),
+        1,
+        ("poster", "invitation", "sign"),
+        "event flyer",
+        0.45,
+    ),
+)
 
 
 class Mention(NamedTuple):
@@ -67,45 +91,36 @@ def refine(named: Category, text: str) -> Category:
     return max(family, key=lambda category: scores[category.name])
 
 
-def guess_category(text: str, aspect: float | None = None) -> Category:
-    """The likeliest category of a text that does not ask for one; `aspect` is width / height."""
+def guess_category(text: str, canvas: Canvas | None = None) -> Category:
+    """The likeliest category of a text that does not ask for one, to be set on `canvas`."""
     known = categories()
     scores = _scores(known.values(), text)
     lines = [line[:200] for line in text[:_SAMPLE_CHARS].splitlines() if line.strip()]
     for line in lines[:4]:
-        if len(line.split()) <= 6 or line is lines[0]:
-            for mention in mentions(line):
+        for mention in mentions(line):
+            is_phrase = " " in line[mention.start : mention.end]
+            if len(line.split()) <= 6 or is_phrase or mention.end - mention.start > 6:
                 scores[refine(mention.category, text).name] += 2.5 if line is lines[0] else 1.5
-    if sum(bool(_PRICE_AT_LINE_END.search(line)) for line in lines) >= _RUN:
-        _favour(scores, ("menu", "price-list", "invoice"), "price list")
-    elif sum(bool(_TIME_AT_LINE_START.match(line)) for line in lines) >= _RUN + 1:
-        _favour(scores, ("schedule",), "event schedule")
-    elif _CLOCK.search(text[:_SAMPLE_CHARS]):
-        _favour(scores, ("poster", "invitation", "ticket", "sign"), "event flyer", 0.7)
-    if aspect:
-        for category in known.values():
-            scores[category.name] += _shape_score(category, aspect)
-    plain = "one-page report" if len(text) > 700 else "event flyer"
-    scores[plain] += 1.2  # one telling word is not enough to leave the plainest category
-    for category in known.values():
-        scores[category.name] += 0.3 * (category.form == "poster" and category.name != plain)
+    for shape, fewest, forms, plainest, worth in _SHAPES:
+        if sum(bool(shape.search(line)) for line in lines) >= fewest:
+            for category in known.values():
+                scores[category.name] += worth * (category.form in forms)
+            scores[plainest] += 0.3
+            break
+    if canvas:
+        scores = {name: score + _size_score(known[name], canvas) for name, score in scores.items()}
+    is_long = len(text) > _LONG_CHARS and not canvas
+    scores["one-page report" if is_long else "event flyer"] += 1.2 if is_long else 0.6
     return known[max(scores, key=lambda name: scores[name])]
 
 
-def _favour(
-    scores: dict[str, float], forms: tuple[str, ...], plainest: str, by: float = 2.0
-) -> None:
-    for category in categories().values():
-        scores[category.name] += by * (category.form in forms) + by / 10 * (
-            category.name == plainest
-        )
-
-
-def _shape_score(category: Category, aspect: float) -> float:
+def _size_score(category: Category, canvas: Canvas) -> float:
     usual = Canvas.parse(category.size)
-    ratio = aspect * usual.height / usual.width
+    ratio = canvas.width * usual.height / (canvas.height * usual.width)
     mismatch = max(ratio, 1 / ratio)
-    return 0.6 if mismatch < 1.03 else 0.0 if mismatch < 1.3 else -min(4.0, mismatch)
+    if mismatch < 1.03:
+        return 0.6 + 0.3 * (usual.width == canvas.width)
+    return 0.0 if mismatch < 1.45 else -min(4.0, mismatch)
 
 
 def _noun(category: Category) -> str:
@@ -117,7 +132,7 @@ def _scores(among: Iterable[Category], text: str) -> dict[str, float]:
     sample = f" {name_key(text[:_SAMPLE_CHARS].replace('%', ' % '))} "
     return {
         category.name: sum(
-            1.0 + 0.5 * (" " in word) for word in _words(category.name) if f" {word} " in sample
+            1.0 + 0.8 * (" " in word) for word in _words(category.name) if f" {word} " in sample
         )
         for category in among
     }

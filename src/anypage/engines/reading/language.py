@@ -23,6 +23,8 @@ def language_of(text: str) -> str:
         lang: sum(min(found[word], 3) for word in common & found.keys())
         for lang, common in _common_words().items()
     }
+    for lang, letters in table("languages")["letters"].items():
+        scores[lang] += min(len([word for word in found if re.search(letters, word)]), 6) // 2
     best = max(scores, key=lambda lang: scores[lang])
     # One foreign word is a dish or a name, unless there is next to nothing else.
     return best if scores[best] > 1 or len(words) < 6 else "en"

@@ -18,7 +18,7 @@ BARE_PRICE = r"(?<=[ .(:@…])(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{ea
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (
     rf"(<label>{_WORDS}{{1,40}}?|[qh]\d|{{year}}|{{DATE}})(?: {{amounts_to}})?[ :=(]+"
-    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit})?)\)?"
+    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit})?)\)?(?: \((<text>[^()]{1,40})\))?"
 )
 _LONGEST_NAME = 8  # words
 
@@ -36,7 +36,8 @@ def read_prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
     if len(hits) == 1:
         return [_note_single(names[0], hits[0][1], after, sheet, previous), beyond]
     if not names[0] and all(names[1:]) and last:  # "$5 adults $3 kids"
-        names, after = [*names[1:], last], after[:0]
+        own = last.match(r"\S+") if last.word_count > 3 and names[1].word_count == 1 else None
+        names, after = [*names[1:], own[0] if own else last], own.after if own else after[:0]
     elif names[0].fullmatch("{money_label}") and last:  # "tickets £12 or £8 concessions"
         prices = clause[hits[0].found.start() : len(clause) - len(beyond)].trim()
         sheet.add("priced", Item(title=names[0].raw, value=prices.raw))
@@ -133,9 +134,11 @@ def read_figure(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
     if (
         hit
         and hit["label"].word_count <= 4
-        and not hit["label"].search("{verb}|{pronoun}|{minor}$")
+        and not hit["label"].search("{verb}|{pronoun}|(?<!up )(?<!down ){minor}$")
     ):
-        sheet.add("chart", Item(label=hit["label"].raw, value=hit["value"].raw))
+        sheet.add(
+            "chart", Item(label=hit["label"].raw, value=hit["value"].raw, text=hit["text"].raw)
+        )
         return []
     hit = clause.fullmatch(
         rf"(?!{{year}} )(<value>{{quantity}}|\d in \d\d?)(?: (<label>{_WORDS}{{1,70}}))?"

@@ -17,13 +17,21 @@ def is_aside(clause: Text, *, is_likely: bool = False) -> bool:
     if clause.match("(?:{aside_link} |{greeting} |{ask} )?{direction}"):
         return True
     if not clause.search(f"{_DESIGN}|{{design_noun}}"):
-        return False
+        return (
+            is_likely
+            and clause.word_count > 1
+            and bool(clause.search("{degree}$"))
+            and not _strangers(clause)
+        )
     strangers = _strangers(clause)
     if not strangers:
         return is_likely or bool(clause.search("{mood}|{size}|{design_noun}|{thanks}|{hex_colour}"))
+    is_rich = len(list(clause.finditer(_DESIGN))) > 2
     ends_in_noun = clause.search(" {sure_design_noun}(?: {degree})?!*$")
     described = clause.search("{design_noun}") and clause.search(_DESIGN)
-    return bool(ends_in_noun and strangers <= 3) or bool(described and strangers == 1)
+    return bool(ends_in_noun and strangers <= 3) or bool(
+        (described or (is_likely and is_rich)) and strangers == 1
+    )
 
 
 def trailing_aside(clause: Text) -> tuple[Text, Text] | None:

@@ -18,7 +18,7 @@ _MARKUP = re.compile(
     r"|^[ >]{0,12}(?:\d{1,9}[.)]|[-*+]? ?\[[xX]\])(?= )|^ {0,3}(?:\[[^\]\n]{1,80}\]:|```|~~~).*"
     r"|\]\(tel:[^)\n]{0,40}\)|https?://(?:www\.)?|mailto:"
 )
-_CONNECTIVE = "{filler}|{happening}|{contact_link}|{price_link}|{copula}|{aside_link}|{called}|{then}|{earlier}|{concerning}|{indefinite}|{since}|{at}|{in}|{on}|{page}|{possessive}|{degree}"
+_CONNECTIVE = "{amounts_to}|{happening}|{contact_link}|{filler}|{price_link}|{copula}|{aside_link}|{called}|{then}|{please}|{earlier}|{concerning}|{indefinite}|{since}|{at}|{in}|{on}|{page}|{possessive}|{degree}"
 
 
 def conserve(brief: str, outline: Outline, spent: Iterable[str], lexicon: Lexicon) -> Outline:

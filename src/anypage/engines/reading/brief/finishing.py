@@ -11,7 +11,8 @@ from anypage.engines.reading.brief.head import settle_head
 from anypage.engines.reading.brief.sheet import DATA_FORMS, EVENT_FORMS, PRICED_FORMS, Row, Sheet
 from anypage.engines.reading.brief.timetable import arrange_week
 from anypage.engines.reading.brief.wording import capitalise, is_series, series
-from anypage.engines.reading.entities import mark, number_in
+from anypage.engines.reading.entities import mark
+from anypage.engines.reading.quantities import bar_lengths, with_shared_unit
 
 _SHORT_REMARK = 7  # words
 _QR_FORMS = ("poster", "ticket", "listing", "sign")
@@ -26,6 +27,7 @@ def finish(sheet: Sheet) -> Outline:
     settle_head(sheet)
     for step in (
         _settle_remarks,
+        _settle_currency,
         _settle_prices,
         _settle_numbers,
         _settle_times,
@@ -67,6 +69,11 @@ def _settle_remarks(sheet: Sheet) -> None:
     if sheet.form in ("letter", "invitation", "certificate", "invoice", "cover"):
         return
     remarks = [row for row in rows if row.kind == "remark"]
+    if sheet.form == "recipe" and not sheet.is_copy:
+        listed_to = max((n for n, row in enumerate(rows) if row.role == "list"), default=len(rows))
+        for row in rows[listed_to:]:
+            row.role = "steps" if row.kind == "remark" else row.role
+        remarks = [row for row in remarks if row.role != "steps"]
     counts = Counter(row.section for row in remarks if _is_short(row))
     long = {row.section for row in remarks if not _is_short(row) and row.is_copy}
     for row in remarks:
@@ -110,42 +117,36 @@ def _settle_numbers(sheet: Sheet) -> None:
             groups.setdefault((row.section, row.heading, row.role), []).append(row)
     for (_, _, role), rows in groups.items():
         values = [row.item.value for row in rows]
-        shares = [number_in(value) or 0 for value in values if value.endswith("%")]
-        is_whole = len(shares) == len(rows) and 97 <= sum(shares) <= 103
-        is_chart = len(rows) >= 3 and (is_whole or (role == "chart" and _have_one_unit(values)))
-        is_chart &= not any(row.item.text for row in rows) and not any(
-            v.startswith("-") for v in values
+        if not any(row.item.label for row in rows):  # "$6.2M, 7.4, $8.9M"
+            values = with_shared_unit(values)
+        lengths = bar_lengths(values)
+        is_whole = values[0].endswith("%") and 97 <= sum(lengths) <= 103
+        is_comparison = role == "chart" and (
+            rows[0].heading or not values[0].isdigit() or len(rows) > 3
         )
-        for row, number in zip(rows, _lengths(values), strict=True):
-            row.role = "chart" if is_chart else "figures"
-            row.item = replace(row.item, number=number if is_chart else None)
-            if not is_chart and sheet.form not in (*DATA_FORMS, "listing"):
-                row.role = "facts"
+        if (
+            len(lengths) >= 3
+            and (is_whole or is_comparison)
+            and not any(row.item.text for row in rows)
+        ):
+            for row, value, length in zip(rows, values, lengths, strict=True):
+                row.role, row.item = "chart", replace(row.item, value=value, number=length)
+        else:
+            for row in rows:
+                row.role = "figures" if sheet.form in (*DATA_FORMS, "listing") else "facts"
 
 
-def _unit(value: str) -> str:
-    return "".join(c for c in value.lower() if not c.isdigit() and c not in ".,+~ kmb")
-
-
-def _have_one_unit(values: list[str]) -> bool:
-    """Bare numbers may stand between two that show the unit: "$6.2M, 7.4, $8.9M"."""
-    units = {_unit(value) for value in values}
-    return len(units) == 1 or (
-        len(units - {""}) == 1 and _unit(values[0]) == _unit(values[-1]) != ""
-    )
-
-
-def _lengths(values: list[str]) -> list[float | None]:
-    """The numbers in `values`; a bare one takes the first one's scale, as it takes its unit."""
-    plain = number_in(values[0].rstrip("kKmMbBn"))
-    scale = (number_in(values[0]) or 1) / plain if plain else 1
-    numbers = [number_in(value) for value in values]
-    return [
-        number * scale
-        if number and value.replace(".", "").isdigit() and number < 20 * (plain or 0)
-        else number
-        for value, number in zip(values, numbers, strict=True)
+def _settle_currency(sheet: Sheet) -> None:
+    """In a list typed as "cut $32, buzz 20", every price gets the currency."""
+    priced = [
+        row
+        for row in sheet.rows
+        if row.role == "priced" and not row.is_copy and sheet.form != "invoice"
     ]
+    for row, value in zip(
+        priced, with_shared_unit([row.item.value for row in priced]), strict=True
+    ):
+        row.item = replace(row.item, value=value)
 
 
 def _settle_times(sheet: Sheet) -> None:
@@ -187,7 +188,9 @@ def _settle_facts(sheet: Sheet) -> None:
         ):
             row.place = "aside"
     for row in sheet.rows:
-        if row.role == "contacts" and sheet.form == "resume":
+        if row.role == "contacts" and sheet.category.name == "lost pet poster":
+            row.role = "facts"  # whom to call is the point of the page
+        elif row.role == "contacts" and sheet.form == "resume":
             row.place = "aside"
         elif (
             row.role in ("contacts", "note")
@@ -265,5 +268,5 @@ def _as_copy(row: Row) -> Item:
         label=item.label if row.role == "figures" else capitalise(item.label),
         title=capitalise(item.title),
         text=item.text if continues else capitalise(item.text),
-        value=capitalise(item.value) if row.role == "contacts" else item.value,
+        value=capitalise(item.value) if row.role == "contacts" or not item.label else item.value,
     )

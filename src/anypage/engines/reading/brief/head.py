@@ -38,6 +38,9 @@ def settle_head(sheet: Sheet) -> None:
             else text.raw
         )
         _remove(row, sheet)
+    is_generic = mark(head["title"], sheet.lexicon).fullmatch("{occasion}") and "kicker" not in head
+    if is_generic and mark(head.get("subtitle", ""), sheet.lexicon).fullmatch("{name}"):
+        head["kicker"], head["title"] = head["title"], head.pop("subtitle")
     if not sheet.is_copy:
         for slot in ("title", "kicker", "subtitle"):
             if slot in head and not (slot == "subtitle" and sheet.form == "certificate"):

@@ -46,6 +46,10 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
         _add_deadline(clause[: run[-1].end], previous)
     else:
         _note(clause, label, run, sheet, previous)
+    last = sheet.rows[-1]
+    if last.role == "facts" and last.item.label and after.fullmatch("{with} {name}"):
+        _append(last, after.raw)
+        return [lead]
     return [lead, after]
 
 
@@ -105,7 +109,7 @@ def _read_purpose(
     clause: Text, label: Text, run: list[Unit], after: Text, sheet: Sheet
 ) -> list[Text] | None:
     """ "editor@example.com for submissions", or "call 555-0100 to book"."""
-    purpose = after.fullmatch("(?:{for}|{to}) (?:{article} )?(.{1,60})")
+    purpose = after.fullmatch("(?:{for}|{to}|{deadline}|{or}) (?:{article} )?(.{1,60})")
     if not purpose or any(unit.kind != "contact" for unit in run) or label.word_count > 3:
         return None
     if label or not after.match("{for}"):

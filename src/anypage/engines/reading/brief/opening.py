@@ -6,6 +6,7 @@ from anypage.engines.reading.brief.asides import is_design_only
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Sheet
 from anypage.engines.reading.brief.wording import capitalise
 from anypage.engines.reading.category import mentions
+from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Text
 from anypage.resources.catalog.categories import Category
 
@@ -66,7 +67,12 @@ def read_request(request: Request, sheet: Sheet) -> Text:
     while descriptor and (wish := descriptor.match(_wish_pattern(descriptor))):
         sheet.asides.append(wish[0].raw)
         descriptor = wish.after.drop_start("{and}|{degree}")
-    rest = request.rest.drop_start("{page}")
+    rest = request.rest.drop_start("{page}|[!?]+")
+    if sheet.form == "certificate" and (
+        merit := rest.match(r"{of} \w+(?=$|[,:]| {for}| {since}| {to})")
+    ):
+        name = mark(f"{request.name.raw} {merit[0].raw}", sheet.lexicon)
+        request, rest = request._replace(name=name), merit.after
     if wish := rest.match(
         "(?:(?:{in} |{and} )?(?:{mood}|{size}|{landscape}) ?)+(?={about}|[,:]|$)"
     ):

@@ -139,7 +139,9 @@ class _Sentence:
             return target.after if target and "{{" in target["link"].raw else hit.after
         if not sheet.is_copy and (found := apply_rules(text, sheet)):
             again, hit = found
-            return self._read_leftovers([again], hit[0], text, hit.after)
+            return self._read_leftovers(
+                [again], hit[0], text, text[hit.found.end() :].trim().drop_start("[!?]")
+            )
         hit = text.match(LABELLED)
         if not hit or hit["label"].search("{verb} |{pronoun} "):
             return None

@@ -137,6 +137,9 @@ def _read(
         # What the page is for comes first, unless the request only says how it should be laid out.
         earlier = [*opening[:index], request.lead]
         introduces = any(sentence.match("(?:{greeting}[ ,!]*)?{hosting}") for sentence in earlier)
+        if introduces and "topic" in sheet.head and rest.fullmatch(r"{for} (?:{word} ?){1,4}\.?"):
+            sheet.head["topic"] += f" {rest.raw.removesuffix('.')}"
+            rest = rest[:0]
         sentences = [*earlier, rest] if introduces else [rest, *earlier]
         sentences = [sentence for sentence in (*sentences, *opening[index + 1 :]) if sentence]
         for sentence in sentences:

@@ -15,7 +15,11 @@ _TAG = r"\(((?:{diet}[‚/ ]*){1,4})\)"
 
 def title_and_text(line: Text, bold: str = "") -> tuple[str, str]:
     """A line split after its bold words, or else at its first dash or colon."""
-    if bold and len(bold) < len(line):
+    if (
+        bold
+        and len(bold) < len(line)
+        and (bold[-1] in ":." or not line[len(bold) :].match(" (?-i:[a-z])"))
+    ):
         return bold.rstrip(":. "), line[len(bold) :].drop_start("[.:]").trim().raw
     hit = line.search(_DASH)
     if hit and hit.before and hit.after and hit.before.word_count <= 7:

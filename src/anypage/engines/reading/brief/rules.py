@@ -15,19 +15,23 @@ from anypage.engines.reading.brief.wording import (
 from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Hit, Text
 
-_CLAUSE_END = "[!?]*+(?=[,;|·]| [-/] |$)"
+_CLAUSE_END = "(?=[,;|·]| [-/] |$)"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
 _JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"
 
 
 def apply_rules(text: Text, sheet: Sheet) -> tuple[Text, Hit] | None:
     """Follow the first rule that matches. Gives the part to read again, and the match."""
+    calm = text[: len(text.mask.rstrip("!? "))]
     for rule in sheet.lexicon.rules(sheet.form):
         if (sheet.is_titled and "<subject>" in rule) or (
             "brand" in sheet.head and "<brand>" in rule
         ):
             continue
-        if (hit := text.match(f"(?:{rule}){_CLAUSE_END}")) and hit[0]:
+        # An exclamation mark stays with the words before it, where the rule lets it.
+        pattern = f"(?:{rule}){_CLAUSE_END}"
+        hit = text.match(pattern) or (calm.match(pattern) if len(calm) < len(text) else None)
+        if hit and hit[0]:
             groups = {
                 name.rstrip("_"): hit[name]
                 for name, found in hit.found.groupdict().items()

@@ -22,7 +22,7 @@ _NAME_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1
 
 def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
     """Note the subject, and return the rest of the clause; None if it names nothing."""
-    opener = clause.match("(?:{about} ?|{hosting} ){1,2}")
+    opener = clause.match("(?:{about} ?|{hosting} ){1,2}(?:that )?")
     words = opener.after if opener else clause
     if sheet.is_titled or (
         not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
@@ -74,6 +74,8 @@ def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
     if hit and sheet.form in (*DATA_FORMS, "social", "brochure"):
         sheet.set_head("title", capitalise(hit["matter"].raw))
         return hit["owner"], subject[:0]
+    if subject.match("{free}"):
+        return subject, subject[:0]
     hit = subject.fullmatch(r"(.+?) (\(.+\))") or subject.fullmatch(
         r"((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
     )

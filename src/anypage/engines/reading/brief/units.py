@@ -10,6 +10,7 @@ _PLACE = (
     r"(?:{at}|{in}) ?(?<!\w)(?:"
     r"(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
+    r"|(<near>{near} (?:{venue_phrase}|(?:{article} )?{name}))"
     r"|{at} (?!{not_a_place})(<loose>(?:{article} )?{place_word}(?: {place_word}){0,2}?)"
     r"(?=(?: {on})? (?:{when}|{ADDRESS})|$)"
 )
@@ -58,7 +59,7 @@ def first_run(clause: Text) -> list[Unit]:
 def _unit(hit: Hit) -> Unit:
     group = hit.found.lastgroup or ""
     (start, end), value = hit.found.span(), hit[group]
-    if group in ("named", "plain", "loose"):
+    if group in ("named", "plain", "near", "loose"):
         is_proper = group == "named" and value.word_count > 1 and hit[0].match("{at}")
         is_sure = bool(is_proper or value.search("{venue}") or (start == 0 and group == "named"))
         return Unit("place", start, hit.found.start(group), end, is_sure)

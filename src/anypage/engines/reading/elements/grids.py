@@ -9,6 +9,7 @@ _NUMERIC = frozenset(
     {"money", "percent", "index", "number", "figure", "time", "hours", "date", "period"}
 )
 _WORDY = frozenset({"titled", "short", "caps", "section", "lower", "weekday", "numbered", "label"})
+_AMOUNTS = frozenset({"money", "percent", "index", "number", "figure"})
 _MOST_COLUMNS = 9
 _MOST_LINES = 3  # in one cell of a week
 _PER_TEXT = 1.6  # more than any other reading of the same texts is worth
@@ -59,6 +60,8 @@ def _table(traits: list[Traits], start: int, width: int) -> list[Record]:
     header = traits[start : start + width]
     if len(header) < width or not all(own & _WORDY or "period" in own for own in header):
         return []
+    if start + width < len(traits) and "column" in traits[start + width] and "column" in header[-1]:
+        return []  # the header goes on
     is_named = 2 * sum("column" in own for own in header) > width
     if "column" not in header[0] and all("column" in own for own in header[1:]) and width > 3:
         return []  # the first text stands above the header
@@ -68,6 +71,9 @@ def _table(traits: list[Traits], start: int, width: int) -> list[Record]:
     has_labels = any("label" in traits[index] for row in rows for _, index in row[1:])
     if not (is_named and numeric) and (numeric < 2 or len(rows) < 2 or has_labels):
         return []
+    first, last = traits[rows[0][0][1]], traits[rows[0][-1][1]]
+    if first & _AMOUNTS and not last & _NUMERIC and "column" not in header[0]:
+        return []  # rows that are cut one text late
     at = rows[-1][-1][1] + 1
     while at + 1 < len(traits) and "total" in traits[at] and traits[at + 1] & _NUMERIC:
         rows.append([("label", at), ("value", at + 1)])
@@ -88,7 +94,7 @@ def _rows(traits: list[Traits], at: int, width: int, lines: int) -> list[Record]
             (n for n in (lines, 3 - lines) if _shape(traits[at + n : at + n + width - 1]) == shape),
             0,
         )
-        if not own or (own == 2 and traits[at + 1] & _NUMERIC):
+        if not own or (own == 2 and (traits[at] | traits[at + 1]) & _NUMERIC):
             break
         rows.append(
             [("more" if n == 1 and own == 2 else "cell", at + n) for n in range(own + width - 1)]

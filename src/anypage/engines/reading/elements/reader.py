@@ -1,6 +1,6 @@
 """Loose texts become an outline: each gets its traits, runs of them become blocks of records."""
 
-from itertools import groupby
+from itertools import takewhile
 from typing import cast
 
 from msgspec.structs import replace
@@ -15,14 +15,15 @@ from anypage.engines.reading.elements.grids import find_grids
 from anypage.engines.reading.elements.segmentation import Segment, Traits, segment
 from anypage.engines.reading.elements.shuffled import group_shuffled
 from anypage.engines.reading.elements.traits import traits_of
-from anypage.engines.reading.entities import number_in
 from anypage.engines.reading.language import language_of
 from anypage.engines.reading.lexicon import lexicon_for
 from anypage.engines.reading.look import complete_look
+from anypage.engines.reading.quantities import bar_lengths
 from anypage.engines.reading.result import Reading
 from anypage.resources.catalog.categories import Category, find_category
 
 _GUESSED = "The texts came in no order, so their groupings are guesses: check each pair."
+_LARGEST_STUB = 6  # items
 _FOOTER_ROLES = ("contacts", "note")
 
 
@@ -49,8 +50,7 @@ def read_elements(request: ComposeRequest) -> Reading:
 def _category(request: ComposeRequest, text: str) -> Category:
     if request.look.category:
         return find_category(request.look.category)
-    canvas = request.look.canvas
-    return guess_category(text, canvas.width / canvas.height if canvas else None)
+    return guess_category(text, request.look.canvas)
 
 
 def _outline(
@@ -61,11 +61,17 @@ def _outline(
         head[name] = f"{head[name]}\n{texts[index]}" if name in head else texts[index]
     body = [s for s in segments if s.role != "head"]
     blocks = [_block(s, texts) for s in body]
-    if category.form == "ticket":
-        blocks = [
-            replace(b, place="aside") if _is_stub(s, traits) else b
-            for b, s in zip(blocks, body, strict=True)
-        ]
+    if category.form not in ("certificate", "cover", "letter"):  # names and jobs: a team
+        blocks = [replace(b, role="cards") if b.role == "signatures" else b for b in blocks]
+    stub = next((n for n, found in enumerate(body) if _is_stub(found, traits)), len(body))
+    if (
+        category.form == "ticket"
+        and stub > 0
+        and sum(len(b.items) for b in blocks[stub:]) <= _LARGEST_STUB
+    ):
+        blocks[stub:] = [replace(block, place="aside") for block in blocks[stub:]]
+    elif category.form in ("newsletter", "invoice"):
+        blocks = _with_masthead(blocks)
     return replace(Outline(blocks=_tidy(blocks, category)), **head)
 
 
@@ -97,7 +103,29 @@ def _opens_with_sender(first: Segment, traits: list[Traits]) -> bool:
 
 
 def _is_stub(found: Segment, traits: list[Traits]) -> bool:
-    return any(traits[index] & {"seat", "code"} for record in found.records for _, index in record)
+    return any(
+        traits[index] & {"seat", "code", "admission"}
+        for record in found.records
+        for _, index in record
+    )
+
+
+def _with_masthead(blocks: list[Block]) -> list[Block]:
+    """The short lines under the title stay with it, and a calendar or quotation goes beside."""
+    count = sum(1 for _ in takewhile(_is_strapline, blocks))
+    values = [item.value or item.text for block in blocks[:count] for item in block.items]
+    role = "contacts" if count and blocks[0].role == "contacts" else "facts"
+    lead = Block(cast(Role, role), items=tuple(Item(value=value) for value in values), place="lead")
+    rest = [
+        replace(b, place="aside") if b.role in ("schedule", "quote") else b for b in blocks[count:]
+    ]
+    return [lead, *rest] if values else rest
+
+
+def _is_strapline(block: Block) -> bool:
+    lines = [(item.label, item.title, item.text, item.value, item.note) for item in block.items]
+    is_short = all(sum(map(bool, line)) == 1 and len("".join(line)) < 50 for line in lines)
+    return block.role in ("paragraph", "facts", "contacts") and is_short and not block.heading
 
 
 def _block(found: Segment, texts: list[str]) -> Block:
@@ -127,14 +155,9 @@ def _block(found: Segment, texts: list[str]) -> Block:
 
 def _charted(items: list[Item]) -> tuple[Role, list[Item]]:
     """Bars compare like with like; numbers in different units are figures."""
-    numbers = [number_in(item.value) for item in items]
-    units = {
-        item.value.strip("0123456789.,+~ kKmMbB").replace(".", "").strip("0123456789,")
-        for item in items
-    }
-    if len(units) > 1 or any(number is None or number < 0 for number in numbers):
-        return "figures", items
-    return "chart", [replace(item, number=n) for item, n in zip(items, numbers, strict=True)]
+    if lengths := bar_lengths([item.value for item in items]):
+        return "chart", [replace(item, number=n) for item, n in zip(items, lengths, strict=True)]
+    return "figures", items
 
 
 def _tidy(blocks: list[Block], category: Category) -> tuple[Block, ...]:
@@ -149,13 +172,9 @@ def _tidy(blocks: list[Block], category: Category) -> tuple[Block, ...]:
             joined[-1] = replace(last, items=last.items + block.items)
         else:
             joined.append(block)
-    if category.form != "card":
-        for is_footer, run in groupby(
-            reversed(range(len(joined))), lambda i: _is_closing(joined[i])
-        ):
-            for index in run if is_footer else ():
-                joined[index] = replace(joined[index], place="footer")
-            break
+    closing = sum(1 for _ in takewhile(_is_closing, reversed(joined)))
+    if closing and category.form != "card":
+        joined[-closing:] = [replace(block, place="footer") for block in joined[-closing:]]
     return tuple(joined)
 
 
@@ -173,21 +192,12 @@ def _with_pictures(outline: Outline, pictures: dict[str, Asset]) -> Outline:
         n for n, asset in pictures.items() if "logo" not in n.lower() and "svg" not in asset.mime
     ]
     blocks = list(outline.blocks)
-    placed: list[str] = []
-    for index, block in enumerate(blocks):
-        count = len(block.items)
-        if (
-            block.role in ("cards", "priced", "steps")
-            and count > 1
-            and len(photos) in (count, count + 1)
-        ):
-            placed = photos[-count:]
-            items = (
-                replace(item, image=name) for item, name in zip(block.items, placed, strict=True)
-            )
-            blocks[index] = replace(block, items=tuple(items))
-            if sum(other.role == block.role for other in blocks) > 1:
-                blocks[index], placed = block, []
-            break
+    owners = [n for n, block in enumerate(blocks) if block.role in ("cards", "priced", "steps")]
+    count = sum(len(blocks[n].items) for n in owners)
+    placed = photos[-count:] if count > 1 and len(photos) - count in (0, 1) else []
+    names = iter(placed)
+    for n in owners if placed else ():
+        items = tuple(replace(item, image=next(names)) for item in blocks[n].items)
+        blocks[n] = replace(blocks[n], items=items)
     figures = tuple(Figure(name) for name in pictures if name not in placed)
     return replace(outline, blocks=tuple(blocks), figures=figures)

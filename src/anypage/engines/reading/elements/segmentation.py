@@ -3,17 +3,17 @@
 This is the Viterbi algorithm over records.toml: linear in the number of texts.
 """
 
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import product
 from typing import NamedTuple
 
-from msgspec import Struct, convert
+from msgspec import Struct, toml
 
 Traits = frozenset[str]
 _SAME_SHAPE = 0.17  # for each field that looks as it did in the record before
+_NEW_FIELD = 0.3  # against a record that is longer than the one before
 _LONE_HEADING = 0.65  # what a heading over a single record is worth less
 _HEAD_AT = (2.0, 0.9, 0.7, 0.6)  # for a head that starts at the first text, the second...
 _LONGEST_RECORD = 16
@@ -28,7 +28,7 @@ class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
     also: str = ""
     fewest: int = 1
     cost: float = 1.0
-    takes_heading: bool = True
+    heading: str = "heading"
     most_texts: int | None = None  # on the whole page
 
 
@@ -64,15 +64,18 @@ class _Step(NamedTuple):
 _Variant = tuple[tuple[str, str, bool], ...]  # field, fit, whether it repeats
 
 
+class _Grammar(Struct, frozen=True, forbid_unknown_fields=True):
+    fits: dict[str, dict[str, float]]
+    adjustments: dict[str, dict[str, float]]
+    records: list[Pattern]
+
+
 @cache
-def _grammar() -> tuple[
-    dict[str, dict[str, float]], list[tuple[Pattern, list[_Variant], list[_Variant]]]
-]:
-    table = tomllib.loads(files(__package__).joinpath("records.toml").read_text("utf-8"))
-    patterns = convert(table["records"], list[Pattern])
-    return table["fits"], [(p, _variants(p.fields), _variants(p.also)) for p in patterns]
+def _grammar() -> _Grammar:
+    return toml.decode(files(__package__).joinpath("records.toml").read_bytes(), type=_Grammar)
 
 
+@cache
 def _variants(fields: str) -> list[_Variant]:
     choices = []
     for part in fields.split():
@@ -85,8 +88,13 @@ def _variants(fields: str) -> list[_Variant]:
 @cache
 def fits_of(traits: Traits) -> dict[str, float]:
     """How well a text with these traits suits each field that it may fill."""
-    fits = _grammar()[0].items()
-    return {name: max(by[t] for t in traits & by.keys()) for name, by in fits if traits & by.keys()}
+    grammar = _grammar()
+    return {
+        name: max(by[trait] for trait in traits & by.keys())
+        + sum(grammar.adjustments.get(name, {}).get(trait, 0.0) for trait in sorted(traits))
+        for name, by in grammar.fits.items()
+        if traits & by.keys()
+    }
 
 
 def segment(traits: list[Traits], spans: dict[int, list[Span]]) -> list[Segment]:
@@ -110,26 +118,27 @@ class _Search:
 
     def advance(self, at: int, spans: list[Span]) -> None:
         """Extend every step that ends at `at` by every record that starts there."""
-        starts = [(headed, step, step.score, False) for headed, step in self.closed[at].items()]
-        for headed, step, score, _ in starts:
-            self._close(at + 1, headed, _Step(score, step, _LOOSE, at, ("text",), True))
-        if at and "heading" in self.fits[at - 1]:
-            gain = self.fits[at - 1]["heading"]
-            starts += [
-                (headed, s, s.score + gain, True) for headed, s in self.closed[at - 1].items()
-            ]
-        for span, (headed, step, score, titled) in product(spans, starts):
-            self._close(
-                span.end, headed, _Step(score + span.score, step, "", at, (), True, titled, span)
-            )
-        for number, (pattern, variants, others) in enumerate(_grammar()[1]):
+        for headed, step in self.closed[at].items():
+            self._close(at + 1, headed, _Step(step.score, step, _LOOSE, at, ("text",), True))
+        for span, (headed, step, score, titled) in product(spans, self._starts(at, "heading")):
+            new = _Step(score + span.score, step, "", at, (), True, titled, span)
+            self._close(span.end, headed, new)
+        for number, pattern in enumerate(_grammar().records):
             if pattern.most_texts and len(self.fits) > pattern.most_texts:
                 continue
-            for record in self._matches(at, pattern, variants):
-                self._start(number, pattern, record, starts)
+            for record in self._matches(at, pattern, _variants(pattern.fields)):
+                self._start(number, pattern, record)
                 self._continue(number, pattern, record)
-            for record in self._matches(at, pattern, others):
+            for record in self._matches(at, pattern, _variants(pattern.also)):
                 self._continue(number, pattern, record)
+
+    def _starts(self, at: int, heading: str) -> Iterator[tuple[bool, _Step, float, bool]]:
+        """The ways to begin a block at `at`: directly, or with the text before it as its heading."""
+        for headed, step in self.closed[at].items():
+            yield headed, step, step.score, False
+        if at and heading in self.fits[at - 1]:
+            for headed, step in self.closed[at - 1].items():
+                yield headed, step, step.score + self.fits[at - 1][heading], True
 
     def _matches(self, at: int, pattern: Pattern, variants: list[_Variant]) -> Iterator[_Step]:
         """The records that start at `at`, each as a step that follows nothing yet."""
@@ -151,17 +160,9 @@ class _Search:
                     sum(gains), None, pattern.role, at, tuple(fields), False, gains=tuple(gains)
                 )
 
-    def _start(
-        self,
-        number: int,
-        pattern: Pattern,
-        record: _Step,
-        starts: list[tuple[bool, _Step, float, bool]],
-    ) -> None:
+    def _start(self, number: int, pattern: Pattern, record: _Step) -> None:
         at, end = record.start, record.start + len(record.fields)
-        for headed, step, score, titled in starts:
-            if titled and not pattern.takes_heading:
-                continue
+        for headed, step, score, titled in self._starts(at, pattern.heading):
             owed = _LONE_HEADING * titled
             score += record.score - pattern.cost - owed
             new = record._replace(
@@ -169,7 +170,7 @@ class _Search:
             )
             if pattern.role != "head":
                 self._hold(end, (headed, number, 1), pattern, new)
-            elif not headed and not titled:
+            elif not headed:
                 place = _HEAD_AT[at] if at < len(_HEAD_AT) else -at / len(self.fits)
                 self._close(end, True, new._replace(score=score + place))
 
@@ -180,6 +181,9 @@ class _Search:
                 alike = zip(record.fields, record.gains, step.fields, step.gains, strict=False)
                 bonus = (
                     _SAME_SHAPE * sum(a == c and b == d for a, b, c, d in alike) * (end - at > 1)
+                )
+                bonus -= _NEW_FIELD * (
+                    len(record.fields) > len(step.fields) and "points" not in record.fields
                 )
                 new = record._replace(
                     score=step.score + step.owed + record.score + bonus, previous=step

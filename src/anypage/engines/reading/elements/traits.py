@@ -14,7 +14,7 @@ _SHAPES = {
     "symbol": r"[^\w\ue000-\ue00c]{1,5}",
     "money": PRICE,
     "percent": "[+~<>]?{PERCENT}",
-    "period": "{PERIOD}|(?:{since} )?{year}|{since} {DATE}|{DATE}{until}{DATE}",
+    "period": "{PERIOD}|1[0-8][0-9]{2}|(?:{since} )?{year}|{since} {DATE}|{DATE}{until}{DATE}",
     "index": r"\d\d?[.)]?|(?-i:[IVX]{1,4})\.",
     "number": r"{quantity}(?: ?/ ?\d{1,3})?",
     "time": r"(?:{at} )?{TIME}|\d\d?․\d\d{until}\d\d?․\d\d|{at} {count}",
@@ -41,10 +41,11 @@ _SHAPES = {
 _MARKS = {
     "label": "(?:{known_label}|{total_label})(?: \\w{2,3})?:?|[^:]{1,24}:",
     "seat": "{seat_label}:?",
+    "admission": r"admits? \w+",
     "column": "{column_label}",
     "total": r"(?:{PERCENT} )?{total_label}.{0,12}",
     "job": r"(?:\S+ ){0,3}{job}(?: .{1,30})?",
-    "org": r"(?:\S+ ){1,4}{organisation}[․.]?|{organisation} .{2,30}",
+    "org": r"from {name}|(?:\S+ ){1,4}{organisation}[․.]?|{organisation} .{2,30}",
     "venue": r"(?:\S+ ){0,3}{venue_phrase}",
     "word": r"{capitalised}",
     "letter": r"[a-z]\d{0,3}|\d{1,3}[a-z]",
@@ -55,7 +56,7 @@ _MARKS = {
     "timed": r"(?=.{0,50}$).*(?:{when}).*(?<!\.)",
     "costed": r"(?=.{0,45}$).*{MONEY}.*(?<!\.)",
     "person": r"(?:-+ ?)?{capitalised}(?: (?:{name_joiner} )?{capitalised}){1,3}(?:, .{2,50})?",
-    "stat": r"(?:{fact_label}):? \d.{0,12}",
+    "stat": r"(?:{fact_label}|issue):? \d.{0,12}",
     "blank": r".{1,40}_{3,}",
 }
 
@@ -79,6 +80,8 @@ def traits_of(text: str, lexicon: Lexicon) -> frozenset[str]:
     for mention in mentions(words.raw) if words.word_count <= 4 else ():
         if mention.start == 0 and mention.category.form in ("invoice", "certificate"):
             marks.add(mention.category.form)
+        elif mention.start == 0 and mention.end == len(words):
+            marks.add("kind")
     return frozenset({shape or _plain_shape(words), *marks})
 
 
