@@ -47,6 +47,7 @@ def main() -> None:
         for number, (path, one) in enumerate(zip(args.pages, found, strict=True)):
             print(f"{path.stem:<32} {one.native:12.1%} {one.error:12.2f} {len(one.changed):14}")
             if args.keep:
+                (folder / f"{number}-changed.txt").write_text("\n".join(one.changed), "utf-8")
                 pair = Image.new("RGB", (2 * one.browser.width, one.browser.height))
                 pair.paste(one.browser)
                 pair.paste(one.office, (one.browser.width, 0))

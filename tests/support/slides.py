@@ -5,7 +5,6 @@ import os
 import subprocess
 import unicodedata
 from collections import Counter
-from itertools import pairwise
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
@@ -26,7 +25,9 @@ _LOSSLESS = (
 class Comparison(NamedTuple):
     native: float  # the share of the page's words that are in text boxes
     error: float  # the mean difference of a channel, from 0 to 255
-    changed: list[str]  # the browser's lines that LibreOffice split, or joined to the next
+    changed: list[
+        str
+    ]  # the browser's lines whose characters are not all on that line in LibreOffice
     browser: Image.Image
     office: Image.Image
 
@@ -41,11 +42,9 @@ def compare(documents, decks, fonts, folder):
         browser = Image.open(io.BytesIO(shot)).convert("RGB")
         with PDFIUM_LOCK, pypdfium2.PdfDocument(path) as pdf:
             office = draw_pdf_page(pdf[0], *browser.size)
-            lines = pdf[0].get_textpage().get_text_range().replace("\ufffe", "-\n").splitlines()
+            changed = _changed(layout, list(_glyphs(pdf[0], *browser.size)))
         error = sum(ImageStat.Stat(ImageChops.difference(browser, office)).mean) / 3
-        found.append(
-            Comparison(_native(layout, deck), error, _changed(layout, lines), browser, office)
-        )
+        found.append(Comparison(_native(layout, deck), error, changed, browser, office))
     return found
 
 
@@ -74,7 +73,8 @@ def convert(decks, fonts, folder):
 
 
 def _plain(text):
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    # Right-to-left text mirrors its brackets.
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).replace(")", "(")
 
 
 def _native(layout, deck):
@@ -85,21 +85,30 @@ def _native(layout, deck):
     return kept / words.total() if words else 1.0
 
 
-def _changed(layout, lines):
-    """A PDF lists right-to-left text in no fixed order, so such a line counts by its letters."""
-    drawn = [_plain(line) for line in lines]
-    letters = [Counter(line) for line in drawn]
+def _glyphs(page, width, height):
+    """Each character of a PDF page, with its centre in the pixels of the canvas."""
+    text, (page_width, page_height) = page.get_textpage(), page.get_size()
+    for index in range(text.count_chars()):
+        left, bottom, right, top = text.get_charbox(index)
+        # PDFium gives a hyphen at the end of a line a code of its own.
+        character = chr(pypdfium2.raw.FPDFText_GetUnicode(text, index)).replace("\2", "-")
+        x, y = (left + right) / 2 / page_width, 1 - (bottom + top) / 2 / page_height
+        yield _plain(character), x * width, y * height
 
-    def on_one_line(text):
-        if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-            return any(Counter(_plain(text)) <= own for own in letters)
-        return any(_plain(text) in line for line in drawn)
 
-    changed = []
-    for text in layout.texts:
-        own = [line for line in text.line_texts if line.strip()]
-        changed += [line for line in own if not on_one_line(line)]
-        changed += [
-            a for a, b in pairwise(own) if _plain(a + b) in drawn and _plain(a) not in drawn
-        ]
-    return changed
+def _changed(layout, glyphs):
+    def holds(box, slack, line):
+        across, down = (0, slack) if box.h > max(box.w, slack) else (slack, 0)
+        there = "".join(
+            character
+            for character, x, y in glyphs
+            if box.x - across <= x <= box.right + across and box.y - down <= y <= box.bottom + down
+        )
+        return Counter(_plain(line)) <= Counter(there)
+
+    return [
+        line
+        for text in layout.texts
+        for line, box in zip(text.line_texts, text.lines, strict=True)
+        if not holds(box, 2 * text.size, line)
+    ]

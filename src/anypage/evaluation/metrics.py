@@ -17,6 +17,11 @@ class Metric(NamedTuple):
     lower_is_better: bool = False
     digits: int = 3
 
+    @property
+    def ranks(self) -> bool:
+        """Whether one end of it is better. Type size only describes a page."""
+        return self.lower_is_better or self.worst is not None
+
 
 METRICS = {
     "block": Metric("Block", "paper", 0),

@@ -64,7 +64,8 @@ def _metrics_table(evaluation: Evaluation) -> str:
                 yield ABSENT
                 continue
             mean = number(name, interval.mean)
-            shown = f'<span class="best">{mean}</span>' if len(means) > 1 and mean == best else mean
+            wins = metric(name).ranks and len(means) > 1 and mean == best
+            shown = f'<span class="best">{mean}</span>' if wins else mean
             yield f"{shown}<small>{spread(name, interval, evaluation.cases)}</small>"
 
     return _table(evaluation.systems, ((heading(n), cells(n)) for n in evaluation.metric_names()))
@@ -105,7 +106,8 @@ def _case(records: Sequence[Record], store: Store, brief: str) -> str:
     ]
     figures += [_figure(record, store.thumbnail_path(record.system, case)) for record in records]
     asked = f'<p class="brief">{escape(brief)}</p>' if brief else ""
-    return f'<article><h3>{escape(case)}</h3>{asked}<div class="row">{"".join(figures)}</div></article>'
+    row = f'<div class="row">{"".join(figures)}</div>'
+    return f"<article><h3>{escape(case)}</h3>{asked}{row}</article>"
 
 
 def _figure(record: Record, thumbnail: Path) -> str:

@@ -74,6 +74,6 @@ def _merit(record: Record) -> float:
     shares = [
         value / _JUDGE_TOP if metric(name).worst else value
         for name, value in record.scores.items()
-        if not metric(name).lower_is_better and metric(name).worst is not None
+        if metric(name).ranks and not metric(name).lower_is_better
     ]
     return -1.0 if record.error else fmean(shares or [1.0])

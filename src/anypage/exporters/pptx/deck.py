@@ -21,6 +21,10 @@ from anypage.exporters.pptx.typefaces import embeddable, installable, typeface_o
 from anypage.resources.fonts import Face
 
 _BATCH = 48
+_EMBEDDED = (
+    "Fonts are embedded for PowerPoint: {}. For a program that ignores embedded fonts, install "
+    "them from the -fonts folder that is saved beside the deck."
+)
 # Only a page with one of these can have boxes that its Layout does not list.
 _GENERATES = re.compile(
     r":before|:after|:first-letter|<li\b|list-item|<q\b|<html[^>]*style"
@@ -94,7 +98,7 @@ def _notes(
 ) -> list[str]:
     drawn = [f"{effect} ({count})" for effect, count in effects.items()]
     templates = {
-        "Fonts are embedded: {}. A program that ignores embedded fonts needs them installed.": embedded,
+        _EMBEDDED: embedded,
         "These fonts are not embedded; install them to see the slides as designed: {}.": absent,
         "Placed as pictures, since slides have no such effect: {}.": drawn,
         "Left out, since slides have no such effect: {}.": losses,

@@ -29,6 +29,7 @@ class Element:
     matrix: Matrix = IDENTITY
     opacity: float = 1.0
     clips: tuple[Ring, ...] = ()  # in page coordinates
+    content_clips: tuple[Ring, ...] = ()  # the same, and its own if it hides overflow
     effect: str = ""  # its own or an ancestor's effect that slides lack
     link: str = ""
 

@@ -20,6 +20,7 @@ _INLINE = ("inline", "contents", "ruby")
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
 _SPACE_WIDTH = 0.26
 _SHIFTED = 0.1  # ems off the baseline that make a superscript or subscript
+_LOWEST, _HIGHEST = -0.1, 0.35  # any further, and it would push its line's neighbours away
 
 
 class Piece(NamedTuple):
@@ -117,7 +118,7 @@ def _block_of(element: Element) -> Element:
 
 
 def _is_visible(piece: Piece) -> bool:
-    cuts = (outlines.bounds(clip).intersection(piece.bounds) for clip in piece.element.clips)
+    cuts = (outlines.bounds(c).intersection(piece.bounds) for c in piece.element.content_clips)
     return piece.element.shown and piece.size > 0 and all(min(c.w, c.h) > 1 for c in cuts)
 
 
@@ -172,6 +173,7 @@ def _extend(line: Line, new: Line) -> None:
     elif _gap(line, new) > _SPACE and not runs[0].text.startswith(" "):
         line.runs.append(replace(last, text=" ", underline=False, link=""))
     if abs(rise := line.baseline - new.baseline) > _SHIFTED * line.size:
+        rise = min(max(rise, _LOWEST * line.size), _HIGHEST * line.size)
         runs = [replace(run, rise=rise, size=line.size) for run in runs]
     line.runs += runs
     line.left, line.right = min(line.left, new.left), max(line.right, new.right)

@@ -13,7 +13,8 @@ from anypage.resources.fonts import CJK_CHARACTERS
 #: A slide's single line is this many ems tall, whatever the font.
 SINGLE = 1.2
 _TOLERANCE_PX = 1.5
-_BULLET = re.compile(r"\d{1,4}\.|\W")
+_SPARE = 0.006
+_BULLET = re.compile(r"[1-9]\d{0,3}\.|\W")
 _Align = Literal["l", "ctr", "r", "just"]
 
 
@@ -81,7 +82,7 @@ def _text_box(lines: list[Line], align: _Align, block: Element, bullet: Line | N
     spans = [*lines, bullet] if bullet else lines
     left, right = min(line.left for line in spans), max(line.right for line in spans)
     if align == "just":
-        right += _TOLERANCE_PX  # or a line that is just full might wrap
+        right += _SPARE * (right - left)  # or a line that is just full might wrap
     margin = indent = 0.0
     if bullet and right_to_left:
         margin, indent = right - first.right, first.right - bullet.right

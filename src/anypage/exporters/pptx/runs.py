@@ -11,6 +11,7 @@ from anypage.exporters.pptx.element import Element
 from anypage.exporters.pptx.scene import Color, Fill, Font, NoNativeFormError, Run, Shadow, Stroke
 from anypage.exporters.pptx.typefaces import by_font, stack_of
 
+_JOINED = re.compile("[\u0600-\u06ff]")  # the browser never spaces the letters of Arabic
 _LEANING = -0.08
 _SMALL_CAPS = 0.7
 # A run's language picks its shaping and line-breaking rules, and a fallback font.
@@ -71,16 +72,17 @@ def runs_of(text: str, element: Element, seen: Color, size: float, language: str
 
     def look(character: str) -> tuple[float, float]:
         # Slides have no word spacing, and each program has its own size for small capitals.
+        spacing = 0.0 if _JOINED.match(character) else plain.spacing
         shrunk = small_caps and character.islower()
-        return size * _SMALL_CAPS if shrunk else size, between_words * (character == " ")
+        return size * _SMALL_CAPS if shrunk else size, spacing + between_words * (character == " ")
 
     for stretch, font in by_font(text, stack):
         run = replace(plain, text=stretch, font=font, language=_language(stretch, language))
-        if not (small_caps or between_words):
+        if stretch.isascii() and not (small_caps or between_words):
             yield run
             continue
-        for (own_size, gap), part in groupby(stretch, look):
-            yield replace(run, text="".join(part), size=own_size, spacing=run.spacing + gap)
+        for (own_size, spacing), part in groupby(stretch, look):
+            yield replace(run, text="".join(part), size=own_size, spacing=spacing)
 
 
 def _fill(element: Element, seen: Color) -> Fill:

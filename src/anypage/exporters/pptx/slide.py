@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -32,6 +33,7 @@ from anypage.exporters.pptx.tree import build_tree, painting_order
 _WHITE = Color(255, 255, 255)
 _NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
 _LINK = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
+_KEPT_IN_LINKS = ":/?#[]@!$&'()*+,;=%"  # PowerPoint rejects a file with, say, a space in a link
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z\d]{2,8})*")
 
 
@@ -52,7 +54,9 @@ def plan_slide(document: Document, layout: Layout, generated: Sequence[Generated
     hrefs = {
         i: node.attributes.get("href") or "" for i, node in enumerate(nodes) if node.tag == "a"
     }
-    links = {index: href for index, href in hrefs.items() if _LINK.match(href)}
+    links = {
+        index: quote(href, _KEPT_IN_LINKS) for index, href in hrefs.items() if _LINK.match(href)
+    }
     elements, pseudo = build_tree(layout, generated, links)
     declared = (tree.root.attributes.get("lang") if tree.root else None) or ""
     blocks = pieces_by_block(layout, elements, pseudo)

@@ -108,6 +108,7 @@ def _inherit(element: Element, clips: tuple[Ring, ...], held: tuple[Ring, ...]) 
     # The body's overflow belongs to the viewport, which is the slide.
     if parent and "visible" not in style["overflow"] and style["display"] != "inline":
         clips = (*clips, element.to_page(element.outline.inset(*element.borders).ring()))
+    element.content_clips = clips
     if style["position"] != "static" or style["transform"] != "none":
         held = clips
     for child in element.children:
