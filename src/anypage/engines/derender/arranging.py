@@ -4,6 +4,7 @@ This is a recursive XY cut. Its one hard question is whether text on both sides 
 columns, which must reflow apart, or the rows of a table, which must stay level.
 """
 
+from collections import Counter
 from itertools import pairwise
 from statistics import median
 from typing import Literal
@@ -126,9 +127,10 @@ def _run_end(bands: list[Band], start: int) -> int:
 
 
 def _heads_a_column(band: Band, below: list[Band]) -> bool:
-    """Whether a lone block starts a later column, and is not a heading over all of them."""
+    """Whether a lone block starts one column, and is not a heading over all of them."""
     first = _split(_flat([band, *below]), "x")[0]
-    return band[0] not in first
+    near = bool(band[0].paragraph) and _gaps([band, below[0]], "y")[0] < 0.8 * band[0].box.h
+    return near or band[0] not in first
 
 
 def _columned(bands: list[Band]) -> list[Block]:
@@ -140,19 +142,25 @@ def _columned(bands: list[Band]) -> list[Block]:
     usual = max(median(others), median(sizes)) if others else 1.5 * median(sizes)
     if gaps[widest] > 2.2 * usual:
         return [*_sections(bands[: widest + 1]), *_sections(bands[widest + 1 :])]
-    free = [x for x in _gutters(_flat(bands)) if not _is_tabular(bands, x)]
+    free, tabular = [], False
+    columns = _split(_flat(bands), "x")
+    for at, x in enumerate(_gutters(_flat(bands)), 1):
+        left, right = columns[at - 1 : at + 1]
+        # The figures at the ends of a chart's bars each seem a column of their own.
+        tabular = _is_tabular(bands, columns, at) or (
+            tabular and len(right) == 1 and right[0].box.h < 2 * median(b.box.h for b in left)
+        )
+        free += [] if tabular else [x]
     if free:
-        columns: list[Band] = [[] for _ in range(len(free) + 1)]
+        columns = [[] for _ in range(len(free) + 1)]
         for block in _flat(bands):
             columns[sum(x < block.box.x + block.box.w / 2 for x in free)].append(block)
         return [Block.group("row", [arrange(column) for column in columns if column])]
     return [arrange(row) for row in _table_rows(bands)]
 
 
-def _is_tabular(bands: list[Band], gutter: float) -> bool:
-    """Whether what lies on the two sides of a gutter pairs up, row by row."""
-    columns = _split(_flat(bands), "x")
-    at = _gutters(_flat(bands)).index(gutter) + 1
+def _is_tabular(bands: list[Band], columns: list[Band], at: int) -> bool:
+    """Whether a column pairs up, row by row, with the one before it."""
     sides = columns[at - 1], columns[at]
     sparse, dense = sorted(sides, key=len)
 
@@ -170,7 +178,14 @@ def _is_tabular(bands: list[Band], gutter: float) -> bool:
         return True
     lengths = [median(sum(len(p.text) for p in b.paragraphs) for b in side) for side in sides]
     leads = len(columns) > 3 and at > 1 and lengths[0] <= 14 < lengths[1] and 2 * at == len(columns)
-    return not leads and min(lengths) <= 14 and (rows > 2 or len(dense) > len(sparse) + 1)
+    short = [side for side, length in zip(sides, lengths, strict=True) if length <= 14]
+    return not leads and any(map(_is_uniform, short))
+
+
+def _is_uniform(column: Band) -> bool:
+    """Whether most cells of a column look alike, as a label above its value does not."""
+    looks = Counter(block.paragraph.style if block.paragraph else block.kind for block in column)
+    return max(looks.values()) > max(1, 0.6 * len(column))
 
 
 def _table_rows(bands: list[Band]) -> list[Band]:

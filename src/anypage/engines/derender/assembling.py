@@ -8,6 +8,7 @@ import numpy as np
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Document
+from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout
 from anypage.dialect import parse
 from anypage.engines.derender.arranging import arrange
@@ -19,27 +20,22 @@ from anypage.engines.derender.lettering import Line
 from anypage.engines.derender.panels import Copy, as_frames, find_panels
 from anypage.engines.derender.paragraphs import Paragraph, find_paragraphs, join_fragments
 from anypage.engines.derender.pictures import cut_picture
-from anypage.engines.derender.rules import find_rules, lift_underlines, paint_out
+from anypage.engines.derender.rules import find_rules, without_underlines
 from anypage.engines.derender.setting import align_lone_lines, set_measure, set_paragraphs
 from anypage.engines.derender.shapes import Panel
 from anypage.engines.derender.source import Source
 from anypage.engines.derender.styling import Roles
 from anypage.engines.derender.tables import with_bullet
+from anypage.quality import inspect
 
 _ROUNDS = 5
 _SQUEEZE_EM = 0.006  # of letter-spacing, each round that a paragraph takes a line too many
 
 
-def assemble(source: Source, canvas: Canvas) -> tuple[Document, Layout]:
-    """The page, and how the browser lays it out."""
-    lines, underlines = [], []
-    for line in source.lines:
-        marked, boxes = lift_underlines(line, source.plate)
-        lines.append(marked)
-        underlines += boxes
-    for box in underlines:
-        paint_out(source.plate, box)
-    copy = Copy(source.plate, source.noise)
+def assemble(source: Source, canvas: Canvas) -> tuple[Document, list[Box]]:
+    """The page, and the places of any paragraphs that are unsound on it."""
+    source = without_underlines(source)
+    lines, copy = source.lines, Copy(source.plate, source.noise)
     find_panels(copy)
     find_rules(copy)
     cutouts = find_cutouts(copy, [line.core for line in lines])
@@ -48,7 +44,7 @@ def assemble(source: Source, canvas: Canvas) -> tuple[Document, Layout]:
     paragraphs = _paragraphs(lines, panels, cutouts)
     page = Box(0, 0, canvas.width, canvas.height)
     content = _arranged(nest(panels, cutouts, paragraphs), page)
-    images, assets = _images(cutouts, paragraphs, source, underlines)
+    images, assets = _images(cutouts, paragraphs, source)
     flow = Flow(images, Roles(paragraphs))
     title = max(paragraphs, key=lambda p: p.style.size).text[:80] if paragraphs else "Page"
     for attempt in range(_ROUNDS):
@@ -57,7 +53,7 @@ def assemble(source: Source, canvas: Canvas) -> tuple[Document, Layout]:
         (layout,) = measure([document])
         if not _corrected(body, layout, last=attempt >= _ROUNDS - 2):
             break
-    return document, layout
+    return document, _unsound(body, layout)
 
 
 def _with_any_bullet(
@@ -98,13 +94,11 @@ def _arranged(blocks: list[Block], within: Box) -> list[Block]:
 
 
 def _images(
-    cutouts: list[Cutout], paragraphs: list[Paragraph], source: Source, underlines: list[Box]
+    cutouts: list[Cutout], paragraphs: list[Paragraph], source: Source
 ) -> tuple[dict[Cutout, dict[str, str]], dict[str, Asset]]:
     """Each cutout's `src` and `alt`, and the assets. Equal pictures share one."""
     sharp = source.sharp() if cutouts else source.plate
     scale = sharp.shape[1] / source.plate.shape[1]
-    for box in underlines:
-        paint_out(sharp, Box(box.x * scale, box.y * scale, box.w * scale, box.h * scale))
     captions = [(p.core, p.text[:50].strip()) for p in paragraphs]
     images, names = {}, dict[Asset, str]()
     for cutout in sorted(cutouts, key=lambda cutout: (cutout.box.y, cutout.box.x)):
@@ -144,3 +138,10 @@ def _corrected(body: Element, layout: Layout, last: bool) -> bool:
         elif count != paragraph.line_count:
             paragraph.line_count, changed = count, True
     return changed
+
+
+def _unsound(body: Element, layout: Layout) -> list[Box]:
+    """The places of the paragraphs that have errors."""
+    elements, blocks = list(body.walk()), {text.node: text.block for text in layout.texts}
+    faulty = {blocks[fault.node] for fault in errors(inspect(layout)) if fault.node in blocks}
+    return [p.core for block in sorted(faulty) if (p := elements[block].paragraph)]

@@ -1,11 +1,13 @@
 """Cutting whatever CSS does not explain into separate pictures."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, distance, grown, holds, window
+from anypage.engines.derender.frames import Array, bounds, closed, distance, grown, holds, window
 from anypage.engines.derender.panels import Copy
 from anypage.engines.derender.shapes import SQUARE, Panel, Radii, filled, fit_radii
 
@@ -33,11 +35,38 @@ def find_cutouts(copy: Copy, texts: list[Box]) -> list[Cutout]:
     crumbs = {p for p in bare if max(p.box.w, p.box.h) < small * (3 if p.is_rule else 1)}
     cutouts = _cut(copy, crumbs, texts)
     parts = {panel for panel in bare if any(_is_part(panel, cutout) for cutout in cutouts)}
+    parts |= _chart_parts(bare, cutouts)
     parts |= {p for p in bare if any(holds(part.box, p.box) for part in parts)}
     if not parts:
         return cutouts
     copy.repaint([panel for panel in copy.panels if panel not in parts])
     return _cut(copy, set(), texts)
+
+
+def _chart_parts(bare: set[Panel], cutouts: list[Cutout]) -> set[Panel]:
+    """Bars and axes that touch in numbers. They belong together, and no flow would keep them so."""
+    pieces: list[Panel | Cutout] = [p for p in bare if p.fill]
+    pieces += [cutout for cutout in cutouts if cutout.mask is not None and cutout.box.area < 4000]
+    parts: set[Panel] = set()
+    for group in _touching(pieces):
+        panels = [piece for piece in group if isinstance(piece, Panel)]
+        rules = sum(panel.is_rule for panel in panels)
+        if (rules and len(panels) - rules >= 4) or (panels and len(group) - len(panels) >= 5):
+            whole = bounds([piece.box for piece in group])
+            parts |= {panel for panel in bare if holds(whole, panel.box, 2)}
+    return parts
+
+
+def _touching(pieces: list[Panel | Cutout]) -> Iterator[list[Panel | Cutout]]:
+    boxes = np.reshape([(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in pieces], (-1, 4))
+    before = np.all(boxes[:, None, :2] <= boxes[None, :, 2:] + 2, axis=2)
+    touches, left = before & before.T, np.ones(len(pieces), bool)
+    while left.any():
+        group = touches[left.argmax()]
+        while (wider := touches[group].any(axis=0)).sum() > group.sum():
+            group = wider
+        left &= ~group
+        yield [pieces[n] for n in np.flatnonzero(group)]
 
 
 def _is_part(panel: Panel, cutout: Cutout) -> bool:
@@ -46,7 +75,8 @@ def _is_part(panel: Panel, cutout: Cutout) -> bool:
         return cutout.is_dense or a.area < 0.02 * b.area or b.area < 40_000
     # The even backdrop of a portrait, which the sitter's shoulders reach the edge of.
     touches = min(b.x - a.x, b.y - a.y, a.right - b.right, a.bottom - b.bottom) <= 3
-    return holds(a, b, 3) and touches and cutout.mask is not None and b.area > 0.3 * a.area
+    sits = touches or b.area > 0.45 * a.area
+    return holds(a, b, 3) and sits and cutout.mask is not None and b.area > 0.3 * a.area
 
 
 def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
@@ -57,11 +87,11 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
     for crumb in crumbs:
         marks[crumb.window] = True
     cutouts = []
-    for box, mask in _blobs(_closed(marks, 1), 40 * unit):
+    for box, mask in _blobs(closed(marks, 1), 40 * unit):
         if (photo := _photo(box, mask, far)) is not None:
             cutouts.append(photo)
             marks[window(box, marks.shape)] &= ~grown(filled(mask, convex=True), 2)
-    for box, mask in _blobs(_closed(marks, round(5 * unit)), 2):
+    for box, mask in _blobs(closed(marks, round(5 * unit)), 2):
         where = window(box, marks.shape)
         levels = far[where][mask & lacking[where]]
         pieces = sum(holds(box, crumb.box) for crumb in crumbs)
@@ -71,13 +101,7 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
             cutouts.append(_loose(box, mask, copy))
     if len(cutouts) > _MAX_CUTOUTS:
         return [Cutout(Box(0, 0, *marks.shape[::-1]), mask=grown(marks | lacking, 2))]
-    return _gathered(cutouts, texts)
-
-
-def _closed(mask: Array, reach: int) -> Array:
-    return grown(grown(np.pad(mask, reach + 1), reach), -reach)[
-        reach + 1 : -reach - 1, reach + 1 : -reach - 1
-    ].copy()
+    return _gathered(cutouts, texts, [p.box for p in copy.panels if p not in crumbs])
 
 
 def _blobs(mask: Array, least: float) -> list[tuple[Box, Array]]:
@@ -117,7 +141,7 @@ def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
     return Cutout(box, mask=solid if wide.sum() > 0.6 * solid.sum() else wide)
 
 
-def _gathered(cutouts: list[Cutout], texts: list[Box]) -> list[Cutout]:
+def _gathered(cutouts: list[Cutout], texts: list[Box], panels: list[Box]) -> list[Cutout]:
     """The cutouts, with each that lies within another's picture made part of it."""
     kept: list[Cutout] = []
     for cutout in sorted(cutouts, key=lambda cutout: -cutout.box.area):
@@ -125,6 +149,8 @@ def _gathered(cutouts: list[Cutout], texts: list[Box]) -> list[Cutout]:
             a, b = host.box, cutout.box
             if not holds(a, b, 2) or not (host.is_dense or not any(holds(a, t) for t in texts)):
                 continue
+            if any(holds(panel, b, 2) and holds(a, panel, 2) for panel in panels):
+                continue  # the panel would hide it
             if host.mask is not None:
                 where = window(Box(b.x - a.x, b.y - a.y, b.w, b.h), host.mask.shape)
                 host.mask[where] = True

@@ -11,7 +11,7 @@ from anypage.engines.derender.paragraphs import Paragraph
 
 Declarations = dict[str, str]
 _BASE = files(__package__).joinpath("base.css").read_text("utf-8")
-_UTILITIES = {"margin-top": "above", "margin-left": "indent"}
+_UTILITIES = {"margin-top": "above", "margin-left": "indent", "gap": "gap"}
 _SIDES = ("top", "right", "bottom", "left")
 
 
@@ -75,7 +75,8 @@ class _Sheet:
                 utility = f"{stem}-{value.removesuffix('px').replace('-', 'minus-')}"
                 names.append(self._places.setdefault(f"{name}: {value};", utility))
         if place:
-            stem = "columns" if "grid-template-columns" in place else "box"
+            padded = any(name.startswith("padding") for name in place)
+            stem = "columns" if "grid-template-columns" in place else "inset" if padded else "size"
             names.append(self._name(self._places, _shortened(place), stem))
         return names
 

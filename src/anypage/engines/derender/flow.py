@@ -6,6 +6,7 @@ holds it stretches.
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby
 
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Box
@@ -113,9 +114,14 @@ class Flow:
         walls = round(inner.x), round(inner.right)
         blocks = block.children if block.kind == "stack" else [block]
         # Bands that reach a wall do not count toward the margin that text keeps from it.
-        inset = [b.box for b in blocks if walls[0] + 1 < b.box.x and b.box.right < walls[1] - 1]
-        margin = int(min((min(b.x - inner.x, inner.right - b.right) for b in inset), default=0))
-        offer = walls[0] + margin, walls[1] - margin
+        margins = [min(b.box.x - inner.x, inner.right - b.box.right) for b in blocks]
+        margin = int(min((margin for margin in margins if margin > 1), default=0))
+        if margin and min(margins) <= 1:
+            runs = groupby(zip(blocks, margins, strict=True), lambda pair: pair[1] > 1)
+            blocks = [Block.group("stack", [block for block, _ in run]) for _, run in runs]
+        centred = all(paragraph.align == "center" for paragraph in block.paragraphs)
+        kept = min(margin, round(0.1 * inner.w)) if centred else margin
+        offer = walls[0] + kept, walls[1] - kept
         span = span_of(block, offer)
         span = max(span[0], walls[0]), min(span[1], walls[1])
         padding = max(0, round(top_of(block) - top))

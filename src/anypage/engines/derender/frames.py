@@ -112,6 +112,12 @@ def grown(mask: Array, reach: int) -> Array:
     return changed
 
 
+def closed(mask: Array, reach: int) -> Array:
+    """A boolean mask with its gaps of up to twice `reach` pixels filled."""
+    inner = np.s_[reach + 1 : -reach - 1]
+    return grown(grown(np.pad(mask, reach + 1), reach), -reach)[inner, inner].copy()
+
+
 def runs(flags: Array) -> list[tuple[int, int]]:
     """The start and stop of each run of true values."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()

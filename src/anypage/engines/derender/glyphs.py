@@ -14,6 +14,7 @@ from anypage.resources.fonts import Face
 
 _UNITS = 1000
 _PROBE_PX = 48
+_SLANT = 0.25  # of the italics that Chromium makes up
 
 
 class Shaped(NamedTuple):
@@ -92,7 +93,9 @@ def _by_font(face: Face, text: str) -> list[tuple[Any, str]]:
 
 @cache
 def _font(face: Face) -> Any:
-    font = hb.Font(_source(str(fonts.faces(face.family)[face])))
+    real = fonts.nearest_face(*face)
+    font = hb.Font(_source(str(fonts.faces(face.family)[real])))
+    font.synthetic_slant = _SLANT if face.italic and not real.italic else 0
     font.scale = (_UNITS, _UNITS)
     font.set_variations({"wght": face.weight})
     return font

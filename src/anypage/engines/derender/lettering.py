@@ -87,6 +87,18 @@ class Line(Struct, frozen=True, eq=False):
         box = Box(left, self.baseline - 0.66 * size, self.words[-1].right - left, 0.68 * size)
         return turned(box, self.angle)
 
+    def runs_into(self, other: "Line") -> bool:
+        """Whether the bodies of two lines' letters overlap."""
+        smaller, larger = sorted((self.style.size, other.style.size))
+        if self.angle != other.angle or abs(self.baseline - other.baseline) > larger:
+            return False
+        upper, lower = sorted((self, other), key=lambda line: line.baseline)
+        down = upper.baseline - (lower.baseline - 0.66 * lower.style.size)
+        along = min(self.words[-1].right, other.words[-1].right) - max(
+            self.words[0].left, other.words[0].left
+        )
+        return min(down, along) > 0.1 * smaller
+
 
 def main_style(words: Iterable[Word]) -> Style:
     """The style of most letters."""

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, Patch, turn
+from anypage.engines.derender.frames import Array, Patch, turn, turned
 
 _DETECTION_PIXELS = (600_000, 1_700_000)  # a page is scaled into this range
 _UNCLIP = 1.6  # the detector marks a line's spine; this is RapidOCR's ratio for growing it back
@@ -40,7 +40,12 @@ class Reading(Struct, frozen=True):
 
 def read_lines(image: Array) -> list[Reading]:
     """Every line of text in an RGB image, however doubtful."""
-    return [_read_best_way_up(image, *spot) for spot in _detect(image)]
+    readings = [_read_best_way_up(image, box, angle) for box, angle in _merged(_detect(image))]
+    # One mark shows no direction: a slash, turned, reads as an I.
+    return [
+        read_box(image, turned(r.box, r.angle)) if r.angle and len(r.text.strip()) < 2 else r
+        for r in readings
+    ]
 
 
 def read_box(image: Array, box: Box, angle: float = 0.0) -> Reading:
@@ -62,8 +67,8 @@ def read_box(image: Array, box: Box, angle: float = 0.0) -> Reading:
     )
 
 
-def _detect(image: Array) -> list[tuple[float, float, float, float, float]]:
-    """The centre, width, height and angle (within 45 degrees of level) of each line."""
+def _detect(image: Array) -> list[tuple[Box, float]]:
+    """Each line's box, and the angle within 45 degrees of level by which it turns on the spot."""
     height, width = image.shape[:2]
     scale = math.sqrt(np.clip(width * height, *_DETECTION_PIXELS) / (width * height))
     size = [max(32, round(side * min(scale, 3) / 32) * 32) for side in (width, height)]
@@ -84,13 +89,30 @@ def _detect(image: Array) -> list[tuple[float, float, float, float, float]]:
             low, high = points.min(axis=0), points.max(axis=0)
             (x, y), (w, h), angle = (low + high) / 2, high - low, 0.0
         growth = _UNCLIP * w * h / (w + h)
-        spots.append((float(x), float(y), float(w + growth), float(h + growth), round(angle, 1)))
-    return sorted(spots, key=lambda spot: spot[1])
+        w, h = float(w + growth), float(h + growth)
+        spots.append((Box(float(x) - w / 2, float(y) - h / 2, w, h), round(angle, 1)))
+    return spots
 
 
-def _read_best_way_up(
-    image: Array, x: float, y: float, w: float, h: float, angle: float
-) -> Reading:
+def _merged(spots: list[tuple[Box, float]]) -> list[tuple[Box, float]]:
+    """Level pieces of one line that overlap, as one; read apart, letters come twice or never."""
+    level: list[Box] = []
+    for box in sorted((box for box, angle in spots if not angle), key=lambda box: box.x):
+        for at, other in enumerate(level):
+            shared = box.intersection(other)
+            if shared.w and shared.h > 0.68 * max(box.h, other.h) and other.w > other.h / 2:
+                level[at] = other.union(box)
+                break
+        else:
+            level.append(box)
+    # The detector clips closing quotes, and the outer letters of spaced capitals.
+    level = [Box(b.x - b.h / 5, b.y, b.w + b.h * 0.45, b.h) if b.w > 4 * b.h else b for b in level]
+    return [(box, 0.0) for box in level] + [spot for spot in spots if spot[1]]
+
+
+def _read_best_way_up(image: Array, spot: Box, angle: float) -> Reading:
+    x, y, w, h = spot.x + spot.w / 2, spot.y + spot.h / 2, spot.w, spot.h
+
     def read(quarters: int) -> Reading:
         length, height = (h, w) if quarters % 2 else (w, h)
         along, down = turn(x, y, -angle - 90 * quarters)

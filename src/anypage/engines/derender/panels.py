@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from anypage.core.layout import Box
 from anypage.engines.derender.borders import find_borders, find_shadow, paint_shadow
 from anypage.engines.derender.fills import Fill, fit_fill
-from anypage.engines.derender.frames import Array, commonest, distance, grown
+from anypage.engines.derender.frames import Array, closed, commonest, distance, grown
 from anypage.engines.derender.shapes import SQUARE, Edge, Panel, filled, fit_radii, silhouette
 
 _MAX_REGIONS = 1500
@@ -52,7 +52,9 @@ class Copy:
         """The pixels that differ from the page by more than this, soft edges aside."""
         reach = round(self.unit) + (self.noise > 0)
         lacking: Array = distance(self.plate, self.pixels) > levels
-        return lacking & ~grown(self.rims.view(bool), reach)
+        clear = lacking & ~grown(self.rims.view(bool), reach)
+        # A picture that lies across an edge is not cut in two by it.
+        return lacking & closed(clear, reach + 2)
 
 
 def find_panels(copy: Copy) -> None:
@@ -125,7 +127,8 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     radii = fit_radii(mask) or SQUARE  # a picture may hide a corner
     shape, solid = silhouette(width, height, radii), filled(mask)
     outline = shape & ~grown(np.pad(shape, 1), -2 - copy.noise // 2)[1:-1, 1:-1]
-    if solid[outline].mean() < 0.55:
+    is_icon = max(width, height) < 40 * copy.unit and (mask ^ shape).mean() > 0.08
+    if is_icon or solid[outline].mean() < 0.55:
         return None
     where = np.s_[y : y + height, x : x + width]
     right_already = distance(copy.plate[where], copy.pixels[where]) <= 3 + copy.noise

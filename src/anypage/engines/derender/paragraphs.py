@@ -22,6 +22,7 @@ from anypage.engines.derender.lettering import (
 
 BULLET = re.compile("[•·●▪■◦○‣▸►∙*–—-]")
 NUMBER = re.compile(r"\d{1,2}\.")
+_CONTACT = re.compile(r"(@\S+|\.(com|org|net)\S*|\d[\d -]{6,})$")
 Parted = Callable[[Box], bool]  # whether a rule or the edge of a panel crosses a gap
 
 
@@ -182,6 +183,8 @@ def _runs_on(upper: Line, lower: Line, all_full: bool, count: int) -> bool:
     size = upper.style.size
     pitch, length = (lower.baseline - upper.baseline) / size, (upper.stop - upper.start) / size
     spaced = " " in upper.text or UNSPACED.search(upper.text)
+    if length < 26 and _CONTACT.search(upper.text):
+        return False
     if upper.text[-1] in ",-&" or (lower.text[0].islower() and spaced and "@" not in lower.text):
         return pitch < 1.95 or length > 20
     if length > 18:

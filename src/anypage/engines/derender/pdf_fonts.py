@@ -18,11 +18,20 @@ from anypage.engines.derender.frames import Array, Patch, distance
 from anypage.engines.derender.glyphs import shape
 from anypage.engines.derender.pdf_glyphs import Glyph
 from anypage.engines.derender.pdf_lines import text_of
-from anypage.engines.derender.specimens import Cut, Match, Span, Specimen, cost, cuts_for, head_of
+from anypage.engines.derender.specimens import (
+    EXACT_ERROR,
+    Match,
+    Span,
+    Specimen,
+    cost,
+    cuts_for,
+    head_of,
+)
 from anypage.resources import fonts
 from anypage.resources.fonts import Face
 
-_PLAUSIBLE_ERROR = 0.22
+_PLAUSIBLE_ERROR = 0.28
+_JOINING = re.compile("[\u0590-\u0fff\ufb1d-\ufefc]")
 _READABLE_SCRIPTS = ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "GREEK")
 _STYLE_WORDS = re.compile(
     r"(semi|demi|extra|ultra)?(bold|light)|italic|oblique|regular|medium|thin|book|heavy|psmt|mt$"
@@ -50,28 +59,34 @@ class FontChooser:
         words = max(runs, key=_merit)
         spans, specimen, patch = self._specimen(words)
         text = " ".join(span.text for span in spans)
-        stem = _STYLE_WORDS.sub("", re.sub(r"[^a-z0-9]", "", font.lower()))
+        stem = _STYLE_WORDS.sub("", re.sub(r"[^a-z]", "", font.lower())) or font
         possible = cuts_for(text)
         named = [cut for cut in possible if _is_named(cut[0], font)]
-        match = specimen.best(named) if named else None
-        is_original = match is not None and match.error < 0.12
-        if match is None or not is_original:
-            match = self._nearest(specimen, possible, stem)
+        match = specimen.best(named or possible)
+        if named and match.error > 2 * EXACT_ERROR:  # it may be a relative with a longer name
+            other = specimen.best(possible)
+            match = other if cost(other) < 0.6 * cost(match) else match
+        is_original = any(match.face.family == family for family, _ in named)
+        kin = [cut for cut in possible if cut[0] == self._families.get(stem)]
+        if (
+            kin
+            and not is_original
+            and cost(familiar := specimen.best(kin)) < 2 * cost(match) + 0.05
+        ):
+            match = familiar
         if match.error > _PLAUSIBLE_ERROR and (liar := self._unmask(runs, text, patch)):
             return liar
         self._families.setdefault(stem, match.face.family)
         size = words[0][0].pen.size or 1
-        if is_original and abs(match.size / size - 1) < 0.2:
-            return Choice(match.face, 1.0, True)
-        return Choice(match.face, _scale(match, runs, size))
-
-    def _nearest(self, specimen: Specimen, possible: list[Cut], stem: str) -> Match:
-        best = specimen.best(possible)
-        kin = [cut for cut in possible if cut[0] == self._families.get(stem)]
-        familiar = specimen.best(kin) if kin else best
-        return familiar if cost(familiar) < 1.5 * cost(best) else best
+        if font.startswith("#"):  # a Type 3 font's size may be in any unit
+            return Choice(match.face, _scale(match, runs, size))
+        if is_original or _merit(words)[0] < 2:
+            return Choice(match.face, 1.0, is_original)
+        return Choice(match.face, float(np.clip(_scale(match, runs, size), 0.7, 1.35)))
 
     def _specimen(self, words: list[list[Glyph]]) -> tuple[list[Span], Specimen, Patch]:
+        if not any(_JOINING.search(glyph.text) for word in words for glyph in word):
+            words = [[glyph] for word in words for glyph in word]
         spans = head_of([Span(text_of(word), word[0].left, word[-1].right) for word in words])
         glyphs = [glyph for word in words[: len(spans)] for glyph in word]
         pen, left = glyphs[0].pen, spans[0].left

@@ -15,6 +15,7 @@ from anypage.core.pages import draw_pdf_page
 from anypage.engines.derender.frames import Array, turn
 
 _FINE = 64  # PDFium maps points to whole pixels only, so it is asked about a larger page
+_LIGATURE_BYTES = 8  # three UTF-16 characters and their mark
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 
 
@@ -72,6 +73,7 @@ class _Mapping:
 
 def read_glyphs(page: Any, canvas: Canvas) -> list[Glyph]:
     """The glyphs of a `pypdfium2.PdfPage` in the order drawn, without its spaces."""
+    _drop_paraphrases(page)
     mapping, text = _Mapping(page, canvas), page.get_textpage()
     glyphs: list[Glyph] = []
     pens: dict[int, Pen] = {}
@@ -107,6 +109,17 @@ def draw_without_text(page: Any, width: int, height: int) -> Array:
     for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]):
         raw.FPDFPageObj_SetIsActive(text, False)
     return np.array(draw_pdf_page(page, width, height))
+
+
+def _drop_paraphrases(page: Any) -> None:
+    """PDFium reports ActualText in place of what is drawn. Only a ligature's is wanted."""
+    size = ctypes.c_ulong()
+    for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]):
+        for index in reversed(range(raw.FPDFPageObj_CountMarks(text))):
+            mark = raw.FPDFPageObj_GetMark(text, index)
+            stated = raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", None, 0, size)
+            if stated and size.value > _LIGATURE_BYTES:
+                raw.FPDFPageObjMark_RemoveParam(text, mark, b"ActualText")
 
 
 def _along(box: Box, pen: Pen, height_em: float = 0.65) -> tuple[float, float]:

@@ -17,7 +17,7 @@ _LEADER = 5  # this many dots or dashes in a row are a rule
 
 def gather(glyphs: list[Glyph], bare: Array) -> list[list[Token]]:
     """The lines of a page. `bare` shows the rules that part one table cell from the next."""
-    _attach_raised(glyphs)
+    _attach_raised(sorted(glyphs, key=lambda glyph: glyph.order))
     turned: dict[float, list[Glyph]] = defaultdict(list)
     for glyph in glyphs:
         turned[glyph.pen.angle].append(glyph)
@@ -78,7 +78,7 @@ def _lines(row: list[Glyph], bare: Array) -> Iterator[list[Glyph]]:
     for at, (before, glyph) in enumerate(pairwise(row), 1):
         size = min(before.pen.size, glyph.pen.size)
         gap = glyph.start - before.stop
-        follows = abs(glyph.order - before.order) <= 2 or RIGHT_TO_LEFT.search(glyph.text)
+        follows = abs(glyph.order - before.order) <= (40 if RIGHT_TO_LEFT.search(glyph.text) else 2)
         apart = gap > (1.25 if follows else 0.75) * size
         resized = gap > 0.15 * size and max(before.pen.size, glyph.pen.size) > 1.6 * size
         if apart or resized or (gap > 0.4 * size and _is_marked(before.box, glyph.box, bare)):

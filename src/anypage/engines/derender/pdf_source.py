@@ -1,5 +1,6 @@
 """The text of a PDF page from its own text layer, and from its pixels where that has none."""
 
+import re
 from collections import defaultdict
 from itertools import groupby
 
@@ -10,9 +11,9 @@ from msgspec.structs import replace
 from anypage.core.layout import RGB, Box
 from anypage.core.pages import Page, draw_pdf_page, open_pdf
 from anypage.core.requests import DerenderRequest
-from anypage.engines.derender.frames import Array, bounds, commonest, distance, window
+from anypage.engines.derender.frames import Array, bounds, commonest, distance, grown, window
 from anypage.engines.derender.glyphs import drawable
-from anypage.engines.derender.lettering import Line, Style, Word, color_gap
+from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word, color_gap
 from anypage.engines.derender.pdf_fonts import Choice, FontChooser
 from anypage.engines.derender.pdf_glyphs import Glyph, Pen, draw_without_text, read_glyphs
 from anypage.engines.derender.pdf_lines import Token, gather, text_of
@@ -21,6 +22,7 @@ from anypage.engines.derender.source import Source, legible
 from anypage.resources.fonts import DEFAULT, Face
 
 _SHARP_PIXELS = 12_000_000
+_MATH_FONT = re.compile("Math|^CM(MI|SY|EX)")
 _FEW_GLYPHS = 25  # a scan may carry a page number or a stamp as text
 
 
@@ -33,21 +35,33 @@ def pdf_source(request: DerenderRequest, page: Page, smallest_px: float) -> Sour
         bare = draw_without_text(drawn, *page.image.size)
     change = distance(full, bare)
     shown = [g for g in glyphs if change[window(g.box, change.shape, 0.5)].max() > 16]
+    if any(RIGHT_TO_LEFT.search(glyph.text) for glyph in shown):
+        _face_brackets(shown, change)
     known = {text: _is_text(text) for text in {glyph.text for glyph in shown}}
-    choices = _choose_fonts(gather([g for g in shown if known[g.text]], bare), full, bare)
-    trusted = [g for g in shown if known[g.text] and choices.get(g.pen.font, Choice(None)).face]
+    gathered = gather([glyph for glyph in shown if known[glyph.text]], bare)
+    choices = _choose_fonts(gathered, full, bare)
+    # A line that is partly garbled is left whole, to be read from its pixels.
+    trusted = [
+        glyph
+        for line in gathered
+        if not any(choices[glyphs[0].pen.font].hides_text for glyphs, _ in line)
+        and not _is_formula(line)
+        for glyphs, _ in line
+        for glyph in glyphs
+        if choices[glyph.pen.font].face
+    ]
     lines, live, unread = _lines(gather(trusted, bare), choices, full, bare, smallest_px)
+    unread += [line[0][0][0].box for line in gathered if _is_formula(line)]
     taken = {id(glyph) for glyph in live}
     kept = [glyph.box for glyph in shown if id(glyph) not in taken]
-    lifted = [glyph.box for glyph in live]
-    plate = _plate(full, bare, kept, lifted, 1)
+    plate = _plate(full, bare, kept, [glyph.box for glyph in live])
     substitutions = [
         f"{choice.face.family} for {'an unnamed font' if font.startswith('#') else font}"
         for font, choice in choices.items()
         if choice.face and not choice.is_original
     ]
     source = Source(
-        lines, plate, lambda: _sharp(request, page, kept, lifted), unread, substitutions, 0, "pdf"
+        lines, plate, lambda: _sharp(request, page, plate, bare), unread, substitutions, 0, "pdf"
     )
     if len(live) < _FEW_GLYPHS or any(c.hides_text for c in choices.values()) or _has_rows(plate):
         return _with_read_text(source, smallest_px)
@@ -57,6 +71,24 @@ def pdf_source(request: DerenderRequest, page: Page, smallest_px: float) -> Sour
 def _is_text(text: str) -> bool:
     """Whether a bundled font has these characters. Emoji and unmapped glyphs stay pictures."""
     return text.isprintable() and drawable(Face(DEFAULT, 400, False), text)
+
+
+def _is_formula(line: list[Token]) -> bool:
+    """Whether a line is mostly mathematics, which no run of HTML text would set."""
+    glyphs = [glyph for glyphs, _ in line for glyph in glyphs]
+    symbols = sum(bool(_MATH_FONT.search(g.pen.font)) and g.text not in ".,•·" for g in glyphs)
+    return symbols > 0.25 * len(glyphs)
+
+
+def _face_brackets(glyphs: list[Glyph], ink: Array) -> None:
+    """Make each bracket the one that is seen; near right-to-left text PDFium mirrors some."""
+    for glyph in glyphs:
+        if pair := next((pair for pair in ("()", "[]", "{}") if glyph.text in pair), None):
+            rows = ink[window(glyph.box, ink.shape, 1)].astype(float) + 1e-3
+            middle = rows[len(rows) * 2 // 5 : len(rows) * 3 // 5 + 1].sum(axis=0)
+            places = np.arange(rows.shape[1])
+            bows_right = np.average(places, 0, middle) > np.average(places, 0, rows.sum(axis=0))
+            glyph.text = pair[bool(bows_right)]
 
 
 def _choose_fonts(lines: list[list[Token]], full: Array, bare: Array) -> dict[str, Choice]:
@@ -88,7 +120,7 @@ def _lines(
             words.append(replace(word, link=first.link, rise=first.rise))
         line = Line.of(words, first.baseline, first.pen.angle)
         core, glyphs = line.core, [glyph for glyphs, _ in tokens for glyph in glyphs]
-        clash = next((other for other in lines if _collide(line, core, other)), None)
+        clash = next((other for other in lines if line.runs_into(other)), None)
         if clash and clash.text == line.text:
             live += glyphs
         elif clash or not legible(line, bare[window(core, bare.shape)], least):
@@ -97,14 +129,6 @@ def _lines(
             lines.append(line)
             live += glyphs
     return lines, live, unread
-
-
-def _collide(line: Line, core: Box, other: Line) -> bool:
-    reach = max(line.style.size, other.style.size)
-    if line.angle != other.angle or abs(line.baseline - other.baseline) > reach:
-        return False
-    shared = core.intersection(other.core)
-    return not line.angle and min(shared.w, shared.h) > 0.1 * min(line.style.size, other.style.size)
 
 
 def _color(glyphs: list[Glyph], full: Array) -> RGB:
@@ -118,25 +142,30 @@ def _color(glyphs: list[Glyph], full: Array) -> RGB:
     return seen if color_gap(seen, pen.color) > 40 else pen.color
 
 
-def _plate(full: Array, bare: Array, kept: list[Box], lifted: list[Box], scale: float) -> Array:
-    """The page without its text, but for the glyphs that are `kept` as pictures."""
-    mask = np.zeros(full.shape[:2], np.uint8)
-    for boxes, margin, value in ((kept, 2, 1), (lifted, 0.8, 0)):
-        for b in boxes if kept else []:
-            scaled = Box(b.x * scale, b.y * scale, b.w * scale, b.h * scale)
-            mask[window(scaled, mask.shape, margin * scale)] = value
+def _plate(full: Array, bare: Array, kept: list[Box], lifted: list[Box]) -> Array:
+    """The page without its `lifted` glyphs. Others stay, even those that PDFium did not list."""
+    mask = np.ones(full.shape[:2], np.uint8)
+    passes = [(lifted, 1.5, 0.15, 0), *([(kept, 1, 0, 1), (lifted, 0.8, 0, 0)] if kept else [])]
+    for boxes, margin, share, value in passes:
+        for box in boxes:
+            mask[window(box, mask.shape, margin + share * box.h)] = value
     plate: Array = cv2.copyTo(full, mask, bare.copy())
     return plate
 
 
-def _sharp(request: DerenderRequest, page: Page, kept: list[Box], lifted: list[Box]) -> Array:
-    width, height = page.image.size
-    scale = 2 if 4 * width * height <= _SHARP_PIXELS else 1
+def _sharp(request: DerenderRequest, page: Page, plate: Array, bare: Array) -> Array:
+    """The plate at twice the size, so that pictures cut from it print well."""
+    width, height = size = 2 * page.canvas.width, 2 * page.canvas.height
+    if width * height > _SHARP_PIXELS:
+        return plate
+    glyphs = grown(distance(plate, bare) > 16, 1).view(np.uint8)
     with open_pdf(request) as pdf:
-        drawn, size = pdf[page.number - 1], (scale * width, scale * height)
-        full = np.asarray(draw_pdf_page(drawn, *size)) if kept else None
-        bare = draw_without_text(drawn, *size)
-    return bare if full is None else _plate(full, bare, kept, lifted, scale)
+        drawn = pdf[page.number - 1]
+        full = np.asarray(draw_pdf_page(drawn, *size)) if glyphs.any() else None
+        sharp = draw_without_text(drawn, *size)
+    if full is not None:
+        cv2.copyTo(full, cv2.resize(glyphs, size, interpolation=cv2.INTER_NEAREST), sharp)
+    return sharp
 
 
 def _has_rows(plate: Array) -> bool:
@@ -153,22 +182,12 @@ def _has_rows(plate: Array) -> bool:
 
 def _with_read_text(source: Source, smallest_px: float) -> Source:
     """A source with the text that reading its plate adds."""
-    before = source.plate.copy()
     read = picture_source(source.plate, smallest_px)
-
-    def sharp() -> Array:
-        image = source.sharp()
-        size = image.shape[1::-1]
-        erased = cv2.dilate(distance(before, read.plate), np.ones((3, 3), np.uint8))
-        merged: Array = cv2.copyTo(cv2.resize(read.plate, size), cv2.resize(erased, size), image)
-        return merged
-
-    return Source(
-        source.lines + read.lines,
-        read.plate,
-        sharp,
-        source.unread + read.unread,
-        source.substitutions + read.substitutions,
-        read.noise if not source.lines else 0,
-        "pdf and ocr" if source.lines else "ocr",
+    return replace(
+        source.repainted(read.plate),
+        lines=source.lines + read.lines,
+        unread=source.unread + read.unread,
+        substitutions=source.substitutions + read.substitutions,
+        noise=read.noise if len(read.lines) > len(source.lines) else 0,
+        origin="pdf and ocr" if source.lines else "ocr",
     )

@@ -34,22 +34,20 @@ def cut_picture(cutout: Cutout, sharp: Array, scale: float, near: str) -> tuple[
         asset = encode_image(Image.fromarray(pixels), lossy=is_photo)
     else:
         asset = encode_image(Image.fromarray(np.dstack([pixels * mask[..., None], mask * 255])))
-    if not is_photo and (address := _qr_text(pixels)):
-        return asset, f"QR code for {address}"
     is_icon = max(scaled.w, scaled.h) < _ICON_SHARE * max(sharp.shape)
     kind = "photo" if is_photo else "icon" if is_icon else "graphic"
-    alt = f"{_color_name(sample)} {kind}".capitalize()
+    is_code = not is_photo and _is_qr_code(pixels)
+    alt = "QR code" if is_code else f"{_color_name(sample)} {kind}".capitalize()
     return asset, f"{alt} near “{near}”" if near else alt
 
 
-def _qr_text(pixels: Array) -> str:
+def _is_qr_code(pixels: Array) -> bool:
     height, width = pixels.shape[:2]
     if width < 50 or abs(width - height) > 0.1 * width:
-        return ""
+        return False
     grey = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (320, 320))
-    if np.mean(np.abs(np.diff(grey > grey.mean(), axis=1))) < 0.025:
-        return ""
-    return str(cv2.QRCodeDetector().detectAndDecode(np.pad(grey, 30, constant_values=255))[0])
+    busy = np.mean(np.diff(grey > grey.mean(), axis=1)) > 0.025
+    return bool(busy and cv2.QRCodeDetector().detect(np.pad(grey, 30, constant_values=255))[0])
 
 
 def _color_name(pixels: Array) -> str:

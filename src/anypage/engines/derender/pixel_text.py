@@ -14,14 +14,23 @@ from anypage.engines.derender.glyphs import drawable
 from anypage.engines.derender.ink import Ink, erase, find_ink
 from anypage.engines.derender.lettering import UNSPACED, Line, Style, Word, color_gap
 from anypage.engines.derender.source import Source, legible, noise_of
-from anypage.engines.derender.spacing import cut_words, tidied
-from anypage.engines.derender.specimens import Match, Span, Specimen, head_of, weights_of
-from anypage.engines.derender.typefaces import EXACT_ERROR, Sample, Typefaces, shared_styles
+from anypage.engines.derender.spacing import cut_words, look_alikes, tidied
+from anypage.engines.derender.specimens import (
+    EXACT_ERROR,
+    Match,
+    Span,
+    Specimen,
+    face_of,
+    head_of,
+    weights_of,
+)
+from anypage.engines.derender.typefaces import Sample, Typefaces, shared_styles
 from anypage.resources import fonts
 
 _SURE = 0.9
 _DOUBTFUL = 0.6  # a reading below this stays a picture, however well a typeface covers it
 _MAX_STRAYS = 40
+Run = tuple[list[Span], Sample]
 
 
 class _Sighting(Struct, eq=False):
@@ -29,7 +38,7 @@ class _Sighting(Struct, eq=False):
 
     reading: ocr.Reading
     ink: Ink
-    runs: list[tuple[list[Span], Sample]]
+    runs: list[Run]
 
     @property
     def main(self) -> Sample:
@@ -41,36 +50,37 @@ class _Sighting(Struct, eq=False):
 
 
 def picture_source(page: Array, smallest_px: float) -> Source:
-    """Read a page's text and erase, in place, all of it that can be live."""
-    bare, typefaces, noise = page.copy(), Typefaces(), noise_of(page)
+    """A page's text, and its pixels without that text."""
+    bare, plate, typefaces, noise = page.copy(), page.copy(), Typefaces(), noise_of(page)
     blur_px = max(1, round(max(page.shape) / 2000)) + min(2, noise)
     sightings, unread = _sight(bare, ocr.read_lines(page), blur_px)
     sightings.sort(key=lambda sighting: -sighting.main.whole.letters)
     live = []
     for sighting in sightings:
-        if _is_credible(sighting, typefaces.identify(sighting.main)):
+        if _is_credible(sighting, typefaces.identify(sighting.main), max(page.shape)):
             live.append(sighting)
         else:
             unread.append(_unread(sighting.reading))
     strays = _sight(bare, _read_strays(bare, live), blur_px)[0] if live else []
     live += [s for s in strays if typefaces.nearest(s.main).error < EXACT_ERROR]
     for sighting in live:
-        sighting.runs = [
-            part for run in sighting.runs for part in _by_emphasis(sighting.ink, *run, typefaces)
-        ]
+        runs = [_proofread(sighting.ink, *run, typefaces) for run in sighting.runs]
+        sighting.runs = [p for run in runs for p in _by_emphasis(sighting.ink, *run, typefaces)]
     styles = shared_styles([sample for s in live for _, sample in s.runs], typefaces)
     lines, errors = [], Counter[str]()
-    for sighting in sorted(live, key=lambda sighting: sighting.reading.box.h):
+    for sighting in live:
         line = _line(sighting, styles)
-        if not legible(line, sighting.ink.ground, smallest_px):
-            unread.append(_unread(sighting.reading))
+        if any(map(line.runs_into, lines)) or not legible(line, sighting.ink.ground, smallest_px):
+            unread.append(line.core)
             continue
-        erase(page, sighting.ink, *sighting.extent, blur_px)
+        erase(plate, sighting.ink, *sighting.extent, blur_px)
         lines.append(line)
         poor = sighting.main.head.match(line.style.face).error > EXACT_ERROR
         errors[line.style.face.family] += len(line.text) * (1 if poor else -1)
-    stand_ins = [f"{name} is the nearest to one" for name, votes in errors.items() if votes > 0]
-    return Source(lines, page, lambda: page, unread, stand_ins, noise, "ocr")
+    stand_ins = [
+        f"{name} for a face that is not bundled" for name, votes in errors.items() if votes > 0
+    ]
+    return Source(lines, plate, lambda: plate, unread, stand_ins, noise, "ocr")
 
 
 def _sight(
@@ -120,9 +130,26 @@ def _by_color(ink: Ink, spans: list[Span]) -> list[list[Span]]:
     return runs
 
 
-def _by_emphasis(
-    ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces
-) -> list[tuple[list[Span], Sample]]:
+def _proofread(ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces) -> Run:
+    """A run in which a look-alike replaces a letter wherever only that makes the face exact."""
+    face = typefaces.nearest(sample).face
+    errors = sample.whole.match(face).word_errors
+    if min(errors) > 2 * EXACT_ERROR and len(spans) > 1:
+        return spans, sample
+    corrected = list(spans)
+    for n, span in enumerate(spans):
+        if errors[n] > EXACT_ERROR and (options := look_alikes(span.text)):
+            coverage = ink.coverage(sample.color)
+            own, *others = (
+                Specimen(coverage, [span._replace(text=text)]).match(face).error
+                for text in (span.text, *options)
+            )
+            if min(others) < min(EXACT_ERROR, own / 3):
+                corrected[n] = span._replace(text=options[int(np.argmin(others))])
+    return (spans, sample) if corrected == spans else (corrected, _sample(ink, corrected))
+
+
+def _by_emphasis(ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces) -> list[Run]:
     """A run, cut where its words turn bold or italic."""
     if len(spans) < 2:
         return [(spans, sample)]
@@ -130,10 +157,11 @@ def _by_emphasis(
     plain = fonts.nearest_face(face.family, min(face.weight, 400))
     variants = [plain, fonts.nearest_face(face.family, 700)]
     if weights_of((face.family, True)):
-        variants.append(fonts.nearest_face(face.family, face.weight, True))
+        variants.append(face_of((face.family, True), face.weight))
     errors = np.array([sample.whole.match(variant).word_errors for variant in variants])
     ranked = np.sort(errors, axis=0)
-    sure = (ranked[0] < 0.62 * ranked[1]) & [sum(map(str.isalnum, s.text)) > 1 for s in spans]
+    margins = [(0, 0.4, 0.62)[min(2, sum(map(str.isalnum, span.text)))] for span in spans]
+    sure = ranked[0] < ranked[1] * margins
     choices, voters = errors.argmin(axis=0), np.flatnonzero(sure)
     if len(set(choices[voters])) < 2:
         return [(spans, sample)]
@@ -144,17 +172,19 @@ def _by_emphasis(
     return [(run, _sample(ink, run)) for run in runs]
 
 
-def _is_credible(sighting: _Sighting, match: Match) -> bool:
+def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
     """Whether to believe a reading. The less sure the reader, the better a face must cover it."""
-    text, confidence = sighting.main.text, sighting.reading.confidence
+    text, confidence, plain = sighting.main.text, sighting.reading.confidence, sighting.ink.plain
     letters = sum(2 if UNSPACED.match(c) else c.isalnum() for c in text)
     if not drawable(match.face, text):
         return False
-    if letters < 3:
-        return match.error < (0.2 if sighting.ink.plain and confidence > _SURE else 0.08)
     if confidence < _SURE:
-        return match.error < 0.12
-    return match.error < (0.6 if sighting.ink.plain else 0.35)
+        return match.error < (0.2 if letters > 2 and plain else 0.08)
+    if letters < 3:
+        return match.error < (0.3 if plain else 0.08)
+    # Small, short lettering on a photo is most often a label or a sign within it.
+    incidental = letters < 8 and match.size < page_px / 50
+    return match.error < (0.9 if plain else 0.08 if incidental else 0.5)
 
 
 def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Reading]:

@@ -1,5 +1,7 @@
 """One page, from its source to a sound draft with notes on what could not be kept."""
 
+import math
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -11,31 +13,29 @@ from anypage.engines.derender.lettering import Line
 from anypage.engines.derender.pdf_source import pdf_source
 from anypage.engines.derender.pixel_text import picture_source
 from anypage.engines.derender.source import Source
-from anypage.fitting import fit
-from anypage.quality import is_sound, min_text_size
+from anypage.quality import min_text_size
+
+_RETREATS = 2
 
 
 def rebuild(request: DerenderRequest, page: Page) -> Draft:
-    """The draft of one page."""
-    smallest = float(np.ceil(10 * min_text_size(page.canvas)) / 10)
+    """The draft of one page. Text that cannot be sound where it stood goes back to the picture."""
+    smallest = math.ceil(10 * min_text_size(page.canvas)) / 10
+    pixels = np.asarray(page.image)
     if is_pdf(request.data):
         source = pdf_source(request, page, smallest)
     else:
-        source = picture_source(np.array(page.image), smallest)
-    lines = [_at_least(line, smallest) for line in source.lines]
-    notes = _notes(
-        source, enlarged=sum(a is not b for a, b in zip(lines, source.lines, strict=True))
-    )
-    document, layout = assemble(replace(source, lines=lines), page.canvas)
-    provenance: dict[str, object] = {
-        "engine": "derender",
-        "page": page.number,
-        "text": source.origin,
-    }
-    if not is_sound(layout):
-        fitted = fit(document)
-        document, provenance["fitted"] = fitted.document, list(fitted.changes)
-    return Draft(document, tuple(notes), provenance)
+        source = picture_source(pixels, smallest)
+    enlarged = sum(line.style.size < smallest for line in source.lines)
+    source = replace(source, lines=[_at_least(line, smallest) for line in source.lines])
+    document, unsound = assemble(source, page.canvas)
+    for _ in range(_RETREATS):
+        if not unsound:
+            break
+        source = source.with_drawn(unsound, pixels)
+        document, unsound = assemble(source, page.canvas)
+    provenance = {"engine": "derender", "page": page.number, "text": source.origin}
+    return Draft(document, tuple(_notes(source, enlarged)), {**provenance})
 
 
 def _at_least(line: Line, size: float) -> Line:

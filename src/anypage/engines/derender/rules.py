@@ -13,6 +13,7 @@ from anypage.engines.derender.frames import Array, commonest, distance, runs, wi
 from anypage.engines.derender.lettering import Line, color_gap
 from anypage.engines.derender.panels import Copy
 from anypage.engines.derender.shapes import Edge, Panel
+from anypage.engines.derender.source import Source
 
 
 def find_rules(copy: Copy) -> None:
@@ -29,7 +30,19 @@ def find_rules(copy: Copy) -> None:
         copy.add(_rule(Box(box.y, box.x, box.h, box.w), edge, 3))
 
 
-def lift_underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
+def without_underlines(source: Source) -> Source:
+    """A source whose underlines belong to its words, and are gone from its plate."""
+    found = [_underlines(line, source.plate) for line in source.lines]
+    if not any(boxes for _, boxes in found):
+        return source
+    plate = source.plate.copy()
+    for _, boxes in found:
+        for rows, columns in (window(box, plate.shape) for box in boxes):
+            plate[rows, columns] = plate[min(rows.stop, len(plate) - 1), columns]
+    return replace(source.repainted(plate), lines=[line for line, _ in found])
+
+
+def _underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
     """A line with its underlined words marked, and where those underlines are on the plate."""
     size = line.style.size
     if line.angle:
@@ -58,12 +71,6 @@ def lift_underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
     return replace(line, words=tuple(words)), boxes
 
 
-def paint_out(plate: Array, box: Box) -> None:
-    """Cover a thin level box with the pixels just below it."""
-    rows, columns = window(box, plate.shape)
-    plate[rows, columns] = plate[min(rows.stop, len(plate) - 1), columns]
-
-
 def _rule(box: Box, edge: Edge, side: int) -> Panel:
     if edge.pattern == "solid":
         return Panel(box, Fill((edge.color,)), is_rule=True)
@@ -80,13 +87,13 @@ def _lines(lacking: Array, far: Array, plate: Array, unit: float) -> Iterator[tu
 
     marks = lacking.view(np.uint8)
     thin = marks - morphed(marks, cv2.MORPH_OPEN, 11, 5)
-    long = morphed(morphed(thin, cv2.MORPH_CLOSE, 0, 11), cv2.MORPH_OPEN, 0, 24)
+    long = morphed(morphed(thin, cv2.MORPH_CLOSE, 0, 19), cv2.MORPH_OPEN, 0, 24)
     for contour in cv2.findContours(long, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, w, h = cv2.boundingRect(contour)
         if h > 11 * unit or w < 5 * h:
             continue
         along = slice(x, x + w)
-        beside = marks[[max(0, y - 2), min(len(marks) - 1, y + h + 1)], along]
+        beside = marks[[max(0, y - 1), min(len(marks) - 1, y + h)], along]
         strengths = far[y : y + h, along].mean(axis=1)
         peak = y + int(strengths.argmax())
         drawn = far[peak, along] > np.percentile(far[peak, along], 90) / 2

@@ -8,6 +8,7 @@ from anypage.engines.derender.glyphs import shape
 from anypage.engines.derender.lettering import Line, Style, is_right_to_left
 from anypage.engines.derender.paragraphs import Paragraph, first_word_width
 
+_TIGHTEST_EM = -0.07  # any tighter, and letters run together
 _LONE_LINE_HEIGHT = 1.25  # ems, for a line that has yet to wrap
 
 
@@ -116,8 +117,8 @@ def _set_spacing(paragraph: Paragraph, known: list[tuple[float, float]]) -> None
     if abs(word) < 0.06 * size and gaps > 0:
         letter, word = excess / gaps, 0.0
     if gaps > 0 or spaces:
-        paragraph.letter_spacing = round(letter / size, 3) * size
-        paragraph.word_spacing = round(word / size, 2) * size
+        paragraph.letter_spacing = round(max(letter / size, _TIGHTEST_EM), 3) * size
+        paragraph.word_spacing = round(max(word / size, 2 * _TIGHTEST_EM), 2) * size
         known.append((paragraph.letter_spacing, paragraph.word_spacing))
 
 

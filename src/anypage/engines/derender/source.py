@@ -5,10 +5,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anypage.core.colors import contrast
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, commonest, distance, grown
+from anypage.engines.derender.frames import Array, commonest, distance, grown, holds, window
 from anypage.engines.derender.lettering import Line, color_gap
 
 _ENLARGEMENT = 1.4  # type too small to be sound is enlarged by at most this much
@@ -24,6 +25,32 @@ class Source(Struct, frozen=True):
     substitutions: list[str]
     noise: int
     origin: str  # of the text, for the record
+
+    def with_drawn(self, places: list[Box], page: Array) -> "Source":
+        """This source with the lines in some places put back, as `page` shows them."""
+        back = [line for line in self.lines if any(holds(b, line.core, 1) for b in places)]
+        mask = np.zeros(page.shape[:2], np.uint8)
+        for line in back:
+            mask[window(line.core, mask.shape, 0.3 * line.style.size)] = 1
+        lines = [line for line in self.lines if line not in back]
+        for line in lines:
+            mask[window(line.core, mask.shape, 0.1 * line.style.size)] = 0
+        changed = self.repainted(cv2.copyTo(page, mask, self.plate.copy()))
+        return replace(changed, lines=lines, unread=self.unread + places)
+
+    def repainted(self, plate: Array) -> "Source":
+        """This source with another plate, whose changes the sharp one also gets."""
+
+        def sharp() -> Array:
+            image = self.sharp()
+            size = image.shape[1::-1]
+            changed = grown(distance(self.plate, plate) > 0, 1).view(np.uint8)
+            merged: Array = cv2.copyTo(
+                cv2.resize(plate, size), cv2.resize(changed, size), image.copy()
+            )
+            return merged
+
+        return replace(self, plate=plate, sharp=sharp)
 
 
 def legible(line: Line, ground: Array, smallest_px: float) -> bool:

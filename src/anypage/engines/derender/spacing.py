@@ -4,6 +4,7 @@ The recogniser puts spaces into letter-spaced words, drops them beside dashes, a
 table cells; the gaps put all three right.
 """
 
+import re
 import unicodedata
 from itertools import pairwise
 
@@ -18,6 +19,8 @@ from anypage.engines.derender.specimens import Span
 
 _TIGHT = set(".,:;!?)]%’”'@/_")  # narrow marks, which only seem to stand apart
 _BULLETS = "•●▪■"
+_DASHES = "-–—"
+_LOOK_ALIKES = ("G&8", "1Il|/", "0Oo", "5S$", "·•")
 
 
 def tidied(reading: Reading) -> Reading:
@@ -26,16 +29,29 @@ def tidied(reading: Reading) -> Reading:
     def is_text(at: int) -> bool:
         character = reading.text[at]
         pictorial = unicodedata.category(character) == "So" and character not in "©®™°" + _BULLETS
-        return not (character.isspace() or pictorial or reading.confidences[at] < 0.4)
+        doubtful = reading.confidences[at] < (0.25 if character.isascii() else 0.4)
+        return not (character.isspace() or pictorial or doubtful)
 
     kept = [at for at in range(len(reading.text)) if is_text(at)]
     part = slice(kept[0], kept[-1] + 1) if kept else slice(0)
     text = reading.text[part]
     if not any(UNSPACED.match(c) and c < "\uff00" and c.isalpha() for c in text):
         text = "".join(unicodedata.normalize("NFKC", c)[0] if c >= "\uff00" else c for c in text)
+    text = re.sub(r"(?<=\d)ı|ı(?=\d)", "1", text)  # an old-style figure
     return replace(
         reading, text=text, places=reading.places[part], confidences=reading.confidences[part]
     )
+
+
+def look_alikes(word: str) -> list[str]:
+    """The words that differ from this by one character that the reader often mistakes."""
+    return [
+        word[:at] + other + word[at + 1 :]
+        for at, character in enumerate(word)
+        for group in _LOOK_ALIKES
+        if character in group
+        for other in group.replace(character, "")
+    ][:8]
 
 
 def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
@@ -44,16 +60,23 @@ def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
     rows = np.flatnonzero(ink.own.any(axis=1))
     height = float(rows[-1] - rows[0] + 1)
     at = [n for n, character in enumerate(reading.text) if not character.isspace()]
-    letters = [reading.text[n] for n in at]
-    gaps = _gaps(marks, np.array([reading.places[n] for n in at]) - ink.patch.x)
+    places = np.array([reading.places[n] for n in at]) - ink.patch.x
+    letters = [
+        _dash(ink.own, marks, place, height) or reading.text[n]
+        if reading.text[n] in _DASHES
+        else reading.text[n]
+        for n, place in zip(at, places, strict=True)
+    ]
+    gaps = _gaps(marks, places)
     widths = [stop - start for start, stop in gaps]
     usual = min(float(np.percentile(widths, 40)), 0.9 * height) if len(widths) > 2 else 0.1 * height
     peaks = coverage.max(axis=0)
     texts: list[list[Span]] = [[]]
     word, left = letters[0], marks[0][0]
     for n, (start, stop) in enumerate(gaps):
-        read = at[n + 1] > at[n] + 1
         gap = (stop - start) / height
+        read = at[n + 1] > at[n] + 1
+        read &= not (0 < gap < 0.2 and reading.confidences[at[n] + 1] < 0.7)
         divided = gap > 0.3 and ink.foreign[rows[0] : rows[-1], start:stop].mean(axis=0).max() > 0.4
         apart = divided or gap > max(1.35, 2.6 * usual / height + 0.4)
         if not (apart or _is_space(letters[n], letters[n + 1], read, gap, usual / height)):
@@ -61,11 +84,11 @@ def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
         elif not gap:
             word += " " + letters[n + 1]  # slanted words overlap, and are measured as one
         else:
-            texts[-1].append(_span(word, left, start, peaks, height))
+            texts[-1].append(_span(word, left, start, peaks))
             word, left = letters[n + 1], stop
             if apart:
                 texts.append([])
-    texts[-1].append(_span(word, left, marks[-1][1], peaks, height))
+    texts[-1].append(_span(word, left, marks[-1][1], peaks))
     return texts
 
 
@@ -91,15 +114,23 @@ def _is_space(before: str, after: str, read: bool, gap: float, usual: float) -> 
     if UNSPACED.match(before) or UNSPACED.match(after):
         return gap > usual + 0.75
     narrow = after in _TIGHT or before in _TIGHT or "1" in (before, after)
-    dashed = bool({before, after} & set("-–—·•|"))
-    return gap > 1.7 * usual + (0.19 if dashed else 0.45 if narrow else 0.27)
+    divider = (
+        0.08 if {before, after} & set("·•|") else 0.19 if {before, after} & set(_DASHES) else 0
+    )
+    return gap > 1.7 * usual + (divider or (0.45 if narrow else 0.27))
 
 
-def _span(text: str, left: int, right: int, peaks: Array, height: float) -> Span:
+def _span(text: str, left: int, right: int, peaks: Array) -> Span:
     """A word with its edges to a fraction of a pixel."""
-    if text in ("-", "–", "—"):
-        length = (right - left) / height
-        text = "-" if length < 0.5 else "–" if length < 0.95 else "—"
     start = left + 1 - float(peaks[max(0, left - 1) : left + 1].sum())
     stop = right - 1 + float(peaks[right - 1 : right + 1].sum())
     return Span(text, start, max(stop, start + 0.5))
+
+
+def _dash(own: Array, marks: list[tuple[int, int]], place: float, height: float) -> str:
+    """The dash that is as long as the bar near a place, if it stands clear of its neighbours."""
+    start, stop = min(marks, key=lambda mark: abs(sum(mark) / 2 - place))
+    if np.count_nonzero(own[:, start:stop].any(axis=1)) > 0.3 * height:
+        return ""
+    length = (stop - start) / height
+    return "–" if 0.6 < length < 0.9 else "—" if length > 1.05 else ""

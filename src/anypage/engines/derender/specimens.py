@@ -12,6 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from msgspec import Struct
+from numpy.lib.stride_tricks import as_strided
 
 from anypage.engines.derender.frames import Array
 from anypage.engines.derender.glyphs import Shaped, draw, shape
@@ -19,6 +20,8 @@ from anypage.resources import fonts
 from anypage.resources.fonts import Face
 
 Cut = tuple[str, bool]  # a family, and whether it is italic
+#: Up to this error a face is taken for the original, and beyond it for a stand-in.
+EXACT_ERROR = 0.04
 _SPREAD_PX = 6.5  # larger ink is scaled down to this, which is about 30 px to the em
 _BLUR_PX = 0.7
 _HEAD_LETTERS = 16
@@ -66,6 +69,7 @@ class Specimen:
             )
         self._ink = cv2.GaussianBlur(ink * 255, (5, 5), _BLUR_PX)
         self._energy = np.einsum("ij,ij->j", self._ink, self._ink)
+        self._evenness = _evenness(self._ink)
         self._starts = [max(0, int(span.left * self._scale) - 1) for span in self._spans]
         self._matches: dict[Face, Match] = {}
 
@@ -77,11 +81,11 @@ class Specimen:
 
     def match_cut(self, cut: Cut) -> Match:
         """The comparison with the weight of a family that has about as much ink."""
-        face = fonts.nearest_face(cut[0], 400, cut[1])
+        face = face_of(cut, 400)
         for _ in range(2):
             size, _, area = self._setting([shape(face, span.text) for span in self._spans])
             wanted = face.weight + _WEIGHT_PER_AREA * math.log(self._area / (area * size**2))
-            face = min(weights_of(cut), key=lambda other: abs(other.weight - wanted))
+            face = face_of(cut, wanted)
         return self.match(face)
 
     def best(self, cuts: Iterable[Cut]) -> Match:
@@ -113,24 +117,49 @@ class Specimen:
         drawn = cv2.GaussianBlur(drawn.astype(np.float32), (5, 5), _BLUR_PX)
         energy = self._energy + np.einsum("ij,ij->j", drawn, drawn) + 1e-3
         wrong = energy - 2 * np.einsum("ij,ij->j", drawn, self._ink)
+        # Any heavy face covers any dense ink; only what varies along the line is evidence.
+        energy *= 1 - (self._evenness + _evenness(drawn)) / energy.sum()
         each = np.add.reduceat(wrong, self._starts) / np.add.reduceat(energy, self._starts)
         seen = sum(span.right - span.left for span in self._spans)
         by_width = seen / max(sum(word.right - word.left for word in words), 0.01)
         error = float(wrong.sum() / energy.sum())
+        if error > EXACT_ERROR:
+            drifting = float(self._misfit_with_drift(drawn, size * self._scale) / energy.sum())
+            error = min(error, EXACT_ERROR + 0.8 * drifting + 0.1 * error)
         return Match(face, size, by_width, baseline - 2, error, tuple(each.tolist()))
+
+    def _misfit_with_drift(self, drawn: Array, size: float) -> float:
+        """The misfit if each letter may slide a little, as a stand-in's differ in width."""
+        reach, width = min(6, max(1, round(size / 5))), drawn.shape[1]
+        padded = cv2.copyMakeBorder(drawn, 0, 0, reach, reach, cv2.BORDER_CONSTANT)
+        slid = as_strided(padded, (2 * reach + 1, *drawn.shape), (4, *padded.strides))
+        own = as_strided(np.einsum("ij,ij->j", padded, padded), (len(slid), width), (4, 4))
+        wrong = self._energy + own - 2 * np.einsum("sij,ij->sj", slid, self._ink)
+        letters = np.arange(0, width, max(2, round(0.7 * size)))
+        return float(np.add.reduceat(wrong, letters, axis=1).min(axis=0).sum())
 
 
 def cost(match: Match) -> float:
     """A match's error, and more for what designers seldom do: crowd letters, use odd weights."""
     stretch = math.log(max(match.size_by_width / match.size, 0.01))
-    crowding = max(0.0, -stretch - 0.04) * 0.5 + min(abs(stretch), 0.15) * 0.08
-    return match.error * (1 if match.face.weight in (400, 700) else 1.08) + crowding
+    crowding = max(0.0, -stretch - 0.04) * 0.6 + min(abs(stretch), 0.15) * 0.1
+    oddness = (0 if match.face.weight in (400, 700) else 0.08) + 1.5 * min(abs(stretch), 0.3)
+    return match.error * (1 + oddness) + crowding
 
 
 @cache
 def weights_of(cut: Cut) -> tuple[Face, ...]:
-    """The faces of one family and slant."""
-    return tuple(face for face in fonts.faces(cut[0]) if face.italic == cut[1])
+    """The faces of one family and slant. A browser slants a family that has no italic."""
+    family, italic = cut
+    faces = fonts.faces(family)
+    own = tuple(face for face in faces if face.italic == italic)
+    slantable = fonts.FAMILIES[family] in ("sans", "condensed")
+    return own or tuple(face._replace(italic=True) for face in faces if slantable)
+
+
+def face_of(cut: Cut, weight: float) -> Face:
+    """The face of a family and slant that is nearest in weight."""
+    return min(weights_of(cut), key=lambda face: abs(face.weight - weight))
 
 
 def cuts_for(text: str) -> list[Cut]:
@@ -148,3 +177,9 @@ def head_of(spans: Sequence[Span]) -> list[Span]:
     """As many of the first words as it takes to tell faces apart."""
     letters = np.cumsum([len(span.text) for span in spans])
     return list(spans[: np.searchsorted(letters, _HEAD_LETTERS) + 1])
+
+
+def _evenness(ink: Array) -> float:
+    """The energy that ink would have if each row were spread evenly."""
+    rows = ink.sum(axis=1)
+    return float(rows @ rows) / float(ink.shape[1])

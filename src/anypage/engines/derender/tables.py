@@ -74,7 +74,11 @@ def _row_of(block: Block) -> Block | None:
         return None
     worded = sum(bool(cell.paragraphs) for cell in block.children)
     ruled = all(cell.panel and any(cell.panel.edges) for cell in block.children)
-    simple = all(len(cell.paragraphs) <= 4 for cell in block.children)
+    # Cards and whole columns of text hold more than a cell does.
+    simple = ruled or all(len(c.paragraphs) <= (2 if c.panel else 3) for c in block.children)
+    simple &= not any(
+        c.panel and any(c.panel.radii) and len(c.paragraphs) > 2 for c in block.children
+    )
     return block if simple and (worded >= 2 or ruled) else None
 
 

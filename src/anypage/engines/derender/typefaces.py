@@ -11,12 +11,18 @@ from msgspec import Struct
 
 from anypage.core.layout import RGB
 from anypage.engines.derender.lettering import Style, color_gap
-from anypage.engines.derender.specimens import Cut, Match, Specimen, cost, cuts_for, weights_of
+from anypage.engines.derender.specimens import (
+    EXACT_ERROR,
+    Cut,
+    Match,
+    Specimen,
+    cost,
+    cuts_for,
+    weights_of,
+)
 
 _SEARCHES = 24  # of every family; a page with more typefaces than this reuses those found
-_SAME_COLOR = 30
-#: Up to this error a face is taken for the original, and beyond it for a stand-in.
-EXACT_ERROR = 0.045
+_SAME_COLOR = 22
 
 
 class Sample(Struct, frozen=True, eq=False):
@@ -33,31 +39,41 @@ class Typefaces:
     """The families found on one page so far."""
 
     def __init__(self) -> None:
-        self._errors: dict[Cut, float] = {}  # the worst that a full search has settled for
-        self._searches = 0
+        self._cuts: set[Cut] = set()
+        self._searched: list[tuple[RGB, Match]] = []
 
     def identify(self, sample: Sample) -> Match:
         """The best face for a sample, from a new family only if that is clearly better."""
         specimen, possible = sample.head, cuts_for(sample.text)
-        known = [cut for cut in possible if cut in self._errors]
+        known = [cut for cut in possible if cut in self._cuts]
         familiar = specimen.best(known) if known else None
-        if familiar:
-            settled = familiar.error < max(0.02, 1.25 * self._errors[_cut_of(familiar)])
-            if settled or self._searches >= _SEARCHES:
-                return familiar
-        self._searches += 1
+        if familiar and self._is_settled(sample, familiar):
+            return familiar
         best = specimen.best(possible)
         related = any(family == best.face.family for family, _ in known)
-        margin = 0.9 if related else 0.75 if specimen.letters > 5 else 0.6
-        if familiar and cost(best) > margin * cost(familiar) - 0.003:
+        margin = 0.85 if related else 0.75 if specimen.letters > 5 else 0.6
+        if best.error > EXACT_ERROR:
+            margin -= 0.1
+        if familiar and cost(best) > margin * cost(familiar) - 0.005:
             best = familiar
-        self._errors[_cut_of(best)] = max(min(best.error, 0.12), self._errors.get(_cut_of(best), 0))
+        self._cuts.add(_cut_of(best))
+        self._searched.append((sample.color, best))
         return best
 
     def nearest(self, sample: Sample) -> Match:
         """The best face for a sample among the families already found."""
-        known = [cut for cut in cuts_for(sample.text) if cut in self._errors]
+        known = [cut for cut in cuts_for(sample.text) if cut in self._cuts]
         return sample.head.best(known) if known else self.identify(sample)
+
+    def _is_settled(self, sample: Sample, match: Match) -> bool:
+        """Whether a match is exact, or as good as searching found for text of this look."""
+        alike = [
+            found.error
+            for color, found in self._searched
+            if color_gap(color, sample.color) < 50 and abs(found.size / match.size - 1) < 0.1
+        ]
+        enough = 1.5 * max(alike) if len(alike) > 1 else 0
+        return match.error < max(0.6 * EXACT_ERROR, enough) or len(self._searched) >= _SEARCHES
 
 
 def shared_styles(samples: list[Sample], typefaces: Typefaces) -> dict[Sample, Style]:
@@ -97,7 +113,7 @@ def _misfit(sample: Sample, leader: Match) -> float:
 def _belongs(sample: Sample, own: Match, leader: Match, members: list[Sample]) -> bool:
     first = members[0]
     thin = 2 if leader.size < 22 else 1  # thin strokes never show their full colour
-    if color_gap(sample.color, first.color) > thin * _SAME_COLOR * 0.75:
+    if color_gap(sample.color, first.color) > thin * _SAME_COLOR:
         return False
     if abs(math.log(own.size / leader.size)) > 0.3 or bool(sample.shadow) != bool(first.shadow):
         return False
@@ -105,9 +121,12 @@ def _belongs(sample: Sample, own: Match, leader: Match, members: list[Sample]) -
         return sample.whole.letters < 6 and abs(math.log(own.size / leader.size)) < 0.1
     match = sample.head.match(leader.face)
     # A stand-in's proportions differ from the original's, so its size varies with the letters.
-    slack = 0.03 + min(leader.error, 0.15) / 2 + 0.06 / sample.whole.letters
+    slack = 0.03 + min(leader.error, 0.15) / 2.5 + 0.06 / sample.whole.letters
     same_size = abs(math.log(sample.whole.match(leader.face).size / leader.size)) < slack
-    return same_size and match.error < 1.4 * own.error + 0.012
+    if own.error < EXACT_ERROR:
+        return same_size and match.error < 1.4 * own.error + 0.015
+    heavier = sample.head.match_cut(_cut_of(leader)).face.weight - leader.face.weight
+    return same_size and abs(heavier) < 200 and match.error < 1.7 * own.error + 0.03
 
 
 def _consensus(leader: Match, members: list[Sample]) -> Style:
