@@ -40,6 +40,7 @@ _TYPE = {
     "text-decoration-line": "none",
     "text-wrap": "wrap",
     "letter-spacing": "normal",
+    "font-variant-numeric": "normal",
     "white-space-collapse": "collapse",
     "writing-mode": "horizontal-tb",
     "direction": "ltr",
@@ -55,17 +56,18 @@ FLAT_STYLES = tuple(
 )
 _RGB = re.compile(r"rgb\((\d+), (\d+), (\d+)\)")
 _GENERATED = re.compile(r":(?:before|after|first-letter|first-line|marker)\b")
+_Number = int | float  # a whole number stays one, since each ".0" is two more tokens to learn
 
 
 class Element(Struct, frozen=True, omit_defaults=True):
     """One layer. Its box is the one it has before it turns by `angle` degrees clockwise."""
 
     type: Literal["box", "text", "image"]
-    left: float
-    top: float
-    width: float
-    height: float
-    angle: float = 0
+    left: _Number
+    top: _Number
+    width: _Number
+    height: _Number
+    angle: _Number = 0
     text: str = ""
     src: str = ""
     alt: str = ""
@@ -119,8 +121,8 @@ def paragraphs(layout: Layout) -> dict[int, str]:
 
 
 def flatten(document: Document, layout: Layout) -> FlatPage | None:
-    """A strict-dialect page as layers; None if it has generated content, which has no box."""
-    if _GENERATED.search(document.html):
+    """A strict-dialect page as layers; None if it has generated content or distorted boxes."""
+    if _GENERATED.search(document.html) or any(_distorts(node.style) for node in layout.nodes):
         return None
     words = paragraphs(layout)
     pictures = {picture.node: picture for picture in layout.pictures}
@@ -184,10 +186,19 @@ def _contexts(layout: Layout) -> list[_Context]:
 
 def _angle(style: dict[str, str]) -> float:
     angle = float(style["rotate"].split()[-1].removesuffix("deg").replace("none", "0"))
-    if style["transform"].startswith("matrix("):
-        across, down = map(float, style["transform"][7:].split(",")[:2])
-        angle += math.degrees(math.atan2(down, across))
-    return angle
+    across, down, *_ = _matrix(style)
+    return angle + math.degrees(math.atan2(down, across))
+
+
+def _matrix(style: dict[str, str]) -> list[float]:
+    values = style["transform"].partition("(")[2].removesuffix(")") or "1,0,0,1,0,0"
+    return [float(value) for value in values.split(",")]
+
+
+def _distorts(style: dict[str, str]) -> bool:
+    """Whether an element's transform does more than move and turn it."""
+    a, b, c, d, *_ = _matrix(style)
+    return max(abs(a - d), abs(b + c), abs(math.hypot(a, b) - 1)) > 0.001
 
 
 def _unturned(bounds: Box, style: dict[str, str], angle: float) -> Box:

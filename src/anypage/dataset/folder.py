@@ -39,7 +39,8 @@ class Folder:
     @property
     def address(self) -> str:
         """The same for every spelling of the folder's location."""
-        return str(self._files.unstrip_protocol(self._root))
+        local = getattr(self._files, "local_file", False)
+        return os.path.realpath(self._root) if local else self._files.unstrip_protocol(self._root)
 
     def exists(self, path: str) -> bool:
         return bool(self._files.exists(self._full(path)))

@@ -4,15 +4,17 @@ import io
 import tarfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import product
 
 import msgspec
 from msgspec import Struct
 
 from anypage.dataset.folder import Folder
-from anypage.dataset.schema import Row, arrow_schema
+from anypage.dataset.schema import SPLITS, Row, arrow_schema
 
 # Small groups keep a shuffled read cheap.
 _ROWS_PER_GROUP = 32
+_EXTENSIONS = {"data": "parquet", "renders": "tar", "assets": "tar"}
 
 
 class Entry(Struct, frozen=True):
@@ -31,6 +33,9 @@ class ShardWriter:
         self._suffix = f"{number:04}-of-{total:04}"
         self._archives: dict[str, tarfile.TarFile] = {}
         self._rows: dict[str, list[Row]] = {}
+        # An interrupted try at this shard may have filled a split that this one will not.
+        for kind, split in product(_EXTENSIONS, SPLITS):
+            folder.remove(self._path(kind, split))
 
     def add(self, entry: Entry) -> None:
         """Add an entry to the split that its row names."""
@@ -43,10 +48,10 @@ class ShardWriter:
 
     def write_tables(self) -> None:
         for split, rows in self._rows.items():
-            write_table(self._folder, self._path("data", split, "parquet"), rows)
+            write_table(self._folder, self._path("data", split), rows)
 
     def _store(self, kind: str, split: str, members: dict[str, bytes]) -> None:
-        path = self._path(kind, split, "tar")
+        path = self._path(kind, split)
         if path not in self._archives:
             file = self._files.enter_context(self._folder.writing(path))
             self._archives[path] = self._files.enter_context(tarfile.TarFile(None, "w", file))
@@ -55,8 +60,8 @@ class ShardWriter:
             member.size = len(data)
             self._archives[path].addfile(member, io.BytesIO(data))
 
-    def _path(self, kind: str, split: str, extension: str) -> str:
-        return f"{kind}/{split}/{split}-{self._suffix}.{extension}"
+    def _path(self, kind: str, split: str) -> str:
+        return f"{kind}/{split}/{split}-{self._suffix}.{_EXTENSIONS[kind]}"
 
 
 @contextmanager

@@ -53,6 +53,7 @@ class Attempt(Struct, frozen=True):
     metadata: Metadata = Metadata()
     origin: tuple[str, int] | None = None  # the file, and the page of it, to annotate
     document: Document | None = None
+    zooms: dict[str, float] = {}  # how much the page enlarges each of its own pictures
     provenance: dict[str, object] = {}
     repaired: bool = False
     reasons: dict[str, str] = {}  # each rule that it breaks, and how

@@ -71,7 +71,7 @@ def _write_gallery(folder: Folder, kept: int, *, renders: bool) -> None:
         for row in (rows[index] for index in range(len(rows)) if start + index in chosen):
             if renders:
                 folder.write(f"gallery/{row.idx}.png", dataset.render(row))
-            figures.append((row.category, _figure(row)))
+            figures.append((row.category, _figure(row, renders=renders)))
         start += len(rows)
     page = _template("gallery.html").substitute(
         shown=len(figures),
@@ -81,12 +81,12 @@ def _write_gallery(folder: Folder, kept: int, *, renders: bool) -> None:
     folder.write("gallery/index.html", page.encode())
 
 
-def _figure(row: Row) -> str:
+def _figure(row: Row, *, renders: bool) -> str:
     fields = {
         name: getattr(row, name)
         for name in ("idx", "split", "width", "height", "category", "intention", "html")
     }
-    fields["styles"] = ", ".join(row.styles)
+    fields |= {"styles": ", ".join(row.styles), "hidden": "" if renders else " hidden"}
     return _template("figure.html").substitute({k: html.escape(str(v)) for k, v in fields.items()})
 
 

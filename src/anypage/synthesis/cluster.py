@@ -33,9 +33,9 @@ def ray_runner(stages: Sequence[Stage], address: str) -> Iterator[Runner]:
     with _connected(address) as variables:
         import ray
 
-        if (gpus := max(stage.gpus for stage in stages)) > ray.cluster_resources().get("GPU", 0):
-            if address == LOCAL:
-                raise InputError(f"This machine lacks {gpus:g} GPU; leave --image-gpus out.")
+        gpus = max(stage.gpus for stage in stages)
+        if address == LOCAL and gpus > ray.cluster_resources().get("GPU", 0):
+            raise InputError(f"This machine lacks {gpus:g} GPU; leave --image-gpus out.")
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.enable_progress_bars = False

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from anypage.resources.catalog.categories import Category, categories, find_cate
 from anypage.resources.catalog.styles import find_style, styles
 from anypage.synthesis.attempts import Attempt, Metadata
 from anypage.synthesis.content import Copy, write_copy
+from anypage.synthesis.metadata import inferred_look
 
 _OWN_STYLE = 0.4  # the share of pages in one of their category's usual styles; the rest take any
 _OWN_SIZE = 0.6  # likewise; the rest are stretched a little, so that no model learns a few sizes
@@ -88,26 +90,33 @@ def _description(category: Category, outline: Outline) -> str:
     return " ".join([*sentences, f"It holds {', '.join(parts)}."] if parts else sentences)
 
 
+def _given(metadata: Metadata, seed: int) -> tuple[Metadata, Copy, Look]:
+    """Content for the user's own metadata, whose labels need not be the catalog's."""
+    look = inferred_look(metadata)
+    category = find_category(look.category)
+    about = " ".join((metadata.intention, metadata.description, *metadata.topics))
+    copy = write_copy(category, seed, about)
+    known = []
+    for name in metadata.styles:
+        with suppress(InputError):
+            known.append(find_style(name).name)
+    metadata = replace(
+        metadata,
+        intention=metadata.intention or copy.intention,
+        description=metadata.description or _description(category, copy.outline),
+    )
+    return metadata, copy, Look(category.name, tuple(known) or look.styles)
+
+
 def _composed(attempt: Attempt) -> Attempt:
-    given = attempt.metadata
-    try:
-        if given.category:
-            about = " ".join((given.intention, given.description, *given.topics))
-            category = find_category(given.category)
-            copy = write_copy(category, attempt.page_seed, about)
-            metadata = replace(
-                given,
-                intention=given.intention or copy.intention,
-                description=given.description or _description(category, copy.outline),
-            )
-        else:
-            metadata, copy = _sampled(attempt.page_seed)
-        names = tuple(find_style(name).name for name in metadata.styles)
-    except InputError as error:
-        return attempt.rejected("metadata", str(error))
+    if attempt.metadata.category:
+        metadata, copy, look = _given(attempt.metadata, attempt.page_seed)
+    else:
+        metadata, copy = _sampled(attempt.page_seed)
+        look = Look(metadata.category, metadata.styles)
     attempt = replace(attempt, metadata=metadata)
     outline, photos = _with_photo(copy, random.Random(attempt.seed))
-    look = Look(metadata.category, names, metadata.canvas, seed=attempt.seed)
+    look = replace(look, canvas=metadata.canvas, seed=attempt.seed)
     try:
         draft = design(outline, photos, look, effort="quick")[0]
     except InputError as error:

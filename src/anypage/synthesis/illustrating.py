@@ -1,21 +1,22 @@
 """The image stage: a picture for each placeholder, and every picture as the PNG that is stored."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from anypage.browser.vectors import rasterise_each
 from anypage.core.document import Asset
 from anypage.core.errors import ModelError
 from anypage.core.pictures import SVG, encode_image, open_image
-from anypage.engines.model.previews import rasterise
 from anypage.images import Wanted, fill_placeholders, open_source
 from anypage.synthesis.attempts import Attempt, Stage
 
 # Pages whose pictures are requested at once. A local pipeline paints one picture at a time.
 _LIMITS = {"diffusers": 1, "openai": 2}
+_LONGEST_DRAWING = 1600
 _source = lru_cache(maxsize=1)(open_source)
 
 
@@ -49,10 +50,15 @@ def illustrate(attempts: Sequence[Attempt], *, spec: str) -> list[Attempt]:
 
 
 def encode(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Turn every picture into a PNG of the same size, so that nothing moves."""
-    pages = (attempt.draft for attempt in attempts)
-    encoded = (replace(p, assets={n: _png(a) for n, a in p.assets.items()}) for p in pages)
-    return [replace(a, document=page) for a, page in zip(attempts, encoded, strict=True)]
+    """Turn every picture into a PNG. A page's own SVG gets the pixels that it is shown with."""
+    drawings = [
+        (asset, _longest_side(asset, attempt.zooms.get(name)))
+        for attempt in attempts
+        for name, asset in attempt.draft.assets.items()
+        if asset.mime == SVG
+    ]
+    drawn = rasterise_each(drawings)
+    return [_with_pngs(attempt, drawn) for attempt in attempts]
 
 
 def _illustrated(attempt: Attempt, spec: str) -> Attempt:
@@ -68,7 +74,16 @@ def _illustrated(attempt: Attempt, spec: str) -> Attempt:
     return replace(attempt, document=document).noting(images=source_name(spec))
 
 
-def _png(picture: Asset) -> Asset:
-    if picture.mime == SVG:
-        return rasterise(picture)
-    return picture if picture.mime == "image/png" else encode_image(open_image(picture.data))
+def _longest_side(drawing: Asset, zoom: float | None) -> int | None:
+    side = max(drawing.width, drawing.height)
+    return min(round(side * zoom), _LONGEST_DRAWING) if zoom else None
+
+
+def _with_pngs(attempt: Attempt, drawn: Iterator[Asset]) -> Attempt:
+    def png(picture: Asset) -> Asset:
+        if picture.mime == SVG:
+            return next(drawn)
+        return picture if picture.mime == "image/png" else encode_image(open_image(picture.data))
+
+    assets = {name: png(asset) for name, asset in attempt.draft.assets.items()}
+    return replace(attempt, document=replace(attempt.draft, assets=assets))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from anypage.core.errors import ModelError
 from anypage.dataset.folder import Folder
-from anypage.models import Message, ModelSettings, NoVisionError, Reply, open_model
+from anypage.models import AnswerError, Message, ModelSettings, NoVisionError, Reply, open_model
 
 CALLS = ".work/calls"
 _PROBE = [Message("user", ("Reply with the word OK.",))]
@@ -25,7 +25,7 @@ def call_path(*key: object) -> str:
 
 
 def identity(model: ModelSettings) -> dict[str, object]:
-    """The settings that decide a model's answers. Its server may move, so the address is not one."""
+    """The settings that decide a model's answers. A server may move, so its address is none."""
     names = ("model", "prompt_form", "temperature", "max_tokens")
     return {name: getattr(model, name) for name in names if getattr(model, name) is not None}
 
@@ -51,7 +51,9 @@ def ask(
         outcome = next(open_model(model).complete_each([messages], seed=seed, json=json))
         if isinstance(outcome, Reply):
             folder.write(path, msgspec.json.encode(outcome))
-        elif isinstance(outcome, NoVisionError) or not _answers(model):
+        elif isinstance(outcome, NoVisionError) or (
+            not isinstance(outcome, AnswerError) and not _answers(model)
+        ):
             raise outcome
         return outcome
 

@@ -13,10 +13,11 @@ from anypage.core.errors import InputError, ModelError
 from anypage.core.files import StrPath, read_bytes, read_text
 from anypage.core.pages import open_pdf, read_pages
 from anypage.core.pictures import encode_image
-from anypage.core.requests import DerenderRequest, MakeRequest
+from anypage.core.requests import DerenderRequest, Look, MakeRequest
 from anypage.dataset.folder import Folder
 from anypage.models import ModelSettings
 from anypage.prompts import annotation_messages, read_annotation
+from anypage.resources.catalog.categories import find_category
 from anypage.synthesis.attempts import Attempt, Metadata
 from anypage.synthesis.journal import ask
 
@@ -54,6 +55,18 @@ def annotate(attempts: Sequence[Attempt], *, model: ModelSettings, folder: Folde
 def complete_metadata(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Infer the category, styles and size that the user's metadata leaves out."""
     return [replace(attempt, metadata=_completed(attempt.metadata)) for attempt in attempts]
+
+
+def inferred_look(metadata: Metadata) -> Look:
+    """The catalog's category, styles and size that a page's metadata suggests."""
+    from anypage.engines.reading import read_brief
+
+    try:
+        look = Look(find_category(metadata.category).name)
+    except InputError:
+        look = Look()
+    words = (metadata.category, *metadata.styles, metadata.intention, metadata.description)
+    return read_brief(MakeRequest(". ".join(filter(None, words)), look=look)).look
 
 
 def _documents(folder: Path) -> Iterator[tuple[str, int]]:
@@ -94,10 +107,7 @@ def _annotated(attempt: Attempt, model: ModelSettings, folder: Folder) -> Attemp
 def _completed(metadata: Metadata) -> Metadata:
     if metadata.category and metadata.styles and metadata.width:
         return metadata
-    from anypage.engines.reading import read_brief
-
-    brief = f"{metadata.category}. {metadata.intention} {metadata.description}".strip(". ")
-    look = read_brief(MakeRequest(brief)).look
+    look = inferred_look(metadata)
     canvas = metadata.canvas if metadata.width else look.canvas
     assert canvas is not None
     return replace(

@@ -42,7 +42,7 @@ class Plan(Struct, frozen=True, kw_only=True):
         return not (self.model or self.annotator or illustrating.uses_model(self.image_source))
 
     def settings(self) -> dict[str, object]:
-        """What decides the rows. No path, address or key is among it."""
+        """What decides the rows. It is published with them, so it has no server's address."""
         code: object = identity(self.model) if self.model else "composer"
         return {
             "count": self.count,

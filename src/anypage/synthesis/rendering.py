@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from msgspec.structs import asdict, replace
 
@@ -17,6 +18,7 @@ from anypage.synthesis.attempts import Attempt
 from anypage.synthesis.cleaning import broken_rules, is_fittable
 from anypage.synthesis.traits import traits_of
 
+_VERSION = version("anypage")
 _STYLES = tuple({*STRICT_STYLES, *FLAT_STYLES})
 
 
@@ -58,21 +60,30 @@ def render(attempts: Sequence[Attempt], *, renders: bool) -> list[Attempt]:
 def _judged(attempts: Sequence[Attempt]) -> list[Attempt]:
     layouts = measure([attempt.draft for attempt in attempts], styles=STRICT_STYLES)
     return [
-        replace(attempt, reasons=broken_rules(layout))
+        replace(attempt, reasons=broken_rules(layout), zooms=_zooms(attempt.draft, layout))
         for attempt, layout in zip(attempts, layouts, strict=True)
     ]
 
 
+def _zooms(document: Document, layout: Layout) -> dict[str, float]:
+    zooms: dict[str, float] = {}
+    for picture in layout.pictures:
+        if asset := document.assets.get(picture.src):
+            zoom = max(picture.box.w / asset.width, picture.box.h / asset.height)
+            zooms[picture.src] = max(zoom, zooms.get(picture.src, 0))
+    return zooms
+
+
 def _finished(attempt: Attempt, document: Document, layout: Layout, shot: bytes) -> Attempt:
     traits = traits_of(layout)
-    provenance = attempt.provenance | {"seed": attempt.seed, "structure": traits.structure}
+    facts = {"seed": attempt.seed, "structure": traits.structure, "anypage": _VERSION}
     row = Row(
         idx=attempt.idx,
         page_id=attempt.page_id,
         variation=attempt.variation,
         html=document.html,
         repaired=attempt.repaired,
-        provenance=json.dumps(provenance, ensure_ascii=False),
+        provenance=json.dumps(attempt.provenance | facts, ensure_ascii=False),
         **asdict(attempt.metadata),
     )
     pictures = tuple(asset.data for asset in document.assets.values())

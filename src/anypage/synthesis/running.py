@@ -106,7 +106,7 @@ def synth(
         folder.discard_unfinished()
         ledger = Ledger(folder)
         if ledger.kept < count:
-            with _runner(plan, folder, ray) as run:
+            with _runner(plan, folder, ray) as run, _resumable():
                 _fill(folder, plan, ledger, run)
         summary = ledger.summary()
         write_card(folder, manifest.settings, summary)
@@ -128,6 +128,8 @@ def _check(plan: Plan, reads_documents: bool, ray: str | None) -> None:
         raise InputError("--annotator reads a folder of documents; name one with --metadata.")
     if plan.image_gpus and not (ray and plan.image_gpus > 0):
         raise InputError("--image-gpus asks Ray for a share of a GPU; add --ray, or leave it out.")
+    if plan.model and (plan.model.mode != "html" or plan.model.best_of > 1):
+        raise InputError("synth keeps each page as the model wrote it; drop --mode and --best-of.")
     for model in filter(None, (plan.model, plan.annotator)):
         if not (ray and model.is_local):
             open_model(model)  # a missing key or checkpoint is no fault of any one row
@@ -143,6 +145,15 @@ def _alone_in(folder: Folder) -> Iterator[None]:
             yield
     except Timeout as error:
         raise InputError(f"Another run is writing to {folder}; wait for it, or stop it.") from error
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except (AnypageError, KeyboardInterrupt):
+        log.info("\nStopping. Finished shards and model calls are kept; the same command resumes.")
+        raise
 
 
 def _runner(plan: Plan, folder: Folder, ray: str | None) -> AbstractContextManager[Runner]:

@@ -12,7 +12,7 @@ from anypage.core.outline import Block, Item, Outline
 from anypage.resources.catalog.categories import Category
 from anypage.synthesis.content import library
 from anypage.synthesis.content.grammar import Grammar
-from anypage.synthesis.content.library import BlockPattern, PagePattern
+from anypage.synthesis.content.library import BlockPattern, PagePattern, Words
 
 _HEAD = ("title", "brand", "kicker", "lead_in", "subtitle")
 _ITEM = ("label", "title", "text", "value", "note")
@@ -33,7 +33,7 @@ def write_copy(category: Category, seed: int, about: str = "") -> Copy:
     chance = random.Random(seed)
     pattern = chance.choice(library.patterns_for(category))
     subject = _subject(pattern, about, chance)
-    own = {"category": (category.name,)}
+    own: Words = {"category": (category.name,)}
     words = ChainMap(own, pattern.words, library.subjects()[subject], library.common_words())
     grammar = Grammar(words, chance)
     head = {name: grammar.expand(getattr(pattern, name)) for name in _HEAD}
