@@ -1,5 +1,6 @@
 import io
 from random import Random
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,7 @@ from anypage.browser import screenshots
 from anypage.core.canvas import Canvas
 from anypage.core.colors import contrast, from_hex
 from anypage.dialect import parse
-from anypage.images.art import DEFAULT_PALETTE, MOTIFS, draw_art, motif_for
+from anypage.images.art import DEFAULT_PALETTE, MOTIFS, Kind, draw_art, motif_for
 from anypage.images.art.inks import Inks
 from anypage.images.art.sketch import Sketch
 
@@ -60,6 +61,11 @@ def test_art_depends_on_seed_and_palette_and_on_nothing_else():
     assert first == draw_art("forest", 400, 300, DEFAULT_PALETTE, 1)
     assert first != draw_art("forest", 400, 300, DEFAULT_PALETTE, 2)
     assert first != draw_art("forest", 400, 300, ("#ffffff", "#aa2244"), 1)
+
+
+@pytest.mark.parametrize("kind", get_args(Kind))
+def test_a_kind_overrides_the_subjects_own_motif(kind):
+    assert draw_art("a barcode", 400, 300, kind=kind) != draw_art("a barcode", 400, 300)
 
 
 def test_the_subjects_words_never_reach_the_svg():
