@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from anypage.core.errors import InputError as InputError
     from anypage.core.errors import ModelError as ModelError
     from anypage.core.fault import Fault as Fault
+    from anypage.evaluation.running import evaluate
+    from anypage.evaluation.scoring import score as score
     from anypage.models import ModelSettings as ModelSettings
     from anypage.pipeline.checking import check as check
     from anypage.pipeline.creating import compose as compose
@@ -22,8 +24,15 @@ if TYPE_CHECKING:
     from anypage.pipeline.editing import fit as fit
     from anypage.pipeline.editing import resize as resize
     from anypage.pipeline.editing import revise as revise
+    from anypage.pipeline.filling import fill as fill
     from anypage.pipeline.listing import catalog as catalog
     from anypage.pipeline.result import Result as Result
+    from anypage.server.assistants import mcp as mcp
+    from anypage.server.serving import serve as serve
+    from anypage.synthesis.running import synth as synth
+    from anypage.training.running import train as train
+
+    eval = evaluate
 
 _HOMES = {
     "AnypageError": "core.errors",

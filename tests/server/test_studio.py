@@ -11,7 +11,8 @@ from tests.support.pages import page_html, picture_bytes
 from tests.support.served import Served
 
 NOTICE = page_html(
-    '<h1>Choir night</h1><p>First</p><p>Second</p><img src="https://picsum.photos/90/60" alt="Hall">',
+    "<h1>Choir night</h1><p>First</p><p>Second</p>"
+    '<img src="https://picsum.photos/90/60" alt="Hall">',
     "h1{color:#aa2200;font-size:60px;line-height:70px}",
 )
 expect.set_options(timeout=60_000)

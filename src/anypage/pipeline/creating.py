@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from anypage.browser import warm_up
+from anypage.browser import measure, warm_up
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Draft
@@ -26,6 +26,7 @@ from anypage.pipeline.inputs import (
 from anypage.pipeline.result import Result
 
 if TYPE_CHECKING:
+    from anypage.engines.reading import Reading
     from anypage.models import ModelSettings
 
 BrandSource = StrPath | Mapping[str, Any] | None
@@ -128,12 +129,17 @@ def settings_of(model: "str | ModelSettings | None") -> "ModelSettings":
     return settings
 
 
-def with_pictures(draft: Draft, image_source: str | None, seed: int = 0) -> Draft:
-    """A draft whose image placeholders are filled from `image_source`."""
+def with_pictures(draft: Draft, image_source: str | None, *, refit: bool, seed: int = 0) -> Draft:
+    """A draft with its image placeholders filled. `refit` mends text that they make illegible."""
+    from anypage import fitting
     from anypage.images import fill_placeholders, open_source
 
-    document = fill_placeholders(draft.document, open_source(image_source), seed=seed)
-    return replace(draft, document=document)
+    (layout,) = measure([draft.document])
+    filled = fill_placeholders(draft.document, open_source(image_source), seed=seed, layout=layout)
+    if not refit or filled == draft.document:
+        return replace(draft, document=filled)
+    fitted = fitting.fit(filled)
+    return replace(draft, document=fitted.document, notes=(*draft.notes, *fitted.changes))
 
 
 def _by_model(request: Request, model: "str | ModelSettings", image_source: str | None) -> Result:
@@ -141,12 +147,14 @@ def _by_model(request: Request, model: "str | ModelSettings", image_source: str 
     from anypage.images import open_source
 
     open_source(image_source)  # a mistyped source must fail before the model is paid for
-    drafts = generate(request, settings_of(model))
+    settings = settings_of(model)
     seed = 0 if isinstance(request, DerenderRequest) else request.look.seed
-    return Result.of_drafts([with_pictures(draft, image_source, seed) for draft in drafts])
+    drafts = generate(request, settings)
+    filled = [with_pictures(draft, image_source, refit=settings.fit, seed=seed) for draft in drafts]
+    return Result.of_drafts(filled)
 
 
-def _by_composer(reading: Any, request: MakeRequest | ComposeRequest) -> Result:
+def _by_composer(reading: "Reading", request: MakeRequest | ComposeRequest) -> Result:
     from anypage.engines.composer import design
 
     decorate = isinstance(request, MakeRequest)

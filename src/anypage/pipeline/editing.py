@@ -46,7 +46,7 @@ def revise(
         raise InputError("The instruction is empty; say what should change.")
     settings = settings_of(model)
     draft = engine.revise(load_page(page, size).document, instruction, settings)
-    return Result.of_drafts([with_pictures(draft, image_source)])
+    return Result.of_drafts([with_pictures(draft, image_source, refit=settings.fit)])
 
 
 def export(
@@ -58,8 +58,8 @@ def export(
     """
     result = check(*(pages if isinstance(pages, list) else [pages]), size=size)
     if image_source is not None:
-        drafts = [with_pictures(Draft(page.document), image_source) for page in result.pages]
-        result = Result.of_drafts(drafts)
+        drafts = (Draft(page.document) for page in result.pages)
+        result = Result.of_drafts([with_pictures(d, image_source, refit=False) for d in drafts])
     result.save(*outputs)
     return result
 

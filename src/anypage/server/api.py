@@ -7,7 +7,6 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 import anypage
-from anypage.evaluation.scoring import score
 from anypage.server import bodies
 from anypage.server.bodies import Command, Engines
 from anypage.server.downloads import as_file, as_json, filled
@@ -53,10 +52,10 @@ def api_routes(queue: WorkQueue, engines: Engines) -> APIRouter:
             lambda: as_json(anypage.check(*pages, size=body.size, strict=body.strict), html=False),
         )
 
-    @router.post("/score", name="score", description=bodies.Score.__doc__)
-    async def score_page(request: Request, body: bodies.Score) -> Any:
+    @router.post("/score", description=bodies.Score.__doc__)
+    async def score(request: Request, body: bodies.Score) -> Any:
         scores = await queue.run(
-            request, lambda: score(body.html, against=body.against, size=body.size)
+            request, lambda: anypage.score(body.html, against=body.against, size=body.size)
         )
         return msgspec.to_builtins(scores)
 
