@@ -99,7 +99,10 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
     for line in lines[:4]:
         for mention in mentions(line):
             is_phrase = " " in line[mention.start : mention.end]
-            if len(line.split()) <= 6 or is_phrase or mention.end - mention.start > 6:
+            is_early = line is lines[0] and "." not in line[: mention.start]
+            if len(line.split()) <= 6 or (
+                is_early and (is_phrase or mention.end - mention.start > 6)
+            ):
                 scores[refine(mention.category, text).name] += 2.5 if line is lines[0] else 1.5
     for shape, fewest, forms, plainest, worth in _SHAPES:
         if sum(bool(shape.search(line)) for line in lines) >= fewest:

@@ -13,7 +13,7 @@ from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.brief.wording import unbracket
 from anypage.engines.reading.text import Hit, Text
 
-PRICE = r"(?:{price_floor} )?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
+PRICE = r"(?:{price_floor} |\+)?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
 BARE_PRICE = r"(?<=[ .(:@…])(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{each})?"
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (

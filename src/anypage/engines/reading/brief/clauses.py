@@ -9,7 +9,7 @@ from anypage.engines.reading.brief.subject import read_subject
 from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.text import Text
 
-_BREAK = r"{separator}|:(?= )|(?<=[^\x00-\u2fff]):"
+_BREAK = r"(?! - (?:{MONEY}|{number}(?:,|$))){separator}|:(?= )|(?<=[^\x00-\u2fff]):"
 _AMOUNT = r"{MONEY}|{PERCENT}|(?<![\w․‚])\d"
 _SEAT = (
     r"(<label>{seat_label}) ?:? ?#?(<value>\w?\d{1,4}\w?|[a-z]{1,2}|{FIELD})"
@@ -59,9 +59,9 @@ def read_facts(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] |
             "facts", Item(label=seat["label"].raw, value=place if "{" in place else place.upper())
         )
         return [seat.after]
-    if link := clause.fullmatch(r"([^()]{1,40}) \(({contact})\)"):
+    if link := clause.match(r"([^()\ue001-\ue00c]{1,40}) \(({contact})\)(?=$| {deadline} )"):
         sheet.add("contacts", Item(label=link[1].raw, value=link[2].raw))
-        return []
+        return [link.after]
     run, amount = first_run(clause), clause.search("{MONEY}|{deal}")
     is_dish = sheet.form in PRICED_FORMS and (amount or clause.search(" {number}$"))
     starts_with_run = run and not is_dish and (not amount or run[0].start < amount.found.start())

@@ -15,27 +15,28 @@ _LONGEST_TITLE = 12
 _SAMPLE_CHARS = 200  # of a line, enough to tell its kind
 
 
-def is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
+def _is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
     """Whether the lines are the page's own text, and not a description of it."""
     if any(line.kind in ("heading", "table") for line in lines):
         return True
     texts = [_text(line, sheet) for line in lines[:60] if line.text]
     if len(texts) < 3 or any(text.search("(?:^|[.,] ){include} ") for text in texts[:-1]):
         return False
-    if sheet.form == "letter":
-        return any(text.match("{salutation}") for text in texts)
+    if sheet.form == "letter" and any(text.match("{salutation}") for text in texts):
+        return True
     typed = sum(text.raw[0].islower() and not text.match("{contact}") for text in texts)
     has_sections = sum(bool(text.fullmatch("{section}:?")) for text in texts) >= 2
     return has_sections or (
-        typed <= len(texts) / 3 and (len(texts) >= 5 or texts[0].word_count <= 6)
+        typed <= len(texts) * 0.4 and (len(texts) >= 5 or texts[0].word_count <= 6)
     )
 
 
 def read_lines(lines: list[Line], sheet: Sheet) -> None:
     """Note the title, and each section under its heading."""
-    lines = _without_closing_aside(lines, sheet) if sheet.is_copy else lines
+    sheet.is_copy = _is_finished_copy(lines, sheet)
     if sheet.is_copy:
-        lines = _without_title(lines, sheet)
+        sheet.awaits_subject = False
+        lines = _without_title(_without_closing_aside(lines, sheet), sheet)
     if sheet.form == "letter":
         lines, closing = _split_closing(lines, sheet)
     else:

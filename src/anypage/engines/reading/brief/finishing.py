@@ -26,7 +26,9 @@ def finish(sheet: Sheet) -> Outline:
         invoice.tabulate(sheet)
     settle_head(sheet)
     for step in (
+        _settle_series,
         _settle_remarks,
+        _settle_descriptions,
         _settle_currency,
         _settle_prices,
         _settle_numbers,
@@ -49,37 +51,69 @@ def finish(sheet: Sheet) -> Outline:
     )
 
 
-def _settle_remarks(sheet: Sheet) -> None:
-    """A series becomes a list, and so do several short remarks."""
-    listed: Role = "checklist" if sheet.category.name == "checklist" else "list"
+def _settle_series(sheet: Sheet) -> None:
+    """A remark that only lists things becomes a list, and a short one with a number a contact."""
     rows: list[Row] = []
     for row in sheet.rows:
-        is_loose = row.kind == "remark" and not row.is_copy and len(row.item.text) < 300
+        is_loose = row.kind == "remark" and len(row.item.text) < 300 and sheet.form != "letter"
         text = mark(row.item.text if is_loose else "", sheet.lexicon)
-        if (
-            is_loose
-            and is_series(text)
+        if not row.heading and text.word_count <= 8 and text.search("{contact}"):
+            item = Item(value=text.raw.removesuffix("."))
+            rows.append(changed(row, role="contacts", kind="", item=item))
+        elif (
+            is_series(text)
             and len(series(text)) > 3
+            and not row.is_copy
             and sheet.form not in PRICED_FORMS
         ):
-            rows += [changed(row, role=listed, item=Item(text=part.raw)) for part in series(text)]
+            rows += [
+                changed(row, role=_list_role(sheet), kind="", item=Item(text=part.raw))
+                for part in series(text)
+            ]
         else:
             rows.append(row)
     sheet.rows = rows
+
+
+def _list_role(sheet: Sheet) -> Role:
+    return "checklist" if sheet.category.name == "checklist" else "list"
+
+
+def _settle_remarks(sheet: Sheet) -> None:
+    """Several short remarks are a list, and what follows a recipe's ingredients is its method."""
     if sheet.form in ("letter", "invitation", "certificate", "invoice", "cover"):
         return
-    remarks = [row for row in rows if row.kind == "remark"]
     if sheet.form == "recipe" and not sheet.is_copy:
-        listed_to = max((n for n, row in enumerate(rows) if row.role == "list"), default=len(rows))
-        for row in rows[listed_to:]:
+        listed = [n for n, row in enumerate(sheet.rows) if row.role == "list"]
+        for row in sheet.rows[listed[-1] :] if listed else ():
             row.role = "steps" if row.kind == "remark" else row.role
-        remarks = [row for row in remarks if row.role != "steps"]
-    counts = Counter(row.section for row in remarks if _is_short(row))
-    long = {row.section for row in remarks if not _is_short(row) and row.is_copy}
-    for row in remarks:
-        if _is_short(row) and counts[row.section] >= 3 and row.section not in long:
-            row.role = listed
+    remarks = [row for row in sheet.rows if row.kind == "remark" and row.role == "paragraph"]
+    short = [row for row in remarks if _is_short(row)]
+    counts = Counter(row.section for row in short)
+    counts.update(
+        row.section
+        for row in sheet.rows
+        if row.role == "list" and not row.heading and not row.is_copy
+    )
+    prose = {row.section for row in remarks if row.is_copy and not _is_short(row)}
+    for row in short:
+        if counts[row.section] >= 3 and row.section not in prose:
+            row.role = _list_role(sheet)
             row.item = row.item if row.is_copy else Item(text=row.item.text.removesuffix("."))
+
+
+def _settle_descriptions(sheet: Sheet) -> None:
+    """Several names that each have a description are cards, not facts."""
+    wordy = [
+        row
+        for row in sheet.rows
+        if row.item.label
+        and row.role == "facts"
+        and not row.kind
+        and row.item.value.count(" ") >= 4
+    ]
+    for row in wordy if len(wordy) >= 3 else ():
+        row.role, row.item = "cards", Item(title=row.item.label, text=row.item.value)
 
 
 def _is_short(row: Row) -> bool:
@@ -111,11 +145,12 @@ def _settle_prices(sheet: Sheet) -> None:
 
 def _settle_numbers(sheet: Sheet) -> None:
     """Three numbers of one unit make a chart; others are figures."""
-    groups: dict[tuple[int, str, str], list[Row]] = {}
+    groups: dict[tuple[str, int, str, bool], list[Row]] = {}
     for row in sheet.rows:
         if row.role in ("chart", "figures"):
-            groups.setdefault((row.section, row.heading, row.role), []).append(row)
-    for (_, _, role), rows in groups.items():
+            key = (row.role, row.section, row.heading, row.item.value.endswith("%"))
+            groups.setdefault(key, []).append(row)
+    for (role, *_), rows in groups.items():
         values = [row.item.value for row in rows]
         if not any(row.item.label for row in rows):  # "$6.2M, 7.4, $8.9M"
             values = with_shared_unit(values)

@@ -18,7 +18,9 @@ def settle_head(sheet: Sheet) -> None:
         _lead_with_offer(sheet)
     candidates = [head.pop(slot) for slot in ("title", "subject") if slot in head]
     topic = head.pop("topic", "")
-    title = candidates[0] if candidates else _title_from_rows(sheet, topic)
+    if sheet.form == "card" and candidates and "brand" not in head:
+        head["brand"] = _take_name(sheet)
+    title = candidates[0] if candidates else _named_title(sheet) or _title_from_rows(sheet, topic)
     head["title"] = title
     for other in candidates[1:]:
         _demote(other, "brand", sheet)
@@ -68,7 +70,7 @@ def _invoice_head(sheet: Sheet) -> None:
 
 def _lead_with_offer(sheet: Sheet) -> None:
     """On an advertisement the deal is the headline, and the subject its sender."""
-    if mark(sheet.head.get("subject", ""), sheet.lexicon).search("{occasion}!*$"):
+    if mark(sheet.head.get("subject", ""), sheet.lexicon).search("{occasion}!*$|^{occasion} {of} "):
         return
     for row in sheet.rows:
         if row.role == "offer" and mark(row.item.title, sheet.lexicon).search("{deal}"):
@@ -95,6 +97,33 @@ def _opening_remark(sheet: Sheet) -> Row | None:
     if is_series(words):  # a menu's courses describe it, but elsewhere a long series is a list
         is_first = sheet.form in ("menu", "price-list") or (is_first and len(series(words)) <= 3)
     return first if is_first and 1 <= words.word_count <= _LONGEST_SUBTITLE else None
+
+
+def _take_name(sheet: Sheet) -> str:
+    """Remove and return the first remark that is nothing but a proper name."""
+    for row in sheet.rows[:40]:
+        text = mark(row.item.text[:80], sheet.lexicon)
+        if (
+            row.kind == "remark"
+            and text.fullmatch("{name}")
+            and (text.word_count > 1 or text.has("FIELD"))
+        ):
+            _remove(row, sheet)
+            return text.raw
+    return ""
+
+
+def _named_title(sheet: Sheet) -> str:
+    """A list of prices is titled with its business, and a property with its address."""
+    if sheet.form in ("menu", "price-list"):
+        return sheet.head.pop("brand", "") or _take_name(sheet)
+    row = next((row for row in sheet.rows if row.kind == "address"), None)
+    if sheet.form != "listing" or row is None:
+        return ""
+    _remove(row, sheet)
+    if about := ", ".join(filter(None, (row.item.label, row.item.text))):
+        sheet.set_head("subtitle", about)
+    return row.item.value
 
 
 def _title_from_rows(sheet: Sheet, topic: str) -> str:

@@ -31,6 +31,8 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
         after = tail.after
     label = before.drop_start("{aside_link}|{article} |{indefinite} |{possessive}|{with}")
     label = label.drop_end("{happening}|{copula}|{article}|{contact_link}|{please}")
+    if label.fullmatch("{count}|\\d\\d?") and run[0].kind == "date":  # "six Tuesdays"
+        run[0], label = run[0]._replace(value_start=len(before) - len(label)), label[:0]
     if after.match("{verb}|{pronoun} (?!{include})|{sentence_link}|{to} |{for} |{or} |{about} "):
         return _read_purpose(clause, label, run, after, sheet)
     if _is_inside_phrase(clause, label, run, after, sheet, previous):
@@ -65,8 +67,11 @@ def _is_inside_phrase(
     clause: Text, label: Text, run: list[Unit], after: Text, sheet: Sheet, previous: Row | None
 ) -> bool:
     """ "Q3 2027 review", "weekends required", or the end of a sentence that began as prose."""
-    if sheet.form in DATA_FORMS and all(unit.kind == "place" for unit in run):
+    is_wordy = label.word_count > 3 or label.search(r"\d")
+    if all(unit.kind == "place" for unit in run) and (sheet.form in DATA_FORMS or is_wordy):
         return True
+    if "(" in label.mask.rpartition(")")[2] or (label and after.fullmatch(r"(?-i:[a-z]){1,20}en")):
+        return True  # inside brackets, or before a German verb
     if not label and len(run) == 1 and run[0].kind == "date" and 0 < after.word_count <= 2:
         is_vague = not any(map(str.isdigit, clause.raw))
         return sheet.form in DATA_FORMS or (is_vague and not after.search("{entity}"))
@@ -154,9 +159,18 @@ def _words(clause: Text, units: list[Unit]) -> str:
 
 def _extend(previous: Row, unit: Unit, words: str) -> bool:
     """An address joins the venue before it, a time the times or the labelled date before it."""
+    item = previous.item
+    if (
+        unit.kind == "address"
+        and previous.kind == "remark"
+        and item.text.istitle()
+        and item.text.count(" ") < 4
+    ):
+        previous.role, previous.kind, previous.ends_in_place = "facts", "place", True
+        previous.item = Item(value=item.text, text=words)
+        return True
     if previous.role != "facts":
         return False
-    item = previous.item
     if unit.kind == previous.kind and unit.is_when and not item.text:
         previous.item = replace(item, value=f"{item.value}, {words}")
         return True
@@ -171,7 +185,7 @@ def _read_bare_place(clause: Text, sheet: Sheet, previous: Row | None) -> bool:
     """A town after an address, or a venue that has no preposition."""
     if clause.word_count > 6 or clause.match("{not_a_place}") or not previous:
         return False
-    is_venue = clause.fullmatch("{venue_phrase}")
+    is_venue = clause.fullmatch(r"{venue_phrase}(?: \(.{1,20}\))?")
     if previous.role == "facts" and previous.ends_in_place:
         is_town = clause.fullmatch(_TOWN) and not clause.search("{known_label}|{free}|{job}")
         if is_town or is_venue:

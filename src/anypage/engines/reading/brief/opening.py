@@ -32,7 +32,7 @@ class Request(NamedTuple):
 
 
 def find_request(sentence: Text, *, is_first: bool) -> Request | None:
-    """The request in a sentence. Only the first sentence may do without a verb of asking."""
+    """The request in a sentence. Past the first, it needs a verb of asking or little else."""
     spans: list[tuple[Category | None, int, int]] = list(mentions(sentence.raw))
     spans += [(None, *hit.found.span()) for hit in sentence[:120].finditer("{page}")]
     for category, start, end in spans:
@@ -47,6 +47,15 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
         if asks and _is_descriptor(descriptor := asks[-1].after):
             return Request(category, asks[-1].before, asks[-1][0], descriptor, name, rest)
         is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
+        is_afterthought = (
+            (  # "... birth announcement, soft blue"
+                " " in name.mask or not name.fullmatch("{doubtful_kind}|{section}")
+            )
+            and sentence[end:].match("$|,")
+            and (not before.drop_start("{indefinite}") or is_design_only(before))
+        )
+        if category and is_afterthought and not is_first:
+            return Request(category, before[:0], before[:0], before.trim(), name, rest)
         if is_first and category and _is_descriptor(before) and (is_followed or is_plain):
             if not before.search("[,:;]|{DATE} |{for} |{concerning} "):
                 return Request(category, before[:0], before[:0], before.trim(), name, rest)

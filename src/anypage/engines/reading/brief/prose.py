@@ -94,6 +94,8 @@ class _Sentence:
             return "", rest
         words = clause if sheet.is_copy else clause.drop_end("{placement}")
         sheet.cues.append(clause.raw[len(words) :])
+        if not words:
+            return "", rest
         is_subordinate = continues_prose and not is_requested and text.match("{sentence_link} ")
         left = None if is_subordinate else read_facts(words, sheet, self.previous)
         if left is None:
@@ -143,13 +145,15 @@ class _Sentence:
                 [again], hit[0], text, text[hit.found.end() :].trim().drop_start("[!?]")
             )
         hit = text.match(LABELLED)
-        if not hit or hit["label"].search("{verb} |{pronoun} "):
+        if not hit or hit["label"].search("{verb} |{pronoun} |^{at} (?-i:[A-Z])"):
             return None
-        is_familiar = hit["label"].search("{known_label}|{section}|{steering_label}")
+        is_familiar = hit["label"].fullmatch(
+            "(?:{article} )?(?:{known_label}|{section}|{steering_label})"
+        )
         if (
             sheet.awaits_subject
             and not is_familiar
-            and (hit["label"].match("{about}") or not sheet.rows)
+            and (hit["label"].match("{about}|{with}") or not sheet.rows)
         ):
             return None
         if not read_labelled(hit["label"].drop_start("{article} "), hit["value"], sheet):

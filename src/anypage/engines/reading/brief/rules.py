@@ -97,6 +97,8 @@ def _head_words(slot: str, words: Text) -> str:
 def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
     if acts := groups.get("lineup"):
         _note_each("entries", acts, "", heading, sheet)
+    if aside := groups.get("aside"):
+        sheet.asides.append(aside.raw)
     if remark := groups.get("remark"):
         sheet.remark(remark.raw)
     if employer := groups.get("employer"):

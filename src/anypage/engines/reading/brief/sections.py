@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.outline import Figure, Item, Role
 from anypage.engines.reading.brief import rows
+from anypage.engines.reading.brief.asides import is_aside
 from anypage.engines.reading.brief.career import read_entries
 from anypage.engines.reading.brief.invoice import read_billed
 from anypage.engines.reading.brief.labelled import LABELLED
@@ -237,7 +238,12 @@ class Section:
             is_between = at + 1 < len(self.lines) and not self.lines[at + 1].follows_gap
             alike = any(row.item.text for row in self.sheet.rows[-4:-1] if row.role == last.role)
             is_described = self.sheet.form in (*PRICED_FORMS, "schedule") and (is_between or alike)
-            if is_own or last.item.text or not is_described or not self.sheet.is_copy:
+            if (
+                is_own
+                or last.item.text
+                or not is_described
+                or (not self.sheet.is_copy and is_aside(text))
+            ):
                 return 0
         last.item = replace(last.item, text=" · ".join(filter(None, (last.item.text, text.raw))))
         return 1

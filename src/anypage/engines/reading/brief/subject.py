@@ -22,7 +22,7 @@ _NAME_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1
 
 def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
     """Note the subject, and return the rest of the clause; None if it names nothing."""
-    opener = clause.match("(?:{about} ?|{hosting} ){1,2}(?:that )?")
+    opener = clause.match("(?:{about} ?|{hosting} |{with} (?={possessive})){1,2}(?:that )?")
     words = opener.after if opener else clause
     if sheet.is_titled or (
         not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
@@ -100,6 +100,8 @@ def _note(subject: Text, sheet: Sheet) -> None:
         sheet.set_head("kicker", kind.raw)
     if name.fullmatch("{owned}") and "topic" in sheet.head and subject.match("{possessive}"):
         sheet.cues.append(name.raw)  # "a menu for my cafe" names nothing
+    elif sheet.form == "sign" and "topic" in sheet.head and name.raw.islower():
+        sheet.set_head("kicker", name.raw)  # "out of order sign for the lift"
     else:
         sheet.set_head("subject", _title_words(name, sheet))
 
