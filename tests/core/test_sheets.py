@@ -74,3 +74,8 @@ def test_errors_and_formulas_without_a_result_are_not_taken_for_values():
 def test_an_unusable_sheet_is_refused_with_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         parse_sheet(data, "rows", ["name"])
+
+
+def test_a_total_is_not_taken_for_a_record():
+    rows = parse_sheet(b"name,paid\nAda,2\nTotal,2\n", "rows").rows
+    assert [row.problem for row in rows] == ["", "it is the sheet's total"]

@@ -95,12 +95,11 @@ def test_pages_in_other_css_habits_are_repaired_under_random_strains():
 
 
 def test_space_gives_before_pictures_and_pictures_before_type():
-    body = f'<img src="https://picsum.photos/552/150" alt="Hills" height="150">{f"<p>{SENTENCE}</p>" * 2}'
-    spaced = repaired(page(body, COLUMN + "body{gap:60px}img{object-fit:cover}"))
+    body = '<img src="https://picsum.photos/552/150" alt="Hills">' + f"<p>{SENTENCE}</p>" * 2
+    css = COLUMN + "img{object-fit:cover;height:150px;flex:none}"
+    spaced = repaired(page(body, css + "body{gap:60px}"))
     assert (spaced.layout.pictures[0].box.h, sizes(spaced)) == (150, [20, 20])
-    trimmed = repaired(
-        page(body, COLUMN + "body{gap:8px}img{object-fit:cover;height:280px;flex:none}")
-    )
+    trimmed = repaired(page(body, css + "body{gap:8px}img{height:280px}"))
     assert 200 < trimmed.layout.pictures[0].box.h < 280
     assert sizes(trimmed) == [20, 20]
 

@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-import anypage
 from anypage.cli import options
 from anypage.cli.presenting import print_json
 
@@ -26,7 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    outcome = anypage.fill(args.template, args.rows, *args.output, size=args.size)
+    from anypage.pipeline.filling import fill
+
+    outcome = fill(args.template, args.rows, *args.output, size=args.size)
     if args.json:
         print_json(
             {

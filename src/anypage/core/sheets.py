@@ -19,6 +19,8 @@ from anypage.core.files import StrPath, decode_text, read_bytes
 
 _HEADER_WITHIN = 30  # rows that are not blank
 _SNIFFED_LINES = 40
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 # Excel shows these two in the reader's own locale, which the file does not record.
 _LOCALE_FORMATS = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _UNCALCULATED = "holds a formula with no saved result; open the sheet and save it again"
@@ -116,6 +118,8 @@ def _sheet(table: _Table, wanted: set[str], name: str, is_workbook: bool) -> She
         # In a workbook that is a note in the margin; in CSV the cells have shifted.
         if any(cells[len(header) :]) and not is_workbook:
             problem = "it has more cells than the header; put quotes around a value with separators"
+        elif number == table[-1][0] and _TOTAL.fullmatch(next(filter(None, cells))):
+            problem = "it is the sheet's total"
         broken = {key: str(cell) for key, cell in values.items() if isinstance(cell, _Broken)}
         rows.append(Row(number, values | dict.fromkeys(broken, ""), problem, broken))
     return Sheet(tuple(filter(None, header)), tuple(rows))
@@ -131,7 +135,7 @@ def _table(rows: Iterable[list[str]], name: str) -> _Table:
 def _csv(data: bytes, name: str) -> _Table:
     from clevercsv import Sniffer
 
-    text = decode_text(data, name)
+    text = _CONTROLS.sub("", decode_text(data, name))
     sample = "".join(islice(io.StringIO(text[:20_000].lstrip()), _SNIFFED_LINES))
     dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"]) if sample else None
     delimiter = (dialect.delimiter if dialect else "") or ","

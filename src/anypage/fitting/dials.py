@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from anypage.fitting.framing import edge_distances
 from anypage.fitting.mends import croppable
 from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
 from anypage.fitting.source import Edit
@@ -120,23 +121,30 @@ class Dials:
             yield "tightened line spacing"
 
     def _space_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
-        for dial in self._spaces:
-            across, down = (give(max(side[n] for n in dial.feels)).space for side in pressure)
+        for dial, (across, down) in _felt(self._spaces, pressure):
             if dial.both:
-                share = min(across, down)
+                share = min(across.space, down.space)
+            elif dial.axis == Y:
+                share = down.space
             else:
-                share = down if dial.axis == Y else min(across, 1 - (1 - down) * _SIDE_GIVE)
+                share = min(across.space, 1 - (1 - down.space) * _SIDE_GIVE)
             yield dial, max(share, dial.floor)
 
     def _size_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
-        for dial in self._sizes:
-            axes = AXES if dial.both else (dial.axis,)
-            # A box gives to pressure from outside, not to the strain of its own content.
-            pairs = [(node, max(0, self._page.nodes[node].parent)) for node in dial.feels]
-            kept = give(max(min(pressure[a][n], pressure[a][p]) for a in axes for n, p in pairs))
+        page = self._page
+        # A box gives to pressure from outside, not to the strain of its own content.
+        outer = [
+            [
+                min(own, side[max(0, node.parent)])
+                for own, node in zip(side, page.nodes, strict=True)
+            ]
+            for side in pressure
+        ]
+        for dial, gives in _felt(self._sizes, outer):
+            kept = min(gives) if dial.both else gives[dial.axis]
             # The spare room in a box of text is slack, and goes before any picture does.
             share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
-            boxes = (self._page.nodes[n].box for n in dial.nodes if n in self._page.pictures)
+            boxes = (page.nodes[node].box for node in dial.nodes if node in page.pictures)
             side = min((min(box.w, box.h) for box in boxes), default=math.inf)
             yield dial, min(1, max(share, dial.floor * kept.type, _LEAST_PICTURE_PX / max(side, 1)))
 
@@ -281,14 +289,17 @@ class Dials:
         return stated and page.is_emblem(node)
 
 
-def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
-    """The elements along one edge of the canvas, each with the space outside its margin."""
-    distances = {0: 0.0}
-    for node in range(len(page.nodes)):
-        if node in distances and (bands := page.bands(node, axis)):
-            inside = distances[node] + page.margins(node, axis)[end] + page.insets(node, axis)[end]
-            distances.update(dict.fromkeys(bands[-end], inside))
-    return distances
+def _felt(
+    dials: list[_Dial], pressure: Sequence[list[float]]
+) -> Iterator[tuple[_Dial, list[Give]]]:
+    """What each dial keeps along each axis. Dials that move as one are worked out once."""
+    feels: Sequence[int] = ()
+    gives: list[Give] = []
+    for dial in dials:
+        if dial.feels is not feels:
+            feels = dial.feels
+            gives = [give(max(side[node] for node in feels)) for side in pressure]
+        yield dial, gives
 
 
 def _is_label(page: Page, node: int) -> bool:

@@ -50,14 +50,11 @@ class Folder:
         for run in runs:
             tallest = max(run, key=lambda child: page.need(child, Y))
             room = height - sum(page.outer_need(n, Y) for n in run) + page.need(tallest, Y)
-            if (
-                page.direction(node) == X
-                and page.need(tallest, Y) > room
-                and tallest in page.worded
-            ):
+            too_tall = tallest in page.worded and page.need(tallest, Y) > height
+            if too_tall and page.direction(node) == X:
                 arrangement.edits += without_sizes(page, tallest)
                 arrangement.edits += edits_of(tallest, flex=self._flex(run, height))
-            if len(run) == 1 or (tallest in page.worded and page.need(tallest, Y) > height):
+            if len(run) == 1 or too_tall:
                 self._fold(tallest, room, arrangement, spanning and len(runs) == 1)
 
     def _is_column(self, node: int) -> bool:
@@ -76,9 +73,8 @@ class Folder:
 
         def cost(start: int, end: int) -> float:
             run, size = children[start:end], reach[end] - reach[start] - gap
-            if not page.filled.intersection(run) or self._is_one_headline(
-                children[end - 1 : end + 1]
-            ):
+            parted = children[end - 1 : end + 1]
+            if not page.filled.intersection(run) or self._is_one_headline(parted):
                 return math.inf
             if len(run) == 1 and is_backdrop(page, run[0]):
                 return 0.05
@@ -188,9 +184,8 @@ class Folder:
             yield from croppable(page, node)
             if page.source.value(node, "min-height"):
                 yield from edits_of(node, min_height=length(height * 0.4))
-            if page.stated_px(node, "height") or (
-                node in page.pictures and page.has_natural_height(node)
-            ):
+            natural = node in page.pictures and page.has_natural_height(node)
+            if natural or page.stated_px(node, "height"):
                 yield from edits_of(node, max_height=length(height * 1.15))
         else:
             share = 0.9 * height / box.h

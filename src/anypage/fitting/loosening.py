@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from anypage.core.document import Document
+from anypage.fitting.framing import body_of_size
 from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, ends, extent, span
-from anypage.fitting.releasing import body_of_size
 from anypage.fitting.source import Edit, Source
 from anypage.fitting.values import NUMBER, PX_PER_UNIT, length, unit_of
 
@@ -53,11 +53,6 @@ def _natural_sizes(page: Page) -> Iterator[Edit]:
             yield Edit([node], "width", length(picture.box.w))
 
 
-def _room_in(page: Page, node: int, axis: Axis) -> float:
-    """An element's size inside its padding."""
-    return extent(page.nodes[node].box, axis) - sum(page.insets(node, axis))
-
-
 def is_backdrop(page: Page, node: int) -> bool:
     """Whether an element is a photograph that can take any shape, or holds only one."""
     inside = [n for n in page.subtree(node) if n in page.pictures]
@@ -75,27 +70,36 @@ def _spanning(page: Page) -> Iterator[Edit]:
     """Boxes whose stated size happens to fill their container will go on filling it."""
     for parent, children in enumerate(page.flow):
         for axis in AXES:
-            room = _room_in(page, parent, axis)
-            sizes = {
-                n: extent(page.nodes[n].box, axis) + sum(page.margins(n, axis)) for n in children
-            }
             stated = [n for n in children if _is_absolute(page, n, axis) and not page.is_emblem(n)]
-            if axis == X and page.direction(parent) == X and len(stated) == len(children) > 1:
-                reach = page.nodes[children[-1]].box.right - page.nodes[children[0]].box.x
-                if abs(reach - room) < 2 and sum(sizes.values()) > 0.85 * room:
-                    yield from _shared_row(page, children)
-                    continue
-            for node in stated:
-                box = page.nodes[node].box
-                major = box.h > 0.15 * page.size[Y] and room > 0
-                if abs(sizes[node] - room) < 2 and _is_given(page, parent, axis):
-                    if axis == X or major or node in page.pictures:
-                        yield from _filling(page, node, axis)
-                elif axis == X and major and _is_main_column(page, node):
-                    yield Edit(
-                        [node], page.size_property(node, X) or "", length(100 * box.w / room, "%")
-                    )
-                    yield from croppable(page, node)
+            if axis == X and stated == children and _is_full_row(page, parent):
+                yield from _shared_row(page, children)
+            else:
+                yield from (
+                    edit for node in stated for edit in _following(page, node, parent, axis)
+                )
+
+
+def _outer_size(page: Page, node: int, axis: Axis) -> float:
+    return extent(page.nodes[node].box, axis) + sum(page.margins(node, axis))
+
+
+def _is_full_row(page: Page, node: int) -> bool:
+    children, room = page.flow[node], page.room(node, X)
+    if page.direction(node) != X or len(children) < 2:
+        return False
+    reach = page.nodes[children[-1]].box.right - page.nodes[children[0]].box.x
+    return abs(reach - room) < 2 and sum(_outer_size(page, n, X) for n in children) > 0.85 * room
+
+
+def _following(page: Page, node: int, parent: int, axis: Axis) -> Iterator[Edit]:
+    box, room = page.nodes[node].box, page.room(parent, axis)
+    major = box.h > 0.15 * page.size[Y] and room > 0
+    if abs(_outer_size(page, node, axis) - room) < 2 and _is_given(page, parent, axis):
+        if axis == X or major or node in page.pictures:
+            yield from _filling(page, node, axis)
+    elif axis == X and major and _is_main_column(page, node):
+        yield Edit([node], page.size_property(node, X) or "", length(100 * box.w / room, "%"))
+        yield from croppable(page, node)
 
 
 def _is_main_column(page: Page, node: int) -> bool:
@@ -113,8 +117,8 @@ def _is_given(page: Page, node: int, axis: Axis) -> bool:
         return True
     if axis == Y and page.direction(node) == X and len(page.flow[node]) > 1:
         return True
-    size = extent(page.nodes[node].box, axis) + sum(page.margins(node, axis))
-    return abs(size - _room_in(page, parent, axis)) < 2 and _is_given(page, parent, axis)
+    fills = abs(_outer_size(page, node, axis) - page.room(parent, axis)) < 2
+    return fills and _is_given(page, parent, axis)
 
 
 def _shared_row(page: Page, children: list[int]) -> Iterator[Edit]:
@@ -159,15 +163,19 @@ def _anchored(page: Page) -> Iterator[Edit]:
             if on_page and start <= 1 and end >= side - 1 and _is_absolute(page, node, axis):
                 yield Edit([node], SIZE[axis], f"calc(100% + {length(end - start - side)})")
                 yield from croppable(page, node)
-            elif on_page and unit_of(page.source.value(node, name)) not in (None, "%"):
-                if page.source.value(node, ENDS[axis][1]) in ("", "auto"):
-                    placed.append((start, end, node))
+            elif on_page and _is_set_from_start(page, node, axis):
+                placed.append((start, end, node))
         for group in _touching(sorted(placed)):
             low, high = group[0][0], max(end for _, end, _ in group)
             anchor = min(1.0, max(0.0, low / (side - high + low))) if side > high - low else 0.5
             for start, _, node in group if anchor > 0.01 else ():
                 value = f"calc({anchor:.1%} + {length(start - anchor * side)})"
                 yield Edit([node], name, value.replace("+ -", "- "))
+
+
+def _is_set_from_start(page: Page, node: int, axis: Axis) -> bool:
+    start, end = (page.source.value(node, side) for side in ENDS[axis])
+    return unit_of(start) not in (None, "%") and end in ("", "auto")
 
 
 def _touching(spans: list[tuple[float, float, int]]) -> list[list[tuple[float, float, int]]]:

@@ -165,15 +165,26 @@ class Page:
 
     def subtree(self, node: int) -> range:
         """An element and its descendants."""
-        end = node + 1
-        while end < len(self.nodes) and self.nodes[end].parent >= node:
-            end += 1
-        return range(node, end)
+        return range(node, self._last[node] + 1)
+
+    @cached_property
+    def _last(self) -> list[int]:
+        last = list(range(len(self.nodes)))
+        for node in reversed(last[1:]):
+            parent = self.nodes[node].parent
+            last[parent] = max(last[parent], last[node])
+        return last
+
+    @cached_property
+    def _texts_of(self) -> dict[int, list[Text]]:
+        found = defaultdict(list)
+        for text in self.layout.texts:
+            found[text.node].append(text)
+        return dict(found)
 
     def texts_in(self, node: int) -> list[Text]:
         """The texts inside an element."""
-        inside = self.subtree(node)
-        return [text for text in self.layout.texts if text.node in inside]
+        return [text for inner in self.subtree(node) for text in self._texts_of.get(inner, ())]
 
     def anchor(self, node: int) -> int:
         """The nearest positioned element from `node` up, or the body."""
@@ -294,6 +305,10 @@ class Page:
         padding = ends((trial or self.layout).nodes[node].style["padding"], axis)
         border = ends(self.style(node, "border-width"), axis)
         return padding[0] + border[0], padding[1] + border[1]
+
+    def room(self, node: int, axis: Axis) -> float:
+        """An element's size inside its padding."""
+        return extent(self.nodes[node].box, axis) - sum(self.insets(node, axis))
 
     def bands(self, node: int, axis: Axis) -> list[list[int]]:
         """An element's children in groups that follow one another along an axis."""

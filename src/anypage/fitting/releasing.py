@@ -5,51 +5,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from anypage.fitting.dials import edge_distances
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, extent, ink_of, span
+from anypage.fitting.page import GAP, Page, X, Y, extent, ink_of, span
 from anypage.fitting.source import Edit
-from anypage.fitting.values import SIDES, is_scalable, length, number_of
+from anypage.fitting.values import is_scalable, length, number_of
 
 # A photograph cropped to less than this share of its height no longer shows its subject.
 _SLIVER = 0.3
 _FIXED_TRACK = re.compile(r"minmax\([^)]*\)|[\d.]+(?:px|pt|r?em|mm|cm|in)\b")
-
-
-def body_of_size(page: Page, width: int, height: int) -> Mend:
-    """Makes the body a box of just this size in the top left corner."""
-    values = {"width": f"{width}px", "height": f"{height}px"}
-    bounds = (f"{bound}-{side}" for bound in ("min", "max") for side in SIZE)
-    values |= {name: "initial" for name in bounds if is_scalable(page.source.value(0, name))}
-    if page.source.value(0, "box-sizing") != "border-box":
-        values["box-sizing"] = "border-box"
-    if page.source.setting(0, "margin-top") and page.style(0, "margin") != "0px":
-        values |= {f"margin-{side}": "0" for side in SIDES}
-    elif page.style(0, "margin") != "0px":
-        values["margin"] = "0"
-    if page.style(0, "display") == "block":
-        values["display"] = "flow-root"  # or the margin of a first heading would move the body
-    return mend(f"sized the body to {width}x{height}", 0, **values)
-
-
-def match_canvas(page: Page) -> Iterator[Mend]:
-    """The body, and a wrapper that stands in for it, must be the size of the canvas."""
-    body = page.nodes[0].box
-    if max(abs(body.x), abs(body.y), abs(body.w - page.size[X]), abs(body.h - page.size[Y])) > 1:
-        yield body_of_size(page, *page.size)
-        return
-    node = 0
-    while len(page.flow[node]) == 1 and (node := page.flow[node][0]) in page.worded:
-        for axis in AXES:
-            holder = page.nodes[node].parent
-            room = extent(page.nodes[holder].box, axis) - sum(page.insets(holder, axis))
-            room -= sum(page.margins(node, axis))
-            for name in (SIZE[axis], f"min-{SIZE[axis]}"):
-                stated = page.stated_px(node, name) or "%" in page.source.value(node, name)
-                size = extent(page.nodes[node].box, axis)
-                if stated and size > room + 1 > 1 and page.source.value(node, name) != length(room):
-                    values = {name: length(room), "box-sizing": "border-box"}
-                    yield mend(f"sized {page.layout.describe(node)} to the canvas", node, **values)
 
 
 def unwrap(page: Page, spilling: set[int]) -> Iterator[Mend]:
@@ -163,85 +126,3 @@ def _restore_picture(page: Page, node: int, collapsed: bool) -> Iterator[Mend]:
         target = holder if page.nodes[holder].box.h < height else node
         if not page.stated_px(target, "min-height"):
             yield mend(change, target, min_height=length(height))
-
-
-def crop_to_canvas(page: Page) -> Iterator[Mend]:
-    """A picture or panel that runs the whole length of the page is cut to just that length."""
-    for axis in AXES:
-        rooms = {0: float(page.size[axis])}
-        for node in range(len(page.nodes)):
-            if node not in rooms:
-                continue
-            name = page.size_property(node, axis)
-            stated = page.stated_px(node, name) if name and node else 0
-            if name and stated > rooms[node] + 1 > 1 and not _is_compared(page, node, name):
-                values = {name: length(rooms[node])}
-                if node in page.pictures and page.pictures[node].fit == "fill":
-                    values["object-fit"] = "cover"
-                yield mend(f"cut {page.layout.describe(node)} to the canvas", node, **values)
-            if axis == X or len(page.bands(node, axis)) == 1:
-                for child in page.flow[node] if axis == Y or len(page.bands(node, X)) == 1 else ():
-                    spare = sum(page.insets(node, axis)) + sum(page.margins(child, axis))
-                    rooms[child] = rooms[node] - spare
-
-
-def _is_compared(page: Page, node: int, name: str) -> bool:
-    """Whether a box has kin of other lengths, as a bar of a chart does."""
-
-    def kind(index: int) -> object:
-        return (
-            page.nodes[index].tag,
-            page.nodes[index].classes.split()[:1],
-            page.nodes[index].painted,
-        )
-
-    kin = (n for n in range(len(page.nodes)) if kind(n) == kind(node) and n not in page.pictures)
-    return len({page.stated_px(other, name) for other in kin} - {0}) > 1
-
-
-def add_margins(page: Page) -> Iterator[Mend]:
-    """Text with nothing between it and the canvas's edge gets padding."""
-    for axis in AXES:
-        slight = page.margin * (0.25 if axis == X else 0.6)
-        for end, side in enumerate(ENDS[axis]):
-            along = edge_distances(page, axis, end).items()
-            bare = {
-                n for n, outside in along if outside + _firm_margin(page, n, axis, end) < slight
-            }
-            bleeding = {n for n in bare if n and (page.nodes[n].painted or n in page.pictures)}
-            for node in sorted(bare & page.paragraphs.keys()):
-                texts = page.paragraphs[node]
-                reach = span(ink_of(texts), axis)[end]
-                near = (page.size[axis] - reach if end else reach) < page.margin * 0.7
-                # Any line of wrapped text may come to reach the edge.
-                wraps = axis == X and any(len(text.lines) > 1 for text in texts)
-                if (near or wraps) and page.insets(node, axis)[end] < slight:
-                    free = (n for n in page.lineage(node) if not bleeding & {*page.subtree(n)[1:]})
-                    holder = [node, *free][-1]
-                    values = {f"padding-{side}": length(round(page.margin * 1.2))}
-                    if (
-                        axis == Y
-                        and page.nodes[holder].box.h < page.size[Y] / 4
-                        and page.has_ground(holder)
-                    ):
-                        # The text of a band stays in its middle.
-                        values = {f"padding-{s}": length(round(page.margin * 0.7)) for s in ENDS[Y]}
-                    if page.source.value(holder, "box-sizing") != "border-box":
-                        values["box-sizing"] = "border-box"
-                    yield mend("added a margin", holder, **values)
-    for node in filter(page.is_positioned, sorted(page.worded)):
-        left = page.nodes[node].box.x
-        unbounded = not any(
-            page.source.value(node, name) for name in ("width", "right", "transform")
-        )
-        near = ink_of(page.texts_in(node)).right > page.size[X] - page.margin / 2
-        if unbounded and near and page.margin / 2 < left < page.size[X] / 2:
-            yield mend("added a margin", node, right=length(min(left, 2 * page.margin)))
-
-
-def _firm_margin(page: Page, node: int, axis: Axis, end: int) -> float:
-    """A margin, unless it is the kind that passes through its parents and off the page."""
-    collapses = (
-        axis == Y and end and page.style(max(0, page.nodes[node].parent), "display") == "block"
-    )
-    return 0.0 if collapses else page.margins(node, axis)[end]

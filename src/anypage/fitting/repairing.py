@@ -7,7 +7,7 @@ from msgspec import Struct
 from anypage.core.document import Document
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
-from anypage.fitting import releasing
+from anypage.fitting import framing, releasing
 from anypage.fitting.advice import advise
 from anypage.fitting.legibility import legibility_mends
 from anypage.fitting.mends import Mend, mended
@@ -92,7 +92,7 @@ def _mend(page: Page, changes: list[str]) -> Steps[Page]:
 
 def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
     """Each stage moves things enough to make the next one's measurements stale."""
-    yield list(releasing.match_canvas(page))
+    yield list(framing.match_canvas(page))
     strains = strains_of(page, page.layout, ())
     wide, tall = ({s.node for s in strains if s.axis == axis} for axis in AXES)
     yield [*legibility_mends(page), *releasing.unwrap(page, wide)]
@@ -100,9 +100,9 @@ def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
         *releasing.release_heights(page, tall),
         *releasing.release_rows(page, tall),
         *releasing.uncrush(page),
-        *releasing.crop_to_canvas(page),
+        *framing.crop_to_canvas(page),
         *releasing.keep_apart(page),
-        *releasing.add_margins(page),
+        *framing.add_margins(page),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Reflowing a page to another canvas: try arrangements, each at its largest scale, keep the best."""
+"""Reflowing a page to another canvas: the best of several arrangements and scales."""
 
 import math
 from collections.abc import Iterator

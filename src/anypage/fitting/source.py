@@ -24,6 +24,7 @@ from anypage.fitting.values import PX_PER_UNIT, length, longhands, number_of, un
 
 _INLINE: Specificity = (1000, 0, 0)
 _ATTRIBUTE: Specificity = (-1, 0, 0)
+_FEW = 6  # elements that are worth a rule each
 _PLAIN_NAME = re.compile(r"[a-zA-Z_][\w-]*")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,[^()]*)?\)")
 
@@ -172,7 +173,7 @@ class Source:
             if all(n in targets and wins(n, w, block.order) for n, w in block.nodes.items()):
                 plan.added.setdefault(block, {})[name] = value
                 return block.nodes
-        for selector in self._selectors_for(node):
+        for selector in self._selectors_for(node, by_place=len(targets) <= _FEW):
             weight, matches = specificity(selector), self._match(selector)
             if all(n in targets and wins(n, weight, len(self._rules)) for n in matches):
                 plan.rules.setdefault(selector, {})[name] = value
@@ -192,16 +193,15 @@ class Source:
         whole = "var(" in value and _VARIABLE.fullmatch(value)
         return bool(whole) and len(words_of(self.resolve(value))) > 1
 
-    def _selectors_for(self, node: int) -> Iterator[str]:
+    def _selectors_for(self, node: int, *, by_place: bool) -> Iterator[str]:
         element = self.elements[node]
         yield _selector(element)
-        if node and element.parent:
-            child = f"{_selector(element.parent)} > {_selector(element)}"
+        if node and (parent := element.parent):
+            child = f"{_selector(parent)} > {_selector(element)}"
             yield child
-            siblings = [
-                sibling.mem_id for sibling in element.parent.iter() if sibling.is_element_node
-            ]
-            yield f"{child}:nth-child({siblings.index(element.mem_id) + 1})"
+            if by_place:
+                siblings = [other.mem_id for other in parent.iter() if other.is_element_node]
+                yield f"{child}:nth-child({siblings.index(element.mem_id) + 1})"
 
     def _match(self, selector: str) -> list[int]:
         if selector not in self._matches:

@@ -48,7 +48,7 @@ def strains_of(page: Page, layout: Layout, faults: Iterable[Fault]) -> Strains:
 
 
 def allowance(page: Page, scale: float = 1.0) -> Strains:
-    """The soft strains that a page has by design, as far as a page derived from it may have them."""
+    """The soft strains that a page has by design, which a page made from it may have too."""
     soft = strains_of(page, page.layout, ())
     return {strain: amount * scale + _SLACK_PX for strain, amount in soft.items()}
 
