@@ -93,3 +93,13 @@ def test_the_command_reports_a_bad_row_by_number_and_goes_on(tmp_path, capsys):
     assert main(["fill", *map(str, paths), "--json"]) == 1
     assert [problem["row"] for problem in json.loads(capsys.readouterr().out)["problems"]] == [4]
     assert texts(tmp_path / "all.pdf") == ["Ada Seat 01", "Cy Seat 03"]
+
+
+def test_a_row_s_pdf_holds_no_other_row_s_picture(tmp_path):
+    photos = {name: picture_bytes(name, kind="JPEG") for name in ("red", "teal", "gold", "navy")}
+    for name, data in photos.items():
+        (tmp_path / f"{name}.jpg").write_bytes(data)
+    (tmp_path / "rows.csv").write_text("\n".join(["name", *photos]))
+    template = page_html('<p>{{name}}</p><img src="{{name}}.jpg" alt="Photo" width="120">')
+    outcome = anypage.fill(template, tmp_path / "rows.csv", tmp_path / "{name}.pdf")
+    assert [path.read_bytes().count(b"DCTDecode") for path in outcome.files] == [1] * 4

@@ -45,6 +45,8 @@ _LADDER = (
 # Wider lines save height, so side space gives a little to pressure from above and below.
 _SIDE_GIVE = 0.4
 _LEAST_PICTURE_PX = 14
+# A side space wider than this share of the canvas is kept free for a floated or positioned column.
+_RESERVED = 0.22
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +148,9 @@ class Dials:
             share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
             boxes = (page.nodes[node].box for node in dial.nodes if node in page.pictures)
             side = min((min(box.w, box.h) for box in boxes), default=math.inf)
-            yield dial, min(1, max(share, dial.floor * kept.type, _LEAST_PICTURE_PX / max(side, 1)))
+            pictured = dial.nodes[0] in page.illustrated
+            content = (kept.type + kept.size) / 2 if pictured else kept.type
+            yield dial, min(1, max(share, dial.floor * content, _LEAST_PICTURE_PX / max(side, 1)))
 
     def _space_dials(self) -> Iterator[_Dial]:
         page = self._page
@@ -207,9 +211,11 @@ class Dials:
         return len(children) == 1 and page.nodes[children[0]].painted
 
     def _edge_floor(self, node: int, box: str, axis: Axis, end: int) -> float:
-        """The share of a space that must stay because it is the page's margin."""
+        """The share of a space that must stay because it is the page's margin or a column."""
         page = self._page
         amount = ends(page.style(node, box), axis)[end]
+        if axis == X and amount > _RESERVED * page.size[X]:
+            return 1.0
         outside = self._outside[axis][end].get(node)
         if outside is None or amount <= 0:
             return 0.0

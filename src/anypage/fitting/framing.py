@@ -13,7 +13,7 @@ def body_of_size(page: Page, width: int, height: int) -> Mend:
     values = {"width": f"{width}px", "height": f"{height}px"}
     bounds = (f"{bound}-{side}" for bound in ("min", "max") for side in SIZE)
     values |= {name: "initial" for name in bounds if is_scalable(page.source.value(0, name))}
-    if page.source.value(0, "box-sizing") != "border-box":
+    if page.style(0, "box-sizing") != "border-box":
         values["box-sizing"] = "border-box"
     if page.source.setting(0, "margin-top") and page.style(0, "margin") != "0px":
         values |= {f"margin-{side}": "0" for side in SIDES}
@@ -40,6 +40,21 @@ def match_canvas(page: Page) -> Iterator[Mend]:
                 if stated and size > room + 1 > 1 and page.source.value(node, name) != length(room):
                     values = {name: length(room), "box-sizing": "border-box"}
                     yield mend(f"sized {page.layout.describe(node)} to the canvas", node, **values)
+
+
+def size_by_borders(page: Page) -> Iterator[Mend]:
+    """Restate sizes to include padding, or a box would shrink along with its padding."""
+    for node in sorted(page.worded - page.turned[X] - page.turned[Y]):
+        if page.style(node, "box-sizing") == "content-box":
+            sizes = {
+                name: length(px + sum(page.insets(node, axis)))
+                for axis in AXES
+                for name in (SIZE[axis], f"min-{SIZE[axis]}", f"max-{SIZE[axis]}")
+                if sum(page.insets(node, axis)) and (px := page.stated_px(node, name))
+            }
+            relative = any("%" in page.source.value(node, name) for name in SIZE)
+            if sizes and not relative:
+                yield mend("", node, box_sizing="border-box", **sizes)
 
 
 def crop_to_canvas(page: Page) -> Iterator[Mend]:
@@ -112,7 +127,7 @@ def _margin(page: Page, holder: int, axis: Axis, end: int) -> dict[str, str]:
     is_band = page.nodes[holder].box.h < page.size[Y] / 4 and page.has_ground(holder)
     if axis == Y and is_band:  # its text stays in its middle
         values = {f"padding-{side}": length(round(page.margin * 0.7)) for side in ENDS[Y]}
-    if page.source.value(holder, "box-sizing") != "border-box":
+    if page.style(holder, "box-sizing") != "border-box":
         values["box-sizing"] = "border-box"
     return values
 

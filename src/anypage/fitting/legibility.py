@@ -14,30 +14,31 @@ from anypage.quality.collisions import collisions
 
 def legibility_mends(page: Page) -> list[Mend]:
     """Mends for invisible and microscopic text, and for lines that run into one another."""
-    at_home = (text for text in page.faulty("text-invisible") if _is_at_home(page, text))
-    return [*reveal(page, at_home), *_enlarge(page), *_open_lines(page)]
+    invisible = page.faulty("text-invisible")
+    unveiled = [mend for text in invisible for mend in _unveil(page, text)]
+    at_home = (text for text in invisible if _is_at_home(page, text))
+    return [*(unveiled or recolour(page, at_home)), *_enlarge(page), *_open_lines(page)]
 
 
-def reveal(page: Page, texts: Iterable[Text]) -> Iterator[Mend]:
-    """Text that vanishes gets its opacity back, or else a colour that reads."""
+def _unveil(page: Page, text: Text) -> Iterator[Mend]:
+    for node in page.lineage(text.node):
+        for name, cure in (("opacity", "1"), ("visibility", "visible")):
+            if _veils(page.source.value(node, name)):
+                yield mend(f"made {page.layout.describe(node)} visible", node, **{name: cure})
+
+
+def recolour(page: Page, texts: Iterable[Text]) -> Iterator[Mend]:
+    """Texts that vanish into their background get a colour that reads on it."""
     for text in texts:
-        change = f"made {page.layout.describe(text.node)} visible"
-        veils = [
-            mend(change, node, **{name: cure})
-            for node in page.lineage(text.node)
-            for name, cure in (("opacity", "1"), ("visibility", "visible"))
-            if _veils(page.source.value(node, name))
-        ]
-        if veils:
-            yield from veils
-        elif text.backdrop:
+        if text.backdrop:
             colour = to_hex(_readable_on(page, text.backdrop))
             names = ["fill" if text.node in page.drawn else "color"]
             if page.source.setting(text.node, "-webkit-text-fill-color"):
                 names.append("-webkit-text-fill-color")
             owner = next((n for n in page.lineage(text.node) if page.source.value(n, names[0])), 0)
-            alike = all(t.backdrop == text.backdrop for t in page.texts_in(owner))
-            yield Mend(change, [Edit([owner if alike else text.node], n, colour) for n in names])
+            alike = all(other.backdrop == text.backdrop for other in page.texts_in(owner))
+            edits = [Edit([owner if alike else text.node], name, colour) for name in names]
+            yield Mend(f"recoloured {page.layout.describe(text.node)} to {colour}", edits)
 
 
 def _veils(value: str) -> bool:
@@ -49,8 +50,9 @@ def _is_at_home(page: Page, text: Text) -> bool:
     """Text that has run off its own background needs room, not another colour."""
     ground = next((n for n in page.lineage(text.node) if page.nodes[n].painted), 0)
     ink = ink_of([text])
-    inside = ink.intersection(page.nodes[ground].box).area >= 0.95 * ink.area
-    return inside if page.anchor(text.node) <= ground and ground else not page.anchor(text.node)
+    home = page.nodes[ground].box.intersection(page.nodes[0].box)
+    adrift = page.anchor(text.node) > ground
+    return not adrift and ink.intersection(home).area >= 0.95 * ink.area
 
 
 def _readable_on(page: Page, backdrop: RGB) -> RGB:

@@ -106,7 +106,7 @@ def _is_main_column(page: Page, node: int) -> bool:
     parent = page.nodes[node].parent
     if page.direction(parent) != X or node not in page.filled or not _is_given(page, parent, X):
         return False
-    boxed = page.source.value(node, "box-sizing") == "border-box" or not sum(page.insets(node, X))
+    boxed = page.style(node, "box-sizing") == "border-box" or not sum(page.insets(node, X))
     return boxed and page.nodes[node].box.w > 0.2 * page.size[X]
 
 

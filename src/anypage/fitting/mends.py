@@ -9,7 +9,7 @@ from anypage.fitting.source import Edit
 
 
 class Mend(NamedTuple):
-    """Edits with one purpose, and what to tell the user."""
+    """Edits with one purpose, and what to tell the user, if there is anything to see."""
 
     change: str
     edits: list[Edit]

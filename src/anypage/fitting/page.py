@@ -37,7 +37,7 @@ TRIAL_STYLES = ("padding", "margin")
 PAGE_STYLES = (
     *TRIAL_STYLES,
     *("display", "position", "flex-direction", "border-width", "row-gap", "column-gap"),
-    *("font-size", "line-height", "white-space", "transform", "inset"),
+    *("font-size", "line-height", "white-space", "transform", "inset", "box-sizing"),
 )
 
 
@@ -106,7 +106,12 @@ class Page:
     @cached_property
     def filled(self) -> set[int]:
         """The elements with text or a picture somewhere inside."""
-        return self.worded | {above for node in self.pictures for above in self.lineage(node)}
+        return self.worded | self.illustrated
+
+    @cached_property
+    def illustrated(self) -> set[int]:
+        """The elements that are or hold a picture."""
+        return {above for node in self.pictures for above in self.lineage(node)}
 
     @cached_property
     def flow(self) -> list[list[int]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from anypage.core.layout import Box, Text
-from anypage.fitting.legibility import reveal
+from anypage.fitting.legibility import recolour
 from anypage.fitting.mends import Mend, mend
 from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, ends, extent, ink_of, span
 from anypage.fitting.source import Edit
@@ -39,7 +39,7 @@ def last_resorts(page: Page) -> Iterator[list[Mend]]:
     yield from moves(page)
     for remedy in (_drop_negative_margins, _drop_offsets, _raise, _unclip, _break_words, _reflow):
         yield [m for text in texts for m in remedy(page, text)]
-    yield list(reveal(page, page.faulty("text-invisible")))
+    yield list(recolour(page, page.faulty("text-invisible")))
 
 
 def _misplaced(page: Page) -> list[Text]:

@@ -35,8 +35,26 @@ def unwrap(page: Page, spilling: set[int]) -> Iterator[Mend]:
                 owners = (node for node in lineage if page.source.value(node, "white-space"))
                 value = "normal" if spacing == "nowrap" else "pre-wrap"
                 yield mend(f"let {name} wrap", next(owners, text.block), white_space=value)
-        elif width > 1.5 * room and max(map(len, text.text.split())) > 24:
+        elif (
+            text.size * room < 0.7 * page.text_px * width and max(map(len, text.text.split())) > 24
+        ):
             yield mend(f"let long words in {name} break", text.block, overflow_wrap="anywhere")
+
+
+def widen_slivers(page: Page) -> Iterator[Mend]:
+    """A paragraph squeezed to a word a line gets room from the text beside it."""
+    for text in page.layout.texts:
+        if len(text.lines) >= 5 and len(text.lines) < len(text.text.split()) + 1 < 2 * len(
+            text.lines
+        ):
+            row = next((n for n in page.lineage(text.block) if page.direction(n) == X), None)
+            if row is None or row == text.block:
+                continue
+            widest = max(page.flow[row], key=lambda node: page.nodes[node].box.w, default=row)
+            greedy = page.nodes[widest].box.w > 0.65 * page.room(row, X)
+            if greedy and widest in page.worded and text.node not in page.subtree(widest):
+                change = f"narrowed {page.layout.describe(widest)} for the text beside it"
+                yield mend(change, widest, max_width="55%", white_space="normal")
 
 
 def release_heights(page: Page, spilling: set[int]) -> Iterator[Mend]:

@@ -19,7 +19,7 @@ from anypage.fitting.strains import Strains, strains_of
 from anypage.fitting.typesetting import type_changes
 from anypage.quality import inspect
 
-_MENDING_ROUNDS = 5
+_MENDING_ROUNDS = 7
 _MOVING_ROUNDS = 4
 
 
@@ -82,7 +82,7 @@ def _mend(page: Page, changes: list[str]) -> Steps[Page]:
     for _ in range(_MENDING_ROUNDS):
         for mends in _mends_by_stage(page):
             if mends and (document := mended(page, mends)).html != page.document.html:
-                changes += (mend.change for mend in mends)
+                changes += (mend.change for mend in mends if mend.change)
                 (page,) = yield from survey([document])
                 break
         else:
@@ -93,9 +93,10 @@ def _mend(page: Page, changes: list[str]) -> Steps[Page]:
 def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
     """Each stage moves things enough to make the next one's measurements stale."""
     yield list(framing.match_canvas(page))
+    yield list(framing.size_by_borders(page))
     strains = strains_of(page, page.layout, ())
     wide, tall = ({s.node for s in strains if s.axis == axis} for axis in AXES)
-    yield [*legibility_mends(page), *releasing.unwrap(page, wide)]
+    yield [*legibility_mends(page), *releasing.unwrap(page, wide), *releasing.widen_slivers(page)]
     yield [
         *releasing.release_heights(page, tall),
         *releasing.release_rows(page, tall),

@@ -91,12 +91,26 @@ def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
             amount = max((max(start - a, b - end) for a, b in reaches), default=0.0)
             if amount > _SLACK_PX:
                 yield node, axis, amount
+    yield from _crowding(page, layout, paragraphs)
+
+
+def _crowding(
+    page: Page, layout: Layout, paragraphs: dict[int, list[Text]]
+) -> Iterator[tuple[int, Axis, float]]:
+    """Text that touched positioned text, or ran under a pinned footer, must get well clear."""
     for upper, lower in page.crowded:
         if upper in paragraphs and lower in paragraphs:
             first, second = ink_of(paragraphs[upper]), ink_of(paragraphs[lower])
             amount = first.bottom + _CLEARANCE_EM * paragraphs[lower][0].size - second.y
             if amount > 0 and first.x < second.right and second.x < first.right:
                 yield upper, Y, amount
+    for text in page.layout.texts:
+        footer = page.anchor(text.coverer) if text.coverer >= 0 else 0
+        box = layout.nodes[footer].box
+        if footer and box.bottom > 0.9 * page.size[Y] and text.block in paragraphs:
+            amount = ink_of(paragraphs[text.block]).bottom + text.size - box.y
+            if amount > 0 and not page.anchor(text.node):
+                yield text.block, Y, amount
 
 
 def _box_reaches(
