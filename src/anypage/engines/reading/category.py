@@ -29,6 +29,15 @@ _SHAPES = (
         2.0,
     ),
     (
+        re.compile(
+            r"(?:19|20)\d\d ?(?:[-–]|to|bis|à|a) ?(?:\w+ )?(?:20\d\d|pres|now|heute|actu|auj)", re.I
+        ),
+        2,
+        ("resume",),
+        "resume",
+        2.0,
+    ),
+    (
         re.compile(r".{140}"),
         3,
         ("newsletter", "report", "letter", "brochure"),
@@ -43,6 +52,7 @@ _SHAPES = (
         "event flyer",
         0.45,
     ),
+    (re.compile("^## "), 3, ("report",), "one-page report", 1.0),
 )
 
 
@@ -81,10 +91,14 @@ def _by_ending(word: str) -> Category | None:
 def refine(named: Category, text: str) -> Category:
     """A more particular category, if `named` stands for its family: a flyer about bedrooms."""
     family = [c for c in categories().values() if _noun(c) == _noun(named)]
-    if named is not categories_by_name().get(_noun(named)):
+    if not _stands_for_family(named):
         return named
     if named.form == "poster":  # people say "flyer" and "poster" for the same things
-        family += [c for c in categories().values() if c.form == "poster" and c not in family]
+        family += [
+            c
+            for c in categories().values()
+            if c.form == "poster" and c not in family and not _stands_for_family(c)
+        ]
     scores = _scores(family, text)
     # Words common to the whole family speak for its head, so they must not outvote the others.
     scores[named.name] = 0.5 if named.form in ("poster", "invitation") else scores[named.name] + 0.5
@@ -124,6 +138,10 @@ def _size_score(category: Category, canvas: Canvas) -> float:
     if mismatch < 1.03:
         return 0.6 + 0.3 * (usual.width == canvas.width)
     return 0.0 if mismatch < 1.45 else -min(4.0, mismatch)
+
+
+def _stands_for_family(category: Category) -> bool:
+    return category is categories_by_name().get(_noun(category))
 
 
 def _noun(category: Category) -> str:

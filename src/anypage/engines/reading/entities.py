@@ -1,6 +1,7 @@
 """Finds dates, prices, addresses and the like, and masks them."""
 
 import re
+from functools import lru_cache
 
 from anypage.engines.reading.lexicon import CODES, SOFT_COMMA, SOFT_STOP, Lexicon, fold
 from anypage.engines.reading.text import Text
@@ -12,6 +13,7 @@ _NUMBER = re.compile(r"(-?)[^\d-]{0,4}(\d[\d.,' ]{0,24})\s?(k|m|bn?|mio|million|
 _SCALES = {"k": 1e3, "m": 1e6, "mio": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 
 
+@lru_cache(maxsize=512)
 def mark(raw: str, lexicon: Lexicon) -> Text:
     """`raw` with its entities masked."""
     mask = _FIELD.sub(lambda found: _field_code(found[0], lexicon) * len(found[0]), fold(raw))

@@ -113,7 +113,7 @@ def read_deal(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | 
     if not deal or clause.word_count > 16:
         return None
     cuts = [run[0].start] if (run := first_run(deal.after)) else []
-    if terms := deal.after.search("(?:(?:{with}|use|using) )?{terms_label}"):
+    if terms := deal.after.search(r"(?:(?:{with}|use|using) )?{terms_label}|(?:\+|{and}) {free}"):
         cuts.append(terms.found.start())
     cut = len(clause) - len(deal.after) + min(cuts, default=len(deal.after))
     sheet.add("offer", Item(title=clause[:cut].trim().raw))

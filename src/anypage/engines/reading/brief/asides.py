@@ -1,45 +1,57 @@
-"""Tells what is said to the designer from what is meant for the page."""
+"""Tells what is said to the designer from what is meant for the page.
+
+Doubt goes to the page: a printed wish is a blemish, but a fact taken for a wish is lost.
+"""
 
 from anypage.engines.reading.text import Text
 
 _DESIGN = "{mood}|{colour}|{hex_colour}|{size}|{landscape}|{portrait}|{square}"
+_FAMILIAR = _DESIGN + "|{design_noun}|{degree}|{negation}|{filler}"
 _FACT_KINDS = ("DATE", "TIME", "MONEY", "PHONE", "EMAIL", "URL", "ADDRESS", "QUOTED", "FIELD")
 
 
-def is_aside(clause: Text, *, is_likely: bool = False) -> bool:
-    """Whether a clause only steers the design.
-
-    Colours alone may describe a lost cat or a wine, so they count only where an aside `is_likely`:
-    after another, or in the brief's last words.
-    """
+def is_explicit_aside(clause: Text) -> bool:
+    """Whether a clause says that it is about the design: "make it pop", "70s vibe"."""
     if clause.has(*_FACT_KINDS) or clause.word_count > 25:
         return False
     if clause.match("(?:{aside_link} |{greeting} |{ask} )?{direction}"):
         return True
-    if not clause.search(f"{_DESIGN}|{{design_noun}}"):
-        return (
-            is_likely
-            and clause.word_count > 1
-            and bool(clause.search("{degree}$"))
-            and not _strangers(clause)
-        )
+    if not clause.search(_DESIGN + "|{design_noun}"):
+        return False
     strangers = _strangers(clause)
     if not strangers:
-        return is_likely or bool(clause.search("{mood}|{size}|{design_noun}|{thanks}|{hex_colour}"))
-    is_rich = len(list(clause.finditer(_DESIGN))) > 2
-    ends_in_noun = clause.search(" {sure_design_noun}(?: {degree})?!*$")
-    described = clause.search("{design_noun}") and clause.search(_DESIGN)
-    return bool(ends_in_noun and strangers <= 3) or bool(
-        (described or (is_likely and is_rich)) and strangers == 1
-    )
+        return bool(
+            clause.search("{design_noun}|{size}|{thanks}|{hex_colour}|^{pronoun} |^{with} {mood}")
+        )
+    if clause.search(" {sure_design_noun}(?: {degree})?!*$"):
+        return strangers <= 3 and not clause.search("{verb}|{dress}")
+    return strangers == 1 and bool(clause.search("{design_noun}") and clause.search(_DESIGN))
+
+
+def could_be_aside(clause: Text) -> bool:
+    """Whether a clause has little but design words, which may yet describe a flat or a cat."""
+    if clause.has(*_FACT_KINDS) or clause.word_count > 12:
+        return False
+    found = len(list(clause.finditer(_DESIGN)))
+    is_about_design = found or clause.search("\\w {degree}$")
+    return is_explicit_aside(clause) or bool(is_about_design and _strangers(clause) <= (found > 2))
+
+
+def is_aside_sentence(words: Text, *, allow_colours: bool) -> bool:
+    """Whether every clause could be an aside. Colours alone count only if they are allowed to."""
+    clauses = [part for part in words.split("[,;.!]") if not part.fullmatch("{thanks}")]
+    is_telling = allow_colours or words.search("{mood}") or any(map(is_explicit_aside, clauses))
+    return bool(clauses and is_telling) and all(map(could_be_aside, clauses))
 
 
 def trailing_aside(clause: Text) -> tuple[Text, Text] | None:
     """A run-on clause split before an aside at its end: "cash only make it bright"."""
-    for hit in clause.finditer(f"(?<= )(?:{{direction}}|{_DESIGN})"):
+    is_hinted = clause.search("{sure_design_noun}|{thanks}|{size}") and not clause.search("{dress}")
+    if not (is_hinted or clause.search("{direction}")):
+        return None
+    for hit in clause.finditer("(?<= )(?=.{1,120}$)(?:{direction}|" + _DESIGN + ")"):
         tail = hit.onward
-        is_explicit = tail.match("{direction}") or tail.search("{sure_design_noun}|{thanks}|{size}")
-        if is_explicit and (tail.match("{direction}") or not _strangers(tail)) and is_aside(tail):
+        if is_explicit_aside(tail) and (tail.match("{direction}") or not _strangers(tail)):
             return hit.before.drop_end("{filler}|(?!only){degree}"), tail
     return None
 
@@ -51,7 +63,5 @@ def is_design_only(text: Text) -> bool:
 
 def _strangers(clause: Text) -> int:
     """How many words have nothing to do with design."""
-    known = f"{_DESIGN}|{{design_noun}}|{{degree}}|{{negation}}|{{filler}}|{{ask}}"
-    return len(
-        clause.lexicon.pattern(r"\w+").findall(clause.lexicon.pattern(known).sub(" ", clause.mask))
-    )
+    rest = clause.lexicon.pattern(_FAMILIAR).sub(" ", clause.drop_start("{ask}").mask)
+    return len(clause.lexicon.pattern(r"\w+").findall(rest))

@@ -9,7 +9,7 @@ from anypage.engines.reading.brief.subject import read_subject
 from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.text import Text
 
-_BREAK = r"(?! - (?:{MONEY}|{number}(?:,|$))){separator}|:(?= )|(?<=[^\x00-\u2fff]):"
+_BREAK = r"(?!(?<=\ue009) [/|] {MONEY}(?:[,;]|$))(?! - (?:{MONEY}|{number}(?:,|$))){separator}|:(?= )|(?<=[^\x00-\u2fff]):"
 _AMOUNT = r"{MONEY}|{PERCENT}|(?<![\w․‚])\d"
 _SEAT = (
     r"(<label>{seat_label}) ?:? ?#?(<value>\w?\d{1,4}\w?|[a-z]{1,2}|{FIELD})"

@@ -2,7 +2,7 @@
 
 from anypage.core.outline import Item
 from anypage.engines.reading.brief import rows
-from anypage.engines.reading.brief.asides import is_aside
+from anypage.engines.reading.brief.asides import is_aside_sentence
 from anypage.engines.reading.brief.markdown import Line
 from anypage.engines.reading.brief.sections import Section
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
@@ -20,15 +20,14 @@ def _is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
     if any(line.kind in ("heading", "table") for line in lines):
         return True
     texts = [_text(line, sheet) for line in lines[:60] if line.text]
+    if sum(bool(text.fullmatch("{section}:?")) for text in texts) >= 2:
+        return True
     if len(texts) < 3 or any(text.search("(?:^|[.,] ){include} ") for text in texts[:-1]):
         return False
     if sheet.form == "letter" and any(text.match("{salutation}") for text in texts):
         return True
     typed = sum(text.raw[0].islower() and not text.match("{contact}") for text in texts)
-    has_sections = sum(bool(text.fullmatch("{section}:?")) for text in texts) >= 2
-    return has_sections or (
-        typed <= len(texts) * 0.4 and (len(texts) >= 5 or texts[0].word_count <= 6)
-    )
+    return typed <= len(texts) * 0.4 and (len(texts) >= 5 or texts[0].word_count <= 6)
 
 
 def read_lines(lines: list[Line], sheet: Sheet) -> None:
@@ -64,10 +63,13 @@ def _without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Pasted copy may end with a word to the designer."""
     if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > _SAMPLE_CHARS:
         return lines
-    clauses = mark(lines[-1].text.strip("()"), sheet.lexicon).split(r"[,;.!]")
-    clauses = [clause for clause in clauses if not clause.fullmatch("{thanks}")]
-    is_explicit = any(c.search("{direction}|{design_noun}|{thanks}|{size}") for c in clauses)
-    if is_explicit and all(is_aside(clause, is_likely=True) for clause in clauses):
+    words = mark(lines[-1].text.strip("()"), sheet.lexicon)
+    is_explicit = words.search("{direction}|{design_noun}|{thanks}|{size}")
+    if (
+        is_explicit
+        and words.search("{mood}|{colour}|{size}")
+        and is_aside_sentence(words, allow_colours=True)
+    ):
         sheet.asides.append(lines[-1].text)
         return lines[:-1]
     return lines
@@ -143,7 +145,8 @@ def _is_subtitle(below: list[Line], sheet: Sheet) -> bool:
         len(below) > 1
         and not below[1].follows_gap
         and below[1].text[:1].islower()
-        and len(text) > 50
+        and sheet.form not in PRICED_FORMS
+        and not _text(below[1], sheet).match("{contact}")
     )
     return not is_wrapped and not _heads(line, below[1:], sheet) and not text.search(r" {number}$")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace as changed
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ def finish(sheet: Sheet) -> Outline:
     settle_head(sheet)
     for step in (
         _settle_series,
+        _settle_questions,
         _settle_remarks,
         _settle_descriptions,
         _settle_currency,
@@ -57,9 +59,12 @@ def _settle_series(sheet: Sheet) -> None:
     for row in sheet.rows:
         is_loose = row.kind == "remark" and len(row.item.text) < 300 and sheet.form != "letter"
         text = mark(row.item.text if is_loose else "", sheet.lexicon)
-        if not row.heading and text.word_count <= 8 and text.search("{contact}"):
+        is_sentence = row.is_copy and text.raw.endswith(".")
+        if not (row.heading or is_sentence) and text.word_count <= 8 and text.search("{contact}"):
             item = Item(value=text.raw.removesuffix("."))
             rows.append(changed(row, role="contacts", kind="", item=item))
+        elif sheet.form in ("banner", "social") and text.fullmatch(r"{action}(?: \S+){0,4}"):
+            rows.append(changed(row, role="offer", kind="", item=Item(title=text.raw.rstrip("."))))
         elif (
             is_series(text)
             and len(series(text)) > 3
@@ -73,6 +78,18 @@ def _settle_series(sheet: Sheet) -> None:
         else:
             rows.append(row)
     sheet.rows = rows
+
+
+def _settle_questions(sheet: Sheet) -> None:
+    """ "Questions?" belongs to the number that follows it."""
+    for row, following in pairwise(sheet.rows):
+        is_question = (
+            row.kind == "remark" and row.item.text.endswith("?") and row.item.text.count(" ") < 3
+        )
+        if is_question and following.role == "contacts":
+            label = f"{row.item.text} {capitalise(following.item.label)}".strip()
+            row.item, following.item = Item(), replace(following.item, label=label)
+    sheet.rows = [row for row in sheet.rows if row.item != Item() or row.kind != "remark"]
 
 
 def _list_role(sheet: Sheet) -> Role:
@@ -219,7 +236,7 @@ def _settle_facts(sheet: Sheet) -> None:
             is_day = kind == "date" and not any(c.isdigit() or c == "{" for c in item.value)
             row.item = replace(item, label=sheet.lexicon.label("when" if is_day else kind))
         elif sheet.form == "ticket" and mark(item.label, sheet.lexicon).fullmatch(
-            "{seat_label}|{reference_label}|no\\W?|#"
+            "{seat_label}|(?:\\w+ )?(?:{reference_label}|no\\W?|#)"
         ):
             row.place = "aside"
     for row in sheet.rows:
@@ -287,7 +304,9 @@ def _blocks(sheet: Sheet) -> tuple[Block, ...]:
 
 
 def _rank(row: Row, sheet: Sheet) -> int:
-    if row.role == "facts" and sheet.form in ("menu", "price-list", "resume", *DATA_FORMS):
+    if row.role == "facts" and sheet.form in DATA_FORMS:
+        return 1
+    if row.role == "facts" and sheet.form in ("menu", "price-list", "resume"):
         return 2
     return _RANKS.get(row.role, 1)
 

@@ -2,7 +2,7 @@
 
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
-from anypage.engines.reading.brief.asides import is_aside, is_design_only
+from anypage.engines.reading.brief.asides import is_aside_sentence
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Kind, Sheet, Slot
 from anypage.engines.reading.brief.wording import date_case, is_series, name_case, series, unquote
 from anypage.engines.reading.text import Text
@@ -69,7 +69,7 @@ def _steers(label: Text, value: Text, sheet: Sheet) -> bool:
     elif (
         label.fullmatch("{design_label}")
         and not sheet.describes_things
-        and (is_design_only(value) or is_aside(value) or label.fullmatch("{sure_design_noun}"))
+        and (is_aside_sentence(value, allow_colours=True) or label.fullmatch("{sure_design_noun}"))
     ):
         sheet.asides.append(value.raw)
     else:

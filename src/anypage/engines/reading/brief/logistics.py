@@ -26,9 +26,10 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
     if not sheet.lexicon.is_known and run[0].kind != "contact":
         return _read_foreign(clause, sheet)
     before, after = clause[: run[0].start].trim(), clause[run[-1].end :].trim()
-    if tail := after.match(r"{tail}(?=!*$| {known_label})|\([^()]{1,40}\)|!+"):
+    after = after.drop_start("!")
+    if tail := after.match(r"{tail}(?=!*$| {known_label})|\([^()]{1,40}\)"):
         run[-1] = run[-1]._replace(end=len(clause) - len(after) + tail.found.end())
-        after = tail.after
+        after = tail.after.drop_start("!")
     label = before.drop_start("{aside_link}|{article} |{indefinite} |{possessive}|{with}")
     label = label.drop_end("{happening}|{copula}|{article}|{contact_link}|{please}")
     if label.fullmatch("{count}|\\d\\d?") and run[0].kind == "date":  # "six Tuesdays"
@@ -67,7 +68,15 @@ def _is_inside_phrase(
     clause: Text, label: Text, run: list[Unit], after: Text, sheet: Sheet, previous: Row | None
 ) -> bool:
     """ "Q3 2027 review", "weekends required", or the end of a sentence that began as prose."""
-    is_wordy = label.word_count > 3 or label.search(r"\d")
+    is_wordy = (
+        label.word_count > 3
+        or label.search(r"\d")
+        or (
+            label
+            and not label.search("{known_label}")
+            and clause[run[0].start :].match("{in} {article} (?-i:[a-z])")
+        )
+    )
     if all(unit.kind == "place" for unit in run) and (sheet.form in DATA_FORMS or is_wordy):
         return True
     if "(" in label.mask.rpartition(")")[2] or (label and after.fullmatch(r"(?-i:[a-z]){1,20}en")):

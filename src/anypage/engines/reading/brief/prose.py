@@ -3,11 +3,16 @@
 from msgspec.structs import replace
 
 from anypage.core.outline import Item
-from anypage.engines.reading.brief.asides import is_aside, trailing_aside
+from anypage.engines.reading.brief.asides import (
+    could_be_aside,
+    is_aside_sentence,
+    is_explicit_aside,
+    trailing_aside,
+)
 from anypage.engines.reading.brief.clauses import first_clause, read_facts
 from anypage.engines.reading.brief.labelled import LABELLED, read_labelled
 from anypage.engines.reading.brief.rules import apply_rules
-from anypage.engines.reading.brief.sheet import PRICED_FORMS, Row, Sheet
+from anypage.engines.reading.brief.sheet import Row, Sheet
 from anypage.engines.reading.brief.wording import unquote
 from anypage.engines.reading.text import Text
 
@@ -41,9 +46,8 @@ class _Sentence:
     def __init__(self, sheet: Sheet, is_last: bool) -> None:
         self.sheet = sheet
         self.first_row = len(sheet.rows)
-        self.expects_aside = (
-            is_last and not sheet.describes_things and sheet.form not in PRICED_FORMS
-        )
+        self.is_last = is_last
+        self.has_aside = False
         self.open_remark: Row | None = None  # a remark that the next clause may continue
         self.depth = 0
 
@@ -65,6 +69,7 @@ class _Sentence:
             start = len(text) - len(rest)
             remark, self.open_remark = self.open_remark if kept_to else None, None
             kept, rest = self._read_clause(rest, continues_prose=remark is not None)
+            remark = None if set(text.raw[kept_to:start]) & set("|·•") else remark
             if kept and remark:
                 remark.item = Item(text=remark.item.text + text.raw[kept_to:start] + kept)
             if kept:
@@ -84,7 +89,7 @@ class _Sentence:
         sheet.cues.append(opener.raw)
         is_requested = bool(opener and text.match("(?:{aside_link},? |{greeting} )?{include}"))
         clause, rest = first_clause(bare, sheet)
-        if not clause or (not sheet.is_copy and self._is_not_for_page(clause, is_requested)):
+        if not clause or (not sheet.is_copy and self._is_not_for_page(clause, bare, is_requested)):
             return "", rest
         if (after := self._read_by_pattern(bare)) is not None:
             return "", after
@@ -95,6 +100,13 @@ class _Sentence:
         words = clause if sheet.is_copy else clause.drop_end("{placement}")
         sheet.cues.append(clause.raw[len(words) :])
         if not words:
+            return "", rest
+        if (
+            words.fullmatch("{QUOTED}")
+            and sheet.form in ("banner", "social")
+            and "title" not in sheet.head
+        ):
+            sheet.set_head("title", unquote(words))
             return "", rest
         is_subordinate = continues_prose and not is_requested and text.match("{sentence_link} ")
         left = None if is_subordinate else read_facts(words, sheet, self.previous)
@@ -113,23 +125,32 @@ class _Sentence:
         self.open_remark = None
         return rest
 
-    def _is_not_for_page(self, clause: Text, is_requested: bool) -> bool:
+    def _is_not_for_page(self, clause: Text, onward: Text, is_requested: bool) -> bool:
         sheet = self.sheet
         is_polite = clause.fullmatch("(?:(?:{thanks}|{greeting})[ !]*){1,4}")
         asks_for_text = clause.match("(?:{ask} )?{unwritten} (?:{article}|{vague})") or (
             clause.fullmatch(_UNWRITTEN) and (is_requested or self.previous)
         )
-        follows_prose = self.previous is not None and self.previous.kind == "remark"
         if is_polite and not (sheet.form in ("invitation", "sign") and clause.match("thank you")):
             sheet.cues.append(clause.raw)
         elif asks_for_text:
             sheet.unmet.append(clause.raw)
-        elif is_aside(clause, is_likely=self.expects_aside and not follows_prose):
+        elif self._is_aside(clause, onward):
             sheet.asides.append(clause.raw)
-            self.expects_aside = True
+            self.has_aside = True
         else:
             return False
         return True
+
+    def _is_aside(self, clause: Text, onward: Text) -> bool:
+        if is_explicit_aside(clause) or (self.has_aside and could_be_aside(clause)):
+            return True
+        if (self.previous and self.previous.kind == "remark") or not could_be_aside(clause):
+            return False
+        if self.sheet.describes_things and not (self.is_last and self.previous is None):
+            return False
+        allow_colours = self.is_last and not self.sheet.describes_things
+        return is_aside_sentence(onward, allow_colours=allow_colours)
 
     def _read_by_pattern(self, text: Text) -> Text | None:
         """Try the patterns that may reach past a comma, and return what follows the match."""
@@ -139,7 +160,8 @@ class _Sentence:
             target = hit.after.match(_QR_TARGET)
             sheet.add("qr", Item(value=target["link"].raw if target else ""))
             return target.after if target and "{{" in target["link"].raw else hit.after
-        if not sheet.is_copy and (found := apply_rules(text, sheet)):
+        has_data_lines = sheet.form in ("recipe", "card", "resume") and not sheet.heading
+        if (not sheet.is_copy or has_data_lines) and (found := apply_rules(text, sheet)):
             again, hit = found
             return self._read_leftovers(
                 [again], hit[0], text, text[hit.found.end() :].trim().drop_start("[!?]")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.outline import Figure, Item, Role
 from anypage.engines.reading.brief import rows
-from anypage.engines.reading.brief.asides import is_aside
+from anypage.engines.reading.brief.asides import could_be_aside
 from anypage.engines.reading.brief.career import read_entries
 from anypage.engines.reading.brief.invoice import read_billed
 from anypage.engines.reading.brief.labelled import LABELLED
@@ -242,7 +242,7 @@ class Section:
                 is_own
                 or last.item.text
                 or not is_described
-                or (not self.sheet.is_copy and is_aside(text))
+                or (not self.sheet.is_copy and could_be_aside(text))
             ):
                 return 0
         last.item = replace(last.item, text=" · ".join(filter(None, (last.item.text, text.raw))))

@@ -8,7 +8,7 @@ from anypage.engines.reading.text import Text
 _LONGEST = 10  # words
 _STOP = (
     r" (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}|{sentence_link} |{pronoun} "
-    r"|{lineup} |{ask} (?:{article}|{indefinite}|it)|saying )|^{MONEY}|^{deal}|: "
+    r"|{lineup} |{ask} (?:{article}|{indefinite}|it)|saying |{for} ages )|^{MONEY}|^{deal}|: "
 )
 _NAME_AFTER_KIND = (
     "(<kind>(?:{possessive}|{indefinite}) (?:{word} ){0,2}?{owned}) (?:{called} )?"
@@ -59,6 +59,13 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
         return len(words)  # "Night at the Museum"
     run = first_run(words)
+    if day := words.match(r"{capitalised} {DATE}(?=$|!| {at} )"):
+        if (
+            day[0].raw.istitle()
+            and day[0].raw.count(" ") == 1
+            and not any(map(str.isdigit, day[0].raw))
+        ):
+            return day.found.end()  # "Trivia Tuesdays"
     is_part = sheet.form in (*DATA_FORMS, "cover") and run and run[0].kind == "place"
     ends = [run[0].start] if run and not is_part else []
     if stop := words.search(_STOP):

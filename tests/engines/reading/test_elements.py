@@ -1,0 +1,91 @@
+import random
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from anypage.core.canvas import Canvas
+from anypage.core.document import Asset
+from anypage.core.errors import InputError
+from anypage.core.requests import ComposeRequest, Look
+from anypage.engines.reading import read_elements
+from anypage.engines.reading.result import strings_of
+from tests.engines.reading.grading import rows_of
+
+PAGES = tomllib.loads(Path(__file__).with_name("elements.toml").read_text("utf-8"))["pages"]
+
+
+def read(texts, pictures=(), size="a4", ordered=True):
+    assets = {name: Asset.of(name.encode(), "image/png", 8, 8) for name in pictures}
+    return read_elements(
+        ComposeRequest(tuple(texts), assets, Look(canvas=Canvas.parse(size)), ordered)
+    )
+
+
+def placed(outline):
+    return Counter(part for text in strings_of(outline) for part in text.split("\n"))
+
+
+@pytest.mark.parametrize("case", PAGES, ids=lambda case: case["texts"][:20])
+def test_title_and_pairs_are_found(case):
+    outline = read(case["texts"].split("\n"), size=case["size"]).outline
+    rows = list(rows_of(outline))
+    assert outline.title == case["title"]
+    for pair in case["pairs"]:
+        assert any(all(part in row for part in pair) for row in rows), pair
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_every_text_and_picture_is_used_exactly_once(ordered):
+    chance = random.Random(1)
+    pool = [text for case in PAGES for text in case["texts"].split("\n")]
+    for _ in range(120):
+        texts = chance.choice(PAGES)["texts"].split("\n")
+        for _ in range(chance.randrange(6)):
+            at = chance.randrange(len(texts) + 1)
+            texts[at : at + chance.randrange(3)] = chance.choices(pool, k=chance.randrange(1, 4))
+        names = [f"{n}.png" for n in range(chance.randrange(6))]
+        outline = read(texts, names, ordered=ordered).outline
+        assert placed(outline) == Counter(texts)
+        images = [item.image for block in outline.blocks for item in block.items if item.image]
+        assert sorted(images + [figure.image for figure in outline.figures]) == names
+
+
+def test_a_week_is_a_grid_with_two_lines_in_a_cell():
+    days = ["Mon", "Tue", "Wed"]
+    cells = [f"{word} {n}" for n in "ABCDEF" for word in ("Class", "with")]
+    (week,) = read(["Pool Times", *days, "7:00", *cells[:6], "18:00", *cells[6:]]).outline.blocks
+    assert (week.role, week.header) == ("week", ("", *days))
+    assert week.rows[1] == ("18:00", "Class D\nwith D", "Class E\nwith E", "Class F\nwith F")
+
+
+def test_numbers_of_one_unit_are_a_chart():
+    (chart,) = read(
+        ["Visitors by year", "2024", "900k", "2025", "1.2M", "2026", "2M"]
+    ).outline.blocks
+    assert [(item.label, item.number) for item in chart.items] == [
+        ("2024", 9e5),
+        ("2025", 1.2e6),
+        ("2026", 2e6),
+    ]
+
+
+def test_one_photo_for_each_dish_goes_with_it_and_a_logo_does_not():
+    outline = read(
+        ["Sweet Shop", "Fudge", "$3", "Toffee", "$2"], ["logo.png", "a.png", "b.png"]
+    ).outline
+    assert [item.image for item in outline.blocks[0].items] == ["a.png", "b.png"]
+    assert [figure.image for figure in outline.figures] == ["logo.png"]
+
+
+def test_unordered_texts_are_grouped_by_shape_and_called_guesses():
+    reading = read(["555-0100", "May 5", "Spring Lantern Walk", "hi@example.com"], ordered=False)
+    assert reading.outline.title == "Spring Lantern Walk"
+    assert [block.role for block in reading.outline.blocks] == ["facts", "contacts"]
+    assert "guesses" in reading.notes[0]
+
+
+def test_nothing_to_place_is_refused():
+    with pytest.raises(InputError):
+        read([" "])
