@@ -9,6 +9,8 @@ from PIL import Image, ImageDraw
 from anypage.core.canvas import NAMED_SIZES, Canvas
 from anypage.core.outline import Block, Figure, Item, Outline, Role
 from anypage.core.pictures import encode_image
+from anypage.core.requests import Look, MakeRequest
+from anypage.engines.reading import read_brief
 
 WORDS = (
     "harbour lantern of the autumn market fresh & <b> workshop Zusammenarbeit café in community "
@@ -119,3 +121,8 @@ def random_outline(rng, most_blocks=5):
     figures = tuple(Figure(picture(), caption=maybe(words(2, 5), 0.1)) for _ in range(count))
     head = [maybe(words(1, 3)), maybe(words(1, 4)), maybe(words(2, 3), 0.2), maybe(words(2, 12))]
     return Outline(words(1, 6), *head, blocks, figures), pictures
+
+
+def outline_for(category):
+    """What the reader makes of a brief that only names a category: its slots as placeholders."""
+    return read_brief(MakeRequest(category.name, look=Look(category.name))).outline

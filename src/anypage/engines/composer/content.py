@@ -158,14 +158,14 @@ def _with_footer(blocks: list[Block]) -> list[Block]:
     """Closing contacts and small print, unless headed or long, belong at the foot of the page."""
     for index in range(len(blocks) - 1, 0, -1):
         block = blocks[index]
-        closing = (
-            block.role in ("contacts", "note", "qr") and not block.heading and len(block.items) < 5
-        )
-        if closing and block.place == "body":
+        closing = block.role in ("contacts", "note", "qr") and len(block.items) < 5
+        if closing and block.place == "body" and not block.heading:
             blocks[index] = replace(block, place="footer")
         elif block.place != "footer":
             break
-    return blocks
+    # An author's name anchors the foot of a cover as the title does its head.
+    bylines = [b for b in blocks if b.role == "signatures" and b.place == "lead"]
+    return [b for b in blocks if b not in bylines] + [replace(b, place="body") for b in bylines]
 
 
 def _illustrate(blocks: list[Block], photos: list[Picture], inset: dict[str, Picture]) -> None:

@@ -111,7 +111,7 @@ def _award(page: Page, spot: Spot, most: float, height: float) -> tuple[list[str
     first, *rest = page.outline.kicker.strip().split("\n")
     display = page.theme.faces["display"]
     page.set_size(
-        ".award", lettering.headline_size(first, display, 0.92 * spot.width, most, 0.72 * most)
+        ".award", lettering.headline_size(first, display, 0.92 * spot.width, most, 0.8 * most)
     )
     title = _title(
         page, "recipient", page.theme.faces["flourish"], spot.width, height * 0.6, 0.9 * most

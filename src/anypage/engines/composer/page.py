@@ -9,13 +9,18 @@ from anypage.core.canvas import Canvas
 from anypage.core.outline import Block
 from anypage.engines.composer import lettering
 from anypage.engines.composer.content import RIGHT_TO_LEFT, Content, Picture
+from anypage.engines.composer.estimates import Estimate, estimate
 from anypage.engines.composer.markup import p, px
 from anypage.engines.composer.stylesheet import Metrics
 from anypage.engines.composer.subject import Subject
 from anypage.engines.composer.theme import Theme
+from anypage.engines.composer.treatments import Treatment
 from anypage.quality import min_text_size
+from anypage.resources.catalog.categories import Category
 from anypage.resources.catalog.forms import Form
 
+#: Where photos after the first go. With "badge", one of them stands in as a logo does.
+Extras = Literal["collage", "gallery", "badge"]
 _PLACEHOLDER = re.compile(r"\[[^\[\]\d][^\[\]]+\]")
 _ADDRESS = re.compile(r"\w@\w|://|\w\.[a-z]{2,}\b|\{\{")
 _LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
@@ -26,7 +31,7 @@ class Job(NamedTuple):
 
     content: Content
     canvas: Canvas
-    category: str
+    category: Category
     form: Form
     decorate: bool
     seed: int
@@ -56,7 +61,7 @@ class Plan(NamedTuple):
     theme: Theme
     treatments: Mapping[str, tuple[str, ...]]  # by role, in order of preference
     columns: int
-    extras: Literal["collage", "gallery", "badge"]  # where photos after the first go
+    extras: Extras
     prior: float
 
 
@@ -89,12 +94,11 @@ class Page:
         body, subhead = (
             lettering.apparent_scale(self.theme.faces[name].family) for name in ("body", "subhead")
         )
-        size = job.usual_unit * min(scale, job.form.growth)
+        grown = min(scale, job.form.growth + 0.45 * (scale - job.form.growth))
+        size = job.usual_unit * grown
         self.unit = max(job.least_unit, size * body)
         self.subhead_unit = max(0.75 * job.least_unit, size) * subhead
-        self.space = (
-            size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * max(1, scale / job.form.growth)
-        )
+        self.space = size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * scale / grown
         roomy = job.side * 0.06 * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
         self.margin = round(min(roomy, 0.11 * min(self.width, self.height)))
         self.edge = min(job.side * 0.024, 0.06 * min(self.width, self.height))  # frames and trims
@@ -126,6 +130,18 @@ class Page:
         """Remove and return the blocks that are `wanted`, or the first `most` of them."""
         taken = [i for i, block in enumerate(self.blocks) if wanted(block)][:most]
         return [self.blocks.pop(i - count) for count, i in enumerate(taken)]
+
+    def estimate(self, block: Block, wish: str = "") -> Estimate:
+        """A block's treatment and measures, under the plan or under a `wish` that suits it."""
+        preferred = self.plan.treatments.get(block.role, ())
+        return estimate(block, (wish, *preferred), self.plan.columns)
+
+    def columns_in(self, block: Block, treatment: Treatment, width: float) -> int:
+        """How many columns a block's items take in `width` pixels."""
+        ems = width / self.unit
+        if block.role == "facts" and self.form.display and self.width < 1.7 * self.height:
+            ems /= 1.25  # a poster's facts take a second row before they shrink
+        return self.estimate(block, treatment.name).columns(ems)
 
     def text(self, classes: str, text: str, level: int = 0) -> str:
         """A paragraph, or nothing for a blank. With a `level` it is a heading."""

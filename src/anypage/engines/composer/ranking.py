@@ -27,11 +27,15 @@ def spills(layout: Layout) -> bool:
 
 def merit(job: Job, layout: Layout, scale: float) -> float:
     """A score near 0 for a good page, and lower for each thing that would catch the eye."""
-    size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
-    loose = 0.7 * max(0.0, math.log(scale / job.form.growth))
     words = _weak_title(job, layout) + _bad_lines(layout)
     photos = _bad_crops(job, layout) + _hidden_subject(job, layout)
-    return size - loose - words - photos - _emptiness(layout)
+    return scale_merit(job, scale) - words - photos - _emptiness(layout)
+
+
+def scale_merit(job: Job, scale: float) -> float:
+    """The part of `merit` that needs no layout: cramped and padded-out pages both lose."""
+    size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
+    return size - 1.4 * max(0.0, math.log(scale / job.form.growth / 1.1))
 
 
 def _emptiness(layout: Layout) -> float:

@@ -42,6 +42,7 @@ def _body(page: Page) -> tuple[str, str]:
     style = page.style
     classes += f" headings-{style.heading} cards-{style.card}"
     classes += f" effect-{style.effect}" * (style.effect != "none")
+    classes += " packed" * page.form.packed
     return classes, "\n".join(filter(None, children))
 
 
@@ -57,7 +58,7 @@ def _document(page: Page, classes: str, children: str, *, free: bool, tidy: bool
     lines = (
         f"<!DOCTYPE html>\n{opening}<head>",
         '<meta charset="utf-8">',
-        f'<meta name="anypage-category" content="{escaped(page.job.category)}">',
+        f'<meta name="anypage-category" content="{escaped(page.job.category.name)}">',
         f"<title>{escaped(content.name)}</title>",
         f"<style>\n{css}\n{'body{height:auto}' * free}</style>",
         f"</head>\n{body}</html>",

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -42,21 +43,29 @@ class Theme(NamedTuple):
         )
 
 
-def themes(look: Look, form: Form, content: Content, rng: random.Random) -> list[Theme]:
-    """The look's theme in each of its palettes, the most fitting first."""
-    style, *others = [find_style(name) for name in look.styles or ("modern",)]
-    palettes = [Palette.parse(text) for text in style.palettes]
-    if rng.random() < 0.5:
-        rng.shuffle(palettes)
+def themes(names: Sequence[str], look: Look, form: Form, content: Content) -> list[Theme]:
+    """The first named style in each of its palettes. For seed 0 the most fitting comes first."""
+    style, *others = map(find_style, names)
     if others:
         style = _modulated(style, others[0])
+    palettes = [Palette.parse(text) for text in style.palettes]
+    # Pages of one style differ by their titles, though its first palette is the likeliest.
+    rng = random.Random(content.name)
+    if rng.random() < 0.5:
+        rng.shuffle(palettes)
     if form.light:
         palettes = [colors.on_light_paper(palette) for palette in palettes]
     palettes = _suited(palettes, look, content, form)
-    faces, first = _faces(style, look, content), rng.randrange(3) // 2
+    faces, motifs = _faces(style, look, content), style.motifs
+    first = look.seed + rng.randrange(3) // 2
     return [
-        Theme(style, palette, faces, style.motifs[(first + number) % len(style.motifs)])
-        for number, palette in enumerate(palettes)
+        Theme(
+            style,
+            palettes[(look.seed + n) % len(palettes)],
+            faces,
+            motifs[(first + n) % len(motifs)],
+        )
+        for n in range(len(palettes) * len(motifs))
     ]
 
 
@@ -114,12 +123,15 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
         "label": Typeface(body, bold, caps=True, tracking=0.11),
     }
     if len(_UNCASED.findall(content.text)) > len(content.text) / 8:
-        faces = {
-            name: Typeface(face.family, 400 if name == "body" else 700, leading=1.3)
-            for name, face in faces.items()
-        }
+        faces = {name: _uncased(face, bold=name != "body") for name, face in faces.items()}
     return faces
 
 
 def _unscripted(face: Typeface, instead: Typeface) -> Typeface:
     return instead if fonts.FAMILIES[face.family] == "script" and face.leading > 1.1 else face
+
+
+def _uncased(face: Typeface, *, bold: bool) -> Typeface:
+    """A face for the odd Latin word among others. One without a bold would be smeared into it."""
+    has_bold = fonts.nearest_face(face.family, 700).weight >= 700
+    return Typeface(face.family if has_bold else "Noto Sans", 700 if bold else 400, leading=1.3)

@@ -10,7 +10,7 @@ class Treatment(NamedTuple):
     """How a block's items are built and how much room they want. Lengths are in body ems."""
 
     name: str
-    shape: str = "stack"  # the function in blocks.py or tables.py that builds it
+    shape: str = "stack"  # names what builds it, in blocks/
     main: str = "text"  # the field that is set at `size`
     size: float = 1.0
     face: str = "body"
@@ -22,6 +22,12 @@ class Treatment(NamedTuple):
     fewest: int = 0  # no fewer than this,
     longest: int = 100_000  # and no longer a main field
     test: Callable[[Block], bool] | None = None  # any further condition
+
+    @property
+    def flush(self) -> bool:
+        """Whether its items read from a common edge, even on a centred page."""
+        marked = self.marker in ("dot", "box", "number") and not self.abreast
+        return marked or self.shape in ("line", "pair", "slots", "fields", "table", "bars")
 
     @property
     def tiled(self) -> bool:

@@ -55,6 +55,14 @@ def cameo(page: Page, spot: Spot, width: float, *, grow: bool = False) -> str:
 
 def photo(page: Page, picture: Picture, spot: Spot, classes: str = "") -> str:
     """A picture that fills its box, cropped round its subject; logos and cutouts stay whole."""
+    if picture.traits.kind == "cutout" and not picture.traits.ground and not classes:
+        tones = page.theme.surfaces
+        disc = min(
+            ("accent-2", "tone-1", "white"),
+            key=lambda s: round(picture.traits.lost_on(tones[s].ground), 1),
+        )
+        halo = f"radial-gradient(circle closest-side,{to_hex(tones[disc].ground)} 92%,transparent 92.4%)"
+        return img("photo whole", picture.src, picture.alt, f"background:{halo}")
     if picture.traits.kind != "photo":
         backing = _backing(page, picture, spot.surface)
         return img(f"photo whole {classes}", picture.src, picture.alt, backing)
@@ -91,7 +99,7 @@ def logos(page: Page, spot: Spot) -> str:
     for picture in taken:
         aspect = picture.traits.aspect
         room = 0.8 * spot.width / (len(taken) + len(badges))
-        width = min(side * aspect**0.62, room)
+        width = min(1.15 * side * aspect**0.62, room)
         style = f"width:{px(width)};height:{px(min(width / aspect, 1.4 * side))}"
         backing = _backing(page, picture, spot.surface)
         logo = img(

@@ -115,7 +115,7 @@ def doodles(s: Pen) -> None:
             s.line(s.random.choice(_DOODLES), s.random.choice((s.text, s.a, s.c)), 1.4)
     s.polygon(_blob(s.centre, 31, [(0.03, 1), (0.03, 4)]), s.b)
     s.polygon(
-        _blob((s.w / 2 + 2, s.h / 2 - 2), 32, [(0.03, 3), (0.02, 1)]),
+        _blob((s.centre[0] + 2, s.centre[1] - 2), 32, [(0.03, 3), (0.02, 1)]),
         "none",
         stroke=s.text,
         stroke_width=0.9,

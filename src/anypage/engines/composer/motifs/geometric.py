@@ -36,12 +36,11 @@ def rays(s: Pen) -> None:
 
 
 def burst(s: Pen) -> None:
-    _spokes(s, s.centre, 28, s.faded(s.c, 0.3))
-    s.polygon(_star((s.w / 2 + 2.5, s.h / 2 + 2.5), 44, 33, 14), s.dark)
+    _spokes(s, s.centre, 28, s.faded(s.b, 0.45))
+    s.polygon(_star((s.centre[0] + 2.5, s.centre[1] + 2.5), 44, 33, 14), s.dark)
     s.polygon(_star(s.centre, 44, 33, 14), s.a)
     if not s.emblem(s.centre, 42, s.a, 1.9):
-        s.circle(*s.centre, 22, s.b)
-        s.circle(*s.centre, 10, s.dark)
+        s.sparkle(s.centre, 25, s.ground)
 
 
 def fans(s: Pen) -> None:
@@ -56,7 +55,7 @@ def fans(s: Pen) -> None:
 
 
 def halftone(s: Pen) -> None:
-    focus = s.w * 0.62, s.h * 0.5
+    focus = s.centre
     for _, row, x, y in s.grid(5):
         x += 2.5 * (row % 2)
         radius = 2.5 * (
@@ -93,7 +92,7 @@ def checks(s: Pen) -> None:
 
 
 def discs(s: Pen) -> None:
-    x, y = s.w * 0.56, s.h * 0.54
+    x, y = s.centre
     s.circle(s.w * 0.98, s.h * 0.98, 56, s.faded(s.a, 0.4))
     s.ring((s.w * 0.06, s.h * 0.16), 26, s.faded(s.c, 0.9), 7)
     s.circle(x - 30, y + 24, 24, s.a)
@@ -123,7 +122,7 @@ def facets(s: Pen) -> None:
 
 
 def orbits(s: Pen) -> None:
-    at = s.w * 0.56, s.h * 0.54
+    at = s.centre
     for index in range(9):
         s.ring(
             (at[0] - 2.4 * index, at[1] + 0.9 * index),
@@ -188,7 +187,7 @@ def slashes(s: Pen) -> None:
         shift = lean * (1 - top / s.h)
         s.polygon(((x, s.h), (x + width, s.h), (x + width + shift, top), (x + shift, top)), color)
         x += width + s.between(2, 11)
-    middle = s.w / 2 - lean / 2
+    middle = s.centre[0] - lean / 2
     s.polygon(
         ((middle - 31, s.h), (middle + 31, s.h), (middle + 31 + lean, 0), (middle - 31 + lean, 0)),
         s.a,

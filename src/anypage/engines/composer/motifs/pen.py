@@ -26,6 +26,13 @@ class Pen(Sketch):
         self.dark, self.light = map(to_hex, sorted((palette.ink, palette.paper), key=sum))
         self.night = is_dark(tones.ground)
 
+    @property
+    def centre(self) -> Point:
+        """The middle of the surface, or of what a sticker on it leaves free."""
+        if not any(Box(0, 0, self.w, self.h).intersection(box).area for box in self.words):
+            return super().centre
+        return (0.38 * self.w, self.h / 2) if self.w > self.h else (self.w / 2, 0.38 * self.h)
+
     def faded(self, color: str, strength: float) -> str:
         """`color` at a `strength` from 0, which is the ground, to 1."""
         return to_hex(mix(from_hex(self.ground), from_hex(color), strength))

@@ -5,7 +5,7 @@ import itertools
 from msgspec.structs import replace
 
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, flow, sizing, visuals
+from anypage.engines.composer import blocks, flow, sides, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
@@ -92,7 +92,9 @@ def stub(page: Page) -> tuple[str, ...]:
     side = 0.19 * page.width * min(1.05, page.scale) ** 1.5
     picture = visuals.visual(page, Spot(side), "", f"width:{px(side)}")
     end = Spot(width - 1.1 * page.margin, surface, centred=True)
-    torn = flow.stack(page, _take_for_stub(page), end) or [brand_line(page, end)]
+    torn = [part for b in _take_for_stub(page) for part in _on_stub(page, b, end)] or [
+        brand_line(page, end)
+    ]
     classes, size = f"stub on-{surface}", f"width:{px(width)}"
     counterfoil = div(classes, *torn, visuals.gallery(page, end), style=size) or shape(
         classes, size
@@ -117,6 +119,18 @@ def _take_for_stub(page: Page) -> list[Block]:
             page.blocks[index] = replace(block, items=block.items[:cut])
             return [Block("facts", items=block.items[cut:])]
     return page.take(lambda b: b.role == "offer", 1) or page.take(lambda b: b.place == "footer")
+
+
+def _on_stub(page: Page, block: Block, spot: Spot) -> list[str]:
+    """A block on the stub. Of facts, a row and a seat are large, and the rest follow them."""
+    short = tuple(item for item in block.items if len(item.value) < 4)
+    if block.role != "facts" or not short or short == block.items:
+        return [blocks.block(page, block, spot)]
+    rest = Block("facts", items=tuple(item for item in block.items if item not in short))
+    return [
+        blocks.block(page, replace(block, items=short), spot),
+        blocks.block(page, rest, spot, wish="bare"),
+    ]
 
 
 @skeleton("strip", "small", 3.6)
@@ -189,7 +203,9 @@ def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
         picture = (
             visuals.visual(page, side.sized(width), "spare", height, blend=True) if shown else ""
         )
-    aside = flow.take_side(page, side.width, spot.width, 9 * page.unit - 0.85 * width * shown)
+    aside = sides.take_to_balance(
+        page, side.width, spot.width, 9 * page.unit - 0.85 * width * shown
+    )
     column = div("fold", picture * cut, *flow.stack(page, aside, side))
     parts = (picture * (not cut), column) if page.job.content.photos else (column, picture)
     main = sheet(
@@ -204,6 +220,6 @@ def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
 
 def _in_two(page: Page, content: list[Block], width: float) -> tuple[list[Block], list[Block]]:
     """The blocks cut where the two parts are most alike in height."""
-    reached = [0.0, *itertools.accumulate(sizing.height_of(page, b, width) for b in content)]
+    reached = [0.0, *itertools.accumulate(flow.stack_height(page, [b], width) for b in content)]
     cut = min(range(len(reached)), key=lambda i: abs(reached[i] - 0.54 * reached[-1]))
     return content[:cut], content[cut:]

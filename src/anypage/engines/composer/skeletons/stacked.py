@@ -2,8 +2,10 @@
 
 import itertools
 
+from msgspec.structs import replace
+
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, flow, sizing, visuals
+from anypage.engines.composer import blocks, flow, sides, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
@@ -31,7 +33,7 @@ def hero(page: Page) -> tuple[str, ...]:
 def poster(page: Page) -> tuple[str, ...]:
     """A great title, a picture rising from a band of the key facts, and the details."""
     spot = page.inside(centred=page.style.centred)
-    facts = page.take(_is_key_facts, 1)
+    facts = _take_key_facts(page)
     top = sheet(head(page, spot), classes="snug open-below")
     arched = len(page.photos) == 1 and page.style.picture in ("arch", "round")
     picture = tall_visual(page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True)
@@ -149,36 +151,21 @@ def rail(page: Page) -> tuple[str, ...]:
 def masthead(page: Page) -> tuple[str, ...]:
     """A nameplate between rules, a lead story with a column beside it, and the rest below."""
     spot = page.inside()
-    dateline = _take_dateline(page, spot)
-    plate = div(
-        "nameplate", head(page, spot._replace(centred=True), 1.15, height=0.13 * page.height)
-    )
-    top = div(
-        "masthead", plate, blocks.inline(page, dateline, spot._replace(centred=True), "dateline")
-    )
+    centred = spot._replace(centred=True)
+    dateline = blocks.inline(page, _take_dateline(page, spot), centred, "dateline")
+    plate = div("nameplate", head(page, centred, 1.15, height=0.13 * page.height))
     story = page.take(lambda block: block.role == "paragraph" and block.place == "body", 1)
+    main, side = flow.columns_of(page, spot)
+    tall = page.height * visuals.share(page) + flow.stack_height(page, story, main.width)
     room = spot.width > 40 * page.unit and page.plan.columns > 1
-    side = spot.sized(0.29 * spot.width - 1.7 * page.space)
-    main = spot.sized(0.71 * spot.width - 1.7 * page.space)
-    tall = page.height * visuals.share(page) + sum(
-        sizing.height_of(page, b, main.width) for b in story
-    )
-    aside = flow.take_to_fill(page, side.width, 1.1 * tall) if room else []
+    aside = sides.take_to_fill(page, side.width, 1.1 * tall) if room else []
     main = main if aside else spot
-    picture = tall_visual(page, main) if page.photos or page.job.decorate else ""
-    feature = [picture, *(blocks.block(page, block, main, wish="feature") for block in story)]
+    front = [tall_visual(page, main) if page.photos or page.job.decorate else ""]
+    front += [blocks.block(page, block, main, wish="feature") for block in story]
     if aside:
-        column = div(
-            "aside", *flow.stack(page, aside, side), style=f"width:{px(0.29 * spot.width)}"
-        )
-        feature = [div("spread front row", div("main", *feature) or shape("main"), column)]
-    return "on-paper", sheet(
-        top,
-        *feature,
-        *flow.body(page, spot),
-        flow.footer(page, spot, "overlined"),
-        classes="close-set",
-    )
+        front = [flow.beside(page, front, aside, side, "front")]
+    rest = (*flow.body(page, spot), flow.footer(page, spot, "overlined"))
+    return "on-paper", sheet(div("masthead", plate, dateline), *front, *rest, classes="close-set")
 
 
 def _take_dateline(page: Page, spot: Spot) -> list[Block]:
@@ -221,7 +208,7 @@ def bento(page: Page) -> tuple[str, ...]:
     content = page.take(lambda block: block.place != "footer")
     while content:
         pair = len(content) > 1 and all(
-            sizing.least_width(page, b) < width / 2 - 2.5 * pad for b in content[:2]
+            page.estimate(b).least * page.unit < width / 2 - 2.5 * pad for b in content[:2]
         )
         taken, content = content[: 1 + pair], content[1 + pair :]
         inner = (width + gap) / len(taken) - gap - 2 * pad
@@ -235,13 +222,23 @@ def bento(page: Page) -> tuple[str, ...]:
     )
 
 
-def _is_key_facts(block: Block) -> bool:
-    return (
-        block.role == "facts"
-        and block.place != "footer"
-        and len(block.items) < 5
-        and not block.heading
-    )
+def _take_key_facts(page: Page) -> list[Block]:
+    """Take the page's first two or three facts, if it has them. Any more stay where they are."""
+    for index, block in enumerate(page.blocks):
+        if block.role == "facts" and block.place != "footer" and not block.heading:
+            count = len(block.items)
+            cut = (
+                count
+                if count < 4
+                else 2 + (sum(len(i.value) for i in block.items[:3]) < 38 and count > 4)
+            )
+            if count < 2 or page.estimate(block).treatment.name == "run":
+                break
+            page.blocks[index : index + 1] = [replace(block, items=block.items[cut:])] * (
+                cut < count
+            )
+            return [replace(block, items=block.items[:cut])]
+    return []
 
 
 def _head_band(page: Page) -> str:

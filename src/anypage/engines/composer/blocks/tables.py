@@ -6,7 +6,7 @@ import re
 from msgspec.structs import replace
 
 from anypage.core.outline import Block
-from anypage.engines.composer import items
+from anypage.engines.composer.blocks import items
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment

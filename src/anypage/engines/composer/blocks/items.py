@@ -2,11 +2,14 @@
 
 from anypage.core.outline import Item
 from anypage.engines.composer import visuals
-from anypage.engines.composer.marks import BULLETED
+from anypage.engines.composer.blocks.marks import BULLETED
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 
-_CLASSES = {"title": "name"}
+
+def class_of(field: str) -> str:
+    """The CSS class of an item's field; "title" is kept for the page's own."""
+    return "name" if field == "title" else field
 
 
 def fields(page: Page, item: Item, *names: str) -> list[str]:
@@ -26,7 +29,7 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
         elif name == "text" and (item.title or item.value):
             parts.append(page.text("detail", item.text))
         else:
-            parts.append(page.text(_CLASSES.get(name, name), getattr(item, name)))
+            parts.append(page.text(class_of(name), getattr(item, name)))
     return parts
 
 

@@ -1,0 +1,52 @@
+"""A block's markup under its treatment."""
+
+from collections.abc import Callable
+
+from anypage.core.outline import Block
+from anypage.engines.composer.blocks import lists, offers, schedules, tables
+from anypage.engines.composer.blocks.lines import inline, line_length
+from anypage.engines.composer.blocks.offers import sticker
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment
+
+__all__ = ["block", "inline", "line_length", "sticker"]
+
+_BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
+    "slots": schedules.slots,
+    "tags": lists.run_on,
+    "offer": offers.offers,
+    "qr": offers.codes,
+    "table": tables.table,
+    "week": tables.week,
+    "bars": tables.bars,
+    "shares": tables.shares,
+    "columns": tables.columns,
+}
+
+
+def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "") -> str:
+    """A block set in `spot`, in the treatment of its plan or of `wish`.
+
+    If `railed`, its heading stands beside the spot and not above it.
+    """
+    treatment = page.estimate(content, wish).treatment
+    if spot.centred and treatment.name == "bullets":
+        treatment = page.estimate(content, "plain").treatment
+    page.treatments[content.role] = treatment.name
+    body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
+    centred = spot.centred or treatment.name in ("centred", "pull")
+    classes = f"block {content.role} as-{treatment.name}" + " railed" * railed
+    classes += " centred" * centred + " flush" * (centred and treatment.flush)
+    return div(classes, _heading(page, content.heading, centred, railed), body, block=content.role)
+
+
+def _heading(page: Page, text: str, centred: bool, railed: bool) -> str:
+    """A section's heading with the style's ornament."""
+    # Typed in capitals, a heading is louder than its face expects.
+    shouted = " typed-caps" * (text.isupper() and not page.theme.faces["subhead"].caps)
+    tab = " on-accent-2" * (page.style.heading == "tab")
+    words = page.text(f"heading{shouted}{tab}", text, 2)
+    if words and page.style.heading == "flanked" and not railed:
+        return div("flanked row", shape("flank") * centred, words, shape("flank"))
+    return words

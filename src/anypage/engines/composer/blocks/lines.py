@@ -1,0 +1,33 @@
+"""Short blocks set together on one line: footers, bylines and datelines."""
+
+import math
+from collections.abc import Sequence
+
+from anypage.core.outline import Block
+from anypage.engines.composer import lettering
+from anypage.engines.composer.blocks import items
+from anypage.engines.composer.content import strings_of
+from anypage.engines.composer.markup import div
+from anypage.engines.composer.page import Page, Spot
+
+_ROLES = ("contacts", "note", "facts", "paragraph", "tags")
+
+
+def line_length(page: Page, content: Sequence[Block]) -> float:
+    """How wide some blocks are when set `inline` as body text; infinite if they cannot be."""
+    if any(b.role not in _ROLES or b.heading or any(i.points for i in b.items) for b in content):
+        return math.inf
+    texts = (text for block in content for text in strings_of(block) if text)
+    ems = sum(lettering.width_of(text, page.theme.faces["strong"]) + 1.3 for text in texts)
+    return page.unit * (1 + ems)
+
+
+def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> str:
+    """The items of some blocks, spread along a line."""
+    cells = [
+        div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        for block in content
+        for item in block.items
+    ]
+    lone = " lone" * (spot.centred and len(cells) < 2)
+    return div(f"run row{lone} {classes}", *cells, block=content[0].role if content else "")

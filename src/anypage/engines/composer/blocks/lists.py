@@ -1,0 +1,107 @@
+"""Items in rows, down columns, or run on in lines."""
+
+import math
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item
+from anypage.engines.composer import lettering, visuals
+from anypage.engines.composer.blocks import items, sizes
+from anypage.engines.composer.blocks.marks import markers
+from anypage.engines.composer.estimates import GUTTER
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment
+
+_SEPARATORS = frozenset("/|·•–—")
+
+
+def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Items in the shape of their treatment, in as many columns as suit the spot."""
+    columns = page.columns_in(content, treatment, spot.width)
+    if treatment.name == "lineup":
+        named = (i if i.title else replace(i, title=i.text, text="") for i in content.items)
+        content = replace(content, items=tuple(named))
+    above = bool(treatment.abreast) or (spot.centred and not treatment.flush)
+    # On a centred page, icons above each of a stack of facts would crowd them.
+    marks = markers(
+        page, content, "" if above and not treatment.abreast else treatment.marker, spot
+    )
+    width = (spot.width + GUTTER * page.unit) / columns - GUTTER * page.unit
+    width -= page.unit * (1.4 * treatment.tiled + 2.6 * (any(marks) and not above))
+    one_row = content.role == "facts" and treatment.name == "row" and columns == len(marks) > 1
+    size = (
+        sizes.of_row(page, content, treatment, spot.width)
+        if one_row
+        else sizes.of_main(page, content, treatment, width)
+    )
+    scope = (
+        f".on-{spot.surface} " * (spot.surface != "paper") + f".{content.role}.as-{treatment.name}"
+    )
+    page.set_size(f"{scope} .{items.class_of(treatment.main)}", size)
+    level = (
+        content.role == "facts" and above and columns > 1 and any(i.label for i in content.items)
+    )
+    cells = [
+        _cell(page, item, treatment, spot, mark, above=above, level=level)
+        for item, mark in zip(content.items, marks, strict=True)
+    ]
+    if treatment.shape == "signatures" and len(cells) < 3 and spot.centred:
+        return div("items row signing", *cells[:1], visuals.seal(page, spot), *cells[1:])
+    if one_row and any(item.value in _SEPARATORS for item in content.items):
+        return div("items separated row", *cells)
+    return grid(cells, columns, in_rows=bool(treatment.abreast))
+
+
+def grid(cells: list[str], columns: int, *, in_rows: bool) -> str:
+    """Cells in rows, of which a short last one is spread out, or in columns of equal length."""
+    cells = [cell for cell in cells if cell]
+    if columns == 1 or len(cells) < 2:
+        return div("items", *cells)
+    step = columns if in_rows else math.ceil(len(cells) / columns)
+    groups = [cells[i : i + step] for i in range(0, len(cells), step)]
+    if not in_rows:
+        return div("columns row", *(div("items", *group) for group in groups))
+    rows = [div("items abreast row", *group) for group in groups]
+    return rows[0] if len(rows) == 1 else div("rows", *rows)
+
+
+def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
+    large = treatment.face == "subhead"
+    face = page.theme.faces["subhead" if large else "strong"]
+    size = treatment.size * (page.subhead_unit if large else page.unit)
+    page.set_size(f".{content.role}.as-{treatment.name} .item", size)
+    parted = content.role != "facts"
+    widths = [
+        max(lettering.width_of(text, face) for text in (i.text, i.title, i.value, i.label)) * size
+        + (2.3 if parted else 0.6) * page.unit
+        for i in content.items
+    ]
+    cells = [
+        div("item", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        for item in content.items
+    ]
+    between = f"\n{shape('bead')}\n" if parted and treatment.name != "pills" else "\n"
+    lines = (
+        div("items row", between.join(filter(None, (cells[i] for i in line))))
+        for line in lettering.balanced(widths, spot.width)
+    )
+    return div("rows", *lines)
+
+
+def _cell(
+    page: Page, item: Item, treatment: Treatment, spot: Spot, mark: str, *, above: bool, level: bool
+) -> str:
+    """One item, with its marker `above` or beside it. `level` keeps room for a missing label."""
+    marked_by_label = mark.startswith("<p")
+    words = items.SHAPES[treatment.shape](
+        page, replace(item, label="") if marked_by_label else item
+    )
+    if level and not item.label.strip():
+        words.insert(0, shape("no-label"))
+    picture = items.picture_of(page, item, spot, "plate" if treatment.abreast else "thumb")
+    classes = "item" + " tile" * treatment.tiled
+    if (mark or picture) and not above:
+        return div(f"{classes} row", mark, picture, div("words", *words))
+    return div(classes, picture, mark, *words)

@@ -1,0 +1,132 @@
+"""Calls to action: deals in panels, buttons, stickers and QR codes."""
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item
+from anypage.dialect.fields import QR_PREFIX, qr_asset
+from anypage.engines.composer import lettering
+from anypage.engines.composer.blocks import items
+from anypage.engines.composer.blocks.lists import grid
+from anypage.engines.composer.content import FIELD
+from anypage.engines.composer.markup import div, img, px
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment
+
+_BOXED = ("panel", "outline")
+_FIGURE = 14  # a value of fewer characters than this is set as large as a price
+
+
+def offers(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Offers, abreast if there is room. Of several panels only the first is filled."""
+    columns, boxed = page.columns_in(content, treatment, spot.width), treatment.name in _BOXED
+    inner = spot.sized(spot.width / columns - 2.8 * page.unit * boxed)
+    surface = page.theme.against(spot.surface)
+    cells = [
+        _offer(page, item, treatment, inner._replace(surface=surface), f"on-{surface}")
+        if treatment.name == "panel" and not number
+        else _offer(page, item, treatment, inner, "boxed" * boxed)
+        for number, item in enumerate(map(_emphasised, content.items))
+    ]
+    return grid(cells, columns, in_rows=True)
+
+
+def sticker(page: Page, surface: str, room: float) -> str:
+    """Take the first offer, if it is short, as a round sticker for a picture that is `room` wide."""
+    side = min(0.5 * room, 0.215 * page.job.side * min(1.1, page.scale) ** 0.6)
+    item = _take_for_sticker(page, min(17, 1.6 * side / page.unit)) if page.form.display else None
+    if item is None:
+        return ""
+    face = page.theme.faces["subhead"]
+    page.treatments["offer"] = "sticker"
+    size = lettering.headline_size(item.value, face, 0.74 * side, 0.44 * side, 0.36 * side)
+    page.set_size(".sticker .value", size)
+    longest = max(len(item.label + item.title), len(item.text + item.note), 1)
+    page.set_size(".sticker p", min(0.085 * side, 1.08 * side / longest, 1.1 * page.unit))
+    words = items.fields(page, item, "label", "title", "value", "text", "note")
+    classes = f"sticker on-{page.theme.against(surface, 'accent-2')}"
+    return div(classes, *words, style=f"width:{px(side)};height:{px(side)}", block="offer")
+
+
+def codes(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """QR codes with their captions."""
+    side = min(spot.width, (4.6 if content.place == "footer" else 6.2) * page.unit)
+    cells = [
+        div(
+            "item",
+            _code(page, item.value, side),
+            items.picture_of(page, item, spot, "thumb"),
+            *items.stack(page, replace(item, value="")),
+        )
+        for item in content.items
+    ]
+    return grid(cells, page.columns_in(content, treatment, spot.width), in_rows=True)
+
+
+def _code(page: Page, text: str, side: float) -> str:
+    """A code whose text holds a field is left for `fill` to draw."""
+    if not text.strip():
+        return ""
+    src = QR_PREFIX + text
+    if not FIELD.search(text):
+        asset = qr_asset(text)
+        src = f"qr-{asset.digest[:8]}.svg"
+        page.assets[src] = asset
+    return img("qr-code", src, "QR code", f"width:{px(side)};height:{px(side)}")
+
+
+def _emphasised(item: Item) -> Item:
+    """An offer with its most telling words in the fields that are set large."""
+    if not item.value and any(map(str.isdigit, item.title)) and len(item.title) < 10:
+        item = replace(item, value=item.title, title="")
+    if not item.title and len(item.text) < (24 if item.value else 60):
+        item = replace(item, title=item.text, text="")
+    return item
+
+
+def _offer(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: str) -> str:
+    """One offer: its value large, and beside the words if both have room."""
+    label, title, *rest = items.fields(page, item, "label", "title", "text", "points", "note")
+    picture = items.picture_of(page, item, spot, "thumb")
+    length = max(1.5 * len(item.title), len(item.text), len(item.label)) * 0.5 * page.unit
+    beside = length > 0 and 0 < len(item.value) < _FIGURE and spot.width > 17 * page.unit
+    beside = beside and treatment.name in _BOXED
+    value = _value(page, item.value, treatment, spot.width * (0.47 if beside else 1))
+    if treatment.name == "button":
+        if len(item.title) < 34:
+            title = page.text(f"button on-{page.theme.against(spot.surface)}", item.title)
+        return div("item", picture, label, value, title, *rest)
+    if beside:
+        close = " close" * (length < 0.3 * spot.width)  # else a gulf would part the two
+        return div(f"item row{close} {classes}", picture, div("words", label, title, *rest), value)
+    return div(f"item alone {classes}", picture, label, title, value, *rest)
+
+
+def _value(page: Page, text: str, treatment: Treatment, width: float) -> str:
+    if not text.strip():
+        return ""
+    name, size = ("value", treatment.size) if len(text) < _FIGURE else ("phrase", 1.5)
+    most = page.subhead_unit * size * (1 + 0.15 * page.form.display)
+    fitting = lettering.headline_size(text, page.theme.faces["subhead"], width, 2.4 * most, most)
+    page.set_size(f".offer .{name}", fitting)
+    return page.text(name, text)
+
+
+def _take_for_sticker(page: Page, most_characters: float) -> Item | None:
+    index = next((i for i, b in enumerate(page.blocks) if b.role == "offer" and b.items), None)
+    if index is None:
+        return None
+    block = page.blocks[index]
+    item, *rest = block.items
+    longest = max(len(item.label + item.title), len(item.text + item.note))
+    rivals = any(other.value for other in rest)  # prices to compare stay together
+    if (
+        not 0 < len(item.value) < 11
+        or longest > most_characters
+        or rivals
+        or item.points
+        or item.image
+        or block.heading
+    ):
+        return None
+    page.blocks[index : index + 1] = [replace(block, items=tuple(rest))] * bool(rest)
+    return item

@@ -1,0 +1,48 @@
+"""Schedules: times down one side, and what happens at each beside it."""
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item
+from anypage.engines.composer import lettering
+from anypage.engines.composer.blocks import items
+from anypage.engines.composer.blocks.lists import grid
+from anypage.engines.composer.markup import div, shape
+from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.treatments import Treatment
+
+
+def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """A row for each time, with items that share it abreast. In a narrow spot the time is above."""
+    columns = page.columns_in(content, treatment, spot.width)
+    room, strong = spot.width / columns, page.theme.faces["strong"]
+    widest = max((lettering.width_of(item.label, strong) for item in content.items), default=0)
+    beside = room >= (13 + min(widest, 6)) * page.unit
+    page.set_size(f".schedule.as-{treatment.name} .name", treatment.size * page.unit)
+    if beside:
+        page.lengths["time"] = max(page.lengths["time"], min(widest * page.unit + 2, 0.3 * room))
+    rows = []
+    for slot in _by_time(content):
+        tracks = enumerate(slot, 1) if len(slot) > 1 else [(0, slot[0])]
+        sessions = (_session(page, item, treatment, spot, track) for track, item in tracks)
+        abreast = " row" * (len(slot) > 1 and room > 14 * page.unit * len(slot))
+        time = page.text("time", slot[0].label) or shape("time") * (bool(widest) and beside)
+        dot = shape("dot") * (bool(treatment.marker) and beside)
+        rows.append(div("slot" + " row" * beside, time, dot, div(f"sessions{abreast}", *sessions)))
+    return grid(rows, columns, in_rows=False)
+
+
+def _by_time(content: Block) -> list[list[Item]]:
+    found: list[list[Item]] = []
+    for item in content.items:
+        if item.label.strip() or not found or not found[-1][0].label.strip():
+            found.append([])
+        found[-1].append(item)
+    return found
+
+
+def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, track: int) -> str:
+    """One item. As tiles, parallel tracks differ in tint."""
+    tint = f" on-tone-{(track - 1) % 3 + 1}" * bool(track)
+    picture = items.picture_of(page, item, spot, "thumb")
+    classes = f"item tile{tint}" if treatment.tiled else "item"
+    return div(classes, picture, *items.line(page, replace(item, label="")))

@@ -1,0 +1,57 @@
+"""The font size of a block's main field: its treatment's own, or less where the words need it."""
+
+from anypage.core.outline import Block
+from anypage.engines.composer import lettering
+from anypage.engines.composer.estimates import ems_of
+from anypage.engines.composer.page import Page
+from anypage.engines.composer.treatments import Treatment
+
+
+def of_main(page: Page, block: Block, treatment: Treatment, width: float) -> float:
+    """The size for items that each have a column of `width`."""
+    face, large = page.theme.faces[treatment.face], treatment.face == "subhead"
+    if treatment.shape == "line" and any(item.value for item in block.items):
+        width *= 0.72
+    usual = size = _usual(page, block, treatment)
+    for item in block.items:
+        text = getattr(item, treatment.main).strip()
+        if not text or (not large and len(text) >= 40):
+            continue
+        one, two, many = (lettering.size_to_fit(text, face, width, lines) for lines in (1, 2, 6))
+        if large:
+            least = min(0.75 * usual, 1.2 * page.unit) if len(text) < 26 else 0.75 * usual
+            size = min(size, one if one > least else max(min(two, 0.8 * usual), page.unit))
+        size = min(size, max(many, 0.7 * page.unit))
+    return size
+
+
+def of_row(page: Page, block: Block, treatment: Treatment, width: float) -> float:
+    """The size at which one row of facts, each as wide as it needs, fills at most `width`."""
+    faces, size = page.theme.faces, _usual(page, block, treatment)
+    widths = [
+        (
+            lettering.width_of(item.value, faces["subhead"]),
+            max(
+                0.76 * lettering.width_of(item.label, faces["label"]),
+                min(12, 0.9 * ems_of(item.text)),
+            ),
+        )
+        for item in block.items
+    ]
+    room = width - 2 * page.unit * (len(widths) - 1) - 2
+    while size > page.unit and sum(max(v * size, rest * page.unit) for v, rest in widths) > room:
+        size *= 0.96
+    return size
+
+
+def _usual(page: Page, block: Block, treatment: Treatment) -> float:
+    if treatment.face != "subhead":
+        return treatment.size * page.unit
+    size = treatment.size * page.subhead_unit
+    if block.role != "facts" or not page.form.display or block.place == "footer":
+        return size
+    if all(len(item.value) < 4 for item in block.items):  # a row and a seat
+        return 1.8 * size
+    # The few facts of a poster are what its reader came for.
+    count = sum(len(b.items) for b in page.job.content.blocks if b.role == "facts")
+    return size * (1 + max(0.0, 0.62 - 0.09 * count) * (0.45 if page.form.couple else 1))

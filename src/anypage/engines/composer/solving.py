@@ -1,0 +1,93 @@
+"""Solving plans in the browser: for each, the scale at which it just fills the canvas."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from anypage import browser, quality
+from anypage.core.layout import Layout
+from anypage.engines.composer import ranking, setting
+from anypage.engines.composer.page import Job, Plan
+
+_MOST_SCALE = 2.4
+_ROUNDS = 4  # after these, only plans that have yet to fit are tried again
+_MOST_ROUNDS = 10
+_SNUG = 0.965  # a page filled this far is solved
+_CHARACTER_AREA = 0.85  # in square ems, at the very least, with its share of leading and margins
+
+
+class Candidate(NamedTuple):
+    """A sound page."""
+
+    score: float
+    plan: Plan
+    scale: float
+    layout: Layout
+
+
+@dataclass
+class _Solution:
+    """A plan, and what is known of the largest scale at which it fits."""
+
+    plan: Plan
+    guess: float | None = 1.0  # the scale to try next, or None when there is no more to learn
+    fits: float = 0.0
+    fails: float = math.inf
+
+    def learn(self, fill: float, spilt: bool, least: float) -> None:
+        """Take in that the guess filled `fill` of the height, and choose the next."""
+        tried = self.guess or least
+        if fill <= 1 and not spilt:
+            self.fits = tried
+        else:
+            self.fails = tried
+        # Height grows with about the 1.4th power of the scale, as lines both grow and wrap.
+        guess = tried * (0.985 / max(fill, 0.05)) ** (1 / 1.4)
+        if spilt:
+            guess = min(guess, tried * 0.84)
+        if not self.fits < guess < self.fails * 0.985:
+            guess = math.sqrt(self.fits * self.fails) if self.fits else self.fails * 0.9
+        guess = min(_MOST_SCALE, max(least, guess))
+        solved = self.fits == tried and fill > _SNUG
+        self.guess = None if solved or guess < self.fits * 1.015 or guess >= self.fails else guess
+
+
+def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
+    """The sound pages among `plans`, the best first. The less promising half is dropped early."""
+    area = job.canvas.width * job.canvas.height
+    if len(job.content.text) * _CHARACTER_AREA * job.least_unit**2 > area:
+        return []
+    # Below the scale at which body text stops shrinking, spacing and large type still can.
+    least = 0.6 * job.least_unit / job.usual_unit
+    solutions = [_Solution(plan) for plan in plans]
+    keep = max(2 * wanted + 1, len(solutions) // 2 + 1)
+    unsolved = solutions
+    for finished in range(1, _MOST_ROUNDS + 1):
+        trials = [setting.trial(job, s.plan, s.guess or least, free=True) for s in unsolved]
+        for solution, layout in zip(unsolved, browser.measure(trials), strict=True):
+            solution.learn(layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least)
+        solutions.sort(
+            key=lambda s: -s.plan.prior - ranking.scale_merit(job, s.guess or s.fits or 1e-3)
+        )
+        unsolved = [solution for solution in solutions[: keep + 2] if solution.guess]
+        if finished >= _ROUNDS:
+            enough = sum(bool(solution.fits) for solution in solutions) > wanted + 1
+            unsolved = [solution for solution in unsolved if not solution.fits and not enough]
+        if not unsolved:
+            break
+    return _ranked(job, [solution for solution in solutions if solution.fits][:keep])
+
+
+def _ranked(job: Job, solutions: list[_Solution]) -> list[Candidate]:
+    layouts = browser.measure([setting.trial(job, s.plan, s.fits, free=False) for s in solutions])
+    found = []
+    for solution, layout in zip(solutions, layouts, strict=True):
+        # No arrangement can supply a missing font, so that fault is left for the caller to report.
+        faults = [fault for fault in quality.inspect(layout) if fault.code != "missing-glyphs"]
+        if not any(fault.severity == "error" for fault in faults):
+            merit = ranking.merit(job, layout, solution.fits) - 0.3 * bool(faults)
+            found.append(
+                Candidate(solution.plan.prior + merit, solution.plan, solution.fits, layout)
+            )
+    return sorted(found, key=lambda candidate: -candidate.score)
