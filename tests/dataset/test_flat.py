@@ -38,10 +38,10 @@ def test_elements_have_page_coordinates():
     "body",
     [
         f'<div style="{RED};margin:50px;transform:rotate(20deg)"><p>Turned</p></div>',
-        f'<div style="width:120px;border-radius:50%;overflow:hidden"><div style="{RED}"></div></div>',
-        f'<div style="{RED};z-index:2"></div><div style="background:#00c;height:90px;margin-top:-60px">',
+        f'<div style="width:120px;border-radius:50%;overflow:hidden"><div style="{RED}">',
+        f'<div style="{RED};z-index:2"></div><div style="{RED};background:#00c;margin:-60px">',
         f'<div style="opacity:.4"><div style="{RED}"></div></div>',
-        f'<p style="{RED};display:flex;align-items:center;justify-content:center">"A" &lt;b&gt;</p>',
+        f'<p style="{RED};display:flex;align-items:center;justify-content:center">&lt;b&gt;</p>',
     ],
     ids=["turned", "clipped", "raised", "faded", "centred"],
 )

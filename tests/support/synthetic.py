@@ -13,9 +13,10 @@ METADATA = Metadata(320, 240, "note", ("plain",), intention="Say a few words.")
 
 def html_of(body, width=320, height=240, css=""):
     return (
-        f"<!DOCTYPE html><html><head><style>*{{margin:0;box-sizing:border-box}}body{{width:{width}px;"
-        f"height:{height}px;display:flex;flex-direction:column;background:#fff;font:18px Inter}}"
-        f"div{{display:flex}}{css}</style></head><body>{body}</body></html>"
+        f"<!DOCTYPE html><html><head><style>*{{margin:0;box-sizing:border-box}}"
+        f"body{{width:{width}px;height:{height}px;display:flex;flex-direction:column;"
+        f"background:#fff;font:18px Inter}}div{{display:flex}}{css}</style></head>"
+        f"<body>{body}</body></html>"
     )
 
 

@@ -22,6 +22,7 @@ from anypage.synthesis.attempts import Attempt, Metadata
 from anypage.synthesis.journal import ask
 
 _DOCUMENTS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".avif", ".pdf")
+_JSON = (".jsonl", ".ndjson", ".json")
 _LISTS = ("styles", "moods", "topics")
 _SYNONYMS = {"style": "styles", "mood": "moods", "topic": "topics", "brief": "intention"}
 _ANNOTATED_SIDE = 1536  # enough to read body text; more only costs tokens
@@ -40,7 +41,7 @@ def read_seeds(path: StrPath) -> list[Seed]:
     if source.is_dir():
         seeds = [Seed(origin=origin) for origin in _documents(source)]
     else:
-        records = _json_lines(source) if source.suffix.lower() == ".jsonl" else _sheet_rows(source)
+        records = _json_lines(source) if source.suffix.lower() in _JSON else _sheet_rows(source)
         seeds = [Seed(_metadata(record, f"{source}, {where}")) for where, record in records]
     if not seeds:
         raise InputError(f"{source} has no rows, pictures or PDFs; give one that has some.")
@@ -144,9 +145,7 @@ def _metadata(record: dict[str, object], where: str) -> Metadata:
     fields = {_SYNONYMS.get(k, k): v for k, v in named.items() if v not in (None, "")}
     for name in _LISTS:
         if isinstance(listed := fields.get(name), str):
-            fields[name] = list(
-                filter(None, (x.strip(" '\"[]") for x in re.split("[,;|]", listed)))
-            )
+            fields[name] = re.split("[,;|]", listed)
     try:
         if size := fields.pop("size", None):
             canvas = Canvas.parse(str(size))
@@ -158,6 +157,12 @@ def _metadata(record: dict[str, object], where: str) -> Metadata:
         raise InputError(f"{where}: {error}; correct that value.") from error
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
-    if not (metadata.intention or metadata.category):
+    if not any(map(str.isalpha, metadata.intention + metadata.category)):
         raise InputError(f"{where} has neither an intention nor a category; add one of them.")
-    return metadata
+    lists = {name: tuple(filter(None, map(_label, getattr(metadata, name)))) for name in _LISTS}
+    return replace(metadata, category=_label(metadata.category), **lists)
+
+
+def _label(text: str) -> str:
+    """A label without stray spaces, or the brackets and quotes of a list written into a cell."""
+    return " ".join(text.split()).strip(" '\"[]")

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from anypage.dataset.folder import Folder
 from anypage.models import ModelSettings
-from anypage.synthesis import coding, composing, illustrating, metadata, rendering
+from anypage.synthesis import coding, illustrating, metadata, rendering
 from anypage.synthesis.attempts import Attempt, PageSource, Stage, derive_seed
 from anypage.synthesis.journal import identity
 from anypage.synthesis.metadata import Seed
@@ -75,6 +75,8 @@ class Plan(Struct, frozen=True, kw_only=True):
         if self.source:
             yield Stage(partial(coding.code_by_function, source=self.source))
             return
+        from anypage.synthesis import composing  # a page source has no use for the composer
+
         if self.annotator:
             annotate = partial(metadata.annotate, model=self.annotator, folder=folder)
             yield Stage(annotate, _limit(self.annotator))

@@ -19,6 +19,7 @@ from anypage.core.progress import log, track
 from anypage.dataset.folder import Folder
 from anypage.dataset.writing import write_shard, write_table
 from anypage.models import ModelSettings, open_model
+from anypage.pipeline.creating import settings_of
 from anypage.synthesis import illustrating
 from anypage.synthesis.attempts import Attempt, PageSource
 from anypage.synthesis.card import write_card
@@ -61,8 +62,8 @@ def synth(
     *,
     seed: int = 0,
     metadata: StrPath | None = None,
-    model: ModelSettings | None = None,
-    annotator: ModelSettings | None = None,
+    model: str | ModelSettings | None = None,
+    annotator: str | ModelSettings | None = None,
     source: PageSource | None = None,
     variations: int | None = None,
     image_source: str | None = None,
@@ -81,6 +82,7 @@ def synth(
     folder's rows, but not its finished model calls.
     """
     require("synth", "filelock", "fsspec", "loky", "matplotlib", "pyarrow")
+    model, annotator = (settings_of(named) if named else None for named in (model, annotator))
     seeds = shuffled(read_seeds(metadata), seed) if metadata is not None else []
     reads_documents = bool(seeds and seeds[0].origin)
     plan = Plan(
@@ -192,7 +194,7 @@ def _kept(plan: Plan, ledger: Ledger, run: Runner, rejected: list[Attempt]) -> I
         for attempt in map(ledger.admit, run(plan.batches(numbers))):
             in_a_row = in_a_row + 1 if attempt.reasons else 0
             if attempt.reasons:
-                rejected.append(replace(attempt, entry=None))
+                rejected.append(attempt)
             else:
                 yield attempt
             if in_a_row == _HOPELESS:
