@@ -37,6 +37,15 @@ def could_be_aside(clause: Text) -> bool:
     return is_explicit_aside(clause) or bool(is_about_design and _strangers(clause) <= (found > 2))
 
 
+def is_parting_wish(clause: Text) -> bool:
+    """Whether a brief's last words are mostly about the look: "bright and fun for a 6 year old"."""
+    if clause.has(*_FACT_KINDS) or clause.word_count > 10 or clause.search("{dress}|{verb}"):
+        return False
+    return bool(
+        clause.match("(?:{degree} )?{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$")
+    )
+
+
 def is_aside_sentence(words: Text, *, allow_colours: bool) -> bool:
     """Whether every clause could be an aside. Colours alone count only if they are allowed to."""
     clauses = [part for part in words.split("[,;.!]") if not part.fullmatch("{thanks}")]

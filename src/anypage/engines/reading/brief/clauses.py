@@ -34,7 +34,9 @@ def first_clause(text: Text, sheet: Sheet) -> tuple[Text, Text]:
 def _divides(left: Text, link: Text, right: Text, sheet: Sheet) -> bool:
     if right.match("(?!{extension}){include}|{direction}|{ask} |(?:{article} )?{qr}"):
         return not sheet.is_copy
-    if right.match("(?:{article} )?{known_label} {copula} "):
+    if right.match("(?:{article} )?{known_label} {copula} |that "):
+        return True
+    if link.fullmatch("{so}") and right.match("{known_label}") and right.search("{entity}"):
         return True
     if left.search("(?:{when}|{contact}|{ADDRESS})$") and right.search(r"\w.*{entity}"):
         return True

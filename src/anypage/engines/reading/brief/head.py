@@ -1,5 +1,7 @@
 """Decides which of the finds is the title, and what stands above and below it."""
 
+from msgspec.structs import replace
+
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import Row, Sheet, Slot
 from anypage.engines.reading.brief.wording import capitalise, is_series, name_case, series
@@ -32,7 +34,9 @@ def settle_head(sheet: Sheet) -> None:
         head.setdefault("lead_in", sheet.lexicon.label("certifies" if is_deed else "presented"))
     if sheet.form == "cover" and not sheet.is_copy:
         _cover_head(sheet)
-    if "subtitle" not in head and not sheet.is_copy and (row := _opening_remark(sheet)):
+    row = None if "subtitle" in head or sheet.is_copy else _opening_remark(sheet)
+    is_remarked = row is not None
+    if row:
         text = mark(row.item.text, sheet.lexicon).drop_start("{possessive} ")
         head["subtitle"] = (
             text.raw.removesuffix(".").strip("()")
@@ -40,8 +44,13 @@ def settle_head(sheet: Sheet) -> None:
             else text.raw
         )
         _remove(row, sheet)
-    is_generic = mark(head["title"], sheet.lexicon).fullmatch("{occasion}") and "kicker" not in head
-    if is_generic and mark(head.get("subtitle", ""), sheet.lexicon).fullmatch("{name}"):
+    is_generic = sheet.is_subject_generic or mark(head["title"], sheet.lexicon).fullmatch(
+        "{occasion}"
+    )
+    is_named = mark(head.get("subtitle", "") if is_remarked else "", sheet.lexicon).fullmatch(
+        "{name}!*"
+    )
+    if is_generic and is_named and "kicker" not in head and sheet.form != "card":
         head["kicker"], head["title"] = head["title"], head.pop("subtitle")
     if not sheet.is_copy:
         for slot in ("title", "kicker", "subtitle"):
@@ -69,7 +78,7 @@ def _invoice_head(sheet: Sheet) -> None:
 
 
 def _lead_with_offer(sheet: Sheet) -> None:
-    """On an advertisement the deal is the headline, and the subject its sender."""
+    """On an advertisement the deal or the news is the headline, and the subject its sender."""
     if mark(sheet.head.get("subject", ""), sheet.lexicon).search("{occasion}!*$|^{occasion} {of} "):
         return
     for row in sheet.rows:
@@ -77,6 +86,16 @@ def _lead_with_offer(sheet: Sheet) -> None:
             sheet.head["title"] = row.item.title
             _remove(row, sheet)
             return
+    first = sheet.rows[0] if sheet.rows else None
+    if not first or not mark(sheet.head.get("subject", ""), sheet.lexicon).search(
+        "{owned}|{organisation}"
+    ):
+        return
+    if first.kind == "remark" and 2 <= first.item.text.count(" ") < 9:
+        sheet.head["title"] = first.item.text.removesuffix(".")
+        _remove(first, sheet)
+    elif first.role == "facts" and first.item.label.count(" ") >= 2:
+        sheet.head["title"], first.item = first.item.label, replace(first.item, label="")
 
 
 def _cover_head(sheet: Sheet) -> None:

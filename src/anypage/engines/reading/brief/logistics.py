@@ -4,7 +4,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from anypage.core.outline import Item
+from anypage.core.outline import Item, Role
 from anypage.engines.reading.brief.sheet import DATA_FORMS, Kind, Row, Sheet
 from anypage.engines.reading.brief.units import Unit, first_run
 from anypage.engines.reading.brief.wording import date_case, name_case
@@ -94,7 +94,9 @@ def _own_label(before: Text, label: Text, is_session: bool) -> tuple[Text, Text]
     if label.match("{hosting}|{inviting}") or label.search("{deal}"):
         return before, label[:0]
     longest = _LONGEST_SESSION if is_session and not label.search("{verb}") else _LONGEST_LABEL
-    if label.word_count <= longest and not label.search("{pronoun} (?!{fact_label})"):
+    if label.word_count <= longest and (
+        label.word_count == 2 or not label.search("{pronoun} (?!{fact_label})")
+    ):
         return before[:0], label
     own = label.search(" {known_label}(?: {minor}| {word}){0,2}$")
     if not own or label.search("{verb}|{pronoun}") or own.before.search("{filler}$"):
@@ -149,7 +151,14 @@ def _note(clause: Text, label: Text, run: list[Unit], sheet: Sheet, previous: Ro
     for unit in run:
         if unit.kind == "contact":
             own_label = label.raw if unit is run[0] else ""
-            sheet.add("contacts", Item(label=own_label, value=_words(clause, [unit])))
+            role: Role = (
+                "facts"
+                if own_label
+                and label.search("{reference_label}$")
+                and not label.search("{contact_label}")
+                else "contacts"
+            )
+            sheet.add(role, Item(label=own_label, value=_words(clause, [unit])))
 
 
 def _words(clause: Text, units: list[Unit]) -> str:

@@ -76,7 +76,10 @@ def read_request(request: Request, sheet: Sheet) -> Text:
     while descriptor and (wish := descriptor.match(_wish_pattern(descriptor))):
         sheet.asides.append(wish[0].raw)
         descriptor = wish.after.drop_start("{and}|{degree}")
-    rest = request.rest.drop_start("{page}|[!?]+")
+    rest = request.rest.drop_start(
+        "{page}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})"
+    )
+    sheet.cues.append(request.rest.raw.removesuffix(rest.raw))
     if sheet.form == "certificate" and (
         merit := rest.match(r"{of} \w+(?=$|[,:]| {for}| {since}| {to})")
     ):

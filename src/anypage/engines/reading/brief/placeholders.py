@@ -52,5 +52,5 @@ def _block(role: Role, slot: Slot, lexicon: Lexicon) -> Block:
             items = (replace(Item(points=(note,)), **fields),) * slot.count
         else:
             items = (replace(Item(), **fields),) * slot.count
-    heading = f"[{slot.names[0]} section]" if role == "priced" and slot.count < 5 else ""
+    heading = "[Section]" if role == "priced" and slot.count < 5 else ""
     return Block(role, heading, items, place="footer" if role in ("contacts", "note") else "body")

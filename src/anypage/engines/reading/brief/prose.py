@@ -7,6 +7,7 @@ from anypage.engines.reading.brief.asides import (
     could_be_aside,
     is_aside_sentence,
     is_explicit_aside,
+    is_parting_wish,
     trailing_aside,
 )
 from anypage.engines.reading.brief.clauses import first_clause, read_facts
@@ -145,6 +146,9 @@ class _Sentence:
     def _is_aside(self, clause: Text, onward: Text) -> bool:
         if is_explicit_aside(clause) or (self.has_aside and could_be_aside(clause)):
             return True
+        is_parting = self.is_last and self.previous is None and not self.sheet.describes_things
+        if is_parting and is_parting_wish(clause):
+            return not (self.sheet.form == "invitation" and clause.search("theme$"))
         if (self.previous and self.previous.kind == "remark") or not could_be_aside(clause):
             return False
         if self.sheet.describes_things and not (self.is_last and self.previous is None):

@@ -5,7 +5,9 @@ from typing import cast, get_args
 
 from anypage.core.outline import Item, Role
 from anypage.engines.reading.brief.sheet import Sheet, Slot
+from anypage.engines.reading.brief.subject import note_subject
 from anypage.engines.reading.brief.wording import (
+    capitalise,
     name_case,
     person_case,
     series,
@@ -17,6 +19,7 @@ from anypage.engines.reading.text import Hit, Text
 
 _CLAUSE_END = "(?=[,;|·]| [-/] |$)"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
+_BLANK_ROWS = 12  # of a table to write in
 _JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"
 
 
@@ -57,7 +60,9 @@ def _follow(groups: dict[str, Text], sheet: Sheet) -> None:
     role = ""
     for name, words in groups.items():
         first, _, second = name.partition("_")
-        if name in get_args(Slot):
+        if name == "subject":
+            note_subject(words, sheet)
+        elif name in get_args(Slot):
             sheet.set_head(cast(Slot, name), _head_words(name, words))
         elif first == "heading" and second:
             heading = sheet.lexicon.label(second)
@@ -83,15 +88,12 @@ def _names_someone(groups: dict[str, Text]) -> bool:
 
 
 def _head_words(slot: str, words: Text) -> str:
-    if words.has("QUOTED") or slot in ("kicker", "lead_in") or words.word_count > 5:
+    if words.has("QUOTED") or not words.raw.islower() or words.word_count > 5:
         return unquote(words)
-    if slot == "subtitle" and words.match("{for}|{achieved}|{in}"):
-        return words.raw
-    return (
-        person_case(words)
-        if slot in ("subject", "brand") and words.raw.islower()
-        else (name_case(words) if words.raw.islower() else words.raw)
-    )
+    if slot == "brand":
+        return person_case(words)
+    is_name = (slot == "title" and not words.search("{verb}")) or words.search("{job}$")
+    return name_case(words) if is_name else words.raw
 
 
 def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
@@ -117,6 +119,11 @@ def _note_each(role: Role, members: Text, text: str, heading: str, sheet: Sheet)
     if role == "signatures":
         for item in _signers(members):
             sheet.add(role, item)
+        return
+    if role == "table":
+        row = sheet.add(role, Item(), heading=heading)
+        row.header = tuple(capitalise(member.raw) for member in series(members))
+        row.cells = (("",) * len(row.header),) * _BLANK_ROWS
         return
     for member in series(members):
         member = member.drop_start("{indefinite} " if role != "cards" else "{article} ")

@@ -221,6 +221,8 @@ class Section:
             and not labelled["value"].fullmatch("{MONEY}")
         ):
             return 0
+        if not sheet.is_copy and line.kind == "plain" and text.search("^[^-]*, .*{MONEY}"):
+            return 0
         item = rows.priced_row(text, line.bold, allow_bare=sells)
         if item:
             sheet.add("priced", replace(item, label=line.marker))

@@ -49,6 +49,7 @@ class Sheet:
     heading: str = ""
     section: int = 0
     is_copy: bool = False
+    is_subject_generic: bool = False  # typed without capitals: "the school play"
     awaits_subject: bool = False  # the next clause may name it
 
     @property

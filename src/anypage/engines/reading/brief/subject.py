@@ -8,7 +8,7 @@ from anypage.engines.reading.text import Text
 _LONGEST = 10  # words
 _STOP = (
     r" (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}|{sentence_link} |{pronoun} "
-    r"|{lineup} |{ask} (?:{article}|{indefinite}|it)|saying |{for} ages )|^{MONEY}|^{deal}|: "
+    r"|{lineup} |{led_by} |{ask} (?:{article}|{indefinite}|it)|saying |{for} ages )|^{MONEY}|^{deal}|: "
 )
 _NAME_AFTER_KIND = (
     "(<kind>(?:{possessive}|{indefinite}) (?:{word} ){0,2}?{owned}) (?:{called} )?"
@@ -16,6 +16,7 @@ _NAME_AFTER_KIND = (
     "(<kind>.{0,60}?) ?{called} (<name>.+)",
     "(<kind>.{0,60}?) ?(<name>{QUOTED})",
 )
+_DETERMINER = r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite})) ?(?<!\w)"
 # Capitals tell a name from its kind, except in German.
 _NAME_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name})"
 
@@ -28,9 +29,9 @@ def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
         not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
     ):
         return None
-    if sheet.form == "listing" and words.fullmatch("{ADDRESS}"):
-        sheet.set_head("subject", name_case(words))
-        return []
+    if sheet.form == "listing" and (address := words.match("{ADDRESS}")):
+        sheet.set_head("subject", name_case(address[0]))
+        return [address.after]
     end = _subject_end(words, sheet)
     subject, rest = words[:end].drop_end("{happening}|{copula}").trim(), words[end:].trim()
     if (
@@ -41,7 +42,7 @@ def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
         return None
     sheet.cues.append(opener[0].raw if opener else "")
     subject, more = _without_tail(subject, sheet)
-    _note(subject, sheet)
+    note_subject(subject, sheet)
     return [more, rest]
 
 
@@ -59,13 +60,9 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
         return len(words)  # "Night at the Museum"
     run = first_run(words)
-    if day := words.match(r"{capitalised} {DATE}(?=$|!| {at} )"):
-        if (
-            day[0].raw.istitle()
-            and day[0].raw.count(" ") == 1
-            and not any(map(str.isdigit, day[0].raw))
-        ):
-            return day.found.end()  # "Trivia Tuesdays"
+    day = words.match(r"{capitalised} {DATE}(?=$|!| {at} )")
+    if day and day[0].raw.istitle() and day[0].raw.replace(" ", "", 1).isalpha():
+        return day.found.end()  # "Trivia Tuesdays"
     is_part = sheet.form in (*DATA_FORMS, "cover") and run and run[0].kind == "place"
     ends = [run[0].start] if run and not is_part else []
     if stop := words.search(_STOP):
@@ -89,17 +86,15 @@ def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
     return (hit[1], hit[2]) if hit else (subject, subject[:0])
 
 
-def _note(subject: Text, sheet: Sheet) -> None:
+def note_subject(subject: Text, sheet: Sheet) -> None:
+    """Note the name in a subject, and its kind unless that only says whose it is."""
+    owned = subject.fullmatch("(?:{article} )?(<owner>{name}) {production} (<name>{name})")
+    if owned:  # "the Lumen Planetarium show Edge of the Universe"
+        sheet.set_head("brand", owned["owner"].raw)
+        subject = owned["name"]
     patterns = [*_NAME_AFTER_KIND, *[_NAME_BY_CAPITALS] * (sheet.lexicon.lang != "de")]
     hit = next(filter(None, map(subject.fullmatch, patterns)), None)
-    name = (
-        hit["name"]
-        if hit
-        else subject.drop_start(
-            r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite})) ?(?<!\w)"
-        )
-        or subject
-    )
+    name = hit["name"] if hit else subject.drop_start(_DETERMINER) or subject
     kind = hit["kind"].drop_start("{possessive}|{article}|{indefinite}") if hit else subject[:0]
     if kind.fullmatch("{owned}"):
         sheet.cues.append(kind.raw)
@@ -111,6 +106,7 @@ def _note(subject: Text, sheet: Sheet) -> None:
         sheet.set_head("kicker", name.raw)  # "out of order sign for the lift"
     else:
         sheet.set_head("subject", _title_words(name, sheet))
+        sheet.is_subject_generic = name.raw.islower()
 
 
 def _title_words(name: Text, sheet: Sheet) -> str:
