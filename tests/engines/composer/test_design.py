@@ -65,7 +65,7 @@ def test_the_palette_and_fonts_are_custom_properties_and_no_rule_is_idle():
     selectors = re.sub(r"\{[^}]*\}|:not\([^)]*\)", " ", css)
     assert set(re.findall(r"\.([\w-]+)", selectors)) <= used
     assert set(re.findall(r"var\(--([\w-]+)", css)) <= set(re.findall(r"--([\w-]+):", css))
-    assert not re.search(r"\d(rem|rcap|rlh)", css)
+    assert not re.search(r"\d(rem|rcap|rlh|rch)", css)
 
 
 def test_markup_in_the_users_words_stays_text():

@@ -45,7 +45,7 @@ def forced(outline, pictures, canvas, skeleton, treatments):
     content, form = prepare(outline, pictures, None), forms()["report"]
     job = Job(content, canvas, find_category("flyer"), form, False, 0, Subject())
     theme = themes(("modern",), Look(), form, content)[0]
-    (found,) = solve(job, [Plan(skeleton, theme, treatments, 2, "gallery", 0)], 1)
+    found, *_ = solve(job, [Plan(skeleton, theme, treatments, 2, "gallery", 0)], 1)
     return setting.finished(job, found.plan, found.scale, found.layout)
 
 
@@ -66,7 +66,7 @@ def test_a_random_outline_on_a_random_canvas(seed):
 
 @pytest.mark.parametrize(
     ("category", "style"),
-    zip(random.Random(0).sample(list(categories()), len(styles())), styles(), strict=True),
+    list(zip(random.Random(0).sample(list(categories()), len(styles())), styles(), strict=True)),
 )
 def test_a_sample_of_categories_across_every_style(category, style):
     outline = outline_for(find_category(category))

@@ -42,13 +42,13 @@ def spread(page: Page, spot: Spot) -> list[str]:
 
 def columns_of(page: Page, spot: Spot) -> tuple[Spot, Spot]:
     """A spot as a main column and a narrow one."""
-    gap = GAP * page.space
+    gap = GAP * page.gutter
     return spot.sized(0.71 * spot.width - gap), Spot(max(1, 0.29 * spot.width - gap), spot.surface)
 
 
 def beside(page: Page, main: list[str], aside: list[Block], side: Spot, classes: str = "") -> str:
     """Finished parts, and some blocks in the narrow column of `columns_of`."""
-    width = f"width:{px(side.width + GAP * page.space)}"
+    width = f"width:{px(side.width + GAP * page.gutter)}"
     column = div("aside", *stack(page, aside, side), style=width)
     return div(f"spread row {classes}", div("main", *main), column)
 
@@ -61,7 +61,7 @@ def stack(page: Page, content: Sequence[Block], spot: Spot) -> list[str]:
 def stack_height(page: Page, content: Sequence[Block], width: float) -> float:
     """About how tall `stack` is, in pixels."""
     heights = (page.estimate(block).height(width / page.unit) for block in content)
-    return sum(height * page.unit + GAP * page.space for height in heights)
+    return sum(height * page.unit + GAP * page.gutter for height in heights)
 
 
 def rows(page: Page, content: Sequence[Block], spot: Spot) -> list[str]:
@@ -81,7 +81,7 @@ def rows(page: Page, content: Sequence[Block], spot: Spot) -> list[str]:
 def railed(page: Page, spot: Spot) -> list[str]:
     """As `body`, with headings in a rail beside their blocks."""
     page.lengths["rail"] = rail = 0.25 * spot.width
-    main = spot.sized(spot.width - rail - GAP * page.space)
+    main = spot.sized(spot.width - rail - GAP * page.gutter)
     built = [visuals.gallery(page, spot)]
     content = page.take(lambda block: block.place != "footer")
     for headed, run in itertools.groupby(content, lambda block: bool(block.heading.strip())):
@@ -113,7 +113,7 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
 
 def _rows_of(page: Page, content: Sequence[Estimate], spot: Spot) -> Iterator[_Row]:
     """Each way to set these blocks as one row."""
-    width, gap = spot.width / page.unit, GAP * page.space / page.unit
+    width, gap = spot.width / page.unit, GAP * page.gutter / page.unit
     if len(content) == 1:
         yield _Row(content[0].height(width) + gap, (content,), (1.0,))
     if not _may_share_a_row([estimate.block for estimate in content], spot.centred):
@@ -141,6 +141,8 @@ def _cost(
         return math.inf
     waste = sum((tallest - h) * share for h, (_, share) in zip(heights, columns, strict=True))
     clutter = sum(_clutter(page, column, room * share, room) for column, share in columns)
+    uneven = len({bool(column[0].block.heading) for column, _ in columns}) > 1
+    clutter += 3.0 * uneven  # headings that start at different heights
     return tallest + 0.9 * waste + clutter
 
 
@@ -169,7 +171,7 @@ def _built(page: Page, row: _Row, spot: Spot) -> str:
     stacks = [[estimate.block for estimate in column] for column in row.stacks]
     if len(stacks) == 1:
         return blocks.block(page, stacks[0][0], spot)
-    room = spot.width - (len(stacks) - 1) * _GUTTER * page.space
+    room = spot.width - (len(stacks) - 1) * _GUTTER * page.gutter
     columns = [
         stack(page, s, spot.sized(room * share))
         for s, share in zip(stacks, row.shares, strict=True)

@@ -18,12 +18,26 @@ def brand_line(page: Page, spot: Spot) -> str:
     """Take the logos and the brand's name, side by side or, in a centred spot, stacked."""
     name, page.brand = page.text("brand", page.brand), ""
     marks = visuals.logos(page, spot)
-    return div("identity" + (" centred" if spot.centred else " row"), marks, name)
+    return div(
+        "identity" + (" centred" * spot.centred + " row" * (page.landscape or not spot.centred)),
+        marks,
+        name,
+    )
 
 
 def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
     """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
-    outline, identity = page.outline, brand_line(page, spot)
+    # On a wide page, a logo without a name stands beside the title and costs no height.
+    alongside = (
+        page.landscape and not page.brand and not spot.centred and spot.width > 36 * page.unit
+    )
+    marks = len(page.logos) + len(page.badges)
+    outline, identity = (
+        page.outline,
+        brand_line(page, spot.sized(0.3 * spot.width) if alongside else spot),
+    )
+    if alongside and marks:
+        spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
     most = max(page.job.side * page.form.title * emphasis * page.scale**0.8, 1.7 * page.unit)
     height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
     if page.form.award and outline.kicker.strip():
@@ -41,7 +55,8 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
         _subtitle(page, spot),
         block="title",
     )
-    return div("head", identity, words, *_lead(page, spot))
+    top = (div("flanking row", identity, words),) if alongside and marks else (identity, words)
+    return div("head", *top, *_lead(page, spot))
 
 
 def _kicker(page: Page, spot: Spot) -> list[str]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from anypage.core.canvas import Canvas
 from anypage.core.outline import Block
 from anypage.engines.composer import lettering
@@ -63,6 +65,7 @@ class Plan(NamedTuple):
     columns: int
     extras: Extras
     prior: float
+    stretch: float = 1.0  # how far vertical spacing opens to take up what type cannot
 
 
 class Spot(NamedTuple):
@@ -98,7 +101,8 @@ class Page:
         size = job.usual_unit * grown
         self.unit = max(job.least_unit, size * body)
         self.subhead_unit = max(0.75 * job.least_unit, size) * subhead
-        self.space = size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * scale / grown
+        self.gutter = size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * scale / grown
+        self.space = self.gutter * plan.stretch
         roomy = job.side * 0.06 * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
         self.margin = round(min(roomy, 0.11 * min(self.width, self.height)))
         self.edge = min(job.side * 0.024, 0.06 * min(self.width, self.height))  # frames and trims
@@ -130,6 +134,13 @@ class Page:
         """Remove and return the blocks that are `wanted`, or the first `most` of them."""
         taken = [i for i, block in enumerate(self.blocks) if wanted(block)][:most]
         return [self.blocks.pop(i - count) for count, i in enumerate(taken)]
+
+    def take_items(self, index: int, count: int) -> Block:
+        """Remove and return the first `count` items of a block, with its heading."""
+        block = self.blocks[index]
+        rest = replace(block, heading="", items=block.items[count:])
+        self.blocks[index : index + 1] = [rest] * bool(rest.items)
+        return replace(block, items=block.items[:count])
 
     def estimate(self, block: Block, wish: str = "") -> Estimate:
         """A block's treatment and measures, under the plan or under a `wish` that suits it."""
@@ -176,5 +187,5 @@ class Page:
             "end": end,
             **{name: px(length) for name, length in self.lengths.items()},
         }
-        units = {"rem": self.unit, "rcap": self.subhead_unit, "rlh": self.space}
+        units = {"rem": self.unit, "rcap": self.subhead_unit, "rlh": self.space, "rch": self.gutter}
         return Metrics(units, math.ceil(0.86 * self.job.least_unit), constants)

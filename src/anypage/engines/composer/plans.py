@@ -85,7 +85,7 @@ def _extras(job: Job, name: str, version: int) -> Extras:
         return "badge" if small and incidental else "gallery"
     if room == "large" and name not in ("card", "medallion") and version % 2:
         return "collage"
-    return "badge" if count == 2 and name != "stub" and not job.form.award else "gallery"
+    return "badge" if count == 2 and name != "stub" else "gallery"
 
 
 def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str, ...]:

@@ -34,7 +34,8 @@ def merit(job: Job, layout: Layout, scale: float) -> float:
 
 def scale_merit(job: Job, scale: float) -> float:
     """The part of `merit` that needs no layout: cramped and padded-out pages both lose."""
-    size = 1.7 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
+    size = 0.9 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
+    size += 1.6 * min(0.0, math.log(scale / 0.82))
     return size - 1.4 * max(0.0, math.log(scale / job.form.growth / 1.1))
 
 
@@ -42,6 +43,11 @@ def _emptiness(layout: Layout) -> float:
     """The cost of the largest hole in the page, and of a page that is thinly covered."""
     taken = _occupied(layout)
     covered = sum(row.bit_count() for row in taken) / _CELLS**2
+    # Room on both sides of a centred column frames it; only a gap across its axis is a hole.
+    if any(node.classes == "titles centred" for node in layout.nodes):
+        axis = 0b11 << _CELLS // 2 - 1
+        taken = [(1 << _CELLS) - 1 if row & axis else row for row in taken]
+        covered += 0.1
     return 4.5 * max(0.0, _largest_hole(taken) - 0.1) + 2.5 * max(0.0, 0.42 - covered)
 
 
@@ -111,7 +117,7 @@ def _bad_crops(job: Job, layout: Layout) -> float:
         cost += 1.3 * max(0.0, 0.45 - min(ratio, 1 / ratio)) / math.sqrt(len(shown))
     if shown:
         area = sum(picture.box.area for picture in shown) / (job.canvas.width * job.canvas.height)
-        cost += 0.9 * max(0.0, 0.75 * job.form.photo - area)
+        cost += 1.8 * max(0.0, 0.75 * job.form.photo - area)
     return cost
 
 

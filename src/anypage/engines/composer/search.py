@@ -22,7 +22,7 @@ from anypage.resources.catalog.categories import find_category
 from anypage.resources.catalog.forms import Form, forms
 
 Effort = Literal["quick", "full"]
-_PLANS: dict[Effort, int] = {"quick": 3, "full": 16}
+_PLANS: dict[Effort, int] = {"quick": 3, "full": 18}
 _POOR = 0.1  # a best score under this widens the search
 _ENLARGEMENTS = (1.3, 1.7, 2.2, 3, 4.5, 8, 16, 40)
 _LARGEST_SIDE = 6000

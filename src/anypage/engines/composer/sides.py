@@ -6,16 +6,8 @@ from anypage.engines.composer.page import Page
 
 # Roles that read well in a narrow column, the best first.
 _ROLES = (
-    "contacts",
-    "qr",
-    "tags",
-    "list",
-    "entries",
-    "facts",
-    "quote",
-    "figures",
-    "checklist",
-    "offer",
+    *("contacts", "qr", "tags", "list", "entries", "facts", "quote", "schedule"),
+    *("cards", "figures", "checklist", "offer", "paragraph"),
 )
 
 
@@ -26,11 +18,23 @@ def take_to_balance(page: Page, side: float, main: float, head_start: float) -> 
     """
     chosen = [b for b in page.blocks if b.place == "aside" or b.role == "contacts"]
     rest = [block for block in page.blocks if block not in chosen]
+    # Beside one great block, such as a grid of weeks, all that is small is a particular.
+    great = any(
+        len(block.items) + len(block.rows) > 7 and block.role in ("cards", "week", "table")
+        for block in rest
+    )
     excess = head_start + stack_height(page, rest, main) - stack_height(page, chosen, side)
     for block in sorted(filter(_suits_a_side, rest), key=lambda b: _ROLES.index(b.role)):
         shift = stack_height(page, [block], side) + stack_height(page, [block], main)
-        narrow = block.role == "entries" or page.estimate(block).least * page.unit < 1.3 * side
-        if narrow and shift < 1.2 * excess:
+        narrow = (
+            block.role in ("entries", "schedule", "paragraph")
+            or page.estimate(block).least * page.unit < 1.3 * side
+        )
+        if (
+            narrow
+            and shift < (2 if great else 1.2) * excess
+            and (great or block.role != "paragraph")
+        ):
             chosen.append(block)
             excess -= shift
     return page.take(lambda block: block in chosen)
@@ -41,7 +45,7 @@ def take_to_fill(page: Page, width: float, height: float) -> list[Block]:
     chosen = [block for block in page.blocks if block.place == "aside"]
     room = height - stack_height(page, chosen, width)
     for block in page.blocks:
-        suits = block.place == "body" and (_suits_a_side(block) or block.role == "schedule")
+        suits = block.place == "body" and _suits_a_side(block)
         if suits and (needed := stack_height(page, [block], width)) < room:
             chosen.append(block)
             room -= needed
@@ -49,5 +53,11 @@ def take_to_fill(page: Page, width: float, height: float) -> list[Block]:
 
 
 def _suits_a_side(block: Block) -> bool:
-    dated = block.role == "entries" and any(item.value or item.points for item in block.items)
-    return block.role in _ROLES and not dated
+    if block.role == "entries":
+        return not any(item.value or item.points for item in block.items)
+    most = {"schedule": 5, "cards": 1, "paragraph": 1}.get(block.role, 20)
+    return (
+        block.role in _ROLES
+        and len(block.items) <= most
+        and all(len(i.text) < 240 for i in block.items)
+    )

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from anypage import browser, quality
+from anypage.core.document import Document
 from anypage.core.layout import Layout
 from anypage.engines.composer import ranking, setting
 from anypage.engines.composer.page import Job, Plan
+from anypage.engines.composer.skeletons import SKELETONS
 
 _MOST_SCALE = 2.4
 _ROUNDS = 4  # after these, only plans that have yet to fit are tried again
@@ -33,13 +35,14 @@ class _Solution:
     plan: Plan
     guess: float | None = 1.0  # the scale to try next, or None when there is no more to learn
     fits: float = 0.0
+    filled: float = 0.0  # the share of the height that it takes at that scale
     fails: float = math.inf
 
     def learn(self, fill: float, spilt: bool, least: float) -> None:
         """Take in that the guess filled `fill` of the height, and choose the next."""
         tried = self.guess or least
         if fill <= 1 and not spilt:
-            self.fits = tried
+            self.fits, self.filled = tried, fill
         else:
             self.fails = tried
         # Height grows with about the 1.4th power of the scale, as lines both grow and wrap.
@@ -60,11 +63,10 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
         return []
     # Below the scale at which body text stops shrinking, spacing and large type still can.
     least = 0.6 * job.least_unit / job.usual_unit
-    solutions = [_Solution(plan) for plan in plans]
-    keep = max(2 * wanted + 1, len(solutions) // 2 + 1)
+    solutions, trials = _distinct(job, plans)
+    keep = max(2 * wanted + 1, len(plans) // 2)
     unsolved = solutions
     for finished in range(1, _MOST_ROUNDS + 1):
-        trials = [setting.trial(job, s.plan, s.guess or least, free=True) for s in unsolved]
         for solution, layout in zip(unsolved, browser.measure(trials), strict=True):
             solution.learn(layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least)
         solutions.sort(
@@ -76,18 +78,37 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
             unsolved = [solution for solution in unsolved if not solution.fits and not enough]
         if not unsolved:
             break
+        trials = [setting.trial(job, s.plan, s.guess or least, free=True) for s in unsolved]
     return _ranked(job, [solution for solution in solutions if solution.fits][:keep])
 
 
+def _distinct(job: Job, plans: Sequence[Plan]) -> tuple[list[_Solution], list[Document]]:
+    """The plans that give different pages, with their first trials. Many versions coincide."""
+    pages: dict[str, tuple[_Solution, Document]] = {}
+    for plan in plans:
+        trial = setting.trial(job, plan, 1.0, free=True)
+        pages.setdefault(trial.html, (_Solution(plan), trial))
+    return [solution for solution, _ in pages.values()], [trial for _, trial in pages.values()]
+
+
 def _ranked(job: Job, solutions: list[_Solution]) -> list[Candidate]:
-    layouts = browser.measure([setting.trial(job, s.plan, s.fits, free=False) for s in solutions])
+    """Solutions as real pages. One with room to spare is also tried with its spacing opened."""
+    trials = [(s.plan, s.fits) for s in solutions]
+    trials += [
+        (s.plan._replace(stretch=min(2.0, 1 + 1.9 * (0.98 / s.filled - 1))), s.fits)
+        for s in solutions
+        if s.filled < 0.93
+        and s.fits < _MOST_SCALE
+        and SKELETONS[s.plan.skeleton].picture == "small"
+    ]
+    layouts = browser.measure([setting.trial(job, *trial, free=False) for trial in trials])
     found = []
-    for solution, layout in zip(solutions, layouts, strict=True):
+    for (plan, scale), layout in zip(trials, layouts, strict=True):
         # No arrangement can supply a missing font, so that fault is left for the caller to report.
         faults = [fault for fault in quality.inspect(layout) if fault.code != "missing-glyphs"]
         if not any(fault.severity == "error" for fault in faults):
-            merit = ranking.merit(job, layout, solution.fits) - 0.3 * bool(faults)
-            found.append(
-                Candidate(solution.plan.prior + merit, solution.plan, solution.fits, layout)
+            merit = (
+                ranking.merit(job, layout, scale) - 0.3 * bool(faults) + 0.03 * (plan.stretch > 1)
             )
+            found.append(Candidate(plan.prior + merit, plan, scale, layout))
     return sorted(found, key=lambda candidate: -candidate.score)

@@ -1,7 +1,8 @@
 """A page's style sheet: the rules in css/ that it uses, with the theme's values in plain pixels.
 
 The files are valid CSS, read with a few conventions of our own:
-- `rem` is the size of body text, `rcap` that of subheads, and `rlh` the unit of spacing.
+- `rem` is the size of body text, and `rcap` that of subheads.
+- `rlh` is the unit of spacing down the page, and `rch` that across it.
 - `--face:NAME` stands for the font properties of one of the theme's faces.
 - The custom properties in `Metrics.constants` are replaced by their values; the colours stay.
 """
@@ -21,7 +22,7 @@ from anypage.resources.catalog.styles import Typeface
 
 _SHEETS = ("base", "head", "blocks", "tables", "pictures", "ornament", "skeletons")
 _CLASSES = re.compile(r'class="([^"]*)"')
-_LENGTH = re.compile(r"(font-size:)?(-?[\d.]+)(rem|rcap|rlh)\b")
+_LENGTH = re.compile(r"(font-size:)?(-?[\d.]+)(rem|rcap|rlh|rch)\b")
 _VARIABLE = re.compile(r"var\(--([\w-]+)\)")
 _FACE = re.compile(r"--face:(\w+)")
 _NEEDED = re.compile(r"(?<!:not\()\.([\w-]+)")

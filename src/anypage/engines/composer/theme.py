@@ -39,7 +39,8 @@ class Theme(NamedTuple):
         options = (*wishes, "accent", "accent-2", "deep", "paper")
         ratios = {name: contrast(self.surfaces[name].ground, ground) for name in options}
         return next(
-            (name for name in options if ratios[name] > 1.6), max(ratios, key=ratios.__getitem__)
+            (name for name in options if ratios[name] > (2.6 if colors.is_dark(ground) else 1.6)),
+            max(ratios, key=ratios.__getitem__),
         )
 
 

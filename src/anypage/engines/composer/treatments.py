@@ -39,6 +39,10 @@ def _are_fragments(block: Block) -> bool:
     return not any(item.label or item.text for item in block.items)
 
 
+def _is_titled(block: Block) -> bool:
+    return any(item.title for item in block.items)
+
+
 def _make_a_whole(block: Block) -> bool:
     numbers = [item.number or 0 for item in block.items]
     return abs(sum(numbers) - 100) < 2 and min(numbers) > 0 and "%" in block.items[0].value
@@ -51,7 +55,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
         _T("feature", least=16),
-        _T("boxed", least=17, pad=2.4, most=1, longest=320),
+        _T("boxed", least=17, pad=2.4, most=1, longest=320, test=_is_titled),
     ),
     "list": (
         _T("bullets", marker="dot", least=12, pad=0.45),
@@ -127,8 +131,8 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     ),
     "tags": (_T("pills", "tags", size=0.88, least=9), _T("inline", "tags", least=9)),
     "offer": (
-        _T("panel", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
-        _T("outline", "offer", "value", 2.8, "subhead", 9, 3, pad=2.4),
+        _T("panel", "offer", "value", 2.8, "subhead", 11, 3, pad=2.4),
+        _T("outline", "offer", "value", 2.8, "subhead", 11, 3, pad=2.4),
         _T("bare", "offer", "value", 3.0, "subhead", 9, 3, pad=0.4),
         _T("button", "offer", "value", 2.2, "subhead", 8, 2, pad=1.4, most=2),
     ),

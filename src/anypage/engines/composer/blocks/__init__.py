@@ -33,6 +33,8 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
     treatment = page.estimate(content, wish).treatment
     if spot.centred and treatment.name == "bullets":
         treatment = page.estimate(content, "plain").treatment
+    if spot.centred and content.role == "facts" and len(content.items) > 3 and not wish:
+        treatment = page.estimate(content, "row" * (treatment.name == "stack")).treatment
     page.treatments[content.role] = treatment.name
     body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
     centred = spot.centred or treatment.name in ("centred", "pull")

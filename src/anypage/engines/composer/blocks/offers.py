@@ -38,7 +38,7 @@ def sticker(page: Page, surface: str, room: float) -> str:
         return ""
     face = page.theme.faces["subhead"]
     page.treatments["offer"] = "sticker"
-    size = lettering.headline_size(item.value, face, 0.74 * side, 0.44 * side, 0.36 * side)
+    size = lettering.headline_size(item.value, face, 0.68 * side, 0.44 * side, 0.36 * side)
     page.set_size(".sticker .value", size)
     longest = max(len(item.label + item.title), len(item.text + item.note), 1)
     page.set_size(".sticker p", min(0.085 * side, 1.08 * side / longest, 1.1 * page.unit))
@@ -78,7 +78,7 @@ def _emphasised(item: Item) -> Item:
     """An offer with its most telling words in the fields that are set large."""
     if not item.value and any(map(str.isdigit, item.title)) and len(item.title) < 10:
         item = replace(item, value=item.title, title="")
-    if not item.title and len(item.text) < (24 if item.value else 60):
+    if not item.title and not item.value and len(item.text) < 60:
         item = replace(item, title=item.text, text="")
     return item
 
@@ -97,7 +97,12 @@ def _offer(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: st
         return div("item", picture, label, value, title, *rest)
     if beside:
         close = " close" * (length < 0.3 * spot.width)  # else a gulf would part the two
-        return div(f"item row{close} {classes}", picture, div("words", label, title, *rest), value)
+        words = div("words", label, title, *rest)
+        return div(
+            f"item row{close} {classes}",
+            picture,
+            *((value, words) if close and not (label or title) else (words, value)),
+        )
     return div(f"item alone {classes}", picture, label, title, value, *rest)
 
 
@@ -128,5 +133,4 @@ def _take_for_sticker(page: Page, most_characters: float) -> Item | None:
         or block.heading
     ):
         return None
-    page.blocks[index : index + 1] = [replace(block, items=tuple(rest))] * bool(rest)
-    return item
+    return page.take_items(index, 1).items[0]

@@ -5,6 +5,7 @@ import re
 
 from msgspec.structs import replace
 
+from anypage.core.colors import contrast
 from anypage.core.outline import Block
 from anypage.engines.composer.blocks import items
 from anypage.engines.composer.markup import div, shape
@@ -75,7 +76,7 @@ def bars(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
             items.picture_of(page, item, spot, "thumb"),
             *items.stack(page, replace(item, value="")),
         )
-        bar = shape("bar" + " peak" * (share == 1), f"width:{share * 78:.1f}%") * bool(share)
+        bar = shape(_bar(page, spot, share), f"width:{share * 78:.1f}%") * bool(share)
         cells += [
             words or shape("words"),
             div("plot row", bar, page.text("value", item.value)) or shape("plot"),
@@ -88,7 +89,7 @@ def columns(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
     cells = []
     for item, share in zip(content.items, _shares(content), strict=True):
         above = shape("headroom", f"flex:{1 - share:.3f} 0 0")
-        bar = shape("bar" + " peak" * (share == 1), f"flex:{share:.3f} 0 0")
+        bar = shape(_bar(page, spot, share), f"flex:{share:.3f} 0 0")
         words = div(
             "words",
             items.picture_of(page, item, spot, "thumb"),
@@ -116,6 +117,12 @@ def _shares(content: Block) -> list[float]:
     numbers = [n if (n := i.number or 0) > 0 and math.isfinite(n) else 0.0 for i in content.items]
     largest = max(numbers, default=0) or 1
     return [number / largest for number in numbers]
+
+
+def _bar(page: Page, spot: Spot, share: float) -> str:
+    """A bar's classes. The longest is picked out; the rest take the second accent if it shows."""
+    shows = contrast(page.theme.palette.accent_2, page.theme.surfaces[spot.surface].ground) > 1.5
+    return "bar " + ("peak" if share == 1 else "second" if shows else "paler")
 
 
 def _rectangular(content: Block) -> list[tuple[str, ...]]:

@@ -94,7 +94,10 @@ def card(page: Page) -> tuple[str, ...]:
 
 def _crest(page: Page, spot: Spot) -> str:
     """A small picture above a centred head, if the page has a photo to show there."""
-    if not page.photos:
+    sealed = page.form.award and any(
+        block.role == "signatures" and len(block.items) < 3 for block in page.blocks
+    )
+    if len(page.photos) <= (sealed and page.plan.extras == "badge"):
         return ""
     side = min(0.5 * spot.width, page.height * visuals.share(page) * 0.8)
     if page.style.picture in ("square", "slant") and not page.form.award:
@@ -113,7 +116,7 @@ def _centred_sheet(page: Page, depth: int) -> str:
     inset = page.edge * (1.1 + depth) + page.margin * 0.85
     garlanded = page.style.garland != "none" and page.job.decorate and not depth
     page.lengths |= {
-        "inset": inset * (1 + 0.25 * garlanded),
+        "inset": inset * (0.8 if page.landscape else 1 + 0.2 * garlanded),
         "flank": inset * (1.15 + 0.25 * garlanded),
     }
     spot = Spot(max(1, page.width - 2 * page.lengths["flank"]), centred=True)

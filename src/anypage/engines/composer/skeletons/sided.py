@@ -72,17 +72,29 @@ def showcase(page: Page) -> tuple[str, ...]:
     picture = stickered(
         page, visuals.cameo(page, spot, width, grow=True), 0.85 * width, "side stuck"
     )
-    beside = spot.sized(spot.width - width - 2 * page.space)
+    beside = spot.sized(spot.width - width - 2 * page.gutter)
     title = head(page, beside, 0.95, height=0.4 * page.height * min(1.6, page.scale))
-    short = page.take(lambda block: block.role == "paragraph" and block.place == "body", 1)
-    opening = div(
-        "opening showing grow row", div("main", title, *flow.stack(page, short, beside)), picture
-    )
+    pitch = [blocks.block(page, block, beside, wish="bare") for block in _take_pitch(page)]
+    opening = div("opening showing grow row", div("main", title, *pitch), picture)
     dark = page.inside(0, "deep", page.style.centred)
+    calls = [
+        blocks.block(page, b, dark, wish="bare")
+        for b in page.take(lambda b: b.role == "offer" and not any(i.value for i in b.items))
+    ]
     rest = sheet(
-        *flow.body(page, dark), flow.footer(page, dark), classes="snug apron under-band on-deep"
+        *calls, *flow.body(page, dark), flow.footer(page, dark), classes="snug apron on-deep"
     )
-    return "on-paper", sheet(top, opening), rest
+    return "on-paper", sheet(top, opening, classes="open-below" * bool(rest)), rest
+
+
+def _take_pitch(page: Page) -> list[Block]:
+    """Take what goes under the title: a paragraph, or else the first of several offers."""
+    if pitch := page.take(lambda block: block.role == "paragraph" and block.place == "body", 1):
+        return pitch
+    for index, block in enumerate(page.blocks):
+        if block.role == "offer" and len(block.items) > 1 and not block.items[1].value:
+            return [page.take_items(index, 1)]
+    return []
 
 
 @skeleton("stub", "small", 1.7)
@@ -125,7 +137,7 @@ def _on_stub(page: Page, block: Block, spot: Spot) -> list[str]:
     """A block on the stub. Of facts, a row and a seat are large, and the rest follow them."""
     short = tuple(item for item in block.items if len(item.value) < 4)
     if block.role != "facts" or not short or short == block.items:
-        return [blocks.block(page, block, spot)]
+        return [blocks.block(page, block, spot, wish="bare" * (block.role == "offer"))]
     rest = Block("facts", items=tuple(item for item in block.items if item not in short))
     return [
         blocks.block(page, replace(block, items=short), spot),
@@ -183,9 +195,24 @@ def trifold(page: Page) -> tuple[str, ...]:
 
 
 def _halves(page: Page) -> tuple[str, str]:
+    """A column of picture, with any aside on a panel at its foot, and a column of words."""
     width = page.width * min(0.46, max(0.2, visuals.share(page) * 1.08))
-    picture = visuals.visual(page, Spot(width), "", f"width:{px(width)}")
-    picture = stickered(page, picture, width, "side") if width > 0.3 * page.job.side else picture
+    page.lengths["inset"] = inset = 0.55 * page.margin
+    roomy = width > 14 * page.unit and not page.form.display
+    aside = (
+        page.take(lambda b: b.place == "aside" or page.estimate(b).treatment.name == "boxed", 1)
+        if roomy
+        else []
+    )
+    size = f"width:{px(width)}"
+    picture = visuals.visual(
+        page, Spot(width), "grow" * bool(aside), f"min-height:{px(0.7 * width)}" if aside else size
+    )
+    if aside:
+        words = blocks.block(page, aside[0], Spot(width - 2 * inset, "accent-2"), wish="plain")
+        picture = div("side", picture, div("aside-panel on-accent-2", words), style=size)
+    elif width > 0.3 * page.job.side:
+        picture = stickered(page, picture, width, "side")
     spot = page.inside(page.width - width - page.edge / 2, centred=page.style.centred)
     return picture, sheet(head(page, spot), *flow.body(page, spot), flow.footer(page, spot))
 

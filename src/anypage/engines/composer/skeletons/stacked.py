@@ -2,8 +2,6 @@
 
 import itertools
 
-from msgspec.structs import replace
-
 from anypage.core.outline import Block
 from anypage.engines.composer import blocks, flow, sides, visuals
 from anypage.engines.composer.head import brand_line, head
@@ -234,10 +232,7 @@ def _take_key_facts(page: Page) -> list[Block]:
             )
             if count < 2 or page.estimate(block).treatment.name == "run":
                 break
-            page.blocks[index : index + 1] = [replace(block, items=block.items[cut:])] * (
-                cut < count
-            )
-            return [replace(block, items=block.items[:cut])]
+            return [page.take_items(index, cut)]
     return []
 
 
@@ -279,4 +274,4 @@ def _head_with_cameo(page: Page, spot: Spot) -> str:
         )
     if not across:
         return head(page, spot)
-    return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.space)), across)
+    return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.gutter)), across)
