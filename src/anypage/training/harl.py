@@ -90,6 +90,8 @@ def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings
         lr_scheduler_type="constant",
         num_generations=settings.rollouts,
         max_completion_length=settings.max_tokens,
+        # A stray picture token in a rollout would have no picture to stand for.
+        generation_kwargs={"suppress_tokens": [checkpoint.model.config.image_token_id]},
         beta=settings.kl,
         epsilon=settings.clip,
         # The original GRPO objective; TRL defaults to later variants.

@@ -7,7 +7,7 @@ from typing import Any
 from transformers import TrainerCallback
 
 from anypage.browser import screenshots
-from anypage.core.errors import PageError
+from anypage.core.errors import ModelError, PageError
 from anypage.core.files import write_atomically
 from anypage.core.progress import log, track
 from anypage.core.requests import Task
@@ -60,23 +60,27 @@ class Monitor(TrainerCallback):  # type: ignore[misc]
         if not state.is_world_process_zero:
             return
         history = [entry for entry in state.log_history if "loss" in entry]
-        latest = {name: value for name in self._curves if (value := history[-1].get(name))}
-        figures = ", ".join(f"{name} {value:.4g}" for name, value in latest.items())
+        figures = ", ".join(f"{name} {history[-1][name]:.4g}" for name in self._curves)
         log.info("Saved step %d: %s", state.global_step, figures)
         write_curves(self._folder / "curves.csv", history)
         draw_curves(self._folder / "curves.png", {"": history}, self._curves)
         for number, (case, reply) in enumerate(zip(self._cases, replies, strict=True), 1):
             self._render(case, reply, self._folder / f"samples/{state.global_step:06}-{number}")
 
-    def _sample(self) -> list[Reply]:
+    def _sample(self) -> list[Reply | ModelError]:
         settings = ModelSettings(f"{LOCAL_PREFIX}{self._folder}", max_tokens=self._max_tokens)
         model = self._checkpoint.model
         model.eval()
-        replies = LocalChat(settings, self._checkpoint).complete([c.messages for c in self._cases])
+        chat = LocalChat(settings, self._checkpoint)
+        replies = list(chat.complete_each([case.messages for case in self._cases]))
         model.train()
         return replies
 
-    def _render(self, case: Case, reply: Reply, stem: Path) -> None:
+    def _render(self, case: Case, reply: Reply | ModelError, stem: Path) -> None:
+        """A sample that fails is reported, and never ends the run."""
+        if isinstance(reply, ModelError):
+            log.info("Sample %s was not written: %s", stem.name, reply)
+            return
         write_atomically(stem.with_suffix(".txt"), reply.text.encode())
         if document := read_page(reply.text, case.target):
             scale = min(1.0, _SAMPLE_SIDE_PX / max(document.canvas.width, document.canvas.height))

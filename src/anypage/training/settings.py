@@ -127,8 +127,8 @@ class Demo(Stage, frozen=True, kw_only=True):
     pages: Annotated[int, _count("clean pages to synthesise", 40)] = 16_000
     sft_steps: Annotated[int, _count("steps of SFT")] = 1500
     harl_steps: Annotated[int, _count("steps of HARL with each reward")] = 80
-    harl_rate: _Rate = 1e-4
-    prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 500
+    harl_rate: _Rate = 2e-5
+    prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 1000
 
 
 STAGES: dict[str, type[Stage]] = {

@@ -127,19 +127,30 @@ class _TokenCounter:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._processor, self._tokenizer = checkpoint.processor, checkpoint.tokenizer
-        self._picture_tokens = cache(self._count_picture)
+        self._expansion = cache(self._measure_expansion)
 
     def count(self, turns: Conversation) -> int:
-        texts = [Message(t.role, tuple(p for p in t.parts if isinstance(p, str))) for t in turns]
-        text = self._processor.apply_chat_template(to_chat_format(texts), tokenize=False)
-        pictures = (self._picture_tokens(p.width, p.height) for t in turns for p in t.images)
-        return len(self._tokenizer.encode(text, add_special_tokens=False)) + sum(pictures)
+        pictures = (self._expansion(p.width, p.height) for turn in turns for p in turn.images)
+        return self._unexpanded([{"role": t.role, "content": _marked(t)} for t in turns]) + sum(
+            pictures
+        )
 
-    def _count_picture(self, width: int, height: int) -> int:
+    def _unexpanded(self, turns: list[dict[str, Any]]) -> int:
+        text = self._processor.apply_chat_template(turns, tokenize=False)
+        return len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _measure_expansion(self, width: int, height: int) -> int:
+        """How many tokens the processor adds to the template's marker for one picture."""
         from PIL import Image
 
-        def length(*parts: dict[str, Any]) -> int:
-            turn = {"role": "user", "content": [*parts, {"type": "text", "text": "."}]}
-            return len(self._processor.apply_chat_template([turn], tokenize=True)[0])
+        picture = {"type": "image", "image": Image.new("RGB", (width, height))}
+        turns = [{"role": "user", "content": [picture]}]
+        expanded = self._processor.apply_chat_template(turns, tokenize=True)[0]
+        return len(expanded) - self._unexpanded(turns)
 
-        return length({"type": "image", "image": Image.new("RGB", (width, height))}) - length()
+
+def _marked(turn: Message) -> list[dict[str, str]]:
+    """A turn's parts without their pixels, which would take long to decode."""
+    return [
+        {"type": "text", "text": p} if isinstance(p, str) else {"type": "image"} for p in turn.parts
+    ]

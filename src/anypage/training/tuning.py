@@ -2,14 +2,16 @@
 
 import math
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from anypage.core.errors import InputError
 from anypage.core.progress import log
 from anypage.models import Conversation
-from anypage.models.checkpoints import Checkpoint, load_checkpoint, to_chat_format
+from anypage.models.checkpoints import Checkpoint, best_device, load_checkpoint, to_chat_format
 from anypage.models.settings import LOCAL_PREFIX
 from anypage.models.stamp import Stamp, write_stamp
 from anypage.training.cases import Key
@@ -54,7 +56,8 @@ def trainer_arguments(settings: Tuning, sequences: int) -> dict[str, Any]:
     """The arguments of either TRL trainer, for steps of `sequences` over all devices."""
     import torch
 
-    gpu, devices = torch.cuda.is_available(), processes().num_processes
+    device, number_type = best_device()
+    gpu, devices = device == "cuda", processes().num_processes
     if devices == 1 and torch.cuda.device_count() > 1:
         raise InputError(
             "Several GPUs are visible; start with `accelerate launch -m anypage train ...` to use "
@@ -68,9 +71,11 @@ def trainer_arguments(settings: Tuning, sequences: int) -> dict[str, Any]:
         "max_steps": settings.steps or -1,
         "seed": settings.seed,
         # TRL turns these three on everywhere; on a CPU they only cost time.
-        "bf16": gpu and torch.cuda.is_bf16_supported(),
+        "bf16": number_type == torch.bfloat16,
         "activation_checkpointing": gpu,
         "pad_to_multiple_of": "auto" if gpu else None,
+        "fp16": number_type == torch.float16,
+        "use_cpu": device == "cpu",
         "dataloader_pin_memory": gpu,
         "remove_unused_columns": False,
         "logging_steps": 1,
@@ -111,7 +116,8 @@ def complete(
     from transformers import PrinterCallback
 
     trainer.remove_callback(PrinterCallback)
-    trainer.train(resume_from_checkpoint=_last_checkpoint(output.folder / WORK_FOLDER))
+    with _resumable_names(trainer.model):
+        trainer.train(resume_from_checkpoint=_last_checkpoint(output.folder / WORK_FOLDER))
     trainer.save_model(str(output.folder))
     summary = {"examples": len(trainer.train_dataset), **counts, "steps": trainer.state.global_step}
     for name in figures:
@@ -122,6 +128,20 @@ def complete(
         output.finish(summary)
         shutil.rmtree(output.folder / WORK_FOLDER)
     return summary
+
+
+@contextmanager
+def _resumable_names(model: Any) -> Iterator[None]:
+    """Save weights under their names in memory.
+
+    Qwen2.5-VL is otherwise saved under its published names, which a resuming Trainer does not map
+    back: it would warn, and go on from the untrained weights.
+    """
+    model.save_pretrained = partial(model.save_pretrained, save_original_format=False)
+    try:
+        yield
+    finally:
+        del model.save_pretrained
 
 
 def _first_and_last(trainer: Any, name: str) -> dict[str, float]:

@@ -1,0 +1,25 @@
+import pytest
+
+from anypage.dataset import Dataset
+from anypage.synthesis.running import synth
+from anypage.training.cases import Split
+from anypage.training.demo.tiny_model import write_tiny_model
+from tests.training.signs import small_page
+
+
+@pytest.fixture(scope="session")
+def signs(tmp_path_factory):
+    """A dataset of 16 training rows."""
+    folder = tmp_path_factory.mktemp("signs")
+    synth(20, folder, source=small_page)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def untrained(signs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("untrained")
+    split = Split(Dataset(signs))
+    keys = split.choose(["make", "derender", "compose"])
+    prompts = [split.case(key).messages[0].text for key in keys]
+    write_tiny_model(folder, prompts + [split.answer(key) for key in keys if key.position % 5])
+    return folder
