@@ -40,11 +40,17 @@ def run(corpus: Corpus) -> Iterator[Row]:
     for cards in (30, 300):
         yield Row(f"fit, a page of {cards} cards", timed_ms(partial(fit, _cards(cards))))
     for size in ("letter", "story", "slide"):
-        ms = statistics.median(timed_ms(partial(resize, p, Canvas.parse(size))) for p in pages[::4])
-        yield Row(f"resize to {size}, median", ms)
+        yield _resizing(pages[::3], size)
     with tempfile.TemporaryDirectory() as scratch:
         ms, peak_mb = command("fit", paths[0], "-o", Path(scratch, "page.html"))
         yield Row("`anypage fit`, cold", ms, peak_mb=peak_mb)
+
+
+def _resizing(pages: list[Document], size: str) -> Row:
+    resized: list[Fitted] = []
+    ms = timed_ms(lambda: resized.extend(resize(p, Canvas.parse(size)) for p in pages), len(pages))
+    sound = sum(not errors(fitted.faults) for fitted in resized)
+    return Row(f"resize to {size}, a page", ms, note=f"{sound} of {len(pages)} sound")
 
 
 def _quality(documents: list[Document], fitted: list[Fitted]) -> str:

@@ -73,7 +73,7 @@ def print_together(documents: Sequence[Document]) -> bytes:
         await worker.page.evaluate(script, False)
         return str(reply["data"])
 
-    return base64.b64decode(shared_pool().submit(job, pages=len(documents)).result())
+    return base64.b64decode(shared_pool().submit(job, pages=4 * len(documents)).result())
 
 
 def _sheet_css(canvas: Canvas) -> str:

@@ -44,9 +44,7 @@ def unwrap(page: Page, spilling: set[int]) -> Iterator[Mend]:
 def widen_slivers(page: Page) -> Iterator[Mend]:
     """A paragraph squeezed to a word a line gets room from the text beside it."""
     for text in page.layout.texts:
-        if len(text.lines) >= 5 and len(text.lines) < len(text.text.split()) + 1 < 2 * len(
-            text.lines
-        ):
+        if len(text.lines) >= 5 and 1 <= len(text.text.split()) / len(text.lines) < 2:
             row = next((n for n in page.lineage(text.block) if page.direction(n) == X), None)
             if row is None or row == text.block:
                 continue
