@@ -73,10 +73,20 @@ def mentions(text: str) -> Iterator[Mention]:
     while index < len(words):
         for size in range(min(_LONGEST_NAME, len(words) - index), 0, -1):
             key = " ".join(keys[index : index + size])
-            if category := known.get(key) or (_by_ending(key) if size == 1 else None):
+            if (
+                category := known.get(key)
+                or _by_plural(key, size)
+                or (_by_ending(key) if size == 1 else None)
+            ):
                 yield Mention(category, words[index].start(), words[index + size - 1].end())
                 break
         index += size
+
+
+def _by_plural(words: str, count: int) -> Category | None:
+    """ "Business cards". Of single words only the unmistakable: "tickets" is mostly a price."""
+    is_clear = count > 1 or words in ("flyers", "posters", "invitations", "invites", "certificates")
+    return categories_by_name().get(words.removesuffix("s")) if is_clear else None
 
 
 def _by_ending(word: str) -> Category | None:

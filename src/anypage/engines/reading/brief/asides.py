@@ -32,6 +32,8 @@ def could_be_aside(clause: Text) -> bool:
     """Whether a clause has little but design words, which may yet describe a flat or a cat."""
     if clause.has(*_FACT_KINDS) or clause.word_count > 12:
         return False
+    if clause.fullmatch(r"(?-i:[a-z]){3,12}(?:ish|esque|-y|-like)"):
+        return True
     found = len(list(clause.finditer(_DESIGN)))
     is_about_design = found or clause.search("\\w {degree}$")
     return is_explicit_aside(clause) or bool(is_about_design and _strangers(clause) <= (found > 2))
@@ -42,7 +44,9 @@ def is_parting_wish(clause: Text) -> bool:
     if clause.has(*_FACT_KINDS) or clause.word_count > 10 or clause.search("{dress}|{verb}"):
         return False
     return bool(
-        clause.match("(?:{degree} )?{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$")
+        clause.match(
+            "(?:{degree} )?{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$|something .*{mood}"
+        )
     )
 
 

@@ -5,36 +5,37 @@ from anypage.engines.reading.brief import amounts
 from anypage.engines.reading.brief.invoice import read_billed
 from anypage.engines.reading.brief.logistics import read_logistics
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Row, Sheet
-from anypage.engines.reading.brief.subject import read_subject
+from anypage.engines.reading.brief.subject import SUBJECT_WITH_COMMA, read_subject
 from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.text import Text
 
-_BREAK = r"(?!(?<=\ue009) [/|] {MONEY}(?:[,;]|$))(?! - (?:{MONEY}|{number}(?:,|$))){separator}|:(?= )|(?<=[^\x00-\u2fff]):"
+_BREAK = (  # not within "$4 / $5", nor in "Soup - $4"
+    r"(?!(?<=\ue009) [/|] {MONEY}(?:[,;]|$))(?! - (?:{MONEY}|{number}(?:,|$))){separator}"
+    r"|:(?= )|(?<=[^\x00-\u2fff]):"
+)
 _AMOUNT = r"{MONEY}|{PERCENT}|(?<![\w․‚])\d"
 _SEAT = (
     r"(<label>{seat_label}) ?:? ?#?(<value>\w?\d{1,4}\w?|[a-z]{1,2}|{FIELD})"
     r"(?= {seat_label}| {entity}|$)"
 )
-#: "An evening of wine, cheese and music on Friday": the comma is inside the subject.
-_SERIAL_SUBJECT = r"{hosting} [^,]{1,50}, {word} {and} (?:{word} ){1,2}(?:{on} |{at} )[^,]*"
 
 
 def first_clause(text: Text, sheet: Sheet) -> tuple[Text, Text]:
     """Split at a comma, or at an "and" that joins two facts or brings a new request."""
-    if sheet.awaits_subject and (whole := text.match(_SERIAL_SUBJECT)):
+    if sheet.awaits_subject and (whole := text.match(SUBJECT_WITH_COMMA)):
         return whole[0], whole.after
     cut = text.search(_BREAK)
     clause, rest = (cut.before, cut.after) if cut else (text.trim(), text[:0])
     for link in clause.finditer(" (?:{and}|{so}|{then}) "):
         if _divides(link.before, link[0], link.after, sheet):
-            return link.before, text[link.found.end() :].trim()
+            return link.before, text[link.found.start() :].trim()
     return clause, rest
 
 
 def _divides(left: Text, link: Text, right: Text, sheet: Sheet) -> bool:
     if right.match("(?!{extension}){include}|{direction}|{ask} |(?:{article} )?{qr}"):
         return not sheet.is_copy
-    if right.match("(?:{article} )?{known_label} {copula} |that "):
+    if right.match("(?:{article} )?{known_label} {copula} |that |{new_clause}"):
         return True
     if link.fullmatch("{so}") and right.match("{known_label}") and right.search("{entity}"):
         return True

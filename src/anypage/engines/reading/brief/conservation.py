@@ -18,7 +18,11 @@ _MARKUP = re.compile(
     r"|^[ >]{0,12}(?:\d{1,9}[.)]|[-*+]? ?\[[xX]\])(?= )|^ {0,3}(?:\[[^\]\n]{1,80}\]:|```|~~~).*"
     r"|\]\(tel:[^)\n]{0,40}\)|https?://(?:www\.)?|mailto:"
 )
-_CONNECTIVE = "{amounts_to}|{happening}|{contact_link}|{filler}|{price_link}|{copula}|{aside_link}|{called}|{then}|{please}|{earlier}|{concerning}|{indefinite}|{since}|{at}|{in}|{on}|{page}|{possessive}|{degree}"
+#: Words that only join others, which the readers may leave out. Phrases come before words.
+_CONNECTIVE = (
+    "{amounts_to}|{happening}|{contact_link}|{price_link}|{copula}|{aside_link}|{earlier}|{then}"
+    "|{called}|{concerning}|{since}|{on}|{at}|{in}|{indefinite}|{possessive}|{please}|{filler}"
+)
 
 
 def conserve(brief: str, outline: Outline, spent: Iterable[str], lexicon: Lexicon) -> Outline:

@@ -7,7 +7,6 @@ from anypage.engines.reading.brief.markdown import Line
 from anypage.engines.reading.brief.sections import Section
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
 from anypage.engines.reading.category import mentions
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Text
 
 _LONGEST_HEADING = 6  # words
@@ -56,14 +55,14 @@ def read_lines(lines: list[Line], sheet: Sheet) -> None:
 
 
 def _text(line: Line, sheet: Sheet) -> Text:
-    return mark(line.text[:_SAMPLE_CHARS], sheet.lexicon)
+    return sheet.mark(line.text[:_SAMPLE_CHARS])
 
 
 def _without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Pasted copy may end with a word to the designer."""
     if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > _SAMPLE_CHARS:
         return lines
-    words = mark(lines[-1].text.strip("()"), sheet.lexicon)
+    words = sheet.mark(lines[-1].text.strip("()"))
     is_explicit = words.search("{direction}|{design_noun}|{thanks}|{size}")
     if (
         is_explicit

@@ -12,11 +12,11 @@ from anypage.engines.reading.brief.head import settle_head
 from anypage.engines.reading.brief.sheet import DATA_FORMS, EVENT_FORMS, PRICED_FORMS, Row, Sheet
 from anypage.engines.reading.brief.timetable import arrange_week
 from anypage.engines.reading.brief.wording import capitalise, is_series, series
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.quantities import bar_lengths, with_shared_unit
 
 _SHORT_REMARK = 7  # words
-_QR_FORMS = ("poster", "ticket", "listing", "sign")
+_QR_FORMS = ("poster", "listing", "sign")
+_STUB_LABEL = r"{seat_label}|(?:\w+ )?(?:{reference_label}|no\W?|#)"
 #: The order of blocks taken from a request, whose own order is only the order of thought.
 _RANKS = {"facts": 0, "offer": 2, "quote": 2, "signatures": 3, "qr": 4, "contacts": 5, "note": 6}
 
@@ -38,6 +38,7 @@ def finish(sheet: Sheet) -> Outline:
         arrange_week,
         _settle_facts,
         _settle_qr,
+        _settle_places,
     ):
         step(sheet)
     head = sheet.head
@@ -58,7 +59,7 @@ def _settle_series(sheet: Sheet) -> None:
     rows: list[Row] = []
     for row in sheet.rows:
         is_loose = row.kind == "remark" and len(row.item.text) < 300 and sheet.form != "letter"
-        text = mark(row.item.text if is_loose else "", sheet.lexicon)
+        text = sheet.mark(row.item.text if is_loose else "")
         is_sentence = row.is_copy and text.raw.endswith(".")
         if not (row.heading or is_sentence) and text.word_count <= 8 and text.search("{contact}"):
             item = Item(value=text.raw.removesuffix("."))
@@ -216,40 +217,34 @@ def _settle_times(sheet: Sheet) -> None:
 
 
 def _settle_facts(sheet: Sheet) -> None:
-    """Give the only date, time and place their neutral labels, and each fact its place."""
-    facts = [row for row in sheet.rows if row.role == "facts"]
+    """Give the only date, time and venue their neutral labels; other addresses are contacts."""
+    facts = [row for row in sheet.rows if row.role == "facts" and row.kind]
+    is_event = sheet.form in EVENT_FORMS
     bare = Counter(row.kind.replace("address", "place") for row in facts if not row.item.label)
     for row in facts:
         kind, item = row.kind.replace("address", "place"), row.item
-        is_event = sheet.form in EVENT_FORMS and sheet.form != "social"
-        if kind == "place" and (
-            sheet.form in ("card", "resume") or (not is_event and not item.label)
-        ):
+        is_dated = kind == "date" and sheet.form in ("certificate", "invoice")
+        if kind == "place" and (sheet.form in ("card", "resume") or not (is_event or item.label)):
             value = ", ".join(filter(None, (item.value, item.text)))
             row.role, row.item = "contacts", Item(label=item.label, value=value)
-        elif (
-            kind
-            and not item.label
-            and bare[kind] == 1
-            and (is_event or (kind == "date" and sheet.form in ("certificate", "invoice")))
-        ):
+        elif not item.label and bare[kind] == 1 and (is_event or is_dated):
             is_day = kind == "date" and not any(c.isdigit() or c == "{" for c in item.value)
             row.item = replace(item, label=sheet.lexicon.label("when" if is_day else kind))
-        elif sheet.form == "ticket" and mark(item.label, sheet.lexicon).fullmatch(
-            "{seat_label}|(?:\\w+ )?(?:{reference_label}|no\\W?|#)"
-        ):
-            row.place = "aside"
+
+
+def _settle_places(sheet: Sheet) -> None:
+    """Say what belongs on a ticket's stub, in a sidebar, with the title or at the foot."""
     for row in sheet.rows:
-        if row.role == "contacts" and sheet.category.name == "lost pet poster":
+        if row.role == "facts" and sheet.form == "ticket":
+            row.place = "aside" if sheet.mark(row.item.label).fullmatch(_STUB_LABEL) else "body"
+        elif row.role == "signatures" and sheet.form == "cover":
+            row.place = "lead"  # the author
+        elif row.role == "contacts" and sheet.category.name == "lost pet poster":
             row.role = "facts"  # whom to call is the point of the page
         elif row.role == "contacts" and sheet.form == "resume":
             row.place = "aside"
-        elif (
-            row.role in ("contacts", "note")
-            and not row.heading
-            and sheet.form not in ("card", "letter")
-        ):
-            row.place = "footer"
+        elif row.role in ("contacts", "note") and not row.heading:
+            row.place = "body" if sheet.form in ("card", "letter") else "footer"
 
 
 def _settle_qr(sheet: Sheet) -> None:
@@ -259,9 +254,9 @@ def _settle_qr(sheet: Sheet) -> None:
         hit[0].raw
         for row in sheet.rows
         if row.role != "qr" and (asked or row.role == "contacts")
-        for hit in mark(f"{row.item.value} {row.item.text}", sheet.lexicon).finditer("{URL}")
+        for hit in sheet.mark(f"{row.item.value} {row.item.text}").finditer("{URL}")
     ]
-    if not asked and len(links) == 1 and sheet.form in _QR_FORMS and sheet.form != "ticket":
+    if not asked and len(links) == 1 and sheet.form in _QR_FORMS:
         asked = [sheet.add("qr", Item())]
     for row in asked:
         link = row.item.value or next(iter(links), "")

@@ -5,14 +5,14 @@ from dataclasses import replace
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import Row, Sheet
 from anypage.engines.reading.brief.wording import capitalise
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Text
 
-_COUNT = r"(<count>{number}(?: ?{work_unit})?)"
+_COUNT = r"(<count>(?:{number}|{count})(?: ?{work_unit})?)"
 _SUM = r"(?:{MONEY}|{number})"
 _RATE_AND_SUM = rf"(<rate>{_SUM}(?: ?{{each}})?)(?:[ =:,(-]+(<amount>{_SUM})\)?)?"
 _BILLED = (
-    rf"{_COUNT}(?: ?[x×] ?| {{of}} ?| )(<what>[^\W\d].{{0,80}}?)(?: {{times}} ?|[ :-]+(?={_SUM} ?{{each}})){_RATE_AND_SUM}",
+    rf"{_COUNT}(?: ?[x×] ?| {{of}} ?| )(<what>[^\W\d].{{0,80}}?)"
+    rf"(?: {{times}} ?|[ :-]+(?={_SUM} ?{{each}})){_RATE_AND_SUM}",
     rf"(<what>[^\W\d].{{0,80}}?)[ :(-]+(?:[x×] ?)?{_COUNT} ?{{times}} ?{_RATE_AND_SUM}\)?",
 )
 _TAX = (
@@ -60,7 +60,7 @@ def tabulate(sheet: Sheet) -> None:
 
 def _is_total(item: Item, sheet: Sheet) -> bool:
     label = r"(?:{PERCENT} )?{total_label}(?:[ (@]+(?:{at} )?{PERCENT}\)?| {extension} .{1,20})?"
-    return bool(mark(item.title, sheet.lexicon).fullmatch(label))
+    return bool(sheet.mark(item.title).fullmatch(label))
 
 
 def _columns(rows: list[Row], sheet: Sheet) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]:

@@ -91,7 +91,9 @@ def _is_inside_phrase(
 
 def _own_label(before: Text, label: Text, is_session: bool) -> tuple[Text, Text] | None:
     """The words before a run as a remark and a label, either of which may be empty."""
-    if label.match("{hosting}|{inviting}") or label.search("{deal}"):
+    if label.fullmatch("(?:{filler} ?){1,3}") and not label.search("{deadline}|{since}|{about}"):
+        return before[:0], label[:0]
+    if label.match("{hosting}|{inviting} \\S+ \\S") or label.search("{deal}"):
         return before, label[:0]
     longest = _LONGEST_SESSION if is_session and not label.search("{verb}") else _LONGEST_LABEL
     if label.word_count <= longest and (

@@ -6,22 +6,31 @@ from anypage.engines.reading.brief.asides import is_design_only
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Sheet
 from anypage.engines.reading.brief.wording import capitalise
 from anypage.engines.reading.category import mentions
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Text
 from anypage.resources.catalog.categories import Category
 
-#: Forms whose pages say what they are: "Dinner menu", "Invoice".
-_SELF_NAMING = (*PRICED_FORMS, "certificate", "schedule", "planner", "form")
-_SELF_NAMING_CATEGORIES = ("gift voucher", "save the date", "raffle ticket", "memo", "loyalty card")
-_ASKING = "(?:(?:{greeting}|{ask})[ ,!]*){1,5}"
+#: Pages that say what they are: "Dinner menu", "Invoice".
+_SELF_NAMING_FORMS = (*PRICED_FORMS, "certificate", "schedule", "planner", "form")
+_SELF_NAMING = ("gift voucher", "save the date", "raffle ticket", "memo", "loyalty card")
+_ASKING = r"(?:^|(?<=[,.!] )|{and} |{so} )(?:(?:{greeting}|{ask})[ ,!]*){1,5}"
+#: "Could I get a price board for": a request for a kind of page that the catalog lacks.
+_UNKNOWN_KIND = _ASKING + r"{indefinite} (?:{word} ){0,2}?(<name>{word})(?= {for} )"
 _FOLLOWER = (
-    r"$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{called}|{entity}|{FIELD}|{thanks}"
-    "|{sentence_link}|saying|{page}|{source}|{size}|{mood}|{placement}"
+    r" ?(?:$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{called}|{entity}|{FIELD}"
+    "|{thanks}|{sentence_link}|saying|{page}|{source}|{size}|{mood}|{placement})"
+)
+_LEADING_WISH = (
+    "(?!{doubtful_mood})(?:{mood}(?! (?-i:[A-Z]))|{size}|{landscape}|{square}(?! (?-i:[A-Z])))"
+    "(?:[ -]{design_noun})?"
+)
+_TRAILING_WISH = "(?:(?:{in} |{and} )?(?:{mood}|{size}|{landscape}) ?){1,4}(?={about}|[,:]|$)"
+_EMPTY_WORDS = (
+    "{page}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
 )
 
 
 class Request(NamedTuple):
-    """A sentence that asks for a page: lead, "I need a", descriptor, name, rest."""
+    """A sentence that asks for a page: lead, "I need", descriptor, name, rest."""
 
     category: Category | None
     lead: Text
@@ -35,30 +44,21 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
     """The request in a sentence. Past the first, it needs a verb of asking or little else."""
     spans: list[tuple[Category | None, int, int]] = list(mentions(sentence.raw))
     spans += [(None, *hit.found.span()) for hit in sentence[:120].finditer("{page}")]
+    if is_first and (unknown := sentence[:120].match(_UNKNOWN_KIND)):
+        spans.append((None, *unknown.found.span("name")))
     for category, start, end in spans:
-        before, rest = sentence[:start], sentence[end:].trim()
-        if "\ue000" <= sentence.mask[start] <= "\uf8ff" or not sentence.raw[start:end].strip():
-            continue
-        is_followed = bool(sentence[end:].match(f" ?(?:{_FOLLOWER})"))
-        if not is_followed and any(end < other <= end + 16 for _, other, _ in spans):
-            continue  # "award ceremony invitation"
-        name = sentence[start:end]
-        asks = list(before.finditer(rf"(?:^|(?<=[,.!] )|{{and}} |{{so}} ){_ASKING}"))
-        if asks and _is_descriptor(descriptor := asks[-1].after):
-            return Request(category, asks[-1].before, asks[-1][0], descriptor, name, rest)
-        is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
-        is_afterthought = (
-            (  # "... birth announcement, soft blue"
-                " " in name.mask or not name.fullmatch("{doubtful_kind}|{section}")
-            )
-            and sentence[end:].match("$|,")
-            and (not before.drop_start("{indefinite}") or is_design_only(before))
-        )
-        if category and is_afterthought and not is_first:
-            return Request(category, before[:0], before[:0], before.trim(), name, rest)
-        if is_first and category and _is_descriptor(before) and (is_followed or is_plain):
-            if not before.search("[,:;]|{DATE} |{for} |{concerning} "):
-                return Request(category, before[:0], before[:0], before.trim(), name, rest)
+        before, name, after = sentence[:start], sentence[start:end], sentence[end:]
+        is_followed = bool(after.match(_FOLLOWER))
+        is_attribute = not is_followed and any(end < other <= end + 16 for _, other, _ in spans)
+        if is_attribute or name.search("{entity}"):
+            continue  # "award ceremony invitation", or a word in a link
+        asks = list(before.finditer(_ASKING))
+        if asks and _is_descriptor(asks[-1].after):
+            ask = asks[-1]
+            return Request(category, ask.before, ask[0], ask.after, name, after.trim())
+        opens = is_first and _opens_brief(before, name, is_followed)
+        if category and (opens or _is_afterthought(before, name, after)):
+            return Request(category, before[:0], before[:0], before.trim(), name, after.trim())
     return None
 
 
@@ -66,62 +66,64 @@ def _is_descriptor(words: Text) -> bool:
     return words.word_count <= 7 and not words.search("{verb} |{pronoun} ")
 
 
+def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
+    """ "Bake sale flyer for...", but not "Sign up by Friday"."""
+    is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
+    is_phrase = _is_descriptor(before) and not before.search("[,:;]|{DATE} |{for} |{concerning} ")
+    return is_phrase and (is_followed or is_plain)
+
+
+def _is_afterthought(before: Text, name: Text, after: Text) -> bool:
+    """ "... Birth announcement, soft blue"."""
+    is_alone = not before.drop_start("{indefinite}") or is_design_only(before)
+    return is_alone and bool(after.match("$|,")) and not name.fullmatch("{doubtful_kind}|{section}")
+
+
 def read_request(request: Request, sheet: Sheet) -> Text:
     """Note what the request says about the page, and return the words after it."""
-    sheet.cues += [request.asking.raw, request.name.raw]
+    name = request.name
     descriptor = request.descriptor.drop_start(
         "{indefinite}|{possessive}|(?-i:the)|(?-i:[oO]ne) (?!page)"
     )
+    rest = request.rest.drop_start(_EMPTY_WORDS)
+    sheet.cues += [request.asking.raw, name.raw, request.rest.raw.removesuffix(rest.raw)]
     sheet.cues.append(request.descriptor.raw.removesuffix(descriptor.raw))
-    while descriptor and (wish := descriptor.match(_wish_pattern(descriptor))):
+    while wish := descriptor.match(".+" if is_design_only(descriptor) else _LEADING_WISH):
         sheet.asides.append(wish[0].raw)
         descriptor = wish.after.drop_start("{and}|{degree}")
-    rest = request.rest.drop_start(
-        "{page}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})"
-    )
-    sheet.cues.append(request.rest.raw.removesuffix(rest.raw))
-    if sheet.form == "certificate" and (
-        merit := rest.match(r"{of} \w+(?=$|[,:]| {for}| {since}| {to})")
-    ):
-        name = mark(f"{request.name.raw} {merit[0].raw}", sheet.lexicon)
-        request, rest = request._replace(name=name), merit.after
-    if wish := rest.match(
-        "(?:(?:{in} |{and} )?(?:{mood}|{size}|{landscape}) ?)+(?={about}|[,:]|$)"
-    ):
+    if wish := rest.match(_TRAILING_WISH):
         sheet.asides.append(wish[0].raw)
         rest = wish.after
-    if source := rest.match("{source}(?:[:.]|$)"):
-        sheet.cues.append(source[0].raw)
-        rest = source.after
-    _note_kind(descriptor, request, sheet)
+    merit = rest.match(r"{of} \w+(?=$|[,:]| {for}| {since}| {to})")
+    if merit and sheet.form == "certificate":
+        name, rest = sheet.mark(f"{name.raw} {merit[0].raw}"), merit.after
+    if _names_owner(descriptor, request):
+        sheet.set_head("subject", descriptor.raw)
+        descriptor = descriptor[:0]
+    _note_topic(descriptor, name, request, sheet)
     return rest
 
 
-def _wish_pattern(descriptor: Text) -> str:
-    if is_design_only(descriptor):
-        return ".+"
-    return "(?!{doubtful_mood})(?:{mood}(?! (?-i:[A-Z]))|{size}|{landscape})(?:[ -]{design_noun})?"
+def _names_owner(descriptor: Text, request: Request) -> bool:
+    """ "Joe's Diner menu". In other languages capitals prove nothing, or the name comes after."""
+    is_name = descriptor.lexicon.lang == "en" and descriptor.fullmatch("{name}(?: {owned})?")
+    is_proper = descriptor.word_count > 1 or request.asking or descriptor.search("'s$")
+    return bool(is_name and is_proper) and not request.rest.match("{for}")
 
 
-def _note_kind(descriptor: Text, request: Request, sheet: Sheet) -> None:
+def _note_topic(descriptor: Text, name: Text, request: Request, sheet: Sheet) -> None:
     """ "Autumn dinner menu" is printed, "bake sale flyer" gives a topic, "board slide" nothing."""
-    name = request.name
-    is_owner = descriptor.fullmatch("{name}(?: {owned})?") and (
-        descriptor.word_count > 1 or request.asking or descriptor.search("'s$")
-    )
-    if is_owner and sheet.lexicon.lang == "en" and not request.rest.match("{for}"):
-        sheet.set_head("subject", descriptor.raw)
-        descriptor = descriptor[:0]
-    if sheet.form in _SELF_NAMING or sheet.category.name in _SELF_NAMING_CATEGORIES:
-        if request.category:
-            sheet.set_head("topic", capitalise(f"{descriptor.raw} {name.raw}".strip()))
+    if sheet.form in _SELF_NAMING_FORMS or sheet.category.name in _SELF_NAMING:
+        is_named = request.category or not name.fullmatch("{page}")
+        kind = f"{descriptor.raw} {name.raw if is_named else ''}".strip()
+    else:
+        qualifies = sheet.form in ("poster", "invitation", "listing", "sign")
+        qualifier = name[: max(name.mask.rfind(" "), 0) * (qualifies and name.lexicon.lang == "en")]
+        words = (part.drop_start("{generic_topic}").raw for part in (descriptor, qualifier))
+        kind = " ".join(words).strip()
+        sheet.cues += [hit[0].raw for hit in descriptor.finditer("{generic_topic}")]
+        if kind and sheet.form in (*DATA_FORMS, "card", "resume") and request.rest.match("{about}"):
+            sheet.asides.append(kind)
             return
-    qualifier = name[: max(name.mask.rfind(" "), 0)].drop_start("{generic_topic}")
-    if sheet.form not in ("poster", "invitation", "listing", "sign") or sheet.lexicon.lang != "en":
-        qualifier = qualifier[:0]
-    topic = f"{descriptor.drop_start('{generic_topic}').raw} {qualifier.raw}".strip()
-    if topic and sheet.form in (*DATA_FORMS, "card", "resume") and request.rest.match("{about}"):
-        sheet.asides.append(topic)
-    elif topic:
-        sheet.set_head("topic", capitalise(topic))
-    sheet.cues.append(" ".join(hit[0].raw for hit in descriptor.finditer("{generic_topic}")))
+    if kind:
+        sheet.set_head("topic", capitalise(kind))

@@ -115,7 +115,7 @@ def read_preamble(preamble: Preamble, sheet: Sheet, *, ends_brief: bool) -> None
             sheet.head["topic"] += f" {rest.raw}"  # "a planner for the twelve weeks"
             rest = rest[:0]
         if rest and preamble.spent.endswith("."):
-            rest = mark(rest.raw + ".", sheet.lexicon)
+            rest = sheet.mark(rest.raw + ".")
         sentences[: preamble.index + 1] = [*earlier, rest] if introduces else [rest, *earlier]
     sentences = [sentence for sentence in sentences if sentence]
     for sentence in sentences:

@@ -19,6 +19,10 @@ from anypage.engines.reading.text import Text
 
 LONGEST_SENTENCE = 1500  # characters; a longer one is printed as it stands
 _DEEPEST = 12  # clauses within clauses
+_OPENER = (
+    "(?:{aside_link}|{and}|{so}|{then}(?! {MONEY}))(?=[ ,])|{greeting}(?= {include})"
+    "|{placement}(?=,? {include})|{include}"
+)
 _QR = (
     "(?:{with} )?(?:{article} |{indefinite} )?{qr}(?::| {qr_link})? ?(?:{possessive} |{article} )?"
 )
@@ -31,6 +35,8 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     if len(sentence) > LONGEST_SENTENCE:
         sheet.remark(sentence.raw)
         return
+    if _read_assignments(sentence, sheet):
+        return
     heading = sheet.heading
     reader = _Sentence(sheet, is_last)
     has_stop = sentence.mask.endswith((".", "。")) and not sentence.mask.endswith("..")
@@ -39,6 +45,20 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     if has_stop and last and (sheet.is_copy or last.item.text.count(" ") > 2):
         last.item = replace(last.item, text=last.item.text + sentence.raw[-1])
     sheet.heading = heading
+
+
+def _read_assignments(sentence: Text, sheet: Sheet) -> bool:
+    """ "Bins - Jo, kitchen - Amir, hall - Dee": here the dash binds tighter than the comma."""
+    hits = [
+        part.fullmatch(r"([^-\d\ue001-\ue00c]{1,30}) [-=] ([^-\d\ue001-\ue00c]{1,30}?)\.?")
+        for part in sentence.split("[,;]")
+    ]
+    pairs = [(hit[1].raw, hit[2].raw) for hit in hits if hit]
+    if len(pairs) < 3 or len(pairs) < len(hits):
+        return False
+    for label, value in pairs:
+        sheet.add("facts", Item(label=label, value=value))
+    return True
 
 
 class _Sentence:
@@ -83,12 +103,12 @@ class _Sentence:
     def _read_clause(self, text: Text, *, continues_prose: bool) -> tuple[str, Text]:
         """Read the first clause. Gives its words if they stay prose, and the rest of the text."""
         sheet = self.sheet
-        bare = text
-        if not sheet.is_copy:
-            bare = text.drop_start("{aside_link}(?=[ ,])|{greeting}(?= {include})|{include}")
+        bare = text.drop_start("{and} " if sheet.is_copy else _OPENER)
         opener = text[: len(text) - len(bare)]
         sheet.cues.append(opener.raw)
-        is_requested = bool(opener and text.match("(?:{aside_link},? |{greeting} )?{include}"))
+        is_requested = bool(
+            opener and text.match("(?:(?:{aside_link}|{and}|{greeting}|{placement}),? )?{include}")
+        )
         clause, rest = first_clause(bare, sheet)
         if not clause or (not sheet.is_copy and self._is_not_for_page(clause, bare, is_requested)):
             return "", rest
@@ -113,7 +133,7 @@ class _Sentence:
         left = None if is_subordinate else read_facts(words, sheet, self.previous)
         if left is None:
             link = opener.raw if continues_prose and not is_requested else ""
-            return link + unquote(words), rest
+            return link + (words.raw if continues_prose else unquote(words)), rest
         return "", self._read_leftovers(left, bare[: len(clause)], bare, rest)
 
     def _read_leftovers(self, parts: list[Text], read: Text, text: Text, rest: Text) -> Text:

@@ -49,7 +49,11 @@ def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item 
     after = hit.after.drop_start(r"[.…_]+")
     if not name:
         name, after = after.drop_start("{for} "), after[:0]
-    if not name or name.has("TIME", "ADDRESS") or name.match("(?:{seat_label}|{not_priced})$"):
+    if (
+        not name
+        or name.search("{DATE}.*{TIME}|{ADDRESS}")
+        or name.match("(?:{seat_label}|{not_priced})$")
+    ):
         return None
     note = ""
     if tag := after.fullmatch(_TAG):

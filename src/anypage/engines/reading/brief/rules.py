@@ -17,7 +17,7 @@ from anypage.engines.reading.brief.wording import (
 from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Hit, Text
 
-_CLAUSE_END = "(?=[,;|·]| [-/] |$)"
+_CLAUSE_END = "(?=[,;|·]| [-/] |$| {and} {new_clause})"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
 _BLANK_ROWS = 12  # of a table to write in
 _JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"

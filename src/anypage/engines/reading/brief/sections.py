@@ -17,7 +17,6 @@ from anypage.engines.reading.brief.markdown import Line
 from anypage.engines.reading.brief.prose import read_sentence
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Sheet
 from anypage.engines.reading.brief.wording import is_series, series, unquote
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Text
 
 _LISTED = ("bullet", "number", "task")
@@ -30,9 +29,9 @@ class Section:
 
     def __init__(self, lines: list[Line], sheet: Sheet, *, ends_brief: bool = False) -> None:
         self.lines = lines
-        self.texts = [mark(" ".join(line.text.split()), sheet.lexicon) for line in lines]
+        self.texts = [sheet.mark(" ".join(line.text.split())) for line in lines]
         self.sheet = sheet
-        self.heading = mark(sheet.heading, sheet.lexicon)
+        self.heading = sheet.mark(sheet.heading)
         self.ends_brief = ends_brief
         self.first_row = len(sheet.rows)
 
@@ -74,8 +73,7 @@ class Section:
             span = self._span(at, lambda i: len(_cells(self.lines[i].text)) == width)
             cells, taken = [_cells(self.lines[i].text) for i in span], len(span)
         days = sum(
-            bool(mark(cell, self.sheet.lexicon).fullmatch("{weekday}[․.]?|{DATE}"))
-            for cell in cells[0]
+            bool(self.sheet.mark(cell).fullmatch("{weekday}[․.]?|{DATE}")) for cell in cells[0]
         )
         row = self.sheet.add("week" if days >= 3 and days == len(cells[0]) - 1 else "table", Item())
         row.header, row.cells = cells[0] if any(cells[0]) else (), tuple(cells[1:])
@@ -115,9 +113,7 @@ class Section:
             lambda i: self.lines[i].kind == "quote" and (i == at or not self.lines[i].follows_gap),
         )
         words = (
-            mark(" ".join(self.texts[i].raw for i in span), self.sheet.lexicon)
-            if span
-            else self.texts[at]
+            self.sheet.mark(" ".join(self.texts[i].raw for i in span)) if span else self.texts[at]
         )
         said = words.fullmatch(r"(<text>{QUOTED}),? ?-{1,2} ?(<who>.{2,80})")
         if span and not said:
@@ -375,7 +371,7 @@ class Section:
 
 
 def _is_clock(item: Item, sheet: Sheet) -> bool:
-    return mark(item.label, sheet.lexicon).fullmatch("{TIME}") is not None
+    return sheet.mark(item.label).fullmatch("{TIME}") is not None
 
 
 def _share_row(line: Text) -> Item | None:

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from anypage.core.outline import Figure, Item, Place, Role
+from anypage.engines.reading.entities import mark
 from anypage.engines.reading.lexicon import Lexicon
+from anypage.engines.reading.text import Text
 from anypage.resources.catalog.categories import Category
 
 #: A title is named as such, a subject is what the page is for, and a topic is the kind of
@@ -13,7 +15,7 @@ Slot = Literal["title", "subject", "topic", "brand", "kicker", "lead_in", "subti
 #: What is known of a row beyond its role. A remark is prose that no reader could take apart.
 Kind = Literal["", "date", "time", "place", "address", "remark"]
 
-EVENT_FORMS = ("poster", "invitation", "ticket", "schedule", "sign", "social")
+EVENT_FORMS = ("poster", "invitation", "ticket", "schedule", "sign")
 PRICED_FORMS = ("menu", "price-list", "invoice")
 DATA_FORMS = ("slide", "infographic", "report")
 
@@ -72,6 +74,15 @@ class Sheet:
         row = Row(role, item, kind, heading or self.heading, self.section, is_copy=self.is_copy)
         self.rows.append(row)
         return row
+
+    def take(self, row: Row) -> Item:
+        """Remove a row, and return its item."""
+        self.rows = [other for other in self.rows if other is not row]
+        return row.item
+
+    def mark(self, words: str) -> Text:
+        """`words` ready for patterns in the brief's language."""
+        return mark(words, self.lexicon)
 
     def remark(self, words: str) -> Row:
         """Note words that are printed as they stand."""

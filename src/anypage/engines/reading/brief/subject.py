@@ -6,38 +6,49 @@ from anypage.engines.reading.brief.wording import capitalise, name_case, person_
 from anypage.engines.reading.text import Text
 
 _LONGEST = 10  # words
+_OPENER = "(?:{about} ?|{hosting} |(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
 _STOP = (
-    r" (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}|{sentence_link} |{pronoun} "
-    r"|{lineup} |{led_by} |{ask} (?:{article}|{indefinite}|it)|saying |{for} ages )|^{MONEY}|^{deal}|: "
+    "^{MONEY}|^{deal}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
+    "|(?:{sentence_link}|{pronoun}|{lineup}|{led_by}|{announcing}|saying|{for} ages) "
+    "|{ask} (?:{article}|{indefinite}|it))"
 )
-_NAME_AFTER_KIND = (
-    "(<kind>(?:{possessive}|{indefinite}) (?:{word} ){0,2}?{owned}) (?:{called} )?"
+#: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".
+SUBJECT_WITH_COMMA = (
+    "{about} (?:{possessive}|{article}|{indefinite}) (?:(?-i:[a-z])\\S* ){0,3}"
+    "(?:{owned}|{job}|{production}), {name}!*(?=$|,| {on} | {at} | {for} )"
+    "|{hosting} [^,]{1,50}, {word} {and} (?:{word} ){1,2}(?:{on} |{at} )[^,]*"
+)
+_KIND_AND_NAME = (
+    "(<kind>(?:{possessive}|{indefinite}) (?:{word} ){0,2}?{owned}),? (?:{called} )?"
     "(<name>(?!{minor} (?-i:[a-z])|{occasion}$|{owned}$).+)",
     "(<kind>.{0,60}?) ?{called} (<name>.+)",
     "(<kind>.{0,60}?) ?(<name>{QUOTED})",
+    "(<kind>[^,]{1,40}), (<name>{name}!*)",
 )
-_DETERMINER = r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite})) ?(?<!\w)"
 # Capitals tell a name from its kind, except in German.
-_NAME_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name})"
+_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name})"
+_DETERMINER = (
+    r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite}))"
+    r" ?(?<!\w)"
+)
+_OWNER_AND_MATTER = (
+    "(?:{article} )?(<owner>{name}) {concerning} (<matter>.+)",
+    "(<matter>.+?) (?:{for}|{at}|from) (?:{article} )?(?=.*(?:{organisation}|{venue})$)(<owner>{name})",
+)
 
 
 def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
     """Note the subject, and return the rest of the clause; None if it names nothing."""
-    opener = clause.match("(?:{about} ?|{hosting} |{with} (?={possessive})){1,2}(?:that )?")
+    opener = clause.match(_OPENER)
     words = opener.after if opener else clause
-    if sheet.is_titled or (
-        not opener and sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
-    ):
+    is_priced = sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
+    if sheet.is_titled or (is_priced and not opener):
         return None
-    if sheet.form == "listing" and (address := words.match("{ADDRESS}")):
-        sheet.set_head("subject", name_case(address[0]))
-        return [address.after]
-    end = _subject_end(words, sheet)
+    address = words.match("{ADDRESS}") if sheet.form == "listing" else None
+    end = address.found.end() if address else _subject_end(words, sheet)
     subject, rest = words[:end].drop_end("{happening}|{copula}").trim(), words[end:].trim()
-    if (
-        not subject
-        or subject.word_count > _LONGEST
-        or not (opener or _stands_alone(subject, rest, sheet))
+    if not 0 < subject.word_count <= _LONGEST or not (
+        opener or _stands_alone(subject, rest, sheet)
     ):
         return None
     sheet.cues.append(opener[0].raw if opener else "")
@@ -59,12 +70,12 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     """Where the dates, prices and further clauses of a run-on begin."""
     if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
         return len(words)  # "Night at the Museum"
-    run = first_run(words)
     day = words.match(r"{capitalised} {DATE}(?=$|!| {at} )")
     if day and day[0].raw.istitle() and day[0].raw.replace(" ", "", 1).isalpha():
         return day.found.end()  # "Trivia Tuesdays"
-    is_part = sheet.form in (*DATA_FORMS, "cover") and run and run[0].kind == "place"
-    ends = [run[0].start] if run and not is_part else []
+    run = first_run(words)
+    has_venue = sheet.form not in (*DATA_FORMS, "cover")
+    ends = [run[0].start] if run and (has_venue or run[0].kind != "place") else []
     if stop := words.search(_STOP):
         ends.append(stop.found.start())
     end = min(ends, default=len(words))
@@ -74,25 +85,23 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
 
 def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
     """The subject, and what follows its name: "(BIO 342)", "with the Grant Quintet"."""
-    hit = subject.fullmatch("(<owner>{name}) {concerning} (<matter>.+)")
+    hit = next(filter(None, map(subject.fullmatch, _OWNER_AND_MATTER)), None)
     if hit and sheet.form in (*DATA_FORMS, "social", "brochure"):
-        sheet.set_head("title", capitalise(hit["matter"].raw))
-        return hit["owner"], subject[:0]
-    if subject.match("{free}"):
-        return subject, subject[:0]
+        sheet.set_head("brand", hit["owner"].raw)
+        return hit["matter"], subject[:0]
     hit = subject.fullmatch(r"(.+?) (\(.+\))") or subject.fullmatch(
-        r"((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
+        r"(?!{free})((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
     )
     return (hit[1], hit[2]) if hit else (subject, subject[:0])
 
 
 def note_subject(subject: Text, sheet: Sheet) -> None:
     """Note the name in a subject, and its kind unless that only says whose it is."""
-    owned = subject.fullmatch("(?:{article} )?(<owner>{name}) {production} (<name>{name})")
-    if owned:  # "the Lumen Planetarium show Edge of the Universe"
-        sheet.set_head("brand", owned["owner"].raw)
-        subject = owned["name"]
-    patterns = [*_NAME_AFTER_KIND, *[_NAME_BY_CAPITALS] * (sheet.lexicon.lang != "de")]
+    if staged := subject.fullmatch("(?:{article} )?(<by>{name}) ({production}) (<name>{name})"):
+        sheet.set_head("brand", staged["by"].raw)  # "the Lumen Planetarium show Deep Space"
+        sheet.cues.append(staged[2].raw)
+        subject = staged["name"]
+    patterns = _KIND_AND_NAME if sheet.lexicon.lang == "de" else (*_KIND_AND_NAME, _BY_CAPITALS)
     hit = next(filter(None, map(subject.fullmatch, patterns)), None)
     name = hit["name"] if hit else subject.drop_start(_DETERMINER) or subject
     kind = hit["kind"].drop_start("{possessive}|{article}|{indefinite}") if hit else subject[:0]
@@ -114,6 +123,5 @@ def _title_words(name: Text, sheet: Sheet) -> str:
         return unquote(name)
     if sheet.form in ("card", "resume", "certificate") and name.raw.islower():
         return person_case(name)
-    return (
-        capitalise(name.raw) if name.word_count > 6 or sheet.form in DATA_FORMS else name_case(name)
-    )
+    is_phrase = name.word_count > 6 or sheet.form in DATA_FORMS or name.search("{verb}|{pronoun} ")
+    return capitalise(name.raw) if is_phrase else name_case(name)
