@@ -11,6 +11,7 @@ import itertools
 import json
 import re
 import subprocess
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,7 +35,7 @@ from anypage.evaluation.matching import match_blocks
 from anypage.quality.height import height
 
 SCALES = {"same": 1.0, "jpeg": 1.0, "small": 0.6, "double": 2.0}
-WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]{2,}")
 Scores = dict[str, float]
 
 
@@ -53,8 +54,8 @@ def references(corpus: Path) -> Iterator[tuple[str, Document]]:
 
 
 def words(text: str) -> Counter[str]:
-    """Runs of letters or digits; each Chinese or Japanese character counts as one."""
-    return Counter(WORD.findall(text.casefold()))
+    """Runs of two or more letters or digits; each Chinese or Japanese character counts as one."""
+    return Counter(WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def text_of(document: Document) -> str:
@@ -70,7 +71,8 @@ def stated_text(path: Path) -> str:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
     from rapidocr import RapidOCR
 
-    return " ".join(RapidOCR(params={"Global.log_level": "error"})(str(path)).txts or ())
+    reader = RapidOCR(params={"Global.log_level": "error", "Global.text_score": 0.9})
+    return " ".join(reader(str(path)).txts or ())
 
 
 def lengthened(document: Document, layout: Layout) -> Scores:

@@ -123,7 +123,25 @@ def _run_end(bands: list[Band], start: int) -> int:
         and not _heads_a_column(bands[start], bands[start + 1 : stop])
     ):
         return start
-    return stop
+    return start + _without_tail(bands[start:stop]) if stop > start else start
+
+
+def _without_tail(bands: list[Band]) -> int:
+    """How many bands of a run to keep: a heading that merely fits under one column is not in it."""
+    columns = _split(_flat(bands), "x")
+    ends = sorted(max(block.box.bottom for block in column) for column in columns)
+    top = min(block.box.y for block in bands[0])
+    for at, gap in enumerate(_gaps(bands, "y"), 1):
+        first = min(bands[at], key=lambda block: block.box.y)
+        alone = len(ends) > 1 and first.box.y > ends[-2]
+        near = 1.5 * first.paragraph.style.size if first.paragraph else 0
+        if (
+            alone
+            and gap > near
+            and (len(bands) - at < 3 or first.box.y - top > 0.7 * (ends[-1] - top))
+        ):
+            return at
+    return len(bands)
 
 
 def _heads_a_column(band: Band, below: list[Band]) -> bool:

@@ -20,7 +20,7 @@ from anypage.engines.derender.lettering import Line
 from anypage.engines.derender.panels import Copy, as_frames, find_panels
 from anypage.engines.derender.paragraphs import Paragraph, find_paragraphs, join_fragments
 from anypage.engines.derender.pictures import cut_picture
-from anypage.engines.derender.rules import find_rules, without_underlines
+from anypage.engines.derender.rules import find_rules
 from anypage.engines.derender.setting import align_lone_lines, set_measure, set_paragraphs
 from anypage.engines.derender.shapes import Panel
 from anypage.engines.derender.source import Source
@@ -34,7 +34,6 @@ _SQUEEZE_EM = 0.006  # of letter-spacing, each round that a paragraph takes a li
 
 def assemble(source: Source, canvas: Canvas) -> tuple[Document, list[Box]]:
     """The page, and the places of any paragraphs that are unsound on it."""
-    source = without_underlines(source)
     lines, copy = source.lines, Copy(source.plate, source.noise)
     find_panels(copy)
     find_rules(copy)

@@ -44,32 +44,39 @@ def pattern_of(drawn: Array, width: int) -> str | None:
 
 
 def find_shadow(panel: Panel, plate: Array, copy: Array, noise: int) -> Shadow | None:
-    """The soft or hard shadow that explains most of what surrounds a panel."""
+    """The shadow that explains how the page darkens around a panel, if one does."""
     if min(panel.box.w, panel.box.h) < 40:
         return None
-    strips = [[_strip(image, panel, side, 60) for image in (plate, copy)] for side in range(4)]
-    top, right, bottom, left = (
-        np.append(np.median(distance(*pair), axis=1)[1:], 0) for pair in strips
-    )
-    extents = [int(np.argmax(side <= 1 + noise / 2)) for side in (top, right, bottom, left)]
-    if not 3 <= extents[2] < 58 or bottom[1] < 5 or extents[0] >= extents[2]:
+    top, right, bottom, left = sides = [_falloff(plate, copy, panel, side) for side in range(4)]
+    if len(bottom) < 3 or bottom[0].max() < 5 + noise:
         return None
-    color = _color(np.median(strips[2][0][2], axis=0))
-    if bottom[: extents[2] - 1].min() > 0.9 * bottom[1]:
-        shadow = Shadow(extents[1] - extents[3], extents[2], 0, color)
-    else:
-        drop = (extents[2] - extents[0]) // 2
-        shadow = Shadow(0, drop, round(1.3 * (extents[2] - drop)), color)
-    where = window(panel.box, plate.shape, 60)
-    local = Box(
-        panel.box.x - where[1].start, panel.box.y - where[0].start, panel.box.w, panel.box.h
-    )
-    trial, rims = copy[where].copy(), np.zeros(copy[where].shape[:2], np.uint8)
-    paint_shadow(replace(panel, box=local, shadow=shadow), trial, rims)
-    changed = distance(trial, copy[where]) > 1
-    changed[window(local, changed.shape, 1)] = False
-    before, after = (distance(plate[where], image)[changed].sum() for image in (copy[where], trial))
-    return shadow if after < 0.5 * before else None
+    beneath = np.median(_strip(copy, panel, 2, 3)[-1], axis=0)
+    hard = [int(np.argmax(np.append(s.max(axis=1), 0) < bottom.max() / 2)) for s in sides]
+    if hard[2] > hard[0] and np.ptp(bottom[: hard[2]], axis=0).max() < 0.1 * bottom.max():
+        return Shadow(hard[1] - hard[3], hard[2], 0, _color(beneath - bottom[0]))
+    seen = np.concatenate(sides)
+    out = np.concatenate([np.arange(len(side)) + 0.5 for side in sides])
+    downward = np.repeat([-1, 0, 1, 0], [len(top), len(right), len(bottom), len(left)])
+    drops, blurs = (grid.ravel() for grid in np.mgrid[0:25, 3:61])
+    # A logistic curve stands in for the edge of a Gaussian blur.
+    shares = 1 / (1 + np.exp(3.4 * (out - np.outer(drops, downward)) / blurs[:, None]))
+    depths = shares @ seen / (shares**2).sum(axis=1, keepdims=True)
+    misfits = (seen**2).sum() - (depths * (shares @ seen)).sum(axis=1)
+    best = int(misfits.argmin())
+    if misfits[best] > 0.06 * (seen**2).sum():
+        return None
+    color = _color((beneath - depths[best]).clip(0, 255))
+    return Shadow(0, int(drops[best]), int(blurs[best]), color)
+
+
+def _falloff(plate: Array, copy: Array, panel: Panel, side: int) -> Array:
+    """How much darker than the copy each line beyond a side is, for as long as that lessens."""
+    seen, copied = (_strip(image, panel, side, 50)[1:] for image in (plate, copy))
+    step = seen.shape[1] // 20 + 1
+    darker: Array = np.median(copied[:, ::step].astype(int) - seen[:, ::step], axis=1)
+    depth = np.abs(darker).max(axis=1, initial=0)
+    rises = np.append(depth > np.minimum.accumulate(depth) + 1, True)
+    return darker[: rises.argmax()]
 
 
 def paint_shadow(panel: Panel, page: Array, rims: Array) -> None:

@@ -83,9 +83,10 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
     unit, plain = copy.unit, 22 + 3 * copy.noise
     far = distance(copy.plate, copy.pixels)
     lacking = copy.lacking(5 + 2 * copy.noise)
-    marks = lacking.copy()
+    marks, rims = lacking.copy(), copy.rims.astype(bool)
     for crumb in crumbs:
-        marks[crumb.window] = True
+        marks[crumb.window], rims[crumb.window] = True, False
+    fringes = grown(rims, round(4 * unit))
     cutouts = []
     for box, mask in _blobs(closed(marks, 1), 40 * unit):
         if (photo := _photo(box, mask, far)) is not None:
@@ -97,10 +98,12 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
         pieces = sum(holds(box, crumb.box) for crumb in crumbs)
         vivid = np.count_nonzero(levels > plain) >= 4 * unit**2
         broad = grown(mask & lacking[where], -round(4 * unit)).sum() > 200 * unit**2
-        if vivid or broad or pieces > 8:
+        # What compression or a misjudged corner leaves along the edge of a panel.
+        fringe = box.area < 900 * unit**2 and fringes[where][mask].mean() > 0.9
+        if (vivid and not fringe) or broad or pieces > 8:
             cutouts.append(_loose(box, mask, copy))
     if len(cutouts) > _MAX_CUTOUTS:
-        return [Cutout(Box(0, 0, *marks.shape[::-1]), mask=grown(marks | lacking, 2))]
+        return [Cutout(Box(0, 0, marks.shape[1], marks.shape[0]), mask=grown(marks | lacking, 2))]
     return _gathered(cutouts, texts, [p.box for p in copy.panels if p not in crumbs])
 
 
@@ -138,6 +141,8 @@ def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
     wide = grown(wide, reach)
     solid = filled(wide)
     box = Box(columns.start, rows.start, *wide.shape[::-1])
+    if solid.mean() > 0.85 and box.area > copy.rims.size / 4:
+        return Cutout(box)  # a photo, some of which happens to match the ground
     return Cutout(box, mask=solid if wide.sum() > 0.6 * solid.sum() else wide)
 
 

@@ -27,12 +27,16 @@ class Element(Struct, eq=False):
     children: list["Element | str"] = []
     paragraph: Paragraph | None = None
 
+    @property
+    def elements(self) -> list["Element"]:
+        """Its children that are not text."""
+        return [child for child in self.children if isinstance(child, Element)]
+
     def walk(self) -> Iterator["Element"]:
         """Itself and its descendants, in document order."""
         yield self
-        for child in self.children:
-            if isinstance(child, Element):
-                yield from child.walk()
+        for child in self.elements:
+            yield from child.walk()
 
     def space(self, name: str, pixels: float) -> None:
         """Add to one of its margins or paddings."""
@@ -117,7 +121,6 @@ def _lines(element: Element, sheet: _Sheet, depth: int) -> Iterator[str]:
         yield indent + _inline(element, sheet)
         return
     yield indent + _opening(element, sheet)
-    for child in element.children:
-        assert isinstance(child, Element)
+    for child in element.elements:
         yield from _lines(child, sheet, depth + 1)
     yield f"{indent}</{element.tag}>"

@@ -17,7 +17,15 @@ from anypage.engines.derender.fills import Fill
 from anypage.engines.derender.frames import turned
 from anypage.engines.derender.paragraphs import NUMBER, Paragraph
 from anypage.engines.derender.shapes import Panel
-from anypage.engines.derender.spans import Span, line_boxes, span_of, top_of, tracks_of
+from anypage.engines.derender.spans import (
+    Span,
+    clearance,
+    line_boxes,
+    margin_within,
+    span_of,
+    top_of,
+    tracks_of,
+)
 from anypage.engines.derender.styling import Roles, panel_look, rounding, text_element
 
 Laid = tuple[Element, float]  # an element, and where its bottom will be
@@ -63,7 +71,8 @@ class Flow:
         if block.kind == "row":
             return self._row(block, span, top)
         if block.kind == "layers":
-            return self._side_by_side(block, Element("div", classes=["layers"]), [span], top)
+            layers = Element("div", classes=["layers"], place={"align-content": "start"})
+            return self._side_by_side(block, layers, [span], top)
         element, bottom = self._stack(block.children, span, top)
         if block.kind == "list":
             marker = block.paragraphs[0].marker
@@ -89,9 +98,10 @@ class Flow:
         above, _, below, _ = panel.widths
         element, bottom = self._inside(block.children, panel.inner, top + above)
         element.role, element.look = panel_look(panel)
-        if bottom + below < top + panel.box.h - 0.5 or not block.children:
-            element.place["min-height"] = f"{panel.box.h:g}px"
-        return element, max(bottom + below, top + panel.box.h)
+        if block.children and bottom + below >= top + panel.box.h - 0.5:
+            return element, bottom + below
+        element.place["min-height"] = f"{panel.box.h:g}px"
+        return element, top + panel.box.h
 
     def _picture(self, block: Block, cutout: Cutout, top: float) -> Laid:
         height = cutout.box.h
@@ -111,35 +121,22 @@ class Flow:
         if not content:
             return Element("div"), top
         (block,) = content
-        walls = round(inner.x), round(inner.right)
-        blocks = block.children if block.kind == "stack" else [block]
-        # Bands that reach a wall do not count toward the margin that text keeps from it.
-        margins = [min(b.box.x - inner.x, inner.right - b.box.right) for b in blocks]
-        margin = int(min((margin for margin in margins if margin > 1), default=0))
-        if margin and min(margins) <= 1:
-            runs = groupby(zip(blocks, margins, strict=True), lambda pair: pair[1] > 1)
-            blocks = [Block.group("stack", [block for block, _ in run]) for _, run in runs]
-        centred = all(paragraph.align == "center" for paragraph in block.paragraphs)
-        kept = min(margin, round(0.1 * inner.w)) if centred else margin
-        offer = walls[0] + kept, walls[1] - kept
-        span = span_of(block, offer)
-        span = max(span[0], walls[0]), min(span[1], walls[1])
+        walls, margin = (round(inner.x), round(inner.right)), margin_within(block, inner)
+        offer = walls[0] + margin, walls[1] - margin
+        left, right = span_of(block, offer)
+        span = max(left, walls[0]), min(right, walls[1])
         padding = max(0, round(top_of(block) - top))
         if merge and block.kind == "row":
             element, bottom = self._row(block, span, top + padding)
         else:
-            element, bottom = self._stack(blocks, span, top + padding, offer)
+            element, bottom = self._stack(_sections(block, inner), span, top + padding, offer)
         spare = round(inner.bottom - bottom)
         below = spare if spare < 1.5 * max(padding, margin) + 4 else min(padding, margin)
-        for side, pixels in (
-            ("top", padding),
-            ("right", walls[1] - span[1]),
-            ("bottom", max(0, below)),
-            ("left", span[0] - walls[0]),
-        ):
-            element.space(f"padding-{side}", pixels)
-        for last in element.children if "row" in element.classes else element.children[-1:]:
-            assert isinstance(last, Element)
+        element.space("padding-top", padding)
+        element.space("padding-right", walls[1] - span[1])
+        element.space("padding-bottom", max(0, below))
+        element.space("padding-left", span[0] - walls[0])
+        for last in element.elements if "row" in element.classes else element.elements[-1:]:
             last.space("margin-bottom", min(0, spare))
         return element, bottom + below
 
@@ -165,8 +162,7 @@ class Flow:
         if max(widths) - min(widths) <= 1:
             row.place["grid-template-columns"] = f"repeat({len(widths)}, 1fr)"
         else:
-            columns = [f"{width}px" for width in widths]
-            columns[widths.index(max(widths))] = "1fr"
+            columns = ["1fr" if width >= max(widths) - 1 else f"{width}px" for width in widths]
             row.place["grid-template-columns"] = " ".join(columns)
         row.space("column-gap", gap)
         return self._side_by_side(block, row, tracks, top)
@@ -190,13 +186,18 @@ class Flow:
         return grid, bottom
 
 
+def _sections(block: Block, inner: Box) -> list[Block]:
+    """A stack's blocks, with those between full-width bands grouped, to share their margins."""
+    blocks = block.children if block.kind == "stack" else [block]
+    runs = [list(run) for _, run in groupby(blocks, lambda b: clearance(b, inner) > 1)]
+    return [Block.group("stack", run) for run in runs] if len(runs) > 1 else blocks
+
+
 def _as_table(stack: Element) -> Element:
     """A stack of rows with the tags of a table."""
-    for row in stack.children:
-        assert isinstance(row, Element)
+    for row in stack.elements:
         row.tag = "tr"
-        for n, cell in enumerate(row.children):
-            assert isinstance(cell, Element)
+        for n, cell in enumerate(row.elements):
             if cell.tag in ("div", "p", "h2"):
                 cell.tag = "td"
             else:

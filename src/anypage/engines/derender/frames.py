@@ -104,6 +104,12 @@ def distance(first: Array, second: Array | tuple[int, ...]) -> Array:
     return largest
 
 
+def steps_in(image: Array) -> Array:
+    """How much the colours around each pixel differ."""
+    steps = cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return distance(steps, (0, 0, 0))
+
+
 def grown(mask: Array, reach: int) -> Array:
     """A boolean mask widened by `reach` pixels on every side, or narrowed if that is negative."""
     kernel = np.ones((2 * abs(reach) + 1,) * 2, np.uint8)

@@ -123,4 +123,5 @@ def _ink(font: Any, glyph: int) -> tuple[float, float, float, float, float]:
 @cache
 def _powers(lowest: int, count: int) -> Array:
     heights = (np.arange(count) + lowest + 0.5) / _PROBE_PX
-    return np.stack([heights**0, heights, heights**2]) / (255 * _PROBE_PX**2)
+    powers: Array = np.stack([heights**0, heights, heights**2]) / (255 * _PROBE_PX**2)
+    return powers

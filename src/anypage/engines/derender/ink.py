@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
+from anypage.core.colors import to_hex
 from anypage.core.layout import RGB, Box
 from anypage.engines.derender.frames import Array, Patch, commonest, distance, grown, window
 from anypage.engines.derender.lettering import color_gap
 from anypage.engines.derender.ocr import Reading
 
+_LUMA = (0.299, 0.587, 0.114)
 _FLAT = 14  # levels by which a plain ground may vary
 _INPAINT_PX = 90  # taller patches are inpainted at this height, as the cost grows with the area
 
@@ -33,7 +35,14 @@ class Ink(Struct, frozen=True):
         solid = self.pixels[part][grown(own, -2)]
         if len(solid) > 0.3 * len(pixels):
             return commonest(solid)
-        red, green, blue = np.median(pixels[far >= np.percentile(far, 93)], axis=0)
+        peak = np.median(pixels[far >= np.percentile(far, 90)], axis=0)
+        # JPEG smears a thin stroke's hue over its surroundings, but keeps the sum.
+        near = grown(own, 2) & ~self.foreign[part]
+        ground = self.ground[part][near].mean(axis=0)
+        tint = self.pixels[part][near].mean(axis=0) - ground
+        if self.plain and abs((peak - ground) @ _LUMA) > 40 and abs(tint @ _LUMA) > 2:
+            peak = ground + tint * ((peak - ground) @ _LUMA) / (tint @ _LUMA)
+        red, green, blue = peak.round().clip(0, 255)
         return int(red), int(green), int(blue)
 
     def coverage(self, color: RGB) -> Array:
@@ -44,8 +53,8 @@ class Ink(Struct, frozen=True):
         coverage: Array = share.clip(0, 1) * (grown(self.own, 1) & ~self.foreign)
         return coverage
 
-    def shadow(self, color: RGB) -> tuple[tuple[int, int, RGB], Array] | None:
-        """The offset and colour of a hard shadow behind large letters, and its pixels."""
+    def shadow(self, color: RGB) -> tuple[str, Array] | None:
+        """The CSS of a hard shadow behind large letters, and its pixels."""
         letters = distance(self.pixels, color) < 30
         other = grown(grown(self.own & ~letters, -1), 1)
         if not self.plain or other.sum() < 0.12 * self.own.sum():
@@ -57,7 +66,8 @@ class Ink(Struct, frozen=True):
         misses = [(other ^ (np.roll(letters, s[::-1], (0, 1)) & ~letters)).sum() for s in shifts]
         if not misses or min(misses) > 0.6 * other.sum() or color_gap(tint, color) < 60:
             return None
-        return (*shifts[int(np.argmin(misses))], tint), grown(other, 1) & ~letters
+        x, y = shifts[int(np.argmin(misses))]
+        return f"{x}px {y}px {to_hex(tint)}", grown(other, 1) & ~letters
 
 
 def find_ink(page: Array, reading: Reading) -> Ink | None:

@@ -18,12 +18,22 @@ UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 
 
 class Style(NamedTuple):
-    """How letters look. `shadow` is an offset across and down, and a colour."""
+    """How letters look. `shadow` is a CSS value."""
 
     face: Face
     size: float
     color: RGB
-    shadow: tuple[int, int, RGB] | None = None
+    shadow: str = ""
+
+    def resembles(self, other: "Style") -> bool:
+        """Whether two styles differ by no more than measuring can err."""
+        return (
+            self.face.family == other.face.family
+            and self.face.italic == other.face.italic
+            and abs(self.face.weight - other.face.weight) <= 100
+            and abs(self.size / other.size - 1) < 0.06
+            and color_gap(self.color, other.color) < 36
+        )
 
 
 class Word(Struct, frozen=True):

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from anypage.core.layout import Box
 from anypage.engines.derender.borders import find_borders, find_shadow, paint_shadow
 from anypage.engines.derender.fills import Fill, fit_fill
-from anypage.engines.derender.frames import Array, closed, commonest, distance, grown
+from anypage.engines.derender.frames import Array, closed, commonest, distance, grown, steps_in
 from anypage.engines.derender.shapes import SQUARE, Edge, Panel, filled, fit_radii, silhouette
 
 _MAX_REGIONS = 1500
@@ -61,8 +61,7 @@ def find_panels(copy: Copy) -> None:
     """Set the copy's ground, and add every even area that is a box."""
     plate, order = copy.plate, count()
     least = round(5 * copy.unit)
-    steps = cv2.morphologyEx(plate, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    even = distance(steps, (0, 0, 0)) <= 2 + copy.noise
+    even = steps_in(plate) <= 2 + copy.noise
     queue = sorted(_regions(even, 0, 0, least, order))
     for number in range(_MAX_REGIONS):
         if not queue:
@@ -123,12 +122,15 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     if min(width, height) < 4:
         return None
-    x, y, mask = x + left, y + top, mask[top : top + height, left : left + width]
+    mask = mask[top : top + height, left : left + width]
+    above, before = _ragged(mask), _ragged(mask.T)
+    mask = mask[above : height - _ragged(mask[::-1]), before : width - _ragged(mask.T[::-1])]
+    x, y, (height, width) = x + left + before, y + top + above, mask.shape
     radii = fit_radii(mask) or SQUARE  # a picture may hide a corner
     shape, solid = silhouette(width, height, radii), filled(mask)
     outline = shape & ~grown(np.pad(shape, 1), -2 - copy.noise // 2)[1:-1, 1:-1]
     is_icon = max(width, height) < 40 * copy.unit and (mask ^ shape).mean() > 0.08
-    if is_icon or solid[outline].mean() < 0.55:
+    if is_icon or grown(solid, 2)[outline].mean() < 0.6:
         return None
     where = np.s_[y : y + height, x : x + width]
     right_already = distance(copy.plate[where], copy.pixels[where]) <= 3 + copy.noise
@@ -146,3 +148,11 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     if not shows:
         return replace(panel, fill=None)
     return replace(panel, shadow=find_shadow(panel, copy.plate, copy.pixels, copy.noise))
+
+
+def _ragged(mask: Array) -> int:
+    """How many of an area's first rows only reach into the gaps of a dashed border."""
+    if len(mask) < 20:
+        return 0
+    pieces = np.count_nonzero(np.diff(mask[:6], axis=1), axis=1)
+    return int(np.argmax(pieces < 8))

@@ -1,6 +1,7 @@
 """Joining lines into paragraphs and list items."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -15,7 +16,6 @@ from anypage.engines.derender.lettering import (
     Line,
     Style,
     Word,
-    color_gap,
     is_right_to_left,
     main_style,
 )
@@ -69,7 +69,7 @@ def join_fragments(lines: list[Line], parted: Parted) -> list[Line]:
                 continue
             gap = line.start - other.stop
             marks = len(other.words) == 1 and _is_marker(other.words[0].text)
-            alike = _alike(other.words[-1].style, line.words[0].style)
+            alike = other.words[-1].style.resembles(line.words[0].style)
             limit = (1.6 if marks else 0.7 if alike else 0) * size
             between = Box(other.stop, line.core.y, max(0, gap), line.core.h)
             if limit and -0.2 * size < gap < limit and not parted(between):
@@ -84,15 +84,18 @@ def join_fragments(lines: list[Line], parted: Parted) -> list[Line]:
 
 def find_paragraphs(lines: list[Line], parted: Parted) -> list[Paragraph]:
     """Every line in one paragraph."""
+    items = _list_items(lines)
     chains: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         above = [chain for chain in chains if _is_below(line, chain[-1])]
         chain = max(above, key=lambda chain: chain[-1].baseline, default=None)
-        if chain and _continues(chain, line) and not parted(_gap(chain[-1], line)):
+        joins = chain and line not in items and _continues(chain, line, chain[-1] in items)
+        if chain and joins and not parted(_gap(chain[-1], line)):
             chain.append(line)
         else:
             chains.append([line])
-    return [_paragraph(part) for chain in chains for part in _split_at_ends(chain)]
+    parts = [part for chain in chains for part in _split_at_ends(chain)]
+    return [_paragraph(part, part[0] in items) for part in parts]
 
 
 def first_word_width(line: Line, rtl: bool) -> float:
@@ -111,18 +114,22 @@ def _is_marker(text: str) -> bool:
     return bool(BULLET.fullmatch(text) or NUMBER.fullmatch(text))
 
 
-def _marked(line: Line) -> bool:
-    return len(line.words) > 1 and _is_marker(line.words[0].text) and not line.words[1].glued
+def _list_items(lines: list[Line]) -> set[Line]:
+    """The lines that start an item. A dash or a number does so only among others like it."""
+    led = {
+        line: line.words[0].text
+        for line in lines
+        if len(line.words) > 1 and _is_marker(line.words[0].text) and not line.words[1].glued
+        if not line.angle and not is_right_to_left(line.text)
+    }
+    counts = Counter(led.values())
 
+    def has_fellow(marker: str) -> bool:
+        if NUMBER.fullmatch(marker):
+            return any(f"{int(marker[:-1]) + step}." in counts for step in (-1, 1))
+        return counts[marker] > 1 or marker not in "*–—-"
 
-def _alike(first: Style, second: Style) -> bool:
-    return (
-        first.face.family == second.face.family
-        and first.face.italic == second.face.italic
-        and abs(first.face.weight - second.face.weight) <= 100
-        and abs(first.size / second.size - 1) < 0.06
-        and color_gap(first.color, second.color) < 36
-    )
+    return {line for line, marker in led.items() if has_fellow(marker)}
 
 
 def _is_below(line: Line, upper: Line) -> bool:
@@ -137,12 +144,12 @@ def _gap(upper: Line, lower: Line) -> Box:
     return Box(left, a.bottom, max(0, min(a.right, b.right) - left), max(0, b.y - a.bottom))
 
 
-def _continues(chain: list[Line], line: Line) -> bool:
+def _continues(chain: list[Line], line: Line, hangs: bool) -> bool:
     """Whether a line has the look, the pitch and the alignment of those above it."""
     last, size = chain[-1], line.style.size
-    if _marked(line) or abs(last.style.size / size - 1) > 0.1:
+    if abs(last.style.size / size - 1) > 0.1:
         return False
-    if not any(_alike(a.style, b.style) for a in last.words for b in line.words):
+    if not any(a.style.resembles(b.style) for a in last.words for b in line.words):
         # A change of style at the break counts only in the middle of a sentence.
         same_family = last.style.face.family == line.style.face.family
         if not (len(chain) > 1 and same_family and line.text[0].islower()):
@@ -151,7 +158,7 @@ def _continues(chain: list[Line], line: Line) -> bool:
     if len(chain) > 1 and abs(pitch - (last.baseline - chain[-2].baseline)) > 1 + 0.1 * size:
         return False
     slack = 1.5 + 0.15 * size
-    starts = [last.start, last.words[1].start] if _marked(last) else [last.start]
+    starts = [last.start, last.words[1].start] if hangs else [last.start]
     indented = len(chain) == 1 and len(last.words) > 4 and abs(last.start - line.start) < 3 * size
     return (
         indented
@@ -193,9 +200,9 @@ def _runs_on(upper: Line, lower: Line, all_full: bool, count: int) -> bool:
     return all_full and (is_display or (count > 3 and pitch < 1.7 and length > 10))
 
 
-def _paragraph(lines: list[Line]) -> Paragraph:
+def _paragraph(lines: list[Line], is_item: bool) -> Paragraph:
     marker, first = None, lines[0]
-    if _marked(first) and not first.angle and not is_right_to_left(first.text):
+    if is_item:
         marker = first.words[0]
         lines = [Line.of(first.words[1:], first.baseline), *lines[1:]]
     return Paragraph(lines, marker, "left" if marker and len(lines) == 1 else _alignment(lines))
@@ -208,7 +215,9 @@ def _alignment(lines: list[Line]) -> str:
     starts, stops = np.array([(line.start, line.stop) for line in lines]).T
     slack = 1 + 0.12 * lines[0].style.size
     near, far = (stops, starts) if rtl else (starts, stops)
-    if len(lines) > 2 and np.ptp(near[1:]) < slack and np.ptp(far[:-1]) < 2 * slack:
+    # The fewer the lines, the likelier that they end level by chance.
+    flush = np.ptp(far[:-1]) < slack * min(2, (len(lines) - 2) / 3) and len(lines[0].words) > 3
+    if flush and np.ptp(near[1:]) < slack:
         return "justify"
     spreads = {"left": np.ptp(starts), "right": np.ptp(stops), "center": np.ptp(starts + stops) / 2}
     natural = "right" if rtl else "left"

@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from difflib import SequenceMatcher
 
 import numpy as np
 from msgspec import Struct
@@ -59,7 +60,7 @@ class FontChooser:
         words = max(runs, key=_merit)
         spans, specimen, patch = self._specimen(words)
         text = " ".join(span.text for span in spans)
-        stem = _STYLE_WORDS.sub("", re.sub(r"[^a-z]", "", font.lower())) or font
+        stem = _STYLE_WORDS.sub("", re.sub(r"[^a-z]", "", font.lower()))
         possible = cuts_for(text)
         named = [cut for cut in possible if _is_named(cut[0], font)]
         match = specimen.best(named or possible)
@@ -76,10 +77,14 @@ class FontChooser:
             match = familiar
         if match.error > _PLAUSIBLE_ERROR and (liar := self._unmask(runs, text, patch)):
             return liar
-        self._families.setdefault(stem, match.face.family)
+        if stem:
+            self._families.setdefault(stem, match.face.family)
         size = words[0][0].pen.size or 1
-        if font.startswith("#"):  # a Type 3 font's size may be in any unit
-            return Choice(match.face, _scale(match, runs, size))
+        if not font:  # a Type 3 font, whose size may be in any unit
+            is_original = match.error < 2 * EXACT_ERROR and abs(match.size / size - 1) < 0.1
+            return Choice(
+                match.face, 1.0 if is_original else _scale(match, runs, size), is_original
+            )
         if is_original or _merit(words)[0] < 2:
             return Choice(match.face, 1.0, is_original)
         return Choice(match.face, float(np.clip(_scale(match, runs, size), 0.7, 1.35)))
@@ -115,10 +120,10 @@ class FontChooser:
         margin = 0.2 * patch.h
         box = Box(patch.x - margin, patch.y - margin, patch.w + 2 * margin, patch.h + 2 * margin)
         reading = ocr.read_box(self._full, box, patch.angle)
-        said, seen = (Counter(filter(str.isalnum, t.casefold())) for t in (text, reading.text))
-        if said and (said & seen).total() >= 0.6 * said.total():
+        said, seen = ("".join(filter(str.isalnum, t.casefold())) for t in (text, reading.text))
+        if said and SequenceMatcher(None, said, seen).ratio() > 0.6:
             return None
-        return Choice(None, hides_text=reading.confidence > 0.9 and seen.total() > 2)
+        return Choice(None, hides_text=reading.confidence > 0.9 and len(seen) > 2)
 
 
 def _merit(words: list[list[Glyph]]) -> tuple[int, float]:

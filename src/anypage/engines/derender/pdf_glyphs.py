@@ -19,10 +19,17 @@ _LIGATURE_BYTES = 8  # three UTF-16 characters and their mark
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 
 
+class Font(NamedTuple):
+    """The weights of a variable font share one name, and a Type 3 font has none."""
+
+    name: str
+    handle: int
+
+
 class Pen(NamedTuple):
     """How a run of glyphs is drawn. `size` is in pixels."""
 
-    font: str
+    font: Font
     size: float
     color: RGB
     angle: float
@@ -71,6 +78,15 @@ class _Mapping:
         return Box(min(x, u), min(y, v), abs(x - u), abs(y - v))
 
 
+def load_flat(pdf: Any, number: int) -> Any:
+    """A page of an open PDF, with what was typed into its form fields made part of its text."""
+    if pdf.formenv:
+        page = pdf[number - 1]
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        page.close()
+    return pdf[number - 1]
+
+
 def read_glyphs(page: Any, canvas: Canvas) -> list[Glyph]:
     """The glyphs of a `pypdfium2.PdfPage` in the order drawn, without its spaces."""
     _drop_paraphrases(page)
@@ -97,10 +113,10 @@ def read_glyphs(page: Any, canvas: Canvas) -> list[Glyph]:
         stop = _along(mapping.box(*text.get_charbox(index, loose=True)), pen, 1.15)[1]
         glyphs.append(Glyph(character, pen, box, left, right, start, stop, baseline, spaced, index))
         spaced = False
-    for area, address in _links(page, mapping):
+    for area, link in _links(page, mapping):
         for glyph in glyphs:
             if area.intersection(glyph.box).area > glyph.box.area / 2:
-                glyph.link = address
+                glyph.link = link
     return glyphs
 
 
@@ -141,10 +157,11 @@ def _pen(text: Any, index: int, mapping: _Mapping) -> Pen:
     raw.FPDFText_GetFillColor(text, index, *channels)
     along, up = mapping.vector(matrix.a, matrix.b), mapping.vector(matrix.c, matrix.d)
     height = abs(along[0] * up[1] - along[1] * up[0]) / (math.hypot(*along) or 1)
-    font = _SUBSET_TAG.sub("", name.value.decode(errors="replace"))
-    if not font:  # a Type 3 font has no name
-        handle = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(text, index))
-        font = f"#{ctypes.cast(handle, ctypes.c_void_p).value}"
+    handle = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(text, index))
+    font = Font(
+        _SUBSET_TAG.sub("", name.value.decode(errors="replace")),
+        ctypes.cast(handle, ctypes.c_void_p).value or 0,
+    )
     size = round(abs(raw.FPDFText_GetFontSize(text, index)) * height, 2)
     angle = round(math.degrees(math.atan2(along[1], along[0])), 1) or 0.0
     return Pen(font, size, (channels[0].value, channels[1].value, channels[2].value), angle)

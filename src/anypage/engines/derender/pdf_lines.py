@@ -44,8 +44,17 @@ def _attach_raised(glyphs: list[Glyph]) -> None:
         follows = -0.3 < (glyph.start - before.stop) / (host.pen.size or 1) < 0.2
         if unicodedata.combining(glyph.text[0]) and abs(offset) < 1:
             glyph.baseline = host.baseline
+        elif _is_dot_of_letter(glyph, host) and 0.06 < abs(offset) < 0.8:
+            glyph.baseline, reach = host.baseline, 0.15 * glyph.pen.size
+            glyph.start, glyph.stop = glyph.left - reach, glyph.right + reach
         elif follows and glyph.pen.size < 0.85 * host.pen.size and 0.08 < abs(offset) < 0.5:
             glyph.rise, glyph.baseline = 1 if offset > 0 else -1, host.baseline
+
+
+def _is_dot_of_letter(glyph: Glyph, host: Glyph) -> bool:
+    """Some Arabic fonts draw dots apart, and the letter is then reported where its dot is."""
+    near = abs(glyph.left - host.left) < 3 * glyph.pen.size and glyph.pen == host.pen
+    return near and glyph.box.h < 0.3 * glyph.pen.size and bool(RIGHT_TO_LEFT.search(glyph.text))
 
 
 def _rows(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
@@ -97,7 +106,11 @@ def _is_marked(before: Box, after: Box, bare: Array) -> bool:
 
 def _tokens(line: list[Glyph]) -> list[Token]:
     letters = [glyph for glyph in line if not unicodedata.combining(glyph.text[0])] or line
-    gaps = {id(b): (b.start - a.stop) / (b.pen.size or 1) for a, b in pairwise(letters)}
+    leftward = any(RIGHT_TO_LEFT.search(glyph.text) for glyph in line)
+    gaps = {
+        id(b): ((min(b.start, b.left) if leftward else b.start) - a.stop) / (b.pen.size or 1)
+        for a, b in pairwise(letters)
+    }
     usual = median(gaps.values()) if len(gaps) > 2 else 0.0
     # "1 2 3 4" is four words; "M E N U" is one.
     counted = sum(glyph.text.isdigit() and glyph.spaced for glyph in line) > len(line) / 2
@@ -107,9 +120,10 @@ def _tokens(line: list[Glyph]) -> list[Token]:
         before = tokens[-1][0][-1] if tokens else None
         gap = gaps.get(id(glyph), 0.0) - tracking
         unspaced = before and UNSPACED.match(before.text) and UNSPACED.match(glyph.text)
-        stated = glyph.spaced and not RIGHT_TO_LEFT.search(glyph.text) and gap > -0.08
+        stated = glyph.spaced and not leftward and gap > -0.08
         spaced = gap > (0.3 if unspaced else 0.14) or (stated and (tracking < 0.1 or gap > 0.05))
-        if before and not spaced and _kind(before) == _kind(glyph):
+        bracket = leftward and before and (before.text in "()[]" or glyph.text in "()[]")
+        if before and not spaced and not bracket and _kind(before) == _kind(glyph):
             tokens[-1][0].append(glyph)
         else:
             tokens.append(([glyph], bool(before) and not spaced))

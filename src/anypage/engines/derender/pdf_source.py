@@ -13,9 +13,16 @@ from anypage.core.pages import Page, draw_pdf_page, open_pdf
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender.frames import Array, bounds, commonest, distance, grown, window
 from anypage.engines.derender.glyphs import drawable
-from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word, color_gap
+from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word
 from anypage.engines.derender.pdf_fonts import Choice, FontChooser
-from anypage.engines.derender.pdf_glyphs import Glyph, Pen, draw_without_text, read_glyphs
+from anypage.engines.derender.pdf_glyphs import (
+    Font,
+    Glyph,
+    Pen,
+    draw_without_text,
+    load_flat,
+    read_glyphs,
+)
 from anypage.engines.derender.pdf_lines import Token, gather, text_of
 from anypage.engines.derender.pixel_text import picture_source
 from anypage.engines.derender.source import Source, legible
@@ -23,14 +30,13 @@ from anypage.resources.fonts import DEFAULT, Face
 
 _SHARP_PIXELS = 12_000_000
 _MATH_FONT = re.compile("Math|^CM(MI|SY|EX)")
-_FEW_GLYPHS = 25  # a scan may carry a page number or a stamp as text
 
 
 def pdf_source(request: DerenderRequest, page: Page, smallest_px: float) -> Source:
-    """A page's text, and its pixels without that text."""
+    """A page's text, and its pixels without that text. A scan has no lines."""
     full = np.asarray(page.image)
     with open_pdf(request) as pdf:
-        drawn = pdf[page.number - 1]
+        drawn = load_flat(pdf, page.number)
         glyphs = read_glyphs(drawn, page.canvas)
         bare = draw_without_text(drawn, *page.image.size)
     change = distance(full, bare)
@@ -51,21 +57,30 @@ def pdf_source(request: DerenderRequest, page: Page, smallest_px: float) -> Sour
         if choices[glyph.pen.font].face
     ]
     lines, live, unread = _lines(gather(trusted, bare), choices, full, bare, smallest_px)
-    unread += [line[0][0][0].box for line in gathered if _is_formula(line)]
+    fontless = gather([g for g in shown if not known[g.text] and g.text.isalpha()], bare)
+    unread += [line[0][0][0].box for line in (*filter(_is_formula, gathered), *fontless)]
     taken = {id(glyph) for glyph in live}
     kept = [glyph.box for glyph in shown if id(glyph) not in taken]
-    plate = _plate(full, bare, kept, [glyph.box for glyph in live])
+    plate = _plate(full, bare, kept, live)
     substitutions = [
-        f"{choice.face.family} for {'an unnamed font' if font.startswith('#') else font}"
+        f"{choice.face.family} for {font.name or 'an unnamed font'}"
         for font, choice in choices.items()
         if choice.face and not choice.is_original
     ]
     source = Source(
-        lines, plate, lambda: _sharp(request, page, plate, bare), unread, substitutions, 0, "pdf"
+        full,
+        lines,
+        plate,
+        lambda: _sharp(request, page, plate, bare),
+        unread,
+        substitutions,
+        0,
+        "pdf",
     )
-    if len(live) < _FEW_GLYPHS or any(c.hides_text for c in choices.values()) or _has_rows(plate):
-        return _with_read_text(source, smallest_px)
-    return source
+    garbled = any(choice.hides_text for choice in choices.values())
+    return (
+        with_read_text(source, smallest_px) if lines and (garbled or _has_rows(plate)) else source
+    )
 
 
 def _is_text(text: str) -> bool:
@@ -76,7 +91,7 @@ def _is_text(text: str) -> bool:
 def _is_formula(line: list[Token]) -> bool:
     """Whether a line is mostly mathematics, which no run of HTML text would set."""
     glyphs = [glyph for glyphs, _ in line for glyph in glyphs]
-    symbols = sum(bool(_MATH_FONT.search(g.pen.font)) and g.text not in ".,•·" for g in glyphs)
+    symbols = sum(bool(_MATH_FONT.search(g.pen.font.name)) and g.text not in ".,•·" for g in glyphs)
     return symbols > 0.25 * len(glyphs)
 
 
@@ -91,18 +106,18 @@ def _face_brackets(glyphs: list[Glyph], ink: Array) -> None:
             glyph.text = pair[bool(bows_right)]
 
 
-def _choose_fonts(lines: list[list[Token]], full: Array, bare: Array) -> dict[str, Choice]:
-    runs: dict[str, list[list[list[Glyph]]]] = defaultdict(list)
+def _choose_fonts(lines: list[list[Token]], full: Array, bare: Array) -> dict[Font, Choice]:
+    runs: dict[Font, list[list[list[Glyph]]]] = defaultdict(list)
     for line in lines:
         for pen, tokens in groupby(line, lambda token: token[0][0].pen):
             runs[pen.font].append([glyphs for glyphs, _ in tokens])
     chooser = FontChooser(full, bare)
     by_use = sorted(runs, key=lambda font: -sum(map(len, runs[font])))
-    return {font: chooser.choose(font, runs[font]) for font in by_use}
+    return {font: chooser.choose(font.name, runs[font]) for font in by_use}
 
 
 def _lines(
-    gathered: list[list[Token]], choices: dict[str, Choice], full: Array, bare: Array, least: float
+    gathered: list[list[Token]], choices: dict[Font, Choice], full: Array, bare: Array, least: float
 ) -> tuple[list[Line], list[Glyph], list[Box]]:
     """The lines that can be live, their glyphs, and the places of those that cannot."""
     lines: list[Line] = []
@@ -114,7 +129,7 @@ def _lines(
             first, choice = glyphs[0], choices[glyphs[0].pen.font]
             if first.pen not in styles and choice.face:
                 size = round(first.pen.size * choice.scale, 1)
-                styles[first.pen] = Style(choice.face, size, _color(glyphs, full))
+                styles[first.pen] = Style(choice.face, size, _color(glyphs, full, bare))
             extent = min(g.left for g in glyphs), max(g.right for g in glyphs)
             word = Word(text_of(glyphs), *extent, styles[first.pen], glued)
             words.append(replace(word, link=first.link, rise=first.rise))
@@ -131,24 +146,27 @@ def _lines(
     return lines, live, unread
 
 
-def _color(glyphs: list[Glyph], full: Array) -> RGB:
-    """The pen's colour, unless large letters show another through a pattern or transparency."""
-    pen = glyphs[0].pen
-    pixels = full[window(bounds([glyph.box for glyph in glyphs]), full.shape)]
-    if pen.size < 30 or distance(pixels, pen.color).min() < 40:
+def _color(glyphs: list[Glyph], full: Array, bare: Array) -> RGB:
+    """The pen's colour, unless large letters show another: a pattern, or a copy drawn on top."""
+    pen, where = glyphs[0].pen, window(bounds([glyph.box for glyph in glyphs]), full.shape)
+    solid = full[where][grown(distance(full[where], bare[where]) > 16, -1)]
+    if pen.size < 24 or len(solid) < 20 or distance(solid[None], pen.color).min() < 40:
         return pen.color
-    far = distance(pixels, commonest(pixels))
-    seen = commonest(pixels[far >= 0.8 * far.max()])
-    return seen if color_gap(seen, pen.color) > 40 else pen.color
+    return commonest(solid)
 
 
-def _plate(full: Array, bare: Array, kept: list[Box], lifted: list[Box]) -> Array:
+def _plate(full: Array, bare: Array, kept: list[Box], lifted: list[Glyph]) -> Array:
     """The page without its `lifted` glyphs. Others stay, even those that PDFium did not list."""
     mask = np.ones(full.shape[:2], np.uint8)
-    passes = [(lifted, 1.5, 0.15, 0), *([(kept, 1, 0, 1), (lifted, 0.8, 0, 0)] if kept else [])]
-    for boxes, margin, share, value in passes:
-        for box in boxes:
-            mask[window(box, mask.shape, margin + share * box.h)] = value
+    for glyph in lifted:  # with room for the dots and outlines that are drawn apart from it
+        box, size = glyph.box, glyph.pen.size
+        if not glyph.pen.angle:
+            box = box.union(Box(box.x, glyph.baseline - 0.8 * size, 0, size))
+        mask[window(box, mask.shape, 1.5 + 0.15 * size)] = 0
+    for box in kept:
+        mask[window(box, mask.shape, 1)] = 1
+    for glyph in lifted if kept else []:
+        mask[window(glyph.box, mask.shape, 0.8)] = 0
     plate: Array = cv2.copyTo(full, mask, bare.copy())
     return plate
 
@@ -160,8 +178,8 @@ def _sharp(request: DerenderRequest, page: Page, plate: Array, bare: Array) -> A
         return plate
     glyphs = grown(distance(plate, bare) > 16, 1).view(np.uint8)
     with open_pdf(request) as pdf:
-        drawn = pdf[page.number - 1]
-        full = np.asarray(draw_pdf_page(drawn, *size)) if glyphs.any() else None
+        drawn = load_flat(pdf, page.number)
+        full = np.asarray(draw_pdf_page(drawn, *size)) if glyphs.sum() > 100 else None
         sharp = draw_without_text(drawn, *size)
     if full is not None:
         cv2.copyTo(full, cv2.resize(glyphs, size, interpolation=cv2.INTER_NEAREST), sharp)
@@ -180,7 +198,7 @@ def _has_rows(plate: Array) -> bool:
     return bool(np.count_nonzero(beside[1:] & beside[:-1]) >= 12)
 
 
-def _with_read_text(source: Source, smallest_px: float) -> Source:
+def with_read_text(source: Source, smallest_px: float) -> Source:
     """A source with the text that reading its plate adds."""
     read = picture_source(source.plate, smallest_px)
     return replace(

@@ -9,11 +9,12 @@ from msgspec import Struct
 
 from anypage.core.layout import RGB, Box
 from anypage.engines.derender import ocr
-from anypage.engines.derender.frames import Array, distance, turned, window
+from anypage.engines.derender.frames import Array, steps_in, turned, window
 from anypage.engines.derender.glyphs import drawable
 from anypage.engines.derender.ink import Ink, erase, find_ink
 from anypage.engines.derender.lettering import UNSPACED, Line, Style, Word, color_gap
-from anypage.engines.derender.source import Source, legible, noise_of
+from anypage.engines.derender.scans import noise_of
+from anypage.engines.derender.source import Source, legible
 from anypage.engines.derender.spacing import cut_words, look_alikes, tidied
 from anypage.engines.derender.specimens import (
     EXACT_ERROR,
@@ -66,8 +67,11 @@ def picture_source(page: Array, smallest_px: float) -> Source:
     for sighting in live:
         runs = [_proofread(sighting.ink, *run, typefaces) for run in sighting.runs]
         sighting.runs = [p for run in runs for p in _by_emphasis(sighting.ink, *run, typefaces)]
+        for _, sample in sighting.runs if len(sighting.runs) > 1 else []:
+            if sample.whole.letters > 5:
+                typefaces.identify(sample)
     styles = shared_styles([sample for s in live for _, sample in s.runs], typefaces)
-    lines, errors = [], Counter[str]()
+    lines, errors = list[Line](), Counter[str]()
     for sighting in live:
         line = _line(sighting, styles)
         if any(map(line.runs_into, lines)) or not legible(line, sighting.ink.ground, smallest_px):
@@ -77,10 +81,12 @@ def picture_source(page: Array, smallest_px: float) -> Source:
         lines.append(line)
         poor = sighting.main.head.match(line.style.face).error > EXACT_ERROR
         errors[line.style.face.family] += len(line.text) * (1 if poor else -1)
+    cores = [line.core for line in lines]
+    unread = [b for b in unread if all(b.intersection(c).area < 0.3 * b.area for c in cores)]
     stand_ins = [
         f"{name} for a face that is not bundled" for name, votes in errors.items() if votes > 0
     ]
-    return Source(lines, plate, lambda: plate, unread, stand_ins, noise, "ocr")
+    return Source(page, lines, plate, lambda: plate, unread, stand_ins, noise, "ocr")
 
 
 def _sight(
@@ -108,7 +114,7 @@ def _unread(reading: ocr.Reading) -> Box:
 
 def _sample(ink: Ink, spans: list[Span]) -> Sample:
     color = ink.color(spans[0].left, spans[-1].right)
-    coverage, shadow = ink.coverage(color), None
+    coverage, shadow = ink.coverage(color), ""
     if ink.patch.h > 60 and (found := ink.shadow(color)):
         shadow, coverage[found[1]] = found[0], 0
     whole, head = Specimen(coverage, spans), head_of(spans)
@@ -182,6 +188,8 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
         return match.error < (0.2 if letters > 2 and plain else 0.08)
     if letters < 3:
         return match.error < (0.3 if plain else 0.08)
+    if text.isascii() and text.isalpha() and letters < 5 and match.size > page_px / 45:
+        return match.error < 0.2  # large initials like no face are a logo
     # Small, short lettering on a photo is most often a label or a sign within it.
     incidental = letters < 8 and match.size < page_px / 50
     return match.error < (0.9 if plain else 0.08 if incidental else 0.5)
@@ -190,8 +198,7 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
 def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Reading]:
     """Readings of lone marks as tall as some text; the detector often misses a single digit."""
     heights = [np.count_nonzero(sighting.ink.own.any(axis=1)) for sighting in found]
-    edges = cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    marks = (distance(edges, (0, 0, 0)) > 40).view(np.uint8)
+    marks = (steps_in(bare) > 40).view(np.uint8)
     marks = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((3, min(heights) // 2 | 1), np.uint8))
     boxes = []
     for x, y, w, h, area in cv2.connectedComponentsWithStats(marks)[2][1:].tolist():

@@ -9,33 +9,46 @@ from anypage.core.document import Draft
 from anypage.core.pages import Page, is_pdf
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender.assembling import assemble
+from anypage.engines.derender.halos import without_halos
 from anypage.engines.derender.lettering import Line
-from anypage.engines.derender.pdf_source import pdf_source
+from anypage.engines.derender.pdf_source import pdf_source, with_read_text
 from anypage.engines.derender.pixel_text import picture_source
+from anypage.engines.derender.rules import without_underlines
+from anypage.engines.derender.scans import straightened
 from anypage.engines.derender.source import Source
 from anypage.quality import min_text_size
 
 _RETREATS = 2
+_STRAIGHTENED = "ocr, straightened"
 
 
 def rebuild(request: DerenderRequest, page: Page) -> Draft:
     """The draft of one page. Text that cannot be sound where it stood goes back to the picture."""
     smallest = math.ceil(10 * min_text_size(page.canvas)) / 10
-    pixels = np.asarray(page.image)
-    if is_pdf(request.data):
-        source = pdf_source(request, page, smallest)
-    else:
-        source = picture_source(pixels, smallest)
+    source = _source(request, page, smallest)
     enlarged = sum(line.style.size < smallest for line in source.lines)
     source = replace(source, lines=[_at_least(line, smallest) for line in source.lines])
     document, unsound = assemble(source, page.canvas)
     for _ in range(_RETREATS):
         if not unsound:
             break
-        source = source.with_drawn(unsound, pixels)
+        source = source.with_drawn(unsound)
         document, unsound = assemble(source, page.canvas)
     provenance = {"engine": "derender", "page": page.number, "text": source.origin}
     return Draft(document, tuple(_notes(source, enlarged)), {**provenance})
+
+
+def _source(request: DerenderRequest, page: Page, smallest: float) -> Source:
+    source = pdf_source(request, page, smallest) if is_pdf(request.data) else None
+    if source is None or not source.lines:
+        pixels = np.asarray(page.image)
+        if (level := straightened(pixels)) is not pixels:
+            source = replace(picture_source(level, smallest), origin=_STRAIGHTENED)
+        else:
+            source = (
+                with_read_text(source, smallest) if source else picture_source(pixels, smallest)
+            )
+    return without_halos(without_underlines(source))
 
 
 def _at_least(line: Line, size: float) -> Line:
@@ -49,9 +62,11 @@ def _at_least(line: Line, size: float) -> Line:
 
 
 def _notes(source: Source, enlarged: int) -> list[str]:
-    notes = []
+    notes = ["The page was askew, and was turned level."] if source.origin == _STRAIGHTENED else []
     if source.substitutions:
-        notes.append(f"Typefaces were substituted: {'; '.join(source.substitutions)}.")
+        notes.append(
+            f"Typefaces were substituted: {'; '.join(dict.fromkeys(source.substitutions))}."
+        )
     if source.unread:
         places = ", ".join(f"({box.x:.0f}, {box.y:.0f})" for box in source.unread[:8])
         more = f" and {len(source.unread) - 8} more places" if len(source.unread) > 8 else ""

@@ -15,6 +15,9 @@ from anypage.engines.derender.panels import Copy
 from anypage.engines.derender.shapes import Edge, Panel
 from anypage.engines.derender.source import Source
 
+Stroke = tuple[Box, Edge]
+_CORNER_PX = 36
+
 
 def find_rules(copy: Copy) -> None:
     """Add the level and upright lines that the copy lacks."""
@@ -24,10 +27,12 @@ def find_rules(copy: Copy) -> None:
     upright = _lines(
         cv2.transpose(lacking.view(np.uint8)), far.T, copy.plate.swapaxes(0, 1), copy.unit
     )
-    for box, edge in level:
-        copy.add(_rule(box, edge, 0))
-    for box, edge in upright:
-        copy.add(_rule(Box(box.y, box.x, box.h, box.w), edge, 3))
+    sides = [(Box(box.y, box.x, box.h, box.w), edge) for box, edge in upright]
+    for frame in _frames(level, sides, _CORNER_PX * copy.unit):
+        copy.add(frame)
+    for lines, side in ((level, 0), (sides, 3)):
+        for box, edge in lines:
+            copy.add(_rule(box, edge, side))
 
 
 def without_underlines(source: Source) -> Source:
@@ -71,6 +76,27 @@ def _underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
     return replace(line, words=tuple(words)), boxes
 
 
+def _frames(level: list[Stroke], upright: list[Stroke], reach: float) -> Iterator[Panel]:
+    """Take from the lines each four that make a dashed frame, whose inside is not closed off."""
+    for top in [line for line in level if line[1].pattern != "solid"]:
+        box, edge = top
+        hanging = [side for side in upright if -2 <= side[0].y - box.y < reach]
+        left = next((s for s in hanging if -2 <= box.x - s[0].x < reach), None)
+        right = next((s for s in hanging if -2 <= s[0].right - box.right < reach), None)
+        if top not in level or not left or not right or left is right:
+            continue
+        for bottom in level:
+            ends = bottom[0].x - box.x, bottom[0].right - box.right
+            if max(map(abs, ends)) < reach and -2 <= bottom[0].bottom - left[0].bottom < reach:
+                # A corner's curve starts before the straight part is seen to end.
+                radius = max(0, round(1.5 * min(box.x - left[0].x, left[0].y - box.y)))
+                whole = box.union(left[0], right[0], bottom[0])
+                yield Panel(whole, None, (radius,) * 4, (edge,) * 4)
+                level[:] = [line for line in level if line not in (top, bottom)]
+                upright[:] = [line for line in upright if line not in (left, right)]
+                break
+
+
 def _rule(box: Box, edge: Edge, side: int) -> Panel:
     if edge.pattern == "solid":
         return Panel(box, Fill((edge.color,)), is_rule=True)
@@ -78,7 +104,7 @@ def _rule(box: Box, edge: Edge, side: int) -> Panel:
     return Panel(box, None, edges=edges, is_rule=True)
 
 
-def _lines(lacking: Array, far: Array, plate: Array, unit: float) -> Iterator[tuple[Box, Edge]]:
+def _lines(lacking: Array, far: Array, plate: Array, unit: float) -> Iterator[Stroke]:
     """Level lines: long, thin, of one colour, and with nothing along either side."""
 
     def morphed(mask: Array, how: int, height: float, width: float) -> Array:

@@ -1,11 +1,11 @@
 """The spacing, leading and measure with which the browser will set a paragraph as it was."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from anypage.core.layout import Box
 from anypage.engines.derender.glyphs import shape
-from anypage.engines.derender.lettering import Line, Style, is_right_to_left
+from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, is_right_to_left
 from anypage.engines.derender.paragraphs import Paragraph, first_word_width
 
 _TIGHTEST_EM = -0.07  # any tighter, and letters run together
@@ -80,21 +80,21 @@ def _middle(box: Box) -> float:
 
 def _natural(line: Line) -> tuple[float, int, int]:
     """A line's length with no spacing added, its letters and its spaces."""
-    length, letters, spaces = 0.0, 0, 0
-    for n, word in enumerate(line.words):
-        spaced = bool(n and not word.glued)
-        space = shape(word.style.face, " ").advance * spaced
-        length += (word.shaped.advance + space) * word.style.size
-        letters += word.shaped.gaps + bool(word.shaped.gaps or len(word.text) == 1) + spaced
-        spaces += spaced + word.text.count(" ")
-    return length, letters, spaces
+    length, letters = 0.0, 0
+    for n, (style, words) in enumerate(groupby(line.words, lambda word: word.style)):
+        text = "".join(word.text if word.glued else " " + word.text for word in words)
+        shaped = shape(style.face, text if n else text.lstrip())
+        length += shaped.advance * style.size
+        letters += 0 if RIGHT_TO_LEFT.search(text) else shaped.gaps + 1
+    return length, letters, line.text.count(" ")
 
 
 def _set_spacing(paragraph: Paragraph, known: list[tuple[float, float]]) -> None:
     lines, size = paragraph.lines, paragraph.style.size
     words = [word for line in lines for word in line.words]
     within = sum(w.stop - w.start - w.shaped.advance * w.style.size for w in words)
-    letter = within / max(1, sum(word.shaped.gaps for word in words))
+    joined = is_right_to_left(paragraph.text)  # letter-spacing would not part such letters
+    letter = 0.0 if joined else within / max(1, sum(word.shaped.gaps for word in words))
     if paragraph.align == "justify":
         letter = letter if abs(letter) > 0.008 * size else 0.0
         paragraph.letter_spacing = round(letter / size, 3) * size
@@ -105,7 +105,7 @@ def _set_spacing(paragraph: Paragraph, known: list[tuple[float, float]]) -> None
         return
     naturals = [_natural(line) for line in lines]
     excess = sum(line.stop - line.start for line in lines) - sum(n[0] for n in naturals)
-    gaps, spaces = sum(n[1] - 1 for n in naturals), sum(n[2] for n in naturals)
+    gaps, spaces = sum(max(0, n[1] - 1) for n in naturals), sum(n[2] for n in naturals)
     tolerance = len(lines) * max(1.0, 0.004 * max(n[0] for n in naturals))
     for pair in known:
         if abs(excess - gaps * pair[0] - spaces * pair[1]) < tolerance and (
@@ -114,7 +114,7 @@ def _set_spacing(paragraph: Paragraph, known: list[tuple[float, float]]) -> None
             paragraph.letter_spacing, paragraph.word_spacing = pair
             return
     word = (excess - gaps * letter) / spaces if spaces else 0.0
-    if abs(word) < 0.06 * size and gaps > 0:
+    if abs(word) < 0.06 * size and gaps > 0 and not joined:
         letter, word = excess / gaps, 0.0
     if gaps > 0 or spaces:
         paragraph.letter_spacing = round(max(letter / size, _TIGHTEST_EM), 3) * size

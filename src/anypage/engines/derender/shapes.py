@@ -75,7 +75,7 @@ class Panel(Struct, frozen=True, eq=False):
         if any(widths):
             ring = shape & ~inside
             reach = max(*widths, *self.radii, min(width, height) // 2 if radii == OVAL else 0)
-            sides = np.s_[:reach], np.s_[:, -reach:], np.s_[-reach:], np.s_[:, :reach]
+            sides = np.s_[:reach, :], np.s_[:, -reach:], np.s_[-reach:, :], np.s_[:, :reach]
             for edge, side in zip(self.edges, sides, strict=True):
                 if edge:
                     target[side][ring[side]] = edge.color

@@ -16,8 +16,9 @@ _ENLARGEMENT = 1.4  # type too small to be sound is enlarged by at most this muc
 
 
 class Source(Struct, frozen=True):
-    """`sharp` draws `plate` again with at least as many pixels, for cutting pictures from."""
+    """`plate` is `page` without `lines`. `sharp` draws it larger, to cut pictures from."""
 
+    page: Array
     lines: list[Line]
     plate: Array
     sharp: Callable[[], Array]
@@ -26,16 +27,16 @@ class Source(Struct, frozen=True):
     noise: int
     origin: str  # of the text, for the record
 
-    def with_drawn(self, places: list[Box], page: Array) -> "Source":
-        """This source with the lines in some places put back, as `page` shows them."""
+    def with_drawn(self, places: list[Box]) -> "Source":
+        """This source with the lines in some places put back on its plate."""
         back = [line for line in self.lines if any(holds(b, line.core, 1) for b in places)]
-        mask = np.zeros(page.shape[:2], np.uint8)
+        mask = np.zeros(self.page.shape[:2], np.uint8)
         for line in back:
             mask[window(line.core, mask.shape, 0.3 * line.style.size)] = 1
         lines = [line for line in self.lines if line not in back]
         for line in lines:
             mask[window(line.core, mask.shape, 0.1 * line.style.size)] = 0
-        changed = self.repainted(cv2.copyTo(page, mask, self.plate.copy()))
+        changed = self.repainted(cv2.copyTo(self.page, mask, self.plate.copy()))
         return replace(changed, lines=lines, unread=self.unread + places)
 
     def repainted(self, plate: Array) -> "Source":
@@ -58,17 +59,3 @@ def legible(line: Line, ground: Array, smallest_px: float) -> bool:
     color, behind = line.style.color, commonest(ground)
     visible = contrast(color, behind) > 1.3 or color_gap(color, behind) > 80
     return visible and line.style.size * _ENLARGEMENT >= smallest_px
-
-
-def noise_of(page: Array) -> int:
-    """By how many levels compression or scanning makes one colour vary; 0 if it does not.
-
-    Both show just beside sharp edges. The calmest places there count, as photos vary anyway.
-    """
-    steps = cv2.morphologyEx(page, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    steps = distance(steps, (0, 0, 0))
-    edges = steps > 60
-    beside = steps[grown(edges, 4) & ~grown(edges, 2)]
-    if not len(beside) or np.mean(beside <= 1) > 0.3:
-        return 0
-    return int(np.clip(np.percentile(beside, 30), 2, 6))

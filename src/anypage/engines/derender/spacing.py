@@ -37,6 +37,7 @@ def tidied(reading: Reading) -> Reading:
     text = reading.text[part]
     if not any(UNSPACED.match(c) and c < "\uff00" and c.isalpha() for c in text):
         text = "".join(unicodedata.normalize("NFKC", c)[0] if c >= "\uff00" else c for c in text)
+    text = re.sub("^·", "•", text)
     text = re.sub(r"(?<=\d)ı|ı(?=\d)", "1", text)  # an old-style figure
     return replace(
         reading, text=text, places=reading.places[part], confidences=reading.confidences[part]
@@ -56,7 +57,7 @@ def look_alikes(word: str) -> list[str]:
 
 def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
     """The words of each separate text in a line, in the columns of its ink."""
-    marks = runs(ink.own.any(axis=0))
+    marks = runs(ink.own.max(axis=0))
     rows = np.flatnonzero(ink.own.any(axis=1))
     height = float(rows[-1] - rows[0] + 1)
     at = [n for n, character in enumerate(reading.text) if not character.isspace()]
@@ -76,7 +77,9 @@ def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
     for n, (start, stop) in enumerate(gaps):
         gap = (stop - start) / height
         read = at[n + 1] > at[n] + 1
-        read &= not (0 < gap < 0.2 and reading.confidences[at[n] + 1] < 0.7)
+        read &= not (
+            0 < gap < max(0.1, 1.6 * usual / height) and reading.confidences[at[n] + 1] < 0.7
+        )
         divided = gap > 0.3 and ink.foreign[rows[0] : rows[-1], start:stop].mean(axis=0).max() > 0.4
         apart = divided or gap > max(1.35, 2.6 * usual / height + 0.4)
         if not (apart or _is_space(letters[n], letters[n + 1], read, gap, usual / height)):

@@ -20,8 +20,10 @@ _CELL_GAP_PX = 12
 def line_boxes(paragraph: Paragraph) -> Box:
     """The box of a paragraph's lines as the browser stacks them, in its own frame."""
     style = paragraph.style
-    top = paragraph.lines[0].baseline - baseline_px(style.face, style.size, paragraph.line_height)
-    height = paragraph.line_count * paragraph.line_height
+    # Chromium lays out in 64ths of a pixel and rounds baselines half up.
+    baseline = round(paragraph.lines[0].baseline) - 0.005
+    top = baseline - baseline_px(style.face, style.size, paragraph.line_height)
+    height = paragraph.line_count * math.floor(64 * paragraph.line_height + 0.01) / 64
     slack = _SLACK_PX if paragraph.angle else 0
     return Box(paragraph.left, top, paragraph.right - paragraph.left + slack, height)
 
@@ -51,6 +53,23 @@ def span_of(block: Block, slot: Span) -> Span:
         return tracks[0][0], tracks[-1][1]
     spans = [span_of(child, slot) for child in block.children]
     return min(left for left, _ in spans), max(right for _, right in spans)
+
+
+def clearance(block: Block, inner: Box) -> float:
+    """How far a block keeps from the nearer side of what holds it."""
+    return min(block.box.x - inner.x, inner.right - block.box.right)
+
+
+def margin_within(block: Block, inner: Box) -> int:
+    """The margin that a box's content keeps. Bands and sidebars that reach a side do not count."""
+
+    def margins(part: Block) -> list[float]:
+        if (own := clearance(part, inner)) > 1 or part.kind in ("text", "panel", "picture"):
+            return [own] if own > 1 else []
+        return [margin for child in part.children for margin in margins(child)]
+
+    centred = all(paragraph.align == "center" for paragraph in block.paragraphs)
+    return int(min(min(margins(block), default=0), 0.1 * inner.w if centred else inner.w))
 
 
 def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:

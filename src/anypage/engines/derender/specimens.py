@@ -176,7 +176,7 @@ def cuts_for(text: str) -> list[Cut]:
 def head_of(spans: Sequence[Span]) -> list[Span]:
     """As many of the first words as it takes to tell faces apart."""
     letters = np.cumsum([len(span.text) for span in spans])
-    return list(spans[: np.searchsorted(letters, _HEAD_LETTERS) + 1])
+    return list(spans[: int(np.searchsorted(letters, _HEAD_LETTERS)) + 1])
 
 
 def _evenness(ink: Array) -> float:

@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from anypage.core.colors import to_hex
 from anypage.engines.derender.elements import Declarations, Element
 from anypage.engines.derender.glyphs import shape
@@ -52,17 +54,19 @@ def text_element(paragraph: Paragraph, roles: Roles) -> Element:
     if paragraph.word_spacing:
         look["word-spacing"] = f"{paragraph.word_spacing / size:.3g}em"
     if style.shadow:
-        look["text-shadow"] = "{}px {}px {}".format(*style.shadow[:2], to_hex(style.shadow[2]))
+        look["text-shadow"] = style.shadow
     element = Element(*roles.of(paragraph), look=look, paragraph=paragraph)
     if paragraph.indent:
         look["text-indent"] = f"{paragraph.indent:g}px"
     if paragraph.marker:
         _add_marker(element, paragraph, paragraph.marker)
-    if paragraph.align != ("right" if rtl else "left"):
+    if paragraph.align and paragraph.align != ("right" if rtl else "left"):
         element.classes.append(paragraph.align)
     if rtl:
         element.attributes["dir"] = "rtl"
-    element.children = _runs(in_reading_order(paragraph.lines, rtl), style)
+    words = in_reading_order(paragraph.lines, rtl)
+    words = [replace(word, style=style) if style.resembles(word.style) else word for word in words]
+    element.children = _runs(words, style)
     return element
 
 

@@ -32,7 +32,7 @@ class Sample(Struct, frozen=True, eq=False):
     whole: Specimen
     head: Specimen
     color: RGB
-    shadow: tuple[int, int, RGB] | None = None
+    shadow: str = ""
 
 
 class Typefaces:
@@ -72,7 +72,7 @@ class Typefaces:
             for color, found in self._searched
             if color_gap(color, sample.color) < 50 and abs(found.size / match.size - 1) < 0.1
         ]
-        enough = 1.5 * max(alike) if len(alike) > 1 else 0
+        enough = 1.5 * float(np.median(alike)) if len(alike) > 1 else 0
         return match.error < max(0.6 * EXACT_ERROR, enough) or len(self._searched) >= _SEARCHES
 
 
