@@ -33,14 +33,15 @@ def peer_exporter(bundle: Path) -> Iterator[Callable[[list[Document]], bytes]]:
     """A function from copies of one page to the peer's deck. Its fonts are left unembedded."""
     script = Path(__file__).with_name("slides_peer.js").read_text("utf-8")
     with playwright_page() as page:
+        page.set_content("<!DOCTYPE html>")
         page.add_script_tag(path=bundle)
 
         def export(copies: list[Document]) -> bytes:
             canvas = copies[0].canvas
             page.set_viewport_size({"width": canvas.width, "height": canvas.height})
-            page.set_content(peer_html(copies[0]))
             inches = [side / 72 for side in canvas.size_pt]
-            return base64.b64decode(page.evaluate(script, [len(copies), *inches]))
+            arguments = [peer_html(copies[0]), len(copies), *inches]
+            return base64.b64decode(page.evaluate(script, arguments))
 
         yield export
 

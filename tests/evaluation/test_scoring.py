@@ -9,6 +9,7 @@ from anypage.browser import open_page
 from anypage.cli.main import main
 from anypage.evaluation.blocks import find_blocks
 from anypage.evaluation.geometry import Element, elements_of
+from tests.support.chat_server import ChatServer, prompt_text
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -93,6 +94,15 @@ def test_a_missing_element_lowers_the_reward_whatever_the_pictures_are_called(tm
     lacking = anypage.score(tmp_path / "page.html", elements=elements | {"texts": ["Tea", "Cake"]})
     assert (whole["placed"], lacking["placed"]) == (1, pytest.approx(2 / 3))
     assert lacking["reward"] < whole["reward"] - 0.1 and lacking["paper_reward"] == 1
+
+
+def test_a_vision_model_rates_one_page(capsys):
+    marks = dict.fromkeys(("layout", "image", "typography", "content", "innovation"), 7)
+    with ChatServer(json.dumps(marks), '{"Intention": "9"}') as server:
+        line = ["score", str(SAMPLES / "traps/clean.html"), "--json", *server.flags]
+        assert main([*line, "--intention", "Sell tickets"]) == 0
+    assert json.loads(capsys.readouterr().out).items() >= {**marks, "intention": 9}.items()
+    assert "Sell tickets" in prompt_text(server.requests[1])
 
 
 def test_a_picture_is_refused_as_the_reference(tmp_path):

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from anypage.cli import options
+from anypage.cli.model_options import add_model_options, model_settings
 from anypage.cli.presenting import print_json
 from anypage.evaluation.metrics import CLIP_MODEL, metric
 
@@ -18,7 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_size(parser, "the body's size")
     add_clip(parser)
+    parser.add_argument("--intention", default="", help="what it is for, for --model to rate")
     options.add_json(parser)
+    add_model_options(parser)
 
 
 def add_clip(parser: ArgumentParser) -> None:
@@ -39,7 +42,14 @@ def run(args: Namespace) -> int:
     from anypage.evaluation.scoring import score
 
     scores = score(
-        args.file, against=args.against, elements=args.elements, size=args.size, clip=args.clip
+        args.file,
+        against=args.against,
+        elements=args.elements,
+        size=args.size,
+        clip=args.clip,
+        # ANYPAGE_MODEL names a writer of pages, which is not thereby asked to judge them.
+        model=model_settings(args) if args.model else None,
+        intention=args.intention,
     )
     if args.json:
         print_json(scores)

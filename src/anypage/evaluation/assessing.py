@@ -14,7 +14,7 @@ from anypage.core.requests import ComposeRequest
 from anypage.evaluation.blocks import find_blocks
 from anypage.evaluation.cases import Case
 from anypage.evaluation.geometry import alignment, overlap
-from anypage.evaluation.judge import judge_design, judge_intention
+from anypage.evaluation.judge import judge
 from anypage.evaluation.metrics import Scores
 from anypage.evaluation.outputs import Output
 from anypage.evaluation.scoring import layout_scores, likeness_scores, placed_share
@@ -42,10 +42,10 @@ class Assessment:
 class Assessor:
     """Computes every metric that the task, the kind of output, the judge and the encoder allow."""
 
-    def __init__(self, judge: Chat | None, encoder: "Encoder | None") -> None:
-        self._judge, self._encoder = judge, encoder
+    def __init__(self, chat: Chat | None, encoder: "Encoder | None") -> None:
+        self._judge, self._encoder = chat, encoder
         #: Stored scores are good for as long as this stays the same.
-        self.identity = f"judge={judge and judge.name} encoder={encoder and encoder.metric}"
+        self.identity = f"judge={chat and chat.name} encoder={encoder and encoder.metric}"
 
     def assess(self, cases: Sequence[Case], outputs: Sequence[Output]) -> list[Assessment]:
         """An assessment of each output."""
@@ -125,14 +125,13 @@ def _plain(text: str) -> str:
     return "".join(text.casefold().split())
 
 
-def _rate(judge: Chat, batch: Sequence[Assessment]) -> None:
-    pictures = list(_as_delivered(batch))
-    for item, scores in zip(batch, judge_design(judge, pictures), strict=True):
+def _rate(chat: Chat, batch: Sequence[Assessment]) -> None:
+    intentions = [
+        case.entry.intention or case.entry.brief if case.selection.task == "make" else ""
+        for case in (item.case for item in batch)
+    ]
+    for item, scores in zip(batch, judge(chat, [*_as_delivered(batch)], intentions), strict=True):
         item.scores |= scores
-    if batch and batch[0].case.selection.task == "make":
-        intentions = [item.case.entry.intention or item.case.entry.brief for item in batch]
-        for item, scores in zip(batch, judge_intention(judge, pictures, intentions), strict=True):
-            item.scores |= scores
 
 
 def _as_delivered(batch: Sequence[Assessment]) -> Iterator[Asset]:

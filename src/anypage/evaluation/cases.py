@@ -16,7 +16,7 @@ from anypage.browser import measure, open_page, screenshots
 from anypage.browser.vectors import rasterise
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Document
-from anypage.core.errors import InputError
+from anypage.core.errors import InputError, PageError
 from anypage.core.files import read_text
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request, Task
 from anypage.dataset import Dataset, Row, request_for
@@ -68,7 +68,10 @@ class Case(ABC):
 
     @cached_property
     def reference(self) -> Document:
-        return self._read_reference()
+        try:
+            return self._read_reference()
+        except (InputError, PageError) as error:
+            raise type(error)(f"Case {self.entry.id}: {error}") from error
 
     @cached_property
     def request(self) -> Request:

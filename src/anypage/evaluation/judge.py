@@ -14,22 +14,22 @@ _TRIES = 3
 _MARKS = {str(mark) for mark in range(1, 11)}
 
 
-def judge_design(chat: Chat, pictures: Sequence[Asset]) -> list[Scores]:
-    """The five design scores of each picture. The judge is told nothing about it."""
+def judge(chat: Chat, pictures: Sequence[Asset], intentions: Sequence[str]) -> list[Scores]:
+    """The five design scores of each picture, and Intention where its intention is not empty.
+
+    The two are asked apart, because the design is to be rated from the picture alone.
+    """
     rubric = _rubric("judge_design")
-    return _ask(chat, [[rubric, Message("user", (picture,))] for picture in pictures], _DESIGN)
-
-
-def judge_intention(
-    chat: Chat, pictures: Sequence[Asset], intentions: Sequence[str]
-) -> list[Scores]:
-    """How well each picture agrees with its intention."""
+    scores = _ask(chat, [[rubric, Message("user", (picture,))] for picture in pictures], _DESIGN)
     rubric = _rubric("judge_intention")
-    conversations = [
-        [rubric, Message("user", (f"Intention: {intention}\n", picture))]
-        for picture, intention in zip(pictures, intentions, strict=True)
-    ]
-    return _ask(chat, conversations, ("intention",))
+    asked = {
+        index: [rubric, Message("user", (f"Intention: {intention}\n", pictures[index]))]
+        for index, intention in enumerate(intentions)
+        if intention
+    }
+    for index, found in zip(asked, _ask(chat, [*asked.values()], ("intention",)), strict=True):
+        scores[index] |= found
+    return scores
 
 
 def _rubric(name: str) -> Message:

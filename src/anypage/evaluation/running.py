@@ -169,8 +169,10 @@ class _Run:
             records[case] = current or Record(system.name, case.entry.id, *made)
             if current and current.scored == self._assessor.identity:
                 continue
-            if current and system.generates:
-                outputs[case] = _stored(self._store, system.name, case)
+            kept = _stored(self._store, system.name, case) if current and system.generates else None
+            # A stored page that has since been deleted is made again, not counted as a failure.
+            if kept and kept.error == records[case].error:
+                outputs[case] = kept
             else:
                 unmade.append(case)
         for case, output in zip(unmade, system.produce(unmade) if unmade else (), strict=True):

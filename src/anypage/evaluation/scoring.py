@@ -14,9 +14,10 @@ from anypage.core.errors import InputError
 from anypage.core.extras import require
 from anypage.core.files import StrPath
 from anypage.core.layout import Layout
-from anypage.core.pictures import open_image
+from anypage.core.pictures import open_image, read_picture
 from anypage.evaluation.geometry import alignment, elements_of, overlap
 from anypage.evaluation.metrics import Scores
+from anypage.pipeline.creating import settings_of
 from anypage.pipeline.inputs import Page, Size, load_elements, load_page, load_pictures
 from anypage.pipeline.result import Result
 from anypage.quality import is_sound
@@ -27,6 +28,7 @@ from anypage.quality.reward import DEFAULT_CURVE, Curve, paper_reward, reward
 if TYPE_CHECKING:
     from anypage.evaluation.blocks import Inked
     from anypage.evaluation.encoder import Encoder
+    from anypage.models import ModelSettings
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".pdf")
 
@@ -38,13 +40,18 @@ def score(
     elements: StrPath | Mapping[str, Any] | None = None,
     size: Size = None,
     clip: str | None = None,
+    model: "str | ModelSettings | None" = None,
+    intention: str = "",
     curve: Curve = DEFAULT_CURVE,
 ) -> Scores:
     """A page's layout metrics and rewards, by name. A metric that was not computed is absent.
 
     `against` is a reference page and adds Block, Text, Position and Color; `clip` then names an
-    image encoder. `elements` is what `compose` was given, and adds the share placed once.
+    image encoder. `elements` is what `compose` was given, and adds the share placed once. A `model`
+    with vision adds the five judge scores, and Intention if it is told the `intention`.
     """
+    if intention and model is None:
+        raise InputError("Intention is rated by a vision model; name one with --model.")
     if clip and against is None:
         raise InputError("An image encoder compares two pages; name the reference with --against.")
     if isinstance(against, str | PathLike) and Path(against).suffix.lower() in _PICTURES:
@@ -61,6 +68,12 @@ def score(
 
         prediction, reference = find_blocks([own.document, load_page(against).document])
         scores |= likeness_scores(prediction, reference, Encoder(clip) if clip else None)
+    if model is not None:
+        from anypage.evaluation.judge import judge
+        from anypage.models import open_model
+
+        picture = read_picture(own.to_bytes("jpg"))
+        scores |= judge(open_model(settings_of(model)), [picture], [intention])[0]
     return scores
 
 
