@@ -169,3 +169,8 @@ def test_too_much_text_gets_advice_with_a_size_that_does_hold_it():
 def test_a_blank_page_is_left_alone_with_advice():
     document = opened(SAMPLES / "traps/blank.html")
     assert (fit(document).document, "blank" in fit(document).advice) == (document, True)
+
+
+def test_a_missing_picture_is_reported_and_nothing_else_is_touched():
+    document = page('<p>At the edge</p><img src="gone.png" alt="Logo" width="80" height="80">')
+    assert (fit(document).document, "missing picture" in fit(document).advice) == (document, True)

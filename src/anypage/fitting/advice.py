@@ -4,25 +4,19 @@ import math
 
 from anypage.core import limits
 from anypage.core.canvas import Canvas
-from anypage.fitting.page import Page, X, Y
+from anypage.fitting.page import BEYOND_CSS, Page, X, Y
 from anypage.quality import min_text_size
-
-_NOT_FOR_ROOM = {
-    "blank": "The page is blank; add text or a picture.",
-    "picture-missing": "Put the missing picture beside the page, or remove its img.",
-    "missing-glyphs": "Install the font that the missing-glyphs fault names.",
-}
 
 
 def advise(roomy: Page, best: Page) -> str:
     """Next steps for the errors of `best`; `roomy` is the same page before it was squeezed."""
-    codes = {fault.code for fault in best.errors}
-    steps = [step for code, step in _NOT_FOR_ROOM.items() if code in codes]
-    others = [fault for fault in best.errors if fault.code not in _NOT_FOR_ROOM]
-    if others and best.layout.texts and best.content_need(0, Y) > best.size[Y] + 1:
+    codes = {fault.code for fault in best.faults}
+    steps = [step for code, step in BEYOND_CSS.items() if code in codes]
+    if best.errors and best.layout.texts and best.content_need(0, Y) > best.size[Y] + 1:
         steps.append(_what_to_cut(best) + _size_that_holds(roomy))
-    elif others:
-        steps.append(f"Shorten, move or remove {others[-1].element}: {others[-1].message}.")
+    elif best.errors:
+        last = best.errors[-1]
+        steps.append(f"Shorten, move or remove {last.element}: {last.message}.")
     return " ".join(steps)
 
 

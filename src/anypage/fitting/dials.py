@@ -11,6 +11,7 @@ from anypage.fitting.framing import edge_distances
 from anypage.fitting.mends import croppable
 from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
 from anypage.fitting.source import Edit
+from anypage.fitting.strains import strains_of
 from anypage.fitting.typesetting import Typesetter
 from anypage.fitting.values import (
     is_scalable,
@@ -76,7 +77,7 @@ class Dials:
         self._page = page
         self._type = Typesetter(page)
         self._spaces = list(self._space_dials())
-        self._sizes = list(self._in_step(self._size_dials()))
+        self._sizes = list(self._in_step(filter(self._can_help, self._size_dials())))
 
     def edits(self, pressure: Pressure) -> list[Edit]:
         """The edits that make the page give way to `pressure`."""
@@ -226,6 +227,18 @@ class Dials:
     @cached_property
     def _outside(self) -> list[list[dict[int, float]]]:
         return [[edge_distances(self._page, axis, end) for end in (0, 1)] for axis in AXES]
+
+    def _can_help(self, dial: _Dial) -> bool:
+        """Narrowing a column makes room only in a row that is too wide."""
+        if dial.axis == Y or dial.both or not self._page.worded.intersection(dial.feels):
+            return True
+        parents = {self._page.nodes[node].parent for node in dial.feels}
+        return any(self._too_wide.intersection(self._page.lineage(node)) for node in parents)
+
+    @cached_property
+    def _too_wide(self) -> set[int]:
+        strains = strains_of(self._page, self._page.layout, self._page.errors)
+        return {strain.node for strain in strains if strain.axis == X}
 
     def _in_step(self, dials: Iterator[_Dial]) -> Iterator[_Dial]:
         """Like boxes in like places shrink alike; the bars of a chart must keep their ratios."""

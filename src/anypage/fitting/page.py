@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from anypage.core.document import Document
-from anypage.core.fault import Fault, errors
+from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout, Picture, Text
 from anypage.dialect.placeholders import placeholder_size
 from anypage.fitting.source import Source
@@ -32,6 +32,12 @@ ENDS = (("left", "right"), ("top", "bottom"))
 GAP = ("column-gap", "row-gap")
 # A picture smaller than this share of the canvas's shorter side is a logo or an icon.
 _EMBLEM = 0.22
+#: Errors that fitting cannot mend, and what the user can do about each.
+BEYOND_CSS = {
+    "blank": "The page is blank; add text or a picture.",
+    "picture-missing": "Put the missing picture beside the page, or remove its img.",
+    "missing-glyphs": "Install the font that the missing-glyphs fault names.",
+}
 #: The computed styles that a trial is measured with, and those that a Page needs.
 TRIAL_STYLES = ("padding", "margin")
 PAGE_STYLES = (
@@ -74,7 +80,8 @@ class Page:
         self.nodes = layout.nodes
         self.size = (document.canvas.width, document.canvas.height)
         self.faults = inspect(layout)
-        self.errors: list[Fault] = errors(self.faults)
+        #: The errors that a change of CSS might mend.
+        self.errors = [fault for fault in errors(self.faults) if fault.code not in BEYOND_CSS]
 
     @cached_property
     def source(self) -> Source:

@@ -47,7 +47,7 @@ def _fit(document: Document) -> Steps[Fitted]:
     (page,) = yield from survey([document])
     if page.errors:
         return (yield from repair(page, {}))
-    return Fitted(document, page.layout, tuple(page.faults))
+    return Fitted(document, page.layout, tuple(page.faults), advice=advise(page, page))
 
 
 def is_strained(page: Page, accepted: Strains) -> bool:

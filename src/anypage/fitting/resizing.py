@@ -46,8 +46,8 @@ def resize(document: Document, canvas: Canvas) -> Fitted:
     if (canvas.width, canvas.height) == (document.canvas.width, document.canvas.height):
         return fit(replace(document, canvas=canvas))
     (given,) = _survey(document)
-    sound = fit(document) if given.errors else None
-    (original,) = _survey(sound.document) if sound and not sound.advice else (given,)
+    (mended,) = _survey(fit(document).document) if given.errors else (given,)
+    original = given if mended.errors else mended
     (loose,) = _survey(loosened(original))
     jobs = [
         _at_best_scale(original, page, arrangement, canvas)

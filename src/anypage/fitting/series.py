@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from anypage.core.document import Document
 from anypage.core.layout import Text
+from anypage.fitting.advice import advise
 from anypage.fitting.page import Page, X, Y, survey
 from anypage.fitting.repairing import Fitted, is_strained, repair
 from anypage.fitting.source import Edit
@@ -46,7 +47,7 @@ def _fit(document: Document, model: Page, allowed: Strains) -> Steps[Fitted]:
     if strained:
         fitted = yield from repair(best, accepted)
         return replace(fitted, changes=changes + fitted.changes)
-    return Fitted(best.document, best.layout, tuple(best.faults), changes)
+    return Fitted(best.document, best.layout, tuple(best.faults), changes, advise(page, best))
 
 
 def _has_air(model: Page, page: Page) -> bool:

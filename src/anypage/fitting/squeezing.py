@@ -16,7 +16,7 @@ from anypage.quality import inspect
 _ROUNDS = 5
 # The pressure at which type starts to give, and the most that a merely untidy box is worth.
 _TYPE_GIVES = 0.5
-_SOFT_LIMIT = 0.875
+_UNTIDY_LIMIT = 0.875
 # Halving stops at these widths of pressure: about 4% of a space, or 1% of type.
 _COARSE, _FINE = 1 / 32, 1 / 64
 
@@ -66,20 +66,22 @@ class Squeezer:
     def _relieve(self, axis: Axis) -> Steps[None]:
         scopes = self._open(self.best, axis)
         weights = {scope: blame(self._page, strains) for scope, strains in scopes.items()}
-        hard = {scope for scope, strains in scopes.items() if any(s.hard for s in strains)}
-        low = dict.fromkeys(scopes, 0.0)
-        high = dict.fromkeys(scopes, _TYPE_GIVES)
+        low, high = dict.fromkeys(scopes, 0.0), dict.fromkeys(scopes, _TYPE_GIVES)
         trial = yield from self._try(axis, weights, high)
         if stubborn := scopes.keys() & self._open(trial, axis).keys():
-            high |= {scope: 1.0 if scope in hard else _SOFT_LIMIT for scope in stubborn}
+            high |= dict.fromkeys(stubborn, _UNTIDY_LIMIT)
             trial = yield from self._try(axis, weights, high)
-            if hard & self._open(trial, axis).keys():
-                for scope in hard & self._open(trial, axis).keys():
-                    weights[scope] = dict.fromkeys(self._page.subtree(scope), 1.0)
+            low |= dict.fromkeys(stubborn, _TYPE_GIVES)
+        for widely in (False, True):
+            if grave := self._grave(trial, axis) & scopes.keys():
+                high |= dict.fromkeys(grave, 1.0)
+                if widely:
+                    weights |= {s: dict.fromkeys(self._page.subtree(s), 1.0) for s in grave}
                 trial = yield from self._try(axis, weights, high)
         settled = dict(high)
-        if stubborn:
-            low |= self._give_up(axis, scopes, trial, high)
+        for scope, left in self._open(trial, axis).items():
+            if scope in scopes:
+                low[scope], high[scope] = self._give_up(scopes[scope], left, high[scope])
         while middle := {s: (low[s] + high[s]) / 2 for s in scopes if _is_wide(low[s], high[s])}:
             attempt = yield from self._try(axis, weights, high | middle)
             strained = self._open(attempt, axis)
@@ -89,24 +91,27 @@ class Squeezer:
                 trial, settled = attempt, dict(high)
         self.best = trial if settled == high else (yield from self._try(axis, weights, high))
 
-    def _give_up(
-        self, axis: Axis, scopes: dict[int, Strains], utmost: Trial, high: dict[int, float]
-    ) -> dict[int, float]:
-        """Accept what the utmost pressure leaves, and return the levels known to be too low."""
-        low = {scope: _TYPE_GIVES for scope in scopes if high[scope] > _TYPE_GIVES}
-        for scope, left in self._open(utmost, axis).items():
-            if scope not in scopes:
-                continue
-            self._accepted |= dict.fromkeys(left, math.inf)
-            spilling = [strain for strain in left if not strain.hard and strain in scopes[scope]]
-            eased = any(left[strain] < scopes[scope][strain] / 2 for strain in spilling)
-            if eased and any(strain.hard for strain in left):
-                low[scope] = high[scope]  # too much content: show all of it that can be shown
-            else:
-                low[scope] = 0.0
-                if left.keys() >= scopes[scope].keys():
-                    high[scope] = 0.0  # by design, or not a matter of room
-        return low
+    def _grave(self, trial: Trial, axis: Axis) -> set[int]:
+        """The scopes with a fault, or with content in the margin of the page itself."""
+        page = self._page
+        half = page.size[X] * page.size[Y] / 2
+        return {
+            scope
+            for scope, strains in self._open(trial, axis).items()
+            if any(s.hard or (s.axis == Y and page.nodes[s.node].box.area > half) for s in strains)
+        }
+
+    def _give_up(self, before: Strains, left: Strains, utmost: float) -> tuple[float, float]:
+        """Accept what the utmost pressure leaves, and return the range that is still to search."""
+        self._accepted |= dict.fromkeys(left, math.inf)
+        spills = (strain for strain in left if not strain.hard and strain in before)
+        if any(s.hard and s.axis == Y for s in left) and any(
+            left[s] < before[s] / 2 for s in spills
+        ):
+            return utmost, utmost  # too much content: show all of it that can be shown
+        if left.keys() >= before.keys():
+            return 0.0, 0.0  # by design, or not a matter of room
+        return 0.0, utmost
 
     def _try(
         self, axis: Axis, weights: dict[int, dict[int, float]], levels: dict[int, float]
