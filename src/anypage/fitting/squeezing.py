@@ -72,6 +72,7 @@ class Squeezer:
             high |= dict.fromkeys(stubborn, _UNTIDY_LIMIT)
             trial = yield from self._try(axis, weights, high)
             low |= dict.fromkeys(stubborn, _TYPE_GIVES)
+        # The utmost goes first to the elements to blame, and then to all in the scope.
         for widely in (False, True):
             if grave := self._grave(trial, axis) & scopes.keys():
                 high |= dict.fromkeys(grave, 1.0)
@@ -105,9 +106,8 @@ class Squeezer:
         """Accept what the utmost pressure leaves, and return the range that is still to search."""
         self._accepted |= dict.fromkeys(left, math.inf)
         spills = (strain for strain in left if not strain.hard and strain in before)
-        if any(s.hard and s.axis == Y for s in left) and any(
-            left[s] < before[s] / 2 for s in spills
-        ):
+        eased = any(left[strain] < before[strain] / 2 for strain in spills)
+        if eased and any(strain.hard and strain.axis == Y for strain in left):
             return utmost, utmost  # too much content: show all of it that can be shown
         if left.keys() >= before.keys():
             return 0.0, 0.0  # by design, or not a matter of room
