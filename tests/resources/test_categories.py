@@ -4,6 +4,7 @@ from typing import get_args
 import pytest
 
 from anypage.core.errors import InputError
+from anypage.engines.composer.treatments import TREATMENTS
 from anypage.resources.catalog.categories import Form, categories, find_category, name_key
 from anypage.resources.catalog.styles import styles
 
@@ -43,3 +44,10 @@ def test_names_are_forgiving(typed, name):
 def test_an_unknown_name_suggests_the_nearest():
     with pytest.raises(InputError, match='try "invoice"'):
         find_category("invoise")
+
+
+def test_preferred_treatments_exist():
+    wishes = [item for category in categories().values() for item in category.treatments.items()]
+    assert wishes
+    for role, names in wishes:
+        assert set(names) <= {treatment.name for treatment in TREATMENTS[role]}

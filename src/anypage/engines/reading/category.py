@@ -17,12 +17,16 @@ _SAMPLE_CHARS = 4000
 _LONGEST_NAME = 4  # words
 _SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
 _LONG_CHARS = 700
+_SMALL_FORMS = ("cover", "card", "label", "ticket", "banner", "social")  # too small for that
 #: What lines may look like, how many it takes, the forms that this suggests with the plainest
 #: category among them, and what it is worth against one telling word. The first that holds counts.
 _SHAPES = (
     (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
     (
-        re.compile(r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+)[*|) ]*$"),
+        re.compile(
+            r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+"
+            r"|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
+        ),
         4,
         ("menu", "price-list", "invoice"),
         "price list",
@@ -75,7 +79,7 @@ def mentions(text: str) -> Iterator[Mention]:
             key = " ".join(keys[index : index + size])
             if (
                 category := known.get(key)
-                or _by_plural(key, size)
+                or _by_plural(key, size > 1 or keys[: index + 2] == [key, "for"])
                 or (_by_ending(key) if size == 1 else None)
             ):
                 yield Mention(category, words[index].start(), words[index + size - 1].end())
@@ -83,9 +87,9 @@ def mentions(text: str) -> Iterator[Mention]:
         index += size
 
 
-def _by_plural(words: str, count: int) -> Category | None:
-    """ "Business cards". Of single words only the unmistakable: "tickets" is mostly a price."""
-    is_clear = count > 1 or words in ("flyers", "posters", "invitations", "invites", "certificates")
+def _by_plural(words: str, is_clear: bool) -> Category | None:
+    """ "Business cards", or "Tickets for" at the start. Elsewhere "tickets" is mostly a price."""
+    is_clear |= words in ("flyers", "posters", "invitations", "invites", "certificates")
     return categories_by_name().get(words.removesuffix("s")) if is_clear else None
 
 
@@ -136,6 +140,8 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
             break
     if canvas:
         scores = {name: score + _size_score(known[name], canvas) for name, score in scores.items()}
+    for category in known.values() if len(text) > _LONG_CHARS else ():
+        scores[category.name] -= 2.0 * (category.form in _SMALL_FORMS)
     is_long = len(text) > _LONG_CHARS and not canvas
     scores["one-page report" if is_long else "event flyer"] += 1.2 if is_long else 0.6
     return known[max(scores, key=lambda name: scores[name])]

@@ -30,7 +30,7 @@ _PUNCTUATION = dict(zip("’‘–—−‐‑、،؛\t", "''-----,,; ", strict=
 class _Folding(dict[int, str]):
     def __missing__(self, point: int) -> str:
         character = chr(point)
-        base, *marks = unicodedata.normalize("NFKD", character)
+        base, *marks = list(unicodedata.normalize("NFKD", character))
         if character == SOFT_STOP:
             base = character
         elif character in CODES.values():

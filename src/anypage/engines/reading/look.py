@@ -1,7 +1,6 @@
 """Completes a Look from the category and from what a brief says to the designer."""
 
 import re
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -35,13 +34,19 @@ def _styles(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if lexicon.pattern("{colour}").fullmatch(f"{word} {following}"):
             continue  # "dark green" asks for no dark style
-        for name in (f"{word} {following}", _english_mood(word, lexicon)):
-            with suppress(InputError):
-                found.append(find_style(name).name)
-                break
+        if style := names_style(f"{word} {following}") or names_style(_english_mood(word, lexicon)):
+            found.append(style)
     # "Loud 70s": the general word comes first and the telling one last.
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in ("bold", "modern", "minimalist"))
     return tuple(ranked[:_MOST_STYLES])
+
+
+def names_style(words: str) -> str:
+    """The style that these words call for, if any."""
+    try:
+        return find_style(words).name
+    except InputError:
+        return ""
 
 
 def _english_mood(word: str, lexicon: Lexicon) -> str:

@@ -55,6 +55,8 @@ def _prices(clause: Text, sheet: Sheet) -> list[Hit]:
     is_reference = clause.search(r"^{seat_label} \d|(?:{not_priced}|{reference_label}) \d")
     if sheet.form not in PRICED_FORMS or is_reference:
         return []
+    if free := clause.search("(?<= )({free})$"):
+        return [free] if free.before.word_count <= 3 else []
     follower = r"(?=$| \(| (?!{unit}|{work_unit})[^\W\d])"
     hits = list(clause.finditer(rf"\(?({BARE_PRICE})\)?{follower}"))
     if not hits or not hits[-1].after.fullmatch(r"(?:\(.*\))?"):

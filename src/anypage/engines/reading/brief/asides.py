@@ -3,10 +3,12 @@
 Doubt goes to the page: a printed wish is a blemish, but a fact taken for a wish is lost.
 """
 
+from anypage.engines.reading.look import names_style
 from anypage.engines.reading.text import Text
 
 _DESIGN = "{mood}|{colour}|{hex_colour}|{size}|{landscape}|{portrait}|{square}"
 _FAMILIAR = _DESIGN + "|{design_noun}|{degree}|{negation}|{filler}"
+_JOINS = "[,;.!]|{and}|{or}|{but}|{please}"
 _FACT_KINDS = ("DATE", "TIME", "MONEY", "PHONE", "EMAIL", "URL", "ADDRESS", "QUOTED", "FIELD")
 
 
@@ -39,14 +41,18 @@ def could_be_aside(clause: Text) -> bool:
     return is_explicit_aside(clause) or bool(is_about_design and _strangers(clause) <= (found > 2))
 
 
-def is_parting_wish(clause: Text) -> bool:
-    """Whether a brief's last words are mostly about the look: "bright and fun for a 6 year old"."""
-    if clause.has(*_FACT_KINDS) or clause.word_count > 10 or clause.search("{dress}|{verb}"):
+def is_parting_wish(words: Text) -> bool:
+    """Whether a brief's last sentence describes a look: "nautical but not cheesy"."""
+    if words.has(*_FACT_KINDS) or words.word_count > 12 or words.search("{dress}|{verb}"):
         return False
-    return bool(
-        clause.match(
-            "(?:{degree} )?{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$|something .*{mood}"
-        )
+    if words.match("{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$|something .*{mood}"):
+        return True
+    parts = [part.drop_start("{degree}|{negation}|{indefinite}") for part in words.split(_JOINS)]
+    is_polite = words.search("{please}[.!]*$")
+    are_adjectives = len(parts) > 1 and all(part.word_count == 1 for part in parts)
+    is_about_look = any(part.search(_DESIGN) or names_style(part.raw) for part in parts)
+    return (
+        bool(is_polite or are_adjectives) and is_about_look and not words.search("{contact_label}")
     )
 
 

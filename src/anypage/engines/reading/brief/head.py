@@ -13,6 +13,7 @@ from anypage.engines.reading.brief.wording import (
 )
 
 _LONGEST_TITLE = 12  # words
+_LONGEST_STATEMENT = 32  # when it is all that the page says
 _LONGEST_SUBTITLE = 16
 _FIRST_ROWS = 40  # in which a title is looked for
 
@@ -108,14 +109,15 @@ def _topic_title(topic: str, sheet: Sheet) -> str:
 
 def _take_first_words(sheet: Sheet) -> str:
     """Remove and return the first remark or offer that is short enough, or its first clause."""
-    for row in sheet.rows[:_FIRST_ROWS]:
+    for row in sheet.rows[: 1 if sheet.is_copy else _FIRST_ROWS]:
         item = row.item
         if row.role == "offer" and item.title and item == Item(title=item.title):
             return sheet.take(row).title
         if row.kind != "remark" or row.heading:
             continue
         words = sheet.mark(item.text)
-        if words.word_count <= _LONGEST_TITLE:
+        is_alone = len(sheet.rows) == 1 and not words.search("{sentence_end}")
+        if words.word_count <= (_LONGEST_STATEMENT if is_alone else _LONGEST_TITLE):
             return sheet.take(row).text.removesuffix(".")
         for ending in ("{sentence_end}", "{separator}|:"):
             end = words.search(ending)
@@ -157,7 +159,7 @@ def _opening_remark(sheet: Sheet) -> Row | None:
     if first is None or sheet.form in ("invoice", "letter"):
         return None
     words = sheet.mark(first.item.text)
-    is_fit = first is sheet.rows[0]
+    is_fit = first is sheet.rows[0] and not words.match("{when}")
     if is_series(words):  # a menu's courses describe it, but elsewhere a long series is a list
         is_fit = sheet.form in ("menu", "price-list") or (is_fit and len(series(words)) <= 3)
     return first if is_fit and words.word_count <= _LONGEST_SUBTITLE else None

@@ -44,7 +44,7 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
         for part in series(value):
             sheet.add("tags" if is_tags else "list", Item(text=part.raw), heading=label.raw)
     elif value.word_count <= _LONGEST_FACT:
-        kind = next((kind for kind, pattern in _KINDS.items() if value.search(pattern)), "")
+        kind: Kind = next((kind for kind, pattern in _KINDS.items() if value.search(pattern)), "")
         words = (
             (name_case if kind == "address" else date_case)(value)
             if kind and not sheet.is_copy

@@ -34,7 +34,7 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
     label = label.drop_end("{happening}|{copula}|{article}|{contact_link}|{please}")
     if label.fullmatch("{count}|\\d\\d?") and run[0].kind == "date":  # "six Tuesdays"
         run[0], label = run[0]._replace(value_start=len(before) - len(label)), label[:0]
-    if after.match("{verb}|{pronoun} (?!{include})|{sentence_link}|{to} |{for} |{or} |{about} "):
+    if after.match("{verb}|{pronoun} (?!{include})|{sentence_link}|{to} |{for} |{or} |{of} "):
         return _read_purpose(clause, label, run, after, sheet)
     if _is_inside_phrase(clause, label, run, after, sheet, previous):
         return None
@@ -79,7 +79,9 @@ def _is_inside_phrase(
     )
     if all(unit.kind == "place" for unit in run) and (sheet.form in DATA_FORMS or is_wordy):
         return True
-    if "(" in label.mask.rpartition(")")[2] or (label and after.fullmatch(r"(?-i:[a-z]){1,20}en")):
+    if "(" in label.mask.rpartition(")")[2] or (
+        label and sheet.lexicon.lang == "de" and after.word_count == 1
+    ):
         return True  # inside brackets, or before a German verb
     if not label and len(run) == 1 and run[0].kind == "date" and 0 < after.word_count <= 2:
         is_vague = not any(map(str.isdigit, clause.raw))
@@ -138,6 +140,8 @@ def _read_purpose(
 
 
 def _note(clause: Text, label: Text, run: list[Unit], sheet: Sheet, previous: Row | None) -> None:
+    if label.match("{contact_label}") and [unit.kind for unit in run] == ["place", "contact"]:
+        label, run = clause[: run[0].end], run[1:]  # "call Beth at Valley Realty on 555-0100"
     whens = [unit for unit in run if unit.is_when]
     wheres = [unit for unit in run if unit.is_where]
     if label and run[0].kind != "contact":

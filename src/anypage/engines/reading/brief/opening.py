@@ -70,13 +70,18 @@ def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
     """ "Bake sale flyer for...", but not "Sign up by Friday"."""
     is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
     is_phrase = _is_descriptor(before) and not before.search("[,:;]|{DATE} |{for} |{concerning} ")
-    return is_phrase and (is_followed or is_plain)
+    is_masthead = name.fullmatch("(?-i:(?=[A-Z])){doubtful_kind}") and before.match("(?-i:The) ")
+    return is_phrase and (is_followed or is_plain) and not is_masthead
 
 
 def _is_afterthought(before: Text, name: Text, after: Text) -> bool:
     """ "... Birth announcement, soft blue"."""
     is_alone = not before.drop_start("{indefinite}") or is_design_only(before)
-    return is_alone and bool(after.match("$|,")) and not name.fullmatch("{doubtful_kind}|{section}")
+    return (
+        is_alone
+        and bool(after.match("$|,| {for} "))
+        and not name.fullmatch("{doubtful_kind}|{section}")
+    )
 
 
 def read_request(request: Request, sheet: Sheet) -> Text:
@@ -108,7 +113,7 @@ def _names_owner(descriptor: Text, request: Request) -> bool:
     """ "Joe's Diner menu". In other languages capitals prove nothing, or the name comes after."""
     is_name = descriptor.lexicon.lang == "en" and descriptor.fullmatch("{name}(?: {owned})?")
     is_proper = descriptor.word_count > 1 or request.asking or descriptor.search("'s$")
-    return bool(is_name and is_proper) and not request.rest.match("{for}")
+    return bool(is_name and is_proper) and not request.rest.match("{for}|(?=.* ){name}$")
 
 
 def _note_topic(descriptor: Text, name: Text, request: Request, sheet: Sheet) -> None:

@@ -22,13 +22,13 @@ _FIELDS: dict[str, tuple[str, ...]] = {
 
 def with_placeholders(outline: Outline, category: Category, lexicon: Lexicon) -> Outline:
     """`outline` with a placeholder in each of the category's slots that it leaves empty."""
-    head = {}
+    head: dict[str, str] = {}
     blocks = []
     for slot in category.slots:
         if slot.role in ("title", "brand", "kicker", "subtitle"):
             head[slot.role] = getattr(outline, slot.role) or f"[{slot.names[0]}]"
         else:
-            blocks.append(_block(slot.role, slot, lexicon))  # type: ignore[arg-type]
+            blocks.append(_block(slot.role, slot, lexicon))
     if category.form == "certificate":
         head["lead_in"] = lexicon.label("presented")
     return replace(outline, **head, blocks=tuple(blocks))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from anypage.engines.reading.brief.markdown import Line
+from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.opening import Request, find_request, read_request
 from anypage.engines.reading.brief.prose import LONGEST_SENTENCE, read_sentence
 from anypage.engines.reading.brief.sheet import Sheet
@@ -18,13 +18,14 @@ _SIGN_OFF = re.compile(r"(?<=[.!]) [-–—] ?([^\W\d][^.!?:@\d]{1,40})$")
 
 
 class Preamble(NamedTuple):
-    """The sentences of the asking line, and which of them asks. Empty if the brief is all content."""
+    """The sentences of the asking line, and which of them asks. Empty if all is content."""
 
     sentences: tuple[Text, ...] = ()
-    index: int = 0
+    asks_at: int = 0
     request: Request | None = None
     category: Category | None = None
     is_intention: bool = False  # it only says what the page should achieve
+    moods: tuple[str, ...] = ()  # that an intention names
     spent: str = ""  # words that were taken off the brief
 
 
@@ -76,7 +77,8 @@ def _intention(sentences: tuple[Text, ...]) -> Preamble | None:
     if any(sentence.search(facts) for sentence in sentences):
         return Preamble((opener.after, *sentences[1:]), category=category, spent=opener[0].raw)
     spent = " ".join(sentence.raw for sentence in sentences)
-    return Preamble(category=category, is_intention=True, spent=spent)
+    moods = tuple(hit[0].raw for sentence in sentences for hit in sentence.finditer("{mood}"))
+    return Preamble(category=category, is_intention=True, moods=moods, spent=spent)
 
 
 def _request(
@@ -109,14 +111,14 @@ def read_preamble(preamble: Preamble, sheet: Sheet, *, ends_brief: bool) -> None
     sentences = list(preamble.sentences)
     if preamble.request:
         rest = read_request(preamble.request, sheet)
-        earlier = [*sentences[: preamble.index], preamble.request.lead]
+        earlier = [*sentences[: preamble.asks_at], preamble.request.lead]
         introduces = any(sentence.match("(?:{greeting}[ ,!]*)?{hosting}") for sentence in earlier)
         if introduces and "topic" in sheet.head and rest.fullmatch("{for} (?:{word} ?){1,4}"):
             sheet.head["topic"] += f" {rest.raw}"  # "a planner for the twelve weeks"
             rest = rest[:0]
         if rest and preamble.spent.endswith("."):
             rest = sheet.mark(rest.raw + ".")
-        sentences[: preamble.index + 1] = [*earlier, rest] if introduces else [rest, *earlier]
+        sentences[: preamble.asks_at + 1] = [*earlier, rest] if introduces else [rest, *earlier]
     sentences = [sentence for sentence in sentences if sentence]
     for sentence in sentences:
         read_sentence(sentence, sheet, is_last=ends_brief and sentence is sentences[-1])

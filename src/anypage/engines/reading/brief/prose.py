@@ -35,6 +35,11 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     if len(sentence) > LONGEST_SENTENCE:
         sheet.remark(sentence.raw)
         return
+    is_theme = sheet.form == "invitation" and sentence.search("theme")  # guests need to know it
+    could_steer = is_last and not (sheet.describes_things or is_theme or sheet.awaits_subject)
+    if could_steer and is_parting_wish(sentence.drop_end("[.!]")):
+        sheet.asides.append(sentence.raw.removesuffix("."))
+        return
     if _read_assignments(sentence, sheet):
         return
     heading = sheet.heading
@@ -166,9 +171,6 @@ class _Sentence:
     def _is_aside(self, clause: Text, onward: Text) -> bool:
         if is_explicit_aside(clause) or (self.has_aside and could_be_aside(clause)):
             return True
-        is_parting = self.is_last and self.previous is None and not self.sheet.describes_things
-        if is_parting and is_parting_wish(clause):
-            return not (self.sheet.form == "invitation" and clause.search("theme$"))
         if (self.previous and self.previous.kind == "remark") or not could_be_aside(clause):
             return False
         if self.sheet.describes_things and not (self.is_last and self.previous is None):

@@ -16,9 +16,9 @@ from anypage.core.errors import InputError
 from anypage.core.outline import Figure, Outline
 from anypage.core.requests import MakeRequest
 from anypage.engines.reading.brief.conservation import conserve
-from anypage.engines.reading.brief.document import read_lines
 from anypage.engines.reading.brief.finishing import finish
-from anypage.engines.reading.brief.markdown import lines_of
+from anypage.engines.reading.brief.lines.markdown import lines_of
+from anypage.engines.reading.brief.lines.reader import read_lines
 from anypage.engines.reading.brief.placeholders import with_placeholders
 from anypage.engines.reading.brief.preamble import (
     Preamble,
@@ -26,7 +26,7 @@ from anypage.engines.reading.brief.preamble import (
     take_preamble,
     take_sign_off,
 )
-from anypage.engines.reading.brief.sheet import Sheet
+from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
 from anypage.engines.reading.brief.wording import person_case
 from anypage.engines.reading.category import guess_category, refine
 from anypage.engines.reading.entities import mark
@@ -37,6 +37,7 @@ from anypage.engines.reading.result import Reading, strings_of
 from anypage.resources.catalog.categories import Category, find_category
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
+_TOPICAL = ("poster", "sign")  # forms whose topic makes a title: "Bake sale"
 _LONGEST_QUOTE = 60  # characters of the user's words in a note
 
 
@@ -54,19 +55,30 @@ def read_brief(request: MakeRequest) -> Reading:
         sheet.set_head("brand", person_case(mark(sender, lexicon)))
     read_preamble(preamble, sheet, ends_brief=not lines)
     read_lines(lines, sheet)
-    is_bare = not sheet.rows and not sheet.is_copy and not sheet.head.keys() & {"title", "subtitle"}
-    wants_blanks = is_bare and (preamble.is_intention or preamble.request is not None)
-    if wants_blanks and "subject" not in sheet.head and sheet.form not in ("poster", "sign"):
-        sheet.cues.append(sheet.head.pop("topic", ""))
+    is_described = preamble.is_intention or preamble.request is not None
+    is_worded = (
+        sheet.is_copy or ("title" in sheet.head and sheet.form != "invoice") or "{{" in brief
+    )
+    if is_described and not sheet.rows and not sheet.is_titled and sheet.form not in _TOPICAL:
+        sheet.cues.append(sheet.head.pop("topic", ""))  # "Wedding" is no title
     outline = finish(sheet)
+    wants_blanks = is_described and not is_worded and _lacks_content(outline, sheet)
     if wants_blanks:
         outline = with_placeholders(outline, sheet.category, lexicon)
     outline = conserve(brief, outline, [*sheet.cues, *sheet.asides, *sheet.unmet], lexicon)
     outline = _with_pictures(outline, request)
-    look = complete_look(request.look, sheet.category, " . ".join(sheet.asides), lexicon)
+    look = complete_look(
+        request.look, sheet.category, " . ".join([*sheet.asides, *preamble.moods]), lexicon
+    )
     if look.category == "display ad" and look.canvas and look.canvas.width > 3 * look.canvas.height:
         look = replace(look, category="web banner")
     return Reading(outline, look, _notes(outline if wants_blanks else Outline(), sheet))
+
+
+def _lacks_content(outline: Outline, sheet: Sheet) -> bool:
+    """A name with a line under it is content; a title alone, or a mere description, is not."""
+    is_general = sheet.is_subject_generic or sheet.form in PRICED_FORMS
+    return not outline.blocks and (not outline.subtitle or (is_general and sheet.form != "card"))
 
 
 def _category(request: MakeRequest, preamble: Preamble, brief: str) -> Category:

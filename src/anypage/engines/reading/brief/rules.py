@@ -1,7 +1,8 @@
 """Applies the sentence patterns of words/*.toml. en.toml explains their groups."""
 
-import re
 from typing import cast, get_args
+
+from msgspec.structs import replace
 
 from anypage.core.outline import Item, Role
 from anypage.engines.reading.brief.sheet import Sheet, Slot
@@ -11,16 +12,17 @@ from anypage.engines.reading.brief.wording import (
     name_case,
     person_case,
     series,
-    unbracket,
     unquote,
 )
-from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Hit, Text
 
 _CLAUSE_END = "(?=[,;|·]| [-/] |$| {and} {new_clause})"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
+_JOB_THEN_NAME = (
+    "(?:{article} |{possessive} )?(<job>(?:{word} )??{job}) (<who>{name}|{word} {word})"
+)
 _BLANK_ROWS = 12  # of a table to write in
-_JOB = r"(?:(<title>.{1,50}?) (?:at|@) )?(<text>.+?)(?: \(?(<value>{dates})\)?)?"
+_JOB = r"(?:(?:(<title>.{1,50}?) )??{employed_by} )?(<text>.+?)(?:,? \(?(<value>{dates})\)?)?"
 
 
 def apply_rules(text: Text, sheet: Sheet) -> tuple[Text, Hit] | None:
@@ -75,7 +77,8 @@ def _follow(groups: dict[str, Text], sheet: Sheet) -> None:
     if each := groups.get(f"{role}_each"):
         _note_each(cast(Role, role), each, fields.get("text", ""), heading, sheet)
     elif role:
-        item = Item(**fields)  # type: ignore[arg-type]
+        points = (fields.pop("point"),) if "point" in fields else ()
+        item = replace(Item(points=points), **fields)
         sheet.add(cast(Role, role), item, heading=heading)
     elif "again" in groups and heading:
         sheet.heading = heading
@@ -109,8 +112,8 @@ def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
         else:
             item = Item(title=sheet.head["subtitle"], text=name_case(employer))
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
-    for job in series(groups["jobs"]) if groups.get("jobs") else ():
-        if hit := job.drop_start("{earlier}").fullmatch(_JOB):
+    for job in groups["jobs"].split(r"[,;](?! ?\(?{dates})| {and} ") if "jobs" in groups else ():
+        if hit := job.drop_start("{working} ").fullmatch(_JOB):
             item = Item(title=hit["title"].raw, text=name_case(hit["text"]), value=hit["value"].raw)
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
 
@@ -137,19 +140,14 @@ def _note_each(role: Role, members: Text, text: str, heading: str, sheet: Sheet)
 
 
 def _signers(members: Text) -> list[Item]:
-    """ "Ana Ruiz, Director and coach Tom Lee (U12)" as names with their positions."""
+    """ "Ana Ruiz, Director and coach Tom Lee" or "Ana Ruiz (Director)" as names with positions."""
     signers: list[Item] = []
-    # Marked afresh without brackets, since these hide the commas in them.
-    for part in mark(re.sub(r" ?\(([^()]*)\)", r", \1", members.raw), members.lexicon).split(
-        "[,;]| {and} "
-    ):
-        titled = part.fullmatch(
-            "(?:{article} |{possessive} )?(<job>(?:{word} )??{job}) (<who>{name}|{word} {word})"
-        )
-        if titled and not titled["who"].search("{job}|{name_joiner}"):
-            signers.append(Item(title=person_case(titled["who"]), text=titled["job"].raw))
+    for part in members.split(r"[,;]| {and} (?![^(]*\))"):
+        hit = part.fullmatch(r"(<who>.+?) \((<job>.+)\)") or part.fullmatch(_JOB_THEN_NAME)
+        if hit and (part.search(r"\)$") or not hit["who"].search("{job}|{name_joiner}")):
+            signers.append(Item(title=person_case(hit["who"]), text=hit["job"].raw))
         elif signers and not signers[-1].text and part.search("{job}"):
-            signers[-1] = Item(title=signers[-1].title, text=unbracket(part).raw)
+            signers[-1] = replace(signers[-1], text=part.raw)
         else:
             signers.append(Item(title=person_case(part)))
     return signers

@@ -8,13 +8,13 @@ from anypage.engines.reading.text import Text
 _LONGEST = 10  # words
 _OPENER = "(?:{about} ?|{hosting} |(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
 _STOP = (
-    "^{MONEY}|^{deal}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
-    "|(?:{sentence_link}|{pronoun}|{lineup}|{led_by}|{announcing}|saying|{for} ages) "
+    "^{MONEY}|^{deal}|^{lineup}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
+    "|(?:{sentence_link}|{pronoun}|{lineup}|{led_by}|{announcing}|{aiming}|saying|{for} ages) "
     "|{ask} (?:{article}|{indefinite}|it))"
 )
 #: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".
 SUBJECT_WITH_COMMA = (
-    "{about} (?:{possessive}|{article}|{indefinite}) (?:(?-i:[a-z])\\S* ){0,3}"
+    "(?:{about}|{hosting}) (?:{possessive}|{article}|{indefinite}) (?:(?-i:[a-z])\\S* ){0,3}"
     "(?:{owned}|{job}|{production}), {name}!*(?=$|,| {on} | {at} | {for} )"
     "|{hosting} [^,]{1,50}, {word} {and} (?:{word} ){1,2}(?:{on} |{at} )[^,]*"
 )
@@ -23,6 +23,7 @@ _KIND_AND_NAME = (
     "(<name>(?!{minor} (?-i:[a-z])|{occasion}$|{owned}$).+)",
     "(<kind>.{0,60}?) ?{called} (<name>.+)",
     "(<kind>.{0,60}?) ?(<name>{QUOTED})",
+    "(<kind>.{0,30}(?-i:(?=[a-z])){production}) {of} (<name>{name})",
     "(<kind>[^,]{1,40}), (<name>{name}!*)",
 )
 # Capitals tell a name from its kind, except in German.
@@ -33,7 +34,8 @@ _DETERMINER = (
 )
 _OWNER_AND_MATTER = (
     "(?:{article} )?(<owner>{name}) {concerning} (<matter>.+)",
-    "(<matter>.+?) (?:{for}|{at}|from) (?:{article} )?(?=.*(?:{organisation}|{venue})$)(<owner>{name})",
+    "(<matter>.+?) (?:{for}|{at}|from) (?:{article} )?"
+    "(?=.*(?:{organisation}|{venue})$)(<owner>{name})",
 )
 
 

@@ -7,7 +7,7 @@ from anypage.engines.reading.text import Hit, Text
 UnitKind = Literal["date", "time", "place", "address", "contact"]
 
 _PLACE = (
-    r"(?:{at}|{in}) ?(?<!\w)(?:"
+    r"(?:{at}|{in}|on(?= the (?-i:[a-z]))) ?(?<!\w)(?:"
     r"(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
     r"|(<near>{near} (?:{venue_phrase}|(?:{article} )?{name}))"

@@ -133,7 +133,7 @@ class _Search:
                 self._continue(number, pattern, record)
 
     def _starts(self, at: int, heading: str) -> Iterator[tuple[bool, _Step, float, bool]]:
-        """The ways to begin a block at `at`: directly, or with the text before it as its heading."""
+        """The ways to begin a block at `at`: directly, or headed by the text before it."""
         for headed, step in self.closed[at].items():
             yield headed, step, step.score, False
         if at and heading in self.fits[at - 1]:

@@ -1,10 +1,8 @@
-"""Finds the shape of a whole brief: its request, its title, its headings, its closing words."""
+"""Finds the shape of a whole brief: its title, its headings, its closing words."""
 
-from anypage.core.outline import Item
-from anypage.engines.reading.brief import rows
 from anypage.engines.reading.brief.asides import is_aside_sentence
-from anypage.engines.reading.brief.markdown import Line
-from anypage.engines.reading.brief.sections import Section
+from anypage.engines.reading.brief.lines import rows
+from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
 from anypage.engines.reading.category import mentions
 from anypage.engines.reading.text import Text
@@ -14,7 +12,7 @@ _LONGEST_TITLE = 12
 _SAMPLE_CHARS = 200  # of a line, enough to tell its kind
 
 
-def _is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
+def is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
     """Whether the lines are the page's own text, and not a description of it."""
     if any(line.kind in ("heading", "table") for line in lines):
         return True
@@ -29,36 +27,11 @@ def _is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
     return typed <= len(texts) * 0.4 and (len(texts) >= 5 or texts[0].word_count <= 6)
 
 
-def read_lines(lines: list[Line], sheet: Sheet) -> None:
-    """Note the title, and each section under its heading."""
-    sheet.is_copy = _is_finished_copy(lines, sheet)
-    if sheet.is_copy:
-        sheet.awaits_subject = False
-        lines = _without_title(_without_closing_aside(lines, sheet), sheet)
-    if sheet.form == "letter":
-        lines, closing = _split_closing(lines, sheet)
-    else:
-        closing = []
-    _promote_headings(lines, sheet)
-    sections = _sections(lines, sheet)
-    for heading, body in sections:
-        sheet.open_section(heading)
-        if heading and not body:
-            sheet.open_section("")
-            sheet.add("paragraph", Item(title=heading))
-        Section(body, sheet, ends_brief=body is sections[-1][1]).read()
-    sheet.open_section("")
-    if closing:
-        sheet.add("paragraph", Item(text=closing[0].text))
-        position = ", ".join(line.text for line in closing[2:])
-        sheet.add("signatures", Item(title=closing[1].text, text=position))
-
-
 def _text(line: Line, sheet: Sheet) -> Text:
     return sheet.mark(line.text[:_SAMPLE_CHARS])
 
 
-def _without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
+def without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Pasted copy may end with a word to the designer."""
     if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > _SAMPLE_CHARS:
         return lines
@@ -74,40 +47,52 @@ def _without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
     return lines
 
 
-def _without_title(lines: list[Line], sheet: Sheet) -> list[Line]:
+def without_title(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Note the top heading, or else the first line, and the short lines around it."""
     worded = [line for line in lines if line.text or line.cells]
-    levels = [line.level for line in lines if line.kind == "heading"]
-    top = next(
-        (line for line in worded[:4] if line.kind == "heading" and line.level == min(levels)), None
-    )
-    if (
-        top
-        and (top.level == 1 or levels.count(top.level) == 1)
-        and not _text(top, sheet).fullmatch("{section}")
-    ):
-        sheet.set_head("title", top.text)
-    elif worded and not sheet.is_titled and _is_headline(top := worded[0], sheet):
-        if sheet.form == "letter":
-            sheet.set_head("brand", top.text)
-        elif _is_kind(top) and len(worded) > 1 and _is_headline(worded[1], sheet):
-            sheet.set_head("topic", top.text)
-            top.text = ""
-            sheet.set_head("subject", (top := worded[1]).text)
-        else:
-            sheet.set_head("subject", top.text)
-    else:
+    top = _take_top_heading(worded, sheet) or _take_first_line(worded, sheet)
+    if top is None:
         return lines
-    index = worded.index(top)
-    if index == 1 and worded[0].text and _is_headline(worded[0], sheet):
-        sheet.set_head("kicker", worded[0].text)
-        worded[0].text = ""
+    index = next(index for index, line in enumerate(worded) if line is top)
+    if index == 1 and _is_headline(worded[0], sheet):
+        sheet.set_head("kicker", _take_text(worded[0]))
     below = worded[index + 1 : index + 3]
     if below and sheet.form != "letter" and _is_subtitle(below, sheet):
-        sheet.set_head("subtitle", below[0].text)
-        below[0].text, below[0].kind = "", "plain"
-    top.text, top.kind = "", "plain"
+        sheet.set_head("subtitle", _take_text(below[0]))
     return [line for line in lines if line.text or line.cells or line.images]
+
+
+def _take_text(line: Line) -> str:
+    """Empty a line of its words. Its pictures stay."""
+    words, line.text, line.kind = line.text, "", "plain"
+    return words
+
+
+def _take_top_heading(lines: list[Line], sheet: Sheet) -> Line | None:
+    levels = [line.level for line in lines if line.kind == "heading"]
+    for line in lines[:4]:
+        if line.kind == "heading" and line.level == min(levels):
+            is_single = line.level == 1 or levels.count(line.level) == 1
+            is_sole_top = line.level == 1 and levels.count(1) == 1
+            if not is_single or (_text(line, sheet).fullmatch("{section}") and not is_sole_top):
+                return None
+            sheet.set_head("title", _take_text(line))
+            return line
+    return None
+
+
+def _take_first_line(lines: list[Line], sheet: Sheet) -> Line | None:
+    if not lines or sheet.is_titled or not _is_headline(lines[0], sheet):
+        return None
+    top = lines[0]
+    if _is_kind(top) and len(lines) > 1 and _is_headline(lines[1], sheet):
+        sheet.set_head("topic", _take_text(top))
+        top = lines[1]
+    if kind := _text(top, sheet).match("({occasion}): (?=\\S)"):  # "Workshop: Sourdough"
+        sheet.set_head("kicker", kind[1].raw)
+        top.text = top.text[kind.found.end() :]
+    sheet.set_head("brand" if sheet.form == "letter" else "subject", _take_text(top))
+    return top
 
 
 def _is_kind(line: Line) -> bool:
@@ -116,7 +101,12 @@ def _is_kind(line: Line) -> bool:
 
 def _is_headline(line: Line, sheet: Sheet) -> bool:
     text = _text(line, sheet)
-    if line.kind not in ("plain", "heading") or not 0 < text.word_count <= _LONGEST_TITLE:
+    if (
+        text.search(r"\w,\w.*\w,\w")
+        or "\t" in line.text
+        or line.kind not in ("plain", "heading")
+        or not 0 < text.word_count <= _LONGEST_TITLE
+    ):
         return False
     if (
         sheet.form in PRICED_FORMS
@@ -140,6 +130,8 @@ def _is_subtitle(below: list[Line], sheet: Sheet) -> bool:
         or text.search(r"{entity}|:|^{section}$|\.{3}|__|\t|\|")
     ):
         return False
+    if len(below) > 1 and _text(below[1], sheet).fullmatch("{MONEY}|{number}"):
+        return False  # a dish above its price
     is_wrapped = (
         len(below) > 1
         and not below[1].follows_gap
@@ -186,7 +178,7 @@ def _heads(line: Line, below: list[Line], sheet: Sheet) -> bool:
         )
     if sheet.awaits_subject:
         return False
-    has_rows = below[0].kind in ("bullet", "number", "task", "table") or (
+    has_rows = (below[0].is_listed or below[0].kind == "table") or (
         sheet.form in PRICED_FORMS and rows.priced_row(following, allow_bare=True) is not None
     )
     is_shouted = line.text.isupper() and not below[0].text.isupper()
@@ -195,8 +187,9 @@ def _heads(line: Line, below: list[Line], sheet: Sheet) -> bool:
     return (is_shouted and (has_rows or is_set_off)) or (has_rows and is_set_off) or is_over_prose
 
 
-def _sections(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]:
+def sections_of(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]:
     """Lines by heading. A minor heading stays in its section when only prose follows it."""
+    _promote_headings(lines, sheet)
     sections: list[tuple[str, list[Line]]] = [("", [])]
     major = min((line.level for line in lines if line.kind == "heading" and line.level), default=0)
     for index, line in enumerate(lines):
@@ -231,16 +224,16 @@ def _leaves_section(line: Line, above: Line, sheet: Sheet) -> bool:
     """Whether a line after a list is back at the top level: an address under the last dish."""
     if line.kind != "plain" or sheet.form == "resume":
         return False
-    is_after_list = above.kind in ("bullet", "number", "task", "table") and line.level == 0
+    is_after_list = (above.is_listed or above.kind == "table") and line.level == 0
     is_footer = _text(line, sheet).search("{contact}|{ADDRESS}") and not _text(above, sheet).search(
         "{contact}"
     )
     return is_after_list or bool(is_footer and (line.follows_gap or sheet.form in PRICED_FORMS))
 
 
-def _split_closing(lines: list[Line], sheet: Sheet) -> tuple[list[Line], list[Line]]:
+def split_closing(lines: list[Line], sheet: Sheet) -> tuple[list[Line], list[Line]]:
     """A letter's "Sincerely," with the name and position below it."""
-    for index in range(max(0, len(lines) - 5), len(lines) - 1):
+    for index in range(max(0, len(lines) - 5), len(lines) - 1) if sheet.form == "letter" else ():
         if _text(lines[index], sheet).fullmatch("{closing}[,.]?"):
             return lines[:index], lines[index:]
     return lines, []

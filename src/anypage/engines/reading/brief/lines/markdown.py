@@ -18,6 +18,7 @@ LineKind = Literal["plain", "heading", "bullet", "number", "task", "quote", "cod
 _FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
 _TYPED_BULLET = re.compile(r"(?:[•·▪◦‣●○■►➤→✓✔・]|[–—] |-(?=[^\W\d]))\s*")
 _BOX = re.compile(r"(?:\[([ xX]?)\]|[☐□]|([☑☒]))\s+")
+_FRONT_MATTER = re.compile(r"\A---\r?\n((?:\w{1,30}: .*\n){1,20})---")
 _GLUE = "\ue100"  # stands for a space in a {{field}}, which a link's destination may not hold
 
 
@@ -34,13 +35,19 @@ class Line:
     images: list[tuple[str, str, str]] = field(default_factory=list)  # source, alt, caption
     cells: list[tuple[str, ...]] = field(default_factory=list)
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is an item of a list."""
+        return self.kind in ("bullet", "number", "task")
+
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # Pasted text is indented for many reasons, and angle brackets in it are text.
-    parser = MarkdownIt("js-default").disable("code")
+    # Pasted text is indented for many reasons, and angle brackets in it are text. A struck-out
+    # price keeps its tildes, or it would read as the price.
+    parser = MarkdownIt("js-default").disable(["code", "strikethrough"])
     parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
 
@@ -57,6 +64,7 @@ def lines_of(brief: str) -> list[Line]:
     """The brief's lines, without Markdown's own marks."""
     limits.enforce(len(brief), limits.MAX_TEXT_CHARS, "characters in the brief", "shorten it")
     source = _FIELD.sub(lambda found: found[0].replace(" ", _GLUE), brief)
+    source = _FRONT_MATTER.sub(r"\1\n", source)
     return list(_Walk(re.split(r"\r\n?|\n", source)).lines(_parser().parse(source)))
 
 
@@ -102,7 +110,7 @@ class _Walk:
         lines = _inline(token)
         held: Line | None = None
         for number, line in enumerate(lines, first):
-            line.follows_gap = number == first and not self.source[first - 1].strip()
+            line.follows_gap = number == first and not self.source[first - 1].strip(" \t-*_")
             is_indented = self.source[min(number, len(self.source) - 1)][:1].isspace()
             if opener and opener.type == "heading_open" and (line is lines[-1]):
                 line.kind, line.level = "heading", int(opener.tag[1])

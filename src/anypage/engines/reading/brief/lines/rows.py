@@ -5,11 +5,15 @@ import re
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
 from anypage.engines.reading.brief.wording import unbracket
-from anypage.engines.reading.text import Text
+from anypage.engines.reading.text import Hit, Text
 
 _LEADER = r"(?: ?[.…_·-]){3,} ?|…+| ?[:|=] | [-/] |, "
 _DASH = r" - | -- | \| | · |: "
-_WHEN = r"(?:{DATE},? )?{TIME}|{DATE}|{PERIOD}|{year}|{ordinal_unit} \d{1,2}|\d\d?․\d\d(?:{until}\d\d?․\d\d)?"
+_WHEN = (
+    r"(?:{DATE},? )?{TIME}|{DATE}|{PERIOD}|{year}|{ordinal_unit} \d{1,2}"
+    r"|\d\d?․\d\d(?:{until}\d\d?․\d\d)?"
+)
+_LONGEST_NAME = 9  # words
 _TAG = r"\(((?:{diet}[‚/ ]*){1,4})\)"
 
 
@@ -29,41 +33,36 @@ def title_and_text(line: Text, bold: str = "") -> tuple[str, str]:
 
 def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item | None:
     """ "Dish - description .... $12", "Dish $12 description" or "$12 Dish"."""
-    prices = list(line.finditer(rf"\(({PRICE})\)|({PRICE}(?:,? {{MONEY}}){{0,3}})"))
-    if not prices:
-        leader = rf"(?:[.…_]{{3}}|…) ?({BARE_PRICE}|{{free}})()$"
-        bare = rf"({BARE_PRICE}|(?<=[ .:]){{free}})()(?=$| - |(?<=[․‚]\d\d) )"
-        prices = list(line.finditer(bare if allow_bare else leader))[-1:]
-        if (
-            len(list(line.finditer(rf"{BARE_PRICE}(?:,| {{and}} |(?<=[․‚]\d\d) \w)")))
-            and len(list(line.finditer(rf"{BARE_PRICE}(?! ?{{unit}})"))) > 1
-        ):
-            return None
-    if len(prices) != 1 or prices[0].before.search(rf"{BARE_PRICE},") or line.search("{deal}"):
+    hit = _only_price(line, allow_bare)
+    if hit is None:
         return None
-    hit = prices[0]
-    price = (hit[1] or hit[2]).raw
-    name = (
-        hit.before.drop_end(rf"{_LEADER}|[.…_]+|(?<= ){{price_link}}").drop_end(r"[.…_ ]+").trim()
-    )
-    after = hit.after.drop_start(r"[.…_]+")
+    name = hit.before.drop_end(rf"{_LEADER}|[.…_]+|(?<= ){{price_link}}").drop_end("[.…_ ]+").trim()
+    after = hit.after.drop_start("[.…_]+")
     if not name:
         name, after = after.drop_start("{for} "), after[:0]
-    if (
-        not name
-        or name.search("{DATE}.*{TIME}|{ADDRESS}")
-        or name.match("(?:{seat_label}|{not_priced})$")
-    ):
+    if not name or name.search("{DATE}.*{TIME}|{ADDRESS}|^(?:{seat_label}|{not_priced})$"):
         return None
     note = ""
     if tag := after.fullmatch(_TAG):
         note, after = tag[1].raw, after[:0]
     elif tag := name.search(f"{_TAG}$"):
         note, name = tag[1].raw, tag.before
-    title, text = (name.raw, "") if after else _dish(name, bold)
-    if len(title.split()) > 9:
+    title, text = (name.raw, unbracket(after).raw) if after else _dish(name, bold)
+    item = Item(title=title, text=text, value=unbracket(hit[0]).raw, note=note)
+    return item if len(title.split()) <= _LONGEST_NAME else None
+
+
+def _only_price(line: Text, allow_bare: bool) -> Hit | None:
+    """The line's price, unless it has several or is about a deal."""
+    hits = list(line.finditer(rf"\({PRICE}\)|{PRICE}(?:,? {{MONEY}}){{0,3}}"))
+    if not hits:
+        ending = r"(?=$| - |(?<=[․‚]\d\d) )" if allow_bare else "$"
+        start = "(?<=[ .:…_])" if allow_bare else r"(?:(?<=[.…_]{2} )|(?<=[.…_]{2})|(?<=… ))"
+        hits = list(line.finditer(rf"{start}(?:{BARE_PRICE}|{{free}}){ending}"))[-1:]
+    if len(hits) != 1 or line.search("{deal}"):
         return None
-    return Item(title=title, text=text or unbracket(after).raw, value=price, note=note)
+    has_another = hits[0].before.search(rf"{BARE_PRICE}(?:,| {{and}} |(?<=[․‚]\d\d) (?!{{unit}}))")
+    return None if has_another else hits[0]
 
 
 def _dish(name: Text, bold: str) -> tuple[str, str]:

@@ -1,0 +1,77 @@
+"""Reads the lines that have no shape of their own: a request's sentences, or finished copy."""
+
+from dataclasses import replace
+
+from anypage.core.outline import Item
+from anypage.engines.reading.brief.labelled import LABELLED
+from anypage.engines.reading.brief.lines.section import LONGEST_ROW, Section
+from anypage.engines.reading.brief.prose import read_sentence
+from anypage.engines.reading.brief.sheet import Sheet
+from anypage.engines.reading.text import Text
+
+_WRAPPED = 55  # a line this long may have been broken by an editor
+
+
+def read_paragraph(section: Section, at: int) -> int:
+    """Take a request's line apart; print finished copy as it stands, unless it is all facts."""
+    sheet, text = section.sheet, section.texts[at]
+    if not sheet.is_copy:
+        sentences = text.sentences()
+        is_last_line = section.ends_brief and at == len(section.lines) - 1
+        for sentence in sentences:
+            read_sentence(sentence, sheet, is_last=is_last_line and sentence is sentences[-1])
+        return 1
+    if _read_unmarked_item(text, section) or _read_pure_facts(text, sheet):
+        return 1
+    span = section.span(at, lambda index: index == at or _is_wrapped(section, index))
+    sheet.remark(section.joined(span))
+    return len(span)
+
+
+def _is_wrapped(section: Section, at: int) -> bool:
+    line, above = section.lines[at], section.texts[at - 1]
+    if line.kind != "plain" or line.follows_gap or len(above) < _WRAPPED:
+        return False
+    is_open = above.mask[-1] not in ".!?:" or line.text[:1].islower()
+    return is_open and not section.texts[at].match(LABELLED)
+
+
+def _read_unmarked_item(text: Text, section: Section) -> bool:
+    """Under "Ingredients" or "Skills", lines are items even without bullets."""
+    heading, sheet = section.heading, section.sheet
+    if heading.fullmatch("{tags_heading}") and ":" not in text.mask:
+        tags = text.split("{separator}")
+        if any(tag.word_count > 5 for tag in tags):
+            return False
+        for tag in tags:
+            sheet.add("tags", Item(text=tag.raw))
+    elif heading.fullmatch("{steps_heading}"):
+        sheet.add("steps", Item(text=text.raw))
+    elif heading.fullmatch("{list_heading}") and text.word_count <= 12:
+        sheet.add("list", Item(text=text.raw))
+    else:
+        return False
+    return True
+
+
+def _read_pure_facts(text: Text, sheet: Sheet) -> bool:
+    """Read a line on a trial sheet, and keep the result if no prose is left over."""
+    is_labelled = len(text) < LONGEST_ROW and text.match(LABELLED)
+    is_terse = len(text) < LONGEST_ROW and not text.search("{verb} |{pronoun} ")
+    if not (is_labelled or (is_terse and text.search(r"{entity}|\d"))):
+        return False
+    trial = replace(sheet, head=dict(sheet.head), rows=[], asides=[], cues=[], unmet=[])
+    for sentence in [text] if is_labelled else text.sentences():
+        read_sentence(sentence, trial)
+    remarks = [row for row in trial.rows if row.kind == "remark"]
+    is_strip = text.search(" [|·•/] ") and len(remarks) < len(trial.rows)
+    if remarks and not is_strip:
+        return False
+    if any(row.role == "contacts" for row in trial.rows):
+        for row in remarks:  # the town in "ana@example.com | Lisbon"
+            row.role, row.kind, row.item = "contacts", "", Item(value=row.item.text)
+    sheet.head = trial.head
+    sheet.rows += trial.rows
+    sheet.asides += trial.asides
+    sheet.cues += trial.cues
+    return True

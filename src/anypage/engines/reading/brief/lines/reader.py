@@ -1,0 +1,64 @@
+"""Reads all the lines of a brief: the title, then each section, line by line."""
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Figure, Item
+from anypage.engines.reading.brief.lines import document, items, runs
+from anypage.engines.reading.brief.lines.career import read_career
+from anypage.engines.reading.brief.lines.markdown import Line
+from anypage.engines.reading.brief.lines.paragraphs import read_paragraph
+from anypage.engines.reading.brief.lines.section import Section
+from anypage.engines.reading.brief.sheet import Row, Sheet
+
+#: The first to take a line has it. The last takes any.
+_READERS = (
+    runs.read_table,
+    read_career,
+    runs.read_quote,
+    items.read_subsection,
+    runs.read_schedule,
+    runs.read_numbers,
+    items.read_row,
+    items.read_listed,
+    read_paragraph,
+)
+
+
+def read_lines(lines: list[Line], sheet: Sheet) -> None:
+    """Note everything in the lines."""
+    sheet.is_copy = document.is_finished_copy(lines, sheet)
+    if sheet.is_copy:
+        sheet.awaits_subject = False
+        lines = document.without_title(document.without_closing_aside(lines, sheet), sheet)
+    lines, closing = document.split_closing(lines, sheet)
+    sections = document.sections_of(lines, sheet)
+    for heading, body in sections:
+        sheet.open_section(heading if body else "")
+        if heading and not body:
+            sheet.add("paragraph", Item(title=heading))
+        _read_section(Section(body, sheet, ends_brief=body is sections[-1][1]))
+    sheet.open_section("")
+    if closing:
+        sheet.add("paragraph", Item(text=closing[0].text))
+        position = ", ".join(line.text for line in closing[2:])
+        sheet.add("signatures", Item(title=closing[1].text, text=position))
+
+
+def _read_section(section: Section) -> None:
+    at, sheet = 0, section.sheet
+    while at < len(section.lines):
+        first_row = len(sheet.rows)
+        taken = next(filter(None, (read(section, at) for read in _READERS)))
+        _place_pictures(section.lines[at : at + taken], sheet.rows[first_row:], sheet)
+        at += taken
+
+
+def _place_pictures(lines: list[Line], made: list[Row], sheet: Sheet) -> None:
+    """A picture among the lines of one dish, card or step belongs to it; any other to the page."""
+    owner = made[0] if len(made) == 1 and made[0].role in ("priced", "cards", "steps") else None
+    for source, alt, caption in (image for line in lines for image in line.images):
+        if owner and not owner.item.image and not caption:
+            owner.item = replace(owner.item, image=source)
+        else:
+            is_logo = "logo" in f"{alt} {source}".lower()
+            sheet.figures.append(Figure(source, alt, caption, "logo" if is_logo else "auto"))
