@@ -39,7 +39,7 @@ def test_the_same_seed_gives_the_same_page_and_another_seed_another():
 
 
 def test_variants_differ_in_structure_and_are_all_finished():
-    drafts = design(FLYER, {}, replace(LOOK, variants=4))
+    drafts = design(FLYER, {}, replace(LOOK, styles=("bold",), variants=4))
     assert len({draft.provenance["skeleton"] for draft in drafts}) == 4
     assert not any(map(inspect, measure([draft.document for draft in drafts])))
     drawings = [asset for draft in drafts for asset in draft.document.assets.values()]
@@ -157,3 +157,15 @@ def test_more_than_any_page_holds_is_refused_with_a_number_of_pages():
 def test_an_outline_that_cannot_be_set_is_bad_input(outline, message):
     with pytest.raises(InputError, match=message):
         designed(outline)
+
+
+def test_a_style_in_capitals_leaves_passwords_and_addresses_in_their_own_case():
+    values = {"Password": "opensesame", "Ask": "Help@example.com", "Where": "Harbour Park"}
+    facts = Block("facts", items=tuple(Item(label, value=v) for label, v in values.items()))
+    layout = measure(
+        [designed(Outline("Wifi", blocks=(facts,)), styles=("bold",))], styles=["text-transform"]
+    )[0]
+    cases = [
+        layout.nodes[text_named(layout, v).node].style["text-transform"] for v in values.values()
+    ]
+    assert cases == ["none", "none", "uppercase"]

@@ -125,20 +125,27 @@ def _parted(block: Block) -> Iterator[Block]:
 
 
 def _merged(blocks: list[Block]) -> list[Block]:
-    """Neighbouring offers as one block, so that they are set as a pair and not as rivals."""
+    """Blocks after their neighbours are considered: some join, and figures stand by a chart."""
     merged: list[Block] = []
     for block in blocks:
-        last = merged[-1] if merged else None
-        if (
-            last
-            and last.role == block.role == "offer"
-            and last.place == block.place
-            and not block.heading
-        ):
+        last = merged[-1] if merged else Block("note")
+        roles, follows = (last.role, block.role), last.place == block.place and not block.heading
+        if follows and roles == ("offer", "offer"):  # a pair, and not rivals
             merged[-1] = replace(last, items=last.items + block.items)
+        elif follows and roles == ("facts", "paragraph") and _is_one_more_fact(last, block):
+            merged[-1] = replace(last, items=(*last.items, Item(value=block.items[0].text)))
+        elif roles == ("chart", "figures") and block.place == "body" and len(block.items) < 5:
+            merged.append(replace(block, place="aside"))
         else:
             merged.append(block)
     return merged
+
+
+def _is_one_more_fact(facts: Block, paragraph: Block) -> bool:
+    """Whether a paragraph is only a word or two after a short row of unlabelled facts."""
+    text = paragraph.items[0].text if paragraph.items else ""
+    plain = not any(item.label or item.text for item in facts.items) and len(facts.items) < 4
+    return plain and paragraph.items == (Item(text=text),) and len(text) < 17
 
 
 def _promoted(item: Item, role: str) -> Item:

@@ -86,8 +86,7 @@ def ems_of(text: str) -> float:
 def _divides(block: Block, treatment: Treatment) -> bool:
     """Whether a block's items may run down more than one column."""
     if block.role == "paragraph":
-        one_story = treatment.name == "feature" and any(item.title for item in block.items[1:])
-        return len(block.items) > 1 and treatment.name != "lead" and not one_story
+        return len(block.items) > 1 and treatment.name != "lead"
     in_order = treatment.shape == "slots" or block.role in ("entries", "chart", "note")
     return len(block.items) >= (14 if in_order else 4)
 
@@ -97,8 +96,11 @@ def _item_least(block: Block, treatment: Treatment) -> float:
         return max(2.5, sum(map(_fact_width, block.items)) / max(1, len(block.items)))
     if treatment.abreast:
         return max([treatment.least, *(_item_width(item, treatment) for item in block.items)])
+    if block.role == "chart":
+        return treatment.least
     longest = max(map(ems_of, strings_of(block))) * treatment.size
-    return min(treatment.least, max(0.65 * treatment.least, longest + 3))
+    word = max((ems_of(w) for text in strings_of(block) for w in text.split()), default=0)
+    return max(min(word + 2, 22), min(treatment.least, max(0.65 * treatment.least, longest + 3)))
 
 
 def _fact_width(item: Item) -> float:

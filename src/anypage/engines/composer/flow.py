@@ -33,7 +33,7 @@ def body(page: Page, spot: Spot) -> list[str]:
 def spread(page: Page, spot: Spot) -> list[str]:
     """As `body`, with blocks meant for the side in a column of their own if there is room."""
     places = {block.place for block in page.blocks}
-    if spot.width < 42 * page.unit or page.plan.columns < 2 or not places >= {"aside", "body"}:
+    if spot.width < 38 * page.unit or page.plan.columns < 2 or not places >= {"aside", "body"}:
         return body(page, spot)
     main, side = columns_of(page, spot)
     aside = page.take(lambda block: block.place == "aside")
@@ -100,7 +100,9 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
         page.set_size(".footer", page.unit * (1.15 if page.form.display else 0.95))
         words = stack(page, rest, Spot(max(1, spot.width - 9 * page.unit), spot.surface))
         code = stack(page, codes, Spot(7 * page.unit, spot.surface, centred=True))
-        return div(f"footer coded row {classes}", div("words", *words), *code)
+        return div(
+            f"footer coded row {'lone ' * spot.centred}{classes}", div("words", *words), *code
+        )
     if not content:
         return ""
     fitting = spot.width / blocks.line_length(page, content)

@@ -38,7 +38,9 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
     )
     if alongside and marks:
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
-    most = max(page.job.side * page.form.title * emphasis * page.scale**0.8, 1.7 * page.unit)
+    # On a crowded poster, the title gives way before the details do.
+    growth = page.scale ** (1.3 if page.form.display and page.scale < 1 else 0.8)
+    most = max(page.job.side * page.form.title * emphasis * growth, 1.7 * page.unit)
     height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
     if page.form.award and outline.kicker.strip():
         kicker, title = _award(page, spot, most, height)

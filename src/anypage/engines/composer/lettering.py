@@ -47,17 +47,18 @@ def line_widths(text: str, face: Typeface) -> tuple[float, ...]:
         for found in _WORD.finditer(text)
     ]
     counts = range(1, min(len(words), _MAX_LINES) + 1)
-    return tuple(max(0.1, _narrowest(words, count)) for count in counts) or (0.1,)
+    return tuple(max(0.1, narrowest(words, count)) for count in counts) or (0.1,)
 
 
 def balanced(widths: Sequence[float], room: float) -> list[range]:
     """Which of some widths share each line, in the fewest and most even lines of `room`."""
     return (
-        _broken(widths, min(room, _narrowest(widths, len(_broken(widths, room))))) if widths else []
+        _broken(widths, min(room, narrowest(widths, len(_broken(widths, room))))) if widths else []
     )
 
 
-def _narrowest(widths: Sequence[float], count: int) -> float:
+def narrowest(widths: Sequence[float], count: int) -> float:
+    """The least room in which some widths, in order, take at most `count` lines."""
     low, high = max(widths), sum(widths) + 1e-6
     for _ in range(10 * (count > 1)):
         middle = (low + high) / 2

@@ -49,7 +49,7 @@ def px(length: float) -> str:
 
 
 def _tidy(classes: str) -> str:
-    return " ".join(classes.split())
+    return " ".join(dict.fromkeys(classes.split()))
 
 
 def _style(style: str) -> str:

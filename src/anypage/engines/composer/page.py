@@ -24,7 +24,10 @@ from anypage.resources.catalog.forms import Form
 #: Where photos after the first go. With "badge", one of them stands in as a logo does.
 Extras = Literal["collage", "gallery", "badge"]
 _PLACEHOLDER = re.compile(r"\[[^\[\]\d][^\[\]]+\]")
-_ADDRESS = re.compile(r"\w@\w|://|\w\.[a-z]{2,}\b|\{\{")
+# Capitals would change the meaning of an address, a handle, a code, a field or a unit.
+_CASE_MATTERS = re.compile(
+    r"[@#_]\w|://|\w\.[a-z]{2,}\b|\{\{|[a-z][A-Z\d]|\d[a-z]{4}|\d ?[mkµ]?[glm]\b"
+)
 _LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
 
 
@@ -116,7 +119,8 @@ class Page:
         self.drawings: dict[str, Drawing] = {}
         self.sizes: dict[str, float] = {}
         self.lengths: dict[str, float] = {
-            "time": 0
+            "time": 0,
+            "plate": 6 * self.unit,
         }  # constants for the style sheet that parts work out
         self.treatments: dict[str, str] = {}
 
@@ -163,7 +167,7 @@ class Page:
             attributes += ' dir="ltr"'
         marks = (
             ("placeholder", self.job.decorate and _PLACEHOLDER.search(text)),
-            ("verbatim", _ADDRESS.search(text)),
+            ("verbatim", _CASE_MATTERS.search(text)),
             ("unbroken", _LONG_WORD.search(text)),
             ("lines", "\n" in text.strip()),
         )

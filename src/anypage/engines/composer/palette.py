@@ -82,6 +82,8 @@ def on_light_paper(palette: Palette) -> Palette:
     paper, dark = mix(palette.ink, WHITE, 0.6), palette.paper
     if chroma(dark) > 0.4:
         return palette._replace(paper=paper, ink=palette.deep, accent=dark, accent_2=palette.accent)
+    if _muddies(palette.accent):
+        return palette._replace(paper=paper, ink=dark, deep=dark)
     accent = readable(palette.accent, dark, paper)
     return Palette(paper, dark, accent, palette.accent, palette.accent_2, dark)
 
@@ -151,36 +153,42 @@ def _wash(paper: RGB, color: RGB) -> float:
     return min(0.5, 26 / max(1.0, math.dist(paper, color)))
 
 
+def _muddies(color: RGB) -> bool:
+    """Whether it is a bright yellow or lime, which turns to mud when darkened."""
+    return chroma(color) > 0.6 and luminance(color) > 0.5
+
+
 def _tones(ground: RGB, palette: Palette) -> Tones:
-    dark = is_dark(ground)
-    extreme = WHITE if dark else BLACK
+    extreme = WHITE if is_dark(ground) else BLACK
     own = min(palette.ink, palette.paper, key=lambda color: contrast(color, extreme))
     text = readable(own, extreme, ground)
+    fill = _fill(ground, text, palette)
+    soft, mark = mix(text, ground, 0.26), _mark(ground, fill, palette) or text
+    soft, mark = (readable(color, extreme, ground, fill) for color in (soft, mark))
+    return Tones(ground, text, soft, mark, mix(ground, text, 0.22), fill)
+
+
+def _fill(ground: RGB, text: RGB, palette: Palette) -> RGB:
+    """A card's colour: a step from the ground, and away from the text if contrast is scarce."""
     if contrast(text, ground) < 7.5:
-        fill = mix(ground, BLACK if dark else WHITE, 0.2)
-    elif dark:
-        fill = mix(ground, text, 0.075)
-    else:
-        fill = (
-            mix(ground, WHITE, 0.7)
-            if luminance(ground) < 0.87
-            else mix(ground, palette.wash, 0.72 * _wash(ground, palette.wash))
-        )
-    marks = (c for c in palette.accents if min(contrast(c, ground), contrast(c, fill)) >= _READABLE)
-    near = contrast(palette.accent, ground) > 3 or (
-        ground == palette.paper and chroma(ground) < 0.3
-    )
-    mark = palette.accent if near else next(marks, None)
-    if mark is None:
-        mark = palette.accent if chroma(ground) < 0.3 and ground != palette.accent else text
-    return Tones(
-        ground,
-        text,
-        readable(mix(text, ground, 0.26), extreme, ground, fill),
-        readable(mark, extreme, ground, fill),
-        mix(ground, text, 0.22),
-        fill,
-    )
+        return mix(ground, BLACK if is_dark(ground) else WHITE, 0.2)
+    if is_dark(ground):
+        return mix(ground, text, 0.075)
+    if luminance(ground) < 0.87:
+        return mix(ground, WHITE, 0.7)
+    return mix(ground, palette.wash, 0.72 * _wash(ground, palette.wash))
+
+
+def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
+    """The accent that can emphasise text on a ground, if need be after a change of lightness."""
+    accent, plain = palette.accent, chroma(ground) < 0.3 and ground != palette.accent
+    adaptable = plain and (is_dark(ground) or not _muddies(accent))
+    if contrast(accent, ground) > 3 or (adaptable and ground == palette.paper):
+        return accent
+    for color in palette.accents:
+        if min(contrast(color, ground), contrast(color, fill)) >= _READABLE:
+            return color
+    return accent if adaptable else None
 
 
 def _shade(color: RGB, light: float, most_saturation: float) -> RGB:

@@ -12,6 +12,8 @@ from anypage.engines.composer.treatments import TREATMENTS
 # For a skeleton that a form does not list: it is tried when the others do not suit the job.
 _UNLISTED = 0.05
 _ON_REQUEST = ("bare", "feature", "byline")  # treatments that only a skeleton or a form calls for
+# Treatments that suit few blocks, and those better than any other does.
+_WHEN_APT = {"facts": ("run",), "paragraph": ("articles",), "figures": ("alone",)}
 _CAPACIOUS = ("letterhead", "strip", "type", "band", "split-end", "sidebar", "panel", "hero")
 _AIRY = ("hero", "split-end", "framed", "poster", "medallion", "type", "card", "showcase")
 _CENTRED = ("framed", "arch", "crown", "medallion", "diploma")
@@ -81,8 +83,7 @@ def _extras(job: Job, name: str, version: int) -> Extras:
     count, room = len(job.content.photos), SKELETONS[name].picture
     small = room in ("small", "none")
     if count == 1:
-        incidental = job.form.photo <= 0.1 or (version == 1 and name == "letterhead")
-        return "badge" if small and incidental else "gallery"
+        return "badge" if small and job.form.photo <= 0.1 else "gallery"
     if room == "large" and name not in ("card", "medallion") and version % 2:
         return "collage"
     return "badge" if count == 2 and name != "stub" else "gallery"
@@ -92,8 +93,10 @@ def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str
     """A role's treatments by preference; to `vary` is to swap the first two now and then."""
     known = [treatment.name for treatment in TREATMENTS[role]]
     wishes = (*job.category.treatments.get(role, ()), *job.form.treatments.get(role, ()))
-    usual = [t.name for t in TREATMENTS[role] if not t.test and t.name not in _ON_REQUEST][:2]
+    usual = [
+        t.name for t in TREATMENTS[role] if not t.test and t.most > 1 and t.name not in _ON_REQUEST
+    ][:2]
     order = list(dict.fromkeys([name for name in wishes if name in known] or usual))
-    if vary and rng.random() < 0.6:
+    if vary and role != "chart" and rng.random() < 0.6:
         order[:2] = order[1::-1]
-    return ("run", *order) if role == "facts" else tuple(order)
+    return (*_WHEN_APT.get(role, ()), *order)

@@ -6,6 +6,8 @@ from anypage.core.layout import Layout, Text
 from anypage.engines.composer import lettering
 from anypage.engines.composer.page import Job
 
+#: A page that fills only at a larger scale than this has too little on it for its skeleton.
+SPARSE = 1.55
 _CELLS = 28
 _FILLED = {"visual", "clear", "tile", "bar", "blank", "session", "td", "leader", "seal", "boxed"}
 _SHORT = ("value", "label", "heading", "kicker", "brand", "time", "button", "name")
@@ -29,14 +31,14 @@ def merit(job: Job, layout: Layout, scale: float) -> float:
     """A score near 0 for a good page, and lower for each thing that would catch the eye."""
     words = _weak_title(job, layout) + _bad_lines(layout)
     photos = _bad_crops(job, layout) + _hidden_subject(job, layout)
-    return scale_merit(job, scale) - words - photos - _emptiness(layout)
+    return scale_merit(scale) - words - photos - _emptiness(layout)
 
 
-def scale_merit(job: Job, scale: float) -> float:
+def scale_merit(scale: float) -> float:
     """The part of `merit` that needs no layout: cramped and padded-out pages both lose."""
     size = 0.9 * math.log(scale) if scale < 1 else 0.25 * math.log(min(scale, 1.25))
     size += 1.6 * min(0.0, math.log(scale / 0.82))
-    return size - 1.4 * max(0.0, math.log(scale / job.form.growth / 1.1))
+    return size - 1.4 * max(0.0, math.log(scale / SPARSE))
 
 
 def _emptiness(layout: Layout) -> float:
@@ -100,7 +102,9 @@ def _bad_lines(layout: Layout) -> float:
             continue
         ems = max(line.w for line in text.lines) / text.size
         cost += 0.02 * max(0.0, ems - 42)
-        if kind in _SHORT and len(text.text) < 32:
+        if "unbroken" in _classes(layout, text) and " " not in text.text:
+            cost += 0.3
+        elif kind in _SHORT and len(text.text) < 32:
             cost += 0.12 * (lines - 1)
         elif lines > 2 and len(lettering.words_of(text.text)) < 3 * lines:
             cost += 0.08 * (lines - 2)

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
+from msgspec.structs import replace
+
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Draft
 from anypage.core.errors import InputError
@@ -15,7 +17,8 @@ from anypage.engines.composer import setting
 from anypage.engines.composer.content import Content, prepare
 from anypage.engines.composer.page import Job, Plan
 from anypage.engines.composer.plans import plans, second_thoughts
-from anypage.engines.composer.solving import Candidate, solve
+from anypage.engines.composer.ranking import SPARSE
+from anypage.engines.composer.solving import Candidate, judge, solve
 from anypage.engines.composer.subject import Subject, subject_of
 from anypage.engines.composer.theme import Theme, themes
 from anypage.resources.catalog.categories import find_category
@@ -65,28 +68,30 @@ def design(
     found = _search(job, every, _PLANS[effort] + 2 * (look.variants - 1), look.variants)
     if not found:
         raise InputError(_refusal(job, palettes[0]))
-    return [
-        _draft(job, candidate, palettes[number % len(palettes)])
-        for number, candidate in enumerate(_varied(found, look.variants))
-    ]
+    return [_draft(job, c) for c in _recoloured(job, _varied(found, look.variants), palettes)]
 
 
 def _form_for(name: str, content: Content) -> Form:
     """The category's form, unless there is far too little or too much to say for it."""
     form, length = forms()[name], len(content.text)
+    if form.display and length > 900:
+        return forms()["brochure"]
     if (
         form.announces
         and length < 200
         and not any(b.role in _DOCUMENT_ROLES for b in content.blocks)
     ):
         return forms()["poster"]
-    return forms()["brochure"] if form.display and length > 900 else form
+    if form.announces and length < 450 and content.photos:  # there is room to show them off
+        roomy = {"hero": 1.0, "window": 0.9, "split": 1.0}
+        return replace(form, photo=max(form.photo, 0.32), skeletons=form.skeletons | roomy)
+    return form
 
 
 def _search(job: Job, every: list[Plan], count: int, wanted: int) -> list[Candidate]:
     """The sound pages among the first `count` plans and, if none of those is good, some others."""
     found = solve(job, every[:count], wanted)
-    if found and found[0].score >= _POOR and found[0].scale <= 1.2 * job.form.growth:
+    if found and found[0].score >= _POOR and found[0].scale <= SPARSE:
         return found
     sparse = bool(found) and found[0].scale > 1
     others = second_thoughts(every[count:], sparse=sparse)[: count // 2 + 2 if found else None]
@@ -105,17 +110,24 @@ def _varied(found: list[Candidate], count: int) -> list[Candidate]:
     return [ranked[number % len(ranked)][1] for number in range(count)]
 
 
-def _draft(job: Job, candidate: Candidate, theme: Theme) -> Draft:
-    """A candidate finished in a palette, which changes nothing of its geometry."""
-    plan = candidate.plan._replace(theme=theme)
-    document, treatments = setting.finished(job, plan, candidate.scale, candidate.layout)
+def _recoloured(job: Job, candidates: list[Candidate], palettes: list[Theme]) -> list[Candidate]:
+    """Each candidate after the first in another palette and motif, where it is sound in them."""
+    first, *others = candidates
+    changed = [c.plan._replace(theme=palettes[n % len(palettes)]) for n, c in enumerate(others, 1)]
+    judged = judge(job, [(plan, c.scale) for plan, c in zip(changed, others, strict=True)])
+    return [first, *(new or old for new, old in zip(judged, others, strict=True))]
+
+
+def _draft(job: Job, candidate: Candidate) -> Draft:
+    _, plan, scale, layout = candidate
+    document, treatments = setting.finished(job, plan, scale, layout)
     provenance: dict[str, object] = {
         "engine": "composer",
         "category": job.category.name,
-        "style": theme.style.name,
+        "style": plan.theme.style.name,
         "skeleton": plan.skeleton,
         "treatments": treatments,
-        "scale": round(candidate.scale, 2),
+        "scale": round(scale, 2),
         "seed": job.seed,
     }
     return Draft(document, (), provenance)

@@ -23,15 +23,16 @@ def trial(job: Job, plan: Plan, scale: float, *, free: bool) -> Document:
 
 def finished(job: Job, plan: Plan, scale: float, layout: Layout) -> tuple[Document, dict[str, str]]:
     """The page for a measured trial, with photos cropped and drawings drawn, and its treatments."""
-    boxes = {html.unescape(p.src): p.box for p in layout.pictures if p.box.area}
-    page = Page(job, plan, scale, {src: box.w / box.h for src, box in boxes.items()})
+    boxes = {html.unescape(p.src): p.box for p in layout.pictures}
+    page = Page(
+        job, plan, scale, {src: max(1, box.w) / max(1, box.h) for src, box in boxes.items()}
+    )
     document = _document(page, *_body(page), free=False, tidy=True)
     words = [line for text in layout.texts for line in text.lines]
     words += [box for src, box in boxes.items() if src not in page.drawings]
     drawn = {
         src: motifs.draw(name, plan.theme, surface, boxes[src], job, words)
         for src, (name, surface) in page.drawings.items()
-        if src in boxes
     }
     return replace(document, assets=document.assets | drawn), page.treatments
 

@@ -49,6 +49,8 @@ def take_to_fill(page: Page, width: float, height: float) -> list[Block]:
         if suits and (needed := stack_height(page, [block], width)) < room:
             chosen.append(block)
             room -= needed
+    if room > 0.55 * height:  # a column so empty is better not there
+        return []
     return page.take(lambda block: block in chosen)
 
 

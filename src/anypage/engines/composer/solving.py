@@ -69,9 +69,7 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
     for finished in range(1, _MOST_ROUNDS + 1):
         for solution, layout in zip(unsolved, browser.measure(trials), strict=True):
             solution.learn(layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least)
-        solutions.sort(
-            key=lambda s: -s.plan.prior - ranking.scale_merit(job, s.guess or s.fits or 1e-3)
-        )
+        solutions.sort(key=lambda s: -s.plan.prior - ranking.scale_merit(s.guess or s.fits or 1e-3))
         unsolved = [solution for solution in solutions[: keep + 2] if solution.guess]
         if finished >= _ROUNDS:
             enough = sum(bool(solution.fits) for solution in solutions) > wanted + 1
@@ -80,6 +78,20 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
             break
         trials = [setting.trial(job, s.plan, s.guess or least, free=True) for s in unsolved]
     return _ranked(job, [solution for solution in solutions if solution.fits][:keep])
+
+
+def judge(job: Job, trials: Sequence[tuple[Plan, float]]) -> list[Candidate | None]:
+    """Measure and score plans at their scales as real pages. An unsound one gives None."""
+    layouts = browser.measure([setting.trial(job, *trial, free=False) for trial in trials])
+    judged: list[Candidate | None] = []
+    for (plan, scale), layout in zip(trials, layouts, strict=True):
+        # No arrangement can supply a missing font, so that fault is left for the caller to report.
+        faults = [fault for fault in quality.inspect(layout) if fault.code != "missing-glyphs"]
+        score = plan.prior + ranking.merit(job, layout, scale)
+        score += 0.03 * (plan.stretch > 1) - 0.3 * bool(faults)
+        sound = all(fault.severity != "error" for fault in faults)
+        judged.append(Candidate(score, plan, scale, layout) if sound else None)
+    return judged
 
 
 def _distinct(job: Job, plans: Sequence[Plan]) -> tuple[list[_Solution], list[Document]]:
@@ -92,23 +104,13 @@ def _distinct(job: Job, plans: Sequence[Plan]) -> tuple[list[_Solution], list[Do
 
 
 def _ranked(job: Job, solutions: list[_Solution]) -> list[Candidate]:
-    """Solutions as real pages. One with room to spare is also tried with its spacing opened."""
+    """The sound solutions by score. One with room to spare is also tried with wider spacing."""
     trials = [(s.plan, s.fits) for s in solutions]
     trials += [
-        (s.plan._replace(stretch=min(2.0, 1 + 1.9 * (0.98 / s.filled - 1))), s.fits)
+        (s.plan._replace(stretch=min(2.0, 1 + 1.9 * (0.98 / max(0.1, s.filled) - 1))), s.fits)
         for s in solutions
         if s.filled < 0.93
         and s.fits < _MOST_SCALE
         and SKELETONS[s.plan.skeleton].picture == "small"
     ]
-    layouts = browser.measure([setting.trial(job, *trial, free=False) for trial in trials])
-    found = []
-    for (plan, scale), layout in zip(trials, layouts, strict=True):
-        # No arrangement can supply a missing font, so that fault is left for the caller to report.
-        faults = [fault for fault in quality.inspect(layout) if fault.code != "missing-glyphs"]
-        if not any(fault.severity == "error" for fault in faults):
-            merit = (
-                ranking.merit(job, layout, scale) - 0.3 * bool(faults) + 0.03 * (plan.stretch > 1)
-            )
-            found.append(Candidate(plan.prior + merit, plan, scale, layout))
-    return sorted(found, key=lambda candidate: -candidate.score)
+    return sorted(filter(None, judge(job, trials)), key=lambda candidate: -candidate.score)

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from anypage.engines.composer.content import Content
+from anypage.images.art import motif_for
 from anypage.resources.catalog.categories import Category
 from anypage.resources.catalog.forms import Form
 from anypage.resources.icons import mentions, vocabularies
@@ -21,8 +22,8 @@ class Subject(NamedTuple):
 
 def subject_of(content: Content, category: Category, form: Form) -> Subject:
     """The subject by a vote in which the head counts for more than the rest."""
-    from anypage.images.art import motif_for
-
+    if not form.art:
+        return Subject()
     outline = content.outline
     # A book's cover is not about books.
     kind = category.name * (category.form != "cover")

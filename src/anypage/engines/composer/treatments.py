@@ -36,11 +36,12 @@ class Treatment(NamedTuple):
 
 def _are_fragments(block: Block) -> bool:
     """Whether the items are bare words, such as the pieces of one date."""
-    return not any(item.label or item.text for item in block.items)
+    bare = not any(item.label or item.text for item in block.items)
+    return bare and sum(" " not in item.value for item in block.items) > len(block.items) / 2
 
 
 def _is_titled(block: Block) -> bool:
-    return any(item.title for item in block.items)
+    return all(item.title for item in block.items)
 
 
 def _make_a_whole(block: Block) -> bool:
@@ -54,7 +55,8 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "paragraph": (
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
-        _T("feature", least=16),
+        _T("feature", "feature", least=16),
+        _T("articles", least=14, abreast=3, pad=1, fewest=2, test=_is_titled),
         _T("boxed", least=17, pad=2.4, most=1, longest=320, test=_is_titled),
     ),
     "list": (
@@ -72,7 +74,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("tiles", "stack", "value", 2.1, "subhead", 9, 4, pad=2.6, most=4, longest=14),
     ),
     "facts": (
-        _T("run", "tags", "value", 1.3, "subhead", fewest=4, longest=12, test=_are_fragments),
+        _T("run", "tags", "value", 0.95, "label", fewest=4, longest=12, test=_are_fragments),
         _T("row", "stack", "value", 1.35, "subhead", 4, 6, most=8, longest=60),
         _T("stack", "stack", "value", 1.3, "subhead", 13, marker="icon", pad=0.75),
         _T("bare", main="value", face="strong", least=12, pad=0.3),
@@ -82,10 +84,11 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "figures": (
         _T("row", "figure", "value", 2.9, "subhead", 6, 4),
         _T("tiles", "figure", "value", 2.7, "subhead", 8, 4, pad=2.4),
-        _T("stack", "figure", "value", 2.9, "subhead", 16, 4, pad=1.2, most=4),
+        _T("alone", "headline", "value", 3.8, "subhead", 22, most=1, longest=12),
+        _T("stack", "figure", "value", 2.6, "subhead", 16, 4, pad=1.2, most=4),
     ),
     "chart": (
-        _T("bars", "bars", "label", least=19, pad=1),
+        _T("bars", "bars", "label", least=24, pad=1),
         _T("shares", "shares", "label", least=26, most=5, fewest=2, test=_make_a_whole),
         _T("columns", "columns", "label", least=20, most=9, longest=14),
     ),
@@ -129,7 +132,10 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("lines", "fields", "label", least=17, abreast=2, pad=1.5),
         _T("boxes", "fields", "label", least=15, abreast=2, pad=2.6),
     ),
-    "tags": (_T("pills", "tags", size=0.88, least=9), _T("inline", "tags", least=9)),
+    "tags": (
+        _T("pills", "tags", size=0.88, face="strong", least=9),
+        _T("inline", "tags", face="strong", least=9),
+    ),
     "offer": (
         _T("panel", "offer", "value", 2.8, "subhead", 11, 3, pad=2.4),
         _T("outline", "offer", "value", 2.8, "subhead", 11, 3, pad=2.4),

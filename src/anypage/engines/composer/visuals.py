@@ -53,6 +53,15 @@ def cameo(page: Page, spot: Spot, width: float, *, grow: bool = False) -> str:
     return visual(page, spot.sized(width), f"cameo cut-{cut}", size)
 
 
+def emblem(page: Page, spot: Spot, side: float) -> str:
+    """The icon of the page's subject on a disc, if there is one."""
+    icon = page.job.subject.icon
+    if not icon or page.job.content.logos:
+        return ""
+    art = drawing(page, "emblem", spot.surface, "", f"Emblem: {icon.replace('-', ' ')}")
+    return div("visual cameo", art, style=f"width:{px(side)};height:{px(side)}")
+
+
 def photo(page: Page, picture: Picture, spot: Spot, classes: str = "") -> str:
     """A picture that fills its box, cropped round its subject; logos and cutouts stay whole."""
     if picture.traits.kind == "cutout" and not picture.traits.ground and not classes:

@@ -14,6 +14,7 @@ __all__ = ["block", "inline", "line_length", "sticker"]
 
 _BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
     "slots": schedules.slots,
+    "feature": lists.feature,
     "tags": lists.run_on,
     "offer": offers.offers,
     "qr": offers.codes,
@@ -31,16 +32,25 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
     If `railed`, its heading stands beside the spot and not above it.
     """
     treatment = page.estimate(content, wish).treatment
-    if spot.centred and treatment.name == "bullets":
-        treatment = page.estimate(content, "plain").treatment
-    if spot.centred and content.role == "facts" and len(content.items) > 3 and not wish:
-        treatment = page.estimate(content, "row" * (treatment.name == "stack")).treatment
+    if not wish:
+        treatment = page.estimate(content, _for_spot(page, content, treatment, spot)).treatment
     page.treatments[content.role] = treatment.name
     body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
     centred = spot.centred or treatment.name in ("centred", "pull")
     classes = f"block {content.role} as-{treatment.name}" + " railed" * railed
     classes += " centred" * centred + " flush" * (centred and treatment.flush)
     return div(classes, _heading(page, content.heading, centred, railed), body, block=content.role)
+
+
+def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """The treatment that does the same work in the spot's width and alignment."""
+    if treatment.name == "alone" and (spot.centred or spot.width < 20 * page.unit):
+        return "row"
+    if not spot.centred:
+        return "barred" if treatment.name == "pull" else treatment.name
+    if content.role == "facts" and treatment.name == "stack" and len(content.items) > 3:
+        return "row"
+    return "plain" if treatment.name == "bullets" else treatment.name
 
 
 def _heading(page: Page, text: str, centred: bool, railed: bool) -> str:

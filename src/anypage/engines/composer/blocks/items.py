@@ -1,10 +1,17 @@
 """One item's markup, in each of the shapes that treatments use. No shape leaves a field out."""
 
+import re
+
 from anypage.core.outline import Item
 from anypage.engines.composer import visuals
 from anypage.engines.composer.blocks.marks import BULLETED
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
+
+# What follows such a label is typed in somewhere, so it must be shown in its own case.
+_SECRET = re.compile(
+    "pass|network|wi-?fi|wlan|ssid|code|user|login|kennwort|contraseña|clave", re.IGNORECASE
+)
 
 
 def class_of(field: str) -> str:
@@ -18,16 +25,11 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
     for name in names:
         if name == "points":
             points = (point for point in item.points if point.strip())
-            parts += [
-                div(
-                    "point row",
-                    shape("dot") * (not BULLETED.match(point)),
-                    page.text("text", point),
-                )
-                for point in points
-            ]
+            parts += [_point(page, point) for point in points]
         elif name == "text" and (item.title or item.value):
             parts.append(page.text("detail", item.text))
+        elif name == "value" and _SECRET.search(item.label):
+            parts.append(page.text("value verbatim", item.value))
         else:
             parts.append(page.text(class_of(name), getattr(item, name)))
     return parts
@@ -43,6 +45,12 @@ def figure(page: Page, item: Item) -> list[str]:
     """The value or quotation first, then what it counts or who said it."""
     order = ("value", "label", "title", "text") if item.value else ("title", "text", "label")
     return fields(page, item, *order, "points", "note")
+
+
+def headline(page: Page, item: Item) -> list[str]:
+    """One great figure, with its words beside it."""
+    rest = div("words", *fields(page, item, "label", "title", "text", "points", "note"))
+    return [div("pair row", *fields(page, item, "value"), rest)]
 
 
 def line(page: Page, item: Item) -> list[str]:
@@ -76,9 +84,16 @@ def picture_of(page: Page, item: Item, spot: Spot, classes: str) -> str:
     return visuals.photo(page, picture, spot, classes) if picture else ""
 
 
+def _point(page: Page, text: str) -> str:
+    if BULLETED.match(text):
+        return page.text("point hanging", text)
+    return div("point row", shape("dot"), page.text("text", text))
+
+
 SHAPES = {
     "stack": stack,
     "figure": figure,
+    "headline": headline,
     "line": line,
     "pair": pair,
     "fields": write_in,

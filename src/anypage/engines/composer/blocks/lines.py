@@ -29,5 +29,5 @@ def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> st
         for block in content
         for item in block.items
     ]
-    lone = " lone" * (spot.centred and len(cells) < 2)
+    lone = " lone" * (spot.centred and len(cells) < 3)
     return div(f"run row{lone} {classes}", *cells, block=content[0].role if content else "")

@@ -28,6 +28,8 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         page, content, "" if above and not treatment.abreast else treatment.marker, spot
     )
     width = (spot.width + GUTTER * page.unit) / columns - GUTTER * page.unit
+    if any(item.image for item in content.items):
+        page.lengths["plate"] = min(0.85 * width, 0.16 * page.height) * min(1.4, page.scale) ** 1.5
     width -= page.unit * (1.4 * treatment.tiled + 2.6 * (any(marks) and not above))
     one_row = content.role == "facts" and treatment.name == "row" and columns == len(marks) > 1
     size = (
@@ -40,7 +42,8 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     )
     page.set_size(f"{scope} .{items.class_of(treatment.main)}", size)
     level = (
-        content.role == "facts" and above and columns > 1 and any(i.label for i in content.items)
+        above and columns > 1 and treatment.shape == "stack" and treatment.marker != "number"
+    level = level and any(item.label for item in content.items)
     )
     cells = [
         _cell(page, item, treatment, spot, mark, above=above, level=level)
@@ -51,6 +54,19 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     if one_row and any(item.value in _SEPARATORS for item in content.items):
         return div("items separated row", *cells)
     return grid(cells, columns, in_rows=bool(treatment.abreast))
+
+
+def feature(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """A lead story: the first item's headline over all its paragraphs, in even columns."""
+    first, *rest = content.items or (Item(),)
+    headline = div("headline", *items.fields(page, first, "note", "label", "title"))
+    body = [replace(first, label="", title="", note=""), *rest]
+    cells = [div("item", items.picture_of(page, i, spot, "thumb"), *items.stack(page, i)) for i in body]
+    lengths = [len(item.text) + 40 for item in body]
+    count = page.columns_in(content, treatment, spot.width)
+    parts = lettering.balanced(lengths, lettering.narrowest(lengths, count))
+    columns = div("columns row", *(div("items", *(cells[i] for i in part)) for part in parts))
+    return div("story", headline, columns)
 
 
 def grid(cells: list[str], columns: int, *, in_rows: bool) -> str:
@@ -68,24 +84,24 @@ def grid(cells: list[str], columns: int, *, in_rows: bool) -> str:
 
 def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
-    large = treatment.face == "subhead"
-    face = page.theme.faces["subhead" if large else "strong"]
+    large, date = treatment.face == "subhead", content.role == "facts"
+    face, padding = page.theme.faces[treatment.face], (1.5 if date else 2.3) * page.unit
+    ems = [max(lettering.width_of(t, face) for t in (i.text, i.title, i.value, i.label)) for i in content.items]
     size = treatment.size * (page.subhead_unit if large else page.unit)
+    size = max(0.8 * size, min(size, (spot.width - padding) / (max(ems, default=0) or 1)))
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
-    parted = content.role != "facts"
-    widths = [
-        max(lettering.width_of(text, face) for text in (i.text, i.title, i.value, i.label)) * size
-        + (2.3 if parted else 0.6) * page.unit
-        for i in content.items
-    ]
     cells = [
-        div("item", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+        div(
+            "item" + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
+            items.picture_of(page, item, spot, "thumb"),
+            *items.stack(page, item),
+        )
         for item in content.items
     ]
-    between = f"\n{shape('bead')}\n" if parted and treatment.name != "pills" else "\n"
+    between = "\n" if date or treatment.name == "pills" else f"\n{shape('bead')}\n"
     lines = (
         div("items row", between.join(filter(None, (cells[i] for i in line))))
-        for line in lettering.balanced(widths, spot.width)
+        for line in lettering.balanced([em * size + padding for em in ems], spot.width)
     )
     return div("rows", *lines)
 

@@ -103,7 +103,8 @@ def _offer(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: st
             picture,
             *((value, words) if close and not (label or title) else (words, value)),
         )
-    return div(f"item alone {classes}", picture, label, title, value, *rest)
+    close = " close" * (length < 0.4 * spot.width and treatment.name in _BOXED)
+    return div(f"item alone{close} {classes}", picture, label, title, value, *rest)
 
 
 def _value(page: Page, text: str, treatment: Treatment, width: float) -> str:

@@ -12,16 +12,18 @@ def of_main(page: Page, block: Block, treatment: Treatment, width: float) -> flo
     face, large = page.theme.faces[treatment.face], treatment.face == "subhead"
     if treatment.shape == "line" and any(item.value for item in block.items):
         width *= 0.72
+    elif treatment.shape == "headline":
+        width *= 0.55
     usual = size = _usual(page, block, treatment)
     for item in block.items:
         text = getattr(item, treatment.main).strip()
-        if not text or (not large and len(text) >= 40):
+        if not text or (not large and len(text) >= 48):
             continue
         one, two, many = (lettering.size_to_fit(text, face, width, lines) for lines in (1, 2, 6))
         if large:
             least = min(0.75 * usual, 1.2 * page.unit) if len(text) < 26 else 0.75 * usual
             size = min(size, one if one > least else max(min(two, 0.8 * usual), page.unit))
-        size = min(size, max(many, 0.7 * page.unit))
+        size = min(size, max(many if " " in text else one, 0.7 * page.unit))
     return size
 
 

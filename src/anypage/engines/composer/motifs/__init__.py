@@ -65,6 +65,7 @@ MOTIFS = {
     "circuit": Motif(art.MOTIFS["circuit"], "circuit lines", "deep", "rings", True),
 }
 _ORNAMENTS: dict[str, Callable[[Pen], None]] = {
+    "emblem": geometric.emblem,
     "seal": art.MOTIFS["seal"],
     "leaves-garland": garlands.leaves,
     "flowers-garland": garlands.flowers,

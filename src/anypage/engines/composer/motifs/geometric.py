@@ -3,6 +3,7 @@
 import math
 
 from anypage.engines.composer.motifs.pen import Pen
+from anypage.images.art.inks import mix
 from anypage.images.art.sketch import Point, polar
 
 
@@ -27,7 +28,7 @@ def arcs(s: Pen) -> None:
 
 
 def rays(s: Pen) -> None:
-    _spokes(s, s.centre, 36, s.faded(s.b, 0.42))
+    _spokes(s, s.centre, 36, s.faded(s.text, 0.09) if s.night else s.faded(s.b, 0.42))
     s.polygon((polar(s.centre, 37 if i % 2 else 40, i * 5) for i in range(72)), s.a)
     s.ring(s.centre, 32, s.light, 0.9)
     s.ring(s.centre, 29.5, s.light, 0.8, stroke_dasharray="0.1 2.2")
@@ -36,11 +37,36 @@ def rays(s: Pen) -> None:
 
 
 def burst(s: Pen) -> None:
-    _spokes(s, s.centre, 28, s.faded(s.b, 0.45))
-    s.polygon(_star((s.centre[0] + 2.5, s.centre[1] + 2.5), 44, 33, 14), s.dark)
+    if not s.icons:  # an empty starburst looks as if something were missing from it
+        _ripples(s)
+        return
+    x, y = s.centre
+    _spokes(s, s.centre, 28, s.faded(s.a, 0.2) if s.night else s.faded(s.b, 0.45))
+    s.polygon(_star((x + 2.5, y + 2.5), 44, 33, 14), s.b if s.night else s.dark)
     s.polygon(_star(s.centre, 44, 33, 14), s.a)
-    if not s.emblem(s.centre, 42, s.a, 1.9):
-        s.sparkle(s.centre, 25, s.ground)
+    s.emblem(s.centre, 42, s.a, 1.9)
+
+
+def _ripples(s: Pen) -> None:
+    """Broad rings that overlap like scales."""
+    colors = (s.a, s.ground, s.b, s.ground, s.c, s.ground)
+    count = max(2, round(s.w / 85) + 1)
+    for row in range(math.ceil(s.h / 75) + 1):
+        for column in range(count + 1):
+            at = (
+                (column - row % 2 / 2) * s.w / (count - 1 or 1),
+                s.h - 75 * (math.ceil(s.h / 75) - row - 0.35) - 26,
+            )
+            for ring in range(8):
+                s.circle(
+                    *at, 66 - 8.2 * ring - 3 * (ring % 2), colors[(ring + 2 * (row + column)) % 6]
+                )
+
+
+def emblem(s: Pen) -> None:
+    s.circle(*s.centre, 49, s.a)
+    s.ring(s.centre, 44, s.ground, 0.9)
+    s.emblem(s.centre, 52, s.a)
 
 
 def fans(s: Pen) -> None:
@@ -107,7 +133,7 @@ def discs(s: Pen) -> None:
 def facets(s: Pen) -> None:
     rows = max(3, round(s.h / 30))
     step = s.h / rows
-    inks = (s.a, s.a, s.b, s.c, s.faded(s.a, 0.55), s.faded(s.b, 0.5))
+    inks = (s.a, s.a, s.b, s.c, mix(s.a, s.light, 0.45), mix(s.b, s.light, 0.45))
     for column in range(math.ceil(s.w / step)):
         for row in range(rows):
             x, y = s.w - (column + 1) * step, row * step
@@ -118,7 +144,7 @@ def facets(s: Pen) -> None:
                     1 - row / rows
                 )
                 points = [corners[(turn + 2 * half + i) % 4] for i in range(3)]
-                s.polygon(points, color if kept else s.faded(s.a, 0.14 + 0.1 * half))
+                s.polygon(points, color if kept else s.faded(s.text, 0.04 + 0.05 * half))
 
 
 def orbits(s: Pen) -> None:

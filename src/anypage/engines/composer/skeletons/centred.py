@@ -93,16 +93,16 @@ def card(page: Page) -> tuple[str, ...]:
 
 
 def _crest(page: Page, spot: Spot) -> str:
-    """A small picture above a centred head, if the page has a photo to show there."""
-    sealed = page.form.award and any(
-        block.role == "signatures" and len(block.items) < 3 for block in page.blocks
-    )
-    if len(page.photos) <= (sealed and page.plan.extras == "badge"):
-        return ""
-    side = min(0.5 * spot.width, page.height * visuals.share(page) * 0.8)
+    """A small picture above a centred head: a photo, or else the subject's emblem."""
+    if not page.photos:
+        adorned = page.form.award or page.landscape or page.style.garland in ("flowers", "fans")
+        return "" if adorned else visuals.emblem(page, spot, 4.4 * page.unit)
+    signed = any(block.role == "signatures" and len(block.items) < 3 for block in page.blocks)
+    if page.form.award and signed and page.badges and len(page.photos) == 1:
+        return ""  # that photo is the seal
     if page.style.picture in ("square", "slant") and not page.form.award:
         return tall_visual(page, spot, factor=0.9)
-    return visuals.cameo(page, spot, side)
+    return visuals.cameo(page, spot, min(0.5 * spot.width, page.height * visuals.share(page) * 0.8))
 
 
 def _frame(page: Page, depth: int) -> str:

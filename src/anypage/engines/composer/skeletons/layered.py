@@ -1,6 +1,6 @@
 """Skeletons that set words on a photo, or on the dark that it fades into."""
 
-from anypage.engines.composer import flow, visuals
+from anypage.engines.composer import blocks, flow, visuals
 from anypage.engines.composer.head import head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
@@ -16,8 +16,9 @@ def overlay(page: Page) -> tuple[str, ...]:
         words = _words(page, page.inside(width, "photo"), "")
         over = div("row", div("scrim", words, style=f"width:{px(width)}"), shape("clear fade-out"))
     else:
+        clear = _clear(page, 0.85)
         words = _words(page, page.inside(0, "photo", page.style.centred), "snug open-above scrim")
-        over = div("over", _clear(page, 0.85), shape("fade-in"), words)
+        over = div("over", clear, shape("fade-in"), words)
     return "on-photo layers", picture, over
 
 
@@ -67,10 +68,14 @@ def _words(page: Page, spot: Spot, classes: str) -> str:
 
 def _fading(page: Page, dusk: str, factor: float) -> str:
     height = f"min-height:{px(page.height * visuals.share(page) * factor)}"
-    return div("layers grow", visuals.visual(page, Spot(page.width)), shape(dusk), style=height)
+    sticker = blocks.sticker(page, "photo", page.width) if dusk == "dusk-below" else ""
+    return div(
+        "layers grow", visuals.visual(page, Spot(page.width)), shape(dusk), sticker, style=height
+    )
 
 
 def _clear(page: Page, factor: float) -> str:
-    """A stretch of the photo that nothing covers."""
-    share = page.form.photo * min(1.3, page.scale) * factor
-    return shape("clear grow", f"min-height:{px(page.height * share)}")
+    """A stretch of the photo that nothing covers, unless it is a sticker."""
+    height = f"min-height:{px(page.height * page.form.photo * min(1.3, page.scale) * factor)}"
+    sticker = blocks.sticker(page, "photo", page.width) if factor > 0.5 else ""
+    return div("clear grow", sticker, style=height) or shape("clear grow", height)

@@ -199,11 +199,7 @@ def _halves(page: Page) -> tuple[str, str]:
     width = page.width * min(0.46, max(0.2, visuals.share(page) * 1.08))
     page.lengths["inset"] = inset = 0.55 * page.margin
     roomy = width > 14 * page.unit and not page.form.display
-    aside = (
-        page.take(lambda b: b.place == "aside" or page.estimate(b).treatment.name == "boxed", 1)
-        if roomy
-        else []
-    )
+    aside = page.take(lambda b: _suits_a_panel(page, b, width), 1) if roomy else []
     size = f"width:{px(width)}"
     picture = visuals.visual(
         page, Spot(width), "grow" * bool(aside), f"min-height:{px(0.7 * width)}" if aside else size
@@ -214,7 +210,15 @@ def _halves(page: Page) -> tuple[str, str]:
     elif width > 0.3 * page.job.side:
         picture = stickered(page, picture, width, "side")
     spot = page.inside(page.width - width - page.edge / 2, centred=page.style.centred)
-    return picture, sheet(head(page, spot), *flow.body(page, spot), flow.footer(page, spot))
+    middle = "middle" * (page.form.display and len(page.blocks) < 2)
+    return picture, sheet(
+        head(page, spot), *flow.spread(page, spot), flow.footer(page, spot), classes=middle
+    )
+
+
+def _suits_a_panel(page: Page, block: Block, width: float) -> bool:
+    apart = block.place == "aside" or page.estimate(block).treatment.name == "boxed"
+    return apart and flow.stack_height(page, [block], 0.8 * width) < 0.42 * page.height
 
 
 def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import itertools
 
+from anypage.core.colors import luminance
 from anypage.core.outline import Block
 from anypage.engines.composer import blocks, flow, sides, visuals
 from anypage.engines.composer.head import brand_line, head
@@ -23,7 +24,11 @@ def hero(page: Page) -> tuple[str, ...]:
     spot = page.inside(centred=page.style.centred)
     picture = tall_visual(page, spot.sized(page.width), "slanted" * (page.style.picture == "slant"))
     picture = stickered(page, picture, page.width)
-    words = sheet(head(page, spot, 0.88), *flow.body(page, spot), classes="snug")
+    words = sheet(
+        head(page, spot, 0.8 if page.job.content.photos else 0.9),
+        *flow.body(page, spot),
+        classes="snug",
+    )
     return "on-paper", picture, words, footer_band(page)
 
 
@@ -85,9 +90,7 @@ def marquee(page: Page) -> tuple[str, ...]:
 def type_only(page: Page) -> tuple[str, ...]:
     """Type as the picture: a title as large as can be on a field of colour, details at the foot."""
     surface = (
-        "accent"
-        if page.theme.surfaces["paper"].ground > (200, 200, 200) and page.form.display
-        else "paper"
+        "accent" if luminance(page.theme.palette.paper) > 0.75 and page.form.display else "paper"
     )
     spot = page.inside(0, surface)
     top = head(page, spot, 1.45)
@@ -211,7 +214,10 @@ def bento(page: Page) -> tuple[str, ...]:
         taken, content = content[: 1 + pair], content[1 + pair :]
         inner = (width + gap) / len(taken) - gap - 2 * pad
         tiles = (
-            div(f"cell even on-{s}", blocks.block(page, b, Spot(inner, s)))
+            div(
+                f"cell even on-{s}",
+                blocks.block(page, b, Spot(inner, s), wish="bare" * (b.role == "offer")),
+            )
             for b, s in zip(taken, surfaces, strict=False)
         )
         rows.append(div("cells-across row", *tiles))
@@ -256,22 +262,21 @@ def _head_band(page: Page) -> str:
 
 
 def _head_with_cameo(page: Page, spot: Spot) -> str:
-    """The head, and across from it a small picture or else the sender's particulars."""
-    if page.photos or (0 < page.form.art < 0.2 and page.job.decorate):
-        width = min(
-            0.3 * spot.width, 0.3 * page.height, page.job.side * (0.04 + 0.75 * visuals.share(page))
-        )
+    """The head, and across from it a photo, the sender's particulars or an emblem."""
+    width = min(
+        0.3 * spot.width, 0.3 * page.height, page.job.side * (0.04 + 0.75 * visuals.share(page))
+    )
+    if page.photos:
         across = visuals.cameo(page, spot, width)
-    else:
+    elif sender := page.take(
+        lambda b: b.place == "lead" and b.role in ("contacts", "facts") and len(b.items) < 5, 1
+    ):
         width = 0.38 * spot.width
-        lead = page.take(
-            lambda b: b.place == "lead" and b.role in ("contacts", "facts") and len(b.items) < 5, 1
-        )
-        across = div(
-            "sender",
-            *(blocks.block(page, b, spot.sized(width), wish="bare") for b in lead),
-            style=f"max-width:{px(width)}",
-        )
+        particulars = blocks.block(page, sender[0], spot.sized(width), wish="bare")
+        across = div("sender", particulars, style=f"max-width:{px(width)}")
+    else:
+        width = min(width, 6.5 * page.unit)
+        across = visuals.emblem(page, spot, width)
     if not across:
         return head(page, spot)
     return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.gutter)), across)
