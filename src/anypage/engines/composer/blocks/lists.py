@@ -41,10 +41,8 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         f".on-{spot.surface} " * (spot.surface != "paper") + f".{content.role}.as-{treatment.name}"
     )
     page.set_size(f"{scope} .{items.class_of(treatment.main)}", size)
-    level = (
-        above and columns > 1 and treatment.shape == "stack" and treatment.marker != "number"
+    level = above and columns > 1 and treatment.shape == "stack" and treatment.marker != "number"
     level = level and any(item.label for item in content.items)
-    )
     cells = [
         _cell(page, item, treatment, spot, mark, above=above, level=level)
         for item, mark in zip(content.items, marks, strict=True)
@@ -61,7 +59,9 @@ def feature(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str
     first, *rest = content.items or (Item(),)
     headline = div("headline", *items.fields(page, first, "note", "label", "title"))
     body = [replace(first, label="", title="", note=""), *rest]
-    cells = [div("item", items.picture_of(page, i, spot, "thumb"), *items.stack(page, i)) for i in body]
+    cells = [
+        div("item", items.picture_of(page, i, spot, "thumb"), *items.stack(page, i)) for i in body
+    ]
     lengths = [len(item.text) + 40 for item in body]
     count = page.columns_in(content, treatment, spot.width)
     parts = lettering.balanced(lengths, lettering.narrowest(lengths, count))
@@ -86,7 +86,10 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
     large, date = treatment.face == "subhead", content.role == "facts"
     face, padding = page.theme.faces[treatment.face], (1.5 if date else 2.3) * page.unit
-    ems = [max(lettering.width_of(t, face) for t in (i.text, i.title, i.value, i.label)) for i in content.items]
+    ems = [
+        max(lettering.width_of(t, face) for t in (i.text, i.title, i.value, i.label))
+        for i in content.items
+    ]
     size = treatment.size * (page.subhead_unit if large else page.unit)
     size = max(0.8 * size, min(size, (spot.width - padding) / (max(ems, default=0) or 1)))
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
