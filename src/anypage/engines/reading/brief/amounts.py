@@ -78,6 +78,8 @@ def _cut_before_logistics(words: Text) -> tuple[Text, Text]:
 
 def _item_name(gap: Text) -> Text:
     name = gap.trim().drop_start("{aside_link}|{or}|{for}|(?-i:(?=[a-z])){article} ?(?<!\\w)")
+    if name.fullmatch("{money_label}"):
+        return name
     return name.drop_end(r"{price_link}|{copula}|[.…_(]+").trim()
 
 
@@ -114,11 +116,13 @@ def read_deal(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | 
     deal = clause.search("{deal}")
     if not deal or clause.word_count > 16:
         return None
-    cuts = [run[0].start] if (run := first_run(deal.after)) else []
+    run = first_run(deal.after)
+    is_separate = run and not deal.after[: run[0].start].search("(?:{minor}|{deadline}) $")
+    cuts = [run[0].start] if is_separate else []
     if terms := deal.after.search(r"(?:(?:{with}|use|using) )?{terms_label}|(?:\+|{and}) {free}"):
         cuts.append(terms.found.start())
     cut = len(clause) - len(deal.after) + min(cuts, default=len(deal.after))
-    sheet.add("offer", Item(title=clause[:cut].trim().raw))
+    sheet.add("offer", Item(title=clause[:cut].drop_start("{with}").trim().raw))
     return [clause[cut:].trim()]
 
 

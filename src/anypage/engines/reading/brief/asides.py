@@ -65,7 +65,9 @@ def is_aside_sentence(words: Text, *, allow_colours: bool) -> bool:
 
 def trailing_aside(clause: Text) -> tuple[Text, Text] | None:
     """A run-on clause split before an aside at its end: "cash only make it bright"."""
-    is_hinted = clause.search("{sure_design_noun}|{thanks}|{size}") and not clause.search("{dress}")
+    is_hinted = clause.search("{sure_design_noun}|{thanks}|{paper}") and not clause.search(
+        "{dress}"
+    )
     if not (is_hinted or clause.search("{direction}")):
         return None
     for hit in clause.finditer("(?<= )(?=.{1,120}$)(?:{direction}|" + _DESIGN + ")"):

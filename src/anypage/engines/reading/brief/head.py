@@ -34,7 +34,10 @@ def settle_head(sheet: Sheet) -> None:
     if "subtitle" not in head:
         _choose_subtitle(sheet, is_generic)
     for slot in head.keys() & {"title", "kicker", "subtitle"}:
-        if not (slot == "subtitle" and sheet.form == "certificate"):
+        continues_title = sheet.form == "certificate" or sheet.mark(head[slot]).match(
+            "{copula}|turns"
+        )
+        if not (slot == "subtitle" and continues_title):
             head[slot] = capitalise(head[slot])
     if sheet.form == "certificate" and is_named:
         is_deed = sheet.mark(head.get("subtitle", "")).match("{achieved}")

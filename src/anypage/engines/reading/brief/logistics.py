@@ -22,7 +22,7 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
     """
     run = first_run(clause)
     if not run:
-        return [] if _read_bare_place(clause, sheet, previous) else None
+        return [] if read_bare_place(clause, sheet, previous) else None
     if not sheet.lexicon.is_known and run[0].kind != "contact":
         return _read_foreign(clause, sheet)
     before, after = clause[: run[0].start].trim(), clause[run[-1].end :].trim()
@@ -34,6 +34,8 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
     label = label.drop_end("{happening}|{copula}|{article}|{contact_link}|{please}")
     if label.fullmatch("{count}|\\d\\d?") and run[0].kind == "date":  # "six Tuesdays"
         run[0], label = run[0]._replace(value_start=len(before) - len(label)), label[:0]
+    if sheet.lexicon.lang == "de" and after.match("(?-i:(?=[a-z])){word} {pronoun} "):
+        return None  # the date opens a sentence, whose verb comes next
     if after.match("{verb}|{pronoun} (?!{include})|{sentence_link}|{to} |{for} |{or} |{of} "):
         return _read_purpose(clause, label, run, after, sheet)
     if _is_inside_phrase(clause, label, run, after, sheet, previous):
@@ -205,7 +207,7 @@ def _extend(previous: Row, unit: Unit, words: str) -> bool:
     return False
 
 
-def _read_bare_place(clause: Text, sheet: Sheet, previous: Row | None) -> bool:
+def read_bare_place(clause: Text, sheet: Sheet, previous: Row | None) -> bool:
     """A town after an address, or a venue that has no preposition."""
     if clause.word_count > 6 or clause.match("{not_a_place}") or not previous:
         return False

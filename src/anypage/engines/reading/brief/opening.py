@@ -75,13 +75,11 @@ def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
 
 
 def _is_afterthought(before: Text, name: Text, after: Text) -> bool:
-    """ "... Birth announcement, soft blue"."""
-    is_alone = not before.drop_start("{indefinite}") or is_design_only(before)
-    return (
-        is_alone
-        and bool(after.match("$|,| {for} "))
-        and not name.fullmatch("{doubtful_kind}|{section}")
-    )
+    """ "... Birth announcement, soft blue", or "... Post for Bella's Grooming"."""
+    if before.drop_start("{indefinite}") and not is_design_only(before):
+        return False
+    is_doubtful = name.fullmatch("{doubtful_kind}|{section}")
+    return bool(after.match(" {for} {capitalised}" if is_doubtful else "$|,| {for} | {please}"))
 
 
 def read_request(request: Request, sheet: Sheet) -> Text:

@@ -169,6 +169,8 @@ class _Sentence:
         return True
 
     def _is_aside(self, clause: Text, onward: Text) -> bool:
+        if self.sheet.describes_things and clause.search(r"\d ?[x×]"):
+            return False  # the size of what is for sale
         if is_explicit_aside(clause) or (self.has_aside and could_be_aside(clause)):
             return True
         if (self.previous and self.previous.kind == "remark") or not could_be_aside(clause):

@@ -27,6 +27,7 @@ def settle_rows(sheet: Sheet) -> None:
         _settle_currency,
         _settle_prices,
         _settle_numbers,
+        _settle_hours,
         _settle_times,
         arrange_week,
         _settle_facts,
@@ -188,6 +189,17 @@ def _settle_currency(sheet: Sheet) -> None:
         priced, with_shared_unit([row.item.value for row in priced]), strict=True
     ):
         row.item = replace(row.item, value=value)
+
+
+def _settle_hours(sheet: Sheet) -> None:
+    """With several days, each followed by its hours, the day is the label of its hours."""
+    pairs = [
+        (day, hours)
+        for day, hours in pairwise(sheet.rows)
+        if (day.kind, hours.kind) == ("date", "time") and not (day.item.label or hours.item.label)
+    ]
+    for day, hours in pairs if len(pairs) > 1 else ():
+        day.kind, day.item = "", replace(sheet.take(hours), label=day.item.value)
 
 
 def _settle_times(sheet: Sheet) -> None:

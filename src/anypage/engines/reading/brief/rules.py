@@ -28,10 +28,10 @@ _JOB = r"(?:(?:(<title>.{1,50}?) )??{employed_by} )?(<text>.+?)(?:,? \(?(<value>
 def apply_rules(text: Text, sheet: Sheet) -> tuple[Text, Hit] | None:
     """Follow the first rule that matches. Gives the part to read again, and the match."""
     calm = text[: len(text.mask.rstrip("!? "))]
+    filled = {"subject": sheet.is_titled, "brand": "brand" in sheet.head}
+    taken = [f"<{slot}>" for slot, is_filled in filled.items() if is_filled]
     for rule in sheet.lexicon.rules(sheet.form):
-        if (sheet.is_titled and "<subject>" in rule) or (
-            "brand" in sheet.head and "<brand>" in rule
-        ):
+        if any(slot in rule for slot in taken):
             continue
         # An exclamation mark stays with the words before it, where the rule lets it.
         pattern = f"(?:{rule}){_CLAUSE_END}"

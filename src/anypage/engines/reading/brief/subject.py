@@ -63,7 +63,7 @@ def _stands_alone(subject: Text, rest: Text, sheet: Sheet) -> bool:
     """Whether words that no "for" introduces can be a title: no sentence, no label, no detail."""
     if subject.search("{verb} |^{pronoun} ") and not subject.fullmatch("{name}"):
         return False
-    if rest and subject.fullmatch("{known_label}(?: {minor})?"):
+    if sheet.rows or (rest and subject.fullmatch("{known_label}(?: {minor})?")):
         return False
     return not ("topic" in sheet.head and sheet.describes_things and sheet.form != "listing")
 
@@ -72,11 +72,11 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     """Where the dates, prices and further clauses of a run-on begin."""
     if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
         return len(words)  # "Night at the Museum"
-    day = words.match(r"{capitalised} {DATE}(?=$|!| {at} )")
+    day = words.match(r"(?!{known_label}){capitalised} {DATE}(?=$|!| {at} )")
     if day and day[0].raw.istitle() and day[0].raw.replace(" ", "", 1).isalpha():
         return day.found.end()  # "Trivia Tuesdays"
     run = first_run(words)
-    has_venue = sheet.form not in (*DATA_FORMS, "cover")
+    has_venue = sheet.form not in (*DATA_FORMS, "cover", "listing")
     ends = [run[0].start] if run and (has_venue or run[0].kind != "place") else []
     if stop := words.search(_STOP):
         ends.append(stop.found.start())

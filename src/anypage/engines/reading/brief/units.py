@@ -8,7 +8,7 @@ UnitKind = Literal["date", "time", "place", "address", "contact"]
 
 _PLACE = (
     r"(?:{at}|{in}|on(?= the (?-i:[a-z]))) ?(?<!\w)(?:"
-    r"(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
+    r"(?!{month})(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
     r"|(<near>{near} (?:{venue_phrase}|(?:{article} )?{name}))"
     r"|{at} (?!{not_a_place})(<loose>(?:{article} )?{place_word}(?: {place_word}){0,2}?)"

@@ -127,8 +127,10 @@ def _is_subtitle(below: list[Line], sheet: Sheet) -> bool:
     if (
         line.kind != "plain"
         or text.word_count > 16
-        or text.search(r"{entity}|:|^{section}$|\.{3}|__|\t|\|")
+        or text.search(r"{contact}|^{entity}|:|^{section}$|\.{3}|__|\t|\|")
     ):
+        return False
+    if text.search("{entity}") and any(map(str.isdigit, line.text)):
         return False
     if len(below) > 1 and _text(below[1], sheet).fullmatch("{MONEY}|{number}"):
         return False  # a dish above its price

@@ -160,7 +160,7 @@ def _is_fact(text: Text, section: Section) -> bool:
     """Whether a bullet is a fact in its own right, such as "Date: May 5"."""
     if labelled := text.match(LABELLED):
         is_familiar = labelled["label"].fullmatch("{known_label}|{steering_label}")
-        if is_familiar or labelled["value"].fullmatch("{entity}"):
+        if is_familiar or labelled["value"].fullmatch(r"{entity}|{quantity}(?: \w+)?"):
             return True
     is_request = not section.sheet.is_copy and not section.heading
     is_telling = is_request and text.search("{entity}|{direction}|{design_noun}")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.labelled import LABELLED
 from anypage.engines.reading.brief.lines.section import LONGEST_ROW, Section
+from anypage.engines.reading.brief.logistics import read_bare_place
 from anypage.engines.reading.brief.prose import read_sentence
 from anypage.engines.reading.brief.sheet import Sheet
 from anypage.engines.reading.text import Text
@@ -21,7 +22,11 @@ def read_paragraph(section: Section, at: int) -> int:
         for sentence in sentences:
             read_sentence(sentence, sheet, is_last=is_last_line and sentence is sentences[-1])
         return 1
-    if _read_unmarked_item(text, section) or _read_pure_facts(text, sheet):
+    if (
+        _read_unmarked_item(text, section)
+        or _read_sequel(section, at)
+        or _read_pure_facts(text, sheet)
+    ):
         return 1
     span = section.span(at, lambda index: index == at or _is_wrapped(section, index))
     sheet.remark(section.joined(span))
@@ -47,11 +52,24 @@ def _read_unmarked_item(text: Text, section: Section) -> bool:
             sheet.add("tags", Item(text=tag.raw))
     elif heading.fullmatch("{steps_heading}"):
         sheet.add("steps", Item(text=text.raw))
+    elif sheet.form == "menu" and heading and text.fullmatch(r"[^\d.:!\ue001-\ue00c]{1,50}"):
+        sheet.add("priced", Item(title=text.raw))  # a dish of a set menu
     elif heading.fullmatch("{list_heading}") and text.word_count <= 12:
         sheet.add("list", Item(text=text.raw))
     else:
         return False
     return True
+
+
+def _read_sequel(section: Section, at: int) -> bool:
+    """A venue under a date, a town under an address, or "Children free" under a price."""
+    text, last, sheet = section.texts[at], section.last_row, section.sheet
+    if last is None or section.lines[at].follows_gap or text.word_count > 8:
+        return False
+    if last.role == "priced" and (free := text.search(" ({free})$")):
+        sheet.add("priced", Item(title=free.before.raw, value=free[1].raw))
+        return True
+    return read_bare_place(text, sheet, last)
 
 
 def _read_pure_facts(text: Text, sheet: Sheet) -> bool:

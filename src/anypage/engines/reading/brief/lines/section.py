@@ -1,5 +1,6 @@
 """The lines under one heading. A reader takes a section and an index, and says how many it took."""
 
+import re
 from collections.abc import Callable
 from itertools import takewhile
 
@@ -14,7 +15,7 @@ class Section:
 
     def __init__(self, lines: list[Line], sheet: Sheet, *, ends_brief: bool) -> None:
         self.lines = lines
-        self.texts = [sheet.mark(" ".join(line.text.split())) for line in lines]
+        self.texts = [sheet.mark(_single_spaced(line.text)) for line in lines]
         self.sheet = sheet
         self.heading = sheet.mark(sheet.heading)
         self.ends_brief = ends_brief
@@ -33,3 +34,10 @@ class Section:
     def joined(self, span: range) -> str:
         """The words of several lines as one."""
         return " ".join(self.texts[index].raw for index in span if self.texts[index])
+
+
+def _single_spaced(line: str) -> str:
+    """In a line of contacts a wide gap divides, as a bar would."""
+    return " ".join(
+        (re.sub(r"(?<=[\w)])(?:\t|  )\s*(?=[\w(+])", " | ", line) if "@" in line else line).split()
+    )
