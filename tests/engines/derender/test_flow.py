@@ -8,13 +8,13 @@ from anypage.browser import measure
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Box
 from anypage.dialect import parse
-from anypage.engines.derender.arranging import arrange
-from anypage.engines.derender.blocks import nest
-from anypage.engines.derender.elements import to_page
-from anypage.engines.derender.fills import Fill
-from anypage.engines.derender.flow import Flow
-from anypage.engines.derender.shapes import Panel
-from anypage.engines.derender.styling import Roles
+from anypage.engines.derender.graphics.fills import Fill
+from anypage.engines.derender.graphics.shapes import Panel
+from anypage.engines.derender.markup.elements import to_page
+from anypage.engines.derender.markup.flow import Flow
+from anypage.engines.derender.markup.styling import Roles
+from anypage.engines.derender.structure.arranging import arrange
+from anypage.engines.derender.structure.blocks import nest
 
 CANVAS = Canvas(600, 400)
 

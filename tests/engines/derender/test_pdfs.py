@@ -109,7 +109,7 @@ def test_a_turned_page_reads_as_it_is_shown():
 
 
 def test_what_was_typed_into_a_form_is_live():
-    field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(n)/V(Oak Street)/F 4/Rect[0 0 400 100]/AP<</N 5 0 R>>>>"
+    field = "<</Subtype/Widget/FT/Tx/T(n)/V(Oak Street)/F 4/Rect[0 0 400 100]/AP<</N 5 0 R>>>>"
     look = stream(
         line("Oak Street", 50), "/Subtype/Form/BBox[0 0 400 100]/Resources<</Font<</F 3 0 R>>>>"
     )

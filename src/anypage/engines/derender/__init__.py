@@ -1,9 +1,7 @@
 """The built-in derenderer: a picture or a PDF becomes an editable page, without a language model.
 
-pixel_text, pdf_text   lift the text off the page        (ocr, ink, specimens, typefaces)
-panels, rules, cutouts explain what is left as CSS and pictures
-paragraphs, arranging  build paragraphs, lists, tables, rows and stacks
-flow, assembling       write them as normal flow, and check it in the browser
+A page passes through `lifting`, `graphics`, `structure` and `markup`, in that order.
+`rebuilding` and `assembling` drive them, and check the result in the browser.
 """
 
 from collections.abc import Iterator

@@ -11,35 +11,38 @@ from anypage.core.document import Asset, Document
 from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout
 from anypage.dialect import parse
-from anypage.engines.derender.arranging import arrange
-from anypage.engines.derender.blocks import Block, nest
-from anypage.engines.derender.cutouts import Cutout, find_cutouts
-from anypage.engines.derender.elements import Element, to_page
-from anypage.engines.derender.flow import Flow
+from anypage.engines.derender.graphics.bullets import with_bullets
+from anypage.engines.derender.graphics.cutouts import Cutout, find_cutouts
+from anypage.engines.derender.graphics.panels import Copy, as_frames, find_panels
+from anypage.engines.derender.graphics.pictures import cut_picture
+from anypage.engines.derender.graphics.rules import find_rules
+from anypage.engines.derender.graphics.shapes import Panel
 from anypage.engines.derender.lettering import Line
-from anypage.engines.derender.panels import Copy, as_frames, find_panels
-from anypage.engines.derender.paragraphs import Paragraph, find_paragraphs, join_fragments
-from anypage.engines.derender.pictures import cut_picture
-from anypage.engines.derender.rules import find_rules
-from anypage.engines.derender.setting import align_lone_lines, set_measure, set_paragraphs
-from anypage.engines.derender.shapes import Panel
+from anypage.engines.derender.markup.elements import Element, to_page
+from anypage.engines.derender.markup.flow import Flow
+from anypage.engines.derender.markup.styling import Roles
 from anypage.engines.derender.source import Source
-from anypage.engines.derender.styling import Roles
-from anypage.engines.derender.tables import with_bullet
+from anypage.engines.derender.structure.arranging import arrange
+from anypage.engines.derender.structure.blocks import Block, nest
+from anypage.engines.derender.structure.paragraphs import Paragraph, find_paragraphs, join_fragments
+from anypage.engines.derender.structure.setting import align_lone_lines, set_measure, set_paragraphs
 from anypage.quality import inspect
 
-_ROUNDS = 5
+_ROUNDS = 7
 _SQUEEZE_EM = 0.006  # of letter-spacing, each round that a paragraph takes a line too many
 
 
 def assemble(source: Source, canvas: Canvas) -> tuple[Document, list[Box]]:
     """The page, and the places of any paragraphs that are unsound on it."""
     lines, copy = source.lines, Copy(source.plate, source.noise)
-    find_panels(copy)
+    texts = [line.core for line in lines]
+    find_panels(copy, texts)
     find_rules(copy)
-    cutouts = find_cutouts(copy, [line.core for line in lines])
+    cutouts = find_cutouts(copy, texts)
     panels = as_frames(copy.panels)
-    lines = [_with_any_bullet(line, cutouts, panels, source) for line in lines]
+    lines, dots = with_bullets(lines, [*cutouts, *panels], source.plate)
+    cutouts = [cutout for cutout in cutouts if cutout not in dots]
+    panels = [panel for panel in panels if panel not in dots]
     paragraphs = _paragraphs(lines, panels, cutouts)
     page = Box(0, 0, canvas.width, canvas.height)
     content = _arranged(nest(panels, cutouts, paragraphs), page)
@@ -53,18 +56,6 @@ def assemble(source: Source, canvas: Canvas) -> tuple[Document, list[Box]]:
         if not _corrected(body, layout, last=attempt >= _ROUNDS - 2):
             break
     return document, _unsound(body, layout)
-
-
-def _with_any_bullet(
-    line: Line, cutouts: list[Cutout], panels: list[Panel], source: Source
-) -> Line:
-    """A line, with the dot before it taken from the graphics to be its bullet."""
-    for graphics in (cutouts, panels):
-        for at in range(len(graphics)):
-            if led := with_bullet(line, graphics[at], source.plate):
-                del graphics[at]
-                return led
-    return line
 
 
 def _paragraphs(lines: list[Line], panels: list[Panel], cutouts: list[Cutout]) -> list[Paragraph]:

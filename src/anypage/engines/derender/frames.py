@@ -12,6 +12,7 @@ from anypage.core.layout import Box
 
 Array = NDArray[Any]
 Window = tuple[slice, slice]
+_STRIP_PIXELS = 40_000  # strips stay in the processor's cache, where a whole page would not
 
 
 class Patch(Struct, frozen=True):
@@ -98,9 +99,13 @@ def bounds(boxes: list[Box]) -> Box:
 
 def distance(first: Array, second: Array | tuple[int, ...]) -> Array:
     """Each pixel's largest difference in any channel from another image, or from a colour."""
-    other = (*map(float, second), 0.0) if isinstance(second, tuple) else second
-    red, green, blue = cv2.split(cv2.absdiff(first, other))
-    largest: Array = cv2.max(cv2.max(red, green), blue)
+    largest = np.empty(first.shape[:2], np.uint8)
+    step = max(1, _STRIP_PIXELS // first.shape[1])
+    for top in range(0, len(first), step):
+        rows = slice(top, top + step)
+        other = (*map(float, second), 0.0) if isinstance(second, tuple) else second[rows]
+        red, green, blue = cv2.split(cv2.absdiff(first[rows], other))
+        largest[rows] = cv2.max(cv2.max(red, green), blue)
     return largest
 
 

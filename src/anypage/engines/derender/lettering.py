@@ -99,15 +99,15 @@ class Line(Struct, frozen=True, eq=False):
 
     def runs_into(self, other: "Line") -> bool:
         """Whether the bodies of two lines' letters overlap."""
-        smaller, larger = sorted((self.style.size, other.style.size))
-        if self.angle != other.angle or abs(self.baseline - other.baseline) > larger:
+        if abs(self.baseline - other.baseline) > self.style.size + other.style.size:
             return False
         upper, lower = sorted((self, other), key=lambda line: line.baseline)
         down = upper.baseline - (lower.baseline - 0.66 * lower.style.size)
         along = min(self.words[-1].right, other.words[-1].right) - max(
             self.words[0].left, other.words[0].left
         )
-        return min(down, along) > 0.1 * smaller
+        slack = 0.1 * min(self.style.size, other.style.size)
+        return self.angle == other.angle and min(down, along) > slack
 
 
 def main_style(words: Iterable[Word]) -> Style:

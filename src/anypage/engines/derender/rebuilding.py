@@ -9,12 +9,12 @@ from anypage.core.document import Draft
 from anypage.core.pages import Page, is_pdf
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender.assembling import assemble
-from anypage.engines.derender.halos import without_halos
+from anypage.engines.derender.graphics.rules import without_underlines
 from anypage.engines.derender.lettering import Line
-from anypage.engines.derender.pdf_source import pdf_source, with_read_text
-from anypage.engines.derender.pixel_text import picture_source
-from anypage.engines.derender.rules import without_underlines
-from anypage.engines.derender.scans import straightened
+from anypage.engines.derender.lifting.halos import without_halos
+from anypage.engines.derender.lifting.pdf_source import pdf_source, with_read_text
+from anypage.engines.derender.lifting.pixel_text import picture_source
+from anypage.engines.derender.lifting.scans import straightened
 from anypage.engines.derender.source import Source
 from anypage.quality import min_text_size
 
@@ -34,8 +34,10 @@ def rebuild(request: DerenderRequest, page: Page) -> Draft:
             break
         source = source.with_drawn(unsound)
         document, unsound = assemble(source, page.canvas)
-    provenance = {"engine": "derender", "page": page.number, "text": source.origin}
-    return Draft(document, tuple(_notes(source, enlarged)), {**provenance})
+    notes = tuple(_notes(source, enlarged))
+    return Draft(
+        document, notes, {"engine": "derender", "page": page.number, "text": source.origin}
+    )
 
 
 def _source(request: DerenderRequest, page: Page, smallest: float) -> Source:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from anypage.core.layout import RGB, Box
 from anypage.engines.derender.frames import Array, distance, grown, runs, window
+from anypage.engines.derender.graphics.shapes import OVAL, Edge, Panel, Shadow, shrunk, silhouette
 from anypage.engines.derender.lettering import color_gap
-from anypage.engines.derender.shapes import OVAL, Edge, Panel, Shadow, shrunk, silhouette
 
 _THICKEST_PX = 9  # a thicker border is an even area itself
 

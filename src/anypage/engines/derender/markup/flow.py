@@ -10,14 +10,12 @@ from itertools import groupby
 
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Box
-from anypage.engines.derender.blocks import Block
-from anypage.engines.derender.cutouts import Cutout
-from anypage.engines.derender.elements import Element
-from anypage.engines.derender.fills import Fill
 from anypage.engines.derender.frames import turned
-from anypage.engines.derender.paragraphs import NUMBER, Paragraph
-from anypage.engines.derender.shapes import Panel
-from anypage.engines.derender.spans import (
+from anypage.engines.derender.graphics.cutouts import Cutout
+from anypage.engines.derender.graphics.fills import Fill
+from anypage.engines.derender.graphics.shapes import Panel
+from anypage.engines.derender.markup.elements import Element
+from anypage.engines.derender.markup.spans import (
     Span,
     clearance,
     line_boxes,
@@ -26,7 +24,9 @@ from anypage.engines.derender.spans import (
     top_of,
     tracks_of,
 )
-from anypage.engines.derender.styling import Roles, panel_look, rounding, text_element
+from anypage.engines.derender.markup.styling import Roles, panel_look, rounding, text_element
+from anypage.engines.derender.structure.blocks import Block
+from anypage.engines.derender.structure.paragraphs import NUMBER, Paragraph
 
 Laid = tuple[Element, float]  # an element, and where its bottom will be
 

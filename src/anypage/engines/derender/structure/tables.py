@@ -2,30 +2,11 @@
 
 from itertools import groupby, pairwise
 
-from msgspec.structs import replace
-
 from anypage.core.layout import Box
-from anypage.engines.derender.blocks import Block
-from anypage.engines.derender.cutouts import Cutout
-from anypage.engines.derender.frames import Array, bounds, commonest, distance, window
-from anypage.engines.derender.lettering import Line, Word
-from anypage.engines.derender.paragraphs import NUMBER
-from anypage.engines.derender.shapes import Edge, Panel
-
-
-def with_bullet(line: Line, dot: Cutout | Panel, plate: Array) -> Line | None:
-    """A line led by a bullet, if `dot` is one that was drawn or that the reader passed over."""
-    box, size = dot.box, line.style.size
-    height = (line.baseline - box.y - box.h / 2) / size
-    near = 0.1 * size < line.start - box.right < 1.5 * size and 0.1 < height < 0.55
-    if line.angle or not near or box.w > 0.45 * size + 4 or abs(box.w - box.h) > 2:
-        return None
-    middle = plate[window(box, plate.shape, -box.w / 3)]
-    color = commonest(middle)
-    if distance(middle, color).mean() > 40:
-        return None
-    bullet = Word("•", box.x + 2, box.right - 2, line.style._replace(color=color))
-    return replace(line, words=(bullet, replace(line.words[0], glued=False), *line.words[1:]))
+from anypage.engines.derender.frames import bounds
+from anypage.engines.derender.graphics.shapes import Edge, Panel
+from anypage.engines.derender.structure.blocks import Block
+from anypage.engines.derender.structure.paragraphs import NUMBER
 
 
 def with_lists(blocks: list[Block]) -> list[Block]:

@@ -14,8 +14,8 @@ from anypage.core.requests import DerenderRequest
 from anypage.engines.derender.frames import Array, bounds, commonest, distance, grown, window
 from anypage.engines.derender.glyphs import drawable
 from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word
-from anypage.engines.derender.pdf_fonts import Choice, FontChooser
-from anypage.engines.derender.pdf_glyphs import (
+from anypage.engines.derender.lifting.pdf_fonts import Choice, FontChooser
+from anypage.engines.derender.lifting.pdf_glyphs import (
     Font,
     Glyph,
     Pen,
@@ -23,8 +23,8 @@ from anypage.engines.derender.pdf_glyphs import (
     load_flat,
     read_glyphs,
 )
-from anypage.engines.derender.pdf_lines import Token, gather, text_of
-from anypage.engines.derender.pixel_text import picture_source
+from anypage.engines.derender.lifting.pdf_lines import Token, gather, text_of
+from anypage.engines.derender.lifting.pixel_text import picture_source
 from anypage.engines.derender.source import Source, legible
 from anypage.resources.fonts import DEFAULT, Face
 
@@ -135,7 +135,7 @@ def _lines(
             words.append(replace(word, link=first.link, rise=first.rise))
         line = Line.of(words, first.baseline, first.pen.angle)
         core, glyphs = line.core, [glyph for glyphs, _ in tokens for glyph in glyphs]
-        clash = next((other for other in lines if line.runs_into(other)), None)
+        clash = next(filter(line.runs_into, lines), None)
         if clash and clash.text == line.text:
             live += glyphs
         elif clash or not legible(line, bare[window(core, bare.shape)], least):

@@ -9,7 +9,7 @@ from statistics import median
 from anypage.core.layout import Box
 from anypage.engines.derender.frames import Array, window
 from anypage.engines.derender.lettering import RIGHT_TO_LEFT, UNSPACED
-from anypage.engines.derender.pdf_glyphs import Glyph
+from anypage.engines.derender.lifting.pdf_glyphs import Glyph
 
 Token = tuple[list[Glyph], bool]  # glyphs from left to right, and whether no space precedes them
 _LEADER = 5  # this many dots or dashes in a row are a rule

@@ -134,8 +134,9 @@ def _list_items(lines: list[Line]) -> set[Line]:
 
 def _is_below(line: Line, upper: Line) -> bool:
     pitch = (line.baseline - upper.baseline) / max(line.style.size, upper.style.size)
-    overlap = min(line.stop, upper.stop) - max(line.start, upper.start)
-    return line.angle == upper.angle and 0.7 < pitch < 2.15 and overlap > 0
+    if line.angle != upper.angle or not 0.7 < pitch < 2.15:
+        return False
+    return min(line.stop, upper.stop) > max(line.start, upper.start)
 
 
 def _gap(upper: Line, lower: Line) -> Box:

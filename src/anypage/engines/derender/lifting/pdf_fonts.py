@@ -14,12 +14,12 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender import ocr
 from anypage.engines.derender.frames import Array, Patch, distance
 from anypage.engines.derender.glyphs import shape
-from anypage.engines.derender.pdf_glyphs import Glyph
-from anypage.engines.derender.pdf_lines import text_of
-from anypage.engines.derender.specimens import (
+from anypage.engines.derender.lifting import ocr
+from anypage.engines.derender.lifting.pdf_glyphs import Glyph
+from anypage.engines.derender.lifting.pdf_lines import text_of
+from anypage.engines.derender.lifting.specimens import (
     EXACT_ERROR,
     Match,
     Span,

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from anypage.core.layout import Box
 from anypage.engines.derender.frames import Array, bounds, closed, distance, grown, holds, window
-from anypage.engines.derender.panels import Copy
-from anypage.engines.derender.shapes import SQUARE, Panel, Radii, filled, fit_radii
+from anypage.engines.derender.graphics.panels import Copy
+from anypage.engines.derender.graphics.shapes import SQUARE, Panel, Radii, filled, fit_radii
 
+_CHART_GAP_PX = 8
 _MAX_CUTOUTS = 300  # more than this is texture, and is kept as one picture
 
 
@@ -59,7 +60,7 @@ def _chart_parts(bare: set[Panel], cutouts: list[Cutout]) -> set[Panel]:
 
 def _touching(pieces: list[Panel | Cutout]) -> Iterator[list[Panel | Cutout]]:
     boxes = np.reshape([(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in pieces], (-1, 4))
-    before = np.all(boxes[:, None, :2] <= boxes[None, :, 2:] + 2, axis=2)
+    before = np.all(boxes[:, None, :2] <= boxes[None, :, 2:] + _CHART_GAP_PX, axis=2)
     touches, left = before & before.T, np.ones(len(pieces), bool)
     while left.any():
         group = touches[left.argmax()]
@@ -72,7 +73,9 @@ def _touching(pieces: list[Panel | Cutout]) -> Iterator[list[Panel | Cutout]]:
 def _is_part(panel: Panel, cutout: Cutout) -> bool:
     a, b = panel.box, cutout.box
     if holds(b, a, 3):
-        return cutout.is_dense or a.area < 0.02 * b.area or b.area < 40_000
+        there = Box(a.x - b.x, a.y - b.y, a.w, a.h)
+        under = cutout.mask is None or cutout.mask[window(there, cutout.mask.shape)].mean() > 0.15
+        return bool(under) or cutout.is_dense or b.area < 40_000
     # The even backdrop of a portrait, which the sitter's shoulders reach the edge of.
     touches = min(b.x - a.x, b.y - a.y, a.right - b.right, a.bottom - b.bottom) <= 3
     sits = touches or b.area > 0.45 * a.area

@@ -8,15 +8,14 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import RGB, Box
-from anypage.engines.derender import ocr
 from anypage.engines.derender.frames import Array, steps_in, turned, window
 from anypage.engines.derender.glyphs import drawable
-from anypage.engines.derender.ink import Ink, erase, find_ink
 from anypage.engines.derender.lettering import UNSPACED, Line, Style, Word, color_gap
-from anypage.engines.derender.scans import noise_of
-from anypage.engines.derender.source import Source, legible
-from anypage.engines.derender.spacing import cut_words, look_alikes, tidied
-from anypage.engines.derender.specimens import (
+from anypage.engines.derender.lifting import ocr
+from anypage.engines.derender.lifting.ink import Ink, erase, find_ink
+from anypage.engines.derender.lifting.scans import noise_of
+from anypage.engines.derender.lifting.spacing import cut_words, look_alikes, tidied
+from anypage.engines.derender.lifting.specimens import (
     EXACT_ERROR,
     Match,
     Span,
@@ -25,7 +24,8 @@ from anypage.engines.derender.specimens import (
     head_of,
     weights_of,
 )
-from anypage.engines.derender.typefaces import Sample, Typefaces, shared_styles
+from anypage.engines.derender.lifting.typefaces import Sample, Typefaces, shared_styles
+from anypage.engines.derender.source import Source, legible
 from anypage.resources import fonts
 
 _SURE = 0.9
@@ -52,26 +52,13 @@ class _Sighting(Struct, eq=False):
 
 def picture_source(page: Array, smallest_px: float) -> Source:
     """A page's text, and its pixels without that text."""
-    bare, plate, typefaces, noise = page.copy(), page.copy(), Typefaces(), noise_of(page)
+    plate, typefaces, noise = page.copy(), Typefaces(), noise_of(page)
     blur_px = max(1, round(max(page.shape) / 2000)) + min(2, noise)
-    sightings, unread = _sight(bare, ocr.read_lines(page), blur_px)
-    sightings.sort(key=lambda sighting: -sighting.main.whole.letters)
-    live = []
-    for sighting in sightings:
-        if _is_credible(sighting, typefaces.identify(sighting.main), max(page.shape)):
-            live.append(sighting)
-        else:
-            unread.append(_unread(sighting.reading))
-    strays = _sight(bare, _read_strays(bare, live), blur_px)[0] if live else []
-    live += [s for s in strays if typefaces.nearest(s.main).error < EXACT_ERROR]
+    live, unread = _believed(page, typefaces, blur_px)
     for sighting in live:
-        runs = [_proofread(sighting.ink, *run, typefaces) for run in sighting.runs]
-        sighting.runs = [p for run in runs for p in _by_emphasis(sighting.ink, *run, typefaces)]
-        for _, sample in sighting.runs if len(sighting.runs) > 1 else []:
-            if sample.whole.letters > 5:
-                typefaces.identify(sample)
+        _refine(sighting, typefaces)
     styles = shared_styles([sample for s in live for _, sample in s.runs], typefaces)
-    lines, errors = list[Line](), Counter[str]()
+    lines, inexact = list[Line](), Counter[str]()
     for sighting in live:
         line = _line(sighting, styles)
         if any(map(line.runs_into, lines)) or not legible(line, sighting.ink.ground, smallest_px):
@@ -79,14 +66,45 @@ def picture_source(page: Array, smallest_px: float) -> Source:
             continue
         erase(plate, sighting.ink, *sighting.extent, blur_px)
         lines.append(line)
-        poor = sighting.main.head.match(line.style.face).error > EXACT_ERROR
-        errors[line.style.face.family] += len(line.text) * (1 if poor else -1)
+        exact = sighting.main.head.match(line.style.face).error <= EXACT_ERROR
+        inexact[line.style.face.family] += len(line.text) * (-1 if exact else 1)
+    stand_ins = [f"{family} for a face that is not bundled" for family in +inexact]
+    return Source(
+        page, lines, plate, lambda: plate, _notable(unread, lines), stand_ins, noise, "ocr"
+    )
+
+
+def _believed(page: Array, typefaces: Typefaces, blur_px: int) -> tuple[list[_Sighting], list[Box]]:
+    """The texts that were read with confidence, the longest first, and the places of the rest."""
+    bare, live = page.copy(), []
+    sightings, unread = _sight(bare, ocr.read_lines(page), blur_px)
+    for sighting in sorted(sightings, key=lambda sighting: -sighting.main.whole.letters):
+        if _is_credible(sighting, typefaces.identify(sighting.main), max(page.shape)):
+            live.append(sighting)
+        else:
+            unread.append(_unread(sighting.reading))
+    strays = _sight(bare, _read_strays(bare, live), blur_px)[0] if live else []
+    return live + [s for s in strays if typefaces.nearest(s.main).error < EXACT_ERROR], unread
+
+
+def _refine(sighting: _Sighting, typefaces: Typefaces) -> None:
+    """With the page's families known, correct a text's letters and find its emphasis."""
+    runs = [_proofread(sighting.ink, *run, typefaces) for run in sighting.runs]
+    sighting.runs = [part for run in runs for part in _by_emphasis(sighting.ink, *run, typefaces)]
+    for _, sample in sighting.runs:
+        if len(sighting.runs) > 1 and sample.whole.letters > 5:
+            typefaces.identify(sample)
+
+
+def _notable(unread: list[Box], lines: list[Line]) -> list[Box]:
+    """The places worth reporting. One doubtful character is most often a detail of a picture."""
     cores = [line.core for line in lines]
-    unread = [b for b in unread if all(b.intersection(c).area < 0.3 * b.area for c in cores)]
-    stand_ins = [
-        f"{name} for a face that is not bundled" for name, votes in errors.items() if votes > 0
+    return [
+        box
+        for box in unread
+        if max(box.w, box.h) > 1.8 * min(box.w, box.h)
+        and all(box.intersection(core).area < 0.3 * box.area for core in cores)
     ]
-    return Source(page, lines, plate, lambda: plate, unread, stand_ins, noise, "ocr")
 
 
 def _sight(
@@ -98,7 +116,7 @@ def _sight(
         reading = tidied(raw)
         ink = find_ink(bare, reading) if reading.text and reading.confidence > _DOUBTFUL else None
         if ink is None:
-            unread += [_unread(raw)] if raw.box.w > 2 * raw.box.h else []
+            unread.append(_unread(raw))
             continue
         for spans in cut_words(reading, ink, ink.coverage(ink.color(0, ink.patch.w))):
             runs = [(run, _sample(ink, run)) for run in _by_color(ink, spans)]
@@ -185,7 +203,7 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
     if not drawable(match.face, text):
         return False
     if confidence < _SURE:
-        return match.error < (0.2 if letters > 2 and plain else 0.08)
+        return match.error < (0.25 if letters > 2 and plain else 0.08)
     if letters < 3:
         return match.error < (0.3 if plain else 0.08)
     if text.isascii() and text.isalpha() and letters < 5 and match.size > page_px / 45:

@@ -12,10 +12,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from anypage.engines.derender.frames import Array, runs
-from anypage.engines.derender.ink import Ink
 from anypage.engines.derender.lettering import UNSPACED
-from anypage.engines.derender.ocr import Reading
-from anypage.engines.derender.specimens import Span
+from anypage.engines.derender.lifting.ink import Ink
+from anypage.engines.derender.lifting.ocr import Reading
+from anypage.engines.derender.lifting.specimens import Span
 
 _TIGHT = set(".,:;!?)]%’”'@/_")  # narrow marks, which only seem to stand apart
 _BULLETS = "•●▪■"

@@ -14,10 +14,26 @@ import numpy as np
 from msgspec.structs import replace
 
 from anypage.core.layout import Box
-from anypage.engines.derender.borders import find_borders, find_shadow, paint_shadow
-from anypage.engines.derender.fills import Fill, fit_fill
-from anypage.engines.derender.frames import Array, closed, commonest, distance, grown, steps_in
-from anypage.engines.derender.shapes import SQUARE, Edge, Panel, filled, fit_radii, silhouette
+from anypage.engines.derender.frames import (
+    Array,
+    closed,
+    commonest,
+    distance,
+    grown,
+    holds,
+    runs,
+    steps_in,
+)
+from anypage.engines.derender.graphics.borders import find_borders, find_shadow, paint_shadow
+from anypage.engines.derender.graphics.fills import Fill, fit_fill
+from anypage.engines.derender.graphics.shapes import (
+    SQUARE,
+    Edge,
+    Panel,
+    filled,
+    fit_radii,
+    silhouette,
+)
 
 _MAX_REGIONS = 1500
 _Region = tuple[int, int, int, int, Array]  # minus its bounds' area, a tie-break, x, y, pixels
@@ -57,7 +73,7 @@ class Copy:
         return lacking & closed(clear, reach + 2)
 
 
-def find_panels(copy: Copy) -> None:
+def find_panels(copy: Copy, texts: list[Box]) -> None:
     """Set the copy's ground, and add every even area that is a box."""
     plate, order = copy.plate, count()
     least = round(5 * copy.unit)
@@ -79,7 +95,7 @@ def find_panels(copy: Copy) -> None:
         if number == 0 and mask.size > 0.5 * even.size and _is_ground(fill, mask, even):
             copy.ground = fill
             copy.repaint([])
-        elif panel := _panel(copy, x, y, near, fill):
+        elif panel := _panel(copy, x, y, near, fill) or _band(copy, x, y, near, fill, texts):
             copy.add(panel)
 
 
@@ -148,6 +164,16 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     if not shows:
         return replace(panel, fill=None)
     return replace(panel, shadow=find_shadow(panel, copy.plate, copy.pixels, copy.noise))
+
+
+def _band(copy: Copy, x: int, y: int, mask: Array, fill: Fill, texts: list[Box]) -> Panel | None:
+    """The full rows of an area that carries text, when a graphic of its colour hangs from it."""
+    filled_rows = runs(np.count_nonzero(mask, axis=1) > 0.96 * mask.shape[1])
+    top, bottom = max(filled_rows, key=lambda run: run[1] - run[0], default=(0, 0))
+    box = Box(x, y + top, mask.shape[1], bottom - top)
+    if len(fill.stops) > 1 or not any(holds(box, text) for text in texts):
+        return None
+    return _panel(copy, x, y + top, mask[top:bottom], fill)
 
 
 def _ragged(mask: Array) -> int:

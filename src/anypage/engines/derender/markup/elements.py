@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from msgspec import Struct
 
-from anypage.engines.derender.paragraphs import Paragraph
+from anypage.engines.derender.structure.paragraphs import Paragraph
 
 Declarations = dict[str, str]
 _BASE = files(__package__).joinpath("base.css").read_text("utf-8")

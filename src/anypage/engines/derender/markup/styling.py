@@ -5,12 +5,12 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from anypage.core.colors import to_hex
-from anypage.engines.derender.elements import Declarations, Element
 from anypage.engines.derender.glyphs import shape
+from anypage.engines.derender.graphics.shapes import OVAL, Panel, Radii
 from anypage.engines.derender.lettering import Style, Word, is_right_to_left, main_style
-from anypage.engines.derender.paragraphs import NUMBER, Paragraph
-from anypage.engines.derender.shapes import OVAL, Panel, Radii
-from anypage.engines.derender.wording import in_reading_order
+from anypage.engines.derender.markup.elements import Declarations, Element
+from anypage.engines.derender.structure.paragraphs import NUMBER, Paragraph
+from anypage.engines.derender.structure.wording import in_reading_order
 from anypage.resources import fonts
 
 _GENERIC = {"serif": "serif", "script": "cursive", "mono": "monospace"}

@@ -9,8 +9,8 @@ from PIL import Image
 from anypage.core.document import Asset
 from anypage.core.layout import Box
 from anypage.core.pictures import encode_image
-from anypage.engines.derender.cutouts import Cutout
 from anypage.engines.derender.frames import Array, commonest, window
+from anypage.engines.derender.graphics.cutouts import Cutout
 
 _HUES = ("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "red")
 _HUE_LIMITS = (14, 42, 68, 160, 190, 255, 290, 340)

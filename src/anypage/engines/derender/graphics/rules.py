@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from anypage.core.layout import Box
-from anypage.engines.derender.borders import pattern_of
-from anypage.engines.derender.fills import Fill
 from anypage.engines.derender.frames import Array, commonest, distance, runs, window
+from anypage.engines.derender.graphics.borders import pattern_of
+from anypage.engines.derender.graphics.fills import Fill
+from anypage.engines.derender.graphics.panels import Copy
+from anypage.engines.derender.graphics.shapes import Edge, Panel
 from anypage.engines.derender.lettering import Line, color_gap
-from anypage.engines.derender.panels import Copy
-from anypage.engines.derender.shapes import Edge, Panel
 from anypage.engines.derender.source import Source
 
 Stroke = tuple[Box, Edge]

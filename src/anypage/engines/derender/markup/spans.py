@@ -4,13 +4,14 @@ Text takes all the room on the side that it grows toward, so that an edit wraps 
 """
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 from anypage.core.layout import Box
-from anypage.engines.derender.blocks import Block
 from anypage.engines.derender.frames import turned
 from anypage.engines.derender.glyphs import baseline_px
-from anypage.engines.derender.paragraphs import Paragraph
+from anypage.engines.derender.structure.blocks import Block
+from anypage.engines.derender.structure.paragraphs import Paragraph
 
 Span = tuple[int, int]
 _SLACK_PX = 2  # keeps a line whole when its width rounds up
@@ -74,9 +75,7 @@ def margin_within(block: Block, inner: Box) -> int:
 
 def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:
     """A row's columns and the gap between them. The rows of a table get the same ones."""
-    columns = [list(cells) for cells in zip(*(r.children for r in row.peers or [row]), strict=True)]
-    tight = [_tight(cells) for cells in columns]
-    grows = [_grows(cells) for cells in columns]
+    tight, grows = _columns(tuple(row.peers or [row]))
     rooms = [after[0] - before[1] for before, after in pairwise(tight)]
     rigid = not any(left or right for left, right in grows)
     gap = max(0, min(rooms) if rigid else min(*rooms, max(_CELL_GAP_PX, min(rooms) // 2), 32))
@@ -87,6 +86,13 @@ def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:
         edges += [stop, stop + gap]
     edges.append(max(slot[1], tight[-1][1]) if grows[-1][1] else tight[-1][1])
     return list(zip(edges[::2], edges[1::2], strict=True)), gap
+
+
+@lru_cache(maxsize=32)
+def _columns(rows: tuple[Block, ...]) -> tuple[list[Span], list[tuple[bool, bool]]]:
+    """What each column needs and would use. Every row of a table asks the same."""
+    columns = [list(cells) for cells in zip(*(row.children for row in rows), strict=True)]
+    return [_tight(cells) for cells in columns], [_grows(cells) for cells in columns]
 
 
 def _tight(blocks: list[Block]) -> Span:
@@ -128,7 +134,7 @@ def _text_span(paragraph: Paragraph, slot: Span) -> Span:
     }[align]
     least = needed + min(_SLACK_PX, max(0.5, (paragraph.widest - needed) / 2))
     if offered > paragraph.widest - 1:
-        offered = (needed + paragraph.widest) / 2
+        offered = min((needed + paragraph.widest) / 2, needed + 0.4 * paragraph.style.size)
     width = max(math.ceil(least), round(offered))
     start = round({"left": left, "right": right - width, "center": middle - width / 2}[align])
     # Within a pixel or so of the slot's sides, a text simply fills it.

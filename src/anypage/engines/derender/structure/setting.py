@@ -3,10 +3,12 @@
 from collections import defaultdict
 from itertools import groupby, pairwise
 
+import numpy as np
+
 from anypage.core.layout import Box
 from anypage.engines.derender.glyphs import shape
 from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, is_right_to_left
-from anypage.engines.derender.paragraphs import Paragraph, first_word_width
+from anypage.engines.derender.structure.paragraphs import Paragraph, first_word_width
 
 _TIGHTEST_EM = -0.07  # any tighter, and letters run together
 _LONE_LINE_HEIGHT = 1.25  # ems, for a line that has yet to wrap
@@ -42,7 +44,9 @@ def set_measure(paragraph: Paragraph) -> None:
     widths[0] += paragraph.indent
     width = max(*widths, right - left if align == "justify" else 0)
     fuller = [w + first_word_width(line, rtl) for w, line in zip(widths, lines[1:], strict=False)]
-    paragraph.widest = width if align == "justify" else max(width, min(fuller, default=1e9))
+    # A word that is healed takes its line's room from the next, which must not widen to suit.
+    tight = align == "justify" or any(line.text.endswith("-") for line in lines[:-1])
+    paragraph.widest = width if tight else max(width, min(fuller, default=1e9))
     anchor = 0.5 if align == "center" else 1 if align == "right" or (rtl and align != "left") else 0
     paragraph.left = left + anchor * (right - left - width)
     paragraph.right = paragraph.left + width
@@ -50,27 +54,23 @@ def set_measure(paragraph: Paragraph) -> None:
 
 def align_lone_lines(paragraphs: list[Paragraph], others: list[Box], within: Box) -> None:
     """Give each one-line paragraph the alignment that it shares with its neighbours."""
-    boxes = {
-        p: Box(p.left, p.core.y, p.right - p.left, p.core.h) for p in paragraphs if not p.angle
-    }
-    everything = [*boxes.values(), *others]
-    for paragraph, box in boxes.items():
+    level = [paragraph for paragraph in paragraphs if not paragraph.angle]
+    boxes = [Box(p.left, p.core.y, p.right - p.left, 0) for p in level] + others
+    sides = np.array([(box.x, _middle(box), box.right) for box in boxes])
+    tops = np.array([box.y for box in boxes])
+    for paragraph, box, own in zip(level, boxes, sides, strict=False):
         if paragraph.align:
             continue
         size = paragraph.style.size
         slack = 1.2 + 0.04 * size
-        votes = {"left": 0.0, "center": 0.0, "right": 0.0}
-        votes["right" if is_right_to_left(paragraph.text) else "left"] = 0.05
-        for other in everything:
-            offsets = other.x - box.x, _middle(other) - _middle(box), other.right - box.right
-            shared = [side for side, d in zip(votes, offsets, strict=True) if abs(d) < slack]
-            if len(shared) == 1:
-                votes[shared[0]] += 1 / (1 + abs(other.y - box.y) / (4 * size))
+        shared = np.abs(sides - own) < slack
+        votes = (shared.sum(axis=1) == 1) / (1 + np.abs(tops - box.y) / (4 * size)) @ shared
+        votes[2 if is_right_to_left(paragraph.text) else 0] += 0.05
         if abs(_middle(within) - _middle(box)) < 2 * slack:
-            votes["center"] += 0.8
+            votes[1] += 0.8
         elif within.right - box.right < min(0.1 * within.w, (box.x - within.x) / 4):
-            votes["right"] += 0.1
-        paragraph.align = max(votes, key=votes.__getitem__)
+            votes[2] += 0.1
+        paragraph.align = ("left", "center", "right")[int(votes.argmax())]
         set_measure(paragraph)
 
 

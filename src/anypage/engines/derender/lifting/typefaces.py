@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from anypage.core.layout import RGB
 from anypage.engines.derender.lettering import Style, color_gap
-from anypage.engines.derender.specimens import (
+from anypage.engines.derender.lifting.specimens import (
     EXACT_ERROR,
     Cut,
     Match,

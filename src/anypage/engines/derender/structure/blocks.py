@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender.cutouts import Cutout
 from anypage.engines.derender.frames import bounds, holds
-from anypage.engines.derender.paragraphs import Paragraph
-from anypage.engines.derender.shapes import Panel
+from anypage.engines.derender.graphics.cutouts import Cutout
+from anypage.engines.derender.graphics.shapes import Panel
+from anypage.engines.derender.structure.paragraphs import Paragraph
 
 Kind = Literal["text", "panel", "picture", "stack", "row", "layers", "list", "table"]
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
-from anypage.engines.derender.blocks import Block
 from anypage.engines.derender.frames import bounds
-from anypage.engines.derender.tables import with_lists, with_tables
+from anypage.engines.derender.structure.blocks import Block
+from anypage.engines.derender.structure.tables import with_lists, with_tables
 
 Axis = Literal["x", "y"]
 Band = list[Block]

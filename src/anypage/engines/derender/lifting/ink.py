@@ -8,7 +8,7 @@ from anypage.core.colors import to_hex
 from anypage.core.layout import RGB, Box
 from anypage.engines.derender.frames import Array, Patch, commonest, distance, grown, window
 from anypage.engines.derender.lettering import color_gap
-from anypage.engines.derender.ocr import Reading
+from anypage.engines.derender.lifting.ocr import Reading
 
 _LUMA = (0.299, 0.587, 0.114)
 _FLAT = 14  # levels by which a plain ground may vary

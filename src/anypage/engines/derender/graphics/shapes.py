@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import RGB, Box
-from anypage.engines.derender.fills import Fill
 from anypage.engines.derender.frames import Array, Window
+from anypage.engines.derender.graphics.fills import Fill
 
 Radii = tuple[int, int, int, int]  # clockwise from the top left
 SQUARE: Radii = (0, 0, 0, 0)

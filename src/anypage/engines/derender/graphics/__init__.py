@@ -1,0 +1,1 @@
+"""Explaining a page without its text as CSS boxes, rules and pictures."""

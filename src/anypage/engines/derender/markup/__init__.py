@@ -1,0 +1,1 @@
+"""Writing arranged blocks as HTML in normal flow, with shared classes."""

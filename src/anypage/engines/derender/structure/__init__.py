@@ -1,0 +1,1 @@
+"""Building lines and graphics into paragraphs, lists, tables, rows and stacks."""
