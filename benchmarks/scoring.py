@@ -46,9 +46,12 @@ def run(corpus: Corpus) -> Iterator[Row]:
     yield Row("`anypage score --against`, cold", ms, peak_mb=peak_mb)
     with tempfile.TemporaryDirectory() as out:
         line = ("eval", "derender", corpus.root / "pages", "-o", out, "--system", "reference")
+        line += ("--sample", len(pages) // 2)
         for what in ("cold", "resumed"):
             ms, peak_mb = command(*line)
-            yield Row(f"`anypage eval derender`, {what}, a case", ms / len(pages), peak_mb=peak_mb)
+            yield Row(
+                f"`anypage eval derender`, {what}, a case", ms / (len(pages) // 2), peak_mb=peak_mb
+            )
 
 
 def _merge(*sides):

@@ -92,7 +92,7 @@ def _marker_of(node: LexborNode, markers: dict[int, int]) -> int:
 
 
 def _decode(png: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+    return np.asarray(Image.open(io.BytesIO(png)))[:, :, :3]
 
 
 def _read_ink(

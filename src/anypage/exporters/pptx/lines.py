@@ -1,6 +1,7 @@
 """The pieces of text that the browser set, joined into lines."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
 from anypage.exporters.pptx.scene import Color, Point, Run
 from anypage.exporters.pptx.typefaces import line_metrics
 
+_SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it breaks at one
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
@@ -188,6 +190,6 @@ def _trimmed(line: Line) -> Line:
     while not runs[-1].text.strip(" "):
         del runs[-1]
     runs[0] = replace(runs[0], text=runs[0].text.lstrip(" "))
-    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip(" "))
+    runs[-1] = replace(runs[-1], text=_SOFT_BREAK.sub("-", runs[-1].text.rstrip(" ")))
     line.right -= runs[-1].spacing
     return line

@@ -32,6 +32,7 @@ from anypage.exporters.pptx.tree import build_tree, painting_order
 
 _WHITE = Color(255, 255, 255)
 _NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
+_CONTROLS = ("input", "textarea", "select", "progress", "meter")
 _LINK = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
 _KEPT_IN_LINKS = ":/?#[]@!$&'()*+,;=%"  # PowerPoint rejects a file with, say, a space in a link
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z\d]{2,8})*")
@@ -138,6 +139,8 @@ def _losses(elements: Sequence[Element], set_in: set[Element]) -> Iterator[str]:
             yield "backdrop filters"
         if element.style["mix-blend-mode"] != "normal":
             yield "blending"
+        if element.tag in _CONTROLS and element.shown:
+            yield "the contents of form controls"
     for element in set_in:
         if element.effect:
             yield f"{element.effect} on text"
