@@ -63,6 +63,7 @@ BAD_INPUTS = {
     "empty": ("fit", "page.html", b""),
     "picture named html": ("fit", "page.html", picture_bytes()),
     "text named html": ("export", "page.html", b"just words"),
+    "linked css": ("fit", "page.html", b'<link rel="stylesheet" href="site.css"><p>Hi'),
     "too deep": ("fit", "page.html", b"<div>" * 5000),
     "too many elements": ("fit", "page.html", b"<p>a" * 50_000),
     "huge canvas": ("fit", "page.html", b'<body style="width:90000px;height:9px">a'),

@@ -54,6 +54,12 @@ CASES = {
         "p{background:linear-gradient(red,blue);background-clip:text;color:transparent}",
         None,
     ),
+    "out of its card": (
+        f"<div>{WORDS * 3}</div>",
+        "div{height:50px;background:gold}",
+        "text-spills",
+    ),
+    "out of an unseen box": (f"<div>{WORDS * 3}</div>", "div{height:50px;background:#fff}", None),
     "no opacity": (WORDS, "p{opacity:0}", "text-invisible"),
     "hidden": (WORDS, "p{visibility:hidden}", "text-invisible"),
     "scaled to a speck": (WORDS, "p{transform:scale(.2)}", "text-too-small"),
@@ -85,6 +91,7 @@ CASES = {
         "picture-missing",
     ),
     "other scripts": ("<p>你好，世界 こんにちは مرحبا שלום Привет नमस्ते สวัสดี</p>", "", None),
+    "rare ideographs": ("<p>龘鑫 繁體</p>", "", None),
     "unassigned character": ("<p>a \U00020000\U000323af</p>", "", "missing-glyphs"),
 }
 

@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, TypeVar
 
 from anypage.browser.locate import INSTALL_ADVICE, find_browser
-from anypage.browser.worker import Worker, bundled_faces
+from anypage.browser.worker import Worker, served_fonts
 from anypage.core.cancelling import stop_if_cancelled
 from anypage.core.errors import BrowserError, PageError
 
@@ -166,7 +166,7 @@ def warm_up(workers: int = 1) -> None:
     pool = shared_pool()
     for _ in range(min(workers, pool.size)):
         pool.submit(lambda _: asyncio.sleep(0), pages=0)
-    bundled_faces()
+    served_fonts()
 
 
 @atexit.register

@@ -6,8 +6,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from anypage.core.document import Asset
-from anypage.resources import fonts
-from anypage.resources.font_files import face_file
+from anypage.resources.font_files import FontFile, offered_files
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, CDPSession, Page, Route
@@ -23,10 +22,9 @@ _SCRIPTS = ("stage.js", "paint.js", "text.js", "probe.js")
 
 
 @cache
-def bundled_faces() -> dict[str, fonts.Face]:
-    """Every bundled face by the address that the stage loads it from."""
-    faces = (face for family in fonts.FAMILIES for face in fonts.faces(family))
-    return {f"/font/{number}": face for number, face in enumerate(faces)}
+def served_fonts() -> dict[str, FontFile]:
+    """Every bundled font file by the address that the stage loads it from."""
+    return {f"/font/{number}": file for number, file in enumerate(offered_files())}
 
 
 class Worker:
@@ -51,7 +49,10 @@ class Worker:
         source = "".join((files(__package__) / "js" / name).read_text("utf-8") for name in _SCRIPTS)
         exports = "window.anypage = {start, measureBatch, show, confine, clear};"
         await page.evaluate(f"() => {{{source}\n{exports}}}")
-        faces = [(*face, _ORIGIN + address) for address, face in bundled_faces().items()]
+        faces = [
+            (*file.face, file.unicode_range, _ORIGIN + address)
+            for address, file in served_fonts().items()
+        ]
         await worker.call("start", json.dumps(faces))
         return worker
 
@@ -68,8 +69,8 @@ class Worker:
         if address == "/":
             headers = {"Content-Type": "text/html", "Content-Security-Policy": _POLICY}
             await route.fulfill(body=_HOST_PAGE, headers=headers)
-        elif face := bundled_faces().get(address):
-            await route.fulfill(body=face_file(face), content_type="font/ttf")
+        elif file := served_fonts().get(address):
+            await route.fulfill(body=file.data(), content_type="font/ttf")
         elif asset := self.served.get(address):
             await route.fulfill(body=asset.data, content_type=asset.mime)
         else:

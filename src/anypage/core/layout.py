@@ -76,6 +76,8 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
     coverer: int  # the element that covers it, or -1
     missing: str  # characters that no font has
     line_texts: tuple[str, ...] = ()  # each line's characters, if `measure` was asked for them
+    spilled: float = 0.0  # pixels by which it runs out of the right or bottom of `panel`
+    panel: int = -1  # the nearest element with a fill of its own that it flows in, or -1
 
     @property
     def box(self) -> Box:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Document
+from anypage.core.errors import InputError
 from anypage.dialect.css import clean_css
 from anypage.dialect.font_stacks import FontPinner, own_families
 from anypage.dialect.sanitise import sanitise
@@ -36,6 +37,8 @@ def parse(
     tree = LexborHTMLParser(html)
     elements = tree.css("*")
     _check_shape(elements)
+    if base is not None:
+        _refuse_linked_sheets(tree)
     sources = Sources(assets or {}, base)
     while sanitise(elements, sources):
         tree = LexborHTMLParser(_serialise(tree))
@@ -56,6 +59,13 @@ def parse(
 
 def _serialise(tree: LexborHTMLParser) -> str:
     return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
+
+
+def _refuse_linked_sheets(tree: LexborHTMLParser) -> None:
+    """Without its own style sheet, a file would be judged and saved as a different page."""
+    if link := tree.css_first('link[rel~="stylesheet" i][href]:not([href*="//"])'):
+        name = (link.attributes["href"] or "")[:80]
+        raise InputError(f"The style sheet {name} is not read; paste it into a <style> element.")
 
 
 def _check_size(html: str) -> None:

@@ -143,6 +143,8 @@ def _fault_sites(
             yield 0, Y if fault.code == "page-too-tall" else X, fault.amount
         elif fault.code in ("text-covered", "text-invisible", "picture-collapsed"):
             yield fault.node, None, 10.0
+        elif fault.code == "text-spills":
+            yield fault.node, None, fault.amount
     outside = {f.node for f in faults if f.code in ("text-off-canvas", "text-clipped")}
     for text in layout.texts:
         if text.node in outside:

@@ -12,6 +12,7 @@ from anypage.resources import fonts
 
 _SLACK_PX = 1.0  # fractional lengths add up to about this much
 _SLACK_EM = 0.1  # ink boxes are estimates
+_SPILL_EM = 0.3  # a descender or letter-spacing may hang out of a tight panel
 _INVISIBLE_CONTRAST = 1.25
 _INVISIBLE_DISTANCE = 80  # in RGB; a strong change of hue reads even at equal luminance
 _STRETCH = 1.15
@@ -115,6 +116,9 @@ def _placement_faults(layout: Layout, text: Text) -> Iterator[Fault]:
     elif side:
         message = f"{_quote(text)} runs {beyond:.0f} px off the {side} of the canvas"
         yield _fault(layout, "text-off-canvas", text, message, beyond)
+    elif text.spilled > max(slack, _SPILL_EM * text.size):
+        message = f"{_quote(text)} runs {text.spilled:.0f} px out of {layout.describe(text.panel)}"
+        yield _fault(layout, "text-spills", text, message, text.spilled)
     if text.covered:
         message = f"{text.covered:.0%} of {_quote(text)} lies under {layout.describe(text.coverer)}"
         yield _fault(layout, "text-covered", text, message, text.covered, "share")

@@ -74,7 +74,7 @@ def _damage(layout: Layout, fault: Fault) -> float:
             return 0.0  # the curve has charged for it
         case "page-too-wide":
             return fault.amount / layout.canvas.width
-        case "text-clipped" | "text-off-canvas" if fault.box:
+        case "text-clipped" | "text-off-canvas" | "text-spills" if fault.box:
             # The amount may be across or down; the mean of both readings grows with either.
             sides = fault.box.w, fault.box.h
             return sum(min(1.0, fault.amount / max(side, 1.0)) for side in sides) / 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from anypage.resources import fonts
 from anypage.resources.fonts import Face
@@ -21,6 +22,34 @@ _SCRIPTS = (
 )
 
 
+class FontFile(NamedTuple):
+    """A file that a browser is offered for a face."""
+
+    face: Face
+    everyday: bool = False  # only the CJK characters in common use
+
+    @property
+    def unicode_range(self) -> str:
+        """The whole CJK font must not be loaded only to find that it has no emoji."""
+        whole = self.face.family == fonts.CJK and not self.everyday
+        return "U+0-FFFF, U+20000-3FFFF" if whole else "U+0-10FFFF"
+
+    def data(self) -> bytes:
+        """The font."""
+        return _cut(self.face, _everyday_codes() if self.everyday else None)
+
+
+@cache
+def offered_files() -> tuple[FontFile, ...]:
+    """Every bundled face, in the order to declare them: a browser tries the last match first.
+
+    The whole CJK font takes seconds to load, so it is reached only for a rare character.
+    """
+    faces = [face for family in fonts.FAMILIES for face in fonts.faces(family)]
+    everyday = (FontFile(face, everyday=True) for face in faces if face.family == fonts.CJK)
+    return (*map(FontFile, faces), *everyday)
+
+
 def face_file(face: Face) -> bytes:
     """A face as a static font with every glyph. Print embeds static fonts as real text."""
     return _cut(face, None)
@@ -37,6 +66,12 @@ def face_subset(face: Face, text: str) -> bytes:
     if face.family == fonts.CJK:
         codes |= _everyday_cjk(_national_standard(text))
     return _cut(face, frozenset(codes))
+
+
+@cache
+def _everyday_codes() -> frozenset[int]:
+    common = map(_everyday_cjk, ("gb2312", "euc_jp", "euc_kr"))
+    return frozenset(range(0x3100)).union(range(0xFF00, 0xFFF0), *common)
 
 
 def _national_standard(text: str) -> str:

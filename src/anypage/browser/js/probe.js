@@ -24,6 +24,11 @@ const round = (value) => Math.round(value * 100) / 100 || 0;
 const rounded = (box) => [round(box[0]), round(box[1]), round(box[2]), round(box[3])];
 const rgb = (color) => [Math.round(color[0]), Math.round(color[1]), Math.round(color[2])];
 
+function leaveFlow(node) {
+  node.flows = false;
+  node.panel = null;
+}
+
 function readTransform(node, uses) {
   const { style, element } = node;
   const turn = (a, b) => (Math.atan2(b, a) * 180) / Math.PI;
@@ -32,7 +37,7 @@ function readTransform(node, uses) {
     [node.scale, node.angle] = [Math.hypot(ctm.c, ctm.d), turn(ctm.a, ctm.b)];
     return;
   }
-  if (uses.translate && style.translate !== "none") node.flows = false;
+  if (uses.translate && style.translate !== "none") leaveFlow(node);
   if (!uses.transform) return;
   const { transform, rotate, scale, zoom } = style;
   node.scale *= +zoom || 1;
@@ -40,7 +45,7 @@ function readTransform(node, uses) {
   const m = new DOMMatrix(transform);
   node.scale *= Math.hypot(m.c, m.d) * (scale === "none" ? 1 : Math.abs(scale.split(" ")[1] ?? scale));
   node.angle += turn(m.a, m.b) + (parseFloat(rotate) || 0);
-  node.flows = false;
+  leaveFlow(node);
 }
 
 function readClip(node, uses) {
@@ -48,7 +53,7 @@ function readClip(node, uses) {
   if (uses.position) {
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
-      node.flows = false;
+      leaveFlow(node);
       // It escapes the clips of ancestors that do not contain it.
       if (element.offsetParent !== undefined) {
         let holder = parent;
@@ -80,6 +85,10 @@ function readPaint(node, uses, view) {
   node.varied = uses.image && style.backgroundImage !== "none";
   node.fillsText = uses.webkit && style.backgroundClip === "text";
   node.onVaried ||= node.varied;
+  if (node.background[3] > 0) {
+    if (node.parent && node.background !== node.fill) node.panel = node;
+    node.fill = node.background;
+  }
   if (!uses.pseudo) return;
   // A positioned, painted pseudo-element has no box to read, so what it lies under is unknown.
   for (const name of ["::before", "::after"]) {
@@ -108,6 +117,8 @@ function readNode(element, parent, index, page) {
     angle: parent?.angle ?? 0,
     opacity: parent?.opacity ?? 1,
     flows: parent?.flows ?? true,
+    panel: parent?.panel ?? null,
+    fill: parent?.fill ?? colorOf("rgb(255, 255, 255)"), // the nearest background colour
     clip: parent?.clip ?? null,
     shaped: parent?.shaped ?? -1, // the nearest element with a clip-path
     onVaried: parent?.onVaried ?? page.variedGround,

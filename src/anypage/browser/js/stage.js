@@ -11,8 +11,8 @@ function furnish(doc) {
   if (furnished.has(doc)) return;
   furnished.add(doc);
   // A face is fetched only once some text needs it.
-  for (const [family, weight, italic, address] of bundledFaces) {
-    const descriptors = { weight, style: italic ? "italic" : "normal" };
+  for (const [family, weight, italic, unicodeRange, address] of bundledFaces) {
+    const descriptors = { weight, style: italic ? "italic" : "normal", unicodeRange };
     doc.fonts.add(new doc.defaultView.FontFace(family, `url("${address}")`, descriptors));
   }
 }

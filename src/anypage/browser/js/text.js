@@ -79,6 +79,12 @@ function clipOf(ink, node) {
   return worst;
 }
 
+// Only the right and bottom count: a designer pulls a headline up or left with a negative margin.
+function spillOf(ink, { panel, angle }) {
+  if (!panel || angle) return 0;
+  return ink.reduce((most, [x, y, w, h]) => Math.max(most, x + w - panel.r, y + h - panel.b), 0);
+}
+
 function isWithin(node, ancestor) {
   return ancestor.index <= node.index && node.index <= ancestor.last;
 }
@@ -203,5 +209,6 @@ function measureText(textNode, node, page) {
     covers.length / samples.length, covers[0]?.coverer.index ?? -1,
     [...rare].filter((character) => isMissing(key + character, font, character, doc)).join(""),
     page.options.line_texts ? lineTextsOf(textNode, range, lines) : [],
+    round(spillOf(ink, node)), node.panel?.index ?? -1,
   ];
 }

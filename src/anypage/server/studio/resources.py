@@ -6,10 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 from starlette.responses import FileResponse
 
-from anypage.browser.worker import bundled_faces
+from anypage.browser.worker import served_fonts
 from anypage.core.pictures import read_picture
 from anypage.dialect.placeholders import stand_in
-from anypage.resources.font_files import face_file
 from anypage.resources.icons import icon_asset
 from anypage.server.bodies import Upload
 from anypage.server.downloads import INERT
@@ -36,13 +35,13 @@ def resource_routes(views: Views, queue: WorkQueue) -> APIRouter:
 
     @router.get("/studio/fonts.css")
     def font_faces() -> Response:
-        rules = (face.rule(f"/studio{address}") for address, face in bundled_faces().items())
+        rules = (file.face.rule(f"/studio{address}") for address, file in served_fonts().items())
         return Response("\n".join(rules), media_type="text/css")
 
     @router.get("/studio/font/{number}")
     def font(number: int) -> Response:
-        if face := bundled_faces().get(f"/font/{number}"):
-            return Response(face_file(face), media_type="font/ttf")
+        if file := served_fonts().get(f"/font/{number}"):
+            return Response(file.data(), media_type="font/ttf")
         raise HTTPException(404, "There is no such font.")
 
     @router.get("/studio/icons/{name}")
