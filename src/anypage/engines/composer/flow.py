@@ -106,7 +106,12 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
     if not content:
         return ""
     fitting = spot.width / blocks.line_length(page, content)
-    most = 1.25 if page.form.display and not page.form.couple else 0.9
+    lone = [len(block.items) for block in content] == [1] and content[0].role == "contacts"
+    most = (
+        1.25 + 0.35 * lone
+        if page.form.display and not page.form.couple
+        else 0.9 + 0.15 * page.form.couple
+    )
     page.set_size(".footer", page.unit * min(most, max(0.86, fitting)))
     if fitting > 0.86:
         return blocks.inline(page, content, spot, f"footer {classes}")

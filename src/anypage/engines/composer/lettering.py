@@ -87,7 +87,9 @@ def headline_size(text: str, face: Typeface, width: float, height: float, most: 
         min(most, _SAFETY * width / ems, height / (count * face.leading))
         for count, ems in enumerate(line_widths(text, face), 1)
     ]
-    return max(enumerate(sizes), key=lambda entry: entry[1] * 0.87 ** entry[0])[1]
+    # Nothing shows where a Chinese word ends, so any break there may split one.
+    worth = 0.55 if fonts.CJK_CHARACTERS.search(text) and " " not in text else 0.87
+    return max(enumerate(sizes), key=lambda entry: entry[1] * worth ** entry[0])[1]
 
 
 @cache

@@ -50,7 +50,7 @@ class Job(NamedTuple):
 
     @property
     def least_unit(self) -> float:
-        """The smallest body text that we set: 9 px, 4.5 pt in print, and clear of `check`'s floor."""
+        """The least body text that we set: 9 px, 4.5 pt in print, and above `check`'s floor."""
         return max(9.0, 4.5 * self.canvas.dpi / 72, 1.2 * min_text_size(self.canvas))
 
     @property
@@ -180,6 +180,7 @@ class Page:
     def metrics(self) -> Metrics:
         """The lengths for this page's style sheet."""
         start, end = ("right", "left") if self.job.content.right_to_left else ("left", "right")
+        smallest = math.ceil(0.86 * self.job.least_unit)
         constants = {
             "margin": px(self.margin),
             "edge": px(self.edge),
@@ -187,9 +188,12 @@ class Page:
             "pill": px(self.unit * (9 if self.style.radius >= 0.4 else self.style.radius)),
             "rule": px(self.style.rule * self.unit),
             "hair": px(0.045 * self.unit),
+            "label-size": px(
+                max(smallest, self.unit * (0.76 if self.theme.faces["label"].caps else 0.92))
+            ),
             "start": start,
             "end": end,
             **{name: px(length) for name, length in self.lengths.items()},
         }
         units = {"rem": self.unit, "rcap": self.subhead_unit, "rlh": self.space, "rch": self.gutter}
-        return Metrics(units, math.ceil(0.86 * self.job.least_unit), constants)
+        return Metrics(units, smallest, constants)

@@ -35,7 +35,7 @@ class Palette(NamedTuple):
 
     @property
     def wash(self) -> RGB:
-        """The colour that tints cards and bands. Red would turn them pink, so it yields if it can."""
+        """The colour that tints cards and bands. Red would turn them pink, so it gives way."""
         reddish = hue_distance(self.accent, (255, 20, 30)) < 0.11 and chroma(self.paper) < 0.06
         return self.accent_2 if reddish or chroma(self.accent) < 0.1 else self.accent
 

@@ -9,7 +9,19 @@ from anypage.engines.composer.page import Job
 #: A page that fills only at a larger scale than this has too little on it for its skeleton.
 SPARSE = 1.55
 _CELLS = 28
-_FILLED = {"visual", "clear", "tile", "bar", "blank", "session", "td", "leader", "seal", "boxed"}
+_FILLED = {
+    "visual",
+    "clear",
+    "tile",
+    "bar",
+    "blank",
+    "session",
+    "td",
+    "leader",
+    "seal",
+    "boxed",
+    "ledger",
+}
 _SHORT = ("value", "label", "heading", "kicker", "brand", "time", "button", "name")
 
 

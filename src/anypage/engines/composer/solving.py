@@ -38,7 +38,7 @@ class _Solution:
     filled: float = 0.0  # the share of the height that it takes at that scale
     fails: float = math.inf
 
-    def learn(self, fill: float, spilt: bool, least: float) -> None:
+    def learn(self, fill: float, spilt: bool, least: float, most: float) -> None:
         """Take in that the guess filled `fill` of the height, and choose the next."""
         tried = self.guess or least
         if fill <= 1 and not spilt:
@@ -51,7 +51,7 @@ class _Solution:
             guess = min(guess, tried * 0.84)
         if not self.fits < guess < self.fails * 0.985:
             guess = math.sqrt(self.fits * self.fails) if self.fits else self.fails * 0.9
-        guess = min(_MOST_SCALE, max(least, guess))
+        guess = min(most, max(least, guess))
         solved = self.fits == tried and fill > _SNUG
         self.guess = None if solved or guess < self.fits * 1.015 or guess >= self.fails else guess
 
@@ -63,12 +63,15 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
         return []
     # Below the scale at which body text stops shrinking, spacing and large type still can.
     least = 0.6 * job.least_unit / job.usual_unit
+    most = ranking.SPARSE if job.form.packed else _MOST_SCALE
     solutions, trials = _distinct(job, plans)
     keep = max(2 * wanted + 1, len(plans) // 2)
     unsolved = solutions
     for finished in range(1, _MOST_ROUNDS + 1):
         for solution, layout in zip(unsolved, browser.measure(trials), strict=True):
-            solution.learn(layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least)
+            solution.learn(
+                layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least, most
+            )
         solutions.sort(key=lambda s: -s.plan.prior - ranking.scale_merit(s.guess or s.fits or 1e-3))
         unsolved = [solution for solution in solutions[: keep + 2] if solution.guess]
         if finished >= _ROUNDS:
@@ -110,7 +113,7 @@ def _ranked(job: Job, solutions: list[_Solution]) -> list[Candidate]:
         (s.plan._replace(stretch=min(2.0, 1 + 1.9 * (0.98 / max(0.1, s.filled) - 1))), s.fits)
         for s in solutions
         if s.filled < 0.93
-        and s.fits < _MOST_SCALE
+        and s.fits < ranking.SPARSE
         and SKELETONS[s.plan.skeleton].picture == "small"
     ]
     return sorted(filter(None, judge(job, trials)), key=lambda candidate: -candidate.score)

@@ -29,9 +29,9 @@ def subject_of(content: Content, category: Category, form: Form) -> Subject:
     kind = category.name * (category.form != "cover")
     head = " . ".join((outline.title, outline.subtitle, outline.kicker, outline.brand, kind))
     votes = Counter(mentions(head, vocabularies()[0]))
-    for icon in mentions(content.text[:2000], vocabularies()[0]):
-        if icon in votes:
-            votes[icon] += 1
+    votes.update(
+        [name for name in mentions(content.text[:2000], vocabularies()[0]) if name in votes]
+    )
     # In a tie the later word wins, since "Iron & Oak Barbers" is about its last.
     titled = list(mentions(outline.title, vocabularies()[0]))
     icon = max(votes, key=lambda name: (votes[name], titled[-1:] == [name]), default=None)

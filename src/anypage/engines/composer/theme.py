@@ -34,10 +34,13 @@ class Theme(NamedTuple):
         return colors.surfaces(self.palette)
 
     def against(self, surface: str, *wishes: str) -> str:
-        """The first of the `wishes` that stands out from `surface`, or else the one that does most."""
+        """The first of the `wishes` that stands out from `surface`, or else the best other."""
         ground = self.surfaces[surface].ground
         options = (*wishes, "accent", "accent-2", "deep", "paper")
         ratios = {name: contrast(self.surfaces[name].ground, ground) for name in options}
+        vivid = colors.chroma(ground) < 0.15 and not colors.is_dark(ground)
+        for name in options:  # a strong hue stands out from white even if it is as light
+            ratios[name] += vivid * (colors.chroma(self.surfaces[name].ground) > 0.7)
         return next(
             (name for name in options if ratios[name] > (2.6 if colors.is_dark(ground) else 1.6)),
             max(ratios, key=ratios.__getitem__),
@@ -58,7 +61,7 @@ def themes(names: Sequence[str], look: Look, form: Form, content: Content) -> li
         palettes = [colors.on_light_paper(palette) for palette in palettes]
     palettes = _suited(palettes, look, content, form)
     faces, motifs = _faces(style, look, content), style.motifs
-    first = look.seed + rng.randrange(3) // 2
+    first = look.seed + rng.randrange(len(motifs))
     return [
         Theme(
             style,

@@ -49,7 +49,8 @@ def cameo(page: Page, spot: Spot, width: float, *, grow: bool = False) -> str:
     if len(page.photos) > 1 and page.plan.extras == "collage":
         cut = "square"
     height = width * (1.15 if cut == "arch" or (grow and cut != "round") else 1)
-    size = f"width:{px(width)};{'min-height' if grow and cut != 'round' else 'height'}:{px(height)}"
+    bound = "min-height" if grow and cut != "round" else "height"
+    size = f"width:{px(width)};{bound}:{px(height)}"
     return visual(page, spot.sized(width), f"cameo cut-{cut}", size)
 
 

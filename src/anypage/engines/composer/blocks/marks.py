@@ -10,14 +10,14 @@ from anypage.resources import icons
 
 #: A text that brings its own bullet or number gets no second one.
 BULLETED = re.compile(r"\s*([-–—•·*▪●✓✔☐→>]|\d{1,2}[.)])\s")
-_MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _BY_FORM = tuple(
     (icon, re.compile(pattern, re.IGNORECASE))
     for icon, pattern in (
         ("mail", r"\w@\w"),
         ("at-sign", r"^@\w"),
         ("globe", r"://|\w\.[a-z]{2,}(/|$)"),
-        ("calendar", rf"\b({_MONTH})\w*\.? \d|\d\w*\.? ({_MONTH})|\b\w{{3,6}}days?\b|\d/\d+/\d"),
+        ("calendar", rf"\b({MONTH})\w*\.? \d|\d\w*\.? ({MONTH})|\b\w{{3,6}}days?\b|\d/\d+/\d"),
         ("clock", r"\d:\d\d|\d ?([ap]\.?m|uhr)\b"),
         ("phone", r"\d[\d ()-]{5,}\d"),
         ("ticket", r"[$€£¥]"),

@@ -24,7 +24,13 @@ def offers(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     cells = [
         _offer(page, item, treatment, inner._replace(surface=surface), f"on-{surface}")
         if treatment.name == "panel" and not number
-        else _offer(page, item, treatment, inner, "boxed" * boxed)
+        else _offer(
+            page,
+            item,
+            treatment,
+            inner,
+            "boxed" if boxed else "last" * (number + 1 == len(content.items)),
+        )
         for number, item in enumerate(map(_emphasised, content.items))
     ]
     return grid(cells, columns, in_rows=True)
@@ -38,12 +44,14 @@ def sticker(page: Page, surface: str, room: float) -> str:
         return ""
     face = page.theme.faces["subhead"]
     page.treatments["offer"] = "sticker"
-    size = lettering.headline_size(item.value, face, 0.68 * side, 0.44 * side, 0.36 * side)
+    size = lettering.headline_size(item.value, face, 0.68 * side, 0.5 * side, 0.4 * side)
     page.set_size(".sticker .value", size)
     longest = max(len(item.label + item.title), len(item.text + item.note), 1)
     page.set_size(".sticker p", min(0.085 * side, 1.08 * side / longest, 1.1 * page.unit))
     words = items.fields(page, item, "label", "title", "value", "text", "note")
-    classes = f"sticker on-{page.theme.against(surface, 'accent-2')}"
+    # An illustration is drawn in the accents, among which a sticker in one would be lost.
+    wishes = ("accent-2",) if page.job.content.photos else ("white", "deep")
+    classes = f"sticker on-{page.theme.against(surface, *wishes)}"
     return div(classes, *words, style=f"width:{px(side)};height:{px(side)}", block="offer")
 
 
@@ -92,7 +100,7 @@ def _offer(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: st
     beside = beside and treatment.name in _BOXED
     value = _value(page, item.value, treatment, spot.width * (0.47 if beside else 1))
     if treatment.name == "button":
-        if len(item.title) < 34:
+        if len(item.title) < 34 and "last" in classes:
             title = page.text(f"button on-{page.theme.against(spot.surface)}", item.title)
         return div("item", picture, label, value, title, *rest)
     if beside:

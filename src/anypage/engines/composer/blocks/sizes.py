@@ -48,7 +48,13 @@ def of_row(page: Page, block: Block, treatment: Treatment, width: float) -> floa
 
 def _usual(page: Page, block: Block, treatment: Treatment) -> float:
     if treatment.face != "subhead":
-        return treatment.size * page.unit
+        afar = (
+            page.form.display
+            and block.role in ("paragraph", "list", "checklist")
+            and block.place != "footer"
+        )
+        short = all(len(item.text) < 90 for item in block.items)
+        return treatment.size * page.unit * (1.18 if afar and short else 1)
     size = treatment.size * page.subhead_unit
     if block.role != "facts" or not page.form.display or block.place == "footer":
         return size

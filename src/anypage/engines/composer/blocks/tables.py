@@ -6,13 +6,15 @@ import re
 from msgspec.structs import replace
 
 from anypage.core.colors import contrast
-from anypage.core.outline import Block
+from anypage.core.outline import Block, Item
 from anypage.engines.composer.blocks import items
+from anypage.engines.composer.blocks.marks import MONTH
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
 
 _FIGURE = re.compile(r"\W*(?:[A-Z]{3} ?)?[\d.,'  ]*\d\W*[A-Za-z]{0,4}\W*|\[.*\]|\{\{.*\}\}")
+_PERIOD = re.compile(rf"\b({MONTH}|q\d|h[12]|w(eek)? ?\d|(19|20)\d\d)", re.IGNORECASE)
 _TONES = 4
 
 
@@ -44,7 +46,8 @@ def table(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
             )
             cells.append(_cell(page, cell, classes))
     grid = div("cells", *cells, style=f"grid-template-columns:{tracks}")
-    return div("sheet-of-cells", grid, _totals(page, content, spot))
+    ledger = shape("ledger") * (page.form.packed and bool(content.items))
+    return div("sheet-of-cells", grid, ledger, _totals(page, content, spot))
 
 
 def week(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -68,15 +71,15 @@ def week(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
 
 
 def bars(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
-    """A bar for each item, between its label and its value. The longest is picked out."""
-    cells = []
+    """A bar for each item, between its label and its value."""
+    cells, peak = [], _peak(content)
     for item, share in zip(content.items, _shares(content), strict=True):
         words = div(
             "words",
             items.picture_of(page, item, spot, "thumb"),
             *items.stack(page, replace(item, value="")),
         )
-        bar = shape(_bar(page, spot, share), f"width:{share * 78:.1f}%") * bool(share)
+        bar = shape(_bar(page, spot, item is peak), f"width:{share * 78:.1f}%") * bool(share)
         cells += [
             words or shape("words"),
             div("plot row", bar, page.text("value", item.value)) or shape("plot"),
@@ -86,10 +89,10 @@ def bars(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
 
 def columns(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
     """Upright bars with their values on top and their labels below."""
-    cells = []
+    cells, peak = [], _peak(content)
     for item, share in zip(content.items, _shares(content), strict=True):
         above = shape("headroom", f"flex:{1 - share:.3f} 0 0")
-        bar = shape(_bar(page, spot, share), f"flex:{share:.3f} 0 0")
+        bar = shape(_bar(page, spot, item is peak), f"flex:{share:.3f} 0 0")
         words = div(
             "words",
             items.picture_of(page, item, spot, "thumb"),
@@ -119,10 +122,17 @@ def _shares(content: Block) -> list[float]:
     return [number / largest for number in numbers]
 
 
-def _bar(page: Page, spot: Spot, share: float) -> str:
-    """A bar's classes. The longest is picked out; the rest take the second accent if it shows."""
+def _bar(page: Page, spot: Spot, peak: bool) -> str:
+    """A bar's classes. Those beside the peak take the second accent, if that shows."""
     shows = contrast(page.theme.palette.accent_2, page.theme.surfaces[spot.surface].ground) > 1.5
-    return "bar " + ("peak" if share == 1 else "second" if shows else "paler")
+    return "bar " + ("peak" if peak else "second" if shows else "paler")
+
+
+def _peak(content: Block) -> Item | None:
+    """The item to pick out: the latest of a series in time, and otherwise the largest."""
+    if content.items and all(_PERIOD.search(item.label) for item in content.items):
+        return content.items[-1]
+    return max(content.items, key=lambda item: item.number or 0, default=None)
 
 
 def _rectangular(content: Block) -> list[tuple[str, ...]]:

@@ -10,6 +10,7 @@ from anypage.core.layout import Box
 from anypage.engines.composer.motifs import freehand, garlands, geometric
 from anypage.engines.composer.motifs.pen import Pen
 from anypage.engines.composer.page import Job
+from anypage.engines.composer.palette import chroma
 from anypage.engines.composer.theme import Theme
 from anypage.images import art
 
@@ -31,10 +32,17 @@ def _tiles(s: Pen) -> None:
     art.MOTIFS["tiles"](s)
 
 
+def _waves(s: Pen) -> None:
+    art.MOTIFS["waves"](s)
+    s.badge(30)
+
+
 MOTIFS = {
     "arcs": Motif(geometric.arcs, "a rising sun in a rainbow", "deep", "arcs"),
     "rays": Motif(geometric.rays, "a badge on a sunburst", "deep", "rays", True),
     "burst": Motif(geometric.burst, "a starburst", "deep", "rays", True),
+    "ripples": Motif(geometric.ripples, "overlapping rings", "deep", "arcs", True),
+    "waves": Motif(_waves, "layered waves", "tint", "sun", True),
     "fans": Motif(geometric.fans, "gilded fans", "deep", "rays", True),
     "halftone": Motif(geometric.halftone, "a disc on halftone dots", "tint", "rings"),
     "bars": Motif(geometric.bars, "rising bars and a disc", "tint", "slants"),
@@ -61,7 +69,6 @@ MOTIFS = {
     "pines": Motif(art.MOTIFS["forest"], "a pine forest", "tint", "sun"),
     "sprigs": Motif(art.MOTIFS["foliage"], "leafy sprigs", "tint", "sun"),
     "blooms": Motif(art.MOTIFS["flowers"], "flowers in bloom", "tint", "sun"),
-    "waves": Motif(art.MOTIFS["waves"], "layered waves", "tint", "sun", True),
     "circuit": Motif(art.MOTIFS["circuit"], "circuit lines", "deep", "rings", True),
 }
 _ORNAMENTS: dict[str, Callable[[Pen], None]] = {
@@ -81,7 +88,10 @@ def draw(name: str, theme: Theme, surface: str, box: Box, job: Job, words: Seque
     """A motif, an ornament or the job's "scene", to fill `box`. Ornament avoids the `words`."""
     size = max(1, round(box.w)), max(1, round(box.h))
     if name == "scene":
-        colors = [to_hex(color) for color in (theme.palette.paper, *theme.palette.accents)]
+        paper, accents = theme.palette.paper, theme.palette.accents
+        if chroma(accents[0]) < 0.1 < chroma(paper):  # a black accent would grey the whole scene
+            accents = accents[1], paper, accents[2]
+        colors = [to_hex(color) for color in (paper, *accents)]
         return art.draw_art(job.subject.scene, *size, colors, job.seed, "scene")
     pen = Pen(size, theme, surface, job.subject.icon, job.seed)
     unit = 100 / min(size)

@@ -15,6 +15,9 @@ def arcs(s: Pen) -> None:
             s.sparkle((x, y), s.between(1.6, 4.2), s.pick())
     for index, color in enumerate((s.b, s.c, s.a, s.ground)):
         s.circle(*foot, radius * (1 - 0.115 * index), color)
+    if s.icons and s.icons[0].startswith("disc"):
+        _record(s, foot, radius * 0.63)
+        return
     s.circle(*foot, radius * 0.61, s.a)
     if not s.emblem((foot[0], s.h - radius * 0.27), radius * 0.42, s.a):
         for index in range(4):
@@ -38,7 +41,7 @@ def rays(s: Pen) -> None:
 
 def burst(s: Pen) -> None:
     if not s.icons:  # an empty starburst looks as if something were missing from it
-        _ripples(s)
+        ripples(s)
         return
     x, y = s.centre
     _spokes(s, s.centre, 28, s.faded(s.a, 0.2) if s.night else s.faded(s.b, 0.45))
@@ -47,7 +50,7 @@ def burst(s: Pen) -> None:
     s.emblem(s.centre, 42, s.a, 1.9)
 
 
-def _ripples(s: Pen) -> None:
+def ripples(s: Pen) -> None:
     """Broad rings that overlap like scales."""
     colors = (s.a, s.ground, s.b, s.ground, s.c, s.ground)
     count = max(2, round(s.w / 85) + 1)
@@ -61,6 +64,7 @@ def _ripples(s: Pen) -> None:
                 s.circle(
                     *at, 66 - 8.2 * ring - 3 * (ring % 2), colors[(ring + 2 * (row + column)) % 6]
                 )
+    s.badge(33)
 
 
 def emblem(s: Pen) -> None:
@@ -272,6 +276,22 @@ def _spokes(s: Pen, at: Point, count: int, color: str) -> None:
     reach, step = s.w + s.h, 360 / count
     for index in range(0, count, 2):
         s.polygon((at, polar(at, reach, index * step), polar(at, reach, (index + 1) * step)), color)
+
+
+def _record(s: Pen, at: Point, radius: float) -> None:
+    """A vinyl record that catches the light."""
+    s.circle(*at, radius, "#151116")
+    for start in (-142, -62):
+        s.polygon(
+            (at, *(polar(at, radius, start + step * 4) for step in range(7))),
+            "#ffffff",
+            opacity=0.13,
+        )
+    for groove in range(9):
+        s.ring(at, radius * (0.94 - 0.06 * groove), "#ffffff", 0.22, opacity=0.3)
+    s.circle(*at, radius * 0.36, s.b)
+    s.ring(at, radius * 0.28, s.a, 0.6)
+    s.circle(*at, radius * 0.06, "#151116")
 
 
 def _star(at: Point, outer: float, inner: float, points: int) -> list[Point]:

@@ -44,6 +44,12 @@ class Pen(Sketch):
             self.icon(self.icons[0], at, size, ink, weight)
         return bool(self.icons)
 
+    def badge(self, radius: float) -> None:
+        """Lay the subject's icon, if there is one, on a pale disc over the middle of a pattern."""
+        if self.icons:
+            self.circle(*self.centre, radius, self.light, stroke=self.dark, stroke_width=1.2)
+            self.emblem(self.centre, 1.15 * radius, self.light, 1.6)
+
     def is_clear(self, at: Point, radius: float) -> bool:
         """Whether no word lies within `radius` of a point."""
         around = Box(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius)

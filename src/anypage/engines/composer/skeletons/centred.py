@@ -83,7 +83,12 @@ def card(page: Page) -> tuple[str, ...]:
         classes="floating on-paper" + " snug" * shown,
     )
     if shown:
-        gap = f"{'width' if page.landscape else 'min-height'}:{px(0.4 * page.width if page.landscape else page.height * visuals.share(page) * 0.85)}"
+        beside = f"width:{px(0.4 * page.width)}"
+        gap = (
+            beside
+            if page.landscape
+            else f"min-height:{px(page.height * visuals.share(page) * 0.85)}"
+        )
         words = div(
             "row" if page.landscape else "over",
             shape("clear" + " grow" * (not page.landscape), gap),
