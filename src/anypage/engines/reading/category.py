@@ -17,10 +17,11 @@ _SAMPLE_CHARS = 4000
 _LONGEST_NAME = 4  # words
 _SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
 _LONG_CHARS = 700
-_SMALL_FORMS = ("cover", "card", "label", "ticket", "banner", "social")  # too small for that
+_SMALL_FORMS = ("cover", "card", "label", "ticket", "banner", "social", "invitation", "certificate")
 #: What lines may look like, how many it takes, the forms that this suggests with the plainest
 #: category among them, and what it is worth against one telling word. The first that holds counts.
 _SHAPES = (
+    (re.compile(r"^\W*(?:sub)?total\b|^\W*gesamt", re.IGNORECASE), 1, ("invoice",), "invoice", 2.0),
     (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
     (
         re.compile(
@@ -28,7 +29,7 @@ _SHAPES = (
             r"|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
         ),
         4,
-        ("menu", "price-list", "invoice"),
+        ("menu", "price-list"),
         "price list",
         2.0,
     ),
@@ -56,7 +57,7 @@ _SHAPES = (
         "event flyer",
         0.45,
     ),
-    (re.compile("^## "), 3, ("report",), "one-page report", 1.0),
+    (re.compile("^## "), 2, ("report",), "one-page report", 1.0),
 )
 
 
@@ -128,7 +129,7 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
         for mention in mentions(line):
             is_phrase = " " in line[mention.start : mention.end]
             is_early = line is lines[0] and "." not in line[: mention.start]
-            if len(line.split()) <= 6 or (
+            if len(line.split()) <= (6 if line is lines[0] else 3) or (
                 is_early and (is_phrase or mention.end - mention.start > 6)
             ):
                 scores[refine(mention.category, text).name] += 2.5 if line is lines[0] else 1.5
@@ -140,7 +141,7 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
             break
     if canvas:
         scores = {name: score + _size_score(known[name], canvas) for name, score in scores.items()}
-    for category in known.values() if len(text) > _LONG_CHARS else ():
+    for category in known.values() if len(text) > _LONG_CHARS or "\n## " in text else ():
         scores[category.name] -= 2.0 * (category.form in _SMALL_FORMS)
     is_long = len(text) > _LONG_CHARS and not canvas
     scores["one-page report" if is_long else "event flyer"] += 1.2 if is_long else 0.6

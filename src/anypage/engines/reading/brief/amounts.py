@@ -14,7 +14,9 @@ from anypage.engines.reading.brief.wording import unbracket
 from anypage.engines.reading.text import Hit, Text
 
 PRICE = r"(?:{price_floor} |\+)?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
-BARE_PRICE = r"(?<=[ .(:@…])(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{each})?"
+BARE_PRICE = (
+    r"(?<=[ .(:@…])(?:{price_floor} )?(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{each})?"
+)
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (
     rf"(<label>{_WORDS}{{1,40}}?|[qh]\d|{{year}}|{{DATE}})(?: {{amounts_to}})?[ :=(]+"
@@ -92,11 +94,12 @@ def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: R
         text = unbracket(after).drop_start("(?!plus){and} ").raw if is_own else ""
         sheet.add("priced", Item(title=name.raw, value=price.raw, text=text))
         return after[:0] if is_own else after
-    if not after and previous and previous.kind == "remark" and sheet.form in PRICED_FORMS:
+    is_bare = not after or after.match("{for} (?:{count}|\\d)")
+    if is_bare and previous and previous.kind == "remark" and sheet.form in PRICED_FORMS:
         title, _, text = previous.item.text.partition(", ")  # "Margherita, with basil, $12"
         previous.role, previous.kind = "priced", ""
-        previous.item = Item(title=title, text=text, value=price.raw)
-        return after
+        previous.item = Item(title=title, text=f"{text} {after.raw}".strip(), value=price.raw)
+        return after[:0]
     own = _item_name(after) if after.word_count <= 5 else after[:0]
     sheet.add("priced", Item(title=own.raw, value=price.raw))
     return after[:0] if own else after
@@ -147,7 +150,7 @@ def read_figure(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
         )
         return []
     hit = clause.fullmatch(
-        rf"(?!{{year}} )(<value>{{quantity}}|\d in \d\d?)(?: (<label>{_WORDS}{{1,70}}))?"
+        rf"(?!{{year}} )(<value>{{quantity}}(?: {{short_unit}}(?= ))?|\d in \d\d?)(?: (<label>{_WORDS}{{1,70}}))?"
     )
     if not hit or not is_about_numbers:
         return None

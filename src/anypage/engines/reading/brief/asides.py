@@ -8,6 +8,14 @@ from anypage.engines.reading.text import Text
 
 _DESIGN = "{mood}|{colour}|{hex_colour}|{size}|{landscape}|{portrait}|{square}"
 _FAMILIAR = _DESIGN + "|{design_noun}|{degree}|{negation}|{filler}"
+_WISHES = (
+    "{mood},? {and} (?:{degree} )?{mood}",
+    "(?:{degree} )?(?!{doubtful_mood}){mood}, (?:{degree}|{for})",
+    "(?:{word} ?){1,2}, {colour}$",
+    "(?:{word} ){1,2}theme$",
+    "something .*{mood}",
+    "{mood} {sure_design_noun} {for} ",
+)
 _JOINS = "[,;.!]|{and}|{or}|{but}|{please}"
 _FACT_KINDS = ("DATE", "TIME", "MONEY", "PHONE", "EMAIL", "URL", "ADDRESS", "QUOTED", "FIELD")
 
@@ -43,17 +51,17 @@ def could_be_aside(clause: Text) -> bool:
 
 def is_parting_wish(words: Text) -> bool:
     """Whether a brief's last sentence describes a look: "nautical but not cheesy"."""
-    if words.has(*_FACT_KINDS) or words.word_count > 12 or words.search("{dress}|{verb}"):
+    if words.has(*_FACT_KINDS) or words.word_count > 12:
         return False
-    if words.match("{mood},? {and} (?:{degree} )?{mood}|(?:{word} ){1,2}theme$|something .*{mood}"):
+    if words.search("{dress}|{verb}|{contact_label}"):
+        return False
+    if any(map(words.match, _WISHES)):
         return True
     parts = [part.drop_start("{degree}|{negation}|{indefinite}") for part in words.split(_JOINS)]
     is_polite = words.search("{please}[.!]*$")
     are_adjectives = len(parts) > 1 and all(part.word_count == 1 for part in parts)
     is_about_look = any(part.search(_DESIGN) or names_style(part.raw) for part in parts)
-    return (
-        bool(is_polite or are_adjectives) and is_about_look and not words.search("{contact_label}")
-    )
+    return bool(is_polite or are_adjectives) and is_about_look
 
 
 def is_aside_sentence(words: Text, *, allow_colours: bool) -> bool:

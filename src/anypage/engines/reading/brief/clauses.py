@@ -44,7 +44,8 @@ def _divides(left: Text, link: Text, right: Text, sheet: Sheet) -> bool:
     if not right.search(_AMOUNT):
         return False
     if (sheet.form in PRICED_FORMS or left.has("MONEY")) and not link.fullmatch("{so}"):
-        return bool(left.search(rf"(?:{amounts.PRICE}|\d)\)?$|^{{MONEY}}"))
+        both_priced = left.match("{MONEY}") and right.has("MONEY")
+        return bool(both_priced or left.search(rf"(?:{amounts.PRICE}|\d)\)?$"))
     return bool(left.search(_AMOUNT))
 
 

@@ -34,10 +34,8 @@ def settle_head(sheet: Sheet) -> None:
     if "subtitle" not in head:
         _choose_subtitle(sheet, is_generic)
     for slot in head.keys() & {"title", "kicker", "subtitle"}:
-        continues_title = sheet.form == "certificate" or sheet.mark(head[slot]).match(
-            "{copula}|turns"
-        )
-        if not (slot == "subtitle" and continues_title):
+        runs_on = sheet.form == "certificate" or sheet.mark(head[slot]).match("{copula}|turns")
+        if not (slot == "subtitle" and runs_on):
             head[slot] = capitalise(head[slot])
     if sheet.form == "certificate" and is_named:
         is_deed = sheet.mark(head.get("subtitle", "")).match("{achieved}")
@@ -62,7 +60,7 @@ def _lead_with_news(sheet: Sheet) -> None:
         return
     offers = (row for row in sheet.rows if row.role == "offer")
     first = sheet.rows[0]
-    is_business = subject.search("(?:{owned}|{organisation})$")
+    is_business = subject.search("(?:{owned}|{organisation}|{venue})$")
     if deal := next((row for row in offers if sheet.mark(row.item.title).search("{deal}")), None):
         sheet.head["title"] = sheet.take(deal).title
     elif is_business and first.kind == "remark" and 2 <= first.item.text.count(" ") < 9:
@@ -151,8 +149,9 @@ def _choose_subtitle(sheet: Sheet, is_title_generic: bool) -> None:
     )
     is_generic = is_title_generic or sheet.mark(head["title"]).fullmatch("{occasion}")
     is_name = words.fullmatch("{name}!*") and not words.search("(?:{venue}|{organisation})$")
-    if is_generic and is_name and "kicker" not in head and sheet.form != "card":
-        head["kicker"], head["title"] = head["title"], words.raw
+    if is_generic and is_name and sheet.form != "card":
+        sheet.set_head("kicker", head["title"])
+        head["title"] = words.raw
     else:
         head["subtitle"] = words.raw
 

@@ -1,6 +1,7 @@
 """Sets an invoice's priced rows as a table. Nothing is computed: a missing sum stays missing."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import Row, Sheet
@@ -35,27 +36,21 @@ def read_billed(line: Text, sheet: Sheet) -> bool:
 
 
 def tabulate(sheet: Sheet) -> None:
-    """Replace the priced rows with one table, and their totals with its closing lines."""
+    """Replace each section's priced rows with a table, and the totals with its closing lines."""
     priced = [row for row in sheet.rows if row.role == "priced"]
-    lines = [row for row in priced if not _is_total(row.item, sheet)]
     totals = [row.item for row in priced if _is_total(row.item, sheet)]
-    table = lines[0] if lines else next((row for row in sheet.rows if row.role == "table"), None)
-    if table is None:
+    lines = (row for row in priced if not _is_total(row.item, sheet))
+    for _, group in groupby(lines, lambda row: row.heading):
+        first, *others = group
+        first.header, first.cells = _columns([first, *others], sheet)
+        first.role, first.item = "table", Item()
+    tables = [row for row in sheet.rows if row.role == "table"]
+    if not tables:
         return
-    if lines:
-        table.header, table.cells = _columns(lines, sheet)
-        table.role, table.item = "table", Item()
     sheet.rows = [row for row in sheet.rows if row.role != "priced"]
-    at = next(index for index, row in enumerate(sheet.rows) if row is table) + 1
-    sheet.rows[at:at] = [
-        replace(
-            table,
-            item=Item(label=f"{item.title} {item.text}".strip(), value=item.value),
-            cells=(),
-            header=(),
-        )
-        for item in totals
-    ]
+    at = next(index for index, row in enumerate(sheet.rows) if row is tables[-1]) + 1
+    sums = (Item(label=f"{item.title} {item.text}".strip(), value=item.value) for item in totals)
+    sheet.rows[at:at] = [replace(tables[-1], item=item, cells=(), header=()) for item in sums]
 
 
 def _is_total(item: Item, sheet: Sheet) -> bool:

@@ -59,9 +59,8 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
 def _steers(label: Text, value: Text, sheet: Sheet) -> bool:
     """Follow a label that is an instruction, such as "Title:" or "Style:"."""
     slot = next((slot for name, slot in _HEAD_LABELS.items() if label.fullmatch(name)), None)
-    if slot in ("brand", "subject") and (
-        value.word_count > 8 or value.has("MONEY") or is_series(value)
-    ):
+    is_name = value.word_count <= 8 and not value.has("MONEY") and not is_series(value)
+    if slot in ("brand", "subject") and not is_name:
         return False  # "Business: unlimited seats, $39"
     if slot and slot not in sheet.head and not (slot == "subject" and sheet.is_titled):
         sheet.set_head(slot, unquote(value))

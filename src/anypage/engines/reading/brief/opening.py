@@ -25,7 +25,7 @@ _LEADING_WISH = (
 )
 _TRAILING_WISH = "(?:(?:{in} |{and} )?(?:{mood}|{size}|{landscape}) ?){1,4}(?={about}|[,:]|$)"
 _EMPTY_WORDS = (
-    "{page}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
+    "{page}|{use}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
 )
 
 

@@ -127,19 +127,23 @@ class _Sentence:
         sheet.cues.append(clause.raw[len(words) :])
         if not words:
             return "", rest
-        if (
-            words.fullmatch("{QUOTED}")
-            and sheet.form in ("banner", "social")
-            and "title" not in sheet.head
-        ):
-            sheet.set_head("title", unquote(words))
-            return "", rest
+        if (quoted := words.match("{QUOTED}")) and self._wants_headline():
+            sheet.set_head("title", unquote(quoted[0]))
+            return "", bare[quoted.found.end() :].trim()
         is_subordinate = continues_prose and not is_requested and text.match("{sentence_link} ")
         left = None if is_subordinate else read_facts(words, sheet, self.previous)
         if left is None:
             link = opener.raw if continues_prose and not is_requested else ""
             return link + (words.raw if continues_prose else unquote(words)), rest
         return "", self._read_leftovers(left, bare[: len(clause)], bare, rest)
+
+    def _wants_headline(self) -> bool:
+        """Whether words in quotation marks would make a better title than the subject."""
+        sheet = self.sheet
+        is_open = sheet.form in ("banner", "social") or (
+            sheet.is_subject_generic and sheet.form == "poster"
+        )
+        return is_open and "title" not in sheet.head and not sheet.is_copy
 
     def _read_leftovers(self, parts: list[Text], read: Text, text: Text, rest: Text) -> Text:
         """Read what a reader left of `read`. A part at its end goes on with the rest of `text`."""
@@ -195,7 +199,7 @@ class _Sentence:
                 [again], hit[0], text, text[hit.found.end() :].trim().drop_start("[!?]")
             )
         hit = text.match(LABELLED)
-        if not hit or hit["label"].search("{verb} |{pronoun} |^{at} (?-i:[A-Z])"):
+        if not hit or hit["label"].search("{verb} |{pronoun} |^{at} (?:(?-i:[A-Z])|{article})"):
             return None
         is_familiar = hit["label"].fullmatch(
             "(?:{article} )?(?:{known_label}|{section}|{steering_label})"

@@ -67,12 +67,15 @@ def _settle_series(sheet: Sheet) -> None:
 
 
 def _settle_questions(sheet: Sheet) -> None:
-    """ "Questions?" belongs to the number that follows it."""
+    """ "Questions?" or "Contact Linh" belongs to the number that follows it."""
     for row, following in pairwise(sheet.rows):
         is_question = (
             row.kind == "remark" and row.item.text.endswith("?") and row.item.text.count(" ") < 3
         )
-        if is_question and following.role == "contacts":
+        is_call = row.kind == "remark" and sheet.mark(row.item.text).fullmatch(
+            "{contact_label} {name}"
+        )
+        if (is_question or is_call) and following.role == "contacts":
             label = f"{row.item.text} {capitalise(following.item.label)}".strip()
             row.item, following.item = Item(), replace(following.item, label=label)
     sheet.rows = [row for row in sheet.rows if row.item != Item() or row.kind != "remark"]
@@ -198,7 +201,7 @@ def _settle_hours(sheet: Sheet) -> None:
         for day, hours in pairwise(sheet.rows)
         if (day.kind, hours.kind) == ("date", "time") and not (day.item.label or hours.item.label)
     ]
-    for day, hours in pairs if len(pairs) > 1 else ():
+    for day, hours in pairs if len(pairs) > 1 or sheet.form in PRICED_FORMS else ():
         day.kind, day.item = "", replace(sheet.take(hours), label=day.item.value)
 
 

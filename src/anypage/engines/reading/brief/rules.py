@@ -112,8 +112,10 @@ def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
         else:
             item = Item(title=sheet.head["subtitle"], text=name_case(employer))
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
-    for job in groups["jobs"].split(r"[,;](?! ?\(?{dates})| {and} ") if "jobs" in groups else ():
-        if hit := job.drop_start("{working} ").fullmatch(_JOB):
+    for job in (
+        groups["jobs"].split(r"[,;](?! ?\(?{dates})| (?!&){and} ") if "jobs" in groups else ()
+    ):
+        if hit := job.drop_start("{working} ").drop_end("{earlier}").fullmatch(_JOB):
             item = Item(title=hit["title"].raw, text=name_case(hit["text"]), value=hit["value"].raw)
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
 

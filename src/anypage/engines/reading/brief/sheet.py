@@ -90,6 +90,7 @@ class Sheet:
 
     def set_head(self, slot: Slot, words: str) -> None:
         """Fill a slot of the head. If it is taken, the words are kept all the same."""
+        self.awaits_subject &= slot != "subject"
         if slot not in self.head:
             self.head[slot] = words
         elif slot == "kicker":

@@ -14,7 +14,8 @@ _STOP = (
 )
 #: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".
 SUBJECT_WITH_COMMA = (
-    "(?:{about}|{hosting}) (?:{possessive}|{article}|{indefinite}) (?:(?-i:[a-z])\\S* ){0,3}"
+    "(?:{about}|{hosting}) (?:{possessive}|{article}|{indefinite}) (?:{name}(?<='s) )?"
+    "(?:(?-i:[a-z])\\S* ){0,3}"
     "(?:{owned}|{job}|{production}), {name}!*(?=$|,| {on} | {at} | {for} )"
     "|{hosting} [^,]{1,50}, {word} {and} (?:{word} ){1,2}(?:{on} |{at} )[^,]*"
 )
@@ -32,6 +33,7 @@ _DETERMINER = (
     r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite}))"
     r" ?(?<!\w)"
 )
+_AUDIENCE = "(?:{article}|{possessive}) (<audience>{word}) {concerning} (<matter>{possessive} .+)"
 _OWNER_AND_MATTER = (
     "(?:{article} )?(<owner>{name}) {concerning} (<matter>.+)",
     "(<matter>.+?) (?:{for}|{at}|from) (?:{article} )?"
@@ -65,7 +67,7 @@ def _stands_alone(subject: Text, rest: Text, sheet: Sheet) -> bool:
         return False
     if sheet.rows or (rest and subject.fullmatch("{known_label}(?: {minor})?")):
         return False
-    return not ("topic" in sheet.head and sheet.describes_things and sheet.form != "listing")
+    return not ("topic" in sheet.head and sheet.category.name == "lost pet poster")
 
 
 def _subject_end(words: Text, sheet: Sheet) -> int:
@@ -91,7 +93,10 @@ def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
     if hit and sheet.form in (*DATA_FORMS, "social", "brochure"):
         sheet.set_head("brand", hit["owner"].raw)
         return hit["matter"], subject[:0]
-    hit = subject.fullmatch(r"(.+?) (\(.+\))") or subject.fullmatch(
+    if sheet.form in DATA_FORMS and (hit := subject.fullmatch(_AUDIENCE)):
+        sheet.set_head("kicker", hit["audience"].raw)
+        return hit["matter"], subject[:0]
+    hit = subject.fullmatch(r"(.+?) (\(.{3,}\))") or subject.fullmatch(
         r"(?!{free})((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
     )
     return (hit[1], hit[2]) if hit else (subject, subject[:0])

@@ -7,6 +7,7 @@ from anypage.engines.reading.text import Hit, Text
 UnitKind = Literal["date", "time", "place", "address", "contact"]
 
 _PLACE = (
+    r"(?!(?<= )(?-i:[A-Z][a-z]))"  # the "Au" of "Au Bon Pain" is no preposition
     r"(?:{at}|{in}|on(?= the (?-i:[a-z]))) ?(?<!\w)(?:"
     r"(?!{month})(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"

@@ -113,7 +113,9 @@ def _read_detail(section: Section, at: int) -> int:
         last.item = replace(last.item, points=(*last.item.points, text.raw))
     elif is_nested and last.item.text and not last.item.title and not line.is_listed:
         last.item = replace(last.item, title=last.item.text, text=text.raw)
-    elif is_nested or (not last.item.text and _describes(section, at)):
+    elif is_nested or (
+        not last.item.text and (last.item.value or last.item.label) and _describes(section, at)
+    ):
         last.item = replace(last.item, text=" ".join(filter(None, (last.item.text, text.raw))))
     else:
         return 0
@@ -130,7 +132,7 @@ def _describes(section: Section, at: int) -> bool:
     ):
         return False
     # After the last item it may be a footnote, unless the others have descriptions too.
-    is_between = at + 1 < len(section.lines) and not section.lines[at + 1].follows_gap
+    is_between = any(text.search(r"{MONEY}|{TIME}|\d$") for text in section.texts[at + 1 : at + 2])
     return is_between or any(row.item.title and row.item.text for row in sheet.rows[-4:-1])
 
 

@@ -22,11 +22,9 @@ def read_paragraph(section: Section, at: int) -> int:
         for sentence in sentences:
             read_sentence(sentence, sheet, is_last=is_last_line and sentence is sentences[-1])
         return 1
-    if (
-        _read_unmarked_item(text, section)
-        or _read_sequel(section, at)
-        or _read_pure_facts(text, sheet)
-    ):
+    if _read_unmarked_item(text, section) or _read_sequel(section, at):
+        return 1
+    if _read_pure_facts(text, sheet):
         return 1
     span = section.span(at, lambda index: index == at or _is_wrapped(section, index))
     sheet.remark(section.joined(span))

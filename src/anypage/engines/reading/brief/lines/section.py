@@ -38,6 +38,6 @@ class Section:
 
 def _single_spaced(line: str) -> str:
     """In a line of contacts a wide gap divides, as a bar would."""
-    return " ".join(
-        (re.sub(r"(?<=[\w)])(?:\t|  )\s*(?=[\w(+])", " | ", line) if "@" in line else line).split()
-    )
+    if "@" in line:
+        line = re.sub(r"(?<=[\w)])(?:\t|  )\s*(?=[\w(+])", " | ", line)
+    return " ".join(line.split())
