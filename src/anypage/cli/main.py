@@ -1,6 +1,7 @@
 """Dispatching to a command, and turning errors into exit codes."""
 
 import argparse
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -58,6 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.command is None:
         parser.print_help(sys.stderr)
         return 2
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # faults quote text of any script
     log, handler = logging.getLogger("anypage"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -1,6 +1,7 @@
 """The paper's three tasks, by a built-in engine or a model."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from anypage.engines.reading import Reading
     from anypage.models import ModelSettings
 
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
+
 BrandSource = StrPath | Mapping[str, Any] | None
 
 
@@ -39,7 +42,9 @@ def make(
     styles: str | Sequence[str] = (),
     size: Size = None,
     images: Iterable[Picture] = (),
-    brand: BrandSource = None,
+    brand: _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
+
+BrandSource = None,
     variants: int = 1,
     seed: int = 0,
     model: "str | ModelSettings | None" = None,
@@ -73,7 +78,9 @@ def compose(
     category: str = "",
     styles: str | Sequence[str] = (),
     size: Size = None,
-    brand: BrandSource = None,
+    brand: _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
+
+BrandSource = None,
     variants: int = 1,
     seed: int = 0,
     model: "str | ModelSettings | None" = None,
@@ -177,9 +184,9 @@ def _look(
 
 
 def _checked(texts: list[str]) -> list[str]:
-    """Texts within the limit, and free of bytes that the command line could not decode."""
+    """Texts within the limit, without terminal colour codes and other unprintable controls."""
     length = sum(map(len, texts))
     limits.enforce(length, limits.MAX_TEXT_CHARS, "characters", "split the text over several pages")
     if any("\ud800" <= character <= "\udfff" for character in set("".join(texts))):
         raise InputError("The text is not valid Unicode; save it in a file and pass that.")
-    return texts
+    return [_CONTROLS.sub("", text) for text in texts]
