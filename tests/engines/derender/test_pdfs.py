@@ -178,3 +178,11 @@ def test_turned_text_keeps_its_angle_and_place(angle):
     assert (after.x, after.y, after.w, after.h) == pytest.approx(
         [scale * side for side in (before.x, before.y, before.w, before.h)], abs=4
     )
+
+
+def test_a_headline_keeps_its_colour_above_its_shadow():
+    css = "p{font:700 60px/80px Poppins;color:#c2410c;text-shadow:3px 3px #f5a623}"
+    document = printed("<p>Harbour</p>", css)
+    assert text_named(document, "Harbour").color == (0xC2, 0x41, 0x0C)
+    assert re.search(r"text-shadow: \d+px \d+px #f5a623", document.html)
+    assert not document.assets

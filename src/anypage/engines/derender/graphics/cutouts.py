@@ -107,7 +107,8 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
             cutouts.append(_loose(box, mask, copy))
     if len(cutouts) > _MAX_CUTOUTS:
         return [Cutout(Box(0, 0, marks.shape[1], marks.shape[0]), mask=grown(marks | lacking, 2))]
-    return _gathered(cutouts, texts, [p.box for p in copy.panels if p not in crumbs])
+    panels = [panel.box for panel in copy.panels if panel not in crumbs]
+    return _joined(_gathered(cutouts, texts, panels), texts, panels, 24 * unit)
 
 
 def _blobs(mask: Array, least: float) -> list[tuple[Box, Array]]:
@@ -143,7 +144,7 @@ def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
     wide[y : y + mask.shape[0], x : x + mask.shape[1]] = mask
     wide = grown(wide, reach)
     solid = filled(wide)
-    box = Box(columns.start, rows.start, *wide.shape[::-1])
+    box = Box(columns.start, rows.start, wide.shape[1], wide.shape[0])
     if solid.mean() > 0.85 and box.area > copy.rims.size / 4:
         return Cutout(box)  # a photo, some of which happens to match the ground
     return Cutout(box, mask=solid if wide.sum() > 0.6 * solid.sum() else wide)
@@ -168,3 +169,29 @@ def _gathered(cutouts: list[Cutout], texts: list[Box], panels: list[Box]) -> lis
         else:
             kept.append(cutout)
     return kept
+
+
+def _joined(
+    cutouts: list[Cutout], texts: list[Box], panels: list[Box], reach: float
+) -> list[Cutout]:
+    """The cutouts, with the loose pieces of one logo or icon made one picture."""
+    result: list[Cutout] = []
+    for piece in cutouts:
+        for at, other in enumerate(result):
+            a, b = other.box, piece.box
+            gap = max(a.x - b.right, b.x - a.right, a.y - b.bottom, b.y - a.bottom)
+            if piece.mask is None or other.mask is None or gap > min(reach, max(a.w, a.h) / 3):
+                continue
+            box = a.union(b)
+            crossed = texts + [panel for panel in panels if not holds(panel, box, 2)]
+            if not any(box.intersection(thing).area for thing in crossed):
+                mask = np.zeros((int(box.h), int(box.w)), bool)
+                for part, own in ((a, other.mask), (b, piece.mask)):
+                    mask[
+                        window(Box(part.x - box.x, part.y - box.y, part.w, part.h), mask.shape)
+                    ] |= own
+                result[at] = Cutout(box, mask=mask)
+                break
+        else:
+            result.append(piece)
+    return result

@@ -173,7 +173,8 @@ def _band(copy: Copy, x: int, y: int, mask: Array, fill: Fill, texts: list[Box])
     box = Box(x, y + top, mask.shape[1], bottom - top)
     if len(fill.stops) > 1 or not any(holds(box, text) for text in texts):
         return None
-    return _panel(copy, x, y + top, mask[top:bottom], fill)
+    panel = _panel(copy, x, y + top, mask[top:bottom], fill)
+    return panel if panel and panel.fill and not any(panel.edges) else None
 
 
 def _ragged(mask: Array) -> int:

@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from anypage.core.layout import RGB, Box
+from anypage.core.colors import to_hex
+from anypage.core.layout import Box
 from anypage.core.pages import Page, draw_pdf_page, open_pdf
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender.frames import Array, bounds, commonest, distance, grown, window
 from anypage.engines.derender.glyphs import drawable
-from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word
+from anypage.engines.derender.lettering import RIGHT_TO_LEFT, Line, Style, Word, color_gap
 from anypage.engines.derender.lifting.pdf_fonts import Choice, FontChooser
 from anypage.engines.derender.lifting.pdf_glyphs import (
     Font,
@@ -121,7 +122,7 @@ def _lines(
 ) -> tuple[list[Line], list[Glyph], list[Box]]:
     """The lines that can be live, their glyphs, and the places of those that cannot."""
     lines: list[Line] = []
-    live, unread, styles = [], [], dict[Pen, Style]()
+    live, unread, styles = [], [], dict[Pen, tuple[Style, int, int]]()
     # Where lines overlap, as a word does its shadow, the one drawn last is the text.
     for tokens in sorted(gathered, key=lambda tokens: -tokens[0][0][0].order):
         words = []
@@ -129,11 +130,13 @@ def _lines(
             first, choice = glyphs[0], choices[glyphs[0].pen.font]
             if first.pen not in styles and choice.face:
                 size = round(first.pen.size * choice.scale, 1)
-                styles[first.pen] = Style(choice.face, size, _color(glyphs, full, bare))
-            extent = min(g.left for g in glyphs), max(g.right for g in glyphs)
-            word = Word(text_of(glyphs), *extent, styles[first.pen], glued)
+                style = Style(choice.face, size, first.pen.color)
+                styles[first.pen] = _as_seen(style, glyphs, full, bare)
+            style, x, y = styles[first.pen]
+            extent = x + min(g.left for g in glyphs), x + max(g.right for g in glyphs)
+            word = Word(text_of(glyphs), *extent, style, glued)
             words.append(replace(word, link=first.link, rise=first.rise))
-        line = Line.of(words, first.baseline, first.pen.angle)
+        line = Line.of(words, y + first.baseline, first.pen.angle)
         core, glyphs = line.core, [glyph for glyphs, _ in tokens for glyph in glyphs]
         clash = next(filter(line.runs_into, lines), None)
         if clash and clash.text == line.text:
@@ -146,13 +149,32 @@ def _lines(
     return lines, live, unread
 
 
-def _color(glyphs: list[Glyph], full: Array, bare: Array) -> RGB:
-    """The pen's colour, unless large letters show another: a pattern, or a copy drawn on top."""
-    pen, where = glyphs[0].pen, window(bounds([glyph.box for glyph in glyphs]), full.shape)
-    solid = full[where][grown(distance(full[where], bare[where]) > 16, -1)]
-    if pen.size < 24 or len(solid) < 20 or distance(solid[None], pen.color).min() < 40:
-        return pen.color
-    return commonest(solid)
+def _as_seen(style: Style, glyphs: list[Glyph], full: Array, bare: Array) -> tuple[Style, int, int]:
+    """A style with the colour and shadow that large letters show, and how far off they lie.
+
+    A pattern hides the pen's colour. And of a word and its shadow, PDFium may list only the shadow.
+    """
+    box = bounds([glyph.box for glyph in glyphs])
+    rows, columns = where = window(box, full.shape, style.size / 10)
+    pixels, changed = full[where], distance(full[where], bare[where]) > 16
+    solid = pixels[grown(changed, -1)]
+    if style.size < 24 or len(solid) < 20:
+        return style, 0, 0
+    color = commonest(solid)
+    style = style._replace(color=style.color if color_gap(color, style.color) < 40 else color)
+    rest = solid[distance(solid[None], color)[0] > 40]
+    if glyphs[0].pen.angle or len(rest) < 0.08 * len(solid):
+        return style, 0, 0
+    tint = commonest(rest)
+    if np.mean(distance(rest[None], tint) < 8) < 0.5:
+        return style, 0, 0
+    (x, y, w, h), (left, top, across, down) = (
+        cv2.boundingRect((changed & (distance(pixels, c) < 8)).view(np.uint8))
+        for c in (color, tint)
+    )
+    shadow = f"{left + across - x - w if left >= x else left - x}px {top + down - y - h}px"
+    shift = round(columns.start + x - 0.5 - box.x), round(rows.start + y - 0.5 - box.y)
+    return style._replace(shadow=f"{shadow} {to_hex(tint)}"), *shift
 
 
 def _plate(full: Array, bare: Array, kept: list[Box], lifted: list[Glyph]) -> Array:
