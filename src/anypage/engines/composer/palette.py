@@ -99,7 +99,11 @@ def with_colors(palette: Palette, colors: Sequence[RGB], *, exact: bool) -> Pale
     if not exact:
         vivid.sort(key=lambda color: chroma(color) < 0.15)
     tinted = next((c for c in (*vivid, *darks, *pales) if chroma(c) > 0.08), lead)
-    deep = darks[0] if darks else _shade(tinted, 0.16, 0.55)
+    deep = (
+        darks[0]
+        if darks
+        else _shade(tinted, 0.16 if exact or is_dark(palette.paper) else 0.24, 0.55)
+    )
     if (is_dark(palette.paper) and not (pales and not darks) and not exact) or (
         darks and darks[0] == colors[0] and vivid and not exact
     ):

@@ -82,9 +82,11 @@ def _form_for(name: str, content: Content) -> Form:
         and not any(b.role in _DOCUMENT_ROLES for b in content.blocks)
     ):
         return forms()["poster"]
-    if form.announces and length < 450 and content.photos:  # there is room to show them off
-        roomy = {"hero": 1.0, "window": 0.9, "split": 1.0}
-        return replace(form, photo=max(form.photo, 0.32), skeletons=form.skeletons | roomy)
+    if form.announces and length < (450 if content.photos else 260):  # there is room for a picture
+        skeletons = form.skeletons | {"hero": 1.05, "window": 0.9, "split": 1.05}
+        return replace(
+            form, photo=max(form.photo, 0.32), art=form.art and 0.24, skeletons=skeletons
+        )
     return form
 
 

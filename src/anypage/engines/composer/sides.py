@@ -12,29 +12,27 @@ _ROLES = (
 
 
 def take_to_balance(page: Page, side: float, main: float, head_start: float) -> list[Block]:
-    """Take the blocks meant for the side, then any that even up columns of these two widths.
+    """Take the contacts, then any blocks that even up columns of these two widths.
 
     `head_start` is how much taller the main column is before either has a block.
     """
-    chosen = [b for b in page.blocks if b.place == "aside" or b.role == "contacts"]
+    chosen = [block for block in page.blocks if block.role in ("contacts", "qr")]
     rest = [block for block in page.blocks if block not in chosen]
+    excess = head_start + stack_height(page, rest, main) - stack_height(page, chosen, side)
     # Beside one great block, such as a grid of weeks, all that is small is a particular.
     great = any(
-        len(block.items) + len(block.rows) > 7 and block.role in ("cards", "week", "table")
-        for block in rest
+        b.role in ("cards", "week", "table") and len(b.items) + len(b.rows) > 7 for b in rest
     )
-    excess = head_start + stack_height(page, rest, main) - stack_height(page, chosen, side)
-    for block in sorted(filter(_suits_a_side, rest), key=lambda b: _ROLES.index(b.role)):
+    hinted = [block for block in rest if block.place == "aside"]
+    others = [
+        b for b in rest if b not in hinted and _suits_a_side(b) and (great or b.role != "paragraph")
+    ]
+    for block in (*hinted, *sorted(others, key=lambda b: _ROLES.index(b.role))):
         shift = stack_height(page, [block], side) + stack_height(page, [block], main)
-        narrow = (
-            block.role in ("entries", "schedule", "paragraph")
-            or page.estimate(block).least * page.unit < 1.3 * side
-        )
-        if (
-            narrow
-            and shift < (2 if great else 1.2) * excess
-            and (great or block.role != "paragraph")
-        ):
+        wraps_well = block.role in ("entries", "schedule", "paragraph")
+        narrow = wraps_well or page.estimate(block).least * page.unit < 1.3 * side
+        eagerness = 2.5 if great or block in hinted else 1.2
+        if (narrow or block in hinted) and shift < eagerness * excess:
             chosen.append(block)
             excess -= shift
     return page.take(lambda block: block in chosen)

@@ -22,7 +22,7 @@ _UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
 
 
 class Theme(NamedTuple):
-    """Type, colour and ornament. `faces` has display, subhead, flourish, body, strong and label."""
+    """Type, colour and ornament. `faces` are named as the style sheets name them."""
 
     style: Style
     palette: Palette
@@ -122,6 +122,9 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
         "display": display,
         "subhead": subhead,
         "flourish": flourish or replace(subhead, caps=False),
+        "signature": flourish
+        if flourish and _is_script(flourish)
+        else Typeface("Dancing Script", 600),
         "body": Typeface(body),
         "strong": Typeface(body, bold),
         "label": Typeface(body, bold, caps=True, tracking=0.11),
@@ -132,7 +135,11 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
 
 
 def _unscripted(face: Typeface, instead: Typeface) -> Typeface:
-    return instead if fonts.FAMILIES[face.family] == "script" and face.leading > 1.1 else face
+    return instead if _is_script(face) and face.leading > 1.1 else face
+
+
+def _is_script(face: Typeface) -> bool:
+    return fonts.FAMILIES[face.family] == "script"
 
 
 def _uncased(face: Typeface, *, bold: bool) -> Typeface:

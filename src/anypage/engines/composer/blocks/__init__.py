@@ -43,9 +43,13 @@ def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish:
 
 
 def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
-    """The treatment that does the same work in the spot's width and alignment."""
+    """The treatment that does the same work in the style, and the spot's width and alignment."""
     if treatment.name == "alone" and (spot.centred or spot.width < 20 * page.unit):
         return "row"
+    if treatment.name == "panel" and page.style.rule < 0.06:  # too heavy among hairlines
+        return "outline"
+    if content.role == "cards" and treatment.tiled and page.style.card == "open":
+        return "ruled"
     if not spot.centred:
         return "barred" if treatment.name == "pull" else treatment.name
     if content.role == "facts" and treatment.name == "stack" and len(content.items) > 3:

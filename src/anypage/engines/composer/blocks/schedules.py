@@ -6,6 +6,7 @@ from anypage.core.outline import Block, Item
 from anypage.engines.composer import lettering
 from anypage.engines.composer.blocks import items
 from anypage.engines.composer.blocks.lists import grid
+from anypage.engines.composer.estimates import ems_of
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
@@ -16,10 +17,11 @@ def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     columns = page.columns_in(content, treatment, spot.width)
     room, strong = spot.width / columns, page.theme.faces["strong"]
     widest = max((lettering.width_of(item.label, strong) for item in content.items), default=0)
-    beside = room >= (13 + min(widest, 6)) * page.unit
+    longest = max((ems_of(item.title + item.value) for item in content.items), default=0)
+    beside = room >= (min(13, 1.2 * longest + 3) + min(widest, 6)) * page.unit
     page.set_size(f".schedule.as-{treatment.name} .name", treatment.size * page.unit)
     if beside:
-        page.lengths["time"] = max(page.lengths["time"], min(widest * page.unit + 2, 0.3 * room))
+        page.lengths["time"] = max(page.lengths["time"], min(widest * page.unit + 2, 0.4 * room))
     rows = []
     for slot in _by_time(content):
         tracks = enumerate(slot, 1) if len(slot) > 1 else [(0, slot[0])]

@@ -62,4 +62,5 @@ def _usual(page: Page, block: Block, treatment: Treatment) -> float:
         return 1.8 * size
     # The few facts of a poster are what its reader came for.
     count = sum(len(b.items) for b in page.job.content.blocks if b.role == "facts")
-    return size * (1 + max(0.0, 0.62 - 0.09 * count) * (0.45 if page.form.couple else 1))
+    size *= 1 + max(0.0, 0.62 - 0.09 * count) * (0.45 if page.form.couple else 1)
+    return min(size, max(1.2 * page.unit, 0.55 * page.sizes.get(".title", size * 2)))

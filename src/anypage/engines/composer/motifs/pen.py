@@ -21,6 +21,8 @@ class Pen(Sketch):
         super().__init__(*size, inks, Random(seed), [icon] if icon else [])
         self.words: list[Box] = []
         visible = [color for color in palette.accents if contrast(color, tones.ground) > 1.13]
+        if is_dark(tones.ground):  # there, only a bright colour can lead
+            visible.sort(key=lambda color: contrast(color, tones.ground) < 3.2)
         self.a, self.b, self.c = map(to_hex, [*visible, tones.text, tones.line, tones.soft][:3])
         self.ground, self.text = to_hex(tones.ground), to_hex(tones.text)
         self.dark, self.light = map(to_hex, sorted((palette.ink, palette.paper), key=sum))

@@ -5,7 +5,7 @@ import itertools
 from msgspec.structs import replace
 
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, flow, sides, visuals
+from anypage.engines.composer import blocks, flow, lettering, sides, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, shape
 from anypage.engines.composer.page import Page, Spot
@@ -67,7 +67,9 @@ def panel(page: Page) -> tuple[str, ...]:
 def showcase(page: Page) -> tuple[str, ...]:
     """The head beside a shaped picture, over a band with the details."""
     spot = page.inside()
-    width = min(0.48 * spot.width, 0.7 * page.height)
+    longest = lettering.line_widths(page.outline.title, page.theme.faces["display"])[-1]
+    spare = spot.width - 0.8 * longest * page.job.side * page.form.title
+    width = min(max(0.4 * spot.width, min(spare, 0.5 * spot.width)), 0.7 * page.height)
     top = brand_line(page, spot)
     picture = stickered(
         page, visuals.cameo(page, spot, width, grow=True), 0.85 * width, "side stuck"
@@ -164,7 +166,13 @@ def strip(page: Page) -> tuple[str, ...]:
         *flow.stack(page, under, spot),
     )
     size = f"max-width:{px(width)}"
-    cells = [div("cell-of-lane", *flow.stack(page, particulars, cell), style=size)]
+    cells = [
+        div(
+            "cell-of-lane",
+            *(blocks.block(page, b, cell, wish="row") for b in particulars),
+            style=size,
+        )
+    ]
     cells += [
         div("cell-of-lane", blocks.block(page, deal, cell, wish="panel"), style=size)
         for deal in deals
