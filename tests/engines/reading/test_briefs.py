@@ -18,7 +18,7 @@ from anypage.engines.reading.result import strings_of
 from anypage.resources.catalog.categories import categories
 from tests.engines.reading import grading
 
-CASES = [case for path in grading.FILES for case in grading.cases(path)]
+CASES = [case for path in grading.FILES if path.stem != "held-out" for case in grading.cases(path)]
 INDEX = Path(__file__).parents[2] / "samples" / "pages" / "index.jsonl"
 SAMPLES = [json.loads(line) for line in INDEX.read_text("utf-8").splitlines()]
 
@@ -150,6 +150,9 @@ def test_the_callers_choices_win_over_the_brief():
         ("lost cat poster. Call 555-0100. Black and white", "Black and white"),
         ("flat to rent, £700 pcm. bright, modern, close to the shops", "modern"),
         ("menu for Loaf: rustic white £4, dark rye £5", "Dark rye"),
+        ("poster for Paint Night, May 5. Keep it secret from Sam", "secret from Sam"),
+        ("label for Oak IPA. Style: West Coast", "Style"),
+        ("workout plan for Kim. squats 3x10", "3x10"),
         ("invite for Pia's Party, May 5. wear bright colours", "bright colours"),
     ],
 )

@@ -25,10 +25,10 @@ _SHAPES = (
     (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
     (
         re.compile(
-            r"(?:[$€£¥₹] ?\d[\d.,]*|\d ?[€円元]|\d[.,]\d\d|\.{3} ?\d+"
+            r"(?:[$€£¥₹] ?\d[\d.,]*(?:/\w+)?|\d ?(?:[€円元원₪]|ر\.س|د\.إ|ريال|درهم|руб\.?|zł|kr)|\d[.,]\d\d|\.{3} ?\d+"
             r"|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
         ),
-        4,
+        3,
         ("menu", "price-list"),
         "price list",
         2.0,
@@ -80,7 +80,9 @@ def mentions(text: str) -> Iterator[Mention]:
             key = " ".join(keys[index : index + size])
             if (
                 category := known.get(key)
-                or _by_plural(key, size > 1 or keys[: index + 2] == [key, "for"])
+                or _by_plural(
+                    key, size > 1 or (index < 3 and keys[index + 1 : index + 2] == ["for"])
+                )
                 or (_by_ending(key) if size == 1 else None)
             ):
                 yield Mention(category, words[index].start(), words[index + size - 1].end())
@@ -89,7 +91,7 @@ def mentions(text: str) -> Iterator[Mention]:
 
 
 def _by_plural(words: str, is_clear: bool) -> Category | None:
-    """ "Business cards", or "Tickets for" at the start. Elsewhere "tickets" is mostly a price."""
+    """ "Business cards", or "tickets for" at the start. Elsewhere "tickets" is mostly a price."""
     is_clear |= words in ("flyers", "posters", "invitations", "invites", "certificates")
     return categories_by_name().get(words.removesuffix("s")) if is_clear else None
 
@@ -170,7 +172,7 @@ def _scores(among: Iterable[Category], text: str) -> dict[str, float]:
     sample = f" {name_key(text[:_SAMPLE_CHARS].replace('%', ' % '))} "
     return {
         category.name: sum(
-            1.0 + 0.8 * (" " in word) for word in _words(category.name) if f" {word} " in sample
+            1.0 + 0.8 * (" " in word.strip()) for word in _words(category.name) if word in sample
         )
         for category in among
     }
@@ -178,4 +180,6 @@ def _scores(among: Iterable[Category], text: str) -> dict[str, float]:
 
 @cache
 def _words(name: str) -> frozenset[str]:
-    return frozenset(name_key(word) for word in categories()[name].words)
+    """A category's words between spaces, apart from those of scripts that have none."""
+    keys = map(name_key, categories()[name].words)
+    return frozenset(key if key[0] >= "\u3040" else f" {key} " for key in keys)

@@ -71,8 +71,8 @@ class Lexicon:
         self._compiled: dict[str, re.Pattern[str]] = {}
 
     def label(self, key: str) -> str:
-        """A neutral label such as "Date", or nothing in a language without a vocabulary."""
-        return str(self._tables[0]["labels"][key]) if self.is_known else ""
+        """A neutral label such as "Date", or nothing if the language has none for it."""
+        return str(self._tables[0]["labels"].get(key, "")) if self.is_known else ""
 
     def mapping(self, name: str) -> dict[str, str]:
         """A table such as `colours`, with folded keys."""

@@ -6,23 +6,26 @@ from msgspec.structs import replace
 
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError
+from anypage.core.outline import Outline
 from anypage.core.requests import Look
-from anypage.engines.reading.lexicon import Lexicon, fold
+from anypage.engines.reading.lexicon import Lexicon, entries, fold, lexicon_for
 from anypage.resources.catalog.categories import Category
 from anypage.resources.catalog.styles import find_style
 
+_THEMED_FORMS = ("poster", "ticket", "social", "invitation")
 _MOST_STYLES = 2
 _MOST_COLOURS = 4
 _LARGEST_INCHES = 48  # "5x7" is in inches and "600x800" in pixels
 
 
-def complete_look(look: Look, category: Category, wishes: str, lexicon: Lexicon) -> Look:
+def complete_look(look: Look, category: Category, wishes: str, outline: Outline) -> Look:
     """`look` with its blanks filled in. What the caller chose always stands."""
+    lexicon = lexicon_for(outline.lang)
     wanted = lexicon.pattern("{negation} (?:{degree} )?\\S+").sub(" ", fold(wishes).lower())
     return replace(
         look,
         category=category.name,
-        styles=look.styles or _styles(wanted, lexicon) or category.styles,
+        styles=look.styles or _styles(wanted, lexicon) or _themed(outline, category, lexicon),
         colors=look.colors or _colours(wanted, lexicon),
         canvas=look.canvas or _canvas(wanted, category, lexicon),
     )
@@ -39,6 +42,15 @@ def _styles(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
     # "Loud 70s": the general word comes first and the telling one last.
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in ("bold", "modern", "minimalist"))
     return tuple(ranked[:_MOST_STYLES])
+
+
+def _themed(outline: Outline, category: Category, lexicon: Lexicon) -> tuple[str, ...]:
+    """The style that an event's subject suggests, else those of its category."""
+    head = fold(" ".join((outline.kicker, outline.title, outline.subtitle)))
+    for style, words in lexicon.mapping("themes").items() if category.form in _THEMED_FORMS else ():
+        if lexicon.pattern(rf"\b(?:{'|'.join(entries(words))})\b").search(head):
+            return (style,)
+    return category.styles
 
 
 def names_style(words: str) -> str:

@@ -20,7 +20,7 @@ BARE_PRICE = (
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (
     rf"(<label>{_WORDS}{{1,40}}?|[qh]\d|{{year}}|{{DATE}})(?: {{amounts_to}})?[ :=(]+"
-    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit})?)\)?(?: \((<text>[^()]{1,40})\))?"
+    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit}| (?-i:[a-z]){3,12}s)?)\)?(?: \((<text>[^()]{1,40})\))?"
 )
 _LONGEST_NAME = 8  # words
 
@@ -87,7 +87,7 @@ def _item_name(gap: Text) -> Text:
 
 def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None) -> Text:
     qualifies = after.match(
-        r"(?:{and} )?{extension}|{for} |{at} |{in} |{or} |{deadline} |{on} |\(|plus "
+        r"(?:{and} )?{extension}|{for} |{at} |{in} |{or} |{deadline} |{condition} |{on} |\(|plus "
     )
     if name or (qualifies and not after.match("{for} ")):
         is_own = qualifies or after.word_count <= 2

@@ -14,6 +14,7 @@ _WISHES = (
     "(?:{word} ?){1,2}, {colour}$",
     "(?:{word} ){1,2}theme$",
     "something .*{mood}",
+    "{mood}, {with} {word}$",
     "{mood} {sure_design_noun} {for} ",
 )
 _JOINS = "[,;.!]|{and}|{or}|{but}|{please}"
@@ -26,7 +27,7 @@ def is_explicit_aside(clause: Text) -> bool:
         return False
     if clause.match("(?:{aside_link} |{greeting} |{ask} )?{direction}"):
         return True
-    if not clause.search(_DESIGN + "|{design_noun}"):
+    if clause.fullmatch("{design_noun}") or not clause.search(_DESIGN + "|{design_noun}"):
         return False
     strangers = _strangers(clause)
     if not strangers:

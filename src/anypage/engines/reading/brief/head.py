@@ -63,6 +63,10 @@ def _lead_with_news(sheet: Sheet) -> None:
     is_business = subject.search("(?:{owned}|{organisation}|{venue})$")
     if deal := next((row for row in offers if sheet.mark(row.item.title).search("{deal}")), None):
         sheet.head["title"] = sheet.take(deal).title
+    elif first.kind == "remark" and (
+        news := sheet.mark(first.item.text).match("([^,]{1,40} {occasion}), ")
+    ):
+        sheet.head["title"], first.item = news[1].raw, Item(text=news.after.raw)
     elif is_business and first.kind == "remark" and 2 <= first.item.text.count(" ") < 9:
         sheet.head["title"] = sheet.take(first).text.removesuffix(".")
     elif is_business and first.role == "facts" and first.item.label.count(" ") >= 2:
@@ -97,8 +101,9 @@ def _named_title(sheet: Sheet) -> str:
 
 def _take_name(sheet: Sheet) -> str:
     """Remove and return the first remark that is nothing but a proper name."""
+    name = "{name}" if sheet.form == "card" else "(?=.* ){name}"
     for row in sheet.rows[:_FIRST_ROWS]:
-        if row.kind == "remark" and sheet.mark(row.item.text).fullmatch("(?=.* ){name}|{FIELD}"):
+        if row.kind == "remark" and sheet.mark(row.item.text).fullmatch(name):
             return sheet.take(row).text
     return ""
 

@@ -16,14 +16,16 @@ _ASKING = r"(?:^|(?<=[,.!] )|{and} |{so} )(?:(?:{greeting}|{ask})[ ,!]*){1,5}"
 #: "Could I get a price board for": a request for a kind of page that the catalog lacks.
 _UNKNOWN_KIND = _ASKING + r"{indefinite} (?:{word} ){0,2}?(<name>{word})(?= {for} )"
 _FOLLOWER = (
-    r" ?(?:$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{called}|{entity}|{FIELD}"
+    r" ?(?:$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{at}|{called}|{entity}|{FIELD}"
     "|{thanks}|{sentence_link}|saying|{page}|{source}|{size}|{mood}|{placement})"
 )
 _LEADING_WISH = (
     "(?!{doubtful_mood})(?:{mood}(?! (?-i:[A-Z]))|{size}|{landscape}|{square}(?! (?-i:[A-Z])))"
     "(?:[ -]{design_noun})?"
 )
-_TRAILING_WISH = "(?:(?:{in} |{and} )?(?:{mood}|{size}|{landscape}) ?){1,4}(?={about}|[,:]|$)"
+_TRAILING_WISH = (
+    "(?:(?:{in} |{and} )?(?:{mood}|{colour}|{size}|{landscape}) ?){1,4}(?={about}|[,:]|$)"
+)
 _EMPTY_WORDS = (
     "{page}|{use}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
 )
@@ -63,7 +65,10 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
 
 
 def _is_descriptor(words: Text) -> bool:
-    return words.word_count <= 7 and not words.search("{verb} |{pronoun} ")
+    is_clause = words.search(
+        "(?!get well){verb} |{pronoun} |. {indefinite}$"
+    )  # "advertise it on a poster"
+    return words.word_count <= 7 and not is_clause
 
 
 def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:

@@ -94,14 +94,20 @@ def _request(
         request = find_request(bare, is_first=is_first)
         if request is None:
             continue
-        is_named_only = request.descriptor and not request.asking and not request.rest
-        is_typed = sentence.raw.islower() or sentence.search("^{indefinite} |:$")
-        if is_first and heads_lines and is_named_only and not is_typed:
-            return None  # "Team Offsite Agenda" is the title of what follows
+        if is_first and heads_lines and _is_heading(sentence, request):
+            return None
         return Preamble(
             sentences, index, request, request.category, spent=sentence.raw[len(bare) :]
         )
     return None
+
+
+def _is_heading(sentence: Text, request: Request) -> bool:
+    """ "Team Offsite Agenda" is the title of what follows; "Happy Tails prices" asks for a page."""
+    if request.asking or request.rest or not request.descriptor:
+        return False
+    is_owned = request.name.raw.islower() and request.descriptor.fullmatch("(?=.* ){name}")
+    return not (is_owned or sentence.raw.islower() or sentence.search("^{indefinite} |:$"))
 
 
 def read_preamble(preamble: Preamble, sheet: Sheet, *, ends_brief: bool) -> None:

@@ -140,9 +140,8 @@ class _Sentence:
     def _wants_headline(self) -> bool:
         """Whether words in quotation marks would make a better title than the subject."""
         sheet = self.sheet
-        is_open = sheet.form in ("banner", "social") or (
-            sheet.is_subject_generic and sheet.form == "poster"
-        )
+        is_vague = sheet.is_subject_generic and sheet.form == "poster"
+        is_open = is_vague or sheet.form in ("banner", "social")
         return is_open and "title" not in sheet.head and not sheet.is_copy
 
     def _read_leftovers(self, parts: list[Text], read: Text, text: Text, rest: Text) -> Text:

@@ -68,7 +68,7 @@ def read_brief(request: MakeRequest) -> Reading:
     outline = conserve(brief, outline, [*sheet.cues, *sheet.asides, *sheet.unmet], lexicon)
     outline = _with_pictures(outline, request)
     look = complete_look(
-        request.look, sheet.category, " . ".join([*sheet.asides, *preamble.moods]), lexicon
+        request.look, sheet.category, " . ".join([*sheet.asides, *preamble.moods]), outline
     )
     if look.category == "display ad" and look.canvas and look.canvas.width > 3 * look.canvas.height:
         look = replace(look, category="web banner")

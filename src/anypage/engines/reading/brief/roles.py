@@ -12,6 +12,7 @@ from anypage.engines.reading.brief.timetable import arrange_week
 from anypage.engines.reading.brief.wording import capitalise, is_series, series
 from anypage.engines.reading.quantities import bar_lengths, with_shared_unit
 
+_CONTACT_LEAD = r"(?:\S+ ){0,2}\S+\?|{contact_label} {name}"
 _SHORT_REMARK = 7  # words
 _QR_FORMS = ("poster", "listing", "sign")
 _STUB_LABEL = r"{seat_label}|(?:\w+ )?(?:{reference_label}|no\W?|#)"
@@ -69,13 +70,8 @@ def _settle_series(sheet: Sheet) -> None:
 def _settle_questions(sheet: Sheet) -> None:
     """ "Questions?" or "Contact Linh" belongs to the number that follows it."""
     for row, following in pairwise(sheet.rows):
-        is_question = (
-            row.kind == "remark" and row.item.text.endswith("?") and row.item.text.count(" ") < 3
-        )
-        is_call = row.kind == "remark" and sheet.mark(row.item.text).fullmatch(
-            "{contact_label} {name}"
-        )
-        if (is_question or is_call) and following.role == "contacts":
+        is_lead = row.kind == "remark" and following.role == "contacts"
+        if is_lead and sheet.mark(row.item.text).fullmatch(_CONTACT_LEAD):
             label = f"{row.item.text} {capitalise(following.item.label)}".strip()
             row.item, following.item = Item(), replace(following.item, label=label)
     sheet.rows = [row for row in sheet.rows if row.item != Item() or row.kind != "remark"]
@@ -91,8 +87,9 @@ def _settle_remarks(sheet: Sheet) -> None:
         return
     if sheet.form == "recipe" and not sheet.is_copy:
         listed = [n for n, row in enumerate(sheet.rows) if row.role == "list"]
-        for row in sheet.rows[listed[-1] :] if listed else ():
-            row.role = "steps" if row.kind == "remark" else row.role
+        method = [row for row in sheet.rows[listed[-1] :] if row.kind == "remark"] if listed else []
+        for row in method if len(method) > 1 else ():
+            row.role = "steps"
     remarks = [row for row in sheet.rows if row.kind == "remark" and row.role == "paragraph"]
     short = [row for row in remarks if _is_short(row)]
     counts = Counter(row.section for row in short)

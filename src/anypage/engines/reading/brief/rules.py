@@ -28,7 +28,11 @@ _JOB = r"(?:(?:(<title>.{1,50}?) )??{employed_by} )?(<text>.+?)(?:,? \(?(<value>
 def apply_rules(text: Text, sheet: Sheet) -> tuple[Text, Hit] | None:
     """Follow the first rule that matches. Gives the part to read again, and the match."""
     calm = text[: len(text.mask.rstrip("!? "))]
-    filled = {"subject": sheet.is_titled, "brand": "brand" in sheet.head}
+    filled = {
+        "subject": sheet.is_titled,
+        "brand": "brand" in sheet.head,
+        "employer": "subtitle" in sheet.head,
+    }
     taken = [f"<{slot}>" for slot, is_filled in filled.items() if is_filled]
     for rule in sheet.lexicon.rules(sheet.form):
         if any(slot in rule for slot in taken):
@@ -112,9 +116,8 @@ def _follow_extras(groups: dict[str, Text], heading: str, sheet: Sheet) -> None:
         else:
             item = Item(title=sheet.head["subtitle"], text=name_case(employer))
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))
-    for job in (
-        groups["jobs"].split(r"[,;](?! ?\(?{dates})| (?!&){and} ") if "jobs" in groups else ()
-    ):
+    jobs = groups["jobs"].split(r"[,;](?! ?\(?{dates})| (?!&){and} ") if "jobs" in groups else []
+    for job in jobs:
         if hit := job.drop_start("{working} ").drop_end("{earlier}").fullmatch(_JOB):
             item = Item(title=hit["title"].raw, text=name_case(hit["text"]), value=hit["value"].raw)
             sheet.add("entries", item, heading=sheet.lexicon.label("experience"))

@@ -6,10 +6,10 @@ from anypage.engines.reading.brief.wording import capitalise, name_case, person_
 from anypage.engines.reading.text import Text
 
 _LONGEST = 10  # words
-_OPENER = "(?:{about} ?|{hosting} |(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
+_OPENER = "(?:{about} ?|{hosting} |{at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
 _STOP = (
     "^{MONEY}|^{deal}|^{lineup}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
-    "|(?:{sentence_link}|{pronoun}|{lineup}|{led_by}|{announcing}|{aiming}|saying|{for} ages) "
+    "|(?<! on )(?<! about )(?:{sentence_link}|showing|{pronoun}|{lineup}|{led_by}|{announcing}|{aiming}|saying|{for} ages) "
     "|{ask} (?:{article}|{indefinite}|it))"
 )
 #: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".
@@ -67,6 +67,10 @@ def _stands_alone(subject: Text, rest: Text, sheet: Sheet) -> bool:
         return False
     if sheet.rows or (rest and subject.fullmatch("{known_label}(?: {minor})?")):
         return False
+    if sheet.form in ("certificate", "card", "resume") and subject.search(
+        " {for} |^{known_label} "
+    ):
+        return False  # no person's name
     return not ("topic" in sheet.head and sheet.category.name == "lost pet poster")
 
 

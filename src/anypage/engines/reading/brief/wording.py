@@ -73,5 +73,5 @@ def is_series(text: Text) -> bool:
     return (
         len(parts) >= 3
         and all(part.word_count <= 4 for part in parts)
-        and not text.search("{verb}|{pronoun}|{sentence_link}")
+        and not text.search("{verb}|{pronoun}|{sentence_link}|, {and} .*,")
     )

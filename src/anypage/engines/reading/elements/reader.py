@@ -41,10 +41,9 @@ def read_elements(request: ComposeRequest) -> Reading:
     category = _category(request, whole)
     segments = _in_order(traits, category) if request.ordered else group_shuffled(texts, traits)
     outline = _with_pictures(_outline(segments, texts, traits, category), request.pictures)
-    look = complete_look(request.look, category, "", lexicon)
-    return Reading(
-        replace(outline, lang=lexicon.lang), look, () if request.ordered else (_GUESSED,)
-    )
+    outline = replace(outline, lang=lexicon.lang)
+    look = complete_look(request.look, category, "", outline)
+    return Reading(outline, look, () if request.ordered else (_GUESSED,))
 
 
 def _category(request: ComposeRequest, text: str) -> Category:

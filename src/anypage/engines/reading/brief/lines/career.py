@@ -28,9 +28,9 @@ class _Entry:
 
     def item(self) -> Item:
         parts = list(self.parts)
-        # "Acme Ltd, Senior Engineer": the job is the title, whichever comes first.
-        if len(parts) > 1 and _is_role(parts[1]) and not _is_role(parts[0]):
-            parts[0], parts[1] = parts[1], parts[0]
+        # "Acme Ltd, Senior Engineer": the job is the title, wherever it stands.
+        role = next((index for index, part in enumerate(parts) if _is_role(part)), 0)
+        parts[:0] = [parts.pop(role)] if parts else []
         title = parts[0].raw if parts else ""
         text = ", ".join(part.raw for part in parts[1:])
         return Item(title=title, text=text, value=self.dates, points=tuple(self.points))
@@ -56,7 +56,7 @@ def read_career(section: Section, at: int) -> int:
         if not starts and ((line.is_listed and has_headers) or _is_point(text, dates, entries[-1])):
             entries[-1].points.append(text.raw)
             continue
-        if starts or line.is_listed or _is_complete(entries[-1], dates):
+        if starts or line.is_listed or not _continues(entries[-1], text, dates):
             entries.append(_Entry())
         entries[-1].add_header(text, dates)
     for entry in entries:
@@ -74,6 +74,12 @@ def _is_point(text: Text, dates: Hit | None, entry: _Entry) -> bool:
         return False
     is_sentence = text.word_count > _LONGEST_HEADER or text.mask.endswith(".")
     return is_sentence or (entry.lines == 1 and _is_complete(entry, None) and not _is_role(text))
+
+
+def _continues(entry: _Entry, text: Text, dates: Hit | None) -> bool:
+    """Whether a line adds to a header: it is not yet whole, or this is its missing job title."""
+    is_its_role = not (dates or entry.points or any(map(_is_role, entry.parts))) and _is_role(text)
+    return is_its_role or not _is_complete(entry, dates)
 
 
 def _is_complete(entry: _Entry, next_dates: Hit | None) -> bool:

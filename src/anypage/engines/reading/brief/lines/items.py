@@ -69,9 +69,10 @@ def _read_priced(section: Section, at: int) -> int:
 
 
 def _could_be_priced(section: Section, at: int) -> bool:
-    """Dotted leaders settle it. Otherwise the line must be in a list and not read as prose."""
+    """Leaders or a place in a priced list settle it. Any other line must not read as prose."""
     line, text, sheet = section.lines[at], section.texts[at], section.sheet
-    if text.search(r"\.{3}|…"):
+    is_among_prices = section.last_row is not None and section.last_row.role == "priced"
+    if text.search(r"\.{3}|…") or (line.is_listed and (is_among_prices or sheet.form == "menu")):
         return True
     labelled = text.match(LABELLED)
     if (
@@ -113,16 +114,16 @@ def _read_detail(section: Section, at: int) -> int:
         last.item = replace(last.item, points=(*last.item.points, text.raw))
     elif is_nested and last.item.text and not last.item.title and not line.is_listed:
         last.item = replace(last.item, title=last.item.text, text=text.raw)
-    elif is_nested or (
-        not last.item.text and (last.item.value or last.item.label) and _describes(section, at)
-    ):
+    elif is_nested or _describes(section, at, last.item):
         last.item = replace(last.item, text=" ".join(filter(None, (last.item.text, text.raw))))
     else:
         return 0
     return 1
 
 
-def _describes(section: Section, at: int) -> bool:
+def _describes(section: Section, at: int, above: Item) -> bool:
+    if above.text or not (above.value or above.label):
+        return False
     text, sheet = section.texts[at], section.sheet
     is_own = section.lines[at].is_listed or text.search(r"{entity}|^{known_label}|\w: ")
     if (

@@ -37,7 +37,6 @@ def read_lines(lines: list[Line], sheet: Sheet) -> None:
         if heading and not body:
             sheet.add("paragraph", Item(title=heading))
         _read_section(Section(body, sheet, ends_brief=body is sections[-1][1]))
-    sheet.open_section("")
     if closing:
         sheet.add("paragraph", Item(text=closing[0].text))
         position = ", ".join(line.text for line in closing[2:])
