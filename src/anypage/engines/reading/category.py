@@ -25,8 +25,8 @@ _SHAPES = (
     (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
     (
         re.compile(
-            r"(?:[$€£¥₹] ?\d[\d.,]*(?:/\w+)?|\d ?(?:[€円元원₪]|ر\.س|د\.إ|ريال|درهم|руб\.?|zł|kr)|\d[.,]\d\d|\.{3} ?\d+"
-            r"|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
+            r"(?:[$€£¥₹] ?\d[\d.,]*(?:/\w+)?|\d ?(?:[€円元원₪]|ر\.س|د\.إ|ريال|درهم|руб\.?|zł|kr)"
+            r"|\d[.,]\d\d|\.{3} ?\d+|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
         ),
         3,
         ("menu", "price-list"),
@@ -76,15 +76,11 @@ def mentions(text: str) -> Iterator[Mention]:
     keys = [name_key(word[0]) for word in words]
     index = 0
     while index < len(words):
+        is_asked_for = index < 3 and keys[index + 1 : index + 2] == ["for"]
         for size in range(min(_LONGEST_NAME, len(words) - index), 0, -1):
             key = " ".join(keys[index : index + size])
-            if (
-                category := known.get(key)
-                or _by_plural(
-                    key, size > 1 or (index < 3 and keys[index + 1 : index + 2] == ["for"])
-                )
-                or (_by_ending(key) if size == 1 else None)
-            ):
+            category = known.get(key) or _by_plural(key, is_asked_for or size > 1)
+            if category := category or (_by_ending(key) if size == 1 else None):
                 yield Mention(category, words[index].start(), words[index + size - 1].end())
                 break
         index += size

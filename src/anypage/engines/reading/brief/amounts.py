@@ -20,7 +20,12 @@ BARE_PRICE = (
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (
     rf"(<label>{_WORDS}{{1,40}}?|[qh]\d|{{year}}|{{DATE}})(?: {{amounts_to}})?[ :=(]+"
-    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit}| (?-i:[a-z]){3,12}s)?)\)?(?: \((<text>[^()]{1,40})\))?"
+    r"(?!{year}$)(<value>{quantity}(?: ?{short_unit}| (?-i:[a-z]){3,12}s)?)\)?"
+    r"(?: \((<text>[^()]{1,40})\))?"
+)
+_VALUE_FIRST = (
+    r"(?!{year} )(<value>{quantity}(?: {short_unit}(?= ))?|\d in \d\d?)"
+    rf"(?: (<label>{_WORDS}{{1,70}}))?"
 )
 _LONGEST_NAME = 8  # words
 
@@ -149,9 +154,7 @@ def read_figure(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
             "chart", Item(label=hit["label"].raw, value=hit["value"].raw, text=hit["text"].raw)
         )
         return []
-    hit = clause.fullmatch(
-        rf"(?!{{year}} )(<value>{{quantity}}(?: {{short_unit}}(?= ))?|\d in \d\d?)(?: (<label>{_WORDS}{{1,70}}))?"
-    )
+    hit = clause.fullmatch(_VALUE_FIRST)
     if not hit or not is_about_numbers:
         return None
     sheet.add(

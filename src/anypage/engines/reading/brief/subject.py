@@ -6,10 +6,14 @@ from anypage.engines.reading.brief.wording import capitalise, name_case, person_
 from anypage.engines.reading.text import Text
 
 _LONGEST = 10  # words
-_OPENER = "(?:{about} ?|{hosting} |{at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
+_OPENER = (
+    "(?:{about} ?|{hosting} |{at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}"
+    "(?:that )?"
+)
 _STOP = (
     "^{MONEY}|^{deal}|^{lineup}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
-    "|(?<! on )(?<! about )(?:{sentence_link}|showing|{pronoun}|{lineup}|{led_by}|{announcing}|{aiming}|saying|{for} ages) "
+    "|(?<! on )(?<! about )(?:{sentence_link}|showing|{pronoun}|{lineup}|{led_by}"
+    "|{announcing}|{aiming}|saying|{for} ages) "
     "|{ask} (?:{article}|{indefinite}|it))"
 )
 #: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".

@@ -10,6 +10,7 @@ _DATES = r"\(?(?<![\w-])({dates})\)?"
 _DATES_IN_LINE = rf"^{_DATES}|{_DATES}$|(?<=[,|(] ){_DATES}|(?=\(){_DATES}|({{PERIOD}})"
 _DIVIDER = r" [-|·/] | \|| {employed_by} |(?<!\d), |: "
 _LONGEST_HEADER = 12  # words
+_MOST_HEADER_LINES = 4
 
 
 @dataclass
@@ -78,6 +79,8 @@ def _is_point(text: Text, dates: Hit | None, entry: _Entry) -> bool:
 
 def _continues(entry: _Entry, text: Text, dates: Hit | None) -> bool:
     """Whether a line adds to a header: it is not yet whole, or this is its missing job title."""
+    if entry.lines >= _MOST_HEADER_LINES:
+        return False
     is_its_role = not (dates or entry.points or any(map(_is_role, entry.parts))) and _is_role(text)
     return is_its_role or not _is_complete(entry, dates)
 
