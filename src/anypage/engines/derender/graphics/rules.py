@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, commonest, distance, runs, window
+from anypage.engines.derender.frames import Array, commonest, distance, grown, runs, window
 from anypage.engines.derender.graphics.borders import pattern_of
 from anypage.engines.derender.graphics.fills import Fill
 from anypage.engines.derender.graphics.panels import Copy
@@ -22,7 +22,9 @@ _CORNER_PX = 36
 def find_rules(copy: Copy) -> None:
     """Add the level and upright lines that the copy lacks."""
     far = distance(copy.plate, copy.pixels)
-    lacking = copy.lacking(5 + 2 * copy.noise)
+    # Resampling leaves faint lines along the sides of panels.
+    ringing = grown(copy.rims.view(bool), round(3 * copy.unit)) & (far < 25)
+    lacking = copy.lacking(5 + 2 * copy.noise) & ~ringing
     level = list(_lines(lacking, far, copy.plate, copy.unit))
     upright = _lines(
         cv2.transpose(lacking.view(np.uint8)), far.T, copy.plate.swapaxes(0, 1), copy.unit

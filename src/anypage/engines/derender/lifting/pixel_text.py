@@ -30,6 +30,7 @@ from anypage.resources import fonts
 
 _SURE = 0.9
 _DOUBTFUL = 0.6  # a reading below this stays a picture, however well a typeface covers it
+_PROOF_PX = 16  # below this, look-alikes cover the same pixels
 _MAX_STRAYS = 40
 Run = tuple[list[Span], Sample]
 
@@ -157,8 +158,9 @@ def _by_color(ink: Ink, spans: list[Span]) -> list[list[Span]]:
 def _proofread(ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces) -> Run:
     """A run in which a look-alike replaces a letter wherever only that makes the face exact."""
     face = typefaces.nearest(sample).face
-    errors = sample.whole.match(face).word_errors
-    if min(errors) > 2 * EXACT_ERROR and len(spans) > 1:
+    match = sample.whole.match(face)
+    errors = match.word_errors
+    if match.size < _PROOF_PX or (min(errors) > 2 * EXACT_ERROR and len(spans) > 1):
         return spans, sample
     corrected = list(spans)
     for n, span in enumerate(spans):

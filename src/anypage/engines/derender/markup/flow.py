@@ -125,7 +125,7 @@ class Flow:
         offer = walls[0] + margin, walls[1] - margin
         left, right = span_of(block, offer)
         span = max(left, walls[0]), min(right, walls[1])
-        padding = max(0, round(top_of(block) - top))
+        padding = max(0, min(round(top_of(block) - top), int(inner.h)))
         if merge and block.kind == "row":
             element, bottom = self._row(block, span, top + padding)
         else:
