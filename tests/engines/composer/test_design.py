@@ -169,3 +169,9 @@ def test_a_style_in_capitals_leaves_passwords_and_addresses_in_their_own_case():
         layout.nodes[text_named(layout, v).node].style["text-transform"] for v in values.values()
     ]
     assert cases == ["none", "none", "uppercase"]
+
+
+def test_a_tick_stands_in_its_box():
+    tasks = Block("checklist", items=(Item("✓", text="Book the hall"), Item(text="Buy lanterns")))
+    html = designed(replace(FLYER, blocks=(tasks,))).html
+    assert html.count('<p class="box ticked">✓</p>') == html.count('<div class="box">') == 1

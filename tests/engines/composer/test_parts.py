@@ -47,8 +47,8 @@ def test_any_wished_for_colours_give_a_readable_palette():
 )
 def test_predicted_widths_are_the_browsers(face):
     css = (
-        f"p{{font:{'italic' * face.italic} {face.weight} 40px {face.family};letter-spacing:{face.tracking}em;"
-        f"text-transform:{'uppercase' if face.caps else 'none'}}}"
+        f"p{{font:{'italic' * face.italic} {face.weight} 40px {face.family};"
+        f"letter-spacing:{face.tracking}em;text-transform:{'uppercase' if face.caps else 'none'}}}"
     )
     (text,) = measure([page("<p>Avant-garde Waffles</p>", css)])[0].texts
     assert text.box.w == pytest.approx(

@@ -106,6 +106,7 @@ def test_every_treatment_prints_every_field(role, name):
     )
     cells = (("Day", "Mon"), (("9:00", "Yoga\nAna"),)) if role in ("table", "week") else ()
     outline = Outline("Harbour", blocks=(Block(role, "Heading", items, *cells),))
-    document, used = forced(outline, {}, Canvas(900, 1200), "letterhead", {role: (name,)})
+    skeleton = "framed" if name == "pull" else "letterhead"  # a pulled quote needs a centred page
+    document, used = forced(outline, {}, Canvas(900, 1200), skeleton, {role: (name,)})
     assert used == {role: name}
     assert_sound(document, outline, decorated=False)

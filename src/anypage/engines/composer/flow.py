@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, visuals
+from anypage.engines.composer import blocks, photos
 from anypage.engines.composer.estimates import Estimate
-from anypage.engines.composer.markup import div, px
+from anypage.engines.composer.markup import div, wide
 from anypage.engines.composer.page import Page, Spot
 
 GAP = 1.7  # between blocks, in units of spacing, as css/base.css has it
@@ -25,8 +25,8 @@ class _Row(NamedTuple):
 
 def body(page: Page, spot: Spot) -> list[str]:
     """Rows for all that is left but the footer; spare photos follow the first."""
-    built = rows(page, page.take(lambda block: block.place != "footer"), spot)
-    built.insert(min(1, max(0, len(built) - 1)), visuals.gallery(page, spot))
+    built = rows(page, page.take_body(), spot)
+    built.insert(min(1, max(0, len(built) - 1)), photos.gallery(page, spot))
     return built
 
 
@@ -48,14 +48,14 @@ def columns_of(page: Page, spot: Spot) -> tuple[Spot, Spot]:
 
 def beside(page: Page, main: list[str], aside: list[Block], side: Spot, classes: str = "") -> str:
     """Finished parts, and some blocks in the narrow column of `columns_of`."""
-    width = f"width:{px(side.width + GAP * page.gutter)}"
+    width = wide(side.width + GAP * page.gutter)
     column = div("aside", *stack(page, aside, side), style=width)
     return div(f"spread row {classes}", div("main", *main), column)
 
 
-def stack(page: Page, content: Sequence[Block], spot: Spot) -> list[str]:
-    """Blocks one below another."""
-    return [blocks.block(page, block, spot) for block in content]
+def stack(page: Page, content: Sequence[Block], spot: Spot, wish: str = "") -> list[str]:
+    """Blocks one below another, each in the treatment of that `wish` if it has one."""
+    return [blocks.block(page, block, spot, wish=wish) for block in content]
 
 
 def stack_height(page: Page, content: Sequence[Block], width: float) -> float:
@@ -82,8 +82,8 @@ def railed(page: Page, spot: Spot) -> list[str]:
     """As `body`, with headings in a rail beside their blocks."""
     page.lengths["rail"] = rail = 0.25 * spot.width
     main = spot.sized(spot.width - rail - GAP * page.gutter)
-    built = [visuals.gallery(page, spot)]
-    content = page.take(lambda block: block.place != "footer")
+    built = [photos.gallery(page, spot)]
+    content = page.take_body()
     for headed, run in itertools.groupby(content, lambda block: bool(block.heading.strip())):
         if headed:
             built += [blocks.block(page, block, main, railed=True) for block in run]

@@ -2,7 +2,7 @@
 
 import re
 
-from anypage.engines.composer import blocks, flow, lettering, visuals
+from anypage.engines.composer import blocks, flow, lettering, photos
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.resources import fonts
@@ -15,29 +15,27 @@ _COUPLE = re.compile(rf"({_NAME}) (&|and|und|et|y) ({_NAME})")
 
 
 def brand_line(page: Page, spot: Spot) -> str:
-    """Take the logos and the brand's name, side by side or, in a centred spot, stacked."""
+    """Take the logos and the brand's name: side by side, or stacked on a tall, centred page."""
     name, page.brand = page.text("brand", page.brand), ""
-    marks = visuals.logos(page, spot)
-    return div(
-        "identity" + (" centred" * spot.centred + " row" * (page.landscape or not spot.centred)),
-        marks,
-        name,
-    )
+    classes = "identity" + " centred" * spot.centred + " row" * (page.landscape or not spot.centred)
+    return div(classes, photos.logos(page, spot), name)
 
 
 def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
     """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
-    # On a wide page, a logo without a name stands beside the title and costs no height.
-    alongside = (
-        page.landscape and not page.brand and not spot.centred and spot.width > 36 * page.unit
-    )
     marks = len(page.logos) + len(page.badges)
-    outline, identity = (
-        page.outline,
-        brand_line(page, spot.sized(0.3 * spot.width) if alongside else spot),
-    )
-    if alongside and marks:
+    roomy = page.landscape and not spot.centred and spot.width > 36 * page.unit
+    if marks and roomy and not page.brand:  # beside the title, a logo costs no height
+        identity = brand_line(page, spot.sized(0.3 * spot.width))
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
+        top = [div("flanking row", identity, _titles(page, spot, emphasis, height))]
+    else:
+        top = [brand_line(page, spot), _titles(page, spot, emphasis, height)]
+    return div("head", *top, *_lead(page, spot))
+
+
+def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
+    outline = page.outline
     # On a crowded poster, the title gives way before the details do.
     growth = page.scale ** (1.3 if page.form.display and page.scale < 1 else 0.8)
     most = max(page.job.side * page.form.title * emphasis * growth, 1.7 * page.unit)
@@ -48,7 +46,7 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
         title = _title(page, "title", page.theme.faces["display"], spot.width, height, most)
         kicker = _kicker(page, spot)
     flourished = " flourished" * _has_flourish(page, outline.lead_in)
-    words = div(
+    return div(
         "titles" + " centred" * spot.centred,
         *kicker,
         page.text(f"lead-in{flourished}", outline.lead_in),
@@ -57,8 +55,6 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
         _subtitle(page, spot),
         block="title",
     )
-    top = (div("flanking row", identity, words),) if alongside and marks else (identity, words)
-    return div("head", *top, *_lead(page, spot))
 
 
 def _kicker(page: Page, spot: Spot) -> list[str]:

@@ -48,6 +48,21 @@ def px(length: float) -> str:
     return f"{round(length) or int(length > 0)}px"
 
 
+def wide(width: float) -> str:
+    """A declaration of width."""
+    return f"width:{px(width)}"
+
+
+def tall(height: float) -> str:
+    """A declaration of least height."""
+    return f"min-height:{px(height)}"
+
+
+def sized(width: float, height: float) -> str:
+    """Declarations of width and height."""
+    return f"{wide(width)};height:{px(height)}"
+
+
 def _tidy(classes: str) -> str:
     return " ".join(dict.fromkeys(classes.split()))
 

@@ -139,6 +139,10 @@ class Page:
         taken = [i for i, block in enumerate(self.blocks) if wanted(block)][:most]
         return [self.blocks.pop(i - count) for count, i in enumerate(taken)]
 
+    def take_body(self) -> list[Block]:
+        """Remove and return every block but the footer's."""
+        return self.take(lambda block: block.place != "footer")
+
     def take_items(self, index: int, count: int) -> Block:
         """Remove and return the first `count` items of a block, with its heading."""
         block = self.blocks[index]

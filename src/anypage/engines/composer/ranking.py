@@ -43,7 +43,8 @@ def merit(job: Job, layout: Layout, scale: float) -> float:
     """A score near 0 for a good page, and lower for each thing that would catch the eye."""
     words = _weak_title(job, layout) + _bad_lines(layout)
     photos = _bad_crops(job, layout) + _hidden_subject(job, layout)
-    return scale_merit(scale) - words - photos - _emptiness(layout)
+    holes = 0.0 if job.form.packed else _emptiness(layout)  # a short letter is rightly short
+    return scale_merit(scale) - words - photos - holes
 
 
 def scale_merit(scale: float) -> float:

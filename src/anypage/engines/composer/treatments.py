@@ -40,6 +40,10 @@ def _are_fragments(block: Block) -> bool:
     return bare and sum(" " not in item.value for item in block.items) > len(block.items) / 2
 
 
+def _are_unlabelled(block: Block) -> bool:
+    return not any(item.label for item in block.items)
+
+
 def _is_titled(block: Block) -> bool:
     return all(item.title for item in block.items)
 
@@ -63,7 +67,17 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("bullets", marker="dot", least=12, pad=0.45),
         _T("ruled", least=11, pad=0.8),
         _T("plain", size=1.08, least=16, pad=0.4, most=6, longest=60),
-        _T("run", "tags", size=1.35, face="subhead", least=14, most=12, fewest=4, longest=16),
+        _T(
+            "run",
+            "tags",
+            size=1.35,
+            face="subhead",
+            least=14,
+            most=12,
+            fewest=4,
+            longest=16,
+            test=_are_unlabelled,
+        ),
         _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30),
     ),
     "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),

@@ -3,7 +3,7 @@
 import re
 
 from anypage.core.outline import Item
-from anypage.engines.composer import visuals
+from anypage.engines.composer import photos
 from anypage.engines.composer.blocks.marks import BULLETED
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
@@ -81,7 +81,7 @@ def signature(page: Page, item: Item) -> list[str]:
 def picture_of(page: Page, item: Item, spot: Spot, classes: str) -> str:
     """The item's own picture, if it has one."""
     picture = page.job.content.inset.get(item.image)
-    return visuals.photo(page, picture, spot, classes) if picture else ""
+    return photos.photo(page, picture, spot, classes) if picture else ""
 
 
 def _point(page: Page, text: str) -> str:

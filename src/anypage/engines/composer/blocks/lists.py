@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from anypage.core.outline import Block, Item
-from anypage.engines.composer import lettering, visuals
+from anypage.engines.composer import drawings, lettering
 from anypage.engines.composer.blocks import items, sizes
 from anypage.engines.composer.blocks.marks import markers
 from anypage.engines.composer.estimates import GUTTER
@@ -48,7 +48,7 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         for item, mark in zip(content.items, marks, strict=True)
     ]
     if treatment.shape == "signatures" and len(cells) < 3 and spot.centred:
-        return div("items row signing", *cells[:1], visuals.seal(page, spot), *cells[1:])
+        return div("items row signing", *cells[:1], drawings.seal(page, spot), *cells[1:])
     if one_row and any(item.value in _SEPARATORS for item in content.items):
         return div("items separated row", *cells)
     return grid(cells, columns, in_rows=bool(treatment.abreast))

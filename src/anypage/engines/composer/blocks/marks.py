@@ -27,31 +27,39 @@ _BY_FORM = tuple(
 
 
 def markers(page: Page, block: Block, kind: str, spot: Spot) -> list[str]:
-    """One marker for each item. The composer numbers and illustrates only if it may decorate."""
+    """A marker for each item, which is a `p` if it stands for the item's label.
+
+    The composer numbers and illustrates only if it may decorate.
+    """
     items, decorate = block.items, page.job.decorate
-    if kind != "icon" and items and all(BULLETED.match(item.title or item.text) for item in items):
-        return [""] * len(items)
-    if kind == "number" and (decorate or all(item.label for item in items)):
-        surface = page.theme.against(spot.surface)
-        plain = page.treatments[block.role] == "numerals"
-        classes = "number" if plain else f"number on-{surface}"
-        return [page.text(classes, item.label or str(n)) for n, item in enumerate(items, 1)]
+    labelled = all(item.label.strip() for item in items)
     if kind == "icon":
-        names = [_icon_for(item, block.role) for item in items] if decorate else [None]
-        if not all(names) or any(item.image for item in items) or len(set(names)) < len(names) / 2:
-            return [""] * len(items)
-        return [icon(page, name or "", spot.surface) for name in names]
-    if kind == "dot" and block.role == "list" and all(item.label for item in items):
+        return _icons(page, block, spot) if decorate else [""] * len(items)
+    if all(BULLETED.match(item.title or item.text) for item in items):
+        return [""] * len(items)
+    if kind == "number" and (decorate or labelled):
+        plain = page.treatments[block.role] == "numerals"
+        classes = "number" if plain else f"number on-{page.theme.against(spot.surface)}"
+        return [page.text(classes, item.label or str(n)) for n, item in enumerate(items, 1)]
+    if kind == "box":
+        ticks = (item.label * (len(item.label) == 1) for item in items)
+        return [page.text("box ticked", tick) or shape("box") for tick in ticks]
+    if block.role == "list" and labelled and all(len(item.label) < 5 for item in items):
         return [page.text("bullet", item.label) for item in items]
-    return [shape("box" if kind == "box" else "dot") if kind else ""] * len(items)
+    return [shape("dot") if kind else ""] * len(items)
 
 
-def icon(page: Page, name: str, surface: str) -> str:
-    """An icon in the emphasis colour of a surface."""
-    color = to_hex(page.theme.surfaces[surface].mark)
-    src = f"icon-{name}-{color[1:]}.svg"
-    page.assets[src] = icons.icon_asset(name, color, 1.5 if page.style.rule < 0.06 else 1.9)
-    return img("icon", src, f"{name.replace('-', ' ')} icon", art=True)
+def _icons(page: Page, block: Block, spot: Spot) -> list[str]:
+    """An icon for every item, or none at all: a few among many would look like a mistake."""
+    names = [_icon_for(item, block.role) or "" for item in block.items]
+    if not all(names) or any(i.image for i in block.items) or len(set(names)) < len(names) / 2:
+        return [""] * len(names)
+    color, marks = to_hex(page.theme.surfaces[spot.surface].mark), []
+    for name in names:
+        src = f"icon-{name}-{color[1:]}.svg"
+        page.assets[src] = icons.icon_asset(name, color, 1.5 if page.style.rule < 0.06 else 1.9)
+        marks.append(img("icon", src, f"{name.replace('-', ' ')} icon", art=True))
+    return marks
 
 
 def _icon_for(item: Item, role: str) -> str | None:

@@ -8,7 +8,7 @@ from anypage.engines.composer import lettering
 from anypage.engines.composer.blocks import items
 from anypage.engines.composer.blocks.lists import grid
 from anypage.engines.composer.content import FIELD
-from anypage.engines.composer.markup import div, img, px
+from anypage.engines.composer.markup import div, img, sized
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
 
@@ -52,7 +52,7 @@ def sticker(page: Page, surface: str, room: float) -> str:
     # An illustration is drawn in the accents, among which a sticker in one would be lost.
     wishes = ("accent-2",) if page.job.content.photos else ("white", "deep")
     classes = f"sticker on-{page.theme.against(surface, *wishes)}"
-    return div(classes, *words, style=f"width:{px(side)};height:{px(side)}", block="offer")
+    return div(classes, *words, style=sized(side, side), block="offer")
 
 
 def codes(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -79,7 +79,7 @@ def _code(page: Page, text: str, side: float) -> str:
         asset = qr_asset(text)
         src = f"qr-{asset.digest[:8]}.svg"
         page.assets[src] = asset
-    return img("qr-code", src, "QR code", f"width:{px(side)};height:{px(side)}")
+    return img("qr-code", src, "QR code", sized(side, side))
 
 
 def _emphasised(item: Item) -> Item:

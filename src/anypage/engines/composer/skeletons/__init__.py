@@ -1,6 +1,7 @@
 """Whole-page arrangements. Each is a function over roles, and knows nothing of categories."""
 
-from anypage.engines.composer.skeletons import centred, layered, sided, stacked
-from anypage.engines.composer.skeletons.registry import SKELETONS, Skeleton
+from anypage.engines.composer.skeletons import centred, documents, layered, posters, sided, strips
+from anypage.engines.composer.skeletons.registry import SKELETONS
 
-__all__ = ["SKELETONS", "Skeleton", "centred", "layered", "sided", "stacked"]
+# Importing a module registers its skeletons.
+__all__ = ["SKELETONS", "centred", "documents", "layered", "posters", "sided", "strips"]

@@ -2,9 +2,10 @@
 
 from anypage.engines.composer import blocks, flow, visuals
 from anypage.engines.composer.head import head
-from anypage.engines.composer.markup import div, px, shape
+from anypage.engines.composer.markup import div, shape, tall, wide
 from anypage.engines.composer.page import Page, Spot
-from anypage.engines.composer.skeletons.registry import footer_band, sheet, skeleton
+from anypage.engines.composer.skeletons.parts import footer_band, panel_of, rest, sheet
+from anypage.engines.composer.skeletons.registry import skeleton
 
 
 @skeleton("overlay", "photo")
@@ -14,7 +15,7 @@ def overlay(page: Page) -> tuple[str, ...]:
     if page.landscape:
         width = 0.5 * page.width
         words = _words(page, page.inside(width, "photo"), "")
-        over = div("row", div("scrim", words, style=f"width:{px(width)}"), shape("clear fade-out"))
+        over = div("row", div("scrim", words, style=wide(width)), shape("clear fade-out"))
     else:
         clear = _clear(page, 0.85)
         words = _words(page, page.inside(0, "photo", page.style.centred), "snug open-above scrim")
@@ -32,7 +33,7 @@ def dissolve(page: Page) -> tuple[str, ...]:
         return (
             "on-photo row",
             words,
-            div("layers", picture, shape("dusk-start"), style=f"width:{px(width)}"),
+            div("layers", picture, shape("dusk-start"), style=wide(width)),
         )
     picture = _fading(page, "dusk-below", 1.25)
     spot = page.inside(0, "photo", page.style.centred)
@@ -45,7 +46,7 @@ def jacket(page: Page) -> tuple[str, ...]:
     spot = page.inside(0, "photo", page.style.centred)
     picture = _fading(page, "dusk-both", 1.1)
     top = sheet(head(page, spot), classes="snug lowered")
-    foot = sheet(*flow.body(page, spot), flow.footer(page, spot), classes="snug open-above raised")
+    foot = sheet(*rest(page, spot), classes="snug open-above raised")
     return "on-photo", top, picture, foot
 
 
@@ -61,13 +62,11 @@ def window(page: Page) -> tuple[str, ...]:
 
 
 def _words(page: Page, spot: Spot, classes: str) -> str:
-    return sheet(
-        head(page, spot, 0.9), *flow.body(page, spot), flow.footer(page, spot), classes=classes
-    )
+    return sheet(head(page, spot, 0.9), *rest(page, spot), classes=classes)
 
 
 def _fading(page: Page, dusk: str, factor: float) -> str:
-    height = f"min-height:{px(page.height * visuals.share(page) * factor)}"
+    height = tall(page.height * visuals.share(page) * factor)
     sticker = blocks.sticker(page, "photo", page.width) if dusk == "dusk-below" else ""
     return div(
         "layers grow", visuals.visual(page, Spot(page.width)), shape(dusk), sticker, style=height
@@ -76,6 +75,6 @@ def _fading(page: Page, dusk: str, factor: float) -> str:
 
 def _clear(page: Page, factor: float) -> str:
     """A stretch of the photo that nothing covers, unless it is a sticker."""
-    height = f"min-height:{px(page.height * page.form.photo * min(1.3, page.scale) * factor)}"
+    height = tall(page.height * page.form.photo * min(1.3, page.scale) * factor)
     sticker = blocks.sticker(page, "photo", page.width) if factor > 0.5 else ""
-    return div("clear grow", sticker, style=height) or shape("clear grow", height)
+    return panel_of("clear grow", height, sticker)
