@@ -17,7 +17,6 @@ from anypage.core.layout import Layout
 from anypage.core.pictures import open_image, read_picture
 from anypage.evaluation.geometry import alignment, elements_of, overlap
 from anypage.evaluation.metrics import Scores
-from anypage.pipeline.creating import settings_of
 from anypage.pipeline.inputs import Page, Size, load_elements, load_page, load_pictures
 from anypage.pipeline.result import Result
 from anypage.quality import is_sound
@@ -71,6 +70,7 @@ def score(
     if model is not None:
         from anypage.evaluation.judge import judge
         from anypage.models import open_model
+        from anypage.pipeline.creating import settings_of
 
         picture = read_picture(own.to_bytes("jpg"))
         scores |= judge(open_model(settings_of(model)), [picture], [intention])[0]

@@ -42,24 +42,13 @@ def box_shapes(element: Element) -> list[Shape]:
         raise NoNativeFormError(element.effect)
     if style["border-image-source"] != "none":
         raise NoNativeFormError("patterned borders")
-    text_height = element.outline.inset(*element.borders).inset(*element.padding).box.h
-    wraps = text_height > 2 * css.length(style["font-size"])
-    if style["display"] == "inline" and element.tag not in ("img", "svg") and wraps:
+    if _spans_lines(element):
         raise NoNativeFormError("highlights over several lines")
     fills, strokes = fills_of(element), _strokes(element)
-    even = strokes[0] if len(set(strokes)) == 1 and not _collapsed(element) else None
-    # One shape with a fill and a line is what a person would have drawn.
-    whole = (
-        even and even.style != "double" and element.preset(element.outline.grown(-even.width / 2))
-    )
-    if even and whole and (not fills or (even.style == "solid" and even.color.alpha == 1)):
-        line = even._replace(width=even.width * element.scale)
-        shapes = [Shape(element.name, whole, fill) for fill in fills] or [
-            Shape(element.name, whole)
-        ]
-        shapes[-1] = replace(shapes[-1], stroke=line)
-    else:
-        shapes = [*_background(element, fills), *_borders(element, element.outline, strokes)]
+    shapes = _filled_and_lined(element, fills, strokes) or [
+        *_background(element, fills),
+        *_borders(element, element.outline, strokes),
+    ]
     shapes = _shadowed(element, shapes, fills)
     if style["outline-style"] != "none":
         width = css.length(style["outline-width"])
@@ -90,12 +79,31 @@ def is_opaque(fill: Fill) -> bool:
     return all(color.alpha == 1 for color in colors)
 
 
+def _spans_lines(element: Element) -> bool:
+    if element.style["display"] != "inline" or element.tag in ("img", "svg"):
+        return False
+    return element.content.box.h > 2 * css.length(element.style["font-size"])
+
+
+def _filled_and_lined(
+    element: Element, fills: list[Fill], strokes: list[Stroke | None]
+) -> list[Shape]:
+    """One shape with both fill and line, as a person would draw it, if that looks the same."""
+    line = strokes[0]
+    if line is None or strokes != [line] * 4 or len(fills) != 1 or _collapsed(element):
+        return []
+    geometry = element.preset(element.outline.grown(-line.width / 2))
+    if geometry is None or line.style != "solid" or line.color.alpha < 1:
+        return []
+    return [
+        Shape(element.name, geometry, fills[0], line._replace(width=line.width * element.scale))
+    ]
+
+
 def _background(element: Element, fills: list[Fill]) -> list[Shape]:
     outline, area = element.outline, css.split(element.style["background-clip"], ",")[-1]
     if area != "border-box":
-        outline = outline.inset(*element.borders)
-    if area == "content-box":
-        outline = outline.inset(*element.padding)
+        outline = element.content if area == "content-box" else outline.inset(*element.borders)
     if not fills or (geometry := element.geometry(outline)) is None:
         return []
     # A gradient spans its shape, so it would shift if a clip took much of the shape away.

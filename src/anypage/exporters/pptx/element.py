@@ -80,6 +80,11 @@ class Element:
         """The border box."""
         return Rounded.of(Box(0, 0, *self._size()), self.style["border-radius"])
 
+    @property
+    def content(self) -> Rounded:
+        """The content box."""
+        return self.outline.inset(*self.borders).inset(*self.padding)
+
     def _size(self) -> Point:
         stated = self.style["width"], self.style["height"]
         if self.matrix == IDENTITY or not all(side.endswith("px") for side in stated):

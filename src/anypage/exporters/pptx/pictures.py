@@ -12,7 +12,7 @@ def photo_of(element: Element, picture: Picture, asset: Asset) -> Photo | None:
     """None if nothing of it shows. Raises NoNativeFormError if it has to be drawn as it looks."""
     if element.effect or not element.rigid:
         raise NoNativeFormError(element.effect or "skewed or mirrored pictures")
-    room = element.outline.inset(*element.borders).inset(*element.padding)
+    room = element.content
     if not room.box.area:
         return None
     image = _placed(picture, room.box, element.style["object-position"])
