@@ -39,6 +39,8 @@ def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
     # On a crowded poster, the title gives way before the details do.
     growth = page.scale ** (1.3 if page.form.display and page.scale < 1 else 0.8)
     most = max(page.job.side * page.form.title * emphasis * growth, 1.7 * page.unit)
+    if page.form.packed and outline.title.endswith(","):  # a letter's greeting
+        most = 1.4 * page.unit
     height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
     if page.form.award and outline.kicker.strip():
         kicker, title = _award(page, spot, most, height)
@@ -112,9 +114,12 @@ def _title(
     page.set_size(f".{name}", size)
     if len(major) < len(parts):
         page.set_size(".joiner", max(page.unit, 0.5 * size))
+    tail = " descends" * (not face.caps and bool(set(parts[-1][-14:]) & set("gjpqy")))
     loud = " loud" * (page.form.display or name != "title")
     return [
-        page.text(name + loud, part, 1) if part in major else page.text("joiner", part)
+        page.text(name + loud + tail * (part is parts[-1]), part, 1)
+        if part in major
+        else page.text("joiner", part)
         for part in parts
     ]
 

@@ -115,7 +115,8 @@ def with_colors(palette: Palette, colors: Sequence[RGB], *, exact: bool) -> Pale
         ink = _shade(deep, 0.12, 0.4)
         accent = vivid[0] if vivid else darks[0] if darks else _shade(tinted, 0.4, 0.6)
     others = [*vivid[1:], *(c for c in pales if chroma(c) > 0.08)]
-    others += [mix(accent, WHITE, 0.55), mix(accent, deep, 0.45)]
+    third = mix(accent, deep, 0.45) if exact or len(colors) > 1 else palette.accent_3
+    others += [mix(accent, WHITE, 0.55), third]
     return Palette(paper, ink, accent, others[0], others[1], deep)
 
 
@@ -142,6 +143,7 @@ def surfaces(palette: Palette) -> dict[str, Tones]:
         "accent": palette.accent,
         "accent-2": palette.accent_2,
         "white": WHITE,
+        "pale": max(paper, palette.ink, key=luminance),
     }
     for number, color in enumerate((*palette.accents, palette.ink), 1):
         share = 0.22 if dark else min(0.8, 1.7 * _wash(paper, color))

@@ -91,7 +91,7 @@ def _classes(layout: Layout, text: Text) -> list[str]:
 def _weak_title(job: Job, layout: Layout) -> float:
     """How far the title falls short of its usual size, and of dominating the other text."""
     titles = [t for t in layout.texts if _classes(layout, t)[0] in ("title", "recipient")]
-    if not titles:
+    if not titles or job.form.packed:
         return 0.0
     size = titles[0].size
     rival = max(

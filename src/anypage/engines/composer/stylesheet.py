@@ -26,6 +26,8 @@ _LENGTH = re.compile(r"(font-size:)?(-?[\d.]+)(rem|rcap|rlh|rch)\b")
 _VARIABLE = re.compile(r"var\(--([\w-]+)\)")
 _FACE = re.compile(r"--face:(\w+)")
 _NEEDED = re.compile(r"(?<!:not\()\.([\w-]+)")
+_PRODUCT = re.compile(r"calc\(([\d.]+) \* (\d+)px\)")
+_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _GENERIC = {"serif": "serif", "script": "cursive", "mono": "monospace"}
 
 
@@ -44,25 +46,42 @@ def stylesheet(
     sizes: dict[str, float],
     matches: Callable[[str], bool] | None = None,
 ) -> str:
-    """The CSS for `markup`, ending with the font `sizes` of some selectors.
+    """The CSS for `markup`, with the font `sizes` of some selectors.
 
     A rule is kept if the page has all its classes and, given `matches`, if that accepts it.
     """
     present = frozenset(" ".join(_CLASSES.findall(markup)).split())
     rules = _rules_for(present)
+    rules = rules + [
+        ([s], f"font-size:{px(max(size, metrics.smallest))}") for s, size in sizes.items()
+    ]
     if matches:
         rules = [([s for s in selectors if matches(s)], body) for selectors, body in rules]
-    lines = [f"{','.join(selectors)}{{{body}}}" for selectors, body in rules if selectors]
-    lines += [f"{s}{{font-size:{px(max(size, metrics.smallest))}}}" for s, size in sizes.items()]
 
     def length(match: re.Match[str]) -> str:
         value = float(match[2]) * metrics.units[match[3]]
         return match[1] + px(max(value, metrics.smallest)) if match[1] else px(value)
 
-    css = _LENGTH.sub(length, "\n".join(lines))
+    css = "\n".join(f"{','.join(selectors)}{{{body}}}" for selectors, body in rules if selectors)
+    css = _LENGTH.sub(length, css)
     css = _FACE.sub(lambda match: _font(theme, match[1]), css)
     css = _VARIABLE.sub(lambda match: metrics.constants.get(match[1], match[0]), css)
+    css = _PRODUCT.sub(lambda match: px(float(match[1]) * int(match[2])), css)
+    if matches:
+        css = _without_repeats(css)
     return "\n".join((*_theme_rules(theme, present, set(_VARIABLE.findall(css))), css))
+
+
+def _without_repeats(css: str) -> str:
+    """Rules, one to a line, with each selector and each of its properties given once."""
+    merged: dict[str, dict[str, str]] = {}
+    for selector, body in _RULE.findall(css):
+        declarations = merged.setdefault(selector.strip(), {})
+        declarations.update(declaration.split(":", 1) for declaration in body.split(";"))
+    return "\n".join(
+        selector + "{" + ";".join(f"{name}:{value}" for name, value in declarations.items()) + "}"
+        for selector, declarations in merged.items()
+    )
 
 
 def _theme_rules(theme: Theme, present: frozenset[str], used: set[str]) -> Iterator[str]:
@@ -113,5 +132,5 @@ def _library() -> list[tuple[list[tuple[str, frozenset[str]]], str]]:
     css = re.sub(r"/\*.*?\*/|\n\s*", "", css, flags=re.DOTALL)
     return [
         ([(s, frozenset(_NEEDED.findall(s))) for s in selectors.strip().split(",")], body)
-        for selectors, body in re.findall(r"([^{}]+)\{([^{}]*)\}", css)
+        for selectors, body in _RULE.findall(css)
     ]

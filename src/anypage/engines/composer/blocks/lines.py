@@ -7,7 +7,7 @@ from anypage.core.outline import Block
 from anypage.engines.composer import lettering
 from anypage.engines.composer.blocks import items
 from anypage.engines.composer.content import strings_of
-from anypage.engines.composer.markup import div
+from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 
 _ROLES = ("contacts", "note", "facts", "paragraph", "tags")
@@ -30,4 +30,6 @@ def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> st
         for item in block.items
     ]
     lone = " lone" * (spot.centred and len(cells) < 3)
+    if lone and len(cells) == 2:
+        cells.insert(1, shape("bead"))
     return div(f"run row{lone} {classes}", *cells, block=content[0].role if content else "")

@@ -50,7 +50,7 @@ def sticker(page: Page, surface: str, room: float) -> str:
     page.set_size(".sticker p", min(0.085 * side, 1.08 * side / longest, 1.1 * page.unit))
     words = items.fields(page, item, "label", "title", "value", "text", "note")
     # An illustration is drawn in the accents, among which a sticker in one would be lost.
-    wishes = ("accent-2",) if page.job.content.photos else ("white", "deep")
+    wishes = ("accent-2",) if page.job.content.photos else ("pale", "deep")
     classes = f"sticker on-{page.theme.against(surface, *wishes)}"
     return div(classes, *words, style=sized(side, side), block="offer")
 
@@ -111,7 +111,7 @@ def _offer(page: Page, item: Item, treatment: Treatment, spot: Spot, classes: st
             picture,
             *((value, words) if close and not (label or title) else (words, value)),
         )
-    close = " close" * (length < 0.4 * spot.width and treatment.name in _BOXED)
+    close = " close" * (length < 0.55 * spot.width and treatment.name in _BOXED)
     return div(f"item alone{close} {classes}", picture, label, title, value, *rest)
 
 
