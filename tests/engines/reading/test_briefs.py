@@ -261,3 +261,9 @@ def test_no_marked_word_is_lost_or_invented_in_scrambled_briefs():
 def test_empty_and_oversized_briefs_are_refused(brief):
     with pytest.raises(InputError):
         read(brief)
+
+
+def test_a_labelled_sentence_with_an_and_in_it_stays_whole():
+    summary = "Eight years building reliable pipelines for retail and health companies"
+    outline = read(f"resume: Jordan Blake, Data Engineer\nSummary: {summary}.").outline
+    assert any(summary in text for text in strings_of(outline))

@@ -43,6 +43,8 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
         is_tags = label.fullmatch("{tags_heading}")
         for part in series(value):
             sheet.add("tags" if is_tags else "list", Item(text=part.raw), heading=label.raw)
+    elif value.word_count > 6 and label.fullmatch("{section}") and not value.search("{entity}|,"):
+        sheet.add("paragraph", Item(text=value.raw), heading=label.raw)
     elif value.word_count <= _LONGEST_FACT:
         kind: Kind = next((kind for kind, pattern in _KINDS.items() if value.search(pattern)), "")
         words = (
@@ -101,4 +103,7 @@ def _is_price(label: Text, value: Text) -> bool:
 def _is_list(label: Text, value: Text, sheet: Sheet) -> bool:
     if sheet.heading or value.search("{entity}") or label.fullmatch("{known_label}|{party_label}"):
         return False
-    return is_series(value) or bool(label.fullmatch("{section}") and len(series(value)) > 1)
+    parts = series(value)
+    # A sentence with one "and" in it is no list of two.
+    is_pair = len(parts) == 2 and all(part.word_count <= 4 for part in parts)
+    return is_series(value) or bool(label.fullmatch("{section}") and (is_pair or len(parts) > 2))
