@@ -112,6 +112,15 @@ def test_a_fade_to_transparent_keeps_its_hue():
     assert xml(shape, ".//a:gs/a:srgbClr/@val | .//a:alpha/@val") == ["FF0000", "FF0000", "0"]
 
 
+def test_a_gradient_of_many_colours_becomes_bands_unless_it_is_translucent():
+    css = "div{height:100px;background:linear-gradient(red,%s 30%%,blue)}"
+    upper, lower = shapes("<div></div>", css % "lime")
+    assert xml(lower, ".//a:gs/a:srgbClr/@val") == ["00FF00", "0000FF"]
+    assert (box(upper)[1], box(lower)[1], box(lower)[3]) == (0, 30, 70)
+    (scrim,) = shapes("<div></div>", css % "transparent")
+    assert scrim.shape_type == MSO_SHAPE_TYPE.PICTURE
+
+
 def test_z_index_decides_the_order():
     found = shapes(
         '<div class="top"></div><div class="flow"></div><div class="under"></div>',

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from anypage.exporters.pptx.boxes import is_opaque
-from anypage.exporters.pptx.scene import Frame, Geometry, Gradient, Shape
+from anypage.exporters.pptx.scene import Frame, Geometry, Gradient, NoNativeFormError, Shape
 
 _OVERLAP_PX = 1.0  # without it, the background shows through where two bands meet
 
 
 def in_bands(shapes: Iterable[Shape]) -> list[Shape]:
-    """The shapes, with each plain upright rectangle cut at the stops of its gradient."""
+    """The shapes, with each plain upright rectangle cut at the stops of its gradient.
+
+    Raises NoNativeFormError for many colours on any other shape, or if bands would show seams.
+    """
     return [band for shape in shapes for band in _bands(shape)]
 
 
@@ -21,6 +24,8 @@ def _bands(shape: Shape) -> Iterator[Shape]:
     fill, frame = shape.fill, shape.geometry.frame
     plain = shape.geometry.preset == "rect" and not (frame.angle or shape.stroke or shape.shadow)
     if not (plain and isinstance(fill, Gradient) and fill.angle % 90 == 0 and is_opaque(fill)):
+        if isinstance(fill, Gradient) and len(fill.stops) > 2:
+            raise NoNativeFormError("gradients of many colours")
         yield shape
         return
     stops = {0.0: fill.stops[0][1], **dict(fill.stops), 1.0: fill.stops[-1][1]}

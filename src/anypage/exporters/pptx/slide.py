@@ -103,9 +103,9 @@ def _ground(
     ground = Element(0, tag, "background", page, style | {"border-radius": "0px"})
     try:
         fills = fills_of(ground)
+        shapes = in_bands(Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills)
     except NoNativeFormError as error:
         return _WHITE, [Raster(ground, "ground", str(error))]
-    shapes = in_bands(Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills)
     if shapes and shapes[0].fill == fills[0] and is_opaque(fills[0]):
         return fills[0], [*shapes[1:]]
     return _WHITE, [*shapes]
