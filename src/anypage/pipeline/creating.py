@@ -42,9 +42,7 @@ def make(
     styles: str | Sequence[str] = (),
     size: Size = None,
     images: Iterable[Picture] = (),
-    brand: _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
-
-BrandSource = None,
+    brand: BrandSource = None,
     variants: int = 1,
     seed: int = 0,
     model: "str | ModelSettings | None" = None,
@@ -78,9 +76,7 @@ def compose(
     category: str = "",
     styles: str | Sequence[str] = (),
     size: Size = None,
-    brand: _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
-
-BrandSource = None,
+    brand: BrandSource = None,
     variants: int = 1,
     seed: int = 0,
     model: "str | ModelSettings | None" = None,
