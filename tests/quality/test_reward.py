@@ -72,7 +72,7 @@ def test_well_made_pages_earn_nearly_everything():
     "pages",
     [
         [(count, "") for count in (10, 11, 13, 16)],
-        [(count, "") for count in (10, 7, 4, 1)],
+        [(count, "") for count in (10, 6, 4, 1)],
         [(count, "div{height:200px;overflow:hidden}") for count in (10, 11, 13, 16)],
         [(10, f"p{{font-size:{size}px}}") for size in (16, 6, 4, 2)],
         [(10, f"p:nth-child(-n+{count}){{color:#fff}}") for count in (0, 1, 4, 9)],

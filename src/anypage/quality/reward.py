@@ -23,7 +23,7 @@ _COLLISION_DAMAGE = 0.5
 class Curve(Struct, frozen=True):
     """The paper's reward as a function of ρ. It gives no values for γ and α; these are ours."""
 
-    gamma: float = 0.1  # how far short of the canvas a page may stop for free
+    gamma: float = 0.3  # how far short of the canvas a page may stop for free
     alpha: float = 1.0  # the slope of the penalty for overflow
 
     def __post_init__(self) -> None:

@@ -42,6 +42,8 @@ def draw_curves(path: Path, runs: Mapping[str, History], names: Sequence[str]) -
         axes = figure.add_subplot(rows, columns, place, xlabel="step")
         axes.set_title(_TITLES.get(name, name.capitalize()), loc="left")
         axes.spines[["top", "right"]].set_visible(False)
+        if name == "height":  # one stray rollout can be a hundred canvases tall
+            axes.set_yscale("symlog", linthresh=1e-3)
         for label, history in runs.items():
             points = [(e["step"], e[name]) for e in history if e.get(name) is not None]
             axes.plot(*_smoothed(points), label=label, marker=".")

@@ -24,6 +24,7 @@ def run(settings: Harl) -> Summary:
     dataset = Dataset(settings.data)
     split = Split(dataset)
     tasks = (settings.task,)
+    shared = tuning.trainer_arguments(settings, settings.batch * settings.rollouts)
     with tuning.processes().main_process_first():
         output = Run(settings)
         if summary := output.summary:
@@ -36,7 +37,7 @@ def run(settings: Harl) -> Summary:
         checkpoint = tuning.load_trainee(settings.model)
         output.begin()
         _keep_reference(checkpoint, output.folder / tuning.WORK_FOLDER / "reference")
-    trainer = _trainer(checkpoint, split, keys, settings)
+    trainer = _trainer(checkpoint, split, keys, settings, shared)
 
     from anypage.training.monitor import Monitor
 
@@ -76,7 +77,13 @@ def _keep_reference(checkpoint: Checkpoint, folder: Path) -> None:
     checkpoint.model.config.name_or_path = str(folder)
 
 
-def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings: Harl) -> Any:
+def _trainer(
+    checkpoint: Checkpoint,
+    split: Split,
+    keys: Sequence[Key],
+    settings: Harl,
+    shared: dict[str, Any],
+) -> Any:
     from trl import GRPOConfig, GRPOTrainer
 
     def read(key: Key) -> dict[str, Any]:
@@ -84,7 +91,7 @@ def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings
         return tuning.prompt_columns(case.messages) | {"target": case.target}
 
     config = GRPOConfig(
-        **tuning.trainer_arguments(settings, settings.batch * settings.rollouts),
+        **shared,
         learning_rate=settings.rate,
         num_train_epochs=settings.epochs,
         lr_scheduler_type="constant",

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 _SETTINGS_FILE = "run.json"
 _SUMMARY_FILE = "summary.json"
 # These change how a run proceeds, but not what it is.
-_FREE_TO_CHANGE = ("output", "save_every", "samples", "concurrency", "base_url")
+_FREE_TO_CHANGE = ("output", "micro_batch", "save_every", "samples", "concurrency", "base_url")
 
 
 class _Record(Struct, Generic[T]):

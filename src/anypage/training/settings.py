@@ -9,6 +9,7 @@ from anypage.quality.reward import DEFAULT_CURVE, Curve
 
 BASE_MODEL = "Qwen/Qwen2.5-VL-7B-Instruct"
 GPUS = 8
+MAX_PIXELS = 768 * 768  # LLaMA-Factory's default; the paper gives none
 
 
 def _count(description: str, least: int = 1) -> Meta:
@@ -30,7 +31,7 @@ _Reward = Annotated[
 ]
 _Gamma = Annotated[float, Meta(description="how far short of the canvas a page may stop for free")]
 _Alpha = Annotated[float, Meta(description="the slope of the penalty for overflow")]
-Representation = Annotated[
+_Representation = Annotated[
     Literal["html", "absolute", "flat"],
     Meta(description="the form of the answers; absolute and flat are for the paper's ablation"),
 ]
@@ -64,13 +65,13 @@ class Sft(Tuning, frozen=True, kw_only=True):
 
     model: Annotated[str, Meta(description="a Hugging Face id or folder")] = BASE_MODEL
     task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
-    representation: Representation = "html"
+    representation: _Representation = "html"
     lora_rank: Annotated[int, _count("the adapter's rank; 0 tunes every parameter", 0)] = 32
     batch: _Batch = 128
     rate: _Rate = 1e-4
     epochs: _Epochs = 3.0
     max_length: _MaxLength = 16384
-    max_pixels: _MaxPixels = 768 * 768
+    max_pixels: _MaxPixels = MAX_PIXELS
 
 
 class Mine(DataStage, frozen=True, kw_only=True):
@@ -111,7 +112,7 @@ class Export(DataStage, frozen=True, kw_only=True):
     to: Annotated[Literal["llamafactory", "verl"], Meta(description="for SFT, or for HARL")]
     model: Annotated[str, Meta(description="the model to start from; verl needs the SFT one")] = ""
     task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
-    representation: Representation = "html"
+    representation: _Representation = "html"
     hard: _Hard = ""
     reward: _Reward = "sound"
     gamma: _Gamma = DEFAULT_CURVE.gamma

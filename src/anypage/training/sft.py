@@ -25,14 +25,20 @@ class _Selection(Struct, frozen=True):
     too_long: int
     without_answer: int
 
+    def left_out(self, settings: Sft) -> str:
+        return (
+            f"{self.too_long:,} are over {settings.max_length:,} tokens and "
+            f"{self.without_answer:,} have no {settings.representation} form"
+        )
+
 
 def run(settings: Sft) -> Summary:
     """Train, and leave an adapter (or, with rank 0, a whole model) in the output folder."""
     prepare_hub("train", "trl", "peft", "datasets", "matplotlib")
     dataset = Dataset(settings.data)
     split = Split(dataset)
-    processes = tuning.processes()
-    with processes.main_process_first():
+    shared = tuning.trainer_arguments(settings, settings.batch)
+    with tuning.processes().main_process_first():
         output = Run(settings)
         if summary := output.summary:
             return summary
@@ -41,12 +47,8 @@ def run(settings: Sft) -> Summary:
         chosen = output.remembered(
             "examples.json", _Selection, lambda: _select(checkpoint, split, settings)
         )
-    log.info(
-        "Training on %d examples; left out %d over %d tokens and %d with no %s form",
-        *(len(chosen.keys), chosen.too_long, settings.max_length),
-        *(chosen.without_answer, settings.representation),
-    )
-    trainer = _trainer(checkpoint, split, chosen.keys, settings)
+    log.info(f"Training on {len(chosen.keys):,} examples. Left out: {chosen.left_out(settings)}")
+    trainer = _trainer(checkpoint, split, chosen.keys, settings, shared)
 
     from anypage.training.monitor import Monitor
 
@@ -56,7 +58,9 @@ def run(settings: Sft) -> Summary:
     return tuning.complete(trainer, output, stamp, counts, ("loss",))
 
 
-def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings: Sft) -> Any:
+def _trainer(
+    checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings: Sft, shared: dict[str, Any]
+) -> Any:
     from trl import SFTConfig, SFTTrainer
 
     def read(key: Key) -> dict[str, Any]:
@@ -65,7 +69,7 @@ def _trainer(checkpoint: Checkpoint, split: Split, keys: Sequence[Key], settings
         return columns | {"completion": to_chat_format([answer])}
 
     config = SFTConfig(
-        **tuning.trainer_arguments(settings, settings.batch),
+        **shared,
         learning_rate=settings.rate,
         num_train_epochs=settings.epochs,
         lr_scheduler_type="cosine",
@@ -112,14 +116,13 @@ def _select(checkpoint: Checkpoint, split: Split, settings: Sft) -> _Selection:
                 kept.append(key)
             else:
                 too_long += 1
-    without_answer = len(keys) - len(kept) - too_long
+    chosen = _Selection(kept, too_long, len(keys) - len(kept) - too_long)
     if not kept:
         raise InputError(
-            f"No example is left: {too_long} are over {settings.max_length} tokens and "
-            f"{without_answer} have no {settings.representation} form; raise --max-length or "
-            "change --representation."
+            f"No example is left: {chosen.left_out(settings)}; raise --max-length or change "
+            "--representation."
         )
-    return _Selection(kept, too_long, without_answer)
+    return chosen
 
 
 class _TokenCounter:

@@ -5,6 +5,7 @@ Each stage has its own subfolder and resumes there, so another try at HARL repea
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from anypage.core.progress import log
 from anypage.dataset import Dataset
@@ -21,13 +22,25 @@ from anypage.training.rollouts import RewardKind
 from anypage.training.runs import Run, Summary
 from anypage.training.settings import Demo, Harl, Mine, Sft, Stage
 
-_REWARDS: dict[RewardKind, str] = {"paper": "HARL, paper's reward", "sound": "HARL, our reward"}
+
+class _Arm(NamedTuple):
+    label: str
+    folder: str
+    reward: RewardKind
+    gamma: float
+
+
+_ARMS = (
+    _Arm("HARL, paper's reward", "paper", "paper", 0.1),  # a screenshot is never short: γ is idle
+    _Arm("HARL, our reward, γ = 0.1", "sound-0.1", "sound", 0.1),
+    _Arm("HARL, our reward, γ = 0.3", "sound-0.3", "sound", 0.3),
+)
 _BATCH = 32
 _SFT_RATE = 2e-3  # the model starts from nothing
 _MAX_TOKENS = 48  # the longest notice takes 37
 _GENERATION_BATCH = 128
 _TOKENIZER_ROWS = 1000
-_CHECKPOINTS = 4
+_LEAST_STEPS_BETWEEN_SAVES = 20
 
 
 def run(settings: Demo) -> Summary:
@@ -35,38 +48,22 @@ def run(settings: Demo) -> Summary:
     prepare_hub("train", "trl", "peft", "datasets", "matplotlib")
     Run(Stage(output=settings.output, seed=settings.seed)).begin()
     folder = Path(settings.output).resolve()
-    data, base, tuned, hard = (folder / name for name in ("data", "base", "sft", "hard"))
+    data, tuned = folder / "data", folder / "sft"
     trial = folder / f"harl-{settings.harl_steps}-steps-at-{settings.harl_rate:g}"
 
     log.info("Synthesising notices")
     synth(settings.pages, data, seed=settings.seed, source=draw_notice, renders=False)
-    if not (tuned / "run.json").exists():
-        _write_base(data, base, settings.seed)
+    if not tuned.exists():
+        _write_base(data, folder / "base", settings.seed)
     log.info("SFT")
-    sft.run(_sft_settings(settings, data, base, tuned))
+    sft.run(_sft_settings(settings, folder))
     log.info("Mining")
-    mined = mining.run(_mining_settings(settings, data, tuned, hard))
+    mined = mining.run(_mining_settings(settings, folder))
     models = {"SFT": tuned}
-    for reward, name in _REWARDS.items():
-        log.info(name)
-        models[name] = trial / reward
-        harl.run(
-            Harl(
-                output=str(models[name]),
-                data=str(data),
-                model=str(tuned),
-                hard=str(hard),
-                task="compose",
-                reward=reward,
-                batch=min(_BATCH, mined["kept"]),
-                micro_batch=_BATCH,
-                rate=settings.harl_rate,
-                steps=settings.harl_steps,
-                save_every=max(1, settings.harl_steps // _CHECKPOINTS),
-                max_tokens=_MAX_TOKENS,
-                seed=settings.seed,
-            )
-        )
+    for arm in _ARMS:
+        log.info(arm.label)
+        models[arm.label] = trial / arm.folder
+        harl.run(_harl_settings(settings, arm, folder, models[arm.label], mined["kept"]))
     log.info("Evaluating")
     raw = partial(ModelSettings, fit=False, max_tokens=_MAX_TOKENS, concurrency=_GENERATION_BATCH)
     systems = [(name, raw(f"{LOCAL_PREFIX}{path}")) for name, path in models.items()]
@@ -90,31 +87,54 @@ def _write_base(data: Path, base: Path, seed: int) -> None:
     write_tiny_model(base, (text for pair in pairs for text in pair), seed)
 
 
-def _sft_settings(settings: Demo, data: Path, base: Path, output: Path) -> Sft:
+def _sft_settings(settings: Demo, folder: Path) -> Sft:
     return Sft(
-        output=str(output),
-        data=str(data),
-        model=str(base),
+        output=str(folder / "sft"),
+        data=str(folder / "data"),
+        model=str(folder / "base"),
         task=("compose",),
         lora_rank=0,
         batch=_BATCH,
         micro_batch=_BATCH,
         rate=_SFT_RATE,
         steps=settings.sft_steps,
-        save_every=max(1, settings.sft_steps // _CHECKPOINTS),
+        save_every=_save_every(settings.sft_steps),
         seed=settings.seed,
     )
 
 
-def _mining_settings(settings: Demo, data: Path, model: Path, output: Path) -> Mine:
-    rows = len(Dataset(data).rows("train"))
+def _mining_settings(settings: Demo, folder: Path) -> Mine:
+    rows = len(Dataset(folder / "data").rows("train"))
     return Mine(
-        output=str(output),
-        data=str(data),
-        model=str(model),
+        output=str(folder / "hard"),
+        data=str(folder / "data"),
+        model=str(folder / "sft"),
         task="compose",
         keep=max(1, rows // 10),  # the paper keeps 20,000 of 212,000
         concurrency=_GENERATION_BATCH,
         max_tokens=_MAX_TOKENS,
         seed=settings.seed,
     )
+
+
+def _harl_settings(settings: Demo, arm: _Arm, folder: Path, output: Path, cases: int) -> Harl:
+    return Harl(
+        output=str(output),
+        data=str(folder / "data"),
+        model=str(folder / "sft"),
+        hard=str(folder / "hard"),
+        task="compose",
+        reward=arm.reward,
+        gamma=arm.gamma,
+        batch=min(_BATCH, cases),
+        micro_batch=_BATCH,
+        rate=settings.harl_rate,
+        steps=settings.harl_steps,
+        save_every=_save_every(settings.harl_steps),
+        max_tokens=_MAX_TOKENS,
+        seed=settings.seed,
+    )
+
+
+def _save_every(steps: int) -> int:
+    return max(_LEAST_STEPS_BETWEEN_SAVES, steps // 4)

@@ -16,11 +16,10 @@ from anypage.training.cases import Key, Split
 from anypage.training.exports.parts import packaged, quoted, store_pictures, write_template
 from anypage.training.exports.verl_reward import GroundTruth
 from anypage.training.runs import Run, Summary
-from anypage.training.settings import GPUS, Export, Harl, Sft
+from anypage.training.settings import GPUS, MAX_PIXELS, Export, Harl
 from anypage.training.tuning import load_trainee
 
 _PAPER = Harl(output="", data="", model="", task="compose")
-_MAX_PIXELS = Sft(output="", data="", task=()).max_pixels
 _MAX_PROMPT_TOKENS = 16384
 _VALIDATION_ROWS = 256
 _ROWS_PER_GROUP = 32
@@ -93,7 +92,7 @@ def _record(folder: Path, name: str, split: Split, index: int, key: Key) -> dict
     return {
         "data_source": f"anypage/{key.task}",
         "prompt": [{"role": turn.role, "content": turn.text} for turn in case.messages],
-        "images": [{"bytes": picture.data, "max_pixels": _MAX_PIXELS} for picture in pictures],
+        "images": [{"bytes": picture.data, "max_pixels": MAX_PIXELS} for picture in pictures],
         "reward_model": {"style": "rule", "ground_truth": msgspec.json.encode(truth).decode()},
         "extra_info": {"split": name, "index": index, "idx": case.idx},
     }
