@@ -57,7 +57,7 @@ def _joined(texts, i):
 
 
 def page_pair(seed, count, damage):
-    """A reference's blocks, and a prediction with a share of them split, lost, joined or changed."""
+    """A reference's blocks, and a prediction with some of them split, lost, joined or changed."""
     rng = random.Random(seed)
 
     def phrase():

@@ -40,7 +40,7 @@ class Folder:
     def address(self) -> str:
         """The same for every spelling of the folder's location."""
         local = getattr(self._files, "local_file", False)
-        return os.path.realpath(self._root) if local else self._files.unstrip_protocol(self._root)
+        return str((os.path.realpath if local else self._files.unstrip_protocol)(self._root))
 
     def exists(self, path: str) -> bool:
         return bool(self._files.exists(self._full(path)))

@@ -53,7 +53,8 @@ def test_a_paragraph_is_one_box_that_breaks_where_the_browser_broke():
 
 def test_runs_keep_their_font_colour_spacing_and_link():
     (shape,) = shapes(
-        '<p>a &lt;b&gt; <b>bold</b> <i>semi</i> <a href="https://example.com/a b?c=1&d">link</a></p>',
+        "<p>a &lt;b&gt; <b>bold</b> <i>semi</i> "
+        '<a href="https://example.com/a b?c=1&d">link</a></p>',
         "p{color:#102030;letter-spacing:2px;text-transform:uppercase;text-align:center}"
         "i{font-weight:600}",
     )
@@ -151,7 +152,8 @@ def test_an_effect_is_drawn_alone_without_its_text_and_reported():
             page(
                 "<p>Words on stripes<b></b></p>",
                 "body{background:navy}b{display:block;height:20px;background:lime}"
-                "p{width:300px;background:repeating-linear-gradient(90deg,red 0 10px,#0000 0 20px)}",
+                "p{width:300px;"
+                "background:repeating-linear-gradient(90deg,red 0 10px,#0000 0 20px)}",
             )
         ]
     )

@@ -13,7 +13,7 @@ _UNDRAWN = Asset.of(b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="
 
 
 def illustration(page: Page, spot: Spot, classes: str, style: str, *, blend: bool) -> str:
-    """A scene of the page's subject, or the style's motif, or shapes in CSS if it may not decorate."""
+    """A scene of the subject, or the style's motif, or shapes in CSS if it may add no picture."""
     motif = MOTIFS[page.theme.motif]
     if is_dark(page.theme.surfaces[spot.surface].ground) and motif.surface == "deep":
         blend = blend or "cut-" not in classes  # one dark on another would show only as a seam

@@ -32,7 +32,7 @@ def visual(
 
 
 def cameo(page: Page, spot: Spot, width: float, *, grow: bool = False) -> str:
-    """As `visual`, `width` wide and cut to the style's shape. It may `grow` taller, unless round."""
+    """As `visual`, `width` wide and cut to the style's shape. Unless round, it may `grow`."""
     collage = len(page.photos) > 1 and page.plan.extras == "collage"
     cut = "square" if collage else page.style.picture
     if grow and cut != "round":

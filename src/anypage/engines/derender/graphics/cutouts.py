@@ -140,7 +140,7 @@ def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
     reach = round(copy.unit) + 1
     rows, columns = window(box, copy.plate.shape, reach)
     x, y = int(box.x) - columns.start, int(box.y) - rows.start
-    wide = np.zeros(copy.rims[rows, columns].shape, bool)
+    wide: Array = np.zeros(copy.rims[rows, columns].shape, bool)
     wide[y : y + mask.shape[0], x : x + mask.shape[1]] = mask
     wide = grown(wide, reach)
     solid = filled(wide)
