@@ -25,8 +25,11 @@ command prints `{"sound", "files", "pages": [{"width", "height", "faults", "note
 
 def reference() -> str:
     """The page's text. Argparse's own layout differs between Python versions, so it is not used."""
-    sections = (line for name in COMMANDS for line in _section(_children(build_parser(name))[name]))
-    return INTRO + "\n".join(sections) + "\n"
+    parsers = [_children(build_parser(name))[name] for name in COMMANDS]
+    lines = [line for parser in parsers for line in _section(parser)]
+    (model,) = _model_groups(parsers[0])
+    lines += [f"\n## Model options\n\n{model.description}\n", *_table(model._group_actions)]
+    return INTRO + "\n".join(lines) + "\n"
 
 
 def _children(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
@@ -34,28 +37,28 @@ def _children(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentPar
     return {name: child for group in groups for name, child in group.choices.items()}
 
 
+def _model_groups(parser: argparse.ArgumentParser) -> list[argparse._ArgumentGroup]:
+    return [group for group in parser._action_groups if group.title == "model"]
+
+
 def _section(parser: argparse.ArgumentParser) -> Iterator[str]:
     yield f"\n## {parser.prog}\n"
-    if parser.description:
-        yield f"{parser.description}\n"
-    actions = [
-        a
-        for a in parser._actions
-        if a.dest != "help" and not isinstance(a, argparse._SubParsersAction)
-    ]
-    if actions:
-        yield "| Argument | |\n|---|---|"
+    shared = [action for group in _model_groups(parser) for action in group._group_actions]
+    yield (parser.description or "") + " Takes the [model options](#model-options)." * bool(shared)
+    if children := _children(parser):
+        yield from (line for child in children.values() for line in _section(child))
+    else:
+        yield ""
+        yield from _table([a for a in parser._actions if a.dest != "help" and a not in shared])
+
+
+def _table(actions: list[argparse.Action]) -> Iterator[str]:
+    yield "| Argument | |\n|---|---|"
     for action in actions:
-        value = (
-            "\\|".join(map(str, action.choices))
-            if action.choices
-            else action.metavar or action.dest.upper()
-        )
+        value = "|".join(map(str, action.choices or ())) or action.metavar or action.dest.upper()
         name = " ".join([", ".join(action.option_strings), "" if action.nargs == 0 else str(value)])
-        text = ((action.help or "") % vars(action)).replace("|", "\\|")
-        yield f"| `{name.strip()}` | {text} |"
-    for child in _children(parser).values():
-        yield from _section(child)
+        cells = (f"`{name.strip()}`", (action.help or "") % vars(action))
+        yield "| {} | {} |".format(*(cell.replace("|", "\\|") for cell in cells))
 
 
 if __name__ == "__main__":
