@@ -59,12 +59,21 @@ def test_check_reports_every_file_and_draws_faults(tmp_path, capsys):
     assert "clean.html: sound" in capsys.readouterr().out
 
 
+def test_a_flood_of_faults_is_cut_to_a_screenful(tmp_path, capsys):
+    (tmp_path / "long.html").write_text(page_html("<p>A line</p>" * 300))
+    assert run("check", tmp_path / "long.html") == 1
+    *_, last = lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 42
+    assert last.strip().startswith(f"and {len(anypage.check(tmp_path / 'long.html').faults) - 40}")
+
+
 BAD_INPUTS = {
     "empty": ("fit", "page.html", b""),
     "picture named html": ("fit", "page.html", picture_bytes()),
     "text named html": ("export", "page.html", b"just words"),
     "linked css": ("fit", "page.html", b'<link rel="stylesheet" href="site.css"><p>Hi'),
     "too deep": ("fit", "page.html", b"<div>" * 5000),
+    "css too deep": ("fit", "page.html", b"<p>a<style>" + b"p{" * 100_000),
     "too many elements": ("fit", "page.html", b"<p>a" * 50_000),
     "huge canvas": ("fit", "page.html", b'<body style="width:90000px;height:9px">a'),
     "truncated json": ("compose", "page.json", b'{"texts": ["a"'),

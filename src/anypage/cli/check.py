@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from anypage.cli import options
-from anypage.cli.presenting import print_json
+from anypage.cli.presenting import listed, print_json
 from anypage.core.errors import AnypageError, InputError
 
 
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
             pages.append({"file": str(file), **outcome.summary()})
         else:
             print(f"{file}: {'sound' if outcome.sound else 'not sound'} ({outcome.canvas})")
-            sys.stdout.writelines(f"  {fault}\n" for fault in outcome.faults)
+            sys.stdout.writelines(f"  {fault}\n" for fault in listed(outcome.faults))
     if args.output and code < 2:
         write_all(dict(zip(numbered(args.output, len(drawings)), drawings, strict=True)))
     if args.json:

@@ -3,12 +3,15 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from anypage.core.fault import Fault
     from anypage.pipeline.result import Result
+
+_MOST_LISTED = 40
 
 
 def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") -> int:
@@ -40,12 +43,20 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
+def listed(faults: "Sequence[Fault]") -> list[str]:
+    """A line for each fault, errors first, up to a screenful."""
+    ordered = sorted(faults, key=lambda fault: fault.severity != "error")
+    rest = len(faults) - _MOST_LISTED
+    more = [f"and {rest:,} more; --json lists all"] if rest > 0 else []
+    return [*map(str, ordered[:_MOST_LISTED]), *more]
+
+
 def _explain(result: "Result") -> None:
     shared = [note for note in result.notes if all(note in page.notes for page in result.others)]
     lines = [f"note: {note}" for note in shared]
     for number, page in enumerate(result.pages, 1):
         prefix = f"page {number}: " if result.others else ""
         lines += [f"{prefix}note: {note}" for note in page.notes if note not in shared]
-        lines += [f"{prefix}{fault}" for fault in page.faults]
+        lines += [f"{prefix}{fault}" for fault in listed(page.faults)]
     for line in lines:
         print(line, file=sys.stderr)

@@ -1,8 +1,10 @@
 """Removing from CSS whatever would be fetched."""
 
 import re
+from itertools import accumulate
 from typing import Any
 
+from anypage.core import limits
 from anypage.core.errors import InputError
 from anypage.dialect.sources import Sources
 
@@ -15,6 +17,9 @@ _NOTHING = "none"
 def clean_css(css: str, sources: Sources) -> str:
     """`css` with each `url()` resolved to `url("name")` or removed, and no `@import`."""
     css = _without_brackets(css)
+    if css.count("{") > limits.MAX_DEPTH:  # far deeper rules crash the browser
+        deepest = max(accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", css)))
+        limits.enforce(deepest, limits.MAX_DEPTH, "levels of nested CSS", "close its braces")
     if _MAY_FETCH.search(css):
         import tinycss2
 
