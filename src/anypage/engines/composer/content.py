@@ -1,6 +1,5 @@
-"""An Outline made ready for setting: pictures sorted, stray fields housed, a footer found."""
+"""An Outline made ready for setting: its blocks regrouped and its pictures sorted."""
 
-import itertools
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -9,7 +8,8 @@ from msgspec.structs import replace
 
 from anypage.core.document import Asset
 from anypage.core.errors import InputError
-from anypage.core.outline import Block, Figure, Item, Outline
+from anypage.core.outline import Block, Figure, Outline
+from anypage.engines.composer.grouping import regrouped
 from anypage.engines.composer.pictures import Traits, traits_of
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -43,8 +43,7 @@ class Content(NamedTuple):
 def prepare(outline: Outline, pictures: Mapping[str, Asset], logo: Asset | None) -> Content:
     """The content of a page that shows each of `pictures`, and a brand's `logo`."""
     assets = dict(pictures)
-    tidy = [part for block in outline.blocks for whole in _tidied(block) for part in _parted(whole)]
-    blocks = _with_footer(_merged(tidy))
+    blocks = regrouped(outline.blocks)
     owned = {item.image: item for block in blocks for item in block.items if item.image}
     figures = list(outline.figures)
     known = {figure.image for figure in figures} | owned.keys()
@@ -98,81 +97,6 @@ def _picture(figure: Figure, assets: Mapping[str, Asset], name: str, logo: Asset
     noun = "Logo" if traits.kind == "logo" else "Picture"
     alt = figure.alt.strip() or figure.caption.strip() or (f"{noun}: {name}" if name else noun)
     return Picture(figure.image, alt, figure.caption, traits)
-
-
-def _tidied(block: Block) -> Iterator[Block]:
-    """A block as its treatments expect it. Rows under another role become a table of their own."""
-    tabular = any(cell.strip() for row in (block.header, *block.rows) for cell in row)
-    if block.role in ("table", "week") and not tabular:
-        block = replace(block, role="facts")
-    if block.role not in ("table", "week"):
-        if block.items or block.heading.strip():
-            items = tuple(_promoted(item, block.role) for item in block.items)
-            yield replace(block, items=items, header=(), rows=())
-        block = Block("table", header=block.header, rows=block.rows, place=block.place)
-    if tabular:
-        yield block
-
-
-def _parted(block: Block) -> Iterator[Block]:
-    """Facts that open with a run of fragments, such as a date's, as that run and the rest."""
-    bare = (len(i.value) <= 12 and not (i.label or i.text) for i in block.items)
-    cut = sum(1 for _ in itertools.takewhile(bool, bare)) if block.role == "facts" else 0
-    if 4 <= cut < len(block.items):
-        yield replace(block, items=block.items[:cut])
-        block = replace(block, heading="", items=block.items[cut:])
-    yield block
-
-
-def _merged(blocks: list[Block]) -> list[Block]:
-    """Blocks after their neighbours are considered: some join, and figures stand by a chart."""
-    merged: list[Block] = []
-    for block in blocks:
-        last = merged[-1] if merged else Block("note")
-        roles, follows = (last.role, block.role), last.place == block.place and not block.heading
-        if follows and roles == ("offer", "offer"):  # a pair, and not rivals
-            merged[-1] = replace(last, items=last.items + block.items)
-        elif follows and roles == ("facts", "paragraph") and _is_one_more_fact(last, block):
-            merged[-1] = replace(last, items=(*last.items, Item(value=block.items[0].text)))
-        elif roles == ("chart", "figures") and block.place == "body" and len(block.items) < 5:
-            merged.append(replace(block, place="aside"))
-        else:
-            merged.append(block)
-    return merged
-
-
-def _is_one_more_fact(facts: Block, paragraph: Block) -> bool:
-    """Whether a paragraph is only a word or two after a short row of unlabelled facts."""
-    text = paragraph.items[0].text if paragraph.items else ""
-    plain = not any(item.label or item.text for item in facts.items) and len(facts.items) < 4
-    return plain and paragraph.items == (Item(text=text),) and len(text) < 17
-
-
-def _promoted(item: Item, role: str) -> Item:
-    """An item that lacks its role's main field, with another field in that place."""
-    if role in ("priced", "entries", "schedule", "signatures") and not item.title:
-        return replace(item, title=item.text, text="")
-    if role in ("facts", "contacts") and not item.value:
-        return (
-            replace(item, value=item.title, title="")
-            if item.title
-            else replace(item, value=item.text, text="")
-        )
-    return item
-
-
-def _with_footer(blocks: list[Block]) -> list[Block]:
-    """Closing contacts and small print, unless headed or long, belong at the foot of the page."""
-    for index in range(len(blocks) - 1, 0, -1):
-        block = blocks[index]
-        closing = block.role in ("contacts", "note", "qr") and len(block.items) < 5
-        if closing and block.place == "body" and not block.heading:
-            blocks[index] = replace(block, place="footer")
-        elif block.place != "footer":
-            break
-    # An author's name anchors the foot of a cover as the title does its head.
-    bylines = [b for b in blocks if b.role == "signatures" and b.place == "lead"]
-    return [b for b in blocks if b not in bylines] + [replace(b, place="body") for b in bylines]
 
 
 def _illustrate(blocks: list[Block], photos: list[Picture], inset: dict[str, Picture]) -> None:

@@ -12,6 +12,11 @@ from anypage.engines.composer.palette import is_dark
 _UNDRAWN = Asset.of(b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', SVG, 9, 9)
 
 
+def is_a_scene(page: Page) -> bool:
+    """Whether the page's illustration shows its subject, and not the style's motif."""
+    return bool(page.job.subject.scene and (page.style.pictorial or page.form.subject))
+
+
 def illustration(page: Page, spot: Spot, classes: str, style: str, *, blend: bool) -> str:
     """A scene of the subject, or the style's motif, or shapes in CSS if it may add no picture."""
     motif = MOTIFS[page.theme.motif]
@@ -21,7 +26,7 @@ def illustration(page: Page, spot: Spot, classes: str, style: str, *, blend: boo
     surface = spot.surface if blend else own
     if not page.job.decorate:
         art = shape(f"backdrop-{motif.backdrop}")
-    elif page.job.subject.scene and (page.style.pictorial or page.form.subject):
+    elif is_a_scene(page):
         art = _drawing(page, "scene", surface, f"Illustration: {page.job.content.name}")
     else:
         art = _drawing(page, page.theme.motif, surface, f"Illustration: {motif.description}")

@@ -36,6 +36,8 @@ class Estimate:
                 if _divides(block, treatment)
                 else 1
             )
+        if treatment.shape == "strap":
+            return count
         widest = max(1, min(room, treatment.abreast, count))
         if (count, widest) == (3, 2):  # two and one would look like a gap
             return 3 if width > 2.4 * self._item_least and treatment.name != "stack" else 1
@@ -88,11 +90,11 @@ def _divides(block: Block, treatment: Treatment) -> bool:
     if block.role == "paragraph":
         return len(block.items) > 1 and treatment.name != "lead"
     in_order = treatment.shape == "slots" or block.role in ("entries", "chart", "note")
-    return len(block.items) >= (14 if in_order else 4)
+    return len(block.items) >= (14 if in_order else 6 if block.role == "steps" else 4)
 
 
 def _item_least(block: Block, treatment: Treatment) -> float:
-    if block.role == "facts" and treatment.name == "row":  # each takes only the room it needs
+    if block.role == "facts" and treatment.name in ("row", "strap"):  # each takes only the room it needs
         return max(2.5, sum(map(_fact_width, block.items)) / max(1, len(block.items)))
     if treatment.abreast:
         return max([treatment.least, *(_item_width(item, treatment) for item in block.items)])

@@ -108,7 +108,7 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
     fitting = spot.width / blocks.line_length(page, content)
     lone = [len(block.items) for block in content] == [1] and content[0].role == "contacts"
     most = (
-        1.25 + 0.35 * lone
+        1.05 + 0.25 * lone + 0.1 * any(block.role == "contacts" for block in content)
         if page.form.display and not page.form.couple
         else 0.9 + 0.15 * page.form.couple
     )
@@ -125,6 +125,8 @@ def _rows_of(page: Page, content: Sequence[Estimate], spot: Spot) -> Iterator[_R
         yield _Row(content[0].height(width) + gap, (content,), (1.0,))
     if not _may_share_a_row([estimate.block for estimate in content], spot.centred):
         return
+    if any(_is_a_line(page, estimate) for estimate in content):
+        return
     alike = len({(e.block.role, bool(e.block.heading)) for e in content}) == 1
     for count in range(2, min(len(content), page.plan.columns) + 1):
         room = width - (count - 1) * gap * _GUTTER / GAP
@@ -135,29 +137,31 @@ def _rows_of(page: Page, content: Sequence[Estimate], spot: Spot) -> Iterator[_R
             for shares in _SPLITS[count][: 1 if alike else None]:
                 columns = list(zip(stacks, shares, strict=True))
                 if all(e.least <= room * share for column, share in columns for e in column):
-                    yield _Row(ease * _cost(page, columns, room, gap), stacks, shares)
+                    yield _Row(ease * _cost(page, columns, room, gap, spot), stacks, shares)
 
 
 def _cost(
-    page: Page, columns: list[tuple[Sequence[Estimate], float]], room: float, gap: float
+    page: Page, columns: list[tuple[Sequence[Estimate], float]], room: float, gap: float, spot: Spot
 ) -> float:
     """A row's height, and more for the room that it wastes and for its clutter."""
     heights = [sum(e.height(room * share) + gap for e in column) for column, share in columns]
     tallest = max(heights)
-    if min(heights) < 0.42 * tallest:
+    # A panel stretches to its neighbour's height; bare words would hang beside it.
+    stretches = any(e.block.role == "offer" for column, _ in columns for e in column)
+    if min(heights) < (0.55 if spot.centred and not stretches else 0.4) * tallest:
         return math.inf
     waste = sum((tallest - h) * share for h, (_, share) in zip(heights, columns, strict=True))
     clutter = sum(_clutter(page, column, room * share, room) for column, share in columns)
     uneven = len({bool(column[0].block.heading) for column, _ in columns}) > 1
     clutter += 3.0 * uneven  # headings that start at different heights
-    return tallest + 0.9 * waste + clutter
+    return tallest + (0.5 if stretches else 0.9) * waste + clutter
 
 
 def _clutter(page: Page, column: Sequence[Estimate], width: float, full: float) -> float:
     """The cost of a column of odds and ends, and of a row of figures that must wrap in it."""
     ems = 1.6 * sum(not estimate.block.heading for estimate in column[1:])
     for estimate in column:
-        ems += 2.5 * (page.form.display and not _is_substantial(estimate.block))
+        ems += 1.2 * (page.form.display and not _is_substantial(estimate.block))
         if estimate.treatment.abreast and estimate.treatment.name != "stack":
             ems += 4.5 * (estimate.columns(width) < estimate.columns(full))
     return ems
@@ -170,18 +174,41 @@ def _may_share_a_row(content: Sequence[Block], centred: bool) -> bool:
     return len({block.role == "note" for block in content}) == 1 or content[0].place == "footer"
 
 
+def _is_a_line(page: Page, estimate: Estimate) -> bool:
+    """Whether a block runs across the page, and would only be cramped beside another."""
+    block, name = estimate.block, estimate.treatment.name
+    headline = block.role == "facts" and name == "row" and page.form.display
+    return name == "strap" or (headline and len(block.items) > 1 and not page.landscape)
+
+
 def _is_substantial(block: Block) -> bool:
     return bool(block.heading) or len(block.items) > 2 or block.role in ("offer", "qr")
+
+
+def _wants_a_panel(page: Page, block: Block, row: Sequence[Block], spot: Spot) -> bool:
+    """Panels hold a chart, lists that stand beside something, and the parts of a thin document."""
+    if page.form.display or page.form.packed or page.style.card == "open" or spot.centred:
+        return False
+    listed = all(b.heading for b in row) and block.role in ("list", "checklist")
+    thin = page.thin and bool(block.heading) and len(page.job.content.blocks) > 2
+    return page.estimate(block).treatment.shape == "columns" or (bool(row) and listed) or thin
 
 
 def _built(page: Page, row: _Row, spot: Spot) -> str:
     stacks = [[estimate.block for estimate in column] for column in row.stacks]
     if len(stacks) == 1:
-        return blocks.block(page, stacks[0][0], spot)
+        (lone,) = stacks[0]
+        return blocks.block(page, lone, spot, panelled=_wants_a_panel(page, lone, [], spot))
     room = spot.width - (len(stacks) - 1) * _GUTTER * page.gutter
+    fellows = [block for column in stacks for block in column] * (max(map(len, stacks)) == 1)
     columns = [
-        stack(page, s, spot.sized(room * share))
-        for s, share in zip(stacks, row.shares, strict=True)
+        [
+            blocks.block(
+                page, b, spot.sized(room * share), panelled=_wants_a_panel(page, b, fellows, spot)
+            )
+            for b in column
+        ]
+        for column, share in zip(stacks, row.shares, strict=True)
     ]
     tracks = " ".join(f"{share * 100:.0f}fr" for share in row.shares)
     loose = " loose" * (page.form.display and not any(b.heading for s in stacks for b in s))

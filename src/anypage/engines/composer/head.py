@@ -62,12 +62,21 @@ def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
 def _kicker(page: Page, spot: Spot) -> list[str]:
     """The kicker's parts, on one line if they fit. It grows with the title, if it is short."""
     kicker, face = page.outline.kicker, page.theme.faces["label"]
-    parts = [page.text("kicker", part) for part in kicker.split("\n")]
+    dress = _dress_of_kicker(page, spot) if "\n" not in kicker and len(kicker) < 32 else ""
+    parts = [page.text(f"kicker {dress}", part) for part in kicker.split("\n")]
     fitting = lettering.size_to_fit(kicker.replace("\n", " mm "), face, spot.width, 1)
     if kicker.strip():
-        grown = min(0.2 * page.sizes.get(".title", 0), 1.6 * page.unit, 0.85 * fitting)
+        grown = min(0.2 * page.sizes.get(".title", 0), (1.15 if dress else 1.5) * page.unit, 0.8 * fitting)
         page.set_size(".kicker", max(0.86 * page.unit, grown))
     return [div("kickers row", *parts)] if len(parts) > 1 and fitting > page.unit else parts
+
+
+def _dress_of_kicker(page: Page, spot: Spot) -> str:
+    dress = page.style.kicker
+    if dress == "filled":
+        return f"dressed on-{page.theme.against(spot.surface, 'accent-2')}"
+    plain = dress == "plain" or (dress == "ruled" and (page.landscape or not spot.centred))
+    return "" if plain else f"dressed kicker-{dress}"
 
 
 def _subtitle(page: Page, spot: Spot) -> str:
@@ -76,14 +85,15 @@ def _subtitle(page: Page, spot: Spot) -> str:
     if len(text) > 70 or not text.strip():
         return page.text("standfirst", text)
     size = min(max(0.25 * page.sizes.get(".title", 0), 1.3 * page.unit), 1.9 * page.unit)
-    one, two = (
-        lettering.size_to_fit(text, page.theme.faces["body"], spot.width, n) for n in (1, 2)
-    )
+    # Under a title in plain ink, a few words of subtitle carry the accent.
+    accented = len(text) < 42 and not page.form.display
+    face = page.theme.faces["strong" if accented else "body"]
+    one, two = (lettering.size_to_fit(text, face, spot.width, n) for n in (1, 2))
     page.set_size(
         ".subtitle",
         min(size, one if one > 1.12 * page.unit else min(max(two, page.unit), 1.4 * page.unit)),
     )
-    return page.text("subtitle", text)
+    return page.text("subtitle" + " accented" * accented, text)
 
 
 def _lead(page: Page, spot: Spot) -> list[str]:
@@ -116,8 +126,9 @@ def _title(
         page.set_size(".joiner", max(page.unit, 0.5 * size))
     tail = " descends" * (not face.caps and bool(set(parts[-1][-14:]) & set("gjpqy")))
     loud = " loud" * (page.form.display or name != "title")
+    two_tone = name == "title" and page.style.effect == "none" and major == parts
     return [
-        page.text(name + loud + tail * (part is parts[-1]), part, 1)
+        page.text(name + loud * (part is major[0] or not two_tone) + tail * (part is parts[-1]), part, 1)
         if part in major
         else page.text("joiner", part)
         for part in parts

@@ -30,6 +30,8 @@ _CASE_MATTERS = re.compile(
 )
 _LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
 
+_FULL_DENSITY = 0.115  # characters times the square of their size, as a share of the page
+
 
 class Job(NamedTuple):
     """What every candidate for one page shares."""
@@ -56,7 +58,23 @@ class Job(NamedTuple):
     @property
     def usual_unit(self) -> float:
         """The size of body text at scale 1."""
-        return max(self.side * self.form.text, 1.25 * self.least_unit)
+        return max(self.side * self.form.text * self.thinness, 1.25 * self.least_unit)
+
+    @property
+    def thinness(self) -> float:
+        """From 1 for a document with enough to say, to 1.4 for one whose type must grow to fill it."""
+        form = self.form
+        if form.display or form.award or form.packed:
+            return 1.0
+        rows = sum(len(block.rows) + len(block.items) for block in self.content.blocks)
+        density = (len(self.content.text) + 5 * rows + 1) * form.text**2
+        return float(min(1.4, max(1.0, (_FULL_DENSITY / density) ** 0.35)))
+
+    @property
+    def led_by_data(self) -> bool:
+        """Whether it is a wide page on which a chart or a grid needs all the height there is."""
+        wide = self.canvas.width > 1.15 * self.canvas.height
+        return wide and any(b.role in ("chart", "week", "table") for b in self.content.blocks)
 
 
 class Plan(NamedTuple):
@@ -106,7 +124,7 @@ class Page:
         self.subhead_unit = max(0.75 * job.least_unit, size) * subhead
         self.gutter = size * self.style.air * (0.55 + 0.45 * min(scale, 1)) * scale / grown
         self.space = self.gutter * plan.stretch
-        roomy = job.side * 0.06 * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
+        roomy = job.side * job.form.margin * self.style.air**0.6 * min(1.15, 0.45 + 0.55 * scale)
         self.margin = round(min(roomy, 0.11 * min(self.width, self.height)))
         self.edge = min(job.side * 0.024, 0.06 * min(self.width, self.height))  # frames and trims
         self.blocks = list(job.content.blocks)
@@ -114,6 +132,7 @@ class Page:
         self.badges: list[Picture] = []
         if plan.extras == "badge" and self.photos:
             self.badges.append(self.photos.pop(min(1, len(self.photos) - 1)))
+        self.thin = job.thinness > 1.12
         self.brand = self.outline.brand
         self.assets = dict(job.content.assets)
         self.drawings: dict[str, Drawing] = {}
@@ -153,7 +172,11 @@ class Page:
     def estimate(self, block: Block, wish: str = "") -> Estimate:
         """A block's treatment and measures, under the plan or under a `wish` that suits it."""
         preferred = self.plan.treatments.get(block.role, ())
-        return estimate(block, (wish, *preferred), self.plan.columns)
+        columns = 1 if self.thin and len(block.items) < 7 else self.plan.columns
+        found = estimate(block, ("strap", wish, *preferred), columns)
+        if found.treatment.name == "callout" and block == self.job.content.blocks[0]:
+            return estimate(block, ("lead",), columns)  # it opens the page
+        return found
 
     def columns_in(self, block: Block, treatment: Treatment, width: float) -> int:
         """How many columns a block's items take in `width` pixels."""

@@ -146,7 +146,7 @@ def surfaces(palette: Palette) -> dict[str, Tones]:
         "pale": max(paper, palette.ink, key=luminance),
     }
     for number, color in enumerate((*palette.accents, palette.ink), 1):
-        share = 0.22 if dark else min(0.8, 1.7 * _wash(paper, color))
+        share = 0.22 if dark else min(0.8, 2 * _wash(paper, color))
         grounds[f"tone-{number}"] = mix(paper, color, share / 2 if number == 4 else share)
     tones = {name: _tones(ground, palette) for name, ground in grounds.items()}
     night = _shade(min(palette.deep, palette.ink, paper, key=luminance), 0.07, 0.5)
@@ -180,7 +180,7 @@ def _fill(ground: RGB, text: RGB, palette: Palette) -> RGB:
         return mix(ground, BLACK if is_dark(ground) else WHITE, 0.2)
     if is_dark(ground):
         return mix(ground, text, 0.075)
-    if luminance(ground) < 0.87:
+    if luminance(ground) < 0.9:
         return mix(ground, WHITE, 0.7)
     return mix(ground, palette.wash, 0.72 * _wash(ground, palette.wash))
 

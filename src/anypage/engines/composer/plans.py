@@ -14,10 +14,12 @@ _UNLISTED = 0.05
 _ON_REQUEST = ("bare", "feature", "byline")  # treatments that only a skeleton or a form calls for
 # Treatments that suit few blocks, and those better than any other does.
 _WHEN_APT = {"facts": ("run",), "paragraph": ("articles",), "figures": ("alone",)}
+_WHEN_APT_AFAR = {"paragraph": ("chips",)}
+_WHEN_APT_IN_HAND = {"paragraph": ("callout",), "facts": ("chips",)}
 _CAPACIOUS = ("letterhead", "strip", "type", "band", "split-end", "sidebar", "panel", "hero")
 _AIRY = ("hero", "split-end", "framed", "poster", "medallion", "type", "card", "showcase")
 _CENTRED = ("framed", "arch", "crown", "medallion", "diploma")
-_FEWEST_BLOCKS = {"trifold": 3, "bands": 3, "sidebar": 2, "sidebar-end": 2, "bento": 2, "panel": 1}
+_FEWEST_BLOCKS = {"trifold": 3, "bands": 3, "sidebar": 2, "sidebar-end": 2, "bento": 2, "panel": 1, "offset": 2}
 
 
 def plans(job: Job, theme: Theme, rng: random.Random) -> list[Plan]:
@@ -58,13 +60,15 @@ def _prior(job: Job, name: str, theme: Theme) -> float:
     style, blocks, room = theme.style, job.content.blocks, SKELETONS[name].picture
     prior = job.form.skeletons.get(name, _UNLISTED)
     if name in style.skeletons:
-        prior += 0.26 - 0.045 * style.skeletons.index(name)
+        prior += 0.32 - 0.06 * style.skeletons.index(name)
     if job.content.photos:
         prior -= {"none": 0.5, "small": 0.2 * job.form.display}.get(room, 0)
     elif room == "large" and not job.form.art:
         prior -= 0.5
     prior -= 0.45 * (name == "rail" and sum(bool(block.heading) for block in blocks) < 2)
     prior -= 0.6 * (len(blocks) < _FEWEST_BLOCKS.get(name, 0))
+    if name == "offset":  # its narrow column is flush, and holds little
+        prior -= 0.2 * style.centred + 0.06 * max(0, sum(len(b.items) for b in blocks) - 8)
     return prior - 0.15 * (name in _CENTRED and not style.centred)
 
 
@@ -83,7 +87,8 @@ def _extras(job: Job, name: str, version: int) -> Extras:
     count, room = len(job.content.photos), SKELETONS[name].picture
     small = room in ("small", "none")
     if count == 1:
-        return "badge" if small and job.form.photo <= 0.1 else "gallery"
+        slight = job.form.photo <= 0.1 or (name in ("letterhead", "rail") and job.led_by_data)
+        return "badge" if small and slight else "gallery"
     if room == "large" and name not in ("card", "medallion") and version % 2:
         return "collage"
     return "badge" if count == 2 and name != "stub" else "gallery"
@@ -99,4 +104,7 @@ def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str
     order = list(dict.fromkeys([name for name in wishes if name in known] or usual))
     if vary and role != "chart" and rng.random() < 0.6:
         order[:2] = order[1::-1]
-    return (*_WHEN_APT.get(role, ()), *order)
+    form = job.form
+    by_distance = _WHEN_APT_AFAR if form.display else _WHEN_APT_IN_HAND
+    formal = form.award or form.couple or form.packed
+    return (*_WHEN_APT.get(role, ()), *(() if formal else by_distance.get(role, ())), *order)

@@ -13,6 +13,7 @@ _FILLED = {
     "visual",
     "clear",
     "tile",
+    "pill",
     "bar",
     "blank",
     "session",
@@ -63,7 +64,7 @@ def _emptiness(layout: Layout) -> float:
         axis = 0b11 << _CELLS // 2 - 1
         taken = [(1 << _CELLS) - 1 if row & axis else row for row in taken]
         covered += 0.1
-    return 4.5 * max(0.0, _largest_hole(taken) - 0.1) + 2.5 * max(0.0, 0.42 - covered)
+    return 4.5 * max(0.0, _largest_hole(taken) - 0.085) + 2.5 * max(0.0, 0.42 - covered)
 
 
 def _occupied(layout: Layout) -> list[int]:
@@ -134,7 +135,7 @@ def _bad_crops(job: Job, layout: Layout) -> float:
         cost += 1.3 * max(0.0, 0.45 - min(ratio, 1 / ratio)) / math.sqrt(len(shown))
     if shown:
         area = sum(picture.box.area for picture in shown) / (job.canvas.width * job.canvas.height)
-        cost += 1.8 * max(0.0, 0.75 * job.form.photo - area)
+        cost += 1.8 * max(0.0, 0.75 * job.form.photo * (1 - 0.5 * job.led_by_data) - area)
     return cost
 
 

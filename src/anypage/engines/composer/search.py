@@ -32,6 +32,9 @@ _LARGEST_SIDE = 6000
 _CHARACTERS_ON_A4 = 5000
 # Without any of these, a few lines are an announcement, whatever their category.
 _DOCUMENT_ROLES = (
+    "list",
+    "checklist",
+    "entries",
     "priced",
     "figures",
     "chart",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from anypage.core.outline import Block
+from anypage.engines.composer.grouping import is_separated
 
 
 class Treatment(NamedTuple):
@@ -44,6 +45,23 @@ def _are_unlabelled(block: Block) -> bool:
     return not any(item.label for item in block.items)
 
 
+def _are_remarks(block: Block) -> bool:
+    """Whether a block is only a sentence or two, with nothing to introduce it."""
+    bare = not any(item.title or item.label or item.points or item.image for item in block.items)
+    return bare and not block.heading and block.place == "body"
+
+
+def _are_names(block: Block) -> bool:
+    """Whether the items read as the names of acts or things, and not as sentences."""
+    texts = [(item.title or item.text).split() for item in block.items]
+    return sum(sum(word[0].islower() for word in words) > 1 for words in texts) <= len(texts) / 4
+
+
+def _are_attributes(block: Block) -> bool:
+    """Whether facts are a few loose words each, such as "Serves 4"."""
+    return not any(item.label or item.text for item in block.items) and block.place != "footer"
+
+
 def _is_titled(block: Block) -> bool:
     return all(item.title for item in block.items)
 
@@ -59,6 +77,8 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "paragraph": (
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
+        _T("callout", size=1.08, least=20, pad=1.2, most=2, longest=150, test=_are_remarks),
+        _T("chips", "tags", size=1.1, face="strong", fewest=2, most=6, longest=30, test=_are_remarks),
         _T("feature", "feature", least=16),
         _T("articles", least=14, abreast=3, pad=1, fewest=2, test=_is_titled),
         _T("boxed", least=17, pad=2.4, most=1, longest=320, test=_is_titled),
@@ -78,7 +98,8 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
             longest=16,
             test=_are_unlabelled,
         ),
-        _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30),
+        _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30, test=_are_names),
+        _T("chips", "tags", size=1.1, face="strong", fewest=2, most=9, longest=20, test=_are_unlabelled),
     ),
     "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),
     "priced": (
@@ -88,6 +109,8 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("tiles", "stack", "value", 2.1, "subhead", 9, 4, pad=2.6, most=4, longest=14),
     ),
     "facts": (
+        _T("strap", "strap", "value", 1.45, "subhead", 4, 7, most=7, longest=40, test=is_separated),
+        _T("chips", "tags", "value", 0.95, "strong", fewest=3, longest=18, test=_are_attributes),
         _T("run", "tags", "value", 0.95, "label", fewest=4, longest=12, test=_are_fragments),
         _T("row", "stack", "value", 1.35, "subhead", 4, 6, most=8, longest=60),
         _T("stack", "stack", "value", 1.3, "subhead", 13, marker="icon", pad=0.75),
@@ -164,7 +187,9 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
 def treatment_for(block: Block, preferred: tuple[str, ...]) -> Treatment:
     """The most preferred treatment of the block's role that suits its length."""
     rank = {name: index for index, name in reversed(list(enumerate(preferred)))}
-    options = sorted(TREATMENTS[block.role], key=lambda t: rank.get(t.name, len(preferred)))
+    options = sorted(
+        TREATMENTS[block.role], key=lambda t: (rank.get(t.name, len(preferred)), bool(t.test))
+    )
     return next(treatment for treatment in options if _suits(treatment, block))
 
 

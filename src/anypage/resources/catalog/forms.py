@@ -16,6 +16,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
     treatments: dict[str, tuple[str, ...]] = {}  # by role, best first
     photo: float = 0.3  # the share of the page that a photo deserves
     art: float = 0.0  # and that an illustration does, if there is no photo
+    margin: float = 0.06
     growth: float = 1.3  # past this scale, spacing grows faster than type
     subject: str = ""  # what its illustration shows, whatever the style
     announces: bool = False  # with only a few lines to say, it is set as a poster

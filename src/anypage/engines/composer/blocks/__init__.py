@@ -14,6 +14,7 @@ __all__ = ["block", "inline", "line_length", "sticker"]
 
 _BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
     "slots": schedules.slots,
+    "strap": lists.strap,
     "feature": lists.feature,
     "tags": lists.run_on,
     "offer": offers.offers,
@@ -26,20 +27,47 @@ _BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
 }
 
 
-def block(page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "") -> str:
+def block(
+    page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "", panelled: bool = False
+) -> str:
     """A block set in `spot`, in the treatment of its plan or of `wish`.
 
-    If `railed`, its heading stands beside the spot and not above it.
+    If `railed`, its heading stands beside the spot and not above it. If `panelled`, it stands on
+    a panel, unless it brings its own.
     """
     treatment = page.estimate(content, wish).treatment
     if not wish:
         treatment = page.estimate(content, _for_spot(page, content, treatment, spot)).treatment
     page.treatments[content.role] = treatment.name
+    panel = ""
+    if treatment.name == "callout" or (panelled and _suits_a_panel(content, treatment)):
+        panel, spot = _panel(page, treatment, spot)
     body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
     centred = spot.centred or treatment.name in ("centred", "pull")
-    classes = f"block {content.role} as-{treatment.name}" + " railed" * railed
+    classes = f"block {content.role} as-{treatment.name} {panel}" + " railed" * railed
+    classes += " fills" * (_can_grow(content, treatment) and not page.form.packed and not railed)
     classes += " centred" * centred + " flush" * (centred and treatment.flush)
     return div(classes, _heading(page, content.heading, centred, railed), body, block=content.role)
+
+
+def _can_grow(content: Block, treatment: Treatment) -> bool:
+    """Whether a block has rules or tiles, and so keeps its shape when it is made taller."""
+    if content.role in ("list", "priced", "table"):
+        return treatment.name in ("ruled", "striped") and len(content.items) + len(content.rows) > 2
+    return treatment.tiled and content.role in ("schedule", "cards", "steps")
+
+
+def _suits_a_panel(content: Block, treatment: Treatment) -> bool:
+    own = treatment.tiled or treatment.shape in ("offer", "table", "week", "tags", "strap", "qr")
+    return (not own or content.role == "tags") and content.role not in ("note", "signatures")
+
+
+def _panel(page: Page, treatment: Treatment, spot: Spot) -> tuple[str, Spot]:
+    """A panel's classes and the spot within it. Upright bars shine on a dark one."""
+    inner = spot.sized(spot.width - 2.8 * page.unit)
+    if treatment.shape == "columns" and spot.surface == "paper":
+        return "tile panel on-deep", inner._replace(surface="deep")
+    return "tile panel", inner
 
 
 def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -48,6 +76,8 @@ def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> s
         return "row"
     if treatment.name == "panel" and page.style.rule < 0.06:  # too heavy among hairlines
         return "outline"
+    if treatment.name == "callout" and spot.width < 16 * page.unit:
+        return "plain"
     if content.role == "cards" and treatment.tiled and page.style.card == "open":
         return "ruled"
     if not spot.centred:

@@ -15,7 +15,9 @@ _ROLES = ("contacts", "note", "facts", "paragraph", "tags")
 
 def line_length(page: Page, content: Sequence[Block]) -> float:
     """How wide some blocks are when set `inline` as body text; infinite if they cannot be."""
-    if any(b.role not in _ROLES or b.heading or any(i.points for i in b.items) for b in content):
+    if any(b.role not in _ROLES or any(i.points for i in b.items) for b in content):
+        return math.inf
+    if any(block.heading and block.place != "footer" for block in content):
         return math.inf
     texts = (text for block in content for text in strings_of(block) if text)
     ems = sum(lettering.width_of(text, page.theme.faces["strong"]) + 1.3 for text in texts)
@@ -24,11 +26,13 @@ def line_length(page: Page, content: Sequence[Block]) -> float:
 
 def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> str:
     """The items of some blocks, spread along a line."""
-    cells = [
-        div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
-        for block in content
-        for item in block.items
-    ]
+    cells = []
+    for block in content:
+        cells += filter(None, [page.text("label run-in", block.heading, 2)])
+        cells += [
+            div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
+            for item in block.items
+        ]
     lone = " lone" * (spot.centred and len(cells) < 3)
     if lone and len(cells) == 2:
         cells.insert(1, shape("bead"))

@@ -9,11 +9,10 @@ from anypage.engines.composer import drawings, lettering
 from anypage.engines.composer.blocks import items, sizes
 from anypage.engines.composer.blocks.marks import markers
 from anypage.engines.composer.estimates import GUTTER
+from anypage.engines.composer.grouping import SEPARATORS
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
-
-_SEPARATORS = frozenset("/|·•–—")
 
 
 def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -37,10 +36,7 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         if one_row
         else sizes.of_main(page, content, treatment, width)
     )
-    scope = (
-        f".on-{spot.surface} " * (spot.surface != "paper") + f".{content.role}.as-{treatment.name}"
-    )
-    page.set_size(f"{scope} .{items.class_of(treatment.main)}", size)
+    page.set_size(f"{_scope(content, treatment, spot)} .{items.class_of(treatment.main)}", size)
     level = above and columns > 1 and treatment.shape == "stack" and treatment.marker != "number"
     level = level and any(item.label for item in content.items)
     cells = [
@@ -49,9 +45,22 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     ]
     if treatment.shape == "signatures" and len(cells) < 3 and spot.centred:
         return div("items row signing", *cells[:1], drawings.seal(page, spot), *cells[1:])
-    if one_row and any(item.value in _SEPARATORS for item in content.items):
-        return div("items separated row", *cells)
     return grid(cells, columns, in_rows=bool(treatment.abreast))
+
+
+def strap(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
+    """Facts and the separators between them, on one line."""
+    size = sizes.of_row(page, content, treatment, spot.width)
+    page.set_size(f"{_scope(content, treatment, spot)} .value", size)
+    cells = (
+        div(
+            "item" + " separator" * (item.value in SEPARATORS),
+            items.picture_of(page, item, spot, "thumb"),
+            *items.stack(page, item),
+        )
+        for item in content.items
+    )
+    return div("items row", *cells)
 
 
 def feature(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -84,8 +93,9 @@ def grid(cells: list[str], columns: int, *, in_rows: bool) -> str:
 
 def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
-    large, date = treatment.face == "subhead", content.role == "facts"
-    face, padding = page.theme.faces[treatment.face], (1.5 if date else 2.3) * page.unit
+    large, date = treatment.face == "subhead", treatment.face == "label"
+    pilled = treatment.name == "pills" or (treatment.name == "chips" and page.style.card != "open")
+    face, padding = page.theme.faces[treatment.face], (1.5 if date else 2.5) * page.unit
     ems = [
         max(lettering.width_of(t, face) for t in (i.text, i.title, i.value, i.label))
         for i in content.items
@@ -95,18 +105,24 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
     cells = [
         div(
-            "item" + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
+            "item" + " pill" * pilled + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
             items.picture_of(page, item, spot, "thumb"),
             *items.stack(page, item),
         )
         for item in content.items
     ]
-    between = "\n" if date or treatment.name == "pills" else f"\n{shape('bead')}\n"
+    between = "\n" if date or pilled else f"\n{shape('bead')}\n"
     lines = (
         div("items row", between.join(filter(None, (cells[i] for i in line))))
         for line in lettering.balanced([em * size + padding for em in ems], spot.width)
     )
-    return div("rows", *lines)
+    return div("rows run-on" + " pills" * pilled, *lines)
+
+
+def _scope(content: Block, treatment: Treatment, spot: Spot) -> str:
+    """The selector of the blocks that share a size with this one."""
+    surface = f".on-{spot.surface} " * (spot.surface != "paper")
+    return f"{surface}.{content.role}.as-{treatment.name}"
 
 
 def _cell(

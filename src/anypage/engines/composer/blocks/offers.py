@@ -137,6 +137,7 @@ def _take_for_sticker(page: Page, most_characters: float) -> Item | None:
         not 0 < len(item.value) < 11
         or longest > most_characters
         or rivals
+        or len(item.title) > 12  # the name of a product must not be small print
         or item.points
         or item.image
         or block.heading

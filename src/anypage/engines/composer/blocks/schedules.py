@@ -23,9 +23,11 @@ def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     if beside:
         page.lengths["time"] = max(page.lengths["time"], min(widest * page.unit + 2, 0.4 * room))
     rows = []
+    # Among sessions that mostly have speakers or rooms, one without is a break.
+    detailed = sum(bool(item.text or item.note) for item in content.items) > len(content.items) / 2
     for slot in _by_time(content):
         tracks = enumerate(slot, 1) if len(slot) > 1 else [(0, slot[0])]
-        sessions = (_session(page, item, treatment, spot, track) for track, item in tracks)
+        sessions = (_session(page, item, treatment, spot, track, detailed) for track, item in tracks)
         abreast = " row" * (len(slot) > 1 and room > 14 * page.unit * len(slot))
         time = page.text("time", slot[0].label) or shape("time") * (bool(widest) and beside)
         dot = shape("dot") * (bool(treatment.marker) and beside)
@@ -42,9 +44,11 @@ def _by_time(content: Block) -> list[list[Item]]:
     return found
 
 
-def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, track: int) -> str:
+def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, track: int, detailed: bool) -> str:
     """One item. As tiles, parallel tracks differ in tint."""
-    tint = f" on-tone-{(track - 1) % 3 + 1}" * bool(track)
+    tint = f" track-{track} on-tone-{(track - 1) % 3 + 1}" * bool(track)
+    if detailed and not (track or item.text or item.note):
+        tint = " interval"
     picture = items.picture_of(page, item, spot, "thumb")
     classes = f"item tile{tint}" if treatment.tiled else "item"
     return div(classes, picture, *items.line(page, replace(item, label="")))

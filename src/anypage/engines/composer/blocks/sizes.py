@@ -3,6 +3,7 @@
 from anypage.core.outline import Block
 from anypage.engines.composer import lettering
 from anypage.engines.composer.estimates import ems_of
+from anypage.engines.composer.grouping import SEPARATORS
 from anypage.engines.composer.page import Page
 from anypage.engines.composer.treatments import Treatment
 
@@ -61,6 +62,7 @@ def _usual(page: Page, block: Block, treatment: Treatment) -> float:
     if all(len(item.value) < 4 for item in block.items):  # a row and a seat
         return 1.8 * size
     # The few facts of a poster are what its reader came for.
-    count = sum(len(b.items) for b in page.job.content.blocks if b.role == "facts")
+    facts = (item for b in page.job.content.blocks if b.role == "facts" for item in b.items)
+    count = sum(item.value not in SEPARATORS for item in facts)
     size *= 1 + max(0.0, 0.62 - 0.09 * count) * (0.45 if page.form.couple else 1)
     return min(size, max(1.2 * page.unit, 0.55 * page.sizes.get(".title", size * 2)))

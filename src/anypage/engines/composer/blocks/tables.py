@@ -124,7 +124,8 @@ def _shares(content: Block) -> list[float]:
 
 def _bar(page: Page, spot: Spot, peak: bool) -> str:
     """A bar's classes. Those beside the peak take the second accent, if that shows."""
-    shows = contrast(page.theme.palette.accent_2, page.theme.surfaces[spot.surface].ground) > 1.5
+    second, tones = page.theme.palette.accent_2, page.theme.surfaces[spot.surface]
+    shows = contrast(second, tones.ground) > 1.5 and contrast(second, tones.mark) > 1.3
     return "bar " + ("peak" if peak else "second" if shows else "paler")
 
 

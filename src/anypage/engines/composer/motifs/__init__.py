@@ -34,7 +34,7 @@ def _tiles(s: Pen) -> None:
 
 def _waves(s: Pen) -> None:
     art.MOTIFS["waves"](s)
-    s.badge(30)
+    s.die_cut(56)
 
 
 MOTIFS = {

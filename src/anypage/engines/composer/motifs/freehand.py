@@ -38,9 +38,6 @@ def ribbons(s: Pen) -> None:
                 s.faded(color, 0.35 + 0.65 * drift),
                 0.5,
             )
-    if s.icons:
-        s.circle(*s.centre, 24, s.b)
-        s.emblem(s.centre, 27, s.b)
 
 
 def contours(s: Pen) -> None:
@@ -52,8 +49,8 @@ def contours(s: Pen) -> None:
             stroke=s.faded(s.b, 0.9 - 0.35 * (level % 4 > 0)),
             stroke_width=0.35,
         )
-    s.circle(*s.centre, 21, s.b)
-    s.emblem(s.centre, 24, s.b)
+    if not s.emblem(s.centre, 36, s.ground, 1.1):
+        s.circle(*s.centre, 21, s.b)
 
 
 def cutouts(s: Pen) -> None:
@@ -98,9 +95,9 @@ def squiggles(s: Pen) -> None:
                     ("M-8 6H8L0-8z", "M-8 2a8 8 0 0 1 16 0z", "M-9-3H9V3H-9z")
                 )
                 s.path(outline, s.pick(), stroke=s.dark, stroke_width=1)
-    s.circle(x + 3, y + 3, 28, s.dark)
-    s.circle(x, y, 28, s.b, stroke=s.dark, stroke_width=1)
-    if not s.emblem(s.centre, 33, s.b, 1.8):
+    if not s.die_cut(58, 9):
+        s.circle(x + 3, y + 3, 28, s.dark)
+        s.circle(x, y, 28, s.b, stroke=s.dark, stroke_width=1)
         s.polygon(
             (polar(s.centre, 18, angle) for angle in (-80, 40, 160)),
             s.a,
@@ -110,19 +107,13 @@ def squiggles(s: Pen) -> None:
 
 
 def doodles(s: Pen) -> None:
-    for at in s.scatter(20, clear=42):
+    for at in s.scatter(22, clear=50):
         with s.placed(*at, s.between(0.5, 0.8), s.between(-30, 30)):
             s.line(s.random.choice(_DOODLES), s.random.choice((s.text, s.a, s.c)), 1.4)
-    s.polygon(_blob(s.centre, 31, [(0.03, 1), (0.03, 4)]), s.b)
-    s.polygon(
-        _blob((s.centre[0] + 2, s.centre[1] - 2), 32, [(0.03, 3), (0.02, 1)]),
-        "none",
-        stroke=s.text,
-        stroke_width=0.9,
-    )
-    if not s.emblem(s.centre, 38, s.b):
-        with s.placed(*s.centre, 2.3, -8):
-            s.line(_DOODLES[1], s.dark, 0.8)
+    if not s.lettered(72, -6):
+        with s.placed(*s.centre, 4.2, -8):
+            s.path(_DOODLES[1], s.b, transform="translate(0.7 0.7)")
+            s.line(_DOODLES[1], s.text, 0.5)
 
 
 def clouds(s: Pen) -> None:

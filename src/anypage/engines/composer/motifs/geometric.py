@@ -43,11 +43,9 @@ def burst(s: Pen) -> None:
     if not s.icons:  # an empty starburst looks as if something were missing from it
         ripples(s)
         return
-    x, y = s.centre
     _spokes(s, s.centre, 28, s.faded(s.a, 0.2) if s.night else s.faded(s.b, 0.45))
-    s.polygon(_star((x + 2.5, y + 2.5), 44, 33, 14), s.b if s.night else s.dark)
-    s.polygon(_star(s.centre, 44, 33, 14), s.a)
-    s.emblem(s.centre, 42, s.a, 1.9)
+    s.polygon(_star(s.centre, 66, 47, 14), s.a)
+    s.die_cut(58)
 
 
 def ripples(s: Pen) -> None:
@@ -64,7 +62,7 @@ def ripples(s: Pen) -> None:
                 s.circle(
                     *at, 66 - 8.2 * ring - 3 * (ring % 2), colors[(ring + 2 * (row + column)) % 6]
                 )
-    s.badge(33)
+    s.die_cut(60)
 
 
 def emblem(s: Pen) -> None:
@@ -93,8 +91,11 @@ def halftone(s: Pen) -> None:
         )
         if radius > 0.25 and y > 3:
             s.circle(x, y, radius, s.b)
-    s.circle(*focus, 38, s.a)
-    s.emblem(focus, 42, s.a, 1.6)
+    if not s.icons:
+        s.circle(*focus, 38, s.a)
+        return
+    s.icon(s.icons[0], focus, 80, s.ground, 5.5, fill=s.ground)
+    s.icon(s.icons[0], focus, 80, s.a, 2.3)
 
 
 def bars(s: Pen) -> None:

@@ -46,11 +46,22 @@ class Pen(Sketch):
             self.icon(self.icons[0], at, size, ink, weight)
         return bool(self.icons)
 
-    def badge(self, radius: float) -> None:
-        """Lay the subject's icon, if there is one, on a pale disc over the middle of a pattern."""
-        if self.icons:
-            self.circle(*self.centre, radius, self.light, stroke=self.dark, stroke_width=1.2)
-            self.emblem(self.centre, 1.15 * radius, self.light, 1.6)
+    def lettered(self, size: float, turn: float = 0) -> bool:
+        """Draw the subject's icon large, in ink over colour printed out of register."""
+        for icon in self.icons[:1]:
+            with self.placed(*self.centre, 1, turn):
+                self.icon(icon, (0.035 * size, 0.035 * size), size, self.b, 2.6)
+                self.icon(icon, (0, 0), size, self.text, 1.1)
+        return bool(self.icons)
+
+    def die_cut(self, size: float, turn: float = -8) -> bool:
+        """Draw the subject's icon large, as a sticker cut round its own outline."""
+        for icon in self.icons[:1]:
+            with self.placed(*self.centre, 1, turn):
+                for shift, color, weight in ((1.8, self.dark, 7), (0, self.dark, 7), (0, self.light, 6.3)):
+                    self.icon(icon, (shift, shift), size, color, weight, fill=color)
+                self.icon(icon, (0, 0), size, self.dark, 1.5)
+        return bool(self.icons)
 
     def is_clear(self, at: Point, radius: float) -> bool:
         """Whether no word lies within `radius` of a point."""

@@ -16,7 +16,7 @@ def band(page: Page) -> tuple[str, ...]:
     """The head on a dark band with a picture at its end, over a plain sheet."""
     top = _head_band(page)
     words = sheet(*flow.spread(page, page.inside()), classes="under-band")
-    return "on-paper", top, words, footer_band(page, "tint")
+    return "on-paper", top, words, footer_band(page)
 
 
 @skeleton("bands", "small", high=0.8)
@@ -90,7 +90,7 @@ def _head_band(page: Page) -> str:
     height = tall(page.height * min(0.3, visuals.share(page)))
     picture = visuals.visual(page, spot.sized(width), "", wide(width), blend=True)
     title = sheet(head(page, spot), classes="middle")
-    return div("header row on-deep", title, picture, style=height)
+    return div("header row on-deep" + " cornered" * (page.style.edge == "corner"), title, picture, style=height)
 
 
 def _opening(page: Page, spot: Spot) -> str:

@@ -21,11 +21,11 @@ def footer_band(page: Page, surface: str = "deep") -> str:
 
 
 def tall_visual(
-    page: Page, spot: Spot, classes: str = "", factor: float = 1, *, blend: bool = False
+    page: Page, spot: Spot, classes: str = "", factor: float = 1, *, blend: bool = False, cut: str = ""
 ) -> str:
-    """Take the main picture as a row that takes up whatever height is spare."""
-    height = page.height * visuals.share(page) * factor
-    return visuals.visual(page, spot, f"grow {classes}", tall(height), blend=blend)
+    """Take the main picture as a row that takes up whatever height is spare; see `edges.cut`."""
+    style = ";".join(filter(None, (tall(page.height * visuals.share(page) * factor), cut)))
+    return visuals.visual(page, spot, f"grow {classes}", style, blend=blend)
 
 
 def side_visual(page: Page, width: float) -> str:

@@ -4,7 +4,7 @@ import itertools
 
 from anypage.core.colors import luminance
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, flow, lettering, photos, visuals
+from anypage.engines.composer import blocks, drawings, edges, flow, lettering, photos, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, tall, wide
 from anypage.engines.composer.page import Page, Spot
@@ -23,7 +23,7 @@ from anypage.engines.composer.skeletons.registry import skeleton
 def hero(page: Page) -> tuple[str, ...]:
     """A picture across the top, and everything else below it."""
     spot = page.inside(centred=page.style.centred)
-    picture = tall_visual(page, spot.sized(page.width), "slanted" * (page.style.picture == "slant"))
+    picture = tall_visual(page, spot.sized(page.width), cut=edges.cut(page))
     picture = stickered(page, picture, page.width)
     title = head(page, spot, 0.8 if page.job.content.photos else 0.9)
     words = sheet(title, *flow.body(page, spot), classes="snug under-band")
@@ -37,13 +37,33 @@ def poster(page: Page) -> tuple[str, ...]:
     facts = _take_key_facts(page)
     top = sheet(head(page, spot), classes="snug open-below")
     arched = len(page.photos) == 1 and page.style.picture in ("arch", "round")
-    picture = tall_visual(page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True)
+    scenic = bool(page.photos) or drawings.is_a_scene(page)
+    cut = edges.cut(page, above=True) * (scenic and not arched)
+    picture = tall_visual(page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True, cut=cut)
     picture = stickered(page, picture, page.width)
     loud = spot._replace(surface=page.theme.against("paper"))
     band = div(f"band on-{loud.surface}", *flow.stack(page, facts, loud))
     below = spot if facts else spot._replace(surface="deep")
-    details = sheet(*rest(page, below), classes=f"snug under-band on-{below.surface}")
-    return "on-paper", top, picture, band, details
+    details = sheet(*flow.body(page, below), classes=f"snug details-band on-{below.surface}")
+    calls = any(block.role in ("contacts", "qr") for block in page.blocks)
+    foot = footer_band(page, loud.surface if calls and not facts else "deep")
+    return "on-paper", top, picture, band, details, foot
+
+
+@skeleton("offset", "large", 0.6, 1.05)
+def offset(page: Page) -> tuple[str, ...]:
+    """A great title, then the particulars in a column beside a picture that runs off the edge."""
+    top = sheet(head(page, page.inside()), classes="snug open-below")
+    width = page.width * min(0.56, 0.5 * page.scale**0.5)
+    column = Spot(max(1, page.width - width - 1.7 * page.margin))
+    picture = visuals.visual(page, Spot(width), f"bleeding-{page.style.picture} grow", tall(0.95 * width))
+    picture = div("side", picture, style=wide(width))
+    parts = [
+        blocks.block(page, block, column, wish="stack" * (block.role == "facts"))
+        for block in page.take_body()
+    ]
+    middle = div("offset row grow", div("main", *parts, photos.gallery(page, column)), picture)
+    return "on-paper", top, middle, footer_band(page) or trim(page, "thick")
 
 
 @skeleton("marquee", "large", high=1.1)

@@ -1,0 +1,140 @@
+"""An outline's blocks regrouped for setting: strays join their neighbours, and a footer is found."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from anypage.core.outline import Block, Item
+
+#: Texts that only stand between two others.
+SEPARATORS = frozenset("/|·•–—-*✦◆●") | {"//"}
+_PRICE = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥]")
+_PLAIN_ROLES = ("facts", "paragraph", "list", "contacts", "tags", "note")
+
+
+def regrouped(blocks: Iterable[Block]) -> list[Block]:
+    """The same words, in the blocks that set them best."""
+    tidy = [part for block in blocks for whole in _tidied(block) for part in _parted(whole)]
+    return _with_footer(_merged([_recast(block) for block in _rejoined(tidy)]))
+
+
+def is_separated(block: Block) -> bool:
+    """Whether a separator such as "/" stands among the items as a text of its own."""
+    return any((item.value or item.text).strip() in SEPARATORS for item in block.items)
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """A separator that opens or closes a block takes the few words across from it."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and _are_few_words(last := joined[-1]) and _are_few_words(block):
+            seam = Block("facts", items=(last.items[-1], block.items[0]))
+            if is_separated(seam) and not block.heading:
+                joined[-1] = replace(last, items=last.items + block.items)
+                continue
+        joined.append(block)
+    return joined
+
+
+def _are_few_words(block: Block) -> bool:
+    short = all(len(i.value + i.text) < 40 and not (i.title or i.points) for i in block.items)
+    return block.role in _PLAIN_ROLES and 0 < len(block.items) < 8 and short
+
+
+def _recast(block: Block) -> Block:
+    """Words between separators are one line of facts, and a lone labelled price is an offer."""
+    if _are_few_words(block) and is_separated(block):
+        return replace(block, role="facts", items=tuple(_promoted(i, "facts") for i in block.items))
+    lone = block.role == "facts" and len(block.items) == 1 and block.place == "body"
+    if lone and block.items[0].label and _PRICE.fullmatch(block.items[0].value):
+        return replace(block, role="offer")
+    return block
+
+
+def _tidied(block: Block) -> Iterator[Block]:
+    """A block as its treatments expect it. Rows under another role become a table of their own."""
+    tabular = any(cell.strip() for row in (block.header, *block.rows) for cell in row)
+    if block.role in ("table", "week") and not tabular:
+        block = replace(block, role="facts")
+    if block.role not in ("table", "week"):
+        if block.items or block.heading.strip():
+            items = tuple(_promoted(item, block.role) for item in block.items)
+            yield replace(block, items=items, header=(), rows=())
+        block = Block("table", header=block.header, rows=block.rows, place=block.place)
+    if tabular:
+        yield block
+
+
+def _parted(block: Block) -> Iterator[Block]:
+    """Facts that open with a run of fragments, such as a date's, as that run and the rest."""
+    bare = (len(i.value) <= 12 and not (i.label or i.text) for i in block.items)
+    cut = sum(1 for _ in itertools.takewhile(bool, bare)) if block.role == "facts" else 0
+    if 4 <= cut < len(block.items) and not is_separated(block):
+        yield replace(block, items=block.items[:cut])
+        block = replace(block, heading="", items=block.items[cut:])
+    yield block
+
+
+def _merged(blocks: list[Block]) -> list[Block]:
+    """Blocks after their neighbours are considered: some join, and figures stand by a chart."""
+    merged: list[Block] = []
+    for block in blocks:
+        last = merged[-1] if merged else Block("note")
+        roles, follows = (last.role, block.role), last.place == block.place and not block.heading
+        if follows and roles == ("offer", "offer"):  # a pair, and not rivals
+            merged[-1] = replace(last, items=last.items + block.items)
+        elif follows and roles == ("facts", "paragraph") and _is_one_more_fact(last, block):
+            merged[-1] = replace(last, items=(*last.items, Item(value=block.items[0].text)))
+        elif follows and roles == ("offer", "paragraph") and _is_a_condition(last, block):
+            merged[-1] = replace(last, items=(replace(last.items[0], text=block.items[0].text),))
+        elif roles == ("chart", "figures") and block.place == "body" and len(block.items) < 5:
+            merged.append(replace(block, place="aside"))
+        else:
+            merged.append(block)
+    return merged
+
+
+def _is_one_more_fact(facts: Block, paragraph: Block) -> bool:
+    """Whether a paragraph is only a word or two after a short row of unlabelled facts."""
+    plain = not any(item.label or item.text for item in facts.items) and len(facts.items) < 4
+    return plain and _is_shorter(paragraph, 17) and not is_separated(facts)
+
+
+def _is_a_condition(offer: Block, paragraph: Block) -> bool:
+    """Whether a paragraph is only a few words after a price that has none."""
+    lone = len(offer.items) == 1 and bool(offer.items[0].value) and not offer.items[0].text
+    return lone and _is_shorter(paragraph, 18)
+
+
+def _is_shorter(paragraph: Block, characters: int) -> bool:
+    text = paragraph.items[0].text if paragraph.items else ""
+    return paragraph.items == (Item(text=text),) and len(text) < characters
+
+
+def _promoted(item: Item, role: str) -> Item:
+    """An item that lacks its role's main field, with another field in that place."""
+    if role in ("priced", "entries", "schedule", "signatures") and not item.title:
+        return replace(item, title=item.text, text="")
+    if role in ("facts", "contacts") and not item.value:
+        return (
+            replace(item, value=item.title, title="")
+            if item.title
+            else replace(item, value=item.text, text="")
+        )
+    return item
+
+
+def _with_footer(blocks: list[Block]) -> list[Block]:
+    """Closing contacts and small print, unless long, belong at the foot of the page."""
+    for index in range(len(blocks) - 1, 0, -1):
+        block = blocks[index]
+        closing = block.role in ("contacts", "note", "qr") and len(block.items) < 5
+        if closing and block.place == "body" and len(block.heading) < 20:
+            blocks[index] = replace(block, place="footer")
+        elif block.place != "footer":
+            break
+    # An author's name anchors the foot of a cover as the title does its head.
+    bylines = [b for b in blocks if b.role == "signatures" and b.place == "lead"]
+    return [b for b in blocks if b not in bylines] + [replace(b, place="body") for b in bylines]
