@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
@@ -16,7 +17,7 @@ from anypage.engines.composer.skeletons import SKELETONS
 from anypage.engines.composer.solving import solve
 from anypage.engines.composer.subject import Subject
 from anypage.engines.composer.theme import themes
-from anypage.engines.composer.treatments import TREATMENTS
+from anypage.engines.composer.treatments import TREATMENTS, suits
 from anypage.quality import inspect
 from anypage.quality.placement import placement
 from anypage.quality.strict import STRICT_STYLES, dialect_faults
@@ -88,25 +89,36 @@ def test_every_skeleton_places_everything(name):
     assert_sound(document, outline, pictures, decorated=False)
 
 
+def fullest_items(role, treatment):
+    """Items with as many of their fields as the treatment admits."""
+    count = max(treatment.fewest, min(2, treatment.most))
+    full = [
+        Item(f"L{n}", f"T{n}", f"X{n}", f"{n}%", f"N{n}", (f"P{n}",), 100 / count)
+        for n in range(count)
+    ]
+    if treatment.name == "strap":
+        full.insert(1, Item(value="/"))
+    for blanks in (
+        {},
+        {"label": ""},
+        {"label": "", "text": ""},
+        {"label": "", "title": "", "points": ()},
+    ):
+        items = tuple(replace(item, **blanks) for item in full)
+        if suits(treatment, Block(role, items=items)):
+            return items
+    raise AssertionError(f"nothing suits {treatment.name}")
+
+
 @pytest.mark.parametrize(("role", "name"), [(r, t.name) for r in TREATMENTS for t in TREATMENTS[r]])
 def test_every_treatment_prints_every_field(role, name):
     treatment = next(t for t in TREATMENTS[role] if t.name == name)
-    count, bare = max(treatment.fewest, min(2, treatment.most)), name == "run"
-    items = tuple(
-        Item(
-            f"L{n}" * (not bare),
-            f"T{n}",
-            f"X{n}" * (not bare),
-            f"{n}%",
-            f"N{n}",
-            (f"P{n}",),
-            100 / count,
-        )
-        for n in range(count)
-    )
+    items = fullest_items(role, treatment)
     cells = (("Day", "Mon"), (("9:00", "Yoga\nAna"),)) if role in ("table", "week") else ()
-    outline = Outline("Harbour", blocks=(Block(role, "Heading", items, *cells),))
+    heading = "Heading" * suits(treatment, Block(role, "Heading", items))
+    opening = Block("quote" if role == "note" else "note", items=(Item(text="Since 1921"),))
+    outline = Outline("Harbour", blocks=(opening, Block(role, heading, items, *cells)))
     skeleton = "framed" if name == "pull" else "letterhead"  # a pulled quote needs a centred page
     document, used = forced(outline, {}, Canvas(900, 1200), skeleton, {role: (name,)})
-    assert used == {role: name}
+    assert used[role] == name
     assert_sound(document, outline, decorated=False)

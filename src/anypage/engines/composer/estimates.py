@@ -94,7 +94,10 @@ def _divides(block: Block, treatment: Treatment) -> bool:
 
 
 def _item_least(block: Block, treatment: Treatment) -> float:
-    if block.role == "facts" and treatment.name in ("row", "strap"):  # each takes only the room it needs
+    if block.role == "facts" and treatment.name in (
+        "row",
+        "strap",
+    ):  # each takes only the room it needs
         return max(2.5, sum(map(_fact_width, block.items)) / max(1, len(block.items)))
     if treatment.abreast:
         return max([treatment.least, *(_item_width(item, treatment) for item in block.items)])

@@ -1,4 +1,4 @@
-"""An outline's blocks regrouped for setting: strays join their neighbours, and a footer is found."""
+"""An outline's blocks regrouped for setting: strays join neighbours, and a footer is found."""
 
 import itertools
 import re
@@ -44,9 +44,13 @@ def _are_few_words(block: Block) -> bool:
 
 
 def _recast(block: Block) -> Block:
-    """Words between separators are one line of facts, and a lone labelled price is an offer."""
+    """A block in the role that shows it best: a lone labelled price, for one, is an offer."""
     if _are_few_words(block) and is_separated(block):
         return replace(block, role="facts", items=tuple(_promoted(i, "facts") for i in block.items))
+    untitled = [not item.title for item in block.items]
+    if block.role == "paragraph" and block.heading and untitled[:2] == [True, False]:
+        first, *rest = block.items  # the heading is only the first of several like it
+        return replace(block, heading="", items=(replace(first, title=block.heading), *rest))
     lone = block.role == "facts" and len(block.items) == 1 and block.place == "body"
     if lone and block.items[0].label and _PRICE.fullmatch(block.items[0].value):
         return replace(block, role="offer")
@@ -131,7 +135,12 @@ def _with_footer(blocks: list[Block]) -> list[Block]:
     for index in range(len(blocks) - 1, 0, -1):
         block = blocks[index]
         closing = block.role in ("contacts", "note", "qr") and len(block.items) < 5
-        if closing and block.place == "body" and len(block.heading) < 20:
+        closing |= (blocks[index - 1].role, block.role, len(block.items)) == (
+            "contacts",
+            "facts",
+            1,
+        )
+        if closing and block.place == "body" and len(block.heading) < 28:
             blocks[index] = replace(block, place="footer")
         elif block.place != "footer":
             break

@@ -66,7 +66,9 @@ def _kicker(page: Page, spot: Spot) -> list[str]:
     parts = [page.text(f"kicker {dress}", part) for part in kicker.split("\n")]
     fitting = lettering.size_to_fit(kicker.replace("\n", " mm "), face, spot.width, 1)
     if kicker.strip():
-        grown = min(0.2 * page.sizes.get(".title", 0), (1.15 if dress else 1.5) * page.unit, 0.8 * fitting)
+        grown = min(
+            0.2 * page.sizes.get(".title", 0), (1.15 if dress else 1.5) * page.unit, 0.8 * fitting
+        )
         page.set_size(".kicker", max(0.86 * page.unit, grown))
     return [div("kickers row", *parts)] if len(parts) > 1 and fitting > page.unit else parts
 
@@ -128,7 +130,9 @@ def _title(
     loud = " loud" * (page.form.display or name != "title")
     two_tone = name == "title" and page.style.effect == "none" and major == parts
     return [
-        page.text(name + loud * (part is major[0] or not two_tone) + tail * (part is parts[-1]), part, 1)
+        page.text(
+            name + loud * (part is major[0] or not two_tone) + tail * (part is parts[-1]), part, 1
+        )
         if part in major
         else page.text("joiner", part)
         for part in parts

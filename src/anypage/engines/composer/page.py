@@ -62,7 +62,7 @@ class Job(NamedTuple):
 
     @property
     def thinness(self) -> float:
-        """From 1 for a document with enough to say, to 1.4 for one whose type must grow to fill it."""
+        """From 1 for a document with enough to say, to 1.4 for one whose type must grow."""
         form = self.form
         if form.display or form.award or form.packed:
             return 1.0
@@ -71,10 +71,19 @@ class Job(NamedTuple):
         return float(min(1.4, max(1.0, (_FULL_DENSITY / density) ** 0.35)))
 
     @property
+    def thin(self) -> bool:
+        return self.thinness > 1.12
+
+    @property
+    def landscape(self) -> bool:
+        return self.canvas.width > 1.15 * self.canvas.height
+
+    @property
     def led_by_data(self) -> bool:
         """Whether it is a wide page on which a chart or a grid needs all the height there is."""
-        wide = self.canvas.width > 1.15 * self.canvas.height
-        return wide and any(b.role in ("chart", "week", "table") for b in self.content.blocks)
+        return self.landscape and any(
+            b.role in ("chart", "week", "table") for b in self.content.blocks
+        )
 
 
 class Plan(NamedTuple):
@@ -132,7 +141,7 @@ class Page:
         self.badges: list[Picture] = []
         if plan.extras == "badge" and self.photos:
             self.badges.append(self.photos.pop(min(1, len(self.photos) - 1)))
-        self.thin = job.thinness > 1.12
+        self.thin, self.landscape = job.thin, job.landscape
         self.brand = self.outline.brand
         self.assets = dict(job.content.assets)
         self.drawings: dict[str, Drawing] = {}
@@ -142,10 +151,6 @@ class Page:
             "plate": 6 * self.unit,
         }  # constants for the style sheet that parts work out
         self.treatments: dict[str, str] = {}
-
-    @property
-    def landscape(self) -> bool:
-        return self.width > 1.15 * self.height
 
     def inside(self, width: float = 0, surface: str = "paper", centred: bool = False) -> Spot:
         """The spot within the margins of a column, or of the whole page."""

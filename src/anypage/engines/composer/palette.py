@@ -111,7 +111,7 @@ def with_colors(palette: Palette, colors: Sequence[RGB], *, exact: bool) -> Pale
         deep = mix(paper, BLACK, 0.45) if luminance(paper) > 0.012 else mix(paper, WHITE, 0.08)
         accent = vivid[0] if vivid else pales[0] if pales else palette.accent
     else:
-        paper = mix(pales[0], WHITE, 0.45) if pales else _shade(tinted, 0.965, 0.6)
+        paper = mix(pales[0], WHITE, 0.45) if pales else _shade(tinted, 0.97, 0.35)
         ink = _shade(deep, 0.12, 0.4)
         accent = vivid[0] if vivid else darks[0] if darks else _shade(tinted, 0.4, 0.6)
     others = [*vivid[1:], *(c for c in pales if chroma(c) > 0.08)]
@@ -157,6 +157,11 @@ def surfaces(palette: Palette) -> dict[str, Tones]:
 def _wash(paper: RGB, color: RGB) -> float:
     """The share of `color` that tints `paper` just visibly."""
     return min(0.5, 26 / max(1.0, math.dist(paper, color)))
+
+
+def deepened(color: RGB) -> RGB:
+    """A colour dark enough to carry white words, unless that would turn it to mud."""
+    return color if _muddies(color) else readable(color, BLACK, WHITE)
 
 
 def _muddies(color: RGB) -> bool:

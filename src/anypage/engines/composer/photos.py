@@ -17,7 +17,8 @@ def photo(page: Page, picture: Picture, spot: Spot, classes: str = "") -> str:
         return img(f"photo {classes}", picture.src, picture.alt, position)
     if traits.kind == "cutout" and not traits.ground and not classes:
         disc = _best_ground(page, picture, "accent-2", "tone-1", "white")
-        backing = f"background:radial-gradient(circle closest-side,{disc} 92%,transparent 92.4%)"
+        around = to_hex(page.theme.surfaces[spot.surface].fill)
+        backing = f"background:radial-gradient(circle closest-side,{disc} 92%,{around} 92.4%)"
     else:
         backing = _backing(page, picture, spot.surface)
     return img(f"photo whole {classes}", picture.src, picture.alt, backing)

@@ -11,6 +11,7 @@ from anypage.core.colors import contrast
 from anypage.core.document import Asset
 from anypage.core.layout import RGB
 from anypage.core.pictures import SVG
+from anypage.engines.composer.palette import chroma
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,7 +32,8 @@ class Traits(NamedTuple):
 
     def lost_on(self, ground: RGB) -> float:
         """The share of the picture that cannot be told from `ground`."""
-        return sum(share for color, share in self.colors if contrast(color, ground) < 1.7)
+        least = 2.2 + 2 * chroma(ground)  # colours clash on a colour before they fade into it
+        return sum(share for color, share in self.colors if contrast(color, ground) < least)
 
     def position(self, aspect: float) -> tuple[int, int]:
         """The `object-position`, in percent, that keeps the subject in a box of this shape."""
@@ -75,7 +77,7 @@ def traits_of(asset: Asset) -> Traits:
         asset.width / max(1, asset.height),
         colors,
         None if clear else (red, green, blue),
-        *_subject(image.resize((_SIDE, _SIDE), Image.Resampling.BOX)),
+        *_subject(image),
     )
 
 
@@ -93,18 +95,26 @@ def _decoded(asset: Asset) -> "Image":
 
 
 def _subject(image: "Image") -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Interest by column and by row: detail, colour unlike the edges', skin, and a high centre."""
+    """Interest by column and by row: focus, colour unlike the edges', skin, and a high centre."""
     import numpy as np
+    from PIL import Image
 
-    pixels = np.asarray(image.convert("YCbCr"), dtype=float)
+    fine = np.asarray(
+        image.resize((4 * _SIDE,) * 2, Image.Resampling.BOX).convert("YCbCr"), dtype=float
+    )
+    cells = fine.reshape(_SIDE, 4, _SIDE, 4, 3)
+    pixels = cells.mean(axis=(1, 3))
+    # What is in focus changes from one pixel to the next; the blur around it does not.
+    sharp = abs(np.diff(cells[..., 0], 2, axis=1)).mean(axis=(1, 3))
     edge = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     unlike = np.linalg.norm(pixels - np.median(edge, axis=0), axis=2)
     detail = np.hypot(*np.gradient(pixels[..., 0]))
     light, blue, red = pixels.transpose(2, 0, 1)
     skin = (light > 90) & (abs(blue - 110) < 13) & (abs(red - 150) < 13)
-    interest = unlike / (unlike.mean() + 1) + detail / (detail.mean() + 1)
+    interest = unlike / (unlike.mean() + 1) + 0.5 * detail / (detail.mean() + 1)
+    interest += 1.2 * sharp / (sharp.mean() + 1)
     if skin.mean() < 0.2:  # more than that is wood or sand
-        interest += 5 * skin
+        interest += 4 * skin * np.minimum(1.5, detail / (detail.mean() + 1))  # a face, not an arm
     steps = np.linspace(0, 1, _SIDE)
     interest = interest**2 * np.outer(
         np.exp(-5 * (steps - 0.4) ** 2), np.exp(-4 * (steps - 0.5) ** 2)

@@ -19,7 +19,15 @@ _WHEN_APT_IN_HAND = {"paragraph": ("callout",), "facts": ("chips",)}
 _CAPACIOUS = ("letterhead", "strip", "type", "band", "split-end", "sidebar", "panel", "hero")
 _AIRY = ("hero", "split-end", "framed", "poster", "medallion", "type", "card", "showcase")
 _CENTRED = ("framed", "arch", "crown", "medallion", "diploma")
-_FEWEST_BLOCKS = {"trifold": 3, "bands": 3, "sidebar": 2, "sidebar-end": 2, "bento": 2, "panel": 1, "offset": 2}
+_FEWEST_BLOCKS = {
+    "trifold": 3,
+    "bands": 3,
+    "sidebar": 2,
+    "sidebar-end": 2,
+    "bento": 2,
+    "panel": 1,
+    "offset": 2,
+}
 
 
 def plans(job: Job, theme: Theme, rng: random.Random) -> list[Plan]:
@@ -75,7 +83,7 @@ def _prior(job: Job, name: str, theme: Theme) -> float:
 def _columns(job: Job) -> tuple[int, ...]:
     """The most columns in each version of a skeleton."""
     items = sum(len(block.items) + len(block.rows) for block in job.content.blocks)
-    wide = job.canvas.width > 1.15 * job.canvas.height
+    wide = job.landscape
     if items > 40 or (wide and items > 14):
         return 3, 2, 3, 2
     if len(job.content.blocks) > 4:
@@ -106,5 +114,12 @@ def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str
         order[:2] = order[1::-1]
     form = job.form
     by_distance = _WHEN_APT_AFAR if form.display else _WHEN_APT_IN_HAND
+    if role == "list" and not form.display and (job.thin or job.landscape):
+        order.insert(0, "tiles")
+    if role == "priced" and sum(len(b.items) for b in job.content.blocks if b.role == role) in (
+        2,
+        3,
+    ):
+        order.insert(0, "tiles")  # so few are there to be compared
     formal = form.award or form.couple or form.packed
     return (*_WHEN_APT.get(role, ()), *(() if formal else by_distance.get(role, ())), *order)

@@ -43,7 +43,7 @@ def _body(page: Page) -> tuple[str, str]:
     style = page.style
     classes += f" headings-{style.heading} cards-{style.card}"
     classes += f" effect-{style.effect}" * (style.effect != "none")
-    classes += " packed" * page.form.packed
+    classes += " packed" * page.form.packed + " afar" * (page.form.display and not page.landscape)
     return classes, "\n".join(filter(None, children))
 
 

@@ -1,5 +1,7 @@
 """Choosing the blocks that go in a narrow column beside the main matter."""
 
+from collections import Counter
+
 from anypage.core.outline import Block
 from anypage.engines.composer.flow import stack_height
 from anypage.engines.composer.page import Page
@@ -24,6 +26,9 @@ def take_to_balance(page: Page, side: float, main: float, head_start: float) -> 
         b.role in ("cards", "week", "table") and len(b.items) + len(b.rows) > 7 for b in rest
     )
     hinted = [block for block in rest if block.place == "aside"]
+    roles = Counter(block.role for block in rest if block.heading)
+    series = [b for b in rest if b.role in ("checklist", "schedule") and roles[b.role] > 1]
+    rest = [block for block in rest if block not in series]  # its parts must stay in order
     others = [
         b for b in rest if b not in hinted and _suits_a_side(b) and (great or b.role != "paragraph")
     ]

@@ -63,15 +63,13 @@ def solve(job: Job, plans: Sequence[Plan], wanted: int) -> list[Candidate]:
         return []
     # Below the scale at which body text stops shrinking, spacing and large type still can.
     least = 0.6 * job.least_unit / job.usual_unit
-    most = ranking.SPARSE if job.form.packed else _MOST_SCALE
     solutions, trials = _distinct(job, plans)
     keep = max(2 * wanted + 1, len(plans) // 2)
     unsolved = solutions
     for finished in range(1, _MOST_ROUNDS + 1):
         for solution, layout in zip(unsolved, browser.measure(trials), strict=True):
-            solution.learn(
-                layout.nodes[0].box.h / job.canvas.height, ranking.spills(layout), least, most
-            )
+            fill, most = layout.nodes[0].box.h / job.canvas.height, _most_scale(job, solution.plan)
+            solution.learn(fill, ranking.spills(layout), least, most)
         solutions.sort(key=lambda s: -s.plan.prior - ranking.scale_merit(s.guess or s.fits or 1e-3))
         unsolved = [solution for solution in solutions[: keep + 2] if solution.guess]
         if finished >= _ROUNDS:
@@ -95,6 +93,12 @@ def judge(job: Job, trials: Sequence[tuple[Plan, float]]) -> list[Candidate | No
         sound = all(fault.severity != "error" for fault in faults)
         judged.append(Candidate(score, plan, scale, layout) if sound else None)
     return judged
+
+
+def _most_scale(job: Job, plan: Plan) -> float:
+    """A letter is rightly short, and a photo behind the words fills the page by itself."""
+    at_ease = job.form.packed or SKELETONS[plan.skeleton].picture == "photo"
+    return ranking.SPARSE if at_ease else _MOST_SCALE
 
 
 def _distinct(job: Job, plans: Sequence[Plan]) -> tuple[list[_Solution], list[Document]]:

@@ -84,7 +84,8 @@ def _suited(palettes: list[Palette], look: Look, content: Content, form: Form) -
     wished = [from_hex(color) for color in look.brand.colors or look.colors]
     exact = bool(look.brand.colors)
     if not wished and content.logos:
-        wished, exact = _vivid(content.logos[0], 0.3, 0.08)[:2], True
+        seen = _vivid(content.logos[0], 0.3, 0.08)
+        wished, exact = [*map(colors.deepened, seen[:1]), *seen[1:2]], True
     if wished:
         rebuilt = (colors.with_colors(palette, wished, exact=exact) for palette in palettes)
         return list(dict.fromkeys(colors.on_light_paper(p) if form.light else p for p in rebuilt))
@@ -130,7 +131,8 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
         "label": Typeface(body, bold, caps=True, tracking=0.11),
     }
     if len(_UNCASED.findall(content.text)) > len(content.text) / 8:
-        faces = {name: _uncased(face, bold=name != "body") for name, face in faces.items()}
+        leading = 1.16 if fonts.CJK_CHARACTERS.search(content.text) else 1.3
+        faces = {name: _uncased(face, leading, bold=name != "body") for name, face in faces.items()}
     return faces
 
 
@@ -142,7 +144,7 @@ def _is_script(face: Typeface) -> bool:
     return fonts.FAMILIES[face.family] == "script"
 
 
-def _uncased(face: Typeface, *, bold: bool) -> Typeface:
+def _uncased(face: Typeface, leading: float, *, bold: bool) -> Typeface:
     """A face for the odd Latin word among others. One without a bold would be smeared into it."""
     has_bold = fonts.nearest_face(face.family, 700).weight >= 700
-    return Typeface(face.family if has_bold else "Noto Sans", 700 if bold else 400, leading=1.3)
+    return Typeface(face.family if has_bold else "Noto Sans", 700 if bold else 400, leading=leading)

@@ -66,6 +66,10 @@ def _is_titled(block: Block) -> bool:
     return all(item.title for item in block.items)
 
 
+def _is_explained(block: Block) -> bool:
+    return all(item.title and item.text for item in block.items)
+
+
 def _make_a_whole(block: Block) -> bool:
     numbers = [item.number or 0 for item in block.items]
     return abs(sum(numbers) - 100) < 2 and min(numbers) > 0 and "%" in block.items[0].value
@@ -78,7 +82,16 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
         _T("callout", size=1.08, least=20, pad=1.2, most=2, longest=150, test=_are_remarks),
-        _T("chips", "tags", size=1.1, face="strong", fewest=2, most=6, longest=30, test=_are_remarks),
+        _T(
+            "chips",
+            "tags",
+            size=1.1,
+            face="strong",
+            fewest=2,
+            most=6,
+            longest=30,
+            test=_are_remarks,
+        ),
         _T("feature", "feature", least=16),
         _T("articles", least=14, abreast=3, pad=1, fewest=2, test=_is_titled),
         _T("boxed", least=17, pad=2.4, most=1, longest=320, test=_is_titled),
@@ -86,6 +99,19 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "list": (
         _T("bullets", marker="dot", least=12, pad=0.45),
         _T("ruled", least=11, pad=0.8),
+        _T(
+            "tiles",
+            "stack",
+            "title",
+            1.4,
+            "subhead",
+            11,
+            4,
+            pad=2.6,
+            most=8,
+            fewest=2,
+            test=_is_explained,
+        ),
         _T("plain", size=1.08, least=16, pad=0.4, most=6, longest=60),
         _T(
             "run",
@@ -98,8 +124,26 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
             longest=16,
             test=_are_unlabelled,
         ),
-        _T("lineup", main="title", size=1.65, face="subhead", least=13, most=10, longest=30, test=_are_names),
-        _T("chips", "tags", size=1.1, face="strong", fewest=2, most=9, longest=20, test=_are_unlabelled),
+        _T(
+            "lineup",
+            main="title",
+            size=1.65,
+            face="subhead",
+            least=13,
+            most=10,
+            longest=30,
+            test=_are_names,
+        ),
+        _T(
+            "chips",
+            "tags",
+            size=1.1,
+            face="strong",
+            fewest=2,
+            most=9,
+            longest=20,
+            test=_are_unlabelled,
+        ),
     ),
     "checklist": (_T("boxes", marker="box"), _T("ruled", marker="box", pad=1)),
     "priced": (
@@ -190,10 +234,11 @@ def treatment_for(block: Block, preferred: tuple[str, ...]) -> Treatment:
     options = sorted(
         TREATMENTS[block.role], key=lambda t: (rank.get(t.name, len(preferred)), bool(t.test))
     )
-    return next(treatment for treatment in options if _suits(treatment, block))
+    return next(treatment for treatment in options if suits(treatment, block))
 
 
-def _suits(treatment: Treatment, block: Block) -> bool:
+def suits(treatment: Treatment, block: Block) -> bool:
+    """Whether a block is within a treatment's limits."""
     lengths = (len(getattr(item, treatment.main) or item.text) for item in block.items)
     return (
         treatment.fewest <= len(block.items) <= treatment.most

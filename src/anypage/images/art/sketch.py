@@ -99,7 +99,9 @@ class Sketch:
         with self.placed(x, y, size / 100, turn):
             self._shapes.append(_figures()[name].substitute(vars(self.inks), **inks))
 
-    def icon(self, name: str, at: Point, size: float, color: str, weight: float = 1.6, fill: str = "none") -> None:
+    def icon(
+        self, name: str, at: Point, size: float, color: str, weight: float = 1.6, fill: str = "none"
+    ) -> None:
         """A line icon centred on a point."""
         x, y = at[0] - size / 2, at[1] - size / 2
         style = {"fill": fill, "color": color, "stroke": color, "stroke_width": weight}

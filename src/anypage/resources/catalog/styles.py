@@ -42,7 +42,9 @@ class Style(Struct, frozen=True, forbid_unknown_fields=True):
     heading: Literal["plain", "ruled", "topped", "small", "barred", "tab", "flanked"] = "plain"
     card: Literal["filled", "outlined", "raised", "open"] = "filled"
     picture: Literal["square", "round", "arch", "pebble", "slant"] = "square"
-    edge: Literal["straight", "slant", "curve", "wave", "point", "pinked", "corner", "inset"] = "straight"
+    edge: Literal["straight", "slant", "curve", "wave", "point", "pinked", "corner", "inset"] = (
+        "straight"
+    )
     kicker: Literal["plain", "filled", "outlined", "ruled", "barred"] = "plain"
     frame: Literal["single", "double", "heavy", "corners", "dashed"] = "single"
     divider: Literal["none", "bar", "line", "diamond", "dots"] = "none"

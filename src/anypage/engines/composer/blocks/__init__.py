@@ -28,7 +28,13 @@ _BUILDERS: dict[str, Callable[[Page, Block, Treatment, Spot], str]] = {
 
 
 def block(
-    page: Page, content: Block, spot: Spot, *, railed: bool = False, wish: str = "", panelled: bool = False
+    page: Page,
+    content: Block,
+    spot: Spot,
+    *,
+    railed: bool = False,
+    wish: str = "",
+    panelled: bool = False,
 ) -> str:
     """A block set in `spot`, in the treatment of its plan or of `wish`.
 
@@ -52,9 +58,11 @@ def block(
 
 def _can_grow(content: Block, treatment: Treatment) -> bool:
     """Whether a block has rules or tiles, and so keeps its shape when it is made taller."""
-    if content.role in ("list", "priced", "table"):
-        return treatment.name in ("ruled", "striped") and len(content.items) + len(content.rows) > 2
-    return treatment.tiled and content.role in ("schedule", "cards", "steps")
+    if treatment.tiled:
+        return content.role in ("list", "schedule", "cards", "steps")
+    ruled = content.role in ("list", "checklist", "priced", "table")
+    long = len(content.items) + len(content.rows) > 2
+    return ruled and long and treatment.name in ("ruled", "striped")
 
 
 def _suits_a_panel(content: Block, treatment: Treatment) -> bool:

@@ -26,7 +26,7 @@ def line_length(page: Page, content: Sequence[Block]) -> float:
 
 def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> str:
     """The items of some blocks, spread along a line."""
-    cells = []
+    cells: list[str] = []
     for block in content:
         cells += filter(None, [page.text("label run-in", block.heading, 2)])
         cells += [

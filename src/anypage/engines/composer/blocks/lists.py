@@ -94,7 +94,8 @@ def grid(cells: list[str], columns: int, *, in_rows: bool) -> str:
 def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """Short items in as few lines of even length as hold them; the dialect forbids wrapping."""
     large, date = treatment.face == "subhead", treatment.face == "label"
-    pilled = treatment.name == "pills" or (treatment.name == "chips" and page.style.card != "open")
+    sober = page.style.card == "open" or (page.style.centred and page.style.radius < 0.5)
+    pilled = treatment.name == "pills" or (treatment.name == "chips" and not sober)
     face, padding = page.theme.faces[treatment.face], (1.5 if date else 2.5) * page.unit
     ems = [
         max(lettering.width_of(t, face) for t in (i.text, i.title, i.value, i.label))
@@ -105,7 +106,9 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
     cells = [
         div(
-            "item" + " pill" * pilled + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
+            "item"
+            + " pill" * pilled
+            + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
             items.picture_of(page, item, spot, "thumb"),
             *items.stack(page, item),
         )

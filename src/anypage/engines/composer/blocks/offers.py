@@ -39,7 +39,7 @@ def offers(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
 def sticker(page: Page, surface: str, room: float) -> str:
     """Take the first offer, if it is short, as a round sticker for a picture `room` wide."""
     side = min(0.5 * room, 0.215 * page.job.side * min(1.1, page.scale) ** 0.6)
-    item = _take_for_sticker(page, min(17, 1.6 * side / page.unit)) if page.form.display else None
+    item = _take_for_sticker(page, min(17, 1.6 * side / page.unit))
     if item is None:
         return ""
     face = page.theme.faces["subhead"]

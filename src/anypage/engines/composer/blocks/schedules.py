@@ -17,6 +17,11 @@ def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     columns = page.columns_in(content, treatment, spot.width)
     room, strong = spot.width / columns, page.theme.faces["strong"]
     widest = max((lettering.width_of(item.label, strong) for item in content.items), default=0)
+    # The short dates of a timeline are its headings.
+    dated = treatment.name == "timeline" and widest < 3 and len(content.items) < 9
+    if dated:
+        ems = (lettering.width_of(i.label, page.theme.faces["subhead"]) for i in content.items)
+        widest = 1.65 * max(ems, default=0) * page.subhead_unit / page.unit
     longest = max((ems_of(item.title + item.value) for item in content.items), default=0)
     beside = room >= (min(13, 1.2 * longest + 3) + min(widest, 6)) * page.unit
     page.set_size(f".schedule.as-{treatment.name} .name", treatment.size * page.unit)
@@ -27,9 +32,13 @@ def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     detailed = sum(bool(item.text or item.note) for item in content.items) > len(content.items) / 2
     for slot in _by_time(content):
         tracks = enumerate(slot, 1) if len(slot) > 1 else [(0, slot[0])]
-        sessions = (_session(page, item, treatment, spot, track, detailed) for track, item in tracks)
+        sessions = (
+            _session(page, item, treatment, spot, track, detailed) for track, item in tracks
+        )
         abreast = " row" * (len(slot) > 1 and room > 14 * page.unit * len(slot))
-        time = page.text("time", slot[0].label) or shape("time") * (bool(widest) and beside)
+        time = page.text("time" + " dated" * dated, slot[0].label) or shape("time") * (
+            bool(widest) and beside
+        )
         dot = shape("dot") * (bool(treatment.marker) and beside)
         rows.append(div("slot" + " row" * beside, time, dot, div(f"sessions{abreast}", *sessions)))
     return grid(rows, columns, in_rows=False)
@@ -44,7 +53,9 @@ def _by_time(content: Block) -> list[list[Item]]:
     return found
 
 
-def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, track: int, detailed: bool) -> str:
+def _session(
+    page: Page, item: Item, treatment: Treatment, spot: Spot, track: int, detailed: bool
+) -> str:
     """One item. As tiles, parallel tracks differ in tint."""
     tint = f" track-{track} on-tone-{(track - 1) % 3 + 1}" * bool(track)
     if detailed and not (track or item.text or item.note):

@@ -48,6 +48,10 @@ def of_row(page: Page, block: Block, treatment: Treatment, width: float) -> floa
 
 
 def _usual(page: Page, block: Block, treatment: Treatment) -> float:
+    if block.role == "contacts" and page.form.display and len(block.items) < 3:
+        return 1.25 * page.unit
+    if block.role == "quote" and page.form.display and len(page.job.content.blocks) < 4:
+        return 1.3 * treatment.size * page.unit
     if treatment.face != "subhead":
         afar = (
             page.form.display

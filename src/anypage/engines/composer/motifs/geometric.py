@@ -124,7 +124,7 @@ def checks(s: Pen) -> None:
 
 def discs(s: Pen) -> None:
     x, y = s.centre
-    s.circle(s.w * 0.98, s.h * 0.98, 56, s.faded(s.a, 0.4))
+    s.circle(s.w * 0.98, s.h * 0.98, 56, s.faded(s.text, 0.1))
     s.ring((s.w * 0.06, s.h * 0.16), 26, s.faded(s.c, 0.9), 7)
     s.circle(x - 30, y + 24, 24, s.a)
     s.circle(x, y, 33, s.b)

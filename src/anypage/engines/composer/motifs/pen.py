@@ -58,7 +58,11 @@ class Pen(Sketch):
         """Draw the subject's icon large, as a sticker cut round its own outline."""
         for icon in self.icons[:1]:
             with self.placed(*self.centre, 1, turn):
-                for shift, color, weight in ((1.8, self.dark, 7), (0, self.dark, 7), (0, self.light, 6.3)):
+                for shift, color, weight in (
+                    (1.8, self.dark, 7),
+                    (0, self.dark, 7),
+                    (0, self.light, 6.3),
+                ):
                     self.icon(icon, (shift, shift), size, color, weight, fill=color)
                 self.icon(icon, (0, 0), size, self.dark, 1.5)
         return bool(self.icons)

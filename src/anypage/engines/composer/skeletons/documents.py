@@ -90,7 +90,12 @@ def _head_band(page: Page) -> str:
     height = tall(page.height * min(0.3, visuals.share(page)))
     picture = visuals.visual(page, spot.sized(width), "", wide(width), blend=True)
     title = sheet(head(page, spot), classes="middle")
-    return div("header row on-deep" + " cornered" * (page.style.edge == "corner"), title, picture, style=height)
+    return div(
+        "header row on-deep" + " cornered" * (page.style.edge == "corner"),
+        title,
+        picture,
+        style=height,
+    )
 
 
 def _opening(page: Page, spot: Spot) -> str:

@@ -12,7 +12,7 @@ from anypage.engines.composer.skeletons.registry import skeleton
 def overlay(page: Page) -> tuple[str, ...]:
     """A photo over the whole page, with the words on a scrim at its foot or its side."""
     picture = visuals.visual(page, Spot(page.width))
-    if page.landscape:
+    if page.landscape and (page.blocks or page.width > 2 * page.height):
         width = 0.5 * page.width
         words = _words(page, page.inside(width, "photo"), "")
         over = div("row", div("scrim", words, style=wide(width)), shape("clear fade-out"))
@@ -62,7 +62,10 @@ def window(page: Page) -> tuple[str, ...]:
 
 
 def _words(page: Page, spot: Spot, classes: str) -> str:
-    return sheet(head(page, spot, 0.9), *rest(page, spot), classes=classes)
+    classes += " middle" * (not page.blocks)
+    flat = page.landscape and "snug" in classes  # it lies along the foot of a wide photo
+    title = head(page, spot, 0.9, height=0.2 * page.height * page.scale**0.5 * flat)
+    return sheet(title, *rest(page, spot), classes=classes)
 
 
 def _fading(page: Page, dusk: str, factor: float) -> str:

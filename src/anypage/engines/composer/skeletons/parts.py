@@ -21,7 +21,13 @@ def footer_band(page: Page, surface: str = "deep") -> str:
 
 
 def tall_visual(
-    page: Page, spot: Spot, classes: str = "", factor: float = 1, *, blend: bool = False, cut: str = ""
+    page: Page,
+    spot: Spot,
+    classes: str = "",
+    factor: float = 1,
+    *,
+    blend: bool = False,
+    cut: str = "",
 ) -> str:
     """Take the main picture as a row that takes up whatever height is spare; see `edges.cut`."""
     style = ";".join(filter(None, (tall(page.height * visuals.share(page) * factor), cut)))

@@ -39,7 +39,9 @@ def poster(page: Page) -> tuple[str, ...]:
     arched = len(page.photos) == 1 and page.style.picture in ("arch", "round")
     scenic = bool(page.photos) or drawings.is_a_scene(page)
     cut = edges.cut(page, above=True) * (scenic and not arched)
-    picture = tall_visual(page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True, cut=cut)
+    picture = tall_visual(
+        page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True, cut=cut
+    )
     picture = stickered(page, picture, page.width)
     loud = spot._replace(surface=page.theme.against("paper"))
     band = div(f"band on-{loud.surface}", *flow.stack(page, facts, loud))
@@ -56,7 +58,9 @@ def offset(page: Page) -> tuple[str, ...]:
     top = sheet(head(page, page.inside()), classes="snug open-below")
     width = page.width * min(0.56, 0.5 * page.scale**0.5)
     column = Spot(max(1, page.width - width - 1.7 * page.margin))
-    picture = visuals.visual(page, Spot(width), f"bleeding-{page.style.picture} grow", tall(0.95 * width))
+    picture = visuals.visual(
+        page, Spot(width), f"bleeding-{page.style.picture} grow", tall(0.95 * width)
+    )
     picture = div("side", picture, style=wide(width))
     parts = [
         blocks.block(page, block, column, wish="stack" * (block.role == "facts"))
@@ -103,7 +107,8 @@ def showcase(page: Page) -> tuple[str, ...]:
     picture = visuals.cameo(page, spot, width, grow=True)
     picture = stickered(page, picture, 0.85 * width, "side stuck")
     beside = spot.sized(spot.width - width - 2 * page.gutter)
-    title = head(page, beside, 0.95, height=0.4 * page.height * min(1.6, page.scale))
+    share = (0.4 if page.blocks else 0.56) * min(1.6, page.scale)
+    title = head(page, beside, 0.95 if page.blocks else 1.2, height=share * page.height)
     pitch = flow.stack(page, _take_pitch(page), beside, "bare")
     opening = div("opening showing grow row", div("main", title, *pitch), picture)
     calls = page.take(lambda b: b.role == "offer" and not any(item.value for item in b.items))
