@@ -1,7 +1,7 @@
 """Infers the kind of page from what a text calls it and from the words it uses."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,15 +18,27 @@ _LONGEST_NAME = 4  # words
 _SHORTEST_ENDING = 6  # letters of a name that may end a compound: "Sommerfestplakat"
 _LONG_CHARS = 700
 _SMALL_FORMS = ("cover", "card", "label", "ticket", "banner", "social", "invitation", "certificate")
+_MASTHEAD = re.compile(r"\b(?:news|gazette|times|herald|chronicle|digest)\W*$", re.IGNORECASE)
+_NO_MONTH = (
+    r"(?<!Jan|Feb|Mar|Apr|May|Aug|Oct|Nov|Dec|ber|ary|Day)(?<!June|July|Sept|arch|pril|Week)"
+)
 #: What lines may look like, how many it takes, the forms that this suggests with the plainest
 #: category among them, and what it is worth against one telling word. The first that holds counts.
 _SHAPES = (
-    (re.compile(r"^\W*(?:sub)?total\b|^\W*gesamt", re.IGNORECASE), 1, ("invoice",), "invoice", 2.0),
+    (re.compile(r"^\W*(?:(?:sub)?total\b(?! time)|gesamt)", re.I), 1, ("invoice",), "invoice", 2.0),
+    (
+        re.compile(r"^\W*\d[\d/ .,]*(?:g|ml|lbs?|cups?|tb?sp|el|tl)\b(?!.*[$€£])", re.I),
+        2,
+        ("recipe",),
+        "recipe card",
+        2.0,
+    ),
     (re.compile(r"^[-* ]*(?:\[[ xX]?\]|☐)"), 3, ("planner",), "checklist", 2.0),
     (
         re.compile(
             r"(?:[$€£¥₹] ?\d[\d.,]*(?:/\w+)?|\d ?(?:[€円元원₪]|ر\.س|د\.إ|ريال|درهم|руб\.?|zł|kr)"
-            r"|\d[.,]\d\d|\.{3} ?\d+|[a-z] \d\d?(?: / \d\d?)?)[*|) ]*$"
+            r"|\d[.,]\d\d|\.{3} ?\d+"
+            r"|[a-z)]" + _NO_MONTH + r"[ |]+\d\d?(?: / \d\d?)?)[*|) ]*$"
         ),
         3,
         ("menu", "price-list"),
@@ -51,7 +63,7 @@ _SHAPES = (
     ),
     (re.compile(r"^[-*| ]*\d\d?(?:[:.h]\d\d|\s?[ap]m)"), 5, ("schedule",), "event schedule", 2.0),
     (
-        re.compile(r"\d(?: ?[ap]m\b|:\d\d| uhr|h\d\d)", re.IGNORECASE),
+        re.compile(r"\d(?: ?[ap]m\b|:\d\d| uhr|h\d\d)|day,? \d", re.IGNORECASE),
         1,
         ("poster", "invitation", "sign"),
         "event flyer",
@@ -118,8 +130,8 @@ def refine(named: Category, text: str) -> Category:
     return max(family, key=lambda category: scores[category.name])
 
 
-def guess_category(text: str, canvas: Canvas | None = None) -> Category:
-    """The likeliest category of a text that does not ask for one, to be set on `canvas`."""
+def guess_category(text: str, canvas: Canvas | None = None, unfit: Sequence[str] = ()) -> Category:
+    """The likeliest category of a text that asks for none, on `canvas` and of no `unfit` form."""
     known = categories()
     scores = _scores(known.values(), text)
     lines = [line[:200] for line in text[:_SAMPLE_CHARS].splitlines() if line.strip()]
@@ -131,6 +143,7 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
                 is_early and (is_phrase or mention.end - mention.start > 6)
             ):
                 scores[refine(mention.category, text).name] += 2.5 if line is lines[0] else 1.5
+    scores["newsletter"] += 2.5 * bool(len(lines) > 4 and _MASTHEAD.search(lines[0]))
     for shape, fewest, forms, plainest, worth in _SHAPES:
         if sum(bool(shape.search(line)) for line in lines) >= fewest:
             for category in known.values():
@@ -141,9 +154,12 @@ def guess_category(text: str, canvas: Canvas | None = None) -> Category:
         scores = {name: score + _size_score(known[name], canvas) for name, score in scores.items()}
     for category in known.values() if len(text) > _LONG_CHARS or "\n## " in text else ():
         scores[category.name] -= 2.0 * (category.form in _SMALL_FORMS)
+    if len(lines) > 4 and sum(bool(re.search(r"\d\W*$|[$€£¥].{0,20}$", x)) for x in lines) < 2:
+        for category in known.values():  # a bakery in the news is no menu
+            scores[category.name] -= 1.1 * (category.form in ("menu", "price-list", "invoice"))
     is_long = len(text) > _LONG_CHARS and not canvas
     scores["one-page report" if is_long else "event flyer"] += 1.2 if is_long else 0.6
-    return known[max(scores, key=lambda name: scores[name])]
+    return max((c for c in known.values() if c.form not in unfit), key=lambda c: scores[c.name])
 
 
 def _size_score(category: Category, canvas: Canvas) -> float:

@@ -13,9 +13,13 @@ from anypage.engines.reading.brief.units import first_run
 from anypage.engines.reading.brief.wording import unbracket
 from anypage.engines.reading.text import Hit, Text
 
-PRICE = r"(?:{price_floor} |\+)?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
-BARE_PRICE = (
-    r"(?<=[ .(:@…])(?:{price_floor} )?(?!{year}|\d{6}){number}(?: ?/ ?{number})*(?: ?{each})?"
+PRICE = (
+    r"(?:{price_floor} |\+)?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
+    r"(?:,? {or} (?:\d\d?|{count}) {for} {MONEY})?"
+)
+BARE_PRICE = (  # no year, account number or postcode
+    r"(?<=[ .(:@…])(?:{price_floor} )?(?!{year}|\d{6}|(?<=(?-i:[A-Z]{2}) )\d{5})"
+    r"{number}(?: ?/ ?{number})*(?: ?{each})?"
 )
 _WORDS = r"[^\d\ue009\ue00a]"  # no digit, price or percentage
 _LABEL_FIRST = (
@@ -84,15 +88,18 @@ def _cut_before_logistics(words: Text) -> tuple[Text, Text]:
 
 
 def _item_name(gap: Text) -> Text:
-    name = gap.trim().drop_start("{aside_link}|{or}|{for}|(?-i:(?=[a-z])){article} ?(?<!\\w)")
-    if name.fullmatch("{money_label}"):
-        return name
-    return name.drop_end(r"{price_link}|{copula}|[.…_(]+").trim()
+    name = gap.trim().drop_start(
+        "{aside_link}|{or}|{for}|{charging}|(?-i:(?=[a-z])){article} ?(?<!\\w)"
+    )
+    if label := name.fullmatch("(?:{article} )?({money_label})(?: {copula})?"):
+        return label[1]
+    return name.drop_end(r"{price_link}|{copula}|{and}|[.…_(]+").trim()
 
 
 def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None) -> Text:
     qualifies = after.match(
         r"(?:{and} )?{extension}|{for} |{at} |{in} |{or} |{deadline} |{condition} |{on} |\(|plus "
+        "|which "
     )
     if name or (qualifies and not after.match("{for} ")):
         is_own = qualifies or after.word_count <= 2

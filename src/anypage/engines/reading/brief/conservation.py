@@ -15,13 +15,14 @@ from anypage.engines.reading.result import strings_of
 _TOKEN = re.compile(r"\d+|[\u0e00-\u0e7f\u3040-\u9fff]|[^\W\d_\u0e00-\u0e7f\u3040-\u9fff]+")
 _MARKUP = re.compile(
     r"!\[[^\]\n]{0,300}\][(\[][^)\n]{0,2000}[)\]]|\]\(#[^)\n]{0,200}\)|\]\[[^\]\n]{0,80}\]|<br ?/?>"
-    r"|^[ >]{0,12}(?:\d{1,9}[.)]|[-*+]? ?\[[xX]\])(?= )|^ {0,3}(?:\[[^\]\n]{1,80}\]:|```|~~~).*"
+    r"|^[ >]{0,12}(?:o|\d{1,9}[a-z]?[.)]|[-*+]? ?\[[xX]\])(?=\s)"
+    r"|^ {0,3}(?:\[[^\]\n]{1,80}\]:|```|~~~).*"
     r"|\]\(tel:[^)\n]{0,40}\)|https?://(?:www\.)?|mailto:"
 )
 #: Words that only join others, which the readers may leave out. Phrases come before words.
 _CONNECTIVE = (
     "{amounts_to}|{happening}|{contact_link}|{price_link}|{copula}|{aside_link}|{earlier}|{then}"
-    "|{called}|{concerning}|{since}|{on}|{at}|{in}|{indefinite}|{possessive}|{please}|{filler}"
+    "|{charging}|{called}|{concerning}|{since}|{on}|{at}|{in}|{indefinite}|{possessive}|{please}|{filler}"
 )
 
 

@@ -39,7 +39,7 @@ def _blocks(sheet: Sheet) -> tuple[Block, ...]:
     for row in sheet.rows:
         key = (row.section if row.heading or row.is_copy else 0, row.heading, row.role, row.place)
         group = open_groups.get(key)
-        keeps_order = row.is_copy and row.role not in ("contacts", "facts")
+        keeps_order = row.is_copy and row.role != "contacts"
         if group is None or row.cells or row.header or (keeps_order and group is not groups[-1]):
             groups.append(group := [])
             open_groups[key] = group

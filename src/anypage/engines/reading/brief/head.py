@@ -11,6 +11,7 @@ from anypage.engines.reading.brief.wording import (
     series,
     unbracket,
 )
+from anypage.engines.reading.category import mentions
 
 _LONGEST_TITLE = 12  # words
 _LONGEST_STATEMENT = 32  # when it is all that the page says
@@ -47,10 +48,20 @@ def _invoice_head(sheet: Sheet) -> None:
     """The word "Invoice" is the title, with its number below and the sender above."""
     head = sheet.head
     if "topic" not in head and sheet.is_copy:
+        named = (row for row in sheet.rows[:12] if row.kind == "remark")
+        row = next((row for row in named if _names_page(row.item.text)), None)
+        if row and not _names_page(head.get("title") or head.get("subject", "")):
+            head.setdefault("subject", head.pop("title", ""))
+            head["title"] = sheet.take(row).text
         return
     if number := head.pop("title", ""):
         sheet.set_head("subtitle", number)
     head["title"] = head.pop("topic", "") or sheet.lexicon.label("invoice")
+
+
+def _names_page(words: str) -> bool:
+    named = next(mentions(words), None)
+    return bool(named and named.category.form == "invoice") and len(words.split()) <= 4
 
 
 def _lead_with_news(sheet: Sheet) -> None:
@@ -88,9 +99,13 @@ def _choose_title(sheet: Sheet) -> None:
 
 
 def _named_title(sheet: Sheet) -> str:
-    """A list of prices is titled with its business, and a property with its address."""
+    """A list of prices is titled with its business, a certificate a person, a house its address."""
     if sheet.form in ("menu", "price-list", "ticket"):
         return sheet.head.pop("brand", "") or _take_name(sheet)
+    if sheet.form == "certificate" and not sheet.is_copy:
+        told = (sheet.mark(row.item.text) for row in sheet.rows[:3] if row.kind == "remark")
+        people = (text.search("(?<= ){capitalised}(?: {capitalised}){1,2}") for text in told)
+        return next((person[0].raw for person in people if person), "")
     row = next((row for row in sheet.rows if row.kind == "address"), None)
     if sheet.form != "listing" or row is None:
         return ""
@@ -125,7 +140,7 @@ def _take_first_words(sheet: Sheet) -> str:
         is_alone = len(sheet.rows) == 1 and not words.search("{sentence_end}")
         if words.word_count <= (_LONGEST_STATEMENT if is_alone else _LONGEST_TITLE):
             return sheet.take(row).text.removesuffix(".")
-        for ending in ("{sentence_end}", "{separator}|:"):
+        for ending in ("{sentence_end}", "{separator}|:", " {and} (?:{verb}|{ask})"):
             end = words.search(ending)
             if end and end.after and 0 < end.before.word_count <= _LONGEST_TITLE:
                 row.item = Item(text=end.after.raw)

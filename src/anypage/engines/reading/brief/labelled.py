@@ -9,7 +9,7 @@ from anypage.engines.reading.text import Text
 
 #: A label of up to four words, and a value that ends where the next label begins.
 LABELLED = (
-    r"(<label>[^\s,;:\ue001-\ue00c]{1,30}(?: [^\s,;:\ue001-\ue00c]{1,30}){0,3}) ?:(?!//) ?"
+    r"(?:/ )?(<label>[^\s,;:\ue001-\ue00c]{1,30}(?: [^\s,;:\ue001-\ue00c]{1,30}){0,3}) ?:(?!//) ?"
     r"(<value>.+?)(?=(?:{separator}) ?{word}(?: {word})? ?:| {known_label} ?:|$)"
 )
 _HEAD_LABELS: dict[str, Slot] = {
@@ -28,7 +28,8 @@ def read_labelled(label: Text, value: Text, sheet: Sheet) -> bool:
         return True
     if _holds_several(value, sheet):
         return False
-    if value.fullmatch("{contact}(?:[ ,/|]+(?:{or} )?{contact})*"):
+    is_reference = label.match("{reference_label}") and value.fullmatch("{PHONE}")
+    if value.fullmatch("{contact}(?:[ ,/|·]+(?:{or} )?{contact})*") and not is_reference:
         sheet.add("contacts", Item(label=label.raw, value=value.raw))
     elif value.fullmatch(r"[_.…]{3,}"):
         sheet.add("fields", Item(label=label.raw))
@@ -102,6 +103,8 @@ def _is_price(label: Text, value: Text) -> bool:
 
 def _is_list(label: Text, value: Text, sheet: Sheet) -> bool:
     if sheet.heading or value.search("{entity}") or label.fullmatch("{known_label}|{party_label}"):
+        return False
+    if sheet.is_copy and not label.fullmatch("{section}"):
         return False
     parts = series(value)
     # A sentence with one "and" in it is no list of two.

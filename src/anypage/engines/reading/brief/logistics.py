@@ -5,7 +5,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from anypage.core.outline import Item, Role
-from anypage.engines.reading.brief.sheet import DATA_FORMS, Kind, Row, Sheet
+from anypage.engines.reading.brief.sheet import DATA_FORMS, EVENT_FORMS, Kind, Row, Sheet
 from anypage.engines.reading.brief.units import Unit, first_run
 from anypage.engines.reading.brief.wording import date_case, name_case
 from anypage.engines.reading.text import Text
@@ -27,11 +27,13 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
         return _read_foreign(clause, sheet)
     before, after = clause[: run[0].start].trim(), clause[run[-1].end :].trim()
     after = after.drop_start("!")
-    if tail := after.match(r"{tail}(?=!*$| {known_label})|\([^()]{1,40}\)"):
+    if tail := after.match(r"{tail}(?=!*$| {known_label}| {with} )|\([^()]{1,40}\)"):
         run[-1] = run[-1]._replace(end=len(clause) - len(after) + tail.found.end())
         after = tail.after.drop_start("!")
-    label = before.drop_start("{aside_link}|{article} |{indefinite} |{possessive}|{with}")
-    label = label.drop_end("{happening}|{copula}|{article}|{contact_link}|{please}")
+    label = before.drop_start(
+        "{aside_link}|{article} |{indefinite} |{possessive}|{with}|it (?=\\w)"
+    )
+    label = label.drop_end("{happening}|(?<=\\w)'s|{copula}|{article}|{contact_link}|{please}")
     if label.fullmatch("{count}|\\d\\d?") and run[0].kind == "date":  # "six Tuesdays"
         run[0], label = run[0]._replace(value_start=len(before) - len(label)), label[:0]
     if sheet.lexicon.lang == "de" and after.match("(?-i:(?=[a-z])){word} {pronoun} "):
@@ -40,7 +42,11 @@ def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Tex
         return _read_purpose(clause, label, run, after, sheet)
     if _is_inside_phrase(clause, label, run, after, sheet, previous):
         return None
+    if clause.match("{pronoun} on {at} "):
+        return None  # "we're on at 9" says more than the time
     parts = _own_label(before, label, sheet.form == "schedule" and run[0].kind == "time")
+    if parts is None and _ends_with_event(before, run, after, sheet):
+        parts = before, label[:0]
     if parts is None:
         return None
     lead, label = parts
@@ -108,6 +114,14 @@ def _own_label(before: Text, label: Text, is_session: bool) -> tuple[Text, Text]
     if not own or label.search("{verb}|{pronoun}") or own.before.search("{filler}$"):
         return None
     return own.before, own.onward
+
+
+def _ends_with_event(before: Text, run: list[Unit], after: Text, sheet: Sheet) -> bool:
+    """A sentence that ends with the page's first date, and a time or place, gives them up."""
+    is_first = sheet.form in EVENT_FORMS and not any(row.kind == "date" for row in sheet.rows)
+    is_whole = len(run) > 1 and any(unit.kind == "date" for unit in run) and not after
+    is_needed = before.search("(?:{filler}|{deadline}|{known_label})$|{entity}")
+    return is_first and is_whole and not (sheet.is_copy or is_needed)
 
 
 def _is_session(after: Text, sheet: Sheet) -> bool:

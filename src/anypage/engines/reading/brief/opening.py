@@ -11,7 +11,14 @@ from anypage.resources.catalog.categories import Category
 
 #: Pages that say what they are: "Dinner menu", "Invoice".
 _SELF_NAMING_FORMS = (*PRICED_FORMS, "certificate", "schedule", "planner", "form")
-_SELF_NAMING = ("gift voucher", "save the date", "raffle ticket", "memo", "loyalty card")
+_SELF_NAMING = (
+    "gift voucher",
+    "save the date",
+    "raffle ticket",
+    "memo",
+    "loyalty card",
+    "press release",
+)
 _ASKING = r"(?:^|(?<=[,.!] )|{and} |{so} )(?:(?:{greeting}|{ask})[ ,!]*){1,5}"
 #: "Could I get a price board for": a request for a kind of page that the catalog lacks.
 _UNKNOWN_KIND = _ASKING + r"{indefinite} (?:{word} ){0,2}?(<name>{word})(?= {for} )"
@@ -27,7 +34,8 @@ _TRAILING_WISH = (
     "(?:(?:{in} |{and} )?(?:{mood}|{colour}|{size}|{landscape}) ?){1,4}(?={about}|[,:]|$)"
 )
 _EMPTY_WORDS = (
-    "{page}|{use}|[!?]+|{please}|(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
+    "{page}|{use}|{shown}|[!?]+|{please}|"
+    "(?:{for}|{on}) {platform}(?=$|[,:.]| {about})|{source}(?:[:.]|$)"
 )
 
 
@@ -102,6 +110,8 @@ def read_request(request: Request, sheet: Sheet) -> Text:
     if wish := rest.match(_TRAILING_WISH):
         sheet.asides.append(wish[0].raw)
         rest = wish.after
+    if sheet.form == "invoice" and request.asking.search("{to}$") and not descriptor and rest:
+        return sheet.mark(f"to {rest.raw}")  # "I need to bill Acme for"
     merit = rest.match(r"{of} \w+(?=$|[,:]| {for}| {since}| {to})")
     if merit and sheet.form == "certificate":
         name, rest = sheet.mark(f"{name.raw} {merit[0].raw}"), merit.after

@@ -7,6 +7,7 @@ from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.opening import Request, find_request, read_request
 from anypage.engines.reading.brief.prose import LONGEST_SENTENCE, read_sentence
 from anypage.engines.reading.brief.sheet import Sheet
+from anypage.engines.reading.brief.story import Story, read_story, tell
 from anypage.engines.reading.category import mentions
 from anypage.engines.reading.entities import mark
 from anypage.engines.reading.lexicon import Lexicon
@@ -26,6 +27,7 @@ class Preamble(NamedTuple):
     category: Category | None = None
     is_intention: bool = False  # it only says what the page should achieve
     moods: tuple[str, ...] = ()  # that an intention names
+    story: Story | None = None
     spent: str = ""  # words that were taken off the brief
 
 
@@ -47,6 +49,8 @@ def take_preamble(lines: list[Line], lexicon: Lexicon) -> Preamble:
             continue
         sentences = tuple(mark(" ".join(line.text.split()), lexicon).sentences())
         found = _intention(sentences) if len(lines) == 1 else None
+        if not found and position == 0 and len(lines) <= 3 and (story := tell(sentences)):
+            found = Preamble(category=story.category, story=story)
         if found := found or _request(
             sentences, opens_brief=position == 0, heads_lines=len(lines) > 2
         ):
@@ -104,7 +108,7 @@ def _request(
 
 def _is_heading(sentence: Text, request: Request) -> bool:
     """ "Team Offsite Agenda" is the title of what follows; "Happy Tails prices" asks for a page."""
-    if request.asking or request.rest or not request.descriptor:
+    if request.asking or request.rest.drop_start("{year}$") or not request.descriptor:
         return False
     is_owned = request.name.raw.islower() and request.descriptor.fullmatch("(?=.* ){name}")
     return not (is_owned or sentence.raw.islower() or sentence.search("^{indefinite} |:$"))
@@ -114,7 +118,7 @@ def read_preamble(preamble: Preamble, sheet: Sheet, *, ends_brief: bool) -> None
     """Note the request and the sentences around it, beginning with what the page is for."""
     sheet.awaits_subject = True
     sheet.cues.append(preamble.spent)
-    sentences = list(preamble.sentences)
+    sentences = read_story(preamble.story, sheet) if preamble.story else list(preamble.sentences)
     if preamble.request:
         rest = read_request(preamble.request, sheet)
         earlier = [*sentences[: preamble.asks_at], preamble.request.lead]

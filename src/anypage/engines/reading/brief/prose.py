@@ -14,6 +14,7 @@ from anypage.engines.reading.brief.clauses import first_clause, read_facts
 from anypage.engines.reading.brief.labelled import LABELLED, read_labelled
 from anypage.engines.reading.brief.rules import apply_rules
 from anypage.engines.reading.brief.sheet import Row, Sheet
+from anypage.engines.reading.brief.talk import without_talk
 from anypage.engines.reading.brief.wording import unquote
 from anypage.engines.reading.text import Text
 
@@ -34,6 +35,13 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     """Note everything in one sentence; `is_last` in the brief, where asides tend to be."""
     if len(sentence) > LONGEST_SENTENCE:
         sheet.remark(sentence.raw)
+        return
+    kept, talk = ([sentence], []) if sheet.is_copy else without_talk(sentence)
+    if talk:
+        sheet.asides += [part.raw for part in talk]
+        sheet.cues += [hit[0].raw for hit in sentence.finditer("{greeting}|because")]
+        for part in kept:
+            read_sentence(part, sheet, is_last=is_last and part is kept[-1])
         return
     is_theme = sheet.form == "invitation" and sentence.search("theme")  # guests need to know it
     could_steer = is_last and not (sheet.describes_things or is_theme or sheet.awaits_subject)
@@ -129,18 +137,19 @@ class _Sentence:
             return "", rest
         if (quoted := words.match("{QUOTED}")) and self._wants_headline():
             sheet.set_head("title", unquote(quoted[0]))
-            return "", bare[quoted.found.end() :].trim()
+            return "", bare[quoted.found.end() :].trim().drop_start("{and} be ")
         is_subordinate = continues_prose and not is_requested and text.match("{sentence_link} ")
         left = None if is_subordinate else read_facts(words, sheet, self.previous)
         if left is None:
-            link = opener.raw if continues_prose and not is_requested else ""
+            is_joined = not is_requested or opener.fullmatch("{and} that ")
+            link = opener.raw if continues_prose and is_joined else ""
             return link + (words.raw if continues_prose else unquote(words)), rest
         return "", self._read_leftovers(left, bare[: len(clause)], bare, rest)
 
     def _wants_headline(self) -> bool:
         """Whether words in quotation marks would make a better title than the subject."""
         sheet = self.sheet
-        is_vague = sheet.is_subject_generic and sheet.form == "poster"
+        is_vague = sheet.is_subject_generic and sheet.form in ("poster", "card", "invitation")
         is_open = is_vague or sheet.form in ("banner", "social")
         return is_open and "title" not in sheet.head and not sheet.is_copy
 
@@ -160,7 +169,9 @@ class _Sentence:
         asks_for_text = clause.match("(?:{ask} )?{unwritten} (?:{article}|{vague})") or (
             clause.fullmatch(_UNWRITTEN) and (is_requested or self.previous)
         )
-        if is_polite and not (sheet.form in ("invitation", "sign") and clause.match("thank you")):
+        if is_polite and not (
+            sheet.form in ("invitation", "sign") and clause.match("thank you(?!.* much)")
+        ):
             sheet.cues.append(clause.raw)
         elif asks_for_text:
             sheet.unmet.append(clause.raw)

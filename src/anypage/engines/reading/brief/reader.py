@@ -55,7 +55,7 @@ def read_brief(request: MakeRequest) -> Reading:
         sheet.set_head("brand", person_case(mark(sender, lexicon)))
     read_preamble(preamble, sheet, ends_brief=not lines)
     read_lines(lines, sheet)
-    is_described = preamble.is_intention or preamble.request is not None
+    is_described = bool(preamble.is_intention or preamble.request or preamble.category)
     is_worded = (
         sheet.is_copy or ("title" in sheet.head and sheet.form != "invoice") or "{{" in brief
     )
@@ -78,7 +78,8 @@ def read_brief(request: MakeRequest) -> Reading:
 def _lacks_content(outline: Outline, sheet: Sheet) -> bool:
     """A name with a line under it is content; a title alone, or a mere description, is not."""
     is_general = sheet.is_subject_generic or sheet.form in PRICED_FORMS
-    return not outline.blocks and (not outline.subtitle or (is_general and sheet.form != "card"))
+    is_description = is_general and sheet.form != "card" and len(outline.subtitle) < _LONGEST_QUOTE
+    return not outline.blocks and (not outline.subtitle or is_description)
 
 
 def _category(request: MakeRequest, preamble: Preamble, brief: str) -> Category:
@@ -103,7 +104,7 @@ def _notes(blanks: Outline, sheet: Sheet) -> tuple[str, ...]:
     if names := [text for text in dict.fromkeys(strings_of(blanks)) if text.startswith("[")]:
         notes.append(f"The brief gives no text for these, so fill them in: {', '.join(names)}.")
     if sheet.asides:
-        notes.append(f"Taken as design wishes and not printed: {_quoted(sheet.asides)}.")
+        notes.append(f"Taken as said to the designer, and not printed: {_quoted(sheet.asides)}.")
     if sheet.unmet:
         notes.append(
             f"Left out, since nothing is made up: {_quoted(sheet.unmet)}. "

@@ -13,6 +13,7 @@ from anypage.engines.reading.brief.wording import capitalise, is_series, series
 from anypage.engines.reading.quantities import bar_lengths, with_shared_unit
 
 _CONTACT_LEAD = r"(?:\S+ ){0,2}\S+\?|{contact_label} {name}"
+_CITY = "{capitalised}|{name}(?:, {name}){1,2}"
 _SHORT_REMARK = 7  # words
 _QR_FORMS = ("poster", "listing", "sign")
 _STUB_LABEL = r"{seat_label}|(?:\w+ )?(?:{reference_label}|no\W?|#)"
@@ -48,8 +49,8 @@ def _settle_series(sheet: Sheet) -> None:
         if not (row.heading or is_sentence) and text.word_count <= 8 and text.search("{contact}"):
             item = Item(value=text.raw.removesuffix("."))
             rows.append(changed(row, role="contacts", kind="", item=item))
-        elif sheet.form == "resume" and not row.heading and text.fullmatch("{capitalised}"):
-            rows.append(changed(row, role="contacts", kind="", item=Item(value=text.raw)))  # a city
+        elif sheet.form == "resume" and not row.heading and text.fullmatch(_CITY):
+            rows.append(changed(row, role="contacts", kind="", item=Item(value=text.raw)))
         elif sheet.form in ("banner", "social") and text.fullmatch(r"{action}(?: \S+){0,4}"):
             rows.append(changed(row, role="offer", kind="", item=Item(title=text.raw.rstrip("."))))
         elif (
@@ -94,9 +95,7 @@ def _settle_remarks(sheet: Sheet) -> None:
     short = [row for row in remarks if _is_short(row)]
     counts = Counter(row.section for row in short)
     counts.update(
-        row.section
-        for row in sheet.rows
-        if row.role == "list" and not row.heading and not row.is_copy
+        row.section for row in sheet.rows if row.role == "list" and row.is_copy == bool(row.heading)
     )
     prose = {row.section for row in remarks if row.is_copy and not _is_short(row)}
     for row in short:
@@ -219,15 +218,16 @@ def _settle_times(sheet: Sheet) -> None:
 def _settle_facts(sheet: Sheet) -> None:
     """Give the only date, time and venue their neutral labels; other addresses are contacts."""
     facts = [row for row in sheet.rows if row.role == "facts" and row.kind]
-    is_event = sheet.form in EVENT_FORMS
+    is_dated = any(row.kind == "date" for row in facts)
+    is_event = sheet.form in EVENT_FORMS or (sheet.form == "social" and is_dated)
     bare = Counter(row.kind.replace("address", "place") for row in facts if not row.item.label)
     for row in facts:
         kind, item = row.kind.replace("address", "place"), row.item
-        is_dated = kind == "date" and sheet.form in ("certificate", "invoice")
+        is_issued = kind == "date" and sheet.form in ("certificate", "invoice")
         if kind == "place" and (sheet.form in ("card", "resume") or not (is_event or item.label)):
             value = ", ".join(filter(None, (item.value, item.text)))
             row.role, row.item = "contacts", Item(label=item.label, value=value)
-        elif not item.label and bare[kind] == 1 and (is_event or is_dated):
+        elif not item.label and bare[kind] == 1 and (is_event or is_issued):
             is_day = kind == "date" and not any(c.isdigit() or c == "{" for c in item.value)
             row.item = replace(item, label=sheet.lexicon.label("when" if is_day else kind))
 
@@ -243,7 +243,7 @@ def _settle_places(sheet: Sheet) -> None:
             row.role = "facts"  # whom to call is the point of the page
         elif row.role == "contacts" and sheet.form == "resume":
             row.place = "aside"
-        elif row.role in ("contacts", "note") and not row.heading:
+        elif row.role in ("contacts", "note") and not row.heading and row.place == "body":
             row.place = "body" if sheet.form in ("card", "letter") else "footer"
 
 

@@ -51,6 +51,7 @@ class Sheet:
     heading: str = ""
     section: int = 0
     is_copy: bool = False
+    has_currency: bool = False  # its prices have signs, so a bare whole number is none
     is_subject_generic: bool = False  # typed without capitals: "the school play"
     awaits_subject: bool = False  # the next clause may name it
 

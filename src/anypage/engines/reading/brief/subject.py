@@ -13,7 +13,7 @@ _OPENER = (
 _STOP = (
     "^{MONEY}|^{deal}|^{lineup}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
     "|(?<! on )(?<! about )(?:{sentence_link}|showing|{pronoun}|{lineup}|{led_by}"
-    "|{announcing}|{aiming}|saying|{for} ages) "
+    "|{announcing}|{aiming}|saying|reminding|telling|{for} ages) "
     "|{ask} (?:{article}|{indefinite}|it))"
 )
 #: Subjects with a comma inside: "our deli, Rye & Shine", "a night of wine, cheese and song".

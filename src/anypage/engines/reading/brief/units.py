@@ -8,7 +8,8 @@ UnitKind = Literal["date", "time", "place", "address", "contact"]
 
 _PLACE = (
     r"(?!(?<= )(?-i:[A-Z][a-z]))"  # the "Au" of "Au Bon Pain" is no preposition
-    r"(?:{at}|{in}|on(?= the (?-i:[a-z]))) ?(?<!\w)(?:"
+    r"(?:{at}|{in}|on(?= the (?-i:[a-z])| the (?:{capitalised} ){1,2}{venue}"
+    r"|(?: {capitalised}){1,2} {street})) ?(?<!\w)(?:"
     r"(?!{month})(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
     r"|(<near>{near} (?:{venue_phrase}|(?:{article} )?{name}))"
@@ -62,7 +63,9 @@ def _unit(hit: Hit) -> Unit:
     (start, end), value = hit.found.span(), hit[group]
     if group in ("named", "plain", "near", "loose"):
         is_proper = group == "named" and value.word_count > 1 and hit[0].match("{at}")
-        is_sure = bool(is_proper or value.search("{venue}") or (start == 0 and group == "named"))
+        is_sure = bool(
+            is_proper or value.search("{venue}|. {street}$") or (start == 0 and group == "named")
+        )
         return Unit("place", start, hit.found.start(group), end, is_sure)
     is_range = value.lexicon.pattern("{until}").search(value.raw)
     is_opening = group in ("date", "time") and hit["link"].fullmatch("{since}") and not is_range

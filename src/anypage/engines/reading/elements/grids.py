@@ -60,6 +60,8 @@ def _table(traits: list[Traits], start: int, width: int) -> list[Record]:
     header = traits[start : start + width]
     if len(header) < width or not all(own & _WORDY or "period" in own for own in header):
         return []
+    if 0 < sum("lower" in own for own in header) < width - 1 + ("lower" in header[0]):
+        return []  # headers are written alike
     if start + width < len(traits) and "column" in traits[start + width] and "column" in header[-1]:
         return []  # the header goes on
     is_named = 2 * sum("column" in own for own in header) > width

@@ -1,5 +1,6 @@
 """Loose texts become an outline: each gets its traits, runs of them become blocks of records."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import cast
 
@@ -14,7 +15,7 @@ from anypage.engines.reading.category import guess_category
 from anypage.engines.reading.elements.grids import find_grids
 from anypage.engines.reading.elements.segmentation import Segment, Traits, segment
 from anypage.engines.reading.elements.shuffled import group_shuffled
-from anypage.engines.reading.elements.traits import traits_of
+from anypage.engines.reading.elements.traits import in_context, traits_of
 from anypage.engines.reading.language import language_of
 from anypage.engines.reading.lexicon import lexicon_for
 from anypage.engines.reading.look import complete_look
@@ -25,6 +26,13 @@ from anypage.resources.catalog.categories import Category, find_category
 _GUESSED = "The texts came in no order, so their groupings are guesses: check each pair."
 _LARGEST_STUB = 6  # items
 _FOOTER_ROLES = ("contacts", "note")
+#: A page is of these forms only if it has a block of one of these roles.
+_NEEDED_ROLES = {
+    "form": "fields checklist table",
+    "invoice": "table priced",
+    "price-list": "priced table cards",
+    "resume": "entries",
+}
 
 
 def read_elements(request: ComposeRequest) -> Reading:
@@ -37,31 +45,44 @@ def read_elements(request: ComposeRequest) -> Reading:
     whole = "\n".join(texts)
     lexicon = lexicon_for(language_of(whole))
     by_text = {text: traits_of(text.strip(), lexicon) for text in set(texts)}
-    traits = [by_text[text] for text in texts]
+    captions = [text for text in texts if "caption" in by_text[text]][
+        : len(_photos(request.pictures))
+    ]
+    for caption in captions:
+        texts.remove(caption)
     category = _category(request, whole)
+    traits = in_context(
+        texts, [by_text[text] for text in texts], is_priced=category.form in ("menu", "price-list")
+    )
     segments = _in_order(traits, category) if request.ordered else group_shuffled(texts, traits)
-    outline = _with_pictures(_outline(segments, texts, traits, category), request.pictures)
+    if request.ordered:
+        roles = {found.role for found in segments}
+        unfit = [form for form, needed in _NEEDED_ROLES.items() if not roles & set(needed.split())]
+        category = _category(request, whole, unfit)
+    outline = _with_pictures(
+        _outline(segments, texts, traits, category), request.pictures, captions
+    )
     outline = replace(outline, lang=lexicon.lang)
     look = complete_look(request.look, category, "", outline)
     return Reading(outline, look, () if request.ordered else (_GUESSED,))
 
 
-def _category(request: ComposeRequest, text: str) -> Category:
+def _category(request: ComposeRequest, text: str, unfit: Sequence[str] = ()) -> Category:
     if request.look.category:
         return find_category(request.look.category)
-    return guess_category(text, request.look.canvas)
+    return guess_category(text, request.look.canvas, unfit)
 
 
 def _outline(
     segments: list[Segment], texts: list[str], traits: list[Traits], category: Category
 ) -> Outline:
-    head: dict[str, str] = {}
-    for name, index in (field for s in segments if s.role == "head" for field in s.records[0]):
-        head[name] = f"{head[name]}\n{texts[index]}" if name in head else texts[index]
+    head = _fields([field for s in segments if s.role == "head" for field in s.records[0]], texts)
     body = [s for s in segments if s.role != "head"]
     blocks = [_block(s, texts) for s in body]
     if category.form not in ("certificate", "cover", "letter"):  # names and jobs: a team
         blocks = [replace(b, role="cards") if b.role == "signatures" else b for b in blocks]
+    if category.form == "recipe":
+        blocks = [_as_recipe(block) for block in blocks]
     stub = next((n for n, found in enumerate(body) if _is_stub(found, traits)), len(body))
     if (
         category.form == "ticket"
@@ -72,6 +93,27 @@ def _outline(
     elif category.form in ("newsletter", "invoice"):
         blocks = _with_masthead(blocks)
     return replace(Outline(blocks=_tidy(blocks, category)), **head)
+
+
+def _fields(record: list[tuple[str, int]], texts: list[str]) -> dict[str, str]:
+    """A record's texts by field. Several texts of one field are its lines."""
+    fields: dict[str, str] = {}
+    for name, index in record:
+        fields[name] = f"{fields[name]}\n{texts[index]}" if name in fields else texts[index]
+    return fields
+
+
+def _as_recipe(block: Block) -> Block:
+    """Amounts beside lower-case names are ingredients, and a run of sentences is the method."""
+    if (
+        block.role == "figures"
+        and block.heading
+        and all(i.label[:1].islower() for i in block.items)
+    ):
+        items = tuple(Item(label=i.value, text=i.label, note=i.text) for i in block.items)
+        return replace(block, role="list", items=items)
+    is_method = block.role == "paragraph" and block.heading and len(block.items) > 1
+    return replace(block, role="steps") if is_method else block
 
 
 def _in_order(traits: list[Traits], category: Category) -> list[Segment]:
@@ -141,7 +183,7 @@ def _block(found: Segment, texts: list[str]) -> Block:
             rows.append(tuple(cells))
         else:
             points = tuple(texts[index] for name, index in record if name == "points")
-            fields = {name: texts[index] for name, index in record if name != "points"}
+            fields = _fields([field for field in record if field[0] != "points"], texts)
             items.append(replace(Item(points=points), **fields))
     if rows and len(header) < len(rows[0]):
         header.insert(0, "")
@@ -185,11 +227,16 @@ def _is_closing(block: Block) -> bool:
     )
 
 
-def _with_pictures(outline: Outline, pictures: dict[str, Asset]) -> Outline:
-    """Give each card or dish its photo when they match in number, bar one for the page."""
-    photos = [
+def _photos(pictures: dict[str, Asset]) -> list[str]:
+    return [
         n for n, asset in pictures.items() if "logo" not in n.lower() and "svg" not in asset.mime
     ]
+
+
+def _with_pictures(outline: Outline, pictures: dict[str, Asset], captions: list[str]) -> Outline:
+    """Give each card or dish its photo when they match in number, bar one for the page."""
+    captioned = dict(zip(_photos(pictures), captions, strict=False))
+    photos = _photos(pictures)[len(captions) :]
     blocks = list(outline.blocks)
     owners = [n for n, block in enumerate(blocks) if block.role in ("cards", "priced", "steps")]
     count = sum(len(blocks[n].items) for n in owners)
@@ -198,5 +245,7 @@ def _with_pictures(outline: Outline, pictures: dict[str, Asset]) -> Outline:
     for n in owners if placed else ():
         items = tuple(replace(item, image=next(names)) for item in blocks[n].items)
         blocks[n] = replace(blocks[n], items=items)
-    figures = tuple(Figure(name) for name in pictures if name not in placed)
+    figures = tuple(
+        Figure(name, caption=captioned.get(name, "")) for name in pictures if name not in placed
+    )
     return replace(outline, blocks=tuple(blocks), figures=figures)

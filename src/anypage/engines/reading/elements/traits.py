@@ -1,7 +1,10 @@
 """What a loose text looks like: a price, a time, a name, a sentence."""
 
+from collections import Counter
+
 from anypage.engines.reading.brief.amounts import PRICE
 from anypage.engines.reading.category import mentions
+from anypage.engines.reading.elements.segmentation import Traits
 from anypage.engines.reading.entities import mark
 from anypage.engines.reading.lexicon import Lexicon
 from anypage.engines.reading.text import Text
@@ -12,12 +15,15 @@ _LONG = 170  # characters, past which a text is a paragraph whatever it holds
 _SHAPES = {
     "joiner": "{and}|\\+|{or}",
     "symbol": r"[^\w\ue000-\ue00c]{1,5}",
-    "money": PRICE,
+    "money": rf"{PRICE}|{{free}}",
+    "diet": r"\(?(?:{diet}[,‚/ ·]*){1,3}\)?",
+    "rate": r"(?:per|a|/) ?(?:\w+ ?/ ?)?(?:{ordinal_unit}|month|mo|year|night|person|hour|user)",
     "percent": "[+~<>]?{PERCENT}",
     "period": "{PERIOD}|1[0-8][0-9]{2}|(?:{since} )?{year}|{since} {DATE}|{DATE}{until}{DATE}",
     "index": r"\d\d?[.)]?|(?-i:[IVX]{1,4})\.",
-    "number": r"{quantity}(?: ?/ ?\d{1,3})?",
-    "time": r"(?:{at} )?{TIME}|\d\d?․\d\d{until}\d\d?․\d\d|{at} {count}",
+    "number": r"{quantity}(?: ?/ ?\d{1,3}| (?:in|of|out of) \d{1,3}| ?°[cf]?| ?★)?",
+    "time": r"(?:{at} )?{TIME}|\d\d?․\d\d{until}\d\d?․\d\d|{at} {count}|noon|midnight",
+    "hours": "closed|by appointment",
     "weekday": "{weekday}\\.?",
     "date": r"{month}|{DATE} \d\d?|(?:{DATE}[ ,·|-]*(?:{at} |from )?){1,2}(?:{TIME})?",
     "contact": "{contact}(?:[ ·|/,•]+{contact})*",
@@ -34,7 +40,7 @@ _SHAPES = {
     "strip": r".{2,80} [·|/•] .{2,120}",
     "notice": r"(?:\S+ ){0,2}{known_label}(?: {minor})? {DATE}",
     "keyed": r"{word}(?: {word})?: \S.{0,40}(?<!\.)|attn․ .{1,40}",
-    "figure": r"{quantity} ?[^\W\d]{1,10}",
+    "figure": r"(?:\d{1,3}-)?{quantity} ?[^\W\d]{1,10}",
     "measure": r"[\d½¼¾][\d/․‚½-]{0,5} ?[^\W\d].{1,50}(?<![.!?])",
 }
 #: Marks that a text may have besides its shape.
@@ -58,10 +64,14 @@ _MARKS = {
     "person": r"(?:-+ ?)?{capitalised}(?: (?:{name_joiner} )?{capitalised}){1,3}(?:, .{2,50})?",
     "stat": r"(?:{fact_label}|issue):? \d.{0,12}",
     "blank": r".{1,40}_{3,}",
+    "cue": r"(?:{heading_start}(?: \S+){1,4}|(?:\S+ ){2,4}{heading_end}:?)(?<![.?!,])",
+    "appeal": r"(?:\S+ ){0,4}\S+\?|{appeal}(?: \S+){0,3}",
+    "caption": r"(?=.{0,160}$)(?:.+[.(] ?)?{photo_credit}.+",
+    "wordy": r"\S+(?: (?-i:[a-z\d$€£\ue009\ue00a])\S*){2}(?: \S+){1,9}",
 }
 
 
-def traits_of(text: str, lexicon: Lexicon) -> frozenset[str]:
+def traits_of(text: str, lexicon: Lexicon) -> Traits:
     """One shape, and any marks."""
     if len(text) > _LONG:
         return frozenset(["quote" if text[0] in '“"„«' and text[-1] in '”"“»' else "paragraph"])
@@ -83,6 +93,20 @@ def traits_of(text: str, lexicon: Lexicon) -> frozenset[str]:
         elif mention.start == 0 and mention.end == len(words):
             marks.add("kind")
     return frozenset({shape or _plain_shape(words), *marks})
+
+
+def in_context(texts: list[str], traits: list[Traits], *, is_priced: bool) -> list[Traits]:
+    """With what only the whole page shows: words that recur, and prices that have no sign."""
+    counts = Counter(texts)
+    has_bare_prices = is_priced and sum("money" in own for own in traits) < 2
+    found = []
+    for text, own in zip(texts, traits, strict=True):
+        if counts[text] > 1 and own & {"titled", "short", "caps", "label"}:
+            own |= {"recurring"}
+        if has_bare_prices and own & {"index", "number"} and not text.endswith((".", ")")):
+            own = frozenset(["money"])
+        found.append(own)
+    return found
 
 
 def _plain_shape(words: Text) -> str:

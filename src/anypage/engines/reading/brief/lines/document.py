@@ -1,39 +1,36 @@
-"""Finds the shape of a whole brief: its title, its headings, its closing words."""
+"""Finds the shape of a whole brief: whether it is finished copy, its title and its last words."""
 
 from anypage.engines.reading.brief.asides import is_aside_sentence
 from anypage.engines.reading.brief.lines import rows
+from anypage.engines.reading.brief.lines.headings import SAMPLE_CHARS, heads, sample, stanza
 from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
 from anypage.engines.reading.category import mentions
-from anypage.engines.reading.text import Text
 
-_LONGEST_HEADING = 6  # words
-_LONGEST_TITLE = 12
-_SAMPLE_CHARS = 200  # of a line, enough to tell its kind
+_LONGEST_TITLE = 12  # words
+_LONGEST_REQUEST = 9  # lines; in a longer text "add" and "include" are the page's own words
 
 
 def is_finished_copy(lines: list[Line], sheet: Sheet) -> bool:
     """Whether the lines are the page's own text, and not a description of it."""
     if any(line.kind in ("heading", "table") for line in lines):
         return True
-    texts = [_text(line, sheet) for line in lines[:60] if line.text]
+    texts = [sample(line, sheet) for line in lines[:60] if line.text]
     if sum(bool(text.fullmatch("{section}:?")) for text in texts) >= 2:
         return True
-    if len(texts) < 3 or any(text.search("(?:^|[.,] ){include} ") for text in texts[:-1]):
+    gives_orders = any(text.search("(?:^|[.,] ){include} ") for text in texts[:-1])
+    if len(texts) < 3 or (gives_orders and len(texts) <= _LONGEST_REQUEST):
         return False
     if sheet.form == "letter" and any(text.match("{salutation}") for text in texts):
         return True
     typed = sum(text.raw[0].islower() and not text.match("{contact}") for text in texts)
-    return typed <= len(texts) * 0.4 and (len(texts) >= 5 or texts[0].word_count <= 6)
-
-
-def _text(line: Line, sheet: Sheet) -> Text:
-    return sheet.mark(line.text[:_SAMPLE_CHARS])
+    most_typed = 0.5 if len(texts) > _LONGEST_REQUEST else 0.4  # a menu's descriptions
+    return typed <= len(texts) * most_typed and (len(texts) >= 5 or texts[0].word_count <= 6)
 
 
 def without_closing_aside(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Pasted copy may end with a word to the designer."""
-    if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > _SAMPLE_CHARS:
+    if not lines or lines[-1].kind != "plain" or len(lines[-1].text) > SAMPLE_CHARS:
         return lines
     words = sheet.mark(lines[-1].text.strip("()"))
     is_explicit = words.search("{direction}|{design_noun}|{thanks}|{size}")
@@ -56,7 +53,7 @@ def without_title(lines: list[Line], sheet: Sheet) -> list[Line]:
     index = next(index for index, line in enumerate(worded) if line is top)
     if index == 1 and _is_headline(worded[0], sheet):
         sheet.set_head("kicker", _take_text(worded[0]))
-    below = worded[index + 1 : index + 3]
+    below = worded[index + 1 : index + 9]
     if below and sheet.form != "letter" and _is_subtitle(below, sheet):
         sheet.set_head("subtitle", _take_text(below[0]))
     return [line for line in lines if line.text or line.cells or line.images]
@@ -74,7 +71,7 @@ def _take_top_heading(lines: list[Line], sheet: Sheet) -> Line | None:
         if line.kind == "heading" and line.level == min(levels):
             is_single = line.level == 1 or levels.count(line.level) == 1
             is_sole_top = line.level == 1 and levels.count(1) == 1
-            if not is_single or (_text(line, sheet).fullmatch("{section}") and not is_sole_top):
+            if not is_single or (sample(line, sheet).fullmatch("{section}") and not is_sole_top):
                 return None
             sheet.set_head("title", _take_text(line))
             return line
@@ -85,14 +82,25 @@ def _take_first_line(lines: list[Line], sheet: Sheet) -> Line | None:
     if not lines or sheet.is_titled or not _is_headline(lines[0], sheet):
         return None
     top = lines[0]
-    if _is_kind(top) and len(lines) > 1 and _is_headline(lines[1], sheet):
+    is_named = len(lines) > 1 and _is_headline(lines[1], sheet)
+    if sheet.form in PRICED_FORMS and "topic" in sheet.head and _heads_prices(lines, sheet):
+        return None
+    if _is_kind(top) and is_named and not _heads_prices(lines[1:], sheet):
         sheet.set_head("topic", _take_text(top))
         top = lines[1]
-    if kind := _text(top, sheet).match("({occasion}): (?=\\S)"):  # "Workshop: Sourdough"
+    if kind := sample(top, sheet).match("({occasion}): (?=\\S)"):  # "Workshop: Sourdough"
         sheet.set_head("kicker", kind[1].raw)
         top.text = top.text[kind.found.end() :]
-    sheet.set_head("brand" if sheet.form == "letter" else "subject", _take_text(top))
+    is_sender = sheet.form == "letter" and sheet.category.name != "press release"
+    sheet.set_head("brand" if is_sender else "subject", _take_text(top))
     return top
+
+
+def _heads_prices(lines: list[Line], sheet: Sheet) -> bool:
+    """Whether the first line is a section's name: others like it stand above prices too."""
+    openers = [line for line in lines[1:] if line.follows_gap and line.text.isupper()]
+    is_alike = lines[0].text.isupper() and bool(openers) and bool(stanza(lines[1:2]))
+    return is_alike and rows.priced_row(sample(lines[1], sheet), allow_bare=True) is not None
 
 
 def _is_kind(line: Line) -> bool:
@@ -100,7 +108,7 @@ def _is_kind(line: Line) -> bool:
 
 
 def _is_headline(line: Line, sheet: Sheet) -> bool:
-    text = _text(line, sheet)
+    text = sample(line, sheet)
     if (
         text.search(r"\w,\w.*\w,\w")
         or "\t" in line.text
@@ -120,122 +128,48 @@ def _is_headline(line: Line, sheet: Sheet) -> bool:
     return not is_other and not text.search(r"{sentence_end}\w")
 
 
-def _is_subtitle(below: list[Line], sheet: Sheet) -> bool:
-    line, text = below[0], _text(below[0], sheet)
+def _is_subtitle(lines: list[Line], sheet: Sheet) -> bool:
+    """Whether the first of the lines below the title belongs to it."""
+    line, text, below = lines[0], sample(lines[0], sheet), lines[1:2]
     if line.kind == "heading":
-        return len(below) > 1 and below[1].kind == "heading" and below[1].level <= line.level
-    if (
-        line.kind != "plain"
-        or text.word_count > 16
-        or text.search(r"{contact}|^{entity}|:|^{section}$|\.{3}|__|\t|\|")
-    ):
+        return bool(below) and below[0].kind == "heading" and below[0].level <= line.level
+    if line.kind != "plain" or text.word_count > 16 or "\t" in line.text:
+        return False
+    if sheet.form == "newsletter" and not line.follows_gap and not text.search("{contact}"):
+        return True  # the issue and its date
+    if text.search(r"{contact}|^{entity}|:|^{section}$|\.{3}|__|\|| (?!{year}){number}$"):
         return False
     if text.search("{entity}") and any(map(str.isdigit, line.text)):
         return False
-    if len(below) > 1 and _text(below[1], sheet).fullmatch("{MONEY}|{number}"):
-        return False  # a dish above its price
-    is_wrapped = (
-        len(below) > 1
-        and not below[1].follows_gap
-        and below[1].text[:1].islower()
-        and sheet.form not in PRICED_FORMS
-        and not _text(below[1], sheet).match("{contact}")
-    )
-    return not is_wrapped and not _heads(line, below[1:], sheet) and not text.search(r" {number}$")
-
-
-def _promote_headings(lines: list[Line], sheet: Sheet) -> None:
-    """Plain text has headings too: capitals, a colon, a familiar word, or rows beneath."""
-    for index, line in enumerate(lines):
-        if line.kind == "number" and _text(line, sheet).match("{month}"):
-            line.kind, line.text, line.marker = "plain", f"{line.marker} {line.text}", ""
-        if line.kind == "plain" and _heads(line, lines[index + 1 : index + 3], sheet):
-            is_job = sheet.form == "resume" and not _text(line, sheet).search("^{section}:?$|:$")
-            if not is_job or (
-                line.text.isupper() and line.follows_gap and len(line.text.split()) < 3
-            ):
-                line.kind, line.level, line.text = "heading", 0, line.text.rstrip(": ")
-
-
-def _heads(line: Line, below: list[Line], sheet: Sheet) -> bool:
-    text = _text(line, sheet)
-    if not below or not 0 < text.word_count <= _LONGEST_HEADING or text.search(r"[.!?,]$|: ?\S|__"):
-        return False
-    following = _text(below[0], sheet)
-    if text.fullmatch("(?:{ordinal_unit} \\d\\d?\\W*)?{DATE}:?|{ordinal_unit} \\d\\d?:?"):
-        return bool(
-            following.match("{TIME} ?.")
-            and len(below) > 1
-            and sheet.form in ("schedule", "planner")
-        )
-    if text.search(r"{entity}|\d$") or below[0].kind == "heading":
-        return False
-    if any(_text(other, sheet).fullmatch("{MONEY}") for other in below[:1]):
-        return False
-    if text.fullmatch("{section}|.+:") or line.bold == line.text:
-        return (
-            not sheet.awaits_subject
-            or bool(text.fullmatch("{section}:?"))
-            or below[0].kind != "plain"
-        )
-    if sheet.awaits_subject:
-        return False
-    has_rows = (below[0].is_listed or below[0].kind == "table") or (
-        sheet.form in PRICED_FORMS and rows.priced_row(following, allow_bare=True) is not None
-    )
-    is_shouted = line.text.isupper() and not below[0].text.isupper()
-    is_set_off = line.follows_gap and not below[0].follows_gap and text.word_count <= 4
-    is_over_prose = is_set_off and following.word_count > 12
-    return (is_shouted and (has_rows or is_set_off)) or (has_rows and is_set_off) or is_over_prose
-
-
-def sections_of(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]:
-    """Lines by heading. A minor heading stays in its section when only prose follows it."""
-    _promote_headings(lines, sheet)
-    sections: list[tuple[str, list[Line]]] = [("", [])]
-    major = min((line.level for line in lines if line.kind == "heading" and line.level), default=0)
-    for index, line in enumerate(lines):
-        heading, body = sections[-1]
-        if line.kind == "heading" and not _is_minor(
-            line, major, lines[index + 1 : index + 2], sheet
-        ):
-            is_parent = heading and not body and line.level > major
-            name = f"{sections.pop()[0]} · {line.text}" if is_parent else line.text
-            sections.append((name, [Line("", images=line.images)] if line.images else []))
-        elif heading and body and _leaves_section(line, body[-1], sheet):
-            sections.append(("", [line]))
-        else:
-            body.append(line)
-    return sections
-
-
-def _is_minor(line: Line, major: int, below: list[Line], sheet: Sheet) -> bool:
-    if line.level <= major:
-        return bool(rows.priced_row(_text(line, sheet))) and sheet.form in PRICED_FORMS
-    if sheet.form == "resume" or not below:
+    if not below:
         return True
-    following = _text(below[0], sheet)
-    return (
-        below[0].kind == "plain"
-        and not rows.priced_row(following)
-        and not rows.schedule_row(following)
+    following = sample(below[0], sheet)
+    if following.fullmatch(rows.LONE_PRICE) or (sheet.form == "invoice" and stanza(below)):
+        return False  # a dish above its price, or a name above its address
+    is_wrapped = stanza(below) and below[0].text[:1].islower() and not following.match("{contact}")
+    is_opener = line.follows_gap and len(stanza(lines[1:3])) == 2 and text.word_count <= 3
+    is_opener = is_opener and (sheet.form == "menu" or ": " in following.mask)
+    return not (is_wrapped and sheet.form not in PRICED_FORMS) and not (
+        is_opener or heads(lines, 0, sheet)
     )
 
 
-def _leaves_section(line: Line, above: Line, sheet: Sheet) -> bool:
-    """Whether a line after a list is back at the top level: an address under the last dish."""
-    if line.kind != "plain" or sheet.form == "resume":
-        return False
-    is_after_list = (above.is_listed or above.kind == "table") and line.level == 0
-    is_footer = _text(line, sheet).search("{contact}|{ADDRESS}") and not _text(above, sheet).search(
-        "{contact}"
-    )
-    return is_after_list or bool(is_footer and (line.follows_gap or sheet.form in PRICED_FORMS))
+def join_step_numbers(lines: list[Line], sheet: Sheet) -> list[Line]:
+    """ "Step 1" on a line of its own numbers the next line, and "14. Juni" numbers nothing."""
+    kept: list[Line] = []
+    for line in lines:
+        if line.kind == "number" and sample(line, sheet).match("{month}"):
+            line.kind, line.text, line.marker = "plain", f"{line.marker} {line.text}", ""
+        if kept and line.kind == "plain" and sample(kept[-1], sheet).fullmatch(r"step \d\d?:?"):
+            sheet.cues.append(words := kept.pop().text)
+            line.kind, line.marker = "number", words.split()[-1].rstrip(":")
+        kept.append(line)
+    return kept
 
 
 def split_closing(lines: list[Line], sheet: Sheet) -> tuple[list[Line], list[Line]]:
-    """A letter's "Sincerely," with the name and position below it."""
-    for index in range(max(0, len(lines) - 5), len(lines) - 1) if sheet.form == "letter" else ():
-        if _text(lines[index], sheet).fullmatch("{closing}[,.]?"):
+    """A letter's "Sincerely," with the name, position and postscript below it."""
+    for index in range(max(0, len(lines) - 8), len(lines) - 1) if sheet.form == "letter" else ():
+        if sample(lines[index], sheet).fullmatch("{closing}[,.]?"):
             return lines[:index], lines[index:]
     return lines, []

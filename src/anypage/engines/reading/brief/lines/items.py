@@ -19,16 +19,31 @@ _NOT_AN_ITEM = "{section}|{reference_label}|{known_label}|{party_label}"
 
 
 def read_subsection(section: Section, at: int) -> int:
-    """A minor heading with the prose under it."""
-    if section.lines[at].kind != "heading":
+    """A minor heading with the prose under it, or a plan with its price and what it includes."""
+    lines, sheet, last = section.lines, section.sheet, section.last_row
+    if lines[at].kind != "heading":
         return 0
-    span = section.span(at + 1, lambda index: section.lines[index].kind == "plain")
-    heading, text = section.texts[at], section.joined(span)
-    if item := rows.priced_row(heading[:LONGEST_ROW]):
-        section.sheet.add("priced", replace(item, text=f"{item.text} {text}".strip()))
+    heading, below = section.texts[at], section.texts[at + 1 : at + 2]
+    price = next((text.raw for text in below if text.fullmatch(rows.LONE_PRICE)), "")
+    first = at + 1 + bool(price)
+    if (price or (last and last.item.points)) and sheet.form != "menu":
+        span = section.span(first, lambda n: _is_included(section, n, first))
+        points = tuple(section.texts[index].raw for index in span)
+        sheet.add("cards", Item(title=heading.raw, value=price, points=points))
+        return span.stop - at
+    span = section.span(first, lambda index: lines[index].kind == "plain")
+    text = section.joined(span)
+    item = Item(title=heading.raw, value=price) if price else rows.priced_row(heading[:LONGEST_ROW])
+    if item:
+        sheet.add("priced", replace(item, text=f"{item.text} {text}".strip()))
     elif heading or text:
-        section.sheet.add("cards", Item(title=heading.raw, text=text))
-    return 1 + len(span)
+        sheet.add("cards", Item(title=heading.raw, text=text))
+    return span.stop - at
+
+
+def _is_included(section: Section, at: int, first: int) -> bool:
+    line = section.lines[at]
+    return line.is_listed or (line.kind == "plain" and (at == first or not line.follows_gap))
 
 
 def read_row(section: Section, at: int) -> int:
@@ -41,14 +56,24 @@ def read_row(section: Section, at: int) -> int:
         sheet.add("fields", Item(label=label))
     if labels or not text or ("," not in text.mask and read_billed(text, sheet)):
         return 1
-    return _read_stacked(section, at) or _read_priced(section, at) or _read_detail(section, at)
+    readers = (_read_stacked, _read_amount, _read_priced, _read_detail)
+    return next(filter(None, (read(section, at) for read in readers)), 0)
+
+
+def _read_amount(section: Section, at: int) -> int:
+    """On an invoice the last of several sums is the amount, and the others explain it."""
+    hit = section.texts[at].fullmatch("(.*{MONEY}.*?)[ =]+({MONEY})")
+    if not (hit and section.sheet.form == "invoice" and section.sheet.is_copy):
+        return 0
+    section.sheet.add("priced", Item(title=hit[1].raw, value=hit[2].raw))
+    return 1
 
 
 def _read_stacked(section: Section, at: int) -> int:
     """A name, perhaps a description, and the price, each on a line of its own."""
     words: list[str] = []
     for text in section.texts[at : at + 3] if section.sheet.form in PRICED_FORMS else ():
-        if words and text.fullmatch("{MONEY}|{number}"):
+        if words and text.fullmatch(rows.LONE_PRICE):
             item = Item(title=words[0], text=" ".join(words[1:]), value=text.raw)
             section.sheet.add("priced", item)
             return len(words) + 1
@@ -62,9 +87,11 @@ def _read_priced(section: Section, at: int) -> int:
     line, sheet = section.lines[at], section.sheet
     if not _could_be_priced(section, at):
         return 0
-    item = rows.priced_row(section.texts[at], line.bold, allow_bare=sheet.form in PRICED_FORMS)
+    text = section.texts[at]
+    has_signs = sheet.is_copy and sheet.has_currency and not text.search(r"\d[․‚]\d\d|{free}")
+    item = rows.priced_row(text, line.bold, allow_bare=sheet.form in PRICED_FORMS and not has_signs)
     if item:
-        sheet.add("priced", replace(item, label=line.marker))
+        sheet.add("priced", replace(item, title=f"{line.marker} {item.title}".strip()))
     return int(item is not None)
 
 
@@ -87,6 +114,8 @@ def _could_be_priced(section: Section, at: int) -> bool:
         return False
     if sheet.form in PRICED_FORMS:
         return True
+    if text.mask.endswith(".") and text.word_count > 4:
+        return False
     is_in_list = sheet.heading or (line.is_listed and not labelled)
     return (
         bool(is_in_list)
@@ -115,26 +144,32 @@ def _read_detail(section: Section, at: int) -> int:
     elif is_nested and last.item.text and not last.item.title and not line.is_listed:
         last.item = replace(last.item, title=last.item.text, text=text.raw)
     elif is_nested or _describes(section, at, last.item):
-        last.item = replace(last.item, text=" ".join(filter(None, (last.item.text, text.raw))))
+        glue = " " if is_nested and not above.is_listed else "\n"
+        last.item = replace(last.item, text=glue.join(filter(None, (last.item.text, text.raw))))
     else:
         return 0
     return 1
 
 
 def _describes(section: Section, at: int, above: Item) -> bool:
-    if above.text or not (above.value or above.label):
+    """Whether a line tells of the priced or timed line just above it."""
+    text, sheet, before = section.texts[at], section.sheet, section.texts[at - 1]
+    own = above.value or above.label
+    is_below_row = own and own in before.raw and own != before.raw
+    if not is_below_row or sheet.form not in (*PRICED_FORMS, "schedule"):
         return False
-    text, sheet = section.texts[at], section.sheet
-    is_own = section.lines[at].is_listed or text.search(r"{entity}|^{known_label}|\w: ")
-    if (
-        is_own
-        or sheet.form not in (*PRICED_FORMS, "schedule")
-        or (not sheet.is_copy and could_be_aside(text))
-    ):
+    is_sentence = sheet.is_copy and sheet.form != "invoice" and text.search("{sentence_end}\\w")
+    is_own = text.search(r"{contact}|{when}|^{known_label}|^{word}: |^[*†]") or (
+        text.search("{entity}") and not is_sentence
+    )
+    if section.lines[at].is_listed or is_own or (not sheet.is_copy and could_be_aside(text)):
         return False
     # After the last item it may be a footnote, unless the others have descriptions too.
     is_between = any(text.search(r"{MONEY}|{TIME}|\d$") for text in section.texts[at + 1 : at + 2])
-    return is_between or any(row.item.title and row.item.text for row in sheet.rows[-4:-1])
+    others = (row.item for row in sheet.rows[-4:-1])
+    is_usual = any(item.title and item.text for item in others) and not text.search("{only_note}")
+    is_stanza = sheet.is_copy and section.lines[at - 1].follows_gap and not section.ends_brief
+    return is_between or is_usual or is_stanza or bool(text.match("(?-i:(?=[a-z])){with} "))
 
 
 def read_listed(section: Section, at: int) -> int:
@@ -148,10 +183,12 @@ def read_listed(section: Section, at: int) -> int:
     if line.kind == "bullet" and len(text) < LONGEST_ROW and _is_fact(text, section):
         return 0
     title, words = rows.title_and_text(text, line.bold)
-    is_titled = words and (line.bold or len(words) > len(title))
+    is_titled = words and (line.bold or len(words) > 2 * len(title))
     item = Item(title=title, text=words) if is_titled else Item(text=text.raw)
     if line.kind == "number" or section.heading.fullmatch("{steps_heading}"):
         sheet.add("steps", replace(item, label=line.marker.rstrip(".)")))
+    elif section.heading.fullmatch("{tags_heading}") and words and ":" in text.mask:
+        sheet.add("facts", Item(label=title, value=words))
     elif section.heading.fullmatch("{tags_heading}") and text.word_count <= 4:
         sheet.add("tags", Item(text=text.raw))
     else:

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 LineKind = Literal["plain", "heading", "bullet", "number", "task", "quote", "code", "table"]
 
 _FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
-_TYPED_BULLET = re.compile(r"(?:[•·▪◦‣●○■►➤→✓✔・]|[–—] |-(?=[^\W\d]))\s*")
+_TYPED_BULLET = re.compile(
+    r"(?:[•·▪◦‣●○■▢►➤➢❖→✓✔・\uf0a7\uf0b7\uf0d8\uf0fc]|[–—]\s|o\s(?=\s*[A-Z])|-(?=[^\W\d]))\s*"
+)
+_TYPED_NUMBER = re.compile(r"(\d{1,3}[a-z]?[.)])\s+(?=\S)")
+_LETTERED = re.compile(r"\(?(?:[a-h]|[ivx]{1,4})[.)]\s")
 _BOX = re.compile(r"(?:\[([ xX]?)\]|[☐□]|([☑☒]))\s+")
 _FRONT_MATTER = re.compile(r"\A---\r?\n((?:\w{1,30}: .*\n){1,20})---")
 _GLUE = "\ue100"  # stands for a space in a {{field}}, which a link's destination may not hold
@@ -119,6 +123,8 @@ class _Walk:
                 line.marker = opener.info and opener.info + opener.markup
             elif self.quotes:
                 line.kind = "quote"
+            elif self.lists and _LETTERED.match(line.text):
+                line.kind, line.level = "bullet", self.lists + 1
             elif self.lists and is_indented and held and line.text[:1].islower():
                 held.text += f" {line.text}"  # a wrapped list item
                 held.images += line.images
@@ -136,6 +142,9 @@ def _typed(line: Line) -> Line:
     """With the bullets and boxes that people type recognised as such."""
     if line.kind == "plain" and (bullet := _TYPED_BULLET.match(line.text)):
         line.kind, line.level, line.text = "bullet", 1, line.text[bullet.end() :]
+    if line.kind == "plain" and (number := _TYPED_NUMBER.match(line.text)):
+        line.kind, line.level, line.marker = "number", 1, number[1]
+        line.text = line.text[number.end() :]
     if line.kind in ("plain", "bullet") and (box := _BOX.match(line.text)):
         line.kind, line.text = "task", line.text[box.end() :]
         line.marker = "✓" if (box[1] or "").strip() or box[2] else ""

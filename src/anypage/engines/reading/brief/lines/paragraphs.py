@@ -22,13 +22,21 @@ def read_paragraph(section: Section, at: int) -> int:
         for sentence in sentences:
             read_sentence(sentence, sheet, is_last=is_last_line and sentence is sentences[-1])
         return 1
-    if _read_unmarked_item(text, section) or _read_sequel(section, at):
+    if _read_unmarked_item(section, at) or _read_sequel(section, at):
         return 1
-    if _read_pure_facts(text, sheet):
+    if not _is_one_of_many(section, at) and _read_pure_facts(text, sheet):
         return 1
     span = section.span(at, lambda index: index == at or _is_wrapped(section, index))
     sheet.remark(section.joined(span))
     return len(span)
+
+
+def _is_one_of_many(section: Section, at: int) -> bool:
+    """ "Quiet after 10pm" among other rules is a rule, and no time of day."""
+    last = section.last_row
+    is_next = section.heading and last and last.kind == "remark"
+    is_fact = section.texts[at].search(r"{contact}|^{entity}|\w: ")
+    return bool(is_next and not is_fact) and not section.lines[at].follows_gap
 
 
 def _is_wrapped(section: Section, at: int) -> bool:
@@ -39,24 +47,43 @@ def _is_wrapped(section: Section, at: int) -> bool:
     return is_open and not section.texts[at].match(LABELLED)
 
 
-def _read_unmarked_item(text: Text, section: Section) -> bool:
+def _read_unmarked_item(section: Section, at: int) -> bool:
     """Under "Ingredients" or "Skills", lines are items even without bullets."""
-    heading, sheet = section.heading, section.sheet
+    heading, sheet, text, last = section.heading, section.sheet, section.texts[at], section.last_row
+    if last and section.lines[at].follows_gap and text.search(r"\w: |^\*"):
+        return False
     if heading.fullmatch("{tags_heading}") and ":" not in text.mask:
         tags = text.split("{separator}")
-        if any(tag.word_count > 5 for tag in tags):
+        if last and text.search("proficiency$"):
+            last.item = Item(text=f"{last.item.text} · {text.raw}")
+            return True
+        if any(tag.word_count > 5 or tag.search("(?-i:^[a-z].* and )") for tag in tags):
             return False
         for tag in tags:
             sheet.add("tags", Item(text=tag.raw))
     elif heading.fullmatch("{steps_heading}"):
         sheet.add("steps", Item(text=text.raw))
-    elif sheet.form == "menu" and heading and text.fullmatch(r"[^\d.:!\ue001-\ue00c]{1,50}"):
-        sheet.add("priced", Item(title=text.raw))  # a dish of a set menu
-    elif heading.fullmatch("{list_heading}") and text.word_count <= 12:
+    elif sheet.form == "menu" and heading and _is_dish(section, at):
+        sheet.add("priced", Item(title=text.raw))
+    elif (heading.fullmatch("{list_heading}") and text.word_count <= 12) or (
+        sheet.form == "recipe" and heading and text.fullmatch(r"[\d½¼¾⅓⅔][^.:]{1,60}")
+    ):
         sheet.add("list", Item(text=text.raw))
     else:
         return False
     return True
+
+
+def _is_dish(section: Section, at: int) -> bool:
+    """A dish of a set menu has no price. After dishes that have one, such a line is a footnote."""
+    text, last = section.texts[at], section.last_row
+    is_name = text.fullmatch(r"[^\d.:!*\ue001-\ue00c]{1,60}(?:\(.*\))?")
+    is_footnote = text.search("{only_note}") or (
+        last
+        and last.item.value
+        and not any(other.search(r"{MONEY}|\d$") for other in section.texts[at + 1 :])
+    )
+    return bool(is_name and not is_footnote) and not section.heading.search("{contact_label}")
 
 
 def _read_sequel(section: Section, at: int) -> bool:
@@ -73,7 +100,7 @@ def _read_sequel(section: Section, at: int) -> bool:
 def _read_pure_facts(text: Text, sheet: Sheet) -> bool:
     """Read a line on a trial sheet, and keep the result if no prose is left over."""
     is_labelled = len(text) < LONGEST_ROW and text.match(LABELLED)
-    is_terse = len(text) < LONGEST_ROW and not text.search("{verb} |{pronoun} ")
+    is_terse = len(text) < LONGEST_ROW and not text.search(r"{verb} |{pronoun} | = |\([^)]*{MONEY}")
     if not (is_labelled or (is_terse and text.search(r"{entity}|\d"))):
         return False
     trial = replace(sheet, head=dict(sheet.head), rows=[], asides=[], cues=[], unmet=[])
@@ -84,6 +111,10 @@ def _read_pure_facts(text: Text, sheet: Sheet) -> bool:
     if remarks and not is_strip:
         return False
     if any(row.role == "contacts" for row in trial.rows):
+        if remarks and sheet.form == "resume" and "subtitle" not in trial.head:
+            job = remarks[0].item.text
+            if sheet.mark(job).search("{job}"):
+                trial.head["subtitle"] = trial.take(remarks.pop(0)).text
         for row in remarks:  # the town in "ana@example.com | Lisbon"
             row.role, row.kind, row.item = "contacts", "", Item(value=row.item.text)
     sheet.head = trial.head

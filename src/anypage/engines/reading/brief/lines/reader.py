@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from anypage.core.outline import Figure, Item
-from anypage.engines.reading.brief.lines import document, items, runs
+from anypage.engines.reading.brief.lines import document, headings, items, runs
 from anypage.engines.reading.brief.lines.career import read_career
 from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.lines.paragraphs import read_paragraph
@@ -13,6 +13,7 @@ from anypage.engines.reading.brief.sheet import Row, Sheet
 #: The first to take a line has it. The last takes any.
 _READERS = (
     runs.read_table,
+    runs.read_address,
     read_career,
     runs.read_quote,
     items.read_subsection,
@@ -30,17 +31,24 @@ def read_lines(lines: list[Line], sheet: Sheet) -> None:
     if sheet.is_copy:
         sheet.awaits_subject = False
         lines = document.without_title(document.without_closing_aside(lines, sheet), sheet)
-    lines, closing = document.split_closing(lines, sheet)
-    sections = document.sections_of(lines, sheet)
+    sheet.has_currency = sum(headings.sample(x, sheet).has("MONEY") for x in lines) >= 3
+    lines, closing = document.split_closing(document.join_step_numbers(lines, sheet), sheet)
+    sections = headings.sections_of(lines, sheet)
     for heading, body in sections:
         sheet.open_section(heading if body else "")
         if heading and not body:
             sheet.add("paragraph", Item(title=heading))
         _read_section(Section(body, sheet, ends_brief=body is sections[-1][1]))
     if closing:
-        sheet.add("paragraph", Item(text=closing[0].text))
-        position = ", ".join(line.text for line in closing[2:])
-        sheet.add("signatures", Item(title=closing[1].text, text=position))
+        _read_closing(closing, sheet)
+
+
+def _read_closing(lines: list[Line], sheet: Sheet) -> None:
+    position = headings.stanza(lines[2:])
+    sheet.add("paragraph", Item(text=lines[0].text))
+    sheet.add("signatures", Item(title=lines[1].text, text="\n".join(x.text for x in position)))
+    for line in lines[2 + len(position) :]:
+        sheet.add("paragraph", Item(text=line.text))
 
 
 def _read_section(section: Section) -> None:

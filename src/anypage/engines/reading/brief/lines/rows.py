@@ -5,16 +5,24 @@ import re
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.amounts import BARE_PRICE, PRICE
 from anypage.engines.reading.brief.wording import unbracket
+from anypage.engines.reading.entities import mark
 from anypage.engines.reading.text import Hit, Text
 
-_LEADER = r"(?: ?[.…_·-]){3,} ?|…+| ?[:|=] | [-/] |, "
+_LEADER = r"(?: ?[.…_·-]){3,} ?|…+| ?[:|=·] | [-/] |, "
 _DASH = r" - | -- | \| | · |: "
 _WHEN = (
-    r"(?:{DATE},? )?{TIME}|{DATE}|{PERIOD}|{year}|{ordinal_unit} \d{1,2}"
+    r"(?:{DATE},? )?{TIME}|{DATE}|{PERIOD}|{year}|{ordinal_unit} \d{1,2}|noon|midnight"
     r"|\d\d?․\d\d(?:{until}\d\d?․\d\d)?"
 )
 _LONGEST_NAME = 9  # words
-_TAG = r"\(((?:{diet}[‚/ ]*){1,4})\)"
+_TAG = r"[(\[]((?:{diet}[‚,/ ]*){1,4})[)\]]|(?<= )((?:(?=(?-i:[A-Z]{2}|V\b)){diet}[,/ ]*){1,4})$"
+LONE_PRICE = rf"{PRICE}|{{number}}"
+DATED = rf"(?:{_WHEN})(?:{_LEADER}|:| ).+"
+#: A price in each of several sizes: "cup 7, bowl 11" or "$8 glass / $30 bottle".
+_SIZED = (
+    "(?<= ){portion}:? (?:PRICE)(?:[ ,/|·]+{portion}:? (?:PRICE)){1,3}"
+    "|(?:PRICE) {portion}(?:[ ,/|·]+(?:PRICE) {portion}){1,3}"
+)
 
 
 def title_and_text(line: Text, bold: str = "") -> tuple[str, str]:
@@ -42,31 +50,62 @@ def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item 
         name, after = after.drop_start("{for} "), after[:0]
     if not name or name.search("{DATE}.*{TIME}|{ADDRESS}|^(?:{seat_label}|{not_priced})$"):
         return None
-    note = ""
-    if tag := after.fullmatch(_TAG):
-        note, after = tag[1].raw, after[:0]
-    elif tag := name.search(f"{_TAG}$"):
-        note, name = tag[1].raw, tag.before
-    title, text = (name.raw, unbracket(after).raw) if after else _dish(name, bold)
-    item = Item(title=title, text=text, value=unbracket(hit[0]).raw, note=note)
+    if after and not after.search(r"\w"):  # a chilli or a star marks the dish
+        name, after = mark(f"{name.raw} {after.raw}", line.lexicon), after[:0]
+    name, after, note = _without_tag(name, after)
+    title, text = (name.raw, "") if after and not name.search(_DASH) else _dish(name, bold)
+    text = " · ".join(filter(None, (text, unbracket(after).raw)))
+    item = Item(title=title, text=text, value=_divided(unbracket(hit[0])), note=note)
     return item if len(title.split()) <= _LONGEST_NAME else None
 
 
+def _divided(prices: Text) -> str:
+    """ "Cup 7 bowl 11" with a dot between its sizes."""
+    if not prices.match("{portion} ") or prices.search(",| [/|·] "):
+        return prices.raw
+    return " · ".join(hit[0].raw for hit in prices.finditer(r"{portion}:? \S+(?= |$)|\S+"))
+
+
+def _without_tag(name: Text, after: Text) -> tuple[Text, Text, str]:
+    """A dietary mark is taken from beside the name, or from after the price."""
+    if tag := after.fullmatch(rf"{_TAG}|((?=(?-i:[A-Z]{{2}}|V$))(?:{{diet}}[,/ ]*){{1,4}})"):
+        return name, after[:0], tag[tag.found.lastindex or 0].raw
+    tag = name.search(_TAG)
+    if not tag or not tag.before or not name[tag.found.end() :].match(f"$|{_DASH}"):
+        return name, after, ""
+    bare = mark(tag.before.raw + name.raw[tag.found.end() :], name.lexicon)
+    return bare, after, tag[tag.found.lastindex or 0].raw
+
+
 def _only_price(line: Text, allow_bare: bool) -> Hit | None:
-    """The line's price, unless it has several or is about a deal."""
-    hits = list(line.finditer(rf"\({PRICE}\)|{PRICE}(?:,? {{MONEY}}){{0,3}}"))
-    if not hits:
-        ending = r"(?=$| - |(?<=[․‚]\d\d) )" if allow_bare else "$"
-        start = "(?<=[ .:…_])" if allow_bare else r"(?:(?<=[.…_]{2} )|(?<=[.…_]{2})|(?<=… ))"
-        hits = list(line.finditer(rf"{start}(?:{BARE_PRICE}|{{free}}){ending}"))[-1:]
-    if len(hits) != 1 or line.search("{deal}"):
+    """The line's price, unless it has several or is about a deal. Brackets hold remarks."""
+    remark = rf"\((?!{PRICE}\))[^()]*\)"
+    blanked = line.lexicon.pattern(remark).sub(lambda found: "¤" * len(found[0]), line.mask)
+    open_text = Text(line.raw, blanked, line.lexicon)
+    is_bare = not open_text.has("MONEY")
+    if open_text.search("{deal}") or (is_bare and line.has("MONEY") and not allow_bare):
         return None
-    has_another = hits[0].before.search(rf"{BARE_PRICE}(?:,| {{and}} |(?<=[․‚]\d\d) (?!{{unit}}))")
-    return None if has_another else hits[0]
+    sized = _SIZED.replace("PRICE", "{number}" if is_bare and allow_bare else "{MONEY}")
+    hits = list(open_text.finditer(sized)) or list(
+        open_text.finditer(rf"\({PRICE}\)|(?:(?<= )-)?{PRICE}(?:(?:,| ·)? {{MONEY}}){{0,3}}")
+    )
+    if not hits:
+        ending = r"(?=$| [-·|] | ¤+$|(?<=[․‚]\d\d) |(?<=- free) )" if allow_bare else "$"
+        start = "(?<=[ .:…_])" if allow_bare else r"(?:(?<=[.…_]{2} )|(?<=[.…_]{2})|(?<=… ))"
+        price = rf"\d+[․‚]\d\d(?:(?: [·|])? \d+[․‚]\d\d){{1,3}}|{BARE_PRICE}|{{free}}"
+        hits = list(open_text.finditer(rf"{start}(?:{price}){ending}"))[-1:]
+    if len(hits) != 1:
+        return None
+    has_another = hits[0].before.search(
+        rf"{BARE_PRICE}(?:,| {{and}} |(?<=[․‚]\d\d) (?!{{unit}}))(?<!\d{{4}},)"
+    )
+    return None if has_another else Hit(line, hits[0].found)
 
 
 def _dish(name: Text, bold: str) -> tuple[str, str]:
     title, text = title_and_text(name, bold)
+    if text and not re.search(r"\w", text):
+        return name.raw, ""
     if not text and (
         hit := name.fullmatch(r"(.+?) \(([^()]{12,})\)") or name.fullmatch("([^,]+), (.+ .+)")
     ):
@@ -85,6 +124,9 @@ def schedule_row(line: Text) -> Item | None:
     if room := what.fullmatch(r"(.+) \(([^()]{1,24})\)"):
         what, note = room[1], room[2].raw
     title, text = title_and_text(what)
+    if len(cells := what.split(" [·|] ")) > 1:  # a talk, its speaker and its room
+        note = note or (cells.pop().raw if len(cells) > 2 else "")
+        title, text = cells[0].raw, " · ".join(cell.raw for cell in cells[1:])
     return Item(label=hit["when"].raw, title=title, text=text, note=note)
 
 

@@ -1,8 +1,9 @@
-"""Reads what takes several lines: tables, quotations, schedules and series of numbers."""
+"""Reads what takes several lines: tables, addresses, quotations, schedules and numbers."""
 
 import csv
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from anypage.core.outline import Item, Role
 from anypage.engines.reading.brief.lines import rows
@@ -27,25 +28,76 @@ def read_table(section: Section, at: int) -> int:
 
 
 def _pasted_rows(section: Section, at: int) -> list[tuple[str, ...]]:
+    """Rows below a header. With tabs, the header may lack its corner and a row its last cells."""
     lines, first = section.lines, section.lines[at]
-    width = len(_cells(first.text))
+    header = _cells(first.text)
     is_prose = ", " in first.text and not section.texts[at].match("{column_label},")
-    if width < 3 or is_prose or first.kind != "plain" or _NOT_A_HEADER.search(first.text):
+    if len(header) < 2 or is_prose or first.kind != "plain" or _NOT_A_HEADER.search(first.text):
         return []
-    span = section.span(at, lambda index: len(_cells(lines[index].text)) == width)
-    return [_cells(lines[index].text) for index in span] if len(span) >= 3 else []
+    is_tabbed = "\t" in first.text and section.sheet.form != "resume"
+
+    def belongs(index: int) -> bool:
+        if not is_tabbed:
+            return len(_cells(lines[index].text)) == len(header)
+        return "\t" in lines[index].text and not lines[index].follows_gap
+
+    body = [_cells(lines[index].text) for index in section.span(at + 1, belongs)]
+    body = list(takewhile(lambda row: not _is_total(row, section), body))
+    width = max(map(len, body), default=0)
+    is_named = section.texts[at].match("{column_label}")
+    if width < 3 or len(body) < (1 if is_named else 2) or width - len(header) not in (0, 1):
+        return []
+    header = ("",) * (width - len(header)) + header
+    return [header, *(row + ("",) * (width - len(row)) for row in body)]
+
+
+def _is_total(row: tuple[str, ...], section: Section) -> bool:
+    is_sum = sum(map(bool, row)) == 2 and section.sheet.mark(row[0]).match("{total_label}")
+    return section.sheet.form == "invoice" and bool(is_sum)
 
 
 def _cells(line: str) -> tuple[str, ...]:
     """A line's cells, if tabs, bars, wide gaps, semicolons or commas divide it."""
     if len(line) > LONGEST_ROW:
         return (line,)
-    if re.search(r"\t|\||   ", line):
-        return tuple(
-            cell.strip() for cell in re.split(r"\t|\|| {2,}", line.strip("| ").replace(" | ", "|"))
-        )
+    for sign, divider in (("\t", "\t"), ("|", r"\|"), ("   ", " {2,}")):
+        if sign in line:
+            return tuple(cell.strip() for cell in re.split(divider, line.strip("| ")))
     delimiter = ";" if ";" in line else ","
     return tuple(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), ()))
+
+
+def read_address(section: Section, at: int) -> int:
+    """The lines of a sender or a recipient stay together, as they were typed."""
+    lines, texts, sheet = section.lines, section.texts, section.sheet
+    if sheet.form not in ("letter", "invoice") or not sheet.is_copy:
+        return 0
+    party = texts[at].fullmatch("({addressee})(?:: ?(.*))?")
+    other = r"{MONEY}|{DATE}|\w ?: |:$|^{salutation}|^{reference_label}|^{addressee}$|\d․\d\d$"
+
+    def belongs(index: int) -> bool:
+        is_next = lines[index].kind == "plain" and (index == at or not lines[index].follows_gap)
+        return is_next and 0 < texts[index].word_count <= 8 and not texts[index].search(other)
+
+    span = section.span(at + bool(party), belongs)
+    label = party[1].raw if party else sheet.heading * (at == 0)
+    words = [
+        text.raw
+        for text in (*([party[2]] if party else ()), *texts[span.start : span.stop])
+        if text
+    ]
+    is_postal = any(texts[index].search(r"{ADDRESS}|\b\d{4,5}\b") for index in span)
+    if not span or not (is_postal or sheet.mark(label).fullmatch("{addressee}")):
+        return 0
+    if label:
+        sheet.open_section("")
+        sheet.add("facts", Item(label=label, value=words[0], text="\n".join(words[1:])))
+    elif not sheet.rows and (sheet.is_titled or "brand" in sheet.head):
+        for line in words:
+            sheet.add("contacts", Item(value=line)).place = "lead"
+    else:
+        sheet.add("paragraph", Item(text="\n".join(words)))
+    return span.stop - at
 
 
 def read_quote(section: Section, at: int) -> int:
@@ -60,6 +112,9 @@ def read_quote(section: Section, at: int) -> int:
         said = words.fullmatch(r"(<text>.+[.!?\ue004]) -{1,2} ?(<who>.{2,80})")
     if said:
         sheet.add("quote", Item(text=unquote(said["text"]), label=said["who"].raw))
+    elif span and words.match("{word}: "):  # a tip or a note, which nobody said
+        title, text = rows.title_and_text(words)
+        sheet.add("paragraph", Item(title=title, text=text))
     elif words and span:
         sheet.add("quote", Item(text=unquote(words)))
     return len(span) or int(bool(said))
@@ -73,6 +128,10 @@ def read_schedule(section: Section, at: int) -> int:
     clocks = [bool(text.match("{TIME}")) for text in section.texts[at : at + 2]]
     if clocks == [False, True] and section.texts[at].match("{DATE}"):
         return 0  # the page's own date, above its times
+    if clocks == [True, False] and not sheet.heading and (last is None or last.kind == "date"):
+        return 0  # the page's own time
+    if section.lines[at].kind == "number":
+        return 0
     continues = last is not None and last.role == "schedule"
     return _read_run(section, at, "schedule", rows.schedule_row, 1 if continues else fewest) or (
         _read_run(section, at, "schedule", rows.timed_row, fewest if is_expected else 3)

@@ -37,7 +37,8 @@ class Section:
 
 
 def _single_spaced(line: str) -> str:
-    """In a line of contacts a wide gap divides, as a bar would."""
-    if "@" in line:
-        line = re.sub(r"(?<=[\w)])(?:\t|  )\s*(?=[\w(+])", " | ", line)
+    """A tab or a wide gap divides, as a dot would. Among contacts two spaces are enough."""
+    gap = r"\s*\t\s*|\s{2,}" if "@" in line else r"\s*\t\s*|\s{3,}"
+    if len(line) <= LONGEST_ROW:
+        line = re.sub(rf"(?<=[^\s:|·•.,…_–—-])(?:{gap})(?![\s|·•.…_–—]|- )", " · ", line)
     return " ".join(line.split())
