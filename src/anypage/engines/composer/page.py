@@ -64,11 +64,11 @@ class Job(NamedTuple):
     def thinness(self) -> float:
         """From 1 for a document with enough to say, to 1.4 for one whose type must grow."""
         form = self.form
-        if form.display or form.award or form.packed:
+        if form.display or form.award:
             return 1.0
         rows = sum(len(block.rows) + len(block.items) for block in self.content.blocks)
         density = (len(self.content.text) + 5 * rows + 1) * form.text**2
-        return float(min(1.4, max(1.0, (_FULL_DENSITY / density) ** 0.35)))
+        return float(min(1.15 if form.packed else 1.4, max(1.0, (_FULL_DENSITY / density) ** 0.35)))
 
     @property
     def thin(self) -> bool:
@@ -127,7 +127,7 @@ class Page:
         body, subhead = (
             lettering.apparent_scale(self.theme.faces[name].family) for name in ("body", "subhead")
         )
-        grown = min(scale, job.form.growth + 0.45 * (scale - job.form.growth))
+        grown = min(scale, job.form.growth + 0.62 * (scale - job.form.growth))
         size = job.usual_unit * grown
         self.unit = max(job.least_unit, size * body)
         self.subhead_unit = max(0.75 * job.least_unit, size) * subhead

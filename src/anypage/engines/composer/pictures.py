@@ -114,7 +114,8 @@ def _subject(image: "Image") -> tuple[tuple[float, ...], tuple[float, ...]]:
     interest = unlike / (unlike.mean() + 1) + 0.5 * detail / (detail.mean() + 1)
     interest += 1.2 * sharp / (sharp.mean() + 1)
     if skin.mean() < 0.2:  # more than that is wood or sand
-        interest += 4 * skin * np.minimum(1.5, detail / (detail.mean() + 1))  # a face, not an arm
+        face = skin * np.minimum(1, sharp / (sharp.mean() + 1)) ** 2  # and not a blurred arm
+        interest += 10 * face + 5 * np.pad(face[4:], ((0, 4), (0, 0)))  # with the hair above it
     steps = np.linspace(0, 1, _SIDE)
     interest = interest**2 * np.outer(
         np.exp(-5 * (steps - 0.4) ** 2), np.exp(-4 * (steps - 0.5) ** 2)

@@ -20,6 +20,8 @@ from anypage.resources.catalog.styles import Style, Typeface, find_style
 # Scripts that have no capitals or italics, and that tracking or tight leading would damage.
 _UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
 
+_TALL = re.compile("[\u0600-\u0e7f]")  # of those, the ones that reach far above and below the line
+
 
 class Theme(NamedTuple):
     """Type, colour and ornament. `faces` are named as the style sheets name them."""
@@ -131,7 +133,7 @@ def _faces(style: Style, look: Look, content: Content) -> dict[str, Typeface]:
         "label": Typeface(body, bold, caps=True, tracking=0.11),
     }
     if len(_UNCASED.findall(content.text)) > len(content.text) / 8:
-        leading = 1.16 if fonts.CJK_CHARACTERS.search(content.text) else 1.3
+        leading = 1.3 if _TALL.search(content.text) else 1.16
         faces = {name: _uncased(face, leading, bold=name != "body") for name, face in faces.items()}
     return faces
 

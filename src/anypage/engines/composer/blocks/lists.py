@@ -102,6 +102,7 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         for i in content.items
     ]
     size = treatment.size * (page.subhead_unit if large else page.unit)
+    size *= 1.15 if treatment.name == "chips" and page.form.display and len(ems) < 4 else 1
     size = max(0.8 * size, min(size, (spot.width - padding) / (max(ems, default=0) or 1)))
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
     cells = [
