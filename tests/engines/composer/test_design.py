@@ -103,9 +103,8 @@ def test_placeholders_are_marked_and_fields_pass_through():
 
 
 def test_a_right_to_left_page_is_mirrored():
-    dishes = Block(
-        "priced", items=(Item(title="قهوة عربية", value="12"), Item(title="شاي", value="8"))
-    )
+    prices = {"قهوة عربية": "12", "شاي": "8", "عصير": "9", "ماء": "3"}
+    dishes = Block("priced", items=tuple(Item(title=n, value=v) for n, v in prices.items()))
     layout = laid_out(Outline("مقهى النخيل", blocks=(dishes,), lang="ar"), category="price list")
     assert text_named(layout, "12").box.right < text_named(layout, "قهوة عربية").box.x
     assert not inspect(layout)
@@ -175,3 +174,35 @@ def test_a_tick_stands_in_its_box():
     tasks = Block("checklist", items=(Item("✓", text="Book the hall"), Item(text="Buy lanterns")))
     html = designed(replace(FLYER, blocks=(tasks,))).html
     assert html.count('<p class="box ticked">✓</p>') == html.count('<div class="box">') == 1
+
+
+@pytest.mark.parametrize("role", ["facts", "paragraph", "list"])
+def test_a_separator_stays_on_the_line_of_the_words_it_parts(role):
+    words = ("Saturday 3 July", "/", "Noon till late")
+    items = [Item(value=text) if role == "facts" else Item(text=text) for text in words]
+    acts = Block("entries", items=tuple(Item(title=f"Act {n}", value=f"{n} PM") for n in range(4)))
+    blocks = (Block(role, items=tuple(items[:1])), Block(role, items=tuple(items[1:])), acts)
+    layout = laid_out(replace(FLYER, blocks=blocks), decorate=False)
+    first, separator, last = (text_named(layout, text).box for text in words)
+    assert first.y == separator.y == last.y
+    assert first.right < separator.x < last.x
+
+
+def test_a_thin_document_is_set_in_larger_type():
+    def agenda(count):
+        slots = tuple(Item(f"{8 + n}:00", f"Report of committee {n}") for n in range(count))
+        outline = Outline("Board meeting", blocks=(FACTS, Block("schedule", items=slots)))
+        return laid_out(outline, category="meeting agenda", styles=("corporate",))
+
+    thin, full = agenda(3), agenda(14)
+    assert text_named(thin, "8:00").size > 1.3 * text_named(full, "8:00").size
+    assert not inspect(thin)
+
+
+def test_a_closing_sentence_is_a_callout_and_an_opening_one_leads():
+    sentence = Block("paragraph", items=(Item(text="Please bring last month's minutes with you."),))
+    look = Look("meeting agenda", ("corporate",))
+    tasks = Block("steps", items=(Item(text="Approve the budget"), Item(text="Elect a chair")))
+    for blocks, treatment in (((tasks, sentence), "callout"), ((sentence, tasks), "lead")):
+        (draft,) = design(Outline("Board", blocks=blocks), {}, look, effort="quick")
+        assert draft.provenance["treatments"]["paragraph"] == treatment

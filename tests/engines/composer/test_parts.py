@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -6,8 +7,10 @@ from PIL import Image, ImageDraw
 from anypage.browser import measure
 from anypage.core.colors import contrast
 from anypage.core.layout import Box
+from anypage.core.outline import Block, Item
 from anypage.core.pictures import encode_image, open_image
 from anypage.engines.composer import lettering, palette
+from anypage.engines.composer.grouping import regrouped
 from anypage.engines.composer.palette import Palette
 from anypage.engines.composer.pictures import traits_of
 from anypage.resources.catalog.styles import Typeface, styles
@@ -82,3 +85,33 @@ def test_a_crop_keeps_a_subject_that_is_off_centre(left):
     window = Box(4 * across, 0, 200, 200)
     assert window.x <= left
     assert window.right >= left + 100
+
+
+def test_a_crop_prefers_what_is_in_focus_to_a_blur():
+    grain = Image.frombytes("L", (200, 200), random.Random(0).randbytes(200 * 200))
+    image = Image.new("L", (200, 600), 128)
+    image.paste(grain.resize((6, 6)).resize((200, 200), Image.Resampling.BICUBIC), (0, 0))
+    image.paste(grain, (0, 400))
+    assert traits_of(encode_image(image.convert("RGB"))).position(1)[1] > 80
+
+
+def test_a_few_words_join_the_price_before_them_and_closing_contacts_are_the_footer():
+    offer, contacts = regrouped(
+        [
+            Block("facts", items=(Item("Entry", value="$10"),)),
+            Block("paragraph", items=(Item(text="Kids go free"),)),
+            Block("contacts", "Find us", (Item(value="example.org"),)),
+        ]
+    )
+    assert offer == Block("offer", items=(Item("Entry", text="Kids go free", value="$10"),))
+    assert contacts.place == "footer"
+
+
+def test_any_two_styles_differ_in_more_than_colour_and_type():
+    def traits(style):
+        shapes = style.heading, style.card, style.picture, style.edge, style.kicker, style.frame
+        return *shapes, style.divider, style.pattern, style.motifs[0], style.skeletons[0]
+
+    for one, other in itertools.combinations(styles().values(), 2):
+        differences = sum(a != b for a, b in zip(traits(one), traits(other), strict=True))
+        assert differences >= 3, (one.name, other.name)

@@ -93,7 +93,7 @@ def fullest_items(role, treatment):
     """Items with as many of their fields as the treatment admits."""
     count = max(treatment.fewest, min(2, treatment.most))
     full = [
-        Item(f"L{n}", f"T{n}", f"X{n}", f"{n}%", f"N{n}", (f"P{n}",), 100 / count)
+        Item(f"L{n}", f"T{n}", f"Some words {n}", f"{n}%", f"N{n}", (f"P{n}",), 100 / count)
         for n in range(count)
     ]
     if treatment.name == "strap":

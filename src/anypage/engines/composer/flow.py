@@ -178,7 +178,8 @@ def _is_a_line(page: Page, estimate: Estimate) -> bool:
     """Whether a block runs across the page, and would only be cramped beside another."""
     block, name = estimate.block, estimate.treatment.name
     headline = block.role == "facts" and name == "row" and page.form.display
-    return name == "strap" or (headline and len(block.items) > 1 and not page.landscape)
+    long = len(block.items) > 1 and sum(len(item.value) for item in block.items) > 14
+    return name == "strap" or (headline and long and not page.landscape)
 
 
 def _is_substantial(block: Block) -> bool:

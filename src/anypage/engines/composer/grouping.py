@@ -89,7 +89,7 @@ def _merged(blocks: list[Block]) -> list[Block]:
         roles, follows = (last.role, block.role), last.place == block.place and not block.heading
         if follows and roles == ("offer", "offer"):  # a pair, and not rivals
             merged[-1] = replace(last, items=last.items + block.items)
-        elif follows and roles == ("facts", "paragraph") and _is_one_more_fact(last, block):
+        elif follows and block.role == "paragraph" and _is_one_more_fact(last, block):
             merged[-1] = replace(last, items=(*last.items, Item(value=block.items[0].text)))
         elif follows and roles == ("offer", "paragraph") and _is_a_condition(last, block):
             merged[-1] = replace(last, items=(replace(last.items[0], text=block.items[0].text),))
@@ -101,7 +101,9 @@ def _merged(blocks: list[Block]) -> list[Block]:
 
 
 def _is_one_more_fact(facts: Block, paragraph: Block) -> bool:
-    """Whether a paragraph is only a word or two after a short row of unlabelled facts."""
+    """Whether a paragraph is only a word or two after a short row of bare facts or contacts."""
+    if facts.role not in ("facts", "contacts"):
+        return False
     plain = not any(item.label or item.text for item in facts.items) and len(facts.items) < 4
     return plain and _is_shorter(paragraph, 17) and not is_separated(facts)
 

@@ -28,7 +28,7 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
     if marks and roomy and not page.brand:  # beside the title, a logo costs no height
         identity = brand_line(page, spot.sized(0.3 * spot.width))
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
-        top = [div("flanking row", identity, _titles(page, spot, emphasis, height))]
+        top = [div("flanking row", _titles(page, spot, emphasis, height), identity)]
     else:
         top = [brand_line(page, spot), _titles(page, spot, emphasis, height)]
     return div("head", *top, *_lead(page, spot))

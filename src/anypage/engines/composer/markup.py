@@ -1,5 +1,6 @@
 """The strict dialect's three elements, written one to a line."""
 
+from functools import lru_cache
 from html import escape
 
 
@@ -63,6 +64,7 @@ def sized(width: float, height: float) -> str:
     return f"{wide(width)};height:{px(height)}"
 
 
+@lru_cache(maxsize=2048)
 def _tidy(classes: str) -> str:
     return " ".join(dict.fromkeys(classes.split()))
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -192,18 +193,7 @@ class Page:
 
     def text(self, classes: str, text: str, level: int = 0) -> str:
         """A paragraph, or nothing for a blank. With a `level` it is a heading."""
-        if not text.strip():
-            return ""
-        attributes = f' role="heading" aria-level="{level}"' if level else ""
-        if self.job.content.right_to_left and not RIGHT_TO_LEFT.search(text):
-            attributes += ' dir="ltr"'
-        marks = (
-            ("placeholder", self.job.decorate and _PLACEHOLDER.search(text)),
-            ("verbatim", _CASE_MATTERS.search(text)),
-            ("unbroken", _LONG_WORD.search(text)),
-            ("lines", "\n" in text.strip()),
-        )
-        return p(" ".join([classes, *(name for name, on in marks if on)]), text.strip(), attributes)
+        return _paragraph(classes, text, level, self.job.content.right_to_left, self.job.decorate)
 
     def set_size(self, selector: str, size: float) -> None:
         """Give a selector a font size. If several parts ask, the smallest serves them all."""
@@ -229,3 +219,19 @@ class Page:
         }
         units = {"rem": self.unit, "rcap": self.subhead_unit, "rlh": self.space, "rch": self.gutter}
         return Metrics(units, smallest, constants)
+
+
+@lru_cache(maxsize=4096)
+def _paragraph(classes: str, text: str, level: int, right_to_left: bool, decorate: bool) -> str:
+    if not text.strip():
+        return ""
+    attributes = f' role="heading" aria-level="{level}"' if level else ""
+    if right_to_left and not RIGHT_TO_LEFT.search(text):
+        attributes += ' dir="ltr"'
+    marks = (
+        ("placeholder", decorate and _PLACEHOLDER.search(text)),
+        ("verbatim", _CASE_MATTERS.search(text)),
+        ("unbroken", _LONG_WORD.search(text)),
+        ("lines", "\n" in text.strip()),
+    )
+    return p(" ".join([classes, *(name for name, on in marks if on)]), text.strip(), attributes)

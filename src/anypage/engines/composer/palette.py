@@ -140,7 +140,8 @@ def surfaces(palette: Palette) -> dict[str, Tones]:
         "paper": paper,
         "tint": mix(paper, palette.ink, 0.08) if dark else mix(paper, wash, _wash(paper, wash)),
         "deep": palette.deep,
-        "accent": palette.accent,
+        # Black on a red that is only just too light for white reads badly.
+        "accent": deepened(palette.accent) if luminance(palette.accent) < 0.23 else palette.accent,
         "accent-2": palette.accent_2,
         "white": WHITE,
         "pale": max(paper, palette.ink, key=luminance),

@@ -112,10 +112,10 @@ def _subject(image: "Image") -> tuple[tuple[float, ...], tuple[float, ...]]:
     light, blue, red = pixels.transpose(2, 0, 1)
     skin = (light > 90) & (abs(blue - 110) < 13) & (abs(red - 150) < 13)
     interest = unlike / (unlike.mean() + 1) + 0.5 * detail / (detail.mean() + 1)
-    interest += 1.2 * sharp / (sharp.mean() + 1)
+    interest += 0.8 * sharp / (sharp.mean() + 1)
     if skin.mean() < 0.2:  # more than that is wood or sand
         face = skin * np.minimum(1, sharp / (sharp.mean() + 1)) ** 2  # and not a blurred arm
-        interest += 10 * face + 5 * np.pad(face[4:], ((0, 4), (0, 0)))  # with the hair above it
+        interest += 8 * face + 4 * np.pad(face[4:], ((0, 4), (0, 0)))  # with the hair above it
     steps = np.linspace(0, 1, _SIDE)
     interest = interest**2 * np.outer(
         np.exp(-5 * (steps - 0.4) ** 2), np.exp(-4 * (steps - 0.5) ** 2)

@@ -77,7 +77,7 @@ def _prior(job: Job, name: str, theme: Theme) -> float:
     prior -= 0.6 * (len(blocks) < _FEWEST_BLOCKS.get(name, 0))
     if name == "offset":  # its narrow column is flush, and holds little
         prior -= 0.2 * style.centred + 0.06 * max(0, sum(len(b.items) for b in blocks) - 8)
-    return prior - 0.15 * (name in _CENTRED and not style.centred)
+    return prior - 0.2 * (name in _CENTRED and not style.centred)
 
 
 def _columns(job: Job) -> tuple[int, ...]:

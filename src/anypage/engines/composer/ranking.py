@@ -99,10 +99,11 @@ def _weak_title(job: Job, layout: Layout) -> float:
         (t.size for t in layout.texts if t not in titles and _classes(layout, t)[0] != "award"),
         default=1,
     )
+    heading = max((t.size for t in layout.texts if _classes(layout, t)[0] == "heading"), default=1)
     small = max(0.0, math.log(job.side * job.form.title / size))
     return (
         0.45 * small
-        + 0.5 * max(0.0, math.log(1.25 * rival / size))
+        + 0.5 * max(0.0, math.log(1.25 * rival / size), math.log(1.9 * heading / size))
         + 0.08 * max(0, len(titles[0].lines) - 3)
     )
 

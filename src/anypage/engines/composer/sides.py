@@ -34,7 +34,7 @@ def take_to_balance(page: Page, side: float, main: float, head_start: float) -> 
     ]
     for block in (*hinted, *sorted(others, key=lambda b: _ROLES.index(b.role))):
         shift = stack_height(page, [block], side) + stack_height(page, [block], main)
-        wraps_well = block.role in ("entries", "schedule", "paragraph")
+        wraps_well = block.role in ("entries", "schedule", "paragraph", "tags")
         narrow = wraps_well or page.estimate(block).least * page.unit < 1.3 * side
         eagerness = 2.5 if great or block in hinted else 1.2
         if (narrow or block in hinted) and shift < eagerness * excess:

@@ -26,7 +26,7 @@ _LENGTH = re.compile(r"(font-size:)?(-?[\d.]+)(rem|rcap|rlh|rch)\b")
 _VARIABLE = re.compile(r"var\(--([\w-]+)\)")
 _FACE = re.compile(r"--face:(\w+)")
 _NEEDED = re.compile(r"(?<!:not\()\.([\w-]+)")
-_PRODUCT = re.compile(r"calc\(([\d.]+) \* (\d+)px\)")
+_PRODUCT = re.compile(r"calc\((-?[\d.]+) \* (\d+)px\)")
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _GENERIC = {"serif": "serif", "script": "cursive", "mono": "monospace"}
 

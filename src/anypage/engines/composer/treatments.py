@@ -51,6 +51,10 @@ def _are_remarks(block: Block) -> bool:
     return bare and not block.heading and block.place == "body"
 
 
+def _are_sentences(block: Block) -> bool:
+    return _are_remarks(block) and sum(len(item.text) for item in block.items) > 20
+
+
 def _are_names(block: Block) -> bool:
     """Whether the items read as the names of acts or things, and not as sentences."""
     texts = [(item.title or item.text).split() for item in block.items]
@@ -81,7 +85,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "paragraph": (
         _T("plain", least=21),
         _T("lead", size=1.18, least=24, most=3, longest=200),
-        _T("callout", size=1.08, least=20, pad=1.2, most=2, longest=150, test=_are_remarks),
+        _T("callout", size=1.08, least=20, pad=1.2, most=2, longest=150, test=_are_sentences),
         _T(
             "chips",
             "tags",
@@ -214,7 +218,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
         _T("boxes", "fields", "label", least=15, abreast=2, pad=2.6),
     ),
     "tags": (
-        _T("pills", "tags", size=0.88, face="strong", least=9),
+        _T("pills", "tags", size=0.88, face="strong", least=15),
         _T("inline", "tags", face="strong", least=9),
     ),
     "offer": (

@@ -46,7 +46,9 @@ def block(
         treatment = page.estimate(content, _for_spot(page, content, treatment, spot)).treatment
     page.treatments[content.role] = treatment.name
     panel = ""
-    if treatment.name == "callout" or (panelled and _suits_a_panel(content, treatment)):
+    strapped = treatment.name == "strap" and page.form.display and spot.surface == "paper"
+    strapped = strapped and page.style.rule >= 0.06 and content.place == "body"
+    if strapped or treatment.name == "callout" or (panelled and _suits_a_panel(content, treatment)):
         panel, spot = _panel(page, treatment, spot)
     body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
     centred = spot.centred or treatment.name in ("centred", "pull")
@@ -73,6 +75,9 @@ def _suits_a_panel(content: Block, treatment: Treatment) -> bool:
 def _panel(page: Page, treatment: Treatment, spot: Spot) -> tuple[str, Spot]:
     """A panel's classes and the spot within it. Upright bars shine on a dark one."""
     inner = spot.sized(spot.width - 2.8 * page.unit)
+    if treatment.shape == "strap":
+        loud = page.theme.against(spot.surface, "accent-2")
+        return f"tile banner centred on-{loud}", inner._replace(surface=loud)
     if treatment.shape == "columns" and spot.surface == "paper":
         return "tile panel on-deep", inner._replace(surface="deep")
     return "tile panel", inner
@@ -80,7 +85,7 @@ def _panel(page: Page, treatment: Treatment, spot: Spot) -> tuple[str, Spot]:
 
 def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     """The treatment that does the same work in the style, and the spot's width and alignment."""
-    if treatment.name == "alone" and (spot.centred or spot.width < 20 * page.unit):
+    if treatment.name == "alone" and (spot.centred or spot.width < 16 * page.unit):
         return "row"
     if treatment.name == "panel" and page.style.rule < 0.06:  # too heavy among hairlines
         return "outline"

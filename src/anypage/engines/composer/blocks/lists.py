@@ -125,7 +125,7 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
 
 def _scope(content: Block, treatment: Treatment, spot: Spot) -> str:
     """The selector of the blocks that share a size with this one."""
-    surface = f".on-{spot.surface} " * (spot.surface != "paper")
+    surface = f".on-{spot.surface} " * (spot.surface != "paper" and treatment.shape != "strap")
     return f"{surface}.{content.role}.as-{treatment.name}"
 
 

@@ -1,5 +1,7 @@
 """Calls to action: deals in panels, buttons, stickers and QR codes."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from anypage.core.outline import Block, Item
@@ -12,6 +14,7 @@ from anypage.engines.composer.markup import div, img, sized
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
 
+_qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
 _BOXED = ("panel", "outline")
 _FIGURE = 14  # a value of fewer characters than this is set as large as a price
 
@@ -76,7 +79,7 @@ def _code(page: Page, text: str, side: float) -> str:
         return ""
     src = QR_PREFIX + text
     if not FIELD.search(text):
-        asset = qr_asset(text)
+        asset = _qr_asset(text)
         src = f"qr-{asset.digest[:8]}.svg"
         page.assets[src] = asset
     return img("qr-code", src, "QR code", sized(side, side))

@@ -49,8 +49,9 @@ def of_row(page: Page, block: Block, treatment: Treatment, width: float) -> floa
 
 def _usual(page: Page, block: Block, treatment: Treatment) -> float:
     if block.role == "contacts" and page.form.display and len(block.items) < 3:
-        return 1.25 * page.unit
-    if block.role == "quote" and page.form.display and len(page.job.content.blocks) < 4:
+        return page.unit * (1.25 if all(len(item.value) < 34 for item in block.items) else 0.95)
+    alone = all(other == block or other.place == "footer" for other in page.job.content.blocks)
+    if block.role == "quote" and page.form.display and alone:
         return 1.3 * treatment.size * page.unit
     if treatment.face != "subhead":
         afar = (

@@ -35,8 +35,10 @@ def bands(page: Page) -> tuple[str, ...]:
 def letterhead(page: Page) -> tuple[str, ...]:
     """One plain sheet under a strip of pattern, with a small picture beside the head."""
     spot = page.inside()
-    parts = _opening(page, spot), *flow.spread(page, spot), flow.footer(page, spot, "overlined")
-    return "on-paper", trim(page), sheet(*parts)
+    parts = _opening(page, spot), *flow.spread(page, spot)
+    if page.form.light or page.landscape:
+        return "on-paper", trim(page), sheet(*parts, flow.footer(page, spot, "overlined"))
+    return "on-paper", trim(page), sheet(*parts), footer_band(page)
 
 
 @skeleton("rail", "small", 0.55, 1.5)

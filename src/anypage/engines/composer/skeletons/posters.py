@@ -90,7 +90,8 @@ def marquee(page: Page) -> tuple[str, ...]:
 def type_only(page: Page) -> tuple[str, ...]:
     """Type as the picture: a title as large as can be on a field of colour, details at the foot."""
     pale = luminance(page.theme.palette.paper) > 0.75
-    spot = page.inside(0, "accent" if pale and page.form.display else "paper")
+    flooded = pale and page.form.display and page.theme.faces["display"].weight > 300
+    spot = page.inside(0, "accent" if flooded else "paper")
     title = head(page, spot, 1.45, height=0.55 * page.height * min(1.25, page.scale))
     words = sheet(title, div("details", *rest(page, spot)))
     return f"on-{spot.surface}", words, trim(page, "thick")

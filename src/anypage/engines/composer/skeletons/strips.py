@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from anypage.core.outline import Block
-from anypage.engines.composer import flow, photos
+from anypage.engines.composer import flow, photos, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, wide
 from anypage.engines.composer.page import Page, Spot
@@ -21,7 +21,7 @@ def stub(page: Page) -> tuple[str, ...]:
     parts = *(torn or [brand_line(page, end)]), photos.gallery(page, end)
     spot = page.inside(page.width - side - width, centred=page.style.centred)
     title = head(page, spot, height=0.34 * page.height * min(1, page.scale))
-    words = sheet(title, *rest(page, spot))
+    words = sheet(title, *rest(page, spot), classes="bordered" * page.style.centred)
     return "on-paper row", picture, words, panel_of(f"stub on-{end.surface}", wide(width), *parts)
 
 
@@ -29,10 +29,10 @@ def stub(page: Page) -> tuple[str, ...]:
 def strip(page: Page) -> tuple[str, ...]:
     """A banner: picture, head, particulars, deals and a button in a single line."""
     side = min(0.17 * page.width, 1.6 * page.height)
-    picture = side_visual(page, side)
+    picture = visuals.visual(page, Spot(side), "raked" * (not page.style.centred), wide(side))
     offers = page.take(lambda block: block.role == "offer" and not block.heading)
     singles = [[replace(block, items=(item,))] for block in offers for item in block.items]
-    under = page.take(lambda block: block.role == "paragraph", 1)
+    under = page.take(lambda block: block.role == "paragraph", int(not page.outline.subtitle))
     cells = [(page.take(lambda block: block.place != "lead"), "row")]
     cells += [(deal, "panel") for deal in singles[:-1]] + [
         (call, "button") for call in singles[-1:]
