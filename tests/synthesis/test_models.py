@@ -84,7 +84,7 @@ def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, t
 
     def reply(body):
         if len(server.requests) > 22:
-            gate.wait(120)
+            gate.wait(600)
         return designer(body)
 
     with ChatServer(reply) as server:

@@ -20,7 +20,7 @@ def demo(tmp_path_factory):
     return folder, Path(anypage.train("demo", output=folder, **DEMO)["folder"])
 
 
-@pytest.mark.parametrize("reward", ["paper", "sound"])
+@pytest.mark.parametrize("reward", ["paper", "sound-0.3"])
 def test_the_browsers_rewards_move_every_layer(demo, reward):
     folder, trial = demo
     history = read_curves(trial / reward / "curves.csv")
