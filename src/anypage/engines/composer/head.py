@@ -88,7 +88,7 @@ def _subtitle(page: Page, spot: Spot) -> str:
         return page.text("standfirst", text)
     size = min(max(0.25 * page.sizes.get(".title", 0), 1.3 * page.unit), 1.9 * page.unit)
     # Under a title in plain ink, a few words of subtitle carry the accent.
-    accented = len(text) < 42 and not page.form.display
+    accented = len(text) < 42 and not page.form.display and (page.form.award or not spot.centred)
     face = page.theme.faces["strong" if accented else "body"]
     one, two = (lettering.size_to_fit(text, face, spot.width, n) for n in (1, 2))
     page.set_size(

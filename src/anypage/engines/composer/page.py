@@ -27,7 +27,7 @@ Extras = Literal["collage", "gallery", "badge"]
 _PLACEHOLDER = re.compile(r"\[[^\[\]\d][^\[\]]+\]")
 # Capitals would change the meaning of an address, a handle, a code, a field or a unit.
 _CASE_MATTERS = re.compile(
-    r"[@#_]\w|://|\w\.[a-z]{2,}\b|\{\{|[a-z][A-Z\d]|\d[a-z]{4}|\d ?[mkµ]?[glm]\b"
+    r"[@#_]\w|://|\w\.[a-z]{2,}\b|\{\{|[a-z][A-Z\d]|[A-Z]{2}[a-z]|\d[a-z]{4}|\d ?[mkµ]?[glm]\b"
 )
 _LONG_WORD = re.compile(rf"\S{{{lettering.LONGEST_WORD + 1}}}")
 

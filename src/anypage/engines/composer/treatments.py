@@ -180,7 +180,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     "steps": (
         _T("numbered", main="title", size=1.1, face="strong", least=17, marker="number", pad=0.9),
         _T("numerals", "stack", "title", 1.2, "strong", 17, marker="number", pad=1.4),
-        _T("tiles", "stack", "title", 1.15, "strong", 11, 4, "number", 4.8, most=8),
+        _T("tiles", "stack", "title", 1.3, "strong", 11, 4, "number", 4.8, most=8),
     ),
     "schedule": (
         _T("ruled", "slots", "title", 1.1, "strong", 19, pad=1.1),

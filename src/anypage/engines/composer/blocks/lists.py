@@ -103,6 +103,9 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     ]
     size = treatment.size * (page.subhead_unit if large else page.unit)
     size *= 1.15 if treatment.name == "chips" and page.form.display and len(ems) < 4 else 1
+    one_line = (spot.width - 1 - padding * len(ems)) / (sum(ems) or 1)
+    if 0.8 * size < one_line < size:  # rather a little smaller than one item left over
+        size = one_line
     size = max(0.8 * size, min(size, (spot.width - padding) / (max(ems, default=0) or 1)))
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
     cells = [

@@ -41,7 +41,8 @@ def side_visual(page: Page, width: float) -> str:
 
 def stickered(page: Page, picture: str, width: float, classes: str = "grow") -> str:
     """A picture with the page's offer stuck on its corner, if the offer is short enough."""
-    sticker = blocks.sticker(page, "paper", width)
+    whole = page.plan.extras != "collage" or len(page.job.content.photos) < 2
+    sticker = blocks.sticker(page, "paper", width) if whole else ""  # it would hide a small photo
     return div(f"layers {classes}", picture, sticker) if sticker else picture
 
 

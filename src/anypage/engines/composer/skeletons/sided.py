@@ -50,7 +50,7 @@ def sidebar_end(page: Page) -> tuple[str, ...]:
 def panel(page: Page) -> tuple[str, ...]:
     """The head and a picture on a dark panel, with the rest beside it."""
     few = sum(len(block.items) + len(block.rows) for block in page.blocks) < 7
-    width = page.width * (0.48 if few else 0.35)
+    width = page.width * (0.48 if few and (page.photos or page.form.display) else 0.35)
     dark, spot = page.inside(width, "deep"), page.inside(page.width - width)
     title = sheet(head(page, dark, height=0.42 * page.height), classes="snug open-below")
     picture = tall_visual(page, dark.sized(width), factor=0.7, blend=True)
