@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_size(parser, "the source's")
     options.add_output(parser)
     add_model_options(parser)
-    options.add_image_source(parser)
+    options.add_image_source(parser, "the page's own pictures")
 
 
 def run(args: Namespace) -> int:

@@ -109,7 +109,10 @@ def derender(
     model: "str | ModelSettings | None" = None,
     image_source: str | None = None,
 ) -> Result:
-    """Turn a PNG, JPEG, WebP or PDF into editable pages: all of a PDF's, or the one at `page`."""
+    """Turn a PNG, JPEG, WebP or PDF into editable pages: all of a PDF's, or the one at `page`.
+
+    A model's placeholders get the source's own pictures, unless `image_source` names others.
+    """
     warm_up()
     data, name = (
         (source, "page") if isinstance(source, bytes) else (read_bytes(source), str(source))
@@ -152,7 +155,17 @@ def _by_model(request: Request, model: "str | ModelSettings", image_source: str 
     open_source(image_source)  # a mistyped source must fail before the model is paid for
     settings = settings_of(model)
     seed = 0 if isinstance(request, DerenderRequest) else request.look.seed
-    drafts = generate(request, settings)
+    if isinstance(request, DerenderRequest) and not image_source:
+        from anypage.engines.derender import require_extra
+        from anypage.pipeline.source_pictures import with_source_pictures
+
+        require_extra()
+        drafts = [
+            with_source_pictures(draft, replace(request, page=number))
+            for number, draft in enumerate(generate(request, settings), request.page or 1)
+        ]
+    else:
+        drafts = generate(request, settings)
     filled = [with_pictures(draft, image_source, refit=settings.fit, seed=seed) for draft in drafts]
     return Result.of_drafts(filled)
 

@@ -13,9 +13,14 @@ from anypage.core.progress import log
 from anypage.core.requests import DerenderRequest
 
 
+def require_extra() -> None:
+    """Refuse to start without the libraries that the derenderer needs."""
+    extras.require("derender", "cv2", "onnxruntime", "rapidocr", "spellchecker")
+
+
 def derender(request: DerenderRequest) -> Iterator[Draft]:
     """One draft for each page asked for."""
-    extras.require("derender", "cv2", "onnxruntime", "rapidocr", "spellchecker")
+    require_extra()
     pages = read_pages(request)
     from anypage.engines.derender.rebuilding import rebuild
 

@@ -1,0 +1,57 @@
+"""Giving a model's copy of a page the pictures of the original.
+
+A model writes only placeholders. The built-in derenderer cuts the real pictures out, free of any
+text that lay on them, and each goes to the placeholder that stands most nearly in its place.
+"""
+
+from itertools import product
+
+from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
+
+from anypage.browser import measure
+from anypage.core.document import Draft
+from anypage.core.layout import Box
+from anypage.core.pictures import open_image
+from anypage.core.requests import DerenderRequest
+from anypage.dialect import parse
+from anypage.dialect.placeholders import placeholder_size
+from anypage.engines.derender import derender
+from anypage.images.source import Wanted, crop_to
+
+_LEAST_OVERLAP = 0.2  # models place a picture only roughly
+
+
+def with_source_pictures(draft: Draft, request: DerenderRequest) -> Draft:
+    """`draft` with the pictures of the one page that `request` asks for, where they match."""
+    document = draft.document
+    pictures = measure([document])[0].pictures
+    slots = {p.node: (p.box, size) for p in pictures if (size := placeholder_size(p.src))}
+    if not slots:
+        return draft
+    original = next(derender(request)).document
+    cutouts = {p.node: p for p in measure([original])[0].pictures if p.src in original.assets}
+    overlaps = [
+        (_overlap(slots[slot][0], cutouts[cutout].box), slot, cutout)
+        for slot, cutout in product(slots, cutouts)
+    ]
+    tree, assets = LexborHTMLParser(document.html), dict(document.assets)
+    elements = tree.css("body, body *")
+    for overlap, slot, cutout in sorted(overlaps, reverse=True):
+        if overlap >= _LEAST_OVERLAP and slot in slots and cutout in cutouts:
+            image = open_image(original.assets[cutouts.pop(cutout).src].data)
+            picture = crop_to(image, Wanted("", *slots.pop(slot)[1]))
+            assets[picture.file_name] = picture
+            elements[slot].attrs["src"] = picture.file_name
+    filled = parse(tree.html or "", document.canvas, assets=assets)
+    note = f"{len(slots)} picture(s) had no match in the source, and show built-in art."
+    return replace(
+        draft,
+        document=replace(filled, substituted=document.substituted),
+        notes=(*draft.notes, note) if slots else draft.notes,
+    )
+
+
+def _overlap(first: Box, second: Box) -> float:
+    shared = first.intersection(second).area
+    return shared / (first.area + second.area - shared) if shared else 0.0
