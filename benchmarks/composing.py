@@ -41,8 +41,10 @@ def run(corpus: Corpus) -> Iterator[Row]:
             )
     yield Row("make, 6 variants", timed_ms(partial(anypage.make, briefs[2], variants=6)))
     with tempfile.TemporaryDirectory() as scratch:
-        ms, peak_mb = command("make", briefs[2], "-o", Path(scratch, "page.html"))
-        yield Row("`anypage make`, cold", ms, peak_mb=peak_mb)
+        elements = corpus.files("elements", "*.json")[0]
+        for name, source in (("make", briefs[2]), ("compose", elements)):
+            ms, peak_mb = command(name, source, "-o", Path(scratch, "page.html"))
+            yield Row(f"`anypage {name}`, cold", ms, peak_mb=peak_mb)
 
 
 def _candidates(job: Callable[[], object]) -> list[Document]:

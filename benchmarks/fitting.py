@@ -42,8 +42,9 @@ def run(corpus: Corpus) -> Iterator[Row]:
     for size in ("letter", "story", "slide"):
         yield _resizing(pages[::3], size)
     with tempfile.TemporaryDirectory() as scratch:
-        ms, peak_mb = command("fit", paths[0], "-o", Path(scratch, "page.html"))
-        yield Row("`anypage fit`, cold", ms, peak_mb=peak_mb)
+        for name, *options in (["fit"], ["resize", "--size", "square"]):
+            ms, peak_mb = command(name, paths[0], *options, "-o", Path(scratch, "page.html"))
+            yield Row(f"`anypage {name}`, cold", ms, peak_mb=peak_mb)
 
 
 def _resizing(pages: list[Document], size: str) -> Row:

@@ -8,11 +8,13 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import psutil
 
 import anypage
+from benchmarks.filling import guests
 from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
 from tests.support.served import Served
 
@@ -25,15 +27,27 @@ def run(corpus: Corpus) -> Iterator[Row]:
     strained = [path.read_text("utf-8") for path in corpus.files("strained")]
     with tempfile.TemporaryDirectory() as folder, Served(folder) as served:
         with httpx.Client(base_url=served.url, timeout=300) as api:
-            yield from _overheads(api, briefs, strained)
+            yield from _overheads(api, briefs, strained, Path(folder))
             yield _keystroke(api, strained)
         yield _load(served, briefs, strained)
 
 
-def _overheads(api: httpx.Client, briefs: list[str], pages: list[str]) -> Iterator[Row]:
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _overheads(
+    api: httpx.Client, briefs: list[str], pages: list[str], folder: Path
+) -> Iterator[Row]:
     pdf = anypage.check(pages[0]).to_bytes("pdf")
+    text_lists = [list(anypage.check(p).layout.paragraphs().values()) for p in pages[::12]]
+    template, rows = anypage.make("Certificate for {{name}}").html, guests(50)
+    sheet = "\n".join(["name", *(row["name"] for row in rows)]).encode()
     cases: dict[str, list[tuple[dict, Callable[[], object]]]] = {
         "make": [({"brief": b}, lambda b=b: anypage.make(b).html) for b in briefs[:10]],
+        "compose": [
+            ({"texts": t}, lambda t=t: anypage.compose({"texts": t}).html) for t in text_lists
+        ],
         "fit": [({"html": p}, lambda p=p: anypage.fit(p).html) for p in pages[::5]],
         "resize": [
             ({"html": p, "size": "square"}, lambda p=p: anypage.resize(p, "square").html)
@@ -45,9 +59,13 @@ def _overheads(api: httpx.Client, briefs: list[str], pages: list[str]) -> Iterat
             for p in pages[::5]
         ],
         "score": [({"html": p}, lambda p=p: anypage.score(p)) for p in pages[::5]],
-        "derender": [
-            ({"file": {"data": base64.b64encode(pdf).decode()}}, lambda: anypage.derender(pdf).html)
+        "fill": [
+            (
+                {"html": template, "sheet": {"name": "rows.csv", "data": _base64(sheet)}},
+                lambda: anypage.fill(template, rows, folder / "all.pdf"),
+            )
         ],
+        "derender": [({"file": {"data": _base64(pdf)}}, lambda: anypage.derender(pdf).html)],
     }
     for name, calls in cases.items():
         for _ in range(2):  # the first round warms both sides
