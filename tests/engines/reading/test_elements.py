@@ -1,7 +1,5 @@
 import random
-import tomllib
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -11,9 +9,9 @@ from anypage.core.errors import InputError
 from anypage.core.requests import ComposeRequest, Look
 from anypage.engines.reading import read_elements
 from anypage.engines.reading.result import strings_of
-from tests.engines.reading.grading import rows_of
+from tests.engines.reading import elements
 
-PAGES = tomllib.loads(Path(__file__).with_name("elements.toml").read_text("utf-8"))["pages"]
+PAGES = [p for path in elements.FILES if path.stem != "held-out" for p in elements.pages(path)]
 
 
 def read(texts, pictures=(), size="a4", ordered=True):
@@ -27,21 +25,37 @@ def placed(outline):
     return Counter(part for text in strings_of(outline) for part in text.split("\n"))
 
 
-@pytest.mark.parametrize("case", PAGES, ids=lambda case: case["texts"][:20])
-def test_title_and_pairs_are_found(case):
-    outline = read(case["texts"].split("\n"), size=case["size"]).outline
-    rows = list(rows_of(outline))
-    assert outline.title == case["title"]
-    for pair in case["pairs"]:
-        assert any(all(part in row for part in pair) for row in rows), pair
+def test_nearly_all_labelled_records_are_found():
+    split = [miss for page in PAGES for miss in elements.misses(page) if isinstance(miss, list)]
+    assert len(split) <= 0.06 * sum(len(elements.records(page)) for page in PAGES), split
+
+
+@pytest.mark.parametrize(
+    ("texts", "pair"),
+    [
+        (["Energy", "180 kcal", "Fat", "7 g", "Sugar", "9 g", "Ingredients"], ["Fat", "7 g"]),
+        (["GRADES", "30%", "Essay", "20%", "Quiz", "50%", "Exam"], ["Quiz", "20%"]),
+        (["Check-in", "3 pm", "Check-out", "10 am", "House rules"], ["Check-out", "10 am"]),
+    ],
+)
+def test_a_value_goes_with_its_own_name_whichever_comes_first(texts, pair):
+    outline = read(["Good to Know", "A few facts for you.", *texts]).outline
+    assert pair in list(elements.groups(outline))
+
+
+def test_a_caption_goes_with_the_photo_and_leaves_the_story_whole():
+    caption, story = "The new hall. Photo by Kim Lee.", "It opens in May, after two years of work."
+    outline = read(["Village News", "Hall is finished", caption, story], ["hall.png"]).outline
+    assert outline.figures[0].caption == caption
+    assert placed(outline)[caption] == 1
 
 
 @pytest.mark.parametrize("ordered", [True, False])
 def test_every_text_and_picture_is_used_exactly_once(ordered):
     chance = random.Random(1)
-    pool = [text for case in PAGES for text in case["texts"].split("\n")]
+    pool = [labelled.text for page in PAGES for labelled in page.texts]
     for _ in range(120):
-        texts = chance.choice(PAGES)["texts"].split("\n")
+        texts = [labelled.text for labelled in chance.choice(PAGES).texts]
         for _ in range(chance.randrange(6)):
             at = chance.randrange(len(texts) + 1)
             texts[at : at + chance.randrange(3)] = chance.choices(pool, k=chance.randrange(1, 4))

@@ -73,6 +73,11 @@ def _table(traits: list[Traits], start: int, width: int) -> list[Record]:
     has_labels = any("label" in traits[index] for row in rows for _, index in row[1:])
     if not (is_named and numeric) and (numeric < 2 or len(rows) < 2 or has_labels):
         return []
+    kinds = [traits[index] & _NUMERIC for _, index in rows[0][1:]]
+    is_paired = [bool(kind) for kind in kinds] == [True, False, True]  # label, value, label, value
+    is_mixed = len(set(kinds)) == len(kinds) and not any("column" in own for own in header)
+    if not is_named and (start == 0 or is_paired or (is_mixed and width == 3)):
+        return []
     first, last = traits[rows[0][0][1]], traits[rows[0][-1][1]]
     if first & _AMOUNTS and not last & _NUMERIC and "column" not in header[0]:
         return []  # rows that are cut one text late

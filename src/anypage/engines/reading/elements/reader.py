@@ -12,10 +12,11 @@ from anypage.core.errors import InputError
 from anypage.core.outline import Block, Figure, Item, Outline, Role
 from anypage.core.requests import ComposeRequest
 from anypage.engines.reading.category import guess_category
+from anypage.engines.reading.elements.context import in_context
 from anypage.engines.reading.elements.grids import find_grids
 from anypage.engines.reading.elements.segmentation import Segment, Traits, segment
 from anypage.engines.reading.elements.shuffled import group_shuffled
-from anypage.engines.reading.elements.traits import in_context, traits_of
+from anypage.engines.reading.elements.traits import traits_of
 from anypage.engines.reading.language import language_of
 from anypage.engines.reading.lexicon import lexicon_for
 from anypage.engines.reading.look import complete_look
@@ -45,17 +46,17 @@ def read_elements(request: ComposeRequest) -> Reading:
     whole = "\n".join(texts)
     lexicon = lexicon_for(language_of(whole))
     by_text = {text: traits_of(text.strip(), lexicon) for text in set(texts)}
-    captions = [text for text in texts if "caption" in by_text[text]][
-        : len(_photos(request.pictures))
-    ]
-    for caption in captions:
-        texts.remove(caption)
+    captions = [text for text in texts if "caption" in by_text[text]]
+    # A caption interrupts the story around it. One that has no photo goes last, as small print.
+    texts = [text for text in texts if "caption" not in by_text[text]]
+    texts += captions[len(_photos(request.pictures)) :]
     category = _category(request, whole)
-    traits = in_context(
-        texts, [by_text[text] for text in texts], is_priced=category.form in ("menu", "price-list")
-    )
-    segments = _in_order(traits, category) if request.ordered else group_shuffled(texts, traits)
-    if request.ordered:
+    traits = [by_text[text] for text in texts]
+    if not request.ordered:
+        segments = group_shuffled(texts, traits, category.form)
+    else:
+        traits = in_context(texts, traits, category.form)
+        segments = _in_order(traits, category)
         roles = {found.role for found in segments}
         unfit = [form for form, needed in _NEEDED_ROLES.items() if not roles & set(needed.split())]
         category = _category(request, whole, unfit)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import product
+from operator import contains, getitem
 from typing import NamedTuple
 
 from msgspec import Struct, toml
@@ -16,6 +17,7 @@ _SAME_SHAPE = 0.17  # for each field that looks as it did in the record before
 _NEW_FIELD = 0.3  # against a record that is longer than the one before
 _LONE_HEADING = 0.65  # what a heading over a single record is worth less
 _HEAD_AT = (2.0, 0.9, 0.7, 0.6)  # for a head that starts at the first text, the second...
+_MOST_REPEATS = 10
 _LONGEST_RECORD = 16
 _LOOSE = "loose"
 
@@ -57,11 +59,11 @@ class _Step(NamedTuple):
     opens: bool
     has_heading: bool = False
     span: Span | None = None
-    gains: tuple[float, ...] = ()
+    fits: tuple[str, ...] = ()
     owed: float = 0.0  # the rest of a heading's worth, paid if a second record follows
 
 
-_Variant = tuple[tuple[str, str, bool], ...]  # field, fit, whether it repeats
+_Variant = tuple[tuple[str, ...], tuple[str, ...]]  # fields, and the fit of each
 
 
 class _Grammar(Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,42 +81,54 @@ def _grammar() -> _Grammar:
 def _variants(fields: str) -> list[_Variant]:
     choices = []
     for part in fields.split():
-        name, fit = part.rstrip("?*").split(":")
-        choices.append([(name, fit, part[-1] == "*"), *[None] * (part[-1] == "?")])
-    found = (tuple(filter(None, choice)) for choice in product(*choices))
-    return [variant for variant in dict.fromkeys(found) if variant]
+        counts = {"?": (1, 0), "*": range(_MOST_REPEATS + 1)}.get(part[-1], (1,))
+        choices.append([[part.rstrip("?*").split(":")] * count for count in counts])
+    found = ([pair for pairs in choice for pair in pairs] for choice in product(*choices))
+    variants = (
+        (tuple(f for f, _ in pairs), tuple(f for _, f in pairs)) for pairs in found if pairs
+    )
+    return list(dict.fromkeys(variants))
 
 
-@cache
+def _plain_fits(traits: Traits) -> dict[str, float]:
+    found = ((name, [by[t] for t in traits & by.keys()]) for name, by in _grammar().fits.items())
+    return {name: max(scores) for name, scores in found if scores}
+
+
 def fits_of(traits: Traits) -> dict[str, float]:
     """How well a text with these traits suits each field that it may fill."""
-    grammar = _grammar()
+    adjustments, ordered = _grammar().adjustments, sorted(traits)
     return {
-        name: max(by[trait] for trait in traits & by.keys())
-        + sum(grammar.adjustments.get(name, {}).get(trait, 0.0) for trait in sorted(traits))
-        for name, by in grammar.fits.items()
-        if traits & by.keys()
+        name: fit + sum(adjustments.get(name, {}).get(trait, 0.0) for trait in ordered)
+        for name, fit in _plain_fits(traits).items()
     }
 
 
 def segment(traits: list[Traits], spans: dict[int, list[Span]]) -> list[Segment]:
     """Segments that cover every text once, in order, with one head if any text can be a title."""
-    search = _Search([fits_of(own) for own in traits])
-    for at in range(len(traits)):
-        search.advance(at, spans.get(at, []))
-    closed = search.closed[len(traits)]
-    return _segments(closed.get(True) or closed[False])
+    return _segments(_Search(traits).best(spans))
 
 
 class _Search:
     """The best steps that end at each text: those that may end a block, and those within one."""
 
-    def __init__(self, fits: list[dict[str, float]]) -> None:
-        self.fits = fits
+    def __init__(self, traits: list[Traits]) -> None:
+        self.plain = [_plain_fits(own) for own in traits]
+        self.fits = [fits_of(own) for own in traits]
         # Keyed by whether the head has been placed; open steps also by pattern and record count.
-        self.closed: list[dict[bool, _Step]] = [{} for _ in range(len(fits) + 1)]
+        self.closed: list[dict[bool, _Step]] = [{} for _ in range(len(traits) + 1)]
         self.open: list[dict[tuple[bool, int, int], _Step]] = [{} for _ in self.closed]
         self.closed[0][False] = _Step(0.0, None, "", 0, (), False)
+
+    def best(self, spans: dict[int, list[Span]]) -> list[_Step]:
+        """The steps of the best reading, in order."""
+        for at in range(len(self.fits)):
+            self.advance(at, spans.get(at, []))
+        last, steps = self.closed[-1].get(True) or self.closed[-1][False], []
+        while last.previous:
+            steps.append(last)
+            last = last.previous
+        return steps[::-1]
 
     def advance(self, at: int, spans: list[Span]) -> None:
         """Extend every step that ends at `at` by every record that starts there."""
@@ -143,22 +157,10 @@ class _Search:
     def _matches(self, at: int, pattern: Pattern, variants: list[_Variant]) -> Iterator[_Step]:
         """The records that start at `at`, each as a step that follows nothing yet."""
         ahead = self.fits[at : at + _LONGEST_RECORD]
-        for variant in variants:
-            fields: list[str] = []
-            gains: list[float] = []
-            for name, fit, repeats in variant:
-                before = len(fields)
-                while len(fields) < len(ahead) and fit in ahead[len(fields)]:
-                    gains.append(ahead[len(fields)][fit])
-                    fields.append(name)
-                    if not repeats:
-                        break
-                if len(fields) == before and not repeats:
-                    break
-            else:
-                yield _Step(
-                    sum(gains), None, pattern.role, at, tuple(fields), False, gains=tuple(gains)
-                )
+        for fields, fits in variants:
+            if len(fits) <= len(ahead) and all(map(contains, ahead, fits)):
+                score = sum(map(getitem, ahead, fits))
+                yield _Step(score, None, pattern.role, at, fields, False, fits=fits)
 
     def _start(self, number: int, pattern: Pattern, record: _Step) -> None:
         at, end = record.start, record.start + len(record.fields)
@@ -178,10 +180,7 @@ class _Search:
         at, end = record.start, record.start + len(record.fields)
         for headed, count in product((False, True), range(1, pattern.fewest + 1)):
             if step := self.open[at].get((headed, number, count)):
-                alike = zip(record.fields, record.gains, step.fields, step.gains, strict=False)
-                bonus = (
-                    _SAME_SHAPE * sum(a == c and b == d for a, b, c, d in alike) * (end - at > 1)
-                )
+                bonus = _SAME_SHAPE * self._alike(record, step) * (end - at > 1)
                 bonus -= _NEW_FIELD * (
                     len(record.fields) > len(step.fields) and "points" not in record.fields
                 )
@@ -189,6 +188,13 @@ class _Search:
                     score=step.score + step.owed + record.score + bonus, previous=step
                 )
                 self._hold(end, (headed, number, min(count + 1, pattern.fewest)), pattern, new)
+
+    def _alike(self, record: _Step, last: _Step) -> int:
+        """How many fields look as they did in the record before."""
+        return sum(
+            fit == other and self.plain[record.start + n][fit] == self.plain[last.start + n][fit]
+            for n, (fit, other) in enumerate(zip(record.fits, last.fits, strict=False))
+        )
 
     def _hold(self, end: int, key: tuple[bool, int, int], pattern: Pattern, step: _Step) -> None:
         if (
@@ -204,13 +210,9 @@ class _Search:
             self.closed[end][headed] = step
 
 
-def _segments(last: _Step) -> list[Segment]:
-    steps = []
-    while last.previous:
-        steps.append(last)
-        last = last.previous
+def _segments(steps: list[_Step]) -> list[Segment]:
     segments: list[Segment] = []
-    for step in reversed(steps):
+    for step in steps:
         heading = step.start - 1 if step.has_heading else None
         if step.span:
             segments.append(step.span.segment._replace(heading=heading))

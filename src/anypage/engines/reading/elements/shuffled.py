@@ -1,5 +1,10 @@
 """Groups texts that come in no order. Only their shapes are evidence, so groupings are guesses."""
 
+import re
+from collections import Counter
+from math import log
+
+from anypage.engines.reading.category import mentions
 from anypage.engines.reading.elements.segmentation import Segment, Traits, fits_of
 
 #: Role, the fields that must all be filled, and a field that is filled if enough texts suit it.
@@ -24,13 +29,24 @@ _GROUPS: tuple[tuple[str, dict[str, str], dict[str, str], int], ...] = (
         4,
     ),
 )
+_WORD = re.compile(r"[^\W\d]{4,}")
+_PERSONAL_FORMS = ("resume", "card", "certificate")
+_IMPERSONAL = {"job", "org", "certificate", "establishment", "venue"}
+_MOST_TITLES = 200  # that are weighed
+#: What speaks for and against a title when its place is unknown.
+_TITLE_CLUES = {
+    "words_1": -0.7, "words_3": 0.3, "kind": 0.2, "label": -1.0, "job": -0.7, "action": -0.7,
+    "timed": -0.5, "costed": -0.7, "venue": -0.3, "cue": 0.2, "address": -0.5, "keyed": -0.5,
+    "exclamation": -0.7, "presenting": -1.0, "establishment": 0.6, "caps": -0.2, "short": 0.2,
+    "phrase": 0.1, "lower": -0.5,
+}  # fmt: skip
 _ORDER = ("head", "facts", "paragraph", "figures", "priced", "schedule", "cards", "list", "loose")
 
 
-def group_shuffled(texts: list[str], traits: list[Traits]) -> list[Segment]:
+def group_shuffled(texts: list[str], traits: list[Traits], form: str) -> list[Segment]:
     """Segments that cover every text once."""
     free = dict(enumerate(traits))
-    segments = _head(texts, free)
+    segments = _head(texts, free, form)
     for role, needed, optional, fewest in _GROUPS:
         columns: dict[str, list[int]] = {}
         for name, wanted in (needed | optional).items():
@@ -53,24 +69,28 @@ def _having(wanted: str, free: dict[int, Traits]) -> list[int]:
     return list(dict.fromkeys(i for trait in wanted.split() for i in free if trait in free[i]))
 
 
-def _head(texts: list[str], free: dict[int, Traits]) -> list[Segment]:
-    """The likeliest title: a name of a few words that is no label and that others repeat."""
-    others = " ".join(texts[:200]).casefold()
-
-    def merit(index: int) -> float:
-        words = texts[index].casefold().split()
-        is_echoed = len(words[0]) > 3 and others.count(words[0]) > 1
-        is_minor = bool(free[index] & {"label", "job", "action", "timed", "costed", "venue"})
-        return (
-            fits_of(free[index])["title"]
-            + 0.4 * (2 <= len(words) <= 5)
-            + 0.3 * is_echoed
-            - is_minor
-        )
-
-    suitable = [index for index in free if "title" in fits_of(free[index])]
+def _head(texts: list[str], free: dict[int, Traits], form: str) -> list[Segment]:
+    """The likeliest title, and what plainly belongs above it."""
+    used = Counter(word for text in texts for word in set(_WORD.findall(text.casefold())))
+    suitable = [index for index in free if "title" in fits_of(free[index])][:_MOST_TITLES]
+    alike = Counter(free.values())  # a title seldom looks like many other texts
     if not suitable:
         return []
+
+    def merit(index: int) -> float:
+        text, own = texts[index], free[index]
+        is_echoed = any(used[word] > 1 for word in _WORD.findall(text.casefold()))
+        is_holder = form in _PERSONAL_FORMS and "person" in own and not own & _IMPERSONAL
+        clues = own | {f"words_{min(len(text.split()), 3)}"}
+        return (
+            fits_of(own)["title"]
+            + sum(_TITLE_CLUES.get(clue, 0.0) for clue in sorted(clues))
+            - 0.15 * log(alike[own])
+            + 0.3 * is_echoed
+            + 0.4 * (form not in _PERSONAL_FORMS and any(mentions(text)))
+            + 1.5 * is_holder * (1 + 0.5 * is_echoed)
+        )
+
     fields = [("title", max(suitable, key=merit))]
     del free[fields[0][1]]
     for name, wanted in (

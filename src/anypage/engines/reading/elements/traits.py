@@ -1,12 +1,10 @@
 """What a loose text looks like: a price, a time, a name, a sentence."""
 
-from collections import Counter
-
 from anypage.engines.reading.brief.amounts import PRICE
 from anypage.engines.reading.category import mentions
 from anypage.engines.reading.elements.segmentation import Traits
 from anypage.engines.reading.entities import mark
-from anypage.engines.reading.lexicon import Lexicon
+from anypage.engines.reading.lexicon import Lexicon, fold
 from anypage.engines.reading.text import Text
 
 _LONG = 170  # characters, past which a text is a paragraph whatever it holds
@@ -45,7 +43,7 @@ _SHAPES = {
 }
 #: Marks that a text may have besides its shape.
 _MARKS = {
-    "label": "(?:{known_label}|{total_label})(?: \\w{2,3})?:?|[^:]{1,24}:",
+    "label": "(?:{known_label}|{total_label}|{spec_label}|{measure})(?: \\w{2,3})?:?|[^:]{1,24}:",
     "seat": "{seat_label}:?",
     "admission": r"admits? \w+",
     "column": "{column_label}",
@@ -63,8 +61,12 @@ _MARKS = {
     "costed": r"(?=.{0,45}$).*{MONEY}.*(?<!\.)",
     "person": r"(?:-+ ?)?{capitalised}(?: (?:{name_joiner} )?{capitalised}){1,3}(?:, .{2,50})?",
     "stat": r"(?:{fact_label}|issue):? \d.{0,12}",
+    "ordinal": "{ordinal}(?: \\w+)?",
+    "badge": "{badge}",
+    "establishment": r"(?:\S+ ){0,3}(?:{owned}|{event}|{masthead})(?: \S+)?",
     "blank": r".{1,40}_{3,}",
-    "cue": r"(?:{heading_start}(?: \S+){1,4}|(?:\S+ ){2,4}{heading_end}:?)(?<![.?!,])",
+    "cue": r"(?:(?:{heading_start}|{count})(?: \S+){1,5}|(?:\S+ ){2,4}{heading_end}:?)"
+    r"(?<![.?!,])",
     "appeal": r"(?:\S+ ){0,4}\S+\?|{appeal}(?: \S+){0,3}",
     "caption": r"(?=.{0,160}$)(?:.+[.(] ?)?{photo_credit}.+",
     "wordy": r"\S+(?: (?-i:[a-z\d$€£\ue009\ue00a])\S*){2}(?: \S+){1,9}",
@@ -76,7 +78,7 @@ def traits_of(text: str, lexicon: Lexicon) -> Traits:
     if len(text) > _LONG:
         return frozenset(["quote" if text[0] in '“"„«' and text[-1] in '”"“»' else "paragraph"])
     words = mark(" ".join(text.split()), lexicon)
-    plain = Text(words.raw, words.raw, lexicon)
+    plain = Text(words.raw, fold(words.raw), lexicon)
     if plain.fullmatch(_SHAPES["weekday"]):
         return frozenset(["weekday"])
     shape = next((name for name, pattern in _SHAPES.items() if words.fullmatch(pattern)), "")
@@ -93,20 +95,6 @@ def traits_of(text: str, lexicon: Lexicon) -> Traits:
         elif mention.start == 0 and mention.end == len(words):
             marks.add("kind")
     return frozenset({shape or _plain_shape(words), *marks})
-
-
-def in_context(texts: list[str], traits: list[Traits], *, is_priced: bool) -> list[Traits]:
-    """With what only the whole page shows: words that recur, and prices that have no sign."""
-    counts = Counter(texts)
-    has_bare_prices = is_priced and sum("money" in own for own in traits) < 2
-    found = []
-    for text, own in zip(texts, traits, strict=True):
-        if counts[text] > 1 and own & {"titled", "short", "caps", "label"}:
-            own |= {"recurring"}
-        if has_bare_prices and own & {"index", "number"} and not text.endswith((".", ")")):
-            own = frozenset(["money"])
-        found.append(own)
-    return found
 
 
 def _plain_shape(words: Text) -> str:
