@@ -1,14 +1,16 @@
 """The figures of docs/derender.md.
 
-    python scripts/derender_quality.py CORPUS pages|real [--copy jpeg|small|double] [NAME...]
+    python scripts/derender_quality.py CORPUS pages|real|made [NAME...] [--copy jpeg|small|double]
 
-CORPUS holds pages/ (HTML and index.jsonl), photos/ and real/ (PDFs and pictures).
+CORPUS holds pages/ (HTML and index.jsonl), photos/ and real/ (PDFs and pictures). `made` is the
+gallery's briefs, composed in styles that `--seed` draws.
 """
 
 import argparse
 import io
 import itertools
 import json
+import random
 import re
 import subprocess
 import unicodedata
@@ -21,6 +23,7 @@ from msgspec.structs import replace
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
+import anypage
 from anypage import browser, dialect, fitting, quality
 from anypage.core.canvas import Canvas
 from anypage.core.document import Document
@@ -34,6 +37,7 @@ from anypage.evaluation.blocks import find_blocks
 from anypage.evaluation.matching import match_blocks
 from anypage.quality.height import height
 
+GALLERY = Path(__file__).parents[1] / "examples/gallery"
 SCALES = {"same": 1.0, "jpeg": 1.0, "small": 0.6, "double": 2.0}
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]{2,}")
 Scores = dict[str, float]
@@ -51,6 +55,20 @@ def references(corpus: Path) -> Iterator[tuple[str, Document]]:
             html = html.replace(address, photo.name, 1)
             assets[photo.name] = read_picture(photo.read_bytes())
         yield row["id"], dialect.parse(html, Canvas.of(row["width"], row["height"]), assets=assets)
+
+
+def made(corpus: Path, seed: int) -> Iterator[tuple[str, Document]]:
+    """The gallery's briefs in random styles; about half of them get a photo."""
+    pick, photos = random.Random(seed), sorted((corpus / "photos").glob("*.jpg"))
+    briefs = sorted(GALLERY.iterdir())
+    for brief, style in zip(
+        briefs, pick.sample(anypage.catalog()["styles"], len(briefs)), strict=True
+    ):
+        images = pick.sample(photos, pick.randint(0, 1))
+        yield (
+            brief.stem,
+            anypage.make(brief, styles=style["name"], images=images, seed=seed).document,
+        )
 
 
 def words(text: str) -> Counter[str]:
@@ -73,6 +91,18 @@ def stated_text(path: Path) -> str:
 
     reader = RapidOCR(params={"Global.log_level": "error", "Global.text_score": 0.9})
     return " ".join(reader(str(path)).txts or ())
+
+
+def flow_share(layout: Layout) -> float:
+    """The share of characters in normal flow. Of layers in one cell, only the fullest counts."""
+    held: Counter[int] = Counter()
+    for text in layout.texts:
+        held[text.node] += len(text.text)
+    for index in range(len(layout.nodes) - 1, 0, -1):
+        parent = layout.nodes[index].parent
+        layered = "layers" in layout.nodes[parent].classes.split()
+        held[parent] = max(held[parent], held[index]) if layered else held[parent] + held[index]
+    return held[0] / sum(len(text.text) for text in layout.texts)
 
 
 def lengthened(document: Document, layout: Layout) -> Scores:
@@ -112,6 +142,7 @@ def common_scores(request: DerenderRequest, page: Document, shot: bytes, truth: 
         "height": height(layout),
         "words": (words(truth) & words(text_of(page))).total() / words(truth).total(),
         "pixels": float(np.abs(source - np.asarray(result)).mean()),
+        "flow": flow_share(layout),
         "sound": quality.is_sound(layout),
         **lengthened(page, layout),
     }
@@ -146,12 +177,17 @@ def score_file(path: Path) -> Scores:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("set", choices=("pages", "real"))
+    parser.add_argument("set", choices=("pages", "real", "made"))
     parser.add_argument("names", nargs="*", help="only these")
     parser.add_argument("--copy", choices=SCALES, default="same")
-    args = parser.parse_args()
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_intermixed_args()
     files = sorted(path for path in (args.corpus / "real").iterdir() if path.suffix != ".tsv")
-    cases = references(args.corpus) if args.set == "pages" else ((f.stem, f) for f in files)
+    cases = {
+        "pages": references(args.corpus),
+        "real": ((path.stem, path) for path in files),
+        "made": made(args.corpus, args.seed),
+    }[args.set]
     rows = []
     for name, case in cases:
         if name in (args.names or [name]):
@@ -161,7 +197,7 @@ def main() -> None:
 
 
 def show(name: str, scores: Scores) -> None:
-    print(f"{name:30}", *(f"{key} {value:.3g}" for key, value in scores.items()), flush=True)
+    print(f"{name:30}", *(f"{key} {value:.4g}" for key, value in scores.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Putting a page back together from its text and its text-free pixels."""
 
-import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,13 +11,14 @@ from anypage.core.document import Asset, Document
 from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout
 from anypage.dialect import parse
+from anypage.engines.derender.frames import apart
 from anypage.engines.derender.graphics.bullets import with_bullets
 from anypage.engines.derender.graphics.cutouts import Cutout, find_cutouts
 from anypage.engines.derender.graphics.panels import Copy, as_frames, find_panels
 from anypage.engines.derender.graphics.pictures import cut_picture
 from anypage.engines.derender.graphics.rules import find_rules
 from anypage.engines.derender.graphics.shapes import Panel
-from anypage.engines.derender.lettering import Line
+from anypage.engines.derender.lettering import Line, is_right_to_left
 from anypage.engines.derender.markup.elements import Element, to_page
 from anypage.engines.derender.markup.flow import Flow
 from anypage.engines.derender.markup.styling import Roles
@@ -26,9 +27,10 @@ from anypage.engines.derender.structure.arranging import arrange
 from anypage.engines.derender.structure.blocks import Block, nest
 from anypage.engines.derender.structure.paragraphs import Paragraph, find_paragraphs, join_fragments
 from anypage.engines.derender.structure.setting import align_lone_lines, set_measure, set_paragraphs
+from anypage.engines.derender.structure.wording import in_reading_order
 from anypage.quality import inspect
 
-_ROUNDS = 7
+_SQUEEZES = 5
 _SQUEEZE_EM = 0.006  # of letter-spacing, each round that a paragraph takes a line too many
 
 
@@ -48,12 +50,13 @@ def assemble(source: Source, canvas: Canvas) -> tuple[Document, list[Box]]:
     content = _arranged(nest(panels, cutouts, paragraphs), page)
     images, assets = _images(cutouts, paragraphs, source)
     flow = Flow(images, Roles(paragraphs))
-    title = max(paragraphs, key=lambda p: p.style.size).text[:80] if paragraphs else "Page"
-    for attempt in range(_ROUNDS):
+    title = _caption(max(paragraphs, key=lambda p: p.style.size)) if paragraphs else "Page"
+    squeezes: Counter[Paragraph] = Counter()
+    for _ in range(_SQUEEZES + 3):
         body = flow.body(content, copy.ground, canvas)
         document = parse(to_page(body, title), canvas, assets=assets)
         (layout,) = measure([document])
-        if not _corrected(body, layout, last=attempt >= _ROUNDS - 2):
+        if not _corrected(body, layout, squeezes):
             break
     return document, _unsound(body, layout)
 
@@ -89,18 +92,20 @@ def _images(
     """Each cutout's `src` and `alt`, and the assets. Equal pictures share one."""
     sharp = source.sharp() if cutouts else source.plate
     scale = sharp.shape[1] / source.plate.shape[1]
-    captions = [(p.core, p.text[:50].strip()) for p in paragraphs]
+    captions = [(p.core, _caption(p)) for p in paragraphs if sum(map(str.isalpha, p.text)) > 2]
     images, names = {}, dict[Asset, str]()
     for cutout in sorted(cutouts, key=lambda cutout: (cutout.box.y, cutout.box.x)):
-        near = min(((_apart(box, cutout.box), text) for box, text in captions), default=(0, ""))
+        near = min(((apart(box, cutout.box), text) for box, text in captions), default=(0, ""))
         asset, alt = cut_picture(cutout, sharp, scale, near[1])
         name = f"picture-{len(names) + 1}.{'jpg' if asset.mime == 'image/jpeg' else 'png'}"
         images[cutout] = {"src": names.setdefault(asset, name), "alt": alt}
     return images, {name: asset for asset, name in names.items()}
 
 
-def _apart(a: Box, b: Box) -> float:
-    return math.hypot(max(0, a.x - b.right, b.x - a.right), max(0, a.y - b.bottom, b.y - a.bottom))
+def _caption(paragraph: Paragraph) -> str:
+    """Its first words, as they are read."""
+    words = in_reading_order(paragraph.lines[:1], is_right_to_left(paragraph.text))
+    return "".join(("" if word.glued else " ") + word.text for word in words[:8])[:60]
 
 
 def _line_counts(body: Element, layout: Layout) -> Iterator[tuple[Paragraph, int]]:
@@ -113,21 +118,27 @@ def _line_counts(body: Element, layout: Layout) -> Iterator[tuple[Paragraph, int
             yield element.paragraph, round(height / element.paragraph.line_height) + 1
 
 
-def _corrected(body: Element, layout: Layout, last: bool) -> bool:
+def _corrected(body: Element, layout: Layout, squeezes: Counter[Paragraph]) -> bool:
     """Tighten paragraphs that wrapped late, allow for the rest, and say if anything changed."""
     changed = False
     for paragraph, count in _line_counts(body, layout):
-        if count > len(paragraph.lines) and not last:
-            sides = paragraph.left, paragraph.right
-            paragraph.letter_spacing -= _SQUEEZE_EM * paragraph.style.size
-            paragraph.word_spacing -= 3 * _SQUEEZE_EM * paragraph.style.size
-            set_measure(paragraph)
-            paragraph.left, paragraph.right = sides
-            paragraph.widest = max(paragraph.widest, sides[1] - sides[0])
+        if count > len(paragraph.lines) and squeezes[paragraph] <= _SQUEEZES:
+            # If it takes the extra line even at its tightest, it may as well be easy to read.
+            _squeeze(paragraph, 1 if squeezes[paragraph] < _SQUEEZES else -_SQUEEZES)
+            squeezes[paragraph] += 1
             changed = True
         elif count != paragraph.line_count:
             paragraph.line_count, changed = count, True
     return changed
+
+
+def _squeeze(paragraph: Paragraph, steps: int) -> None:
+    sides, step = (paragraph.left, paragraph.right), steps * _SQUEEZE_EM * paragraph.style.size
+    paragraph.letter_spacing = round(paragraph.letter_spacing - step, 4)
+    paragraph.word_spacing = round(paragraph.word_spacing - 2 * step, 4)
+    set_measure(paragraph)
+    paragraph.left, paragraph.right = sides
+    paragraph.widest = max(paragraph.widest, sides[1] - sides[0])
 
 
 def _unsound(body: Element, layout: Layout) -> list[Box]:

@@ -92,6 +92,11 @@ def holds(outer: Box, inner: Box, slack: float = 0.0) -> bool:
     )
 
 
+def apart(a: Box, b: Box) -> float:
+    """The length of the gap between two boxes; 0 if they meet."""
+    return math.hypot(max(0, a.x - b.right, b.x - a.right), max(0, a.y - b.bottom, b.y - a.bottom))
+
+
 def bounds(boxes: list[Box]) -> Box:
     """The least box that holds them all."""
     return boxes[0].union(*boxes[1:])

@@ -91,6 +91,11 @@ class Line(Struct, frozen=True, eq=False):
         return "".join(("" if word.glued else " ") + word.text for word in self.words).strip()
 
     @property
+    def is_leftward(self) -> bool:
+        """Whether it is read from the right."""
+        return is_right_to_left(self.text)
+
+    @property
     def core(self) -> Box:
         """The page's pixels that the bodies of its letters cover; no other text belongs there."""
         left, size = self.words[0].left, self.style.size

@@ -14,18 +14,21 @@ from anypage.engines.derender.lettering import Line
 from anypage.engines.derender.lifting.halos import without_halos
 from anypage.engines.derender.lifting.pdf_source import pdf_source, with_read_text
 from anypage.engines.derender.lifting.pixel_text import picture_source
-from anypage.engines.derender.lifting.scans import straightened
+from anypage.engines.derender.lifting.scans import evenly_lit, straightened
 from anypage.engines.derender.source import Source
 from anypage.quality import min_text_size
 
 _RETREATS = 2
-_STRAIGHTENED = "ocr, straightened"
+_CLEANINGS = (
+    (evenly_lit, "The paper was unevenly lit, and its shading was removed."),
+    (straightened, "The page was askew, and was turned level."),
+)
 
 
 def rebuild(request: DerenderRequest, page: Page) -> Draft:
     """The draft of one page. Text that cannot be sound where it stood goes back to the picture."""
     smallest = math.ceil(10 * min_text_size(page.canvas)) / 10
-    source = _source(request, page, smallest)
+    source, cleanings = _source(request, page, smallest)
     enlarged = sum(line.style.size < smallest for line in source.lines)
     source = replace(source, lines=[_at_least(line, smallest) for line in source.lines])
     document, unsound = assemble(source, page.canvas)
@@ -34,23 +37,24 @@ def rebuild(request: DerenderRequest, page: Page) -> Draft:
             break
         source = source.with_drawn(unsound)
         document, unsound = assemble(source, page.canvas)
-    notes = tuple(_notes(source, enlarged))
+    notes = (*cleanings, *_notes(source, enlarged))
     return Draft(
         document, notes, {"engine": "derender", "page": page.number, "text": source.origin}
     )
 
 
-def _source(request: DerenderRequest, page: Page, smallest: float) -> Source:
+def _source(request: DerenderRequest, page: Page, smallest: float) -> tuple[Source, list[str]]:
+    """The page taken apart, and what was done to a scan first."""
+    notes = []
     source = pdf_source(request, page, smallest) if is_pdf(request.data) else None
     if source is None or not source.lines:
         pixels = np.asarray(page.image)
-        if (level := straightened(pixels)) is not pixels:
-            source = replace(picture_source(level, smallest), origin=_STRAIGHTENED)
-        else:
-            source = (
-                with_read_text(source, smallest) if source else picture_source(pixels, smallest)
-            )
-    return without_halos(without_underlines(source))
+        for clean, note in _CLEANINGS:
+            if (cleaned := clean(pixels)) is not pixels:
+                pixels, source = cleaned, None
+                notes.append(note)
+        source = with_read_text(source, smallest) if source else picture_source(pixels, smallest)
+    return without_halos(without_underlines(source)), notes
 
 
 def _at_least(line: Line, size: float) -> Line:
@@ -64,7 +68,7 @@ def _at_least(line: Line, size: float) -> Line:
 
 
 def _notes(source: Source, enlarged: int) -> list[str]:
-    notes = ["The page was askew, and was turned level."] if source.origin == _STRAIGHTENED else []
+    notes = []
     if source.substitutions:
         notes.append(
             f"Typefaces were substituted: {'; '.join(dict.fromkeys(source.substitutions))}."

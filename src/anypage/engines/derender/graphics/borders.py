@@ -30,6 +30,18 @@ def find_borders(area: Panel, plate: Array, copy: Array, noise: int, unit: float
     return replace(area, box=outer, radii=radii, edges=tuple(edges))
 
 
+def trails_off(area: Panel, plate: Array, copy: Array, noise: int) -> bool:
+    """Whether an even area has a side with no edge to it: it is a calm part of some picture."""
+    for side in range(4):
+        seen, copied = (_strip(image, area, side, 7) for image in (plate, copy))
+        if len(seen) == 7 and seen.size:
+            step = np.abs(seen.astype(int) - seen[0]).max(axis=(0, 2))
+            unexplained = distance(seen[-1:], copied[-1:])[0] > 3 + noise
+            if np.mean((step <= 5 + noise) & unexplained) > 0.6:
+                return True
+    return False
+
+
 def pattern_of(drawn: Array, width: int) -> str | None:
     """The border style of a line whose length is painted where `drawn`, if it has one."""
     if drawn.mean() > 0.85:

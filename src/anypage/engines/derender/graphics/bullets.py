@@ -22,8 +22,8 @@ def with_bullets(
             taken.add(dot)
             color = commonest(plate[window(dot.box, plate.shape, -dot.box.w / 3)])
             bullet = Word("•", dot.box.x + 2, dot.box.right - 2, line.style._replace(color=color))
-            first = replace(line.words[0], glued=False)
-            line = replace(line, words=(bullet, first, *line.words[1:]))
+            words = (bullet, replace(line.words[0], glued=False), *line.words[1:])
+            line = replace(line, words=(*line.words, bullet) if line.is_leftward else words)
         result.append(line)
     return result, taken
 
@@ -35,4 +35,5 @@ def _leads(dot: Graphic, line: Line, plate: Array) -> bool:
         return False
     middle = plate[window(box, plate.shape, -box.w / 3)]
     solid = distance(middle, commonest(middle)).mean() < 40
-    return bool(solid) and 0.1 * size < line.start - box.right < 1.5 * size
+    gap = box.x - line.stop if line.is_leftward else line.start - box.right
+    return bool(solid) and 0.1 * size < gap < 1.5 * size

@@ -1,17 +1,36 @@
 """Cutting whatever CSS does not explain into separate pictures."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar
 
 import cv2
 import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, bounds, closed, distance, grown, holds, window
+from anypage.engines.derender.frames import (
+    Array,
+    apart,
+    bounds,
+    closed,
+    distance,
+    grown,
+    holds,
+    window,
+)
 from anypage.engines.derender.graphics.panels import Copy
-from anypage.engines.derender.graphics.shapes import SQUARE, Panel, Radii, filled, fit_radii
+from anypage.engines.derender.graphics.shapes import (
+    SQUARE,
+    Panel,
+    Radii,
+    filled,
+    fit_radii,
+    silhouette,
+)
 
 _CHART_GAP_PX = 8
+_PATTERN_PIECES = 8
 _MAX_CUTOUTS = 300  # more than this is texture, and is kept as one picture
 
 
@@ -28,6 +47,9 @@ class Cutout(Struct, frozen=True, eq=False):
         return self.mask is None or bool(self.mask.mean() > 0.4)
 
 
+Piece = TypeVar("Piece", bound=Panel | Cutout)
+
+
 def find_cutouts(copy: Copy, texts: list[Box]) -> list[Cutout]:
     """The pictures of a page. Panels that prove to be parts of them are taken off the copy."""
     bare = {p for p in copy.panels if not any(holds(p.box, text, 2) for text in texts)}
@@ -37,6 +59,9 @@ def find_cutouts(copy: Copy, texts: list[Box]) -> list[Cutout]:
     cutouts = _cut(copy, crumbs, texts)
     parts = {panel for panel in bare if any(_is_part(panel, cutout) for cutout in cutouts)}
     parts |= _chart_parts(bare, cutouts)
+    photos = [cutout.box for cutout in cutouts if cutout.mask is None]
+    on_photos = [p for p in copy.panels if any(holds(photo, p.box) for photo in photos)]
+    parts |= {panel for panel in on_photos if panel.fill and _hides_corners(panel, copy)}
     parts |= {p for p in bare if any(holds(part.box, p.box) for part in parts)}
     if not parts:
         return cutouts
@@ -49,7 +74,7 @@ def _chart_parts(bare: set[Panel], cutouts: list[Cutout]) -> set[Panel]:
     pieces: list[Panel | Cutout] = [p for p in bare if p.fill]
     pieces += [cutout for cutout in cutouts if cutout.mask is not None and cutout.box.area < 4000]
     parts: set[Panel] = set()
-    for group in _touching(pieces):
+    for group in _touching(pieces, _CHART_GAP_PX):
         panels = [piece for piece in group if isinstance(piece, Panel)]
         rules = sum(panel.is_rule for panel in panels)
         if (rules and len(panels) - rules >= 4) or (panels and len(group) - len(panels) >= 5):
@@ -58,9 +83,9 @@ def _chart_parts(bare: set[Panel], cutouts: list[Cutout]) -> set[Panel]:
     return parts
 
 
-def _touching(pieces: list[Panel | Cutout]) -> Iterator[list[Panel | Cutout]]:
+def _touching(pieces: list[Piece], gap: float) -> Iterator[list[Piece]]:
     boxes = np.reshape([(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in pieces], (-1, 4))
-    before = np.all(boxes[:, None, :2] <= boxes[None, :, 2:] + _CHART_GAP_PX, axis=2)
+    before = np.all(boxes[:, None, :2] <= boxes[None, :, 2:] + gap, axis=2)
     touches, left = before & before.T, np.ones(len(pieces), bool)
     while left.any():
         group = touches[left.argmax()]
@@ -80,6 +105,15 @@ def _is_part(panel: Panel, cutout: Cutout) -> bool:
     touches = min(b.x - a.x, b.y - a.y, a.right - b.right, a.bottom - b.bottom) <= 3
     sits = touches or b.area > 0.45 * a.area
     return holds(a, b, 3) and sits and cutout.mask is not None and b.area > 0.3 * a.area
+
+
+def _hides_corners(panel: Panel, copy: Copy) -> bool:
+    """Whether a panel would paint over something at its corners, as in an outlined button."""
+    wrong = distance(copy.plate[panel.window], copy.pixels[panel.window]) > 60
+    wrong &= silhouette(wrong.shape[1], wrong.shape[0], panel.radii)
+    inner = wrong[2:-2, 2:-2]
+    reach = min(*inner.shape, 60) // 4
+    return sum(inner[::y, ::x][:reach, :reach].sum() > 5 for y in (1, -1) for x in (1, -1)) >= 3
 
 
 def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
@@ -108,7 +142,8 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
     if len(cutouts) > _MAX_CUTOUTS:
         return [Cutout(Box(0, 0, marks.shape[1], marks.shape[0]), mask=grown(marks | lacking, 2))]
     panels = [panel.box for panel in copy.panels if panel not in crumbs]
-    return _joined(_gathered(cutouts, texts, panels), texts, panels, 24 * unit)
+    cutouts = _joined(_gathered(cutouts, texts, panels), texts, panels, 24 * unit)
+    return _patterned(cutouts, texts, panels, unit)
 
 
 def _blobs(mask: Array, least: float) -> list[tuple[Box, Array]]:
@@ -145,9 +180,19 @@ def _loose(box: Box, mask: Array, copy: Copy) -> Cutout:
     wide = grown(wide, reach)
     solid = filled(wide)
     box = Box(columns.start, rows.start, wide.shape[1], wide.shape[0])
-    if solid.mean() > 0.85 and box.area > copy.rims.size / 4:
+    share = box.area / copy.rims.size
+    if (share > 0.25 and solid.mean() > 0.85) or (share > 0.08 and _fades(wide, box, copy)):
         return Cutout(box)  # a photo, some of which happens to match the ground
     return Cutout(box, mask=solid if wide.sum() > 0.6 * solid.sum() else wide)
+
+
+def _fades(mask: Array, box: Box, copy: Copy) -> bool:
+    """Whether a picture passes into the ground with no outline, so that a cut there would show."""
+    where = window(box, copy.plate.shape)
+    reach = round(copy.unit) + 1
+    outline = grown(mask, -reach) & ~grown(mask, -reach - 3)
+    far = distance(copy.plate[where], copy.pixels[where])[outline]
+    return bool(mask.mean() > 0.35 and np.mean(far < 12 + 3 * copy.noise) > 0.5)
 
 
 def _gathered(cutouts: list[Cutout], texts: list[Box], panels: list[Box]) -> list[Cutout]:
@@ -179,19 +224,40 @@ def _joined(
     for piece in cutouts:
         for at, other in enumerate(result):
             a, b = other.box, piece.box
-            gap = max(a.x - b.right, b.x - a.right, a.y - b.bottom, b.y - a.bottom)
+            gap = apart(a, b)
             if piece.mask is None or other.mask is None or gap > min(reach, max(a.w, a.h) / 3):
                 continue
             box = a.union(b)
             crossed = texts + [panel for panel in panels if not holds(panel, box, 2)]
             if not any(box.intersection(thing).area for thing in crossed):
-                mask = np.zeros((int(box.h), int(box.w)), bool)
-                for part, own in ((a, other.mask), (b, piece.mask)):
-                    mask[
-                        window(Box(part.x - box.x, part.y - box.y, part.w, part.h), mask.shape)
-                    ] |= own
-                result[at] = Cutout(box, mask=mask)
+                result[at] = _union([other, piece])
                 break
         else:
             result.append(piece)
     return result
+
+
+def _patterned(
+    cutouts: list[Cutout], texts: list[Box], panels: list[Box], unit: float
+) -> list[Cutout]:
+    """The cutouts, with confetti made one picture. An icon beside a text belongs to that text."""
+    strewn: dict[Box | None, list[Cutout]] = defaultdict(list)
+    for cutout in cutouts:
+        box = cutout.box
+        if cutout.mask is not None and all(apart(box, text) > 40 * unit for text in texts):
+            hosts = [panel for panel in panels if holds(panel, box, 3)]
+            strewn[min(hosts, key=lambda panel: panel.area, default=None)].append(cutout)
+    for pieces in strewn.values():
+        for group in _touching(pieces, 80 * unit):
+            if len(group) >= _PATTERN_PIECES:
+                cutouts = [cutout for cutout in cutouts if cutout not in group] + [_union(group)]
+    return cutouts
+
+
+def _union(pieces: list[Cutout]) -> Cutout:
+    box = bounds([piece.box for piece in pieces])
+    mask = np.zeros((int(box.h), int(box.w)), bool)
+    for piece in pieces:
+        part = Box(piece.box.x - box.x, piece.box.y - box.y, piece.box.w, piece.box.h)
+        mask[window(part, mask.shape)] |= True if piece.mask is None else piece.mask
+    return Cutout(box, mask=mask)

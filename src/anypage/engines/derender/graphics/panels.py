@@ -24,7 +24,12 @@ from anypage.engines.derender.frames import (
     runs,
     steps_in,
 )
-from anypage.engines.derender.graphics.borders import find_borders, find_shadow, paint_shadow
+from anypage.engines.derender.graphics.borders import (
+    find_borders,
+    find_shadow,
+    paint_shadow,
+    trails_off,
+)
 from anypage.engines.derender.graphics.fills import Fill, fit_fill
 from anypage.engines.derender.graphics.shapes import (
     SQUARE,
@@ -158,6 +163,8 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     if not shows and solid[shape].mean() < 0.9:
         return None
     panel = Panel(Box(x, y, width, height), fill, radii)
+    if trails_off(panel, copy.plate, copy.pixels, copy.noise):
+        return None
     panel = find_borders(panel, copy.plate, copy.pixels, copy.noise, copy.unit)
     if not shows and not any(panel.edges):
         return None

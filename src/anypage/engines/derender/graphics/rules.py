@@ -30,7 +30,7 @@ def find_rules(copy: Copy) -> None:
         cv2.transpose(lacking.view(np.uint8)), far.T, copy.plate.swapaxes(0, 1), copy.unit
     )
     sides = [(Box(box.y, box.x, box.h, box.w), edge) for box, edge in upright]
-    for frame in _frames(level, sides, _CORNER_PX * copy.unit):
+    for frame in _frames(level, sides, far, _CORNER_PX * copy.unit):
         copy.add(frame)
     for lines, side in ((level, 0), (sides, 3)):
         for box, edge in lines:
@@ -78,11 +78,15 @@ def _underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
     return replace(line, words=tuple(words)), boxes
 
 
-def _frames(level: list[Stroke], upright: list[Stroke], reach: float) -> Iterator[Panel]:
-    """Take from the lines each four that make a dashed frame, whose inside is not closed off."""
-    for top in [line for line in level if line[1].pattern != "solid"]:
+def _frames(
+    level: list[Stroke], upright: list[Stroke], far: Array, reach: float
+) -> Iterator[Panel]:
+    """Take from the lines each four that make a frame that was not found by its inside."""
+    for top in sorted(level, key=lambda line: -line[0].w):
         box, edge = top
         hanging = [side for side in upright if -2 <= side[0].y - box.y < reach]
+        if edge.pattern == "solid":
+            hanging = [side for side in hanging if _matches(side[1], edge)]
         left = next((s for s in hanging if -2 <= box.x - s[0].x < reach), None)
         right = next((s for s in hanging if -2 <= s[0].right - box.right < reach), None)
         if top not in level or not left or not right or left is right:
@@ -93,10 +97,20 @@ def _frames(level: list[Stroke], upright: list[Stroke], reach: float) -> Iterato
                 # A corner's curve starts before the straight part is seen to end.
                 radius = max(0, round(1.5 * min(box.x - left[0].x, left[0].y - box.y)))
                 whole = box.union(left[0], right[0], bottom[0])
+                if edge.pattern == "solid":
+                    strength = np.median(far[window(box, far.shape)])
+                    drawn = far[window(whole, far.shape)].diagonal()[: int(reach)] > strength / 2
+                    if not drawn.any():
+                        continue
+                    radius = round(drawn.argmax() / (1 - 0.5**0.5))
                 yield Panel(whole, None, (radius,) * 4, (edge,) * 4)
                 level[:] = [line for line in level if line not in (top, bottom)]
                 upright[:] = [line for line in upright if line not in (left, right)]
                 break
+
+
+def _matches(first: Edge, second: Edge) -> bool:
+    return abs(first.width - second.width) <= 1 and color_gap(first.color, second.color) < 50
 
 
 def _rule(box: Box, edge: Edge, side: int) -> Panel:

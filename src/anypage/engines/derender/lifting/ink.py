@@ -8,11 +8,11 @@ from anypage.core.colors import to_hex
 from anypage.core.layout import RGB, Box
 from anypage.engines.derender.frames import Array, Patch, commonest, distance, grown, window
 from anypage.engines.derender.lettering import color_gap
+from anypage.engines.derender.lifting.inpainting import inpainted, mended
 from anypage.engines.derender.lifting.ocr import Reading
 
 _LUMA = (0.299, 0.587, 0.114)
 _FLAT = 14  # levels by which a plain ground may vary
-_INPAINT_PX = 90  # taller patches are inpainted at this height, as the cost grows with the area
 
 
 class Ink(Struct, frozen=True):
@@ -83,37 +83,44 @@ def find_ink(page: Array, reading: Reading) -> Ink | None:
     if np.mean(distance(rim[None], behind) <= _FLAT) < 0.25:
         behind = commonest(rim)
     far = distance(pixels, behind)
-    band = far[window(inner, pixels.shape)]
+    first, last = reading.places[0] - patch.x, reading.places[-1] - patch.x
+    lettered = Box(first - 0.3 * box.h, inner.y, last - first + 0.6 * box.h, inner.h)
+    band = far[window(inner.intersection(lettered), pixels.shape)]
     contrast = float(np.percentile(band, 97))
     plain = _is_plain(band, contrast)
     if plain:
         ground = np.full_like(pixels, behind)
         marks = far > np.clip(0.3 * contrast, 8, 45)
     else:
-        marks = distance(pixels, _letter_color(pixels, inner)) < 45
-        ground = _inpainted(pixels, grown(marks, 2))
-    first, last = reading.places[0] - patch.x, reading.places[-1] - patch.x
+        marks = _of_color(pixels, _letter_color(pixels, inner))
+        ground = inpainted(pixels, grown(marks, 2))
     own = _letters(marks, inner, first, last)
     if own.sum() < 4:
         return None
     return Ink(patch, pixels, ground, own, marks & ~own, plain)
 
 
-def erase(page: Array, ink: Ink, left: float, right: float, blur_px: int) -> None:
-    """Paint out the ink between two of its columns, with the halo that `blur_px` of blur left."""
+def erase(page: Array, ink: Ink, left: float, right: float, noise: int) -> None:
+    """Paint out the ink between two of its columns, with the halo that blur and noise left."""
+    blur_px = max(1, round(max(page.shape) / 2000)) + min(2, noise)
     own = ink.own.copy()
     own[:, : max(0, int(left) - 1)] = own[:, int(right) + 2 + ink.patch.h // 10 :] = False
-    reach = blur_px + (1 if ink.plain else 1 + ink.patch.h // 40)
+    reach = blur_px + max(1, 0 if ink.plain else ink.patch.h // 60)
     spared = grown(ink.foreign, 1) & ~own if ink.plain else np.zeros_like(own)
     where, mask = ink.patch.paste(grown(own, reach) & ~spared, page.shape)
     _, beside = ink.patch.paste(grown(own, reach + 2) & ~grown(ink.foreign, 2), page.shape)
     around = page[where][beside & ~mask]
     if len(around):
         color = commonest(around)
-        if np.percentile(distance(around[None], color), 85) <= blur_px:
+        usual, far = np.percentile(distance(around[None], color), (50, 85))
+        rippled = noise and ink.plain and usual <= 3 and far <= 12
+        if far <= blur_px or rippled:
+            if rippled:  # a JPEG's ripples fill the blocks that the letters touch
+                _, near = ink.patch.paste(grown(own, 8) & ~spared, page.shape)
+                mask |= near & (distance(page[where], color) < 12 + 4 * noise)
             page[where][mask] = color
             return
-    page[where] = _inpainted(page[where], mask)
+    page[where] = mended(page[where], mask)
 
 
 def _is_plain(far: Array, contrast: float) -> bool:
@@ -134,6 +141,13 @@ def _letter_color(pixels: Array, inner: Box) -> RGB:
         for part in (cells[middle], cells[outside])
     )
     return commonest(pixels[cells == np.argmax(along**2 / (beside + 0.02))])
+
+
+def _of_color(pixels: Array, color: RGB) -> Array:
+    """The pixels near a colour. Broad strokes have it exactly, which a photo's details do not."""
+    far = distance(pixels, color)
+    near: Array = far < 45
+    return near & grown(far < 18, 2) if grown(far < 10, -2).sum() > 0.25 * near.sum() else near
 
 
 def _letters(marks: Array, inner: Box, first: float, last: float) -> Array:
@@ -160,11 +174,3 @@ def _letters(marks: Array, inner: Box, first: float, last: float) -> Array:
     bodies[0] = False
     own: Array = bodies[labels]
     return own
-
-
-def _inpainted(pixels: Array, mask: Array) -> Array:
-    scale = min(1.0, _INPAINT_PX / min(mask.shape))
-    small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    holes = cv2.resize(mask.astype(np.float32), small.shape[1::-1], interpolation=cv2.INTER_AREA)
-    filled = cv2.inpaint(small, (holes > 0).view(np.uint8), 3, cv2.INPAINT_NS)
-    return np.where(mask[..., None], cv2.resize(filled, mask.shape[::-1]), pixels)

@@ -15,11 +15,21 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import Box
-from anypage.engines.derender.frames import Array, Patch, turn, turned
+from anypage.engines.derender.frames import (
+    Array,
+    Patch,
+    commonest,
+    distance,
+    runs,
+    turn,
+    turned,
+    window,
+)
 
 _DETECTION_PIXELS = (600_000, 1_700_000)  # a page is scaled into this range
 _UNCLIP = 1.6  # the detector marks a line's spine; this is RapidOCR's ratio for growing it back
 _ROW_HEIGHT = 48
+_STRETCH = 1.4
 
 
 class Reading(Struct, frozen=True):
@@ -40,7 +50,8 @@ class Reading(Struct, frozen=True):
 
 def read_lines(image: Array) -> list[Reading]:
     """Every line of text in an RGB image, however doubtful."""
-    readings = [_read_best_way_up(image, box, angle) for box, angle in _merged(_detect(image))]
+    spots = [(box if angle else _followed(image, box), angle) for box, angle in _detect(image)]
+    readings = [_reread(image, _read_best_way_up(image, *spot)) for spot in _merged(spots)]
     # One mark shows no direction: a slash, turned, reads as an I.
     return [
         read_box(image, turned(r.box, r.angle)) if r.angle and len(r.text.strip()) < 2 else r
@@ -48,10 +59,10 @@ def read_lines(image: Array) -> list[Reading]:
     ]
 
 
-def read_box(image: Array, box: Box, angle: float = 0.0) -> Reading:
+def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -> Reading:
     """The line of text in one box of a turned frame."""
     patch = Patch.around(box, angle)
-    width = min(4000, max(16, round(patch.w * _ROW_HEIGHT / patch.h)))
+    width = min(4000, max(16, round(stretch * patch.w * _ROW_HEIGHT / patch.h)))
     kind = cv2.INTER_AREA if patch.h > _ROW_HEIGHT else cv2.INTER_CUBIC
     row = cv2.resize(patch.cut(image), (width, _ROW_HEIGHT), interpolation=kind)
     odds = _run("rec", row, width=max(64, width + 16))[0]
@@ -65,6 +76,52 @@ def read_box(image: Array, box: Box, angle: float = 0.0) -> Reading:
         box,
         angle,
     )
+
+
+def _reread(image: Array, first: Reading) -> Reading:
+    """A doubtful line, read again stretched: narrow letters fall between the reader's steps."""
+    sure = [p for c, p in zip(first.text, first.confidences, strict=True) if c.isalnum()]
+    if first.confidence < 0.6 or len(sure) < 2 or min(sure) > 0.9:
+        return first
+    second = read_box(image, first.box, first.angle, _STRETCH)
+    gained = sum(map(str.isalnum, second.text)) - len(sure)
+    margin = -0.04 if gained > 0 and second.confidence > 0.92 else 0.05 if gained < 0 else 0.01
+    return second if second.confidence > first.confidence + margin else first
+
+
+def _followed(image: Array, box: Box) -> Box:
+    """The box of widely spaced letters, widened over those that the detector left out."""
+    if box.w < 2.5 * box.h:
+        return box
+    rows, columns = window(box, image.shape)
+    far = distance(image[rows], commonest(image[rows, columns]))
+    ink = far > far[:, columns].max() / 2
+    marks = runs(ink.any(axis=0))
+    own = [n for n, (start, stop) in enumerate(marks) if box.x < (start + stop) / 2 < box.right]
+    gaps = [marks[n + 1][0] - marks[n][1] for n in own[:-1]]
+    lettered = np.flatnonzero(ink[:, columns].any(axis=1))
+    is_plain = np.median(far[:, columns]) < far[:, columns].max() / 8
+    if not is_plain or len(gaps) < 3 or np.median(gaps) < 0.2 * len(lettered):
+        return box
+    reach = max(1.25 * np.percentile(gaps, 90), 2 * np.median(gaps) + 0.6 * len(lettered))
+
+    def joins(at: int, beside: int) -> bool:
+        if not 0 <= at < len(marks):
+            return False
+        start, stop = marks[at]
+        level = np.flatnonzero(ink[:, start:stop].any(axis=1))
+        tall = level[0] < lettered[0] - 3 or level[-1] > lettered[-1] + 3
+        near = max(start - marks[beside][1], marks[beside][0] - stop) < reach
+        return bool(near and not tall and stop - start < 1.5 * len(lettered))
+
+    first, last = own[0], own[-1]
+    while joins(first - 1, first):
+        first -= 1
+    while joins(last + 1, last):
+        last += 1
+    left = marks[first][0] - box.h / 4 if first < own[0] else box.x
+    right = marks[last][1] + box.h / 4 if last > own[-1] else box.right
+    return Box(left, box.y, right - left, box.h)
 
 
 def _detect(image: Array) -> list[tuple[Box, float]]:

@@ -15,7 +15,7 @@ from anypage.core.pages import draw_pdf_page
 from anypage.engines.derender.frames import Array, turn
 
 _FINE = 64  # PDFium maps points to whole pixels only, so it is asked about a larger page
-_LIGATURE_BYTES = 8  # three UTF-16 characters and their mark
+_LIGATURE_LETTERS = 3
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 
 
@@ -129,12 +129,13 @@ def draw_without_text(page: Any, width: int, height: int) -> Array:
 
 def _drop_paraphrases(page: Any) -> None:
     """PDFium reports ActualText in place of what is drawn. Only a ligature's is wanted."""
-    size = ctypes.c_ulong()
+    size, value = ctypes.c_ulong(), (ctypes.c_ubyte * 16)()
     for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]):
         for index in reversed(range(raw.FPDFPageObj_CountMarks(text))):
             mark = raw.FPDFPageObj_GetMark(text, index)
-            stated = raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", None, 0, size)
-            if stated and size.value > _LIGATURE_BYTES:
+            stated = raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", value, 16, size)
+            is_utf16 = bytes(value[:2]) == b"\xfe\xff"
+            if stated and (size.value // 2 - 1 if is_utf16 else size.value) > _LIGATURE_LETTERS:
                 raw.FPDFPageObjMark_RemoveParam(text, mark, b"ActualText")
 
 

@@ -13,8 +13,9 @@ from anypage.engines.derender.glyphs import drawable
 from anypage.engines.derender.lettering import UNSPACED, Line, Style, Word, color_gap
 from anypage.engines.derender.lifting import ocr
 from anypage.engines.derender.lifting.ink import Ink, erase, find_ink
+from anypage.engines.derender.lifting.proofreading import proofread
 from anypage.engines.derender.lifting.scans import noise_of
-from anypage.engines.derender.lifting.spacing import cut_words, look_alikes, tidied
+from anypage.engines.derender.lifting.spacing import cut_words, tidied
 from anypage.engines.derender.lifting.specimens import (
     EXACT_ERROR,
     Match,
@@ -30,7 +31,7 @@ from anypage.resources import fonts
 
 _SURE = 0.9
 _DOUBTFUL = 0.6  # a reading below this stays a picture, however well a typeface covers it
-_PROOF_PX = 16  # below this, look-alikes cover the same pixels
+_PROOF_PX = 14  # below this, look-alikes cover the same pixels
 _MAX_STRAYS = 40
 Run = tuple[list[Span], Sample]
 
@@ -54,8 +55,7 @@ class _Sighting(Struct, eq=False):
 def picture_source(page: Array, smallest_px: float) -> Source:
     """A page's text, and its pixels without that text."""
     plate, typefaces, noise = page.copy(), Typefaces(), noise_of(page)
-    blur_px = max(1, round(max(page.shape) / 2000)) + min(2, noise)
-    live, unread = _believed(page, typefaces, blur_px)
+    live, unread = _believed(page, typefaces, noise)
     for sighting in live:
         _refine(sighting, typefaces)
     styles = shared_styles([sample for s in live for _, sample in s.runs], typefaces)
@@ -65,7 +65,7 @@ def picture_source(page: Array, smallest_px: float) -> Source:
         if any(map(line.runs_into, lines)) or not legible(line, sighting.ink.ground, smallest_px):
             unread.append(line.core)
             continue
-        erase(plate, sighting.ink, *sighting.extent, blur_px)
+        erase(plate, sighting.ink, *sighting.extent, noise)
         lines.append(line)
         exact = sighting.main.head.match(line.style.face).error <= EXACT_ERROR
         inexact[line.style.face.family] += len(line.text) * (-1 if exact else 1)
@@ -75,16 +75,16 @@ def picture_source(page: Array, smallest_px: float) -> Source:
     )
 
 
-def _believed(page: Array, typefaces: Typefaces, blur_px: int) -> tuple[list[_Sighting], list[Box]]:
+def _believed(page: Array, typefaces: Typefaces, noise: int) -> tuple[list[_Sighting], list[Box]]:
     """The texts that were read with confidence, the longest first, and the places of the rest."""
     bare, live = page.copy(), []
-    sightings, unread = _sight(bare, ocr.read_lines(page), blur_px)
+    sightings, unread = _sight(bare, ocr.read_lines(page), noise)
     for sighting in sorted(sightings, key=lambda sighting: -sighting.main.whole.letters):
         if _is_credible(sighting, typefaces.identify(sighting.main), max(page.shape)):
             live.append(sighting)
         else:
             unread.append(_unread(sighting.reading))
-    strays = _sight(bare, _read_strays(bare, live), blur_px)[0] if live else []
+    strays = _sight(bare, _read_strays(bare, live), noise)[0] if live else []
     return live + [s for s in strays if typefaces.nearest(s.main).error < EXACT_ERROR], unread
 
 
@@ -109,7 +109,7 @@ def _notable(unread: list[Box], lines: list[Line]) -> list[Box]:
 
 
 def _sight(
-    bare: Array, readings: list[ocr.Reading], blur_px: int
+    bare: Array, readings: list[ocr.Reading], noise: int
 ) -> tuple[list[_Sighting], list[Box]]:
     """Small lines go first and are erased from `bare`, since a large line's box may hold them."""
     sightings, unread = [], []
@@ -120,10 +120,12 @@ def _sight(
             unread.append(_unread(raw))
             continue
         for spans in cut_words(reading, ink, ink.coverage(ink.color(0, ink.patch.w))):
+            if len(spans) > 1 and spans[-1].text == ".":  # the first dot of a leader
+                spans.pop()
             runs = [(run, _sample(ink, run)) for run in _by_color(ink, spans)]
             sightings.append(_Sighting(reading, ink, runs))
         if ink.plain:
-            erase(bare, ink, 0, ink.patch.w, blur_px)
+            erase(bare, ink, 0, ink.patch.w, noise)
     return sightings, unread
 
 
@@ -156,23 +158,26 @@ def _by_color(ink: Ink, spans: list[Span]) -> list[list[Span]]:
 
 
 def _proofread(ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces) -> Run:
-    """A run in which a look-alike replaces a letter wherever only that makes the face exact."""
-    face = typefaces.nearest(sample).face
-    match = sample.whole.match(face)
-    errors = match.word_errors
-    if match.size < _PROOF_PX or (min(errors) > 2 * EXACT_ERROR and len(spans) > 1):
+    """A run with its ill-covered words corrected. A misread word may have chosen a wrong face."""
+    own = sample.whole.match(typefaces.nearest(sample).face)
+    errors = own.word_errors
+    if own.size < _PROOF_PX or max(errors) < 2 * EXACT_ERROR:
         return spans, sample
-    corrected = list(spans)
-    for n, span in enumerate(spans):
-        if errors[n] > EXACT_ERROR and (options := look_alikes(span.text)):
-            coverage = ink.coverage(sample.color)
-            own, *others = (
-                Specimen(coverage, [span._replace(text=text)]).match(face).error
-                for text in (span.text, *options)
-            )
-            if min(others) < min(EXACT_ERROR, own / 3):
-                corrected[n] = span._replace(text=options[int(np.argmin(others))])
-    return (spans, sample) if corrected == spans else (corrected, _sample(ink, corrected))
+    faces = [own.face]
+    if min(errors) > 2 * EXACT_ERROR:
+        if len(spans) > 2:
+            return spans, sample
+        faces += typefaces.exact_near(own.size)
+    for face in dict.fromkeys(faces):
+        corrected = [
+            proofread(span, ink.coverage(ink.color(span.left, span.right)), face)
+            if error > 2 * EXACT_ERROR
+            else span
+            for span, error in zip(spans, errors, strict=True)
+        ]
+        if corrected != spans:
+            return corrected, _sample(ink, corrected)
+    return spans, sample
 
 
 def _by_emphasis(ink: Ink, spans: list[Span], sample: Sample, typefaces: Typefaces) -> list[Run]:
@@ -207,9 +212,13 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
     if confidence < _SURE:
         return match.error < (0.25 if letters > 2 and plain else 0.08)
     if letters < 3:
-        return match.error < (0.3 if plain else 0.08)
+        return match.error < (0.08 if not plain else 0.4 if len(text) > 2 else 0.3)
     if text.isascii() and text.isalpha() and letters < 5 and match.size > page_px / 45:
-        return match.error < 0.2  # large initials like no face are a logo
+        # Large initials like no face are a logo.
+        return match.error < (0.35 if text.istitle() else 0.2)
+    if " " not in text and not UNSPACED.search(text) and match.size > page_px / 45:
+        # So is one large word that is like no face, or that has a doubtful letter.
+        return match.error < (0.6 if min(sighting.reading.confidences) > _SURE else 0.25)
     # Small, short lettering on a photo is most often a label or a sign within it.
     incidental = letters < 8 and match.size < page_px / 50
     return match.error < (0.9 if plain else 0.08 if incidental else 0.5)

@@ -1,4 +1,4 @@
-"""What scanning and compression do to a page: noise and skew."""
+"""What scanning and compression do to a page: noise, skew and shading."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,7 @@ from anypage.engines.derender.frames import Array, distance, grown, steps_in
 
 _SKEWS = np.arange(-30, 31) / 10  # degrees
 _LEAST_SKEW = 0.25
+_LEAST_SHADING = 10  # levels
 
 
 def noise_of(page: Array) -> int:
@@ -16,10 +17,14 @@ def noise_of(page: Array) -> int:
     """
     steps = steps_in(page)
     edges = steps > 60
-    beside = steps[grown(edges, 4) & ~grown(edges, 2)]
-    if not len(beside) or np.mean(beside <= 1) > 0.3:
-        return 0
-    return int(np.clip(np.percentile(beside, 30), 2, 6))
+    beside = grown(edges, 4) & ~grown(edges, 2)
+    if beside.any() and np.mean(steps[beside] <= 1) <= 0.3:
+        return int(np.clip(np.percentile(steps[beside], 30), 2, 6))
+    # White clips half of the ripples away, but any that lie next to blank paper are noise.
+    ripples = steps[beside & grown(grown(steps == 0, -3), 12)]
+    if len(ripples) and np.mean(ripples > 1) > 0.2:
+        return int(np.clip(np.percentile(ripples, 70) / 2, 2, 4))
+    return 0
 
 
 def straightened(page: Array) -> Array:
@@ -44,3 +49,30 @@ def straightened(page: Array) -> Array:
         page, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     return level
+
+
+def evenly_lit(page: Array) -> Array:
+    """A photo of paper without its shading. A drawn gradient has no grain, and stays."""
+    step = max(page.shape) // 150 + 1
+    colors = page[::step, ::step].reshape(-1, 3).astype(float)
+    grain = steps_in(page)[::step, ::step].ravel()
+    light = colors.min(axis=1)
+    paper = (light > 0.65 * np.percentile(light, 90)) & (np.ptp(colors, axis=1) < 45) & (grain < 30)
+    if paper.mean() < 0.5 or np.median(light[paper]) < 120 or np.median(grain[paper]) < 2:
+        return page
+    ys, xs = np.mgrid[: page.shape[0] : step, : page.shape[1] : step] / max(page.shape)
+    terms = np.stack([(xs**i * ys**j).ravel() for i in range(5) for j in range(5 - i)], axis=1)
+    kept = paper
+    for _ in range(3):
+        shading = terms @ np.linalg.lstsq(terms[kept], colors[kept])[0]
+        kept = paper & (np.abs(shading - colors).mean(axis=1) < 8)
+        if kept.mean() < 0.45:
+            return page
+    dark, bright = np.percentile(shading[kept], (2, 98), axis=0)
+    if (bright - dark).max() < _LEAST_SHADING:
+        return page
+    gain = (bright / shading.clip(0.8 * dark, 1.05 * bright)).reshape(*xs.shape, 3)
+    even: Array = cv2.multiply(
+        page, cv2.resize(gain.astype(np.float32), page.shape[1::-1]), dtype=cv2.CV_8U
+    )
+    return even

@@ -20,7 +20,6 @@ from anypage.engines.derender.lifting.specimens import Span
 _TIGHT = set(".,:;!?)]%’”'@/_")  # narrow marks, which only seem to stand apart
 _BULLETS = "•●▪■"
 _DASHES = "-–—"
-_LOOK_ALIKES = ("G&8", "1Il|/", "0Oo", "5S$", "·•")
 
 
 def tidied(reading: Reading) -> Reading:
@@ -29,7 +28,7 @@ def tidied(reading: Reading) -> Reading:
     def is_text(at: int) -> bool:
         character = reading.text[at]
         pictorial = unicodedata.category(character) == "So" and character not in "©®™°" + _BULLETS
-        doubtful = reading.confidences[at] < (0.25 if character.isascii() else 0.4)
+        doubtful = reading.confidences[at] < (0.25 if character < "\u0250" else 0.4)
         return not (character.isspace() or pictorial or doubtful)
 
     kept = [at for at in range(len(reading.text)) if is_text(at)]
@@ -38,21 +37,13 @@ def tidied(reading: Reading) -> Reading:
     if not any(UNSPACED.match(c) and c < "\uff00" and c.isalpha() for c in text):
         text = "".join(unicodedata.normalize("NFKC", c)[0] if c >= "\uff00" else c for c in text)
     text = re.sub("^·", "•", text)
-    text = re.sub(r"(?<=\d)ı|ı(?=\d)", "1", text)  # an old-style figure
+    text = re.sub(r"(?<=\d)ı|ı(?=\d)|\b[il](?=0)", "1", text)  # an old-style figure
+    text = re.sub(
+        r"\b\d([\dOo]+\d|\d[\dOo]+)\b", lambda number: re.sub("[Oo]", "0", number[0]), text
+    )
     return replace(
         reading, text=text, places=reading.places[part], confidences=reading.confidences[part]
     )
-
-
-def look_alikes(word: str) -> list[str]:
-    """The words that differ from this by one character that the reader often mistakes."""
-    return [
-        word[:at] + other + word[at + 1 :]
-        for at, character in enumerate(word)
-        for group in _LOOK_ALIKES
-        if character in group
-        for other in group.replace(character, "")
-    ][:8]
 
 
 def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:

@@ -20,6 +20,7 @@ from anypage.engines.derender.lifting.specimens import (
     cuts_for,
     weights_of,
 )
+from anypage.resources.fonts import Face
 
 _SEARCHES = 24  # of every family; a page with more typefaces than this reuses those found
 _SAME_COLOR = 22
@@ -64,6 +65,12 @@ class Typefaces:
         """The best face for a sample among the families already found."""
         known = [cut for cut in cuts_for(sample.text) if cut in self._cuts]
         return sample.head.best(known) if known else self.identify(sample)
+
+    def exact_near(self, size: float) -> list[Face]:
+        """The two faces that proved exact at sizes nearest to this."""
+        exact = [match for _, match in self._searched if match.error < EXACT_ERROR]
+        exact.sort(key=lambda match: abs(math.log(match.size / size)))
+        return [match.face for match in exact[:2]]
 
     def _is_settled(self, sample: Sample, match: Match) -> bool:
         """Whether a match is exact, or as good as searching found for text of this look."""

@@ -165,7 +165,11 @@ class Flow:
             columns = ["1fr" if width >= max(widths) - 1 else f"{width}px" for width in widths]
             row.place["grid-template-columns"] = " ".join(columns)
         row.space("column-gap", gap)
-        return self._side_by_side(block, row, tracks, top)
+        laid = self._side_by_side(block, row, tracks, top)
+        if _has_leader(block) and "width" not in row.elements[1].place:
+            after = [f"{width}px" for width in widths[2:]]
+            row.place["grid-template-columns"] = " ".join(["auto", "1fr", *after])
+        return laid
 
     def _side_by_side(self, block: Block, grid: Element, slots: list[Span], top: float) -> Laid:
         """The children of a row, or of layers in one slot. Panels that end level stay level."""
@@ -191,6 +195,14 @@ def _sections(block: Block, inner: Box) -> list[Block]:
     blocks = block.children if block.kind == "stack" else [block]
     runs = [list(run) for _, run in groupby(blocks, lambda b: clearance(b, inner) > 1)]
     return [Block.group("stack", run) for run in runs] if len(runs) > 1 else blocks
+
+
+def _has_leader(row: Block) -> bool:
+    """Whether a row starts with one line and a rule, which should give way as the line grows."""
+    text, rule = row.children[0].paragraph, row.children[1]
+    if not text or text.angle or len(text.lines) > 1 or text.align != "left":
+        return False
+    return rule.is_rule and rule.box.w > rule.box.h and rule.box.x - text.right < text.style.size
 
 
 def _as_table(stack: Element) -> Element:

@@ -101,8 +101,9 @@ def _tight(blocks: list[Block]) -> Span:
     for block in blocks:
         if block.kind in ("text", "panel", "picture"):
             left, right = span_of(block, (10**6, -(10**6)))
-            marked = block.paragraph and block.paragraph.marker
-            spans.append((min(left, round(block.box.x)) if marked else left, right))
+            if block.paragraph and block.paragraph.marker:
+                left, right = min(left, round(block.box.x)), max(right, round(block.box.right))
+            spans.append((left, right))
         else:
             spans.append(_tight(block.children))
     return min(left for left, _ in spans), max(right for _, right in spans)

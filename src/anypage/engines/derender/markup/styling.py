@@ -103,7 +103,8 @@ def _family(style: Style) -> str:
 
 def _add_marker(item: Element, paragraph: Paragraph, marker: Word) -> None:
     style = paragraph.style
-    room = paragraph.lines[0].start - marker.start
+    first = paragraph.lines[0]
+    room = marker.stop - first.stop if first.is_leftward else first.start - marker.start
     own, space = (shape(style.face, text).advance * style.size for text in (marker.text, " "))
     spaces = max(1, round((room - own) / space))
     if NUMBER.fullmatch(marker.text):

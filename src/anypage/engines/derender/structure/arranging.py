@@ -222,7 +222,7 @@ def _table_rows(bands: list[Band]) -> list[Band]:
 def _untangle(blocks: list[Block]) -> Block:
     """Blocks that no straight cut parts: graphics move to layers of their own until one does."""
     flow, lifted = list(blocks), []
-    while len(flow) > 1 and len(_split(flow, "y")) == len(_split(flow, "x")) == 1:
+    while _is_tangled(flow):
         graphics = [block for block in flow if not block.paragraphs]
         graphics = graphics or [block for block in flow if block.kind != "text"]
         if not graphics:
@@ -233,6 +233,10 @@ def _untangle(blocks: list[Block]) -> Block:
         ordered = sorted(blocks, key=lambda block: block.box.y + block.box.h / 2)
         cut = max(range(1, len(flow)), key=lambda n: _gaps([ordered[:n], ordered[n:]], "y"))
         return _stack([arrange(ordered[:cut]), arrange(ordered[cut:])])
+    for block in lifted[-2::-1]:  # those that were not in the way stay with their neighbours
+        if not _is_tangled([*flow, block]):
+            flow.append(block)
+            lifted.remove(block)
     lifted.sort(key=lambda block: block.depth)
     covered = [block for block in flow if block.kind != "text"]
     over = [
@@ -240,6 +244,10 @@ def _untangle(blocks: list[Block]) -> Block:
     ]
     under = [block for block in lifted if block not in over]
     return Block.group("layers", [*under, arrange(flow), *over])
+
+
+def _is_tangled(blocks: list[Block]) -> bool:
+    return len(blocks) > 1 and len(_split(blocks, "y")) == len(_split(blocks, "x")) == 1
 
 
 def _overlaps(block: Block, others: list[Block]) -> int:

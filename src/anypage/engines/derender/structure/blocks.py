@@ -65,7 +65,7 @@ def nest(panels: list[Panel], cutouts: list[Cutout], paragraphs: list[Paragraph]
 
 def _text_box(paragraph: Paragraph) -> Box:
     core, marker = paragraph.core, paragraph.marker
-    return core.union(Box(marker.left, core.y, 0, 0)) if marker else core
+    return core.union(Box(marker.left, core.y, marker.right - marker.left, 0)) if marker else core
 
 
 def _carries(host: Block, block: Block) -> bool:

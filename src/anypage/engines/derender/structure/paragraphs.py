@@ -16,7 +16,6 @@ from anypage.engines.derender.lettering import (
     Line,
     Style,
     Word,
-    is_right_to_left,
     main_style,
 )
 
@@ -117,10 +116,11 @@ def _is_marker(text: str) -> bool:
 def _list_items(lines: list[Line]) -> set[Line]:
     """The lines that start an item. A dash or a number does so only among others like it."""
     led = {
-        line: line.words[0].text
+        line: marker.text
         for line in lines
-        if len(line.words) > 1 and _is_marker(line.words[0].text) and not line.words[1].glued
-        if not line.angle and not is_right_to_left(line.text)
+        if len(line.words) > 1 and not line.angle
+        for marker, beside in [(line.words[-1],) * 2 if line.is_leftward else line.words[:2]]
+        if _is_marker(marker.text) and not beside.glued
     }
     counts = Counter(led.values())
 
@@ -160,11 +160,13 @@ def _continues(chain: list[Line], line: Line, hangs: bool) -> bool:
         return False
     slack = 1.5 + 0.15 * size
     starts = [last.start, last.words[1].start] if hangs else [last.start]
-    indented = len(chain) == 1 and len(last.words) > 4 and abs(last.start - line.start) < 3 * size
+    stops = [last.stop, last.words[-2].stop] if hangs and last.is_leftward else [last.stop]
+    step = last.stop - line.stop if last.is_leftward else last.start - line.start
+    indented = len(chain) == 1 and len(last.words) > 4 and abs(step) < 3 * size
     return (
         indented
         or any(abs(start - line.start) < slack for start in starts)
-        or abs(last.stop - line.stop) < slack
+        or any(abs(stop - line.stop) < slack for stop in stops)
         or abs(last.start + last.stop - line.start - line.stop) < 2 * slack
     )
 
@@ -172,7 +174,7 @@ def _continues(chain: list[Line], line: Line, hangs: bool) -> bool:
 def _split_at_ends(chain: list[Line]) -> list[list[Line]]:
     """A chain, cut where a line ended by choice and not for want of room."""
     width = max(line.stop - line.start for line in chain)
-    rtl = is_right_to_left(chain[0].text)
+    rtl = chain[0].is_leftward
     full = [
         upper.stop - upper.start + first_word_width(lower, rtl) > width - 0.3 * upper.style.size
         for upper, lower in pairwise(chain)
@@ -204,15 +206,17 @@ def _runs_on(upper: Line, lower: Line, all_full: bool, count: int) -> bool:
 def _paragraph(lines: list[Line], is_item: bool) -> Paragraph:
     marker, first = None, lines[0]
     if is_item:
-        marker = first.words[0]
-        lines = [Line.of(first.words[1:], first.baseline), *lines[1:]]
-    return Paragraph(lines, marker, "left" if marker and len(lines) == 1 else _alignment(lines))
+        words = list(first.words)
+        marker = words.pop(-1 if first.is_leftward else 0)
+        lines = [Line.of(words, first.baseline), *lines[1:]]
+    side = "right" if first.is_leftward else "left"
+    return Paragraph(lines, marker, side if marker and len(lines) == 1 else _alignment(lines))
 
 
 def _alignment(lines: list[Line]) -> str:
     if len(lines) == 1:
         return ""
-    rtl = is_right_to_left(lines[0].text)
+    rtl = lines[0].is_leftward
     starts, stops = np.array([(line.start, line.stop) for line in lines]).T
     slack = 1 + 0.12 * lines[0].style.size
     near, far = (stops, starts) if rtl else (starts, stops)

@@ -35,10 +35,12 @@ def set_measure(paragraph: Paragraph) -> None:
     """Place the paragraph's sides, so that its lines break where they did."""
     lines, align = paragraph.lines, paragraph.align
     rtl = is_right_to_left(paragraph.text)
-    body = lines[1:] or lines
-    left = min(line.start for line in (body if align in ("left", "justify") and not rtl else lines))
-    right = max(line.stop for line in lines) + paragraph.letter_spacing
-    indent = lines[0].start - left if align in ("left", "justify") and not rtl else 0.0
+    body = (lines[1:] or lines) if align in ("right" if rtl else "left", "justify") else lines[:1]
+    near = max(line.stop for line in body) if rtl else min(line.start for line in body)
+    indent = near - lines[0].stop if rtl else lines[0].start - near
+    left = near if indent and not rtl else min(line.start for line in lines)
+    right = near if indent and rtl else max(line.stop for line in lines)
+    right += paragraph.letter_spacing
     paragraph.indent = round(indent) if abs(indent) > 0.3 * paragraph.style.size else 0
     widths = [set_width(paragraph, line) for line in lines]
     widths[0] += paragraph.indent

@@ -22,7 +22,7 @@ def in_reading_order(lines: list[Line], rtl: bool) -> list[Word]:
         glued = False
         if words:
             last = words[-1].text
-            glued = bool(UNSPACED.match(last[-1]) and UNSPACED.match(first.text))
+            glued = bool(UNSPACED.match(last[-1]) or UNSPACED.match(first.text))
             glued |= len(last) > 1 and last[-1] in "-\u2010–—/"
             if _is_broken(last, first.text):
                 words[-1], glued = replace(words[-1], text=last[:-1]), True
