@@ -134,9 +134,9 @@ def _take_first_words(sheet: Sheet) -> str:
         item = row.item
         if row.role == "offer" and item.title and item == Item(title=item.title):
             return sheet.take(row).title
-        if row.kind != "remark" or row.heading:
-            continue
         words = sheet.mark(item.text)
+        if row.kind != "remark" or row.heading or words.match("{salutation} .*,$"):
+            continue
         is_alone = len(sheet.rows) == 1 and not words.search("{sentence_end}")
         if words.word_count <= (_LONGEST_STATEMENT if is_alone else _LONGEST_TITLE):
             return sheet.take(row).text.removesuffix(".")

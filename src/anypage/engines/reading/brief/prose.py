@@ -170,7 +170,7 @@ class _Sentence:
             clause.fullmatch(_UNWRITTEN) and (is_requested or self.previous)
         )
         if is_polite and not (
-            sheet.form in ("invitation", "sign") and clause.match("thank you(?!.* much)")
+            sheet.form in ("invitation", "sign") and clause.match("thank you(?!.* (?:much|help))")
         ):
             sheet.cues.append(clause.raw)
         elif asks_for_text:

@@ -16,7 +16,7 @@ from anypage.engines.reading.brief.wording import (
 )
 from anypage.engines.reading.text import Hit, Text
 
-_CLAUSE_END = "(?=[,;|·]| [-/] |$| {and} {new_clause})"
+_CLAUSE_END = "(?=[,;|·]| [-/] |$| {and} (?:{new_clause}|signed ))"
 _NAME_FIELDS = ("entries_title", "entries_text", "quote_label", "contacts_value")
 _JOB_THEN_NAME = (
     "(?:{article} |{possessive} )?(<job>(?:{word} )??{job}) (<who>{name}|{word} {word})"

@@ -28,7 +28,7 @@ _TELLINGS = (
     r"(?:it|(?:the|{possessive}) (?!{owned})\w+)(?:'?s| is) {called} "
     r"(<title>{QUOTED}|{name}(?:, {capitalised} (?:and|&) {name})?!?)(<rest>.*)",
     r"(?:{possessive}(?: (?-i:[a-z])\w+){1,2},? )?(<milestone>{name} {milestone})(<rest>.*)",
-    rf"(?:his|her|their) name(?: is| was|'s) (<person>{{name}}){_END}",
+    rf"(?:his|her|their) names?(?: is| are| was|'s) (<person>{{name}}){_END}",
     rf"(?:my name(?: is|'s)|i'?m|i am) (<teller>{{name}}){_END}",
     rf"(?:we(?:'re| are)|(?:the|{{possessive}}) (?:{{owned}}|\w+ name)(?:'s| is)(?: {{called}})?) "
     rf"{_OWNER}{_END}",
@@ -139,7 +139,7 @@ def _page_in(words: Text) -> Mention | None:
     """The page that a statement asks for: "we need some flyers", or "Poster please"."""
     for named in mentions(words.raw):
         before, after = words[: named.start], words[named.end :]
-        is_noun = before.search(r"\b(?:{article}|some|for|on|need|put) (?:\S+ ){0,2}$")
+        is_noun = before.search(r"\b(?:{article}|some|for|on|need|put) (?:\S+ ){0,2}(?<! to )$")
         is_asked = before.search("{ask}|{making}") or after.search(" would (?:do|be)")
         is_wanted = is_asked and not after.match(" (?:{MONEY}|is |are )")
         is_terse = not before and after.match(" (?:{please}|{for} {capitalised})")

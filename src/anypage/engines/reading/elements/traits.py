@@ -49,7 +49,7 @@ _MARKS = {
     "column": "{column_label}",
     "total": r"(?:{PERCENT} )?{total_label}.{0,12}",
     "job": r"(?:\S+ ){0,3}{job}(?: .{1,30})?",
-    "org": r"from {name}|(?:\S+ ){1,4}{organisation}[․.]?|{organisation} .{2,30}",
+    "org": r"from {name}|(?:\S+ ){1,4}{organisation}[․.]?|{organisation} (?:{minor} )?{name}",
     "venue": r"(?:\S+ ){0,3}{venue_phrase}",
     "word": r"{capitalised}",
     "letter": r"[a-z]\d{0,3}|\d{1,3}[a-z]",

@@ -40,7 +40,7 @@ class _Entry:
 
 
 def _is_role(part: Text) -> bool:
-    return bool(part.search("{job}|^{degree_name}"))
+    return bool(part.search("{job}|^{degree_name}|diploma$"))
 
 
 def read_career(section: Section, at: int) -> int:
@@ -106,14 +106,14 @@ def _starts_entry(section: Section, at: int, dates: list[Hit | None], entry: _En
     if dates[at] and (entry.dates or entry.points):
         return True
     if not (entry.dates or entry.points):
-        is_list = not any(dates[at : at + 3]) and not any(line.is_listed for line in lines)
+        is_list = not any(dates[at : at + 3]) and not any(x.is_listed for x in lines[at : at + 3])
         return is_list or len(entry.header) >= _MOST_HEADER_LINES
     if _is_deed(text, entry) and not _is_role(text):
         return False
     if lines[at].follows_gap or (lines[at - 1].is_listed and text.word_count <= 8):
         return True
     # Without empty lines, each header has as many lines above its dates as the first.
-    above = next((n for n, found in enumerate(dates) if found), 0)
+    above = next((n for n, found in enumerate(dates[:_MOST_HEADER_LINES]) if found), 0)
     ahead = range(at + 1, min(at + above + 1, len(dates)))
     is_close = not any(lines[n].is_listed or lines[n].follows_gap for n in ahead)
     return is_close and any(dates[n] for n in ahead)

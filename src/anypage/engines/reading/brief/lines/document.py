@@ -1,5 +1,8 @@
 """Finds the shape of a whole brief: whether it is finished copy, its title and its last words."""
 
+from itertools import pairwise
+
+from anypage.core.outline import Item
 from anypage.engines.reading.brief.asides import is_aside_sentence
 from anypage.engines.reading.brief.lines import rows
 from anypage.engines.reading.brief.lines.headings import SAMPLE_CHARS, heads, sample, stanza
@@ -48,6 +51,7 @@ def without_title(lines: list[Line], sheet: Sheet) -> list[Line]:
     """Note the top heading, or else the first line, and the short lines around it."""
     worded = [line for line in lines if line.text or line.cells]
     top = _take_top_heading(worded, sheet) or _take_first_line(worded, sheet)
+    top = top or _take_holder(worded, sheet)
     if top is None:
         return lines
     index = next(index for index, line in enumerate(worded) if line is top)
@@ -94,6 +98,20 @@ def _take_first_line(lines: list[Line], sheet: Sheet) -> Line | None:
     is_sender = sheet.form == "letter" and sheet.category.name != "press release"
     sheet.set_head("brand" if is_sender else "subject", _take_text(top))
     return top
+
+
+def _take_holder(lines: list[Line], sheet: Sheet) -> Line | None:
+    """A resume copied from two columns has its name further down, above a job title."""
+    is_open = sheet.form == "resume" and not sheet.is_titled
+    for at, (line, below) in enumerate(pairwise(lines[:40] if is_open else ())):
+        name = sample(line, sheet)
+        is_name = name.fullmatch("(?!{section}$)(?=.* ){name}") and not name.search("{job}")
+        if line.follows_gap and is_name and sample(below, sheet).search("{job}"):
+            sheet.set_head("subject", _take_text(line))
+            for town in stanza(lines[at + 2 :]):
+                sheet.add("contacts", Item(value=_take_text(town)))
+            return line
+    return None
 
 
 def _heads_prices(lines: list[Line], sheet: Sheet) -> bool:

@@ -35,6 +35,8 @@ def heads(lines: list[Line], at: int, sheet: Sheet) -> bool:
         timed = [sample(other, sheet).match("{TIME} ?.") for other in below[:3]]
         is_timed = timed[0] and (line.follows_gap or any(timed[1:]))
         return bool(is_timed) and sheet.form in ("schedule", "planner")
+    if _is_price_for_all(text, below, sheet):
+        return True
     if not _could_head(line, below, sheet):
         return False
     if text.fullmatch(r"{section}(?: \(.+\))?:?"):
@@ -53,6 +55,13 @@ def heads(lines: list[Line], at: int, sheet: Sheet) -> bool:
         return is_set_off or (line.follows_gap and sheet.form in PRICED_FORMS)
     is_prose = following.word_count > 12 or (sheet.is_copy and following.search(r" .* .*\.$"))
     return is_set_off and bool(is_prose or following.fullmatch(rows.DATED))
+
+
+def _is_price_for_all(text: Text, below: list[Line], sheet: Sheet) -> bool:
+    """ "TACOS $4 each", above names that have no price."""
+    names = [sample(line, sheet) for line in stanza(below)[:2]]
+    is_shared = text.fullmatch(r"[^\d]+ \(?{MONEY} each\)?") and len(names) == 2
+    return bool(is_shared) and all(name.fullmatch(r"(?-i:[A-Z])[^,\d\ue009]+") for name in names)
 
 
 def _could_head(line: Line, below: list[Line], sheet: Sheet) -> bool:
@@ -114,8 +123,9 @@ def _promote(lines: list[Line], sheet: Sheet) -> None:
 
 def _is_resume_heading(line: Line, sheet: Sheet) -> bool:
     """Jobs and employers are set off like headings, and are none."""
-    is_shouted = line.text.isupper() and line.follows_gap and len(line.text.split()) < 3
-    return is_shouted or bool(sample(line, sheet).search("^{section}$|:$"))
+    is_shouted = line.text.isupper() and line.follows_gap
+    familiar = "{section}" if is_shouted else "^{section}$|:$"
+    return (is_shouted and len(line.text.split()) < 3) or bool(sample(line, sheet).search(familiar))
 
 
 def sections_of(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]:
@@ -136,7 +146,7 @@ def sections_of(lines: list[Line], sheet: Sheet) -> list[tuple[str, list[Line]]]
             is_parent = heading and not body and (line.level > major or not line.level)
             name = f"{sections.pop()[0]} · {line.text}" if is_parent else line.text
             sections.append((name, [Line("", images=line.images)] if line.images else []))
-        elif heading and body and _leaves_section(line, body[-1], sheet):
+        elif heading and body and _leaves_section(line, body, sheet):
             sections.append(("", [line]))
         else:
             body.append(line)
@@ -157,10 +167,16 @@ def _is_minor(line: Line, major: int, below: list[Line], sheet: Sheet) -> bool:
     )
 
 
-def _leaves_section(line: Line, above: Line, sheet: Sheet) -> bool:
+def _leaves_section(line: Line, body: list[Line], sheet: Sheet) -> bool:
     """Whether a line after a list is back at the top level: an address under the last dish."""
     if line.kind != "plain" or sheet.form == "resume":
         return False
+    above = body[-1]
+    is_group = (
+        line.follows_gap and sheet.form == "price-list" and len(body) == len(stanza(body)) > 1
+    )
+    if is_group and all(sample(other, sheet).has("MONEY") for other in body):
+        return True  # another group of prices
     is_after_list = (above.is_listed or above.kind == "table") and line.level == 0
     is_after_list &= line.follows_gap or sheet.form != "menu" or not sheet.is_copy
     is_footer = sample(line, sheet).search("{contact}|{ADDRESS}") and not (

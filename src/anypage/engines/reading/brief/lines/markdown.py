@@ -21,6 +21,7 @@ _TYPED_BULLET = re.compile(
 )
 _TYPED_NUMBER = re.compile(r"(\d{1,3}[a-z]?[.)])\s+(?=\S)")
 _LETTERED = re.compile(r"\(?(?:[a-h]|[ivx]{1,4})[.)]\s")
+_SPACED_DOTS = re.compile(r"\s?\.(?:\s\.){3,}+\s?")
 _BOX = re.compile(r"(?:\[([ xX]?)\]|[☐□]|([☑☒]))\s+")
 _FRONT_MATTER = re.compile(r"\A---\r?\n((?:\w{1,30}: .*\n){1,20})---")
 _GLUE = "\ue100"  # stands for a space in a {{field}}, which a link's destination may not hold
@@ -172,7 +173,7 @@ def _inline(token: "Token") -> list[Line]:
         else:
             line.text += child.content
     for line in lines:
-        line.text = line.text.replace(_GLUE, " ").strip()
+        line.text = _SPACED_DOTS.sub(" ... ", line.text.replace(_GLUE, " ")).strip()
         line.bold = line.bold.replace(_GLUE, " ") if line.text.startswith(line.bold) else ""
     return lines
 

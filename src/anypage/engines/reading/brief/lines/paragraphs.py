@@ -108,7 +108,8 @@ def _read_pure_facts(text: Text, sheet: Sheet) -> bool:
         read_sentence(sentence, trial)
     remarks = [row for row in trial.rows if row.kind == "remark"]
     is_strip = text.search(" [|·•/] ") and len(remarks) < len(trial.rows)
-    if remarks and not is_strip:
+    is_sentence = text.mask.endswith(".") and any(row.role == "chart" for row in trial.rows)
+    if is_sentence or (remarks and not is_strip):
         return False
     if any(row.role == "contacts" for row in trial.rows):
         if remarks and sheet.form == "resume" and "subtitle" not in trial.head:

@@ -107,7 +107,8 @@ def _dish(name: Text, bold: str) -> tuple[str, str]:
     if text and not re.search(r"\w", text):
         return name.raw, ""
     if not text and (
-        hit := name.fullmatch(r"(.+?) \(([^()]{12,})\)") or name.fullmatch("([^,]+), (.+ .+)")
+        hit := name.fullmatch(r"(.+?) \(([^()]{12,})\)")
+        or name.fullmatch("([^,]+), (?!{capitalised} (?:{or}|{and}) )(.+ .+)")
     ):
         return hit[1].raw, hit[2].raw
     return title, text
@@ -150,7 +151,9 @@ def chart_row(line: Text) -> Item | None:
 
 def figure_row(line: Text) -> Item | None:
     """ "4,150 active chargers - up from 3,530"."""
-    hit = line.fullmatch(r"(?!{year} )(<value>{quantity}):? (<rest>.{2,120})")
+    hit = line.fullmatch(
+        r"(?!{year} )(<value>{quantity}(?: {short_unit}(?= ))?):? (<rest>.{2,120})"
+    )
     if not hit or not hit["rest"]:
         return None
     label, text = title_and_text(hit["rest"])

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from anypage.core.outline import Item, Role
 from anypage.engines.reading.brief.lines import rows
@@ -12,6 +12,7 @@ from anypage.engines.reading.brief.sheet import DATA_FORMS
 from anypage.engines.reading.brief.wording import unquote
 from anypage.engines.reading.text import Text
 
+_TELLING_ROWS = 8  # that settle how wide a pasted table is
 _NOT_A_HEADER = re.compile(r"\d{3}|[$€£]|@|\d[.,:]\d")
 
 
@@ -41,12 +42,16 @@ def _pasted_rows(section: Section, at: int) -> list[tuple[str, ...]]:
             return len(_cells(lines[index].text)) == len(header)
         return "\t" in lines[index].text and not lines[index].follows_gap
 
-    body = [_cells(lines[index].text) for index in section.span(at + 1, belongs)]
-    body = list(takewhile(lambda row: not _is_total(row, section), body))
+    span = takewhile(belongs, range(at + 1, len(lines)))
+    below = takewhile(
+        lambda row: not _is_total(row, section), (_cells(lines[n].text) for n in span)
+    )
+    body = list(islice(below, _TELLING_ROWS))
     width = max(map(len, body), default=0)
     is_named = section.texts[at].match("{column_label}")
     if width < 3 or len(body) < (1 if is_named else 2) or width - len(header) not in (0, 1):
         return []
+    body += takewhile(lambda row: len(row) <= width, below)
     header = ("",) * (width - len(header)) + header
     return [header, *(row + ("",) * (width - len(row)) for row in body)]
 
