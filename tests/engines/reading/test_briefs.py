@@ -263,6 +263,14 @@ def test_empty_and_oversized_briefs_are_refused(brief):
         read(brief)
 
 
+def test_a_story_may_name_its_occasion_in_the_request():
+    reading = read(
+        "I help out at the library. Could you do a cute book sale poster? It's on 3 May."
+    )
+    assert reading.outline.title == "Book Sale"
+    assert "cute" in reading.notes[0]
+
+
 def test_a_labelled_sentence_with_an_and_in_it_stays_whole():
     summary = "Eight years building reliable pipelines for retail and health companies"
     outline = read(f"resume: Jordan Blake, Data Engineer\nSummary: {summary}.").outline

@@ -4,6 +4,7 @@ The story says who it is from and what is happening. Those words are taken out a
 title, and the rest is read like any other request.
 """
 
+import re
 from dataclasses import dataclass, field
 
 from anypage.engines.reading.brief import talk
@@ -67,6 +68,7 @@ _CALLED = (
 )
 #: What makes the best title comes first.
 _RANKS = ("title", "milestone", "person", "event", "notice", "purpose", "owner", "trade", "teller")
+_NAME_OR_NUMBER = re.compile(r"\S*\d\S*|(?<=\w )[A-Z]\w+")
 _LONGEST_HEADLINE = 10  # words
 _LONGEST_NOTICE = 3  # sentences; so few, with no request among them, are the page's own text
 #: Forms whose own sentence patterns know more about who is who.
@@ -120,7 +122,9 @@ def _take_sentence(sentence: Text, story: Story) -> None:
         return
     for part, rest in zip(parts, rests, strict=True):
         if rest is not None:
-            story.spent.append(part.raw.replace(rest.raw, " ") if rest else part.raw)
+            # Names and numbers are never spent, so that one which went astray is put back.
+            taken = part.raw.replace(rest.raw, " ") if rest else part.raw
+            story.spent.append(_NAME_OR_NUMBER.sub(" ", taken))
         story.content += filter(None, [talk.bare(part) if rest is None else rest.trim()])
 
 
@@ -154,7 +158,12 @@ def _take(words: Text, story: Story) -> Text | None:
     if story.category is None and (named := _page_in(words)):
         story.category = named.category
         _take_event(words[: named.start], story)
-        return _take_request(words[: named.start], words[named.end :], story)
+        story.spent.append(words.raw[named.start : named.end])
+        noun = max(named.start, words.raw.rfind(" ", named.start, named.end) + 1)  # "sale poster"
+        is_occasion = words[named.start : noun].search("{event}")
+        return _take_request(
+            words[: noun if is_occasion else named.start], words[named.end :], story
+        )
     for hit in filter(None, map(words.fullmatch, _TELLINGS)):
         found = {name.rstrip("_"): hit[name] for name in hit.found.groupdict() if hit[name]}
         rest = found.pop("rest", words[:0])
@@ -185,7 +194,10 @@ def _take_event(words: Text, story: Story) -> Text | None:
 
 def _take_request(before: Text, after: Text, story: Story) -> Text:
     """Of "can you do a cute flyer for the window", the adjectives and the purpose are talk."""
-    story.talk += [hit[0].raw for hit in before.finditer("{mood}|{size}|{colour}")]
+    if described := before.search(r"\b(?:{article}|some) (?!.* (?:{article}|some) )(.+)"):
+        if described[1].search("{event}$") and "event" not in story.names:
+            story.names["event"] = described[1].drop_start("{mood}|{size}")
+        story.talk += [described[1].raw] * (described[1] != story.names.get("event"))
     if advertised := before.search("(?:advertise|promote) {possessive} (.+) on an? $"):
         story.names.setdefault("purpose", advertised[1])
     after = after.drop_end("[?!]+").trim()
@@ -242,7 +254,7 @@ def read_story(story: Story, sheet: Sheet) -> list[Text]:
         title = names.pop(best)
         is_phrase = best in ("milestone", "notice") or title.word_count > 5 or title.has("QUOTED")
         sheet.set_head("subject", capitalise(unquote(title)) if is_phrase else name_case(title))
-    if best == "person" and content and (deed := content[0].match(r"my \w+ (?=\w)")):
+    if best == "person" and content and (deed := content[0].match(r"my (?-i:[a-z])+ (?=\w)")):
         sheet.cues.append(deed[0].raw)
         said, content[0] = _headline(talk.bare(deed.after), is_event=False)
         sheet.set_head("subtitle", said.raw)
