@@ -18,7 +18,8 @@ def problems_of(category: str, style: str) -> list[str]:
     outline = read_brief(MakeRequest(category, look=Look(category))).outline
     (draft,) = design(outline, {}, Look(category, (style,)), effort="quick")
     (layout,) = measure([draft.document], styles=STRICT_STYLES)
-    faults = [fault.message for fault in inspect(layout) + dialect_faults(layout)]
+    excused = "half-empty" if categories()[category].form == "letter" else None  # rightly short
+    faults = [f.message for f in inspect(layout) + dialect_faults(layout) if f.code != excused]
     return faults + [
         f"{text!r} is missing" for text in placement(layout, strings_of(outline)).missing
     ]
@@ -32,7 +33,7 @@ def main() -> int:
         if problems := problems_of(category, style):
             flawed += 1
             print(f"{category}, {style}: {'; '.join(problems)}")
-    print(f"{len(pages) - flawed} of {len(pages)} pages have no fault, warning or missing text")
+    print(f"{len(pages) - flawed} of {len(pages)} pages are sound and complete")
     return int(flawed > 0)
 
 

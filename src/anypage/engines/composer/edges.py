@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable
 
+from anypage.engines.composer.drawings import is_a_scene
 from anypage.engines.composer.markup import px
 from anypage.engines.composer.page import Page
+from anypage.engines.composer.palette import is_dark
 
 # How deep each edge bites, from 0 to 1, along its length; and how many points draw it.
 _PROFILES: dict[str, tuple[Callable[[float], float], int]] = {
@@ -21,6 +23,8 @@ def cut(page: Page, *, above: bool = False) -> str:
     edge, depth = page.style.edge, 2.3 * page.edge
     if any(photo.caption or photo.traits.kind != "photo" for photo in page.photos):
         return ""
+    if not (page.photos or is_a_scene(page)) and (above or is_dark(page.theme.palette.paper)):
+        return ""  # the motif lies on the page's own colour, and has no edge to shape
     if edge == "inset":
         margin, radius = px(page.margin), px(1.5 * page.style.radius * page.unit)
         if above:

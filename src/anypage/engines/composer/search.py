@@ -27,6 +27,7 @@ from anypage.resources.catalog.forms import Form, forms
 Effort = Literal["quick", "full"]
 _PLANS: dict[Effort, int] = {"quick": 3, "full": 18}
 _POOR = 0.1  # a best score under this widens the search
+_LONG_SHOT = 0.5  # a plan this far behind the favourite waits for the wider search
 _ENLARGEMENTS = (1.3, 1.7, 2.2, 3, 4.5, 8, 16, 40)
 _LARGEST_SIDE = 6000
 _CHARACTERS_ON_A4 = 5000
@@ -94,12 +95,15 @@ def _form_for(name: str, content: Content) -> Form:
 
 
 def _search(job: Job, every: list[Plan], count: int, wanted: int) -> list[Candidate]:
-    """The sound pages among the first `count` plans and, if none of those is good, some others."""
-    found = solve(job, every[:count], wanted)
+    """The sound pages among the likeliest `count` plans and, if none of those is good, some others."""
+    least = max(plan.prior for plan in every) - _LONG_SHOT * wanted
+    first = [plan for plan in every[:count] if plan.prior > least]
+    found = solve(job, first, wanted)
     if found and found[0].score >= _POOR and found[0].scale <= SPARSE:
         return found
     sparse = bool(found) and found[0].scale > 1
-    others = second_thoughts(every[count:], sparse=sparse)[: count // 2 + 2 if found else None]
+    untried = [plan for plan in every if plan not in first]
+    others = second_thoughts(untried, sparse=sparse)[: count // 2 + 2 if found else None]
     return sorted(found + solve(job, others, wanted), key=lambda candidate: -candidate.score)
 
 

@@ -4,7 +4,7 @@ import itertools
 
 from anypage.core.colors import luminance
 from anypage.core.outline import Block
-from anypage.engines.composer import blocks, drawings, edges, flow, lettering, photos, visuals
+from anypage.engines.composer import blocks, edges, flow, lettering, photos, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, tall, wide
 from anypage.engines.composer.page import Page, Spot
@@ -37,8 +37,7 @@ def poster(page: Page) -> tuple[str, ...]:
     facts = _take_key_facts(page)
     top = sheet(head(page, spot), classes="snug open-below")
     arched = len(page.photos) == 1 and page.style.picture in ("arch", "round")
-    scenic = bool(page.photos) or drawings.is_a_scene(page)
-    cut = edges.cut(page, above=True) * (scenic and not arched)
+    cut = edges.cut(page, above=True) * (not arched)
     picture = tall_visual(
         page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True, cut=cut
     )
