@@ -95,7 +95,7 @@ def _form_for(name: str, content: Content) -> Form:
 
 
 def _search(job: Job, every: list[Plan], count: int, wanted: int) -> list[Candidate]:
-    """The sound pages among the likeliest `count` plans and, if none of those is good, some others."""
+    """The sound pages among the likeliest `count` plans and, if none is good, some others."""
     least = max(plan.prior for plan in every) - _LONG_SHOT * wanted
     first = [plan for plan in every[:count] if plan.prior > least]
     found = solve(job, first, wanted)
