@@ -5,8 +5,17 @@ import io
 import numpy as np
 from msgspec.structs import replace
 from PIL import Image
+from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser import measure, screenshots
+
+
+def shot(document):
+    return next(screenshots([document]))
+
+
+def texts(document, selector):
+    return [node.text().strip() for node in LexborHTMLParser(document.html).css(selector)]
 
 
 def text_named(document, words):

@@ -3,14 +3,13 @@
 import re
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser import measure
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender import derender
 from anypage.exporters.pdf import to_pdfs
 from anypage.quality import is_sound
-from tests.support.derendering import text_named
+from tests.support.derendering import edited, text_named, texts
 from tests.support.pages import page
 
 
@@ -23,10 +22,6 @@ def from_pdf(data):
 def printed(body, css=""):
     (data,) = to_pdfs([page(body, "body{padding:30px}" + css)])
     return from_pdf(data).document
-
-
-def texts(document, selector):
-    return [node.text().strip() for node in LexborHTMLParser(document.html).css(selector)]
 
 
 def written(*contents, font="/BaseFont/Times-Roman", page_keys="", root_keys="", more=()):
@@ -186,3 +181,60 @@ def test_a_headline_keeps_its_colour_above_its_shadow():
     assert text_named(document, "Harbour").color == (0xC2, 0x41, 0x0C)
     assert re.search(r"text-shadow: \d+px \d+px #f5a623", document.html)
     assert not document.assets
+
+
+def test_lists_are_lists_and_numbered_headings_are_headings():
+    document = printed(
+        "<h2>1. Sowing</h2><ol type=a><li>Fill the trays<li>Water them well</ol>"
+        "<h2>2. Harvest</h2><ul type=circle><li>Pick early<li>Store in the dark</ul>"
+        "<ul dir=rtl><li>حفلات موسيقية<li>سوق للحرف اليدوية</ul>",
+        "ol,ul{padding:0 40px}h2{font-size:30px}",
+    )
+    assert texts(document, "h1,h2") == ["1. Sowing", "2. Harvest"]
+    assert texts(document, "ol li") == ["Fill the trays", "Water them well"]
+    assert texts(document, "ul li") == [
+        "Pick early",
+        "Store in the dark",
+        "حفلات موسيقية",
+        "سوق للحرف اليدوية",
+    ]
+    assert not document.assets
+
+
+def test_a_line_after_a_gap_starts_the_paragraph_below_it():
+    lines = {
+        "The north field was sown in the first week.": 150,
+        "The south field was left fallow, and then it": 126,
+        "was grazed.": 109,
+    }
+    document = from_pdf(written("".join(line(text, y) for text, y in lines.items()))).document
+    first, *rest = lines
+    assert texts(document, "p") == [first, " ".join(rest)]
+
+
+def test_a_typewriter_font_stays_monospaced():
+    draft = from_pdf(written(line("print\\(final_total\\)"), font="/BaseFont/Courier"))
+    assert "Mono" in text_named(draft.document, "final_total").stack
+
+
+def test_a_leader_gives_way_to_a_longer_name():
+    document = printed(
+        "<div><p>Leek soup</p><hr><p>$8</p></div>",
+        "div{display:flex;gap:8px;align-items:baseline}hr{flex:1;border:0;border-top:2px dotted}",
+    )
+    longer = edited(document, "Leek soup", "Leek and potato soup")
+    assert len(text_named(longer, "potato").lines) == 1
+    assert text_named(longer, "$8").box == text_named(document, "$8").box
+
+
+def test_a_centred_button_widens_with_its_words():
+    document = printed(
+        "<p>Doors open at seven, and the first band plays at eight</p><div>Book now</div>",
+        "p{text-align:center}"
+        "div{margin:30px auto;width:fit-content;padding:8px 24px;background:gold}",
+    )
+    before = text_named(document, "Book").box
+    after = text_named(edited(document, "Book now", "Book your seats now"), "Book").box
+    assert (after.h, 2 * after.x + after.w) == pytest.approx(
+        (before.h, 2 * before.x + before.w), abs=4
+    )

@@ -7,12 +7,19 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from anypage.browser import measure, screenshots
+from anypage.browser import measure
 from anypage.core.pictures import read_picture
 from anypage.core.requests import DerenderRequest
 from anypage.engines.derender import derender
 from anypage.quality import is_sound
-from tests.support.derendering import difference, edited, photo_bytes, text_named, without_text
+from tests.support.derendering import (
+    difference,
+    edited,
+    photo_bytes,
+    shot,
+    text_named,
+    without_text,
+)
 from tests.support.pages import page, picture_bytes
 
 PROSE = (
@@ -34,10 +41,6 @@ LEAFLET = page(
 def derendered(data):
     (draft,) = derender(DerenderRequest(data))
     return draft
-
-
-def shot(document):
-    return next(screenshots([document]))
 
 
 @pytest.fixture(scope="module")

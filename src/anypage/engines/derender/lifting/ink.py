@@ -150,12 +150,26 @@ def _of_color(pixels: Array, color: RGB) -> Array:
     return near & grown(far < 18, 2) if grown(far < 10, -2).sum() > 0.25 * near.sum() else near
 
 
+def _rules(marks: Array, inner: Box) -> Array:
+    """The marks that are underlines, or the sides of table cells."""
+
+    def straight(height: float, width: float) -> Array:
+        stroke = np.ones((round(height) | 1, round(width) | 1), np.uint8)
+        return np.asarray(cv2.morphologyEx(marks.view(np.uint8), cv2.MORPH_OPEN, stroke), bool)
+
+    level = straight(0, 1.6 * inner.h)
+    level[round(inner.y + 0.2 * inner.h) : round(inner.y + 0.7 * inner.h)] = False
+    upright, ends = straight(0.9 * inner.h, 0), level.copy()
+    ends[[0, -1]] = True
+    above, below = np.array_split(upright & ends, 2)
+    rules: Array = level | upright & above.any(axis=0) & below.any(axis=0)
+    return rules
+
+
 def _letters(marks: Array, inner: Box, first: float, last: float) -> Array:
     """The marks that belong to the line whose outer characters are near `first` and `last`."""
     height, width = marks.shape
-    stroke = np.ones((1, 2 * round(0.8 * inner.h) + 1), np.uint8)
-    ruled = cv2.morphologyEx(marks.view(np.uint8), cv2.MORPH_OPEN, stroke).view(bool)
-    ruled[round(inner.y + 0.2 * inner.h) : round(inner.y + 0.7 * inner.h)] = False
+    ruled = _rules(marks, inner)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((marks & ~ruled).view(np.uint8))
     x, y, w, h, _ = stats.T
     middle = inner.y + inner.h / 2

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -63,6 +64,8 @@ class FontChooser:
         stem = _STYLE_WORDS.sub("", re.sub(r"[^a-z]", "", font.lower()))
         possible = cuts_for(text)
         named = [cut for cut in possible if _is_named(cut[0], font)]
+        if _is_monospaced(runs):
+            possible = [cut for cut in possible if fonts.FAMILIES[cut[0]] == "mono"] or possible
         match = specimen.best(named or possible)
         if named and match.error > 2 * EXACT_ERROR:  # it may be a relative with a longer name
             other = specimen.best(possible)
@@ -128,6 +131,19 @@ class FontChooser:
 
 def _merit(words: list[list[Glyph]]) -> tuple[int, float]:
     return min(14, sum(g.text.isalnum() for word in words for g in word)), words[0][0].pen.size
+
+
+def _is_monospaced(runs: list[list[list[Glyph]]]) -> bool:
+    """Whether its Latin letters, narrow and wide, all advance alike."""
+    advances = {
+        a.text: (b.start - a.start) / (a.pen.size or 1)
+        for words in runs
+        for word in words
+        for a, b in pairwise(word)
+        if a.text.isascii() and a.text.isalpha()
+    }
+    narrow = bool(advances.keys() & set("fijlrtIJ"))
+    return narrow and len(advances) > 3 and bool(np.ptp(list(advances.values())) < 0.01)
 
 
 def _is_named(family: str, font: str) -> bool:

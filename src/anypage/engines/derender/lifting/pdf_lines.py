@@ -49,6 +49,8 @@ def _attach_raised(glyphs: list[Glyph]) -> None:
             glyph.start, glyph.stop = glyph.left - reach, glyph.right + reach
         elif follows and glyph.pen.size < 0.85 * host.pen.size and 0.08 < abs(offset) < 0.5:
             glyph.rise, glyph.baseline = 1 if offset > 0 else -1, host.baseline
+        elif follows and glyph.pen == host.pen and not glyph.text.isalnum() and abs(offset) < 0.3:
+            glyph.baseline = host.baseline  # a mark that the typesetter nudged up or down
 
 
 def _is_dot_of_letter(glyph: Glyph, host: Glyph) -> bool:

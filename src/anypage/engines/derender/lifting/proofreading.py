@@ -29,9 +29,10 @@ def _spellings(word: str) -> Iterator[str]:
     """The words that the reader often mistakes for this one."""
     yield re.sub(r"(?<=\d)(?=[^\W\d]{3})|(?<=\w[.,:])(?=[^\W\d])", " ", word)
     yield from (word.capitalize(), word.upper(), word.lower())
+    is_number = not any(map(str.isalpha, word))
     for at, character in enumerate(word):
         for group in _LOOK_ALIKES:
-            if character in group:
+            if character in group and not (is_number and character in "01"):
                 yield from (word[:at] + other + word[at + 1 :] for other in group)
 
 

@@ -11,14 +11,15 @@ from itertools import pairwise
 import numpy as np
 from msgspec.structs import replace
 
-from anypage.engines.derender.frames import Array, runs
+from anypage.core.layout import Box
+from anypage.engines.derender.frames import Array, runs, window
 from anypage.engines.derender.lettering import UNSPACED
 from anypage.engines.derender.lifting.ink import Ink
 from anypage.engines.derender.lifting.ocr import Reading
 from anypage.engines.derender.lifting.specimens import Span
 
 _TIGHT = set(".,:;!?)]%’”'@/_")  # narrow marks, which only seem to stand apart
-_BULLETS = "•●▪■"
+_BULLETS = "•●▪■◦○"
 _DASHES = "-–—"
 
 
@@ -51,7 +52,17 @@ def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
     marks = runs(ink.own.max(axis=0))
     rows = np.flatnonzero(ink.own.any(axis=1))
     height = float(rows[-1] - rows[0] + 1)
-    at = [n for n, character in enumerate(reading.text) if not character.isspace()]
+    walls = ink.foreign[rows[0] : rows[-1] + 1].min(axis=0)
+
+    def is_wall(n: int) -> bool:
+        place = Box(reading.places[n] - ink.patch.x, 0, 0, 0)
+        near, under = (window(place, ink.own.shape, share * height)[1] for share in (0.5, 0.1))
+        bar = reading.text[n] == "|" or (reading.text[n] in "Il[]" and not ink.own[:, under].any())
+        return bar and bool(walls[near].any())
+
+    at = [n for n, character in enumerate(reading.text) if not (character.isspace() or is_wall(n))]
+    if not at:
+        return []
     places = np.array([reading.places[n] for n in at]) - ink.patch.x
     letters = [
         _dash(ink.own, marks, place, height) or reading.text[n]
@@ -72,7 +83,11 @@ def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
             0 < gap < max(0.1, 1.6 * usual / height) and reading.confidences[at[n] + 1] < 0.7
         )
         divided = gap > 0.3 and ink.foreign[rows[0] : rows[-1], start:stop].mean(axis=0).max() > 0.4
-        apart = divided or gap > max(1.35, 2.6 * usual / height + 0.4)
+        apart = (
+            divided
+            or (ink.plain and walls[start:stop].any())
+            or gap > max(1.35, 2.6 * usual / height + 0.4)
+        )
         if not (apart or _is_space(letters[n], letters[n + 1], read, gap, usual / height)):
             word += letters[n + 1]
         elif not gap:

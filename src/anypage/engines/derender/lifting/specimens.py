@@ -25,6 +25,7 @@ EXACT_ERROR = 0.04
 _SPREAD_PX = 6.5  # larger ink is scaled down to this, which is about 30 px to the em
 _BLUR_PX = 0.7
 _HEAD_LETTERS = 16
+_HAIRLINED = ("Bodoni Moda", "Playfair Display")
 _PIXEL_VARIANCE = 1 / 12
 _WEIGHT_PER_AREA = 620  # a variable font's weight rises by about this much as its ink doubles
 
@@ -144,6 +145,10 @@ def cost(match: Match) -> float:
     stretch = math.log(max(match.size_by_width / match.size, 0.01))
     crowding = max(0.0, -stretch - 0.04) * 0.6 + min(abs(stretch), 0.15) * 0.1
     oddness = (0 if match.face.weight in (400, 700) else 0.08) + 1.5 * min(abs(stretch), 0.3)
+    # Hairlines and display faces tire the eye as a stand-in for small text.
+    family = match.face.family
+    showy = family in _HAIRLINED or fonts.FAMILIES[family] == "display"
+    oddness += 0.5 * (showy and match.size < 28 and match.error > EXACT_ERROR)
     return match.error * (1 + oddness) + crowding
 
 

@@ -44,6 +44,9 @@ class Flow:
         body.tag, body.role = "body", "page"
         body.look = {"width": f"{page.w}px", "height": f"{page.h}px", "background": ground.css}
         body.place.pop("padding-bottom", None)
+        last = _sections(content[0], page)[-1] if content else None
+        if last and last.panel and last.box.bottom >= page.h:
+            body.elements[-1].place["flex-grow"] = "1"  # a footer keeps to the edge
         return body
 
     def _placed(self, block: Block, slot: Span, cursor: float, offer: Span | None = None) -> Laid:
@@ -55,7 +58,12 @@ class Flow:
         element.space("margin-left", left - slot[0])
         wraps = block.paragraph and len(block.paragraph.lines) > 1
         rigid = block.kind in ("panel", "picture") or wraps
-        if element.tag == "img" or (rigid and right != slot[1]):
+        if _is_button(block) and right < slot[1]:
+            element.place |= {"width": "fit-content", "min-width": f"{right - left}px"}
+            if abs(left + right - sum(slot)) <= 2 and left > slot[0]:
+                del element.place["margin-left"]
+                element.place["margin-inline"] = "auto"
+        elif element.tag == "img" or (rigid and right != slot[1]):
             element.place.setdefault("width", f"{right - left}px")
         elif "width" not in element.place:
             element.space("margin-right", slot[1] - right)
@@ -195,6 +203,14 @@ def _sections(block: Block, inner: Box) -> list[Block]:
     blocks = block.children if block.kind == "stack" else [block]
     runs = [list(run) for _, run in groupby(blocks, lambda b: clearance(b, inner) > 1)]
     return [Block.group("stack", run) for run in runs] if len(runs) > 1 else blocks
+
+
+def _is_button(block: Block) -> bool:
+    """Whether a panel is drawn around one line, and so should widen with it."""
+    text = block.children[0].paragraph if block.panel and block.children else None
+    if not text or text.angle or len(text.lines) > 1:
+        return False
+    return block.box.w - text.core.w < 5 * text.style.size and block.box.w > block.box.h
 
 
 def _has_leader(row: Block) -> bool:

@@ -9,7 +9,7 @@ from anypage.engines.derender.glyphs import shape
 from anypage.engines.derender.graphics.shapes import OVAL, Panel, Radii
 from anypage.engines.derender.lettering import Style, Word, is_right_to_left, main_style
 from anypage.engines.derender.markup.elements import Declarations, Element
-from anypage.engines.derender.structure.paragraphs import NUMBER, Paragraph
+from anypage.engines.derender.structure.paragraphs import NUMBER, Paragraph, numbering
 from anypage.engines.derender.structure.wording import in_reading_order
 from anypage.resources import fonts
 
@@ -107,10 +107,12 @@ def _add_marker(item: Element, paragraph: Paragraph, marker: Word) -> None:
     room = marker.stop - first.stop if first.is_leftward else first.start - marker.start
     own, space = (shape(style.face, text).advance * style.size for text in (marker.text, " "))
     spaces = max(1, round((room - own) / space))
+    kind = f'"{marker.text}{" " * spaces}"'
     if NUMBER.fullmatch(marker.text):
-        item.attributes["value"], kind, spaces = marker.text[:-1], "decimal", 1
-    else:
-        kind = f'"{marker.text}{" " * spaces}"'
+        counter, value = numbering(marker.text)
+        item.attributes["value"] = str(value)
+        if marker.text.endswith("."):
+            kind, spaces = counter, 1
     if paragraph.indent > room / 2:  # later lines run under the marker
         item.look["text-indent"] = f"{round(paragraph.indent - own - spaces * space)}px"
         kind = f"inside {kind}"

@@ -20,7 +20,7 @@ from anypage.engines.derender.lettering import (
 )
 
 BULLET = re.compile("[•·●▪■◦○‣▸►∙*–—-]")
-NUMBER = re.compile(r"\d{1,2}\.")
+NUMBER = re.compile(r"(\d{1,2}|[a-z])[.)]")
 _CONTACT = re.compile(r"(@\S+|\.(com|org|net)\S*|\d[\d -]{6,})$")
 Parted = Callable[[Box], bool]  # whether a rule or the edge of a panel crosses a gap
 
@@ -61,7 +61,9 @@ class Paragraph(Struct, eq=False):
 def join_fragments(lines: list[Line], parted: Parted) -> list[Line]:
     """The lines, with those that are a word's space apart on one baseline made one."""
     joined: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.start):
+    for line in sorted(
+        (part for line in lines for part in _split_at_tab(line)), key=lambda line: line.start
+    ):
         size = line.style.size
         for at, other in enumerate(joined):
             if other.angle != line.angle or abs(other.baseline - line.baseline) > 0.12 * size:
@@ -81,6 +83,17 @@ def join_fragments(lines: list[Line], parted: Parted) -> list[Line]:
     return joined
 
 
+def _split_at_tab(line: Line) -> list[Line]:
+    """A line, cut after its first word if that is set apart, as a section's number is."""
+    first, *rest = line.words
+    gaps = [b.start - a.stop for a, b in pairwise(line.words)]
+    if not rest or line.angle or gaps[0] < max(0.8 * line.style.size, 2 * max(gaps[1:], default=0)):
+        return [line]
+    if len(first.text) > 6 or not any(map(str.isdigit, first.text)):
+        return [line]
+    return [Line.of(words, line.baseline) for words in ([first], rest)]
+
+
 def find_paragraphs(lines: list[Line], parted: Parted) -> list[Paragraph]:
     """Every line in one paragraph."""
     items = _list_items(lines)
@@ -88,13 +101,25 @@ def find_paragraphs(lines: list[Line], parted: Parted) -> list[Paragraph]:
     for line in sorted(lines, key=lambda line: line.baseline):
         above = [chain for chain in chains if _is_below(line, chain[-1])]
         chain = max(above, key=lambda chain: chain[-1].baseline, default=None)
-        joins = chain and line not in items and _continues(chain, line, chain[-1] in items)
-        if chain and joins and not parted(_gap(chain[-1], line)):
+        if not chain or line in items or parted(_gap(chain[-1], line)):
+            chains.append([line])
+        elif _continues(chain, line, chain[-1] in items):
             chain.append(line)
+        elif _is_nearer(chain, line) and _continues(chain[-1:], line, False):
+            chains.append([chain.pop(), line])
         else:
             chains.append([line])
     parts = [part for chain in chains for part in _split_at_ends(chain)]
-    return [_paragraph(part, part[0] in items) for part in parts]
+    body = main_style(word for line in lines for word in line.words) if items else None
+    marked = {line for line in items if body and not _is_heading(line, body)}
+    return [_paragraph(part, part[0] in marked) for part in parts]
+
+
+def _is_heading(line: Line, body: Style) -> bool:
+    stands_out = (
+        line.style.size > 1.2 * body.size or line.style.face.weight > body.face.weight + 100
+    )
+    return stands_out and bool(NUMBER.fullmatch(line.words[0].text))
 
 
 def first_word_width(line: Line, rtl: bool) -> float:
@@ -107,6 +132,12 @@ def first_word_width(line: Line, rtl: bool) -> float:
     piece = re.match(r"[^\s–—-]*[–—-]?", words[0].text)
     share = len(piece[0]) / len(words[0].text) if piece and count == 1 else 1
     return share * sum(word.stop - word.start for word in words[:count]) + 0.24 * size
+
+
+def numbering(marker: str) -> tuple[str, int]:
+    """A numbered marker's CSS list style, and its value."""
+    name = marker[:-1]
+    return ("decimal", int(name)) if name.isdigit() else ("lower-alpha", ord(name) - ord("a") + 1)
 
 
 def _is_marker(text: str) -> bool:
@@ -123,10 +154,11 @@ def _list_items(lines: list[Line]) -> set[Line]:
         if _is_marker(marker.text) and not beside.glued
     }
     counts = Counter(led.values())
+    ranks = [numbering(marker) for marker in counts if NUMBER.fullmatch(marker)]
 
     def has_fellow(marker: str) -> bool:
         if NUMBER.fullmatch(marker):
-            return any(f"{int(marker[:-1]) + step}." in counts for step in (-1, 1))
+            return any(numbering(marker) == (kind, n + s) for kind, n in ranks for s in (-1, 1))
         return counts[marker] > 1 or marker not in "*–—-"
 
     return {line for line, marker in led.items() if has_fellow(marker)}
@@ -143,6 +175,12 @@ def _gap(upper: Line, lower: Line) -> Box:
     a, b = upper.core, lower.core
     left = max(a.x, b.x)
     return Box(left, a.bottom, max(0, min(a.right, b.right) - left), max(0, b.y - a.bottom))
+
+
+def _is_nearer(chain: list[Line], line: Line) -> bool:
+    """Whether a chain's last line is nearer to this one, and so came after a paragraph's end."""
+    pitches = np.diff([other.baseline for other in (*chain[-2:], line)])
+    return len(chain) > 1 and bool(pitches[1] < pitches[0])
 
 
 def _continues(chain: list[Line], line: Line, hangs: bool) -> bool:

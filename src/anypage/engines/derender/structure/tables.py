@@ -6,18 +6,19 @@ from anypage.core.layout import Box
 from anypage.engines.derender.frames import bounds
 from anypage.engines.derender.graphics.shapes import Edge, Panel
 from anypage.engines.derender.structure.blocks import Block
-from anypage.engines.derender.structure.paragraphs import NUMBER
+from anypage.engines.derender.structure.paragraphs import NUMBER, numbering
 
 
 def with_lists(blocks: list[Block]) -> list[Block]:
     """The blocks, with each run of marked paragraphs made a list."""
 
-    def numbered(block: Block) -> bool | None:
-        marker = block.paragraph and block.paragraph.marker
-        return bool(NUMBER.fullmatch(marker.text)) if marker else None
+    def marking(block: Block) -> str | None:
+        if not (marker := block.paragraph and block.paragraph.marker):
+            return None
+        return numbering(marker.text)[0] if NUMBER.fullmatch(marker.text) else marker.text
 
     result: list[Block] = []
-    for kind, run in groupby(blocks, numbered):
+    for kind, run in groupby(blocks, marking):
         members = list(run)
         result += members if kind is None else [Block.group("list", members)]
     return result
