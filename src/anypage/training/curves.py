@@ -48,7 +48,7 @@ def draw_curves(path: Path, runs: Mapping[str, History], names: Sequence[str]) -
             points = [(e["step"], e[name]) for e in history if e.get(name) is not None]
             axes.plot(*_smoothed(points), label=label, marker=".")
         if place == 1 and len(runs) > 1:
-            axes.legend(frameon=False)
+            figure.legend(loc="outside upper left", ncols=len(runs), frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=90)
     write_atomically(path, picture.getvalue())
