@@ -123,7 +123,7 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
     marks, rims = lacking.copy(), copy.rims.astype(bool)
     for crumb in crumbs:
         marks[crumb.window], rims[crumb.window] = True, False
-    fringes = grown(rims, round(4 * unit))
+    fringes = grown(rims, round(4 * unit) + (4 if copy.noise else 0))
     cutouts = []
     for box, mask in _blobs(closed(marks, 1), 40 * unit):
         if (photo := _photo(box, mask, far)) is not None:

@@ -147,7 +147,7 @@ def _panel(copy: Copy, x: int, y: int, mask: Array, fill: Fill) -> Panel | None:
     above, before = _ragged(mask), _ragged(mask.T)
     mask = mask[above : height - _ragged(mask[::-1]), before : width - _ragged(mask.T[::-1])]
     x, y, (height, width) = x + left + before, y + top + above, mask.shape
-    radii = fit_radii(mask) or SQUARE  # a picture may hide a corner
+    radii = fit_radii(mask, 1 + copy.noise / 2) or SQUARE  # a picture may hide a corner
     shape, solid = silhouette(width, height, radii), filled(mask)
     outline = shape & ~grown(np.pad(shape, 1), -2 - copy.noise // 2)[1:-1, 1:-1]
     is_icon = max(width, height) < 40 * copy.unit and (mask ^ shape).mean() > 0.08

@@ -115,7 +115,7 @@ def filled(mask: Array, *, convex: bool = False) -> Array:
     return solid.view(bool)
 
 
-def fit_radii(mask: Array) -> Radii | None:
+def fit_radii(mask: Array, roughness: float = 1.0) -> Radii | None:
     """The corners of a mask that fills its bounds as a rounded box or an oval does."""
     height, width = mask.shape
     hull = filled(mask, convex=True)
@@ -130,10 +130,12 @@ def fit_radii(mask: Array) -> Radii | None:
     rounded = [radius for radius in radii if radius]
     if rounded and max(rounded) - min(rounded) <= 2 + max(rounded) / 10:
         radii = [round(np.mean(rounded)) if radius else 0 for radius in radii]
+    elif roughness > 1 and max(radii) < 2.5 * min(radii):  # a ragged edge only adds to a radius
+        radii = [min(radii)] * 4
     options: list[Radii] = [(radii[0], radii[1], radii[2], radii[3])]
     options += [OVAL] if min(radii) > 0.8 * limit > 2 else []
     misfits = [np.count_nonzero(silhouette(width, height, option) ^ hull) for option in options]
     if len(options) > 1 and misfits[1] < 1.3 * misfits[0]:
         options, misfits = options[1:], misfits[1:]
     curved = sum(radii) * math.pi / 2
-    return options[0] if misfits[0] < 0.9 * curved + 0.4 * (width + height) else None
+    return options[0] if misfits[0] < roughness * (0.9 * curved + 0.4 * (width + height)) else None

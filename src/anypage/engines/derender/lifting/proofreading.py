@@ -33,7 +33,8 @@ def _spellings(word: str) -> Iterator[str]:
     for at, character in enumerate(word):
         for group in _LOOK_ALIKES:
             if character in group and not (is_number and character in "01"):
-                yield from (word[:at] + other + word[at + 1 :] for other in group)
+                others = group.replace("I", "") if word[:at][-1:].islower() else group
+                yield from (word[:at] + other + word[at + 1 :] for other in others)
 
 
 def _trimmed(span: Span, coverage: Array) -> Iterator[Span]:

@@ -38,6 +38,7 @@ def tidied(reading: Reading) -> Reading:
     if not any(UNSPACED.match(c) and c < "\uff00" and c.isalpha() for c in text):
         text = "".join(unicodedata.normalize("NFKC", c)[0] if c >= "\uff00" else c for c in text)
     text = re.sub("^·", "•", text)
+    text = re.sub(r"(?<=[a-z]{2})I\b", "l", text)
     text = re.sub(r"(?<=\d)ı|ı(?=\d)|\b[il](?=0)", "1", text)  # an old-style figure
     text = re.sub(
         r"\b\d([\dOo]+\d|\d[\dOo]+)\b", lambda number: re.sub("[Oo]", "0", number[0]), text
