@@ -11,7 +11,7 @@ from anypage.engines.composer.estimates import Estimate
 from anypage.engines.composer.markup import div, wide
 from anypage.engines.composer.page import Page, Spot
 
-GAP = 1.7  # between blocks, in units of spacing, as css/base.css has it
+GAP = 1.7  # between blocks, in units of spacing; css/base.css has a little more down the page
 _GUTTER = 2.4  # likewise, between columns
 _LONGEST_ROW = 6
 _SPLITS = {2: ((0.5, 0.5), (0.62, 0.38), (0.38, 0.62)), 3: ((1 / 3, 1 / 3, 1 / 3),)}
@@ -110,7 +110,7 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
     most = (
         1.05 + 0.25 * lone + 0.1 * any(block.role == "contacts" for block in content)
         if page.form.display and not page.form.couple
-        else 0.9 + 0.15 * page.form.couple
+        else 0.98 + 0.07 * page.form.couple
     )
     page.set_size(".footer", page.unit * min(most, max(0.86, fitting)))
     if fitting > 0.86:

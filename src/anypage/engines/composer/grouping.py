@@ -10,14 +10,15 @@ from anypage.core.outline import Block, Item
 
 #: Texts that only stand between two others.
 SEPARATORS = frozenset("/|·•–—-*✦◆●") | {"//"}
-_PRICE = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥]")
+PRICE = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥]")
+_AMOUNT = re.compile(r"[$€£¥]? ?(\d{1,6})(?:[.,]\d\d)? ?[$€£¥]?")
 _PLAIN_ROLES = ("facts", "paragraph", "list", "contacts", "tags", "note")
 
 
 def regrouped(blocks: Iterable[Block]) -> list[Block]:
     """The same words, in the blocks that set them best."""
     tidy = [part for block in blocks for whole in _tidied(block) for part in _parted(whole)]
-    return _with_footer(_merged([_recast(block) for block in _rejoined(tidy)]))
+    return _with_footer(_with_package(_merged([_recast(block) for block in _rejoined(tidy)])))
 
 
 def is_separated(block: Block) -> bool:
@@ -52,7 +53,7 @@ def _recast(block: Block) -> Block:
         first, *rest = block.items  # the heading is only the first of several like it
         return replace(block, heading="", items=(replace(first, title=block.heading), *rest))
     lone = block.role == "facts" and len(block.items) == 1 and block.place == "body"
-    if lone and block.items[0].label and _PRICE.fullmatch(block.items[0].value):
+    if lone and block.items[0].label and PRICE.fullmatch(block.items[0].value):
         return replace(block, role="offer")
     return block
 
@@ -93,11 +94,44 @@ def _merged(blocks: list[Block]) -> list[Block]:
             merged[-1] = replace(last, items=(*last.items, Item(value=block.items[0].text)))
         elif follows and roles == ("offer", "paragraph") and _is_a_condition(last, block):
             merged[-1] = replace(last, items=(replace(last.items[0], text=block.items[0].text),))
+        elif _completes(last, block):
+            (first, *rest), (owner,) = block.items, last.items
+            merged[-1] = replace(last, items=(replace(owner, text=first.value or first.text),))
+            merged += [replace(block, items=tuple(rest))] * bool(rest)
         elif roles == ("chart", "figures") and block.place == "body" and len(block.items) < 5:
             merged.append(replace(block, place="aside"))
         else:
             merged.append(block)
     return merged
+
+
+def _completes(last: Block, block: Block) -> bool:
+    """Whether a block opens with the address for a bare call to action, or a lone name's role."""
+    if len(last.items) != 1 or not block.items or block.heading:
+        return False
+    owner, first = last.items[0], block.items[0]
+    if not owner.title or owner != Item(title=owner.title):
+        return False
+    if (last.role, block.role) == ("offer", "contacts"):
+        return block.items == (Item(value=first.value),)
+    phrase = first == Item(text=first.text) and len(first.text) < 50 and "." not in first.text
+    return (last.role, block.role) == ("signatures", "paragraph") and phrase
+
+
+def _with_package(blocks: list[Block]) -> list[Block]:
+    """A price list's closing item as an offer, if it is described and by far the dearest."""
+    lists = [index for index, block in enumerate(blocks) if block.role == "priced"]
+    if not lists or any(block.role == "offer" for block in blocks):
+        return blocks
+    index, priced = lists[-1], [item for index in lists for item in blocks[index].items]
+    block, amounts = blocks[index], [_AMOUNT.fullmatch(item.value) for item in priced]
+    numbers = [int(amount[1]) for amount in amounts if amount]
+    if len(block.items) < 3 or len(numbers) < max(6, len(priced)) or not priced[-1].text:
+        return blocks
+    if numbers[-1] <= 1.6 * max(numbers[:-1]):
+        return blocks
+    offer = Block("offer", items=block.items[-1:], place=block.place)
+    return [*blocks[:index], replace(block, items=block.items[:-1]), offer, *blocks[index + 1 :]]
 
 
 def _is_one_more_fact(facts: Block, paragraph: Block) -> bool:

@@ -28,10 +28,32 @@ def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) 
     if marks and roomy and not page.brand:  # beside the title, a logo costs no height
         identity = brand_line(page, spot.sized(0.3 * spot.width))
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
-        top = [div("flanking row", _titles(page, spot, emphasis, height), identity)]
+        top = [div("flanking row", identity, _titles(page, spot, emphasis, height))]
     else:
-        top = [brand_line(page, spot), _titles(page, spot, emphasis, height)]
+        top = [_praise(page, spot), top_line(page, spot), _titles(page, spot, emphasis, height)]
     return div("head", *top, *_lead(page, spot))
+
+
+def top_line(page: Page, spot: Spot) -> str:
+    """Take the brand, and the kicker if it fits beside it: stacked, the two would look alike."""
+    words = f"{page.brand} mmm {page.kicker}"
+    marks = 4.5 * (len(page.logos) + len(page.badges))
+    fits = (lettering.width_of(words, page.theme.faces["label"]) + marks) * page.unit < spot.width
+    paired = page.brand.strip() and page.kicker.strip() and "\n" not in words
+    if not (paired and fits) or page.form.award or (spot.centred and marks):
+        return brand_line(page, spot)
+    dress = _dress_of_kicker(page, spot) if page.style.kicker == "filled" else ""
+    kicker, page.kicker = page.text(f"kicker {dress}", page.kicker), ""
+    bead = shape("bead") * (spot.centred and not dress)
+    return div("top-line row" + " lone" * spot.centred, brand_line(page, spot), bead, kicker)
+
+
+def _praise(page: Page, spot: Spot) -> str:
+    """Take a short quotation to the top of a cover, so that its credit is far from the author."""
+    if not any(page.estimate(block).treatment.name == "byline" for block in page.blocks):
+        return ""
+    quotes = page.take(lambda b: b.role == "quote" and sum(len(i.text) for i in b.items) < 90, 1)
+    return div("praise", *flow.stack(page, quotes, spot))
 
 
 def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
@@ -42,26 +64,31 @@ def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
     if page.form.packed and outline.title.endswith(","):  # a letter's greeting
         most = 1.4 * page.unit
     height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
-    if page.form.award and outline.kicker.strip():
+    if page.form.award and page.kicker.strip():
         kicker, title = _award(page, spot, most, height)
     else:
-        title = _title(page, "title", page.theme.faces["display"], spot.width, height, most)
+        width = spot.width * (0.9 if spot.centred and page.landscape else 1)
+        title = _title(page, "title", page.theme.faces["display"], width, height, most)
         kicker = _kicker(page, spot)
     flourished = " flourished" * _has_flourish(page, outline.lead_in)
+    # A divider opens a bare head or closes a centred one; it never parts a title from its subtitle.
+    divider = _divider(page) * (bool(title) and not page.landscape)
+    bare = not (outline.kicker or outline.brand or outline.lead_in or page.job.content.logos)
     return div(
         "titles" + " centred" * spot.centred,
+        divider * (bare and not spot.centred),
         *kicker,
         page.text(f"lead-in{flourished}", outline.lead_in),
         *title,
-        _divider(page) if title and (outline.subtitle or spot.centred) else "",
         _subtitle(page, spot),
+        divider * spot.centred,
         block="title",
     )
 
 
 def _kicker(page: Page, spot: Spot) -> list[str]:
     """The kicker's parts, on one line if they fit. It grows with the title, if it is short."""
-    kicker, face = page.outline.kicker, page.theme.faces["label"]
+    kicker, face = page.kicker, page.theme.faces["label"]
     dress = _dress_of_kicker(page, spot) if "\n" not in kicker and len(kicker) < 32 else ""
     parts = [page.text(f"kicker {dress}", part) for part in kicker.split("\n")]
     fitting = lettering.size_to_fit(kicker.replace("\n", " mm "), face, spot.width, 1)
@@ -69,7 +96,7 @@ def _kicker(page: Page, spot: Spot) -> list[str]:
         grown = min(
             0.2 * page.sizes.get(".title", 0), (1.15 if dress else 1.5) * page.unit, 0.8 * fitting
         )
-        page.set_size(".kicker", max(0.86 * page.unit, grown))
+        page.set_size(".titles .kicker", max(0.86 * page.unit, grown))
     return [div("kickers row", *parts)] if len(parts) > 1 and fitting > page.unit else parts
 
 
@@ -87,8 +114,9 @@ def _subtitle(page: Page, spot: Spot) -> str:
     if len(text) > 70 or not text.strip():
         return page.text("standfirst", text)
     size = min(max(0.25 * page.sizes.get(".title", 0), 1.3 * page.unit), 1.9 * page.unit)
-    # Under a title in plain ink, a few words of subtitle carry the accent.
-    accented = len(text) < 42 and not page.form.display and (page.form.award or not spot.centred)
+    # Under a title in plain ink, a few words of subtitle carry the accent, unless a kicker does.
+    flush = not (page.form.display or spot.centred or page.kicker)
+    accented = len(text) < 42 and (page.form.award or flush)
     face = page.theme.faces["strong" if accented else "body"]
     one, two = (lettering.size_to_fit(text, face, spot.width, n) for n in (1, 2))
     page.set_size(
@@ -127,7 +155,10 @@ def _title(
     if len(major) < len(parts):
         page.set_size(".joiner", max(page.unit, 0.5 * size))
     tail = " descends" * (not face.caps and bool(set(parts[-1][-14:]) & set("gjpqy")))
-    loud = " loud" * (page.form.display or name != "title")
+    upstaged = page.plan.skeleton == "strip" and any(
+        b.role == "offer" for b in page.job.content.blocks
+    )
+    loud = " loud" * ((page.form.display and not upstaged) or name != "title")
     two_tone = name == "title" and page.style.effect == "none" and major == parts
     return [
         page.text(
@@ -141,7 +172,7 @@ def _title(
 
 def _award(page: Page, spot: Spot, most: float, height: float) -> tuple[list[str], list[str]]:
     """The kicker as the name of the document, and the title as its recipient's."""
-    first, *rest = page.outline.kicker.strip().split("\n")
+    first, *rest = page.kicker.strip().split("\n")
     display = page.theme.faces["display"]
     page.set_size(
         ".award", lettering.headline_size(first, display, 0.92 * spot.width, most, 0.8 * most)

@@ -143,15 +143,17 @@ class Page:
         if plan.extras == "badge" and self.photos:
             self.badges.append(self.photos.pop(min(1, len(self.photos) - 1)))
         self.thin, self.landscape = job.thin, job.landscape
-        self.brand = self.outline.brand
+        self.brand, self.kicker = self.outline.brand, self.outline.kicker
         self.assets = dict(job.content.assets)
         self.drawings: dict[str, Drawing] = {}
         self.sizes: dict[str, float] = {}
         self.lengths: dict[str, float] = {
             "time": 0,
+            "amount": 0,
             "plate": 6 * self.unit,
         }  # constants for the style sheet that parts work out
         self.treatments: dict[str, str] = {}
+        self.shouted = False  # whether some block has had the page's one box of strong colour
 
     def inside(self, width: float = 0, surface: str = "paper", centred: bool = False) -> Spot:
         """The spot within the margins of a column, or of the whole page."""

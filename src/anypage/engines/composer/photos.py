@@ -39,15 +39,15 @@ def gallery(page: Page, spot: Spot) -> str:
     most_across = max(2, min(6, round(4.4 * spot.width / page.job.side + 0.4)))
     rows = math.ceil(len(frames) / most_across)
     step = math.ceil(len(frames) / rows)
-    height = min(0.72 * spot.width / step, 0.24 * page.height / rows**0.6) * min(1.1, page.scale)
+    height = min(0.62 * spot.width / step, 0.17 * page.height / rows**0.6) * min(1.1, page.scale)
     groups = (frames[i : i + step] for i in range(0, len(frames), step))
     lines = (div("strip-of-photos row", *group, style=tall(height)) for group in groups)
     return div("gallery", *lines, block="pictures")
 
 
-def logos(page: Page, spot: Spot) -> str:
+def logos(page: Page, spot: Spot, factor: float = 1) -> str:
     """Take the logos, at like areas, and any photo that stands in as a badge."""
-    side = min(max(3.4 * page.unit, 0.062 * page.job.side), 0.3 * page.height)
+    side = factor * min(max(3.4 * page.unit, 0.062 * page.job.side), 0.3 * page.height)
     room = 0.8 * spot.width / max(1, len(page.logos) + len(page.badges))
     page.lengths["badge"] = side
     marks = [captioned(page, picture, spot, "badge") for picture in page.badges]

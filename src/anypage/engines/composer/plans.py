@@ -42,9 +42,10 @@ def plans(job: Job, theme: Theme, rng: random.Random) -> list[Plan]:
             treatments: dict[str, tuple[str, ...]] = {
                 role: _order(job, role, rng, vary=varied) for role in roles
             }
-            plan = Plan(
-                name, theme, treatments, columns, _extras(job, name, version), prior - 0.06 * varied
-            )
+            extras = _extras(job, name, version)
+            # One great photo with two small ones is a composition; a pair or a crowd compete.
+            rivalry = 0.25 * (extras == "collage" and len(job.content.photos) != 3)
+            plan = Plan(name, theme, treatments, columns, extras, prior - 0.06 * varied - rivalry)
             ranked.append((0.14 * version - plan.prior, plan))
     return [plan for _, plan in sorted(ranked, key=lambda entry: entry[0])]
 
@@ -74,6 +75,7 @@ def _prior(job: Job, name: str, theme: Theme) -> float:
     elif room == "large" and not job.form.art:
         prior -= 0.5
     prior -= 0.45 * (name == "rail" and sum(bool(block.heading) for block in blocks) < 2)
+    prior -= 0.3 * (name == "band" and job.led_by_data)  # its head takes the grid's height
     prior -= 0.6 * (len(blocks) < _FEWEST_BLOCKS.get(name, 0))
     if name == "offset":  # its narrow column is flush, and holds little
         prior -= 0.2 * style.centred + 0.06 * max(0, sum(len(b.items) for b in blocks) - 8)

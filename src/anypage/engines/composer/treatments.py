@@ -211,7 +211,7 @@ TREATMENTS: dict[str, tuple[Treatment, ...]] = {
     ),
     "signatures": (
         _T("lines", "signatures", "title", 1.0, "strong", 9, 4, pad=2.6),
-        _T("byline", "stack", "title", 2.5, "subhead", 12, 3, most=3, longest=40),
+        _T("byline", "stack", "title", 3.2, "subhead", 12, 3, most=3, longest=40),
     ),
     "fields": (
         _T("lines", "fields", "label", least=17, abreast=2, pad=1.5),

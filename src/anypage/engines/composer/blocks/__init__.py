@@ -73,13 +73,11 @@ def _suits_a_panel(content: Block, treatment: Treatment) -> bool:
 
 
 def _panel(page: Page, treatment: Treatment, spot: Spot) -> tuple[str, Spot]:
-    """A panel's classes and the spot within it. Upright bars shine on a dark one."""
+    """A panel's classes and the spot within it."""
     inner = spot.sized(spot.width - 2.8 * page.unit)
     if treatment.shape == "strap":
-        loud = page.theme.against(spot.surface, "accent-2")
+        loud, page.shouted = page.theme.against(spot.surface, "accent-2"), True
         return f"tile banner centred on-{loud}", inner._replace(surface=loud)
-    if treatment.shape == "columns" and spot.surface == "paper":
-        return "tile panel on-deep", inner._replace(surface="deep")
     return "tile panel", inner
 
 
@@ -87,7 +85,8 @@ def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> s
     """The treatment that does the same work in the style, and the spot's width and alignment."""
     if treatment.name == "alone" and (spot.centred or spot.width < 16 * page.unit):
         return "row"
-    if treatment.name == "panel" and page.style.rule < 0.06:  # too heavy among hairlines
+    # A filled panel is too heavy among hairlines, and would compete with another.
+    if treatment.name == "panel" and (page.style.rule < 0.06 or page.shouted):
         return "outline"
     if treatment.name == "callout" and spot.width < 16 * page.unit:
         return "plain"

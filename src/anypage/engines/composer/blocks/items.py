@@ -5,6 +5,7 @@ import re
 from anypage.core.outline import Item
 from anypage.engines.composer import photos
 from anypage.engines.composer.blocks.marks import BULLETED
+from anypage.engines.composer.grouping import PRICE
 from anypage.engines.composer.markup import div, shape
 from anypage.engines.composer.page import Page, Spot
 
@@ -30,6 +31,8 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
             parts.append(page.text("detail", item.text))
         elif name == "value" and _SECRET.search(item.label):
             parts.append(page.text("value verbatim", item.value))
+        elif name == "value" and item.points and PRICE.match(item.value):
+            parts.append(page.text("value price", item.value))
         else:
             parts.append(page.text(class_of(name), getattr(item, name)))
     return parts
@@ -37,7 +40,8 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
 
 def stack(page: Page, item: Item) -> list[str]:
     """Fields one below another."""
-    middle = ("text", "points", "value") if item.title else ("value", "text", "points")
+    leads = not item.title or (item.points and PRICE.match(item.value))  # a plan's price does
+    middle = ("value", "text", "points") if leads else ("text", "points", "value")
     return fields(page, item, "label", "title", *middle, "note")
 
 

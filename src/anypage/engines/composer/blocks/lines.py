@@ -33,7 +33,9 @@ def inline(page: Page, content: Sequence[Block], spot: Spot, classes: str) -> st
             div("item row", items.picture_of(page, item, spot, "thumb"), *items.stack(page, item))
             for item in block.items
         ]
-    lone = " lone" * (spot.centred and len(cells) < 3)
+    if 1 < len(cells) < 4 and all(i.label and not b.heading for b in content for i in b.items):
+        classes += " labelled" * ("footer" in classes)  # each label stands over its value
+    lone = " lone" * (spot.centred and len(cells) < 3 and "labelled" not in classes)
     if lone and len(cells) == 2:
         cells.insert(1, shape("bead"))
     return div(f"run row{lone} {classes}", *cells, block=content[0].role if content else "")

@@ -28,7 +28,7 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     )
     width = (spot.width + GUTTER * page.unit) / columns - GUTTER * page.unit
     if any(item.image for item in content.items):
-        page.lengths["plate"] = min(0.85 * width, 0.16 * page.height) * min(1.4, page.scale) ** 1.5
+        page.lengths["plate"] = min(0.7 * width, 0.14 * page.height) * min(1.4, page.scale) ** 1.5
     width -= page.unit * (1.4 * treatment.tiled + 2.6 * (any(marks) and not above))
     one_row = content.role == "facts" and treatment.name == "row" and columns == len(marks) > 1
     size = (
@@ -142,7 +142,9 @@ def _cell(
     )
     if level and not item.label.strip():
         words.insert(0, shape("no-label"))
-    picture = items.picture_of(page, item, spot, "plate" if treatment.abreast else "thumb")
+    charted = any(block.role == "chart" for block in page.job.content.blocks)  # it must lead
+    plate = treatment.abreast and not charted
+    picture = items.picture_of(page, item, spot, "plate" if plate else "thumb")
     classes = "item" + " tile" * treatment.tiled
     if (mark or picture) and not above:
         return div(f"{classes} row", mark, picture, div("words", *words))

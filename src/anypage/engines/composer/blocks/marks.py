@@ -4,6 +4,7 @@ import re
 
 from anypage.core.colors import to_hex
 from anypage.core.outline import Block, Item
+from anypage.engines.composer import lettering
 from anypage.engines.composer.markup import img, shape
 from anypage.engines.composer.page import Page, Spot
 from anypage.resources import icons
@@ -44,9 +45,17 @@ def markers(page: Page, block: Block, kind: str, spot: Spot) -> list[str]:
     if kind == "box":
         ticks = (item.label * (len(item.label) == 1) for item in items)
         return [page.text("box ticked", tick) or shape("box") for tick in ticks]
-    if block.role == "list" and labelled and all(len(item.label) < 5 for item in items):
-        return [page.text("bullet", item.label) for item in items]
+    if block.role == "list" and _are_amounts(items) and page.treatments["list"] != "tiles":
+        widest = max(lettering.width_of(i.label, page.theme.faces["strong"]) for i in items)
+        page.lengths["amount"] = max(page.lengths["amount"], widest * page.unit + 2)
+        return [page.text("bullet", item.label) or shape("bullet") for item in items]
     return [shape("dot") if kind else ""] * len(items)
+
+
+def _are_amounts(items: tuple[Item, ...]) -> bool:
+    """Whether most items have a label, and all are short enough for a column of their own."""
+    labels = [item.label for item in items if item.label.strip()]
+    return 2 * len(labels) >= len(items) and all(len(label) < 11 for label in labels)
 
 
 def _icons(page: Page, block: Block, spot: Spot) -> list[str]:

@@ -10,6 +10,7 @@ from anypage.engines.composer import lettering
 from anypage.engines.composer.blocks import items
 from anypage.engines.composer.blocks.lists import grid
 from anypage.engines.composer.content import FIELD
+from anypage.engines.composer.grouping import PRICE
 from anypage.engines.composer.markup import div, img, sized
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.treatments import Treatment
@@ -24,6 +25,7 @@ def offers(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     columns, boxed = page.columns_in(content, treatment, spot.width), treatment.name in _BOXED
     inner = spot.sized(spot.width / columns - 2.8 * page.unit * boxed)
     surface = page.theme.against(spot.surface)
+    page.shouted |= treatment.name == "panel"
     cells = [
         _offer(page, item, treatment, inner._replace(surface=surface), f"on-{surface}")
         if treatment.name == "panel" and not number
@@ -91,6 +93,8 @@ def _emphasised(item: Item) -> Item:
         item = replace(item, value=item.title, title="")
     if not item.title and not item.value and len(item.text) < 60:
         item = replace(item, title=item.text, text="")
+    if item.value and PRICE.search(item.note) and not PRICE.search(item.text):
+        item = replace(item, text=item.note, note=item.text)  # a second price follows the first
     return item
 
 

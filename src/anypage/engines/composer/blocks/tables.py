@@ -111,7 +111,8 @@ def shares(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
     for number, item in enumerate(content.items, 1):
         parts.append(shape(f"part part-{number}", f"flex-grow:{item.number:g}"))
         words = div("words", items.picture_of(page, item, spot, "thumb"), *items.figure(page, item))
-        legend.append(div("item row", shape(f"swatch part-{number}"), words))
+        swatch = shape(f"swatch part-{number}")
+        legend.append(div("item row", swatch, words, style=f"flex-grow:{item.number:g}"))
     return div("items", div("parts row", *parts), div("legend row", *legend))
 
 

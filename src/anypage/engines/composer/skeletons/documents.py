@@ -7,6 +7,7 @@ from anypage.engines.composer import blocks, drawings, flow, photos, sides, visu
 from anypage.engines.composer.head import head
 from anypage.engines.composer.markup import div, px, tall, wide
 from anypage.engines.composer.page import Page, Spot
+from anypage.engines.composer.palette import Palette
 from anypage.engines.composer.skeletons.parts import footer_band, rest, sheet, tall_visual, trim
 from anypage.engines.composer.skeletons.registry import skeleton
 
@@ -34,11 +35,31 @@ def bands(page: Page) -> tuple[str, ...]:
 @skeleton("letterhead", "small")
 def letterhead(page: Page) -> tuple[str, ...]:
     """One plain sheet under a strip of pattern, with a small picture beside the head."""
+    if page.landscape:
+        return _wide_sheet(page)
     spot = page.inside()
     parts = _opening(page, spot), *flow.spread(page, spot)
-    if page.form.light or page.landscape:
-        return "on-paper", trim(page), sheet(*parts, flow.footer(page, spot, "overlined"))
+    if page.form.light:
+        return "on-paper", trim(page, "thin"), sheet(*parts, flow.footer(page, spot, "overlined"))
     return "on-paper", trim(page), sheet(*parts), footer_band(page)
+
+
+def _wide_sheet(page: Page) -> tuple[str, ...]:
+    """A sheet with no height for trim. A chart shines on a dark one, unless colours were chosen."""
+    own_colours = page.theme.palette in map(Palette.parse, page.style.palettes)
+    charted = any(block.role == "chart" for block in page.blocks)
+    spot = page.inside(0, "deep" if charted and own_colours and not page.form.light else "paper")
+    # A mark belongs beside a name; under a title that is a sentence, it signs the foot.
+    signs = not page.brand and len(page.outline.title) > 28
+    signs = signs and any(block.place == "footer" for block in page.blocks)
+    marks = photos.logos(page, spot.sized(0.15 * spot.width), 0.6) if signs else ""
+    parts = _opening(page, spot), *flow.spread(page, spot)
+    foot = flow.footer(
+        page, spot.sized(spot.width * (0.85 if marks else 1)), "overlined" * (not marks)
+    )
+    return f"on-{spot.surface}", sheet(
+        *parts, div("signed-off row", marks, foot) if marks else foot
+    )
 
 
 @skeleton("rail", "small", 0.55, 1.5)

@@ -5,7 +5,7 @@ import itertools
 from anypage.core.colors import luminance
 from anypage.core.outline import Block
 from anypage.engines.composer import blocks, edges, flow, lettering, photos, visuals
-from anypage.engines.composer.head import brand_line, head
+from anypage.engines.composer.head import head, top_line
 from anypage.engines.composer.markup import div, tall, wide
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.skeletons.parts import (
@@ -42,7 +42,7 @@ def poster(page: Page) -> tuple[str, ...]:
         page, spot.sized(page.width), "cut-arch haloed" * arched, blend=True, cut=cut
     )
     picture = stickered(page, picture, page.width)
-    loud = spot._replace(surface=page.theme.against("paper"))
+    loud, page.shouted = spot._replace(surface=page.theme.against("paper")), bool(facts)
     band = div(f"band on-{loud.surface}", *flow.stack(page, facts, loud))
     below = spot if facts else spot._replace(surface="deep")
     details = sheet(*flow.body(page, below), classes=f"snug details-band on-{below.surface}")
@@ -73,7 +73,7 @@ def offset(page: Page) -> tuple[str, ...]:
 def marquee(page: Page) -> tuple[str, ...]:
     """The brand, a wide picture, then the title and the price on a dark band."""
     spot, dark = page.inside(), page.inside(0, "deep")
-    top = div("band", brand_line(page, spot))
+    top = div("band", top_line(page, spot))
     picture = tall_visual(page, spot.sized(page.width))
     price = page.take(_is_a_price, 1)
     title = head(page, dark.sized(dark.width * (0.62 if price else 1)), 0.9)
@@ -103,7 +103,7 @@ def showcase(page: Page) -> tuple[str, ...]:
     longest_word = lettering.line_widths(page.outline.title, page.theme.faces["display"])[-1]
     spare = spot.width - 0.8 * longest_word * page.job.side * page.form.title
     width = min(max(0.4 * spot.width, min(spare, 0.5 * spot.width)), 0.7 * page.height)
-    top = brand_line(page, spot)
+    top = top_line(page, spot)
     picture = visuals.cameo(page, spot, width, grow=True)
     picture = stickered(page, picture, 0.85 * width, "side stuck")
     beside = spot.sized(spot.width - width - 2 * page.gutter)

@@ -4,7 +4,7 @@ import itertools
 
 from anypage.core.outline import Block
 from anypage.engines.composer import flow, photos, sides, visuals
-from anypage.engines.composer.head import head
+from anypage.engines.composer.head import head, top_line
 from anypage.engines.composer.markup import div, tall, wide
 from anypage.engines.composer.page import Page, Spot
 from anypage.engines.composer.skeletons.parts import (
@@ -83,7 +83,9 @@ def _halves(page: Page) -> tuple[str, str]:
     picture = _picture_column(page, width)
     spot = page.inside(page.width - width - page.edge / 2, centred=page.style.centred)
     middle = "middle" * (page.form.display and len(page.blocks) < 2)
-    parts = head(page, spot), *flow.spread(page, spot), flow.footer(page, spot)
+    # With little below the title, the brand shares in the spare height and stands clear of it.
+    brand = top_line(page, spot) if page.brand and len(page.blocks) < 3 and not middle else ""
+    parts = brand, head(page, spot), *flow.spread(page, spot), flow.footer(page, spot)
     return picture, sheet(*parts, classes=middle)
 
 
@@ -107,7 +109,7 @@ def _suits_a_panel(page: Page, block: Block, width: float) -> bool:
 
 def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
     """A sidebar, where a photo stands above the particulars and an illustration below them."""
-    width = page.width * (0.25 if page.landscape else 0.33)
+    width = page.width * (0.27 if page.landscape else 0.33)
     page.lengths["inset"] = inset = 0.66 * page.margin
     side, main = (
         Spot(width - 2 * inset, surface),
@@ -119,7 +121,7 @@ def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
         cameo = visuals.cameo(page, side, 0.86 * side.width)
     elif page.photos:
         above = visuals.visual(page, side.sized(width), "spare", height)
-    elif page.scale > 1:
+    elif page.scale > 1 and page.form.art:
         below = visuals.visual(page, side.sized(width), "spare", height, blend=True)
     head_start = 9 * page.unit - 0.85 * width * bool(above or cameo or below)
     aside = sides.take_to_balance(page, side.width, main.width, head_start)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from anypage.core.outline import Block
-from anypage.engines.composer import flow, photos, visuals
+from anypage.engines.composer import flow, lettering, photos, visuals
 from anypage.engines.composer.head import brand_line, head
 from anypage.engines.composer.markup import div, px, wide
 from anypage.engines.composer.page import Page, Spot
@@ -33,23 +33,24 @@ def strip(page: Page) -> tuple[str, ...]:
     offers = page.take(lambda block: block.role == "offer" and not block.heading)
     singles = [[replace(block, items=(item,))] for block in offers for item in block.items]
     under = page.take(lambda block: block.role == "paragraph", int(not page.outline.subtitle))
-    cells = [(page.take(lambda block: block.place != "lead"), "row")]
-    cells += [(deal, "panel") for deal in singles[:-1]] + [
-        (call, "button") for call in singles[-1:]
-    ]
-    count = sum(bool(content) for content, _ in cells) + bool(page.photos)
-    room = page.width - side - 2 * page.margin * (count + 2)
+    # A deal has a field of its own from edge to edge, so that only the button looks like one.
+    field = page.theme.against("paper", "deep")
+    cells = [(page.take(lambda block: block.place != "lead"), "row", "paper")]
+    cells += [(deal, "bare", field) for deal in singles[:-1]]
+    cells += [(call, "button", "paper") for call in singles[-1:]]
+    count = sum(bool(content) for content, *_ in cells) + bool(page.photos)
+    room = page.width - side - 2 * page.margin * (count + 2 + 2 * len(singles[:-1]))
     cell = Spot(max(1, min(0.25, 0.5 / max(1, count)) * room), centred=True)
     spot = Spot(max(1, room - cell.width * count))
     title = head(page, spot, height=0.46 * page.height * min(1.1, page.scale))
     lane = [div("main", title, *flow.stack(page, under, spot))]
     lane += [
         div(
-            "cell-of-lane",
-            *flow.stack(page, content, cell, wish),
-            style=f"max-width:{px(cell.width)}",
+            "cell-of-lane" + f" deal on-{surface}" * (surface != "paper"),
+            *flow.stack(page, content, cell._replace(surface=surface), wish),
+            style=f"max-width:{px(cell.width + 4 * page.margin * (surface != 'paper'))}",
         )
-        for content, wish in cells
+        for content, wish, surface in cells
     ]
     return "on-paper row", picture, div("lane row", *lane, photos.gallery(page, cell))
 
@@ -68,6 +69,10 @@ def _take_for_stub(page: Page) -> list[Block]:
 
 def _on_stub(page: Page, block: Block, spot: Spot) -> list[str]:
     """A block on the stub. Of facts, a row and a seat are large, and the rest follow them."""
+    if block.role == "paragraph" and block.items and 0 < len(words := block.items[0].text) < 16:
+        face, selector = page.theme.faces["subhead"], ".stub .paragraph .item:first-child .text"
+        fitting = lettering.size_to_fit(words, face, 0.95 * spot.width, 1)
+        page.set_size(selector, min(fitting, 1.9 * page.subhead_unit))
     short = tuple(item for item in block.items if len(item.value) < 4)
     if block.role != "facts" or not short or short == block.items:
         return flow.stack(page, [block], spot, "bare" * (block.role == "offer"))
