@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,11 @@ from anypage.core.outline import Item, Outline
 from anypage.core.requests import Look, MakeRequest
 from anypage.engines.reading import markdown_images, read_brief
 from anypage.engines.reading.brief.conservation import conserve
-from anypage.engines.reading.entities import number_in
-from anypage.engines.reading.lexicon import LANGUAGES, lexicon_for
+from anypage.engines.reading.brief.lines.markdown import lines_of
+from anypage.engines.reading.brief.preamble import take_preamble
+from anypage.engines.reading.entities import mark, number_in
+from anypage.engines.reading.language import language_of
+from anypage.engines.reading.lexicon import LANGUAGES, lexicon_for, table
 from anypage.engines.reading.result import strings_of
 from anypage.resources.catalog.categories import categories
 from tests.engines.reading import grading
@@ -119,9 +123,9 @@ def test_doubtful_prices_stay_in_their_sentence():
 
 def test_an_account_number_is_no_price_and_no_total_is_computed():
     reading = read("invoice 7 to Acme: 3 posters at $10, setup $5. pay to account 12345678")
-    (table,) = (block for block in reading.outline.blocks if block.role == "table")
-    assert table.rows == (("Posters", "3", "$10"), ("Setup", "", "$5"))
-    assert table.items == ()
+    (billed,) = (block for block in reading.outline.blocks if block.role == "table")
+    assert billed.rows == (("Posters", "3", "$10"), ("Setup", "", "$5"))
+    assert billed.items == ()
     assert "12345678" in page(reading)
 
 
@@ -228,6 +232,19 @@ def test_every_rule_compiles_and_every_label_exists(lang):
     assert all(map(lexicon.label, ("date", "time", "place", "client", "presented", "days")))
 
 
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_no_pattern_that_matches_is_ruled_out_beforehand(lang):
+    lexicon = lexicon_for(lang)
+    names = {name for file in (lang, "common") for name in table(file)["words"]}
+    sources = [*(f"{{{name}}}" for name in names), *lexicon.rules("certificate"), "{date}"]
+    briefs = [case["brief"] for case in CASES if language_of(case["brief"]) == lang][:20]
+    masks = [part.mask for brief in briefs for part in mark(brief, lexicon).sentences()]
+    pairs = list(product(sources, [*masks, "FRİDAY 3 May"]))
+    ruled_out = [pair for pair in pairs if not lexicon.could_match(*pair)]
+    assert len(ruled_out) > len(pairs) / 2
+    assert [(s, mask) for s, mask in ruled_out if lexicon.pattern(s).search(mask)] == []
+
+
 def test_saved_forms_of_a_brief_read_alike():
     brief = "Café Luna\n\nDRINKS\nTea .... $3\nCafé crème .... $4\nJuice .... $5"
     saved = "\ufeff\n" + brief.replace("\n", " \r\n").replace("é", "e\u0301").replace(" $", "\xa0$")
@@ -255,6 +272,72 @@ def test_no_marked_word_is_lost_or_invented_in_scrambled_briefs():
         assert "zyx" in told.lower(), brief
         assert "90817" in told, brief
         assert set(filter(str.isdigit, page(reading))) <= set(brief) | {"0"}, brief
+
+
+def test_words_put_into_a_story_are_printed_or_named_in_a_note():
+    chance = random.Random(0)
+    briefs = (case["brief"] for case in CASES)
+    stories = [b for b in briefs if take_preamble(lines_of(b), lexicon_for("en")).story]
+    for _ in range(400):
+        parts = chance.choice(stories).split(" ")
+        added = chance.choice(["zyx qwv", "Zyx Qwv", "zyx 90817"])
+        parts.insert(chance.randrange(len(parts) + 1), added)
+        reading = read(" ".join(parts))
+        told = " ".join([page(reading), *reading.notes]).lower()
+        assert all(word in told for word in added.lower().split()), " ".join(parts)
+
+
+@pytest.mark.parametrize("sign", ["> ", "- ", "1. "])
+def test_nesting_keeps_its_words_or_is_refused(sign):
+    assert "Deep" in page(read(f"# Notes\n\n{sign * 40}Deep"))
+    with pytest.raises(InputError, match="too deeply"):
+        read(f"# Notes\n\n{sign * 2000}Deep")
+
+
+def test_a_long_run_of_tabbed_lines_is_one_table():
+    rows = tuple((f"Part {n}", f"Shelf {n}") for n in range(2000))
+    lines = map("\t".join, [("Name", "Place"), *rows])
+    (block,) = read("# Stock\n\n" + "\n".join(lines)).outline.blocks
+    assert (block.header, block.rows) == (("Name", "Place"), rows)
+
+
+def test_dietary_marks_keep_their_brackets_in_bold_or_plain_names():
+    reading = read("# Menu\n*Since 2014*\n\n- **Oats (vg)** – apple, nuts – £6\n- Brownie (gf) £3")
+    assert reading.outline.subtitle == "Since 2014"
+    assert items(reading, "priced") == [
+        Item(title="Oats", text="apple, nuts", value="£6", note="(vg)"),
+        Item(title="Brownie", value="£3", note="(gf)"),
+    ]
+
+
+def test_half_of_a_hyphenated_word_names_no_page():
+    reading = read("volunteer sign-up form for Elm Trust with name, phone, days available")
+    assert (reading.outline.kicker, reading.outline.title) == (
+        "Volunteer sign-up form",
+        "Elm Trust",
+    )
+    assert [item.label for item in items(reading, "fields")] == ["Name", "Phone", "Days available"]
+
+
+@pytest.mark.parametrize("news", ["73% of our members cycle to work", "our doors are open again"])
+def test_a_statement_and_its_sender_are_a_whole_post(news):
+    reading = read(f"instagram post: {news}. Mill Club")
+    assert page(reading).lower() == f"{news}\nmill club"
+
+
+def test_verse_keeps_its_lines_and_stanzas():
+    stanzas = ["The rain comes\non small grey feet.", "It sits looking\nOver the town\nAll night"]
+    reading = read("# Rain\n\n" + "\n\n".join(stanzas) + "\n\n— Ann Lee")
+    assert items(reading, "paragraph") == [
+        Item(text=stanzas[0]),
+        Item(text=stanzas[1], note="Ann Lee"),
+    ]
+
+
+def test_a_certificate_says_what_its_holder_did():
+    reading = read("certificate for {{Name}}, who swam {{Distance}} on {{Award Date}}")
+    assert reading.outline.subtitle == "who swam {{Distance}}"
+    assert items(reading, "facts") == [Item(label="Date", value="{{Award Date}}")]
 
 
 @pytest.mark.parametrize("brief", ["", " \n\t", "---", "x" * (limits.MAX_TEXT_CHARS + 1)], ids=len)

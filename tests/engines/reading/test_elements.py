@@ -43,6 +43,49 @@ def test_a_value_goes_with_its_own_name_whichever_comes_first(texts, pair):
     assert pair in list(elements.groups(outline))
 
 
+@pytest.mark.parametrize(
+    ("texts", "records"),
+    [
+        (
+            "Support in March|96%|Solved|Up from 88% last year|12|Agents|Two joined in spring",
+            ["Solved|Up from 88% last year|96%", "Agents|Two joined in spring|12"],
+        ),
+        (
+            "Folk Weekend|12–14 June|Doors 7 PM|The Salt Wives|Fri|Jonah Reed|Sat|Weekend pass|£20",
+            ["The Salt Wives|Fri", "Jonah Reed|Sat", "Weekend pass|£20"],
+        ),
+        (
+            "OPEN HOUSE|9 Quay Street|$520,000|3|Bedrooms|2|Baths|Sunday 2–4 PM|Kim Lee|555-0109",
+            ["Bedrooms|3", "Kim Lee|555-0109"],
+        ),
+        (
+            "Our people|Lena Fox|Founder|Omar Aziz|Finance|Kit Lam|Design",
+            ["Lena Fox|Founder", "Omar Aziz|Finance", "Kit Lam|Design"],
+        ),
+        (
+            "Winter Concert|Programme|Bach|Cello Suite No. 1|Interval|Liszt|Sonata in B minor",
+            ["Bach|Cello Suite No. 1", "Interval", "Liszt|Sonata in B minor"],
+        ),
+        (
+            "Noodle Bar|Bowls|Ramen|Pork, egg, nori|$13|Udon|Tofu, greens|$12|Cold|Iced tea|$3"
+            "|Yuzu soda|$4|Please tell us about any allergies.",
+            ["Iced tea|$3", "Yuzu soda|$4"],
+        ),
+        (
+            "Hill Walks|What's included|Six nights' lodging|All meals|A guide|From|€990|per person",
+            ["Six nights' lodging", "From|€990|per person"],
+        ),
+        ("Spa Day|Includes|Sauna|Massage|Lunch|Robe hire|£90", ["Robe hire", "£90"]),
+        ("Car Wash|Saturday only|Hand wash|Wax|Vacuum|Tyre shine|$35", ["Tyre shine", "$35"]),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_texts_pair_with_their_own_partners(texts, records):
+    outline = read(texts.split("|")).outline
+    assert set(records) <= {"|".join(group) for group in elements.groups(outline)}
+    assert texts.split("|")[0] in (outline.title, outline.kicker)
+
+
 def test_a_caption_goes_with_the_photo_and_leaves_the_story_whole():
     caption, story = "The new hall. Photo by Kim Lee.", "It opens in May, after two years of work."
     outline = read(["Village News", "Hall is finished", caption, story], ["hall.png"]).outline

@@ -29,7 +29,7 @@ def _mask_kind(mask: str, kind: str, lexicon: Lexicon) -> str:
             return found[0]
         return CODES[kind] * len(found[0])
 
-    return lexicon.pattern(f"{{{kind.lower()}}}").sub(cover, mask)
+    return lexicon.pattern_for(f"{{{kind.lower()}}}", mask).sub(cover, mask)
 
 
 def _field_code(field: str, lexicon: Lexicon) -> str:

@@ -11,9 +11,12 @@ Patterns are regular expressions that ignore case and accents, with these shorth
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from collections import Counter
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any
+
+from anypage.engines.reading.needs import Needs, Supply, needs_of
 
 LANGUAGES = ("en", "de", "fr", "es")
 _KINDS = "FIELD URL EMAIL HANDLE QUOTED ACCOUNT DATE PERIOD TIME MONEY PERCENT ADDRESS PHONE"
@@ -24,6 +27,8 @@ CODES = {kind: chr(0xE000 + number) for number, kind in enumerate(_KINDS.split()
 SOFT_STOP, SOFT_COMMA = "․", "‚"
 
 _NOT_INSIDE_WORD = r"(?!(?<=\w)\w)"
+_NEVER = re.compile("(?!)")
+_MOST_SPARED = 100  # uses of a pattern, after which compiling it is the cheaper way
 _PUNCTUATION = dict(zip("’‘–—−‐‑、،؛\t", "''-----,,; ", strict=True))
 
 
@@ -69,6 +74,8 @@ class Lexicon:
         names = dict.fromkeys([lang if self.is_known else "en", "en", "common"])
         self._tables = [table(name) for name in names]
         self._compiled: dict[str, re.Pattern[str]] = {}
+        self._spared: Counter[str] = Counter()
+        self._supply = lru_cache(maxsize=64)(partial(Supply, define=cache(self._needs)))
 
     def label(self, key: str) -> str:
         """A neutral label such as "Date", or nothing if the language has none for it."""
@@ -98,22 +105,50 @@ class Lexicon:
             self._compiled[source] = re.compile(expanded, re.IGNORECASE)
         return self._compiled[source]
 
+    def could_match(self, source: str, text: str) -> bool:
+        """False only if `text` lacks a word or entity that the pattern needs."""
+        return self._supply(text).meets(needs_of(fold(source)))
+
+    def pattern_for(self, source: str, text: str) -> re.Pattern[str]:
+        """As `pattern`, for use on `text` alone. One that cannot match it is not compiled yet."""
+        if compiled := self._compiled.get(source):
+            return compiled
+        self._spared[source] += 1
+        if self._spared[source] > _MOST_SPARED or self.could_match(source, text):
+            return self.pattern(source)
+        return _NEVER
+
+    def _needs(self, name: str) -> tuple[frozenset[str], Needs]:
+        if name in CODES:
+            return frozenset(), ((CODES[name],),)
+        if patterns := self._patterns(name):
+            return frozenset(), needs_of(patterns)
+        words = self._words(name)
+        plain = {word for word in words if word.isascii() and word.isalnum()}
+        others = needs_of("|".join(words - plain)) if words - plain else ()
+        return frozenset(map(str.upper, plain)), others
+
     def _expand(self, source: str) -> str:
         return re.sub(r"\{([A-Za-z_]+)\}", lambda found: self._macro(found[1]), source)
 
     def _macro(self, name: str) -> str:
         if name in CODES:
             return f"(?:{CODES[name]}++)"
-        patterns = [p for data in self._tables for p in data["patterns"].get(name, ())]
-        if patterns:
-            return f"(?:{self._expand(fold('|'.join(patterns)))})"
+        if patterns := self._patterns(name):
+            return f"(?:{self._expand(patterns)})"
+        words = sorted(self._words(name), key=lambda word: (-len(word), word))
+        return f"(?:{_NOT_INSIDE_WORD}(?:{self._expand('|'.join(words))}){_NOT_INSIDE_WORD})"
+
+    def _patterns(self, name: str) -> str:
+        return fold("|".join(p for data in self._tables for p in data["patterns"].get(name, ())))
+
+    def _words(self, name: str) -> set[str]:
         words = {word for data in self._tables for word in entries(data["words"].get(name, ""))}
         if name == "colour":
             words = {word + "(?:s|es?|e[mnr])?" for word in self.mapping("colours")}
         if not words:
             raise KeyError(name)
-        choice = self._expand("|".join(sorted(words, key=lambda word: (-len(word), word))))
-        return f"(?:{_NOT_INSIDE_WORD}(?:{choice}){_NOT_INSIDE_WORD})"
+        return words
 
 
 @cache

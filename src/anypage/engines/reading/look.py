@@ -35,9 +35,10 @@ def _styles(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
     words = re.findall(r"[\w-]+", wishes.replace("'", ""))
     found = []
     for word, following in zip(words, [*words[1:], ""], strict=False):
-        if lexicon.pattern("{colour}").fullmatch(f"{word} {following}"):
+        pair = f"{word} {following}"
+        if lexicon.pattern_for("{colour}", pair).fullmatch(pair):
             continue  # "dark green" asks for no dark style
-        if style := names_style(f"{word} {following}") or names_style(_english_mood(word, lexicon)):
+        if style := names_style(pair) or names_style(_english_mood(word, lexicon)):
             found.append(style)
     # "Loud 70s": the general word comes first and the telling one last.
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in ("bold", "modern", "minimalist"))
@@ -48,7 +49,7 @@ def _themed(outline: Outline, category: Category, lexicon: Lexicon) -> tuple[str
     """The style that an event's subject suggests, else those of its category."""
     head = fold(" ".join((outline.kicker, outline.title, outline.subtitle)))
     for style, words in lexicon.mapping("themes").items() if category.form in _THEMED_FORMS else ():
-        if lexicon.pattern(rf"\b(?:{'|'.join(entries(words))})\b").search(head):
+        if lexicon.pattern_for(rf"\b(?:{'|'.join(entries(words))})\b", head).search(head):
             return (style,)
     return category.styles
 
@@ -69,25 +70,25 @@ def _english_mood(word: str, lexicon: Lexicon) -> str:
 def _colours(wishes: str, lexicon: Lexicon) -> tuple[str, ...]:
     named = lexicon.mapping("colours")
     found = []
-    for word in lexicon.pattern("{colour}|{hex_colour}").findall(wishes):
+    for word in lexicon.pattern_for("{colour}|{hex_colour}", wishes).findall(wishes):
         stems = [name for name in named if word.startswith(name)]
         found.append(named[max(stems, key=len)] if stems else word)
     return tuple(dict.fromkeys(found))[:_MOST_COLOURS]
 
 
 def _canvas(wishes: str, category: Category, lexicon: Lexicon) -> Canvas:
-    if size := lexicon.pattern("{size}").search(wishes):
+    if size := lexicon.pattern_for("{size}", wishes).search(wishes):
         canvas = Canvas.parse(_size_name(size[0]))
-    elif lexicon.pattern("{square}").search(wishes):
+    elif lexicon.pattern_for("{square}", wishes).search(wishes):
         canvas = Canvas.parse("square")
     elif category.size == "letter" and lexicon.lang != "en":
         canvas = Canvas.parse("a4")
     else:
         canvas = Canvas.parse(category.size)
     short, long = sorted((canvas.width, canvas.height))
-    if lexicon.pattern("{landscape}").search(wishes):
+    if lexicon.pattern_for("{landscape}", wishes).search(wishes):
         return Canvas(long, short, canvas.dpi)
-    if lexicon.pattern("{portrait}").search(wishes):
+    if lexicon.pattern_for("{portrait}", wishes).search(wishes):
         return Canvas(short, long, canvas.dpi)
     return canvas
 

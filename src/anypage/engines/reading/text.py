@@ -40,19 +40,19 @@ class Text:
 
     def match(self, pattern: str) -> "Hit | None":
         """The pattern at the start."""
-        return self._hit(self.lexicon.pattern(pattern).match(self.mask))
+        return self._hit(self._compiled(pattern).match(self.mask))
 
     def fullmatch(self, pattern: str) -> "Hit | None":
         """The pattern over the whole text."""
-        return self._hit(self.lexicon.pattern(pattern).fullmatch(self.mask))
+        return self._hit(self._compiled(pattern).fullmatch(self.mask))
 
     def search(self, pattern: str) -> "Hit | None":
         """The pattern's first occurrence."""
-        return self._hit(self.lexicon.pattern(pattern).search(self.mask))
+        return self._hit(self._compiled(pattern).search(self.mask))
 
     def finditer(self, pattern: str) -> Iterator["Hit"]:
         """Every occurrence of the pattern."""
-        return (Hit(self, found) for found in self.lexicon.pattern(pattern).finditer(self.mask))
+        return (Hit(self, found) for found in self._compiled(pattern).finditer(self.mask))
 
     def split(self, pattern: str) -> list["Text"]:
         """The trimmed, non-empty parts between occurrences of the pattern."""
@@ -89,6 +89,9 @@ class Text:
         """Without any run of the pattern at the end."""
         hit = self.search(f"(?:(?:{pattern}) ?){{1,4}}$")
         return hit.before if hit else self
+
+    def _compiled(self, pattern: str) -> re.Pattern[str]:
+        return self.lexicon.pattern_for(pattern, self.mask)
 
     def _hit(self, found: re.Match[str] | None) -> "Hit | None":
         return Hit(self, found) if found else None

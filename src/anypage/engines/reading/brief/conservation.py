@@ -24,6 +24,8 @@ _CONNECTIVE = (
     "{amounts_to}|{happening}|{contact_link}|{price_link}|{copula}|{aside_link}|{earlier}|{then}"
     "|{charging}|{called}|{concerning}|{since}|{on}|{at}|{in}|{indefinite}|{possessive}|{please}|{filler}"
 )
+#: Words that only carry a story along.
+_NARRATIVE = "{ask}|{staging}|{owning}|{making}|{greeting}|{pronoun}|{article}|{minor}|{verb}"
 
 
 def conserve(brief: str, outline: Outline, spent: Iterable[str], lexicon: Lexicon) -> Outline:
@@ -43,6 +45,20 @@ def conserve(brief: str, outline: Outline, spent: Iterable[str], lexicon: Lexico
     body = [block for block in outline.blocks if block.place != "footer"]
     footer = [block for block in outline.blocks if block.place == "footer"]
     return replace(outline, blocks=(*body, Block("paragraph", items=tuple(lost)), *footer))
+
+
+def passed_over(
+    statements: Iterable[str], outline: Outline, spent: Iterable[str], lexicon: Lexicon
+) -> list[str]:
+    """The runs of words in a story's statements that are on neither the page nor `spent`."""
+    known = _tokens(" ".join([*strings_of(outline), *spent]))
+    runs: list[str] = []
+    for statement in statements:
+        plain = lexicon.pattern(_NARRATIVE).sub(" ", fold(statement))
+        missing = {word for word in _missing(plain, known, lexicon) if len(word) > 2}
+        kept = (word if _tokens(word) & missing else "\n" for word in statement.split())
+        runs += filter(None, (run.strip(" ,.!?") for run in " ".join(kept).split("\n")))
+    return runs
 
 
 def _missing(text: str, known: set[str], lexicon: Lexicon) -> set[str]:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from anypage.core.errors import InputError
 from anypage.core.outline import Figure, Outline
 from anypage.core.requests import MakeRequest
-from anypage.engines.reading.brief.conservation import conserve
+from anypage.engines.reading.brief.conservation import conserve, passed_over
 from anypage.engines.reading.brief.finishing import finish
 from anypage.engines.reading.brief.lines.markdown import lines_of
 from anypage.engines.reading.brief.lines.reader import read_lines
@@ -38,7 +38,7 @@ from anypage.resources.catalog.categories import Category, find_category
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _TOPICAL = ("poster", "sign")  # forms whose topic makes a title: "Bake sale"
-_LONGEST_QUOTE = 60  # characters of the user's words in a note
+_LONGEST_DESCRIPTION = 60  # characters of a subtitle that only describes the page
 
 
 def read_brief(request: MakeRequest) -> Reading:
@@ -65,21 +65,27 @@ def read_brief(request: MakeRequest) -> Reading:
     wants_blanks = is_described and not is_worded and _lacks_content(outline, sheet)
     if wants_blanks:
         outline = with_placeholders(outline, sheet.category, lexicon)
-    outline = conserve(brief, outline, [*sheet.cues, *sheet.asides, *sheet.unmet], lexicon)
+    spent = [*sheet.cues, *sheet.asides, *sheet.unmet]
+    outline = conserve(brief, outline, [*spent, *sheet.told], lexicon)
     outline = _with_pictures(outline, request)
     look = complete_look(
         request.look, sheet.category, " . ".join([*sheet.asides, *preamble.moods]), outline
     )
     if look.category == "display ad" and look.canvas and look.canvas.width > 3 * look.canvas.height:
         look = replace(look, category="web banner")
+    sheet.asides += passed_over(sheet.told, outline, spent, lexicon)
     return Reading(outline, look, _notes(outline if wants_blanks else Outline(), sheet))
 
 
 def _lacks_content(outline: Outline, sheet: Sheet) -> bool:
     """A name with a line under it is content; a title alone, or a mere description, is not."""
-    is_general = sheet.is_subject_generic or sheet.form in PRICED_FORMS
-    is_description = is_general and sheet.form != "card" and len(outline.subtitle) < _LONGEST_QUOTE
-    return not outline.blocks and (not outline.subtitle or is_description)
+    is_statement = sheet.mark(outline.title).search("{verb} ")
+    is_general = (sheet.is_subject_generic and not is_statement) or sheet.form in PRICED_FORMS
+    is_description = (
+        is_general and sheet.form != "card" and len(outline.subtitle) < _LONGEST_DESCRIPTION
+    )
+    has_figure = sheet.mark(f"{outline.title} {outline.subtitle}").has("PERCENT", "MONEY")
+    return not (outline.blocks or has_figure) and (not outline.subtitle or is_description)
 
 
 def _category(request: MakeRequest, preamble: Preamble, brief: str) -> Category:
@@ -114,5 +120,4 @@ def _notes(blanks: Outline, sheet: Sheet) -> tuple[str, ...]:
 
 
 def _quoted(parts: list[str]) -> str:
-    cut = (p if len(p) <= _LONGEST_QUOTE else p[:_LONGEST_QUOTE] + "…" for p in parts[:12])
-    return ", ".join(f'"{part}"' for part in cut)
+    return ", ".join(f'"{part}"' for part in dict.fromkeys(parts))

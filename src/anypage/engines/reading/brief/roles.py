@@ -124,7 +124,9 @@ def _is_short(row: Row) -> bool:
 
 def _settle_prices(sheet: Sheet) -> None:
     """On a page that is no list of prices, one price is an offer and two or three are facts."""
-    priced = [row for row in sheet.rows if row.role == "priced" and not row.heading]
+    priced = [
+        row for row in sheet.rows if row.role == "priced" and not (row.heading and row.item.title)
+    ]
     if (
         sheet.form in PRICED_FORMS
         or len(priced) > 3

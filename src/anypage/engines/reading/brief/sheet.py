@@ -47,6 +47,7 @@ class Sheet:
     figures: list[Figure] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)  # said to the designer
     cues: list[str] = field(default_factory=list)  # request phrasing, and labels such as "Title:"
+    told: list[str] = field(default_factory=list)  # statements of a story that gave up a name
     unmet: list[str] = field(default_factory=list)  # asks for text to be written
     heading: str = ""
     section: int = 0

@@ -84,6 +84,7 @@ class Story:
     content: list[Text] = field(default_factory=list)
     talk: list[str] = field(default_factory=list)
     spent: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)
     opens_with_news: bool = False  # the first statement is content, and no introduction
 
 
@@ -124,7 +125,7 @@ def _take_sentence(sentence: Text, story: Story) -> None:
         if rest is not None:
             # Names and numbers are never spent, so that one which went astray is put back.
             taken = part.raw.replace(rest.raw, " ") if rest else part.raw
-            story.spent.append(_NAME_OR_NUMBER.sub(" ", taken))
+            story.told.append(_NAME_OR_NUMBER.sub(" ", taken))
         story.content += filter(None, [talk.bare(part) if rest is None else rest.trim()])
 
 
@@ -238,6 +239,7 @@ def _headline(words: Text, *, is_event: bool) -> tuple[Text, Text]:
 def read_story(story: Story, sheet: Sheet) -> list[Text]:
     """Fill the head from the story's names, and return the sentences that remain to be read."""
     sheet.cues += story.spent
+    sheet.told += story.told
     sheet.asides += story.talk
     sheet.awaits_subject = False
     names, content = dict(story.names), list(story.content)

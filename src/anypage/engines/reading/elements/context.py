@@ -11,8 +11,14 @@ _VALUES = {
     "price": {"money"},
     "amount": {"percent", "number", "figure", "index"},
     "clock": {"time", "hours"},
+    "day": {"weekday"},
 }
 _NAMES = {"titled", "short", "caps", "label", "lower", "section"}
+_HEADINGS = {"cue", "section"}
+_LISTED = {"titled", "short", "phrase", "measure", "figure", "section"}
+_SHORTEST_LIST = 3  # two texts above a price are a name and its description
+_HEAD_TEXTS = 2  # that open a page before anything else can
+_DESCRIBING = re.compile(r"(?:with|served|on|in|mit|avec|con)\b", re.IGNORECASE)
 _INDEX = re.compile(r"([0-9]{1,2})[.)]?")
 
 
@@ -37,10 +43,51 @@ def in_context(texts: list[str], traits: list[Traits], form: str) -> list[Traits
         elif at and "section" in own and "section" in traits[at - 1]:
             own |= {"titled"}  # "Coffee" under "Drinks"
         traits[at] = own | {f"in_{form}"}
+    for at in range(1, len(traits)):
+        traits[at] = _among_neighbours(at, texts, traits)
+    for items in _lists_above_a_price(traits):
+        traits[items] = [frozenset(["bullet"])] * (items.stop - items.start)
     for values in _alternations(traits):
-        for at in values if _names_come_first(values, texts, traits) else ():
-            traits[at] |= {"follows_name"}
+        is_led = _names_come_first(values, texts, traits)
+        for at in values if is_led or not traits[values[0] - 1] & _NAMES else ():
+            traits[at] |= {"follows_name" if is_led else "leads_name"}
     return traits
+
+
+def _among_neighbours(at: int, texts: list[str], traits: list[Traits]) -> Traits:
+    """A text's traits, with those that the texts next to it add or rule out."""
+    before, own, after = traits[at - 1], traits[at], traits[at + 1 : at + 5]
+    if "counting" in own and before & _HEADINGS:
+        return own - {"cue"}  # "Six nights' lodging" under "What's included"
+    if "person" in own and at > _HEAD_TEXTS and after and "contact" in after[0]:
+        return own | {"to_contact"}
+    # "Sweet, Lemon cake, $6, Bun, $5": the first is no dish that the second describes.
+    if "money" in before and ["money" in other for other in after] == [False, True, False, True]:
+        is_dish = after[0] & {"titled", "short"} and not _DESCRIBING.match(texts[at + 1])
+        if is_dish and own & _NAMES and len(texts[at].split()) <= len(texts[at + 1].split()):
+            return own | {"over_pairs"}
+    return own
+
+
+def _lists_above_a_price(traits: list[Traits]) -> Iterator[slice]:
+    """Runs of short texts that end at a price with no other near it. It is the price of all."""
+    for price, own in enumerate(traits):
+        if (
+            not price
+            or "money" not in own
+            or any("money" in other for other in traits[price + 1 : price + 5])
+        ):
+            continue
+        end = price - ("fare" in traits[price - 1])
+        start = end
+        while start > 1 and traits[start - 1] & _LISTED:
+            start -= 1
+        above = range(end - _SHORTEST_LIST - 1, start - 1, -1)
+        headings = (at for at in above if traits[at] & _HEADINGS and "counting" not in traits[at])
+        if heading := next(headings, 0):
+            yield slice(heading + 1, end)
+        elif start <= _HEAD_TEXTS and end - _HEAD_TEXTS > _SHORTEST_LIST:
+            yield slice(_HEAD_TEXTS, end)
 
 
 def _alternations(traits: list[Traits]) -> Iterator[range]:
@@ -74,7 +121,9 @@ def _names_come_first(values: range, texts: list[str], traits: list[Traits]) -> 
     first = values[0] - 1
     is_headed = first > 1 and bool(traits[first - 1] & (_NAMES | {"cue"}))
     is_label = first > 0 and "label" in traits[first]
-    return is_alike(first) and (is_headed or is_label or not is_alike(values[-1] + 1))
+    last = values[-1] + 1
+    has_own_price = any("money" in own for own in traits[last + 1 : last + 2])
+    return is_alike(first) and (is_headed or is_label or has_own_price or not is_alike(last))
 
 
 def _case(text: str) -> tuple[bool, bool]:

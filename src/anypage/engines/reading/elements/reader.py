@@ -59,6 +59,7 @@ def read_elements(request: ComposeRequest) -> Reading:
         segments = _in_order(traits, category)
         roles = {found.role for found in segments}
         unfit = [form for form, needed in _NEEDED_ROLES.items() if not roles & set(needed.split())]
+        unfit += ["card"] * any(s.role == "cards" for s in segments)  # a team is not one person
         category = _category(request, whole, unfit)
     outline = _with_pictures(
         _outline(segments, texts, traits, category), request.pictures, captions

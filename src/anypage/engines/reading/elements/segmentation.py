@@ -15,6 +15,7 @@ from msgspec import Struct, toml
 Traits = frozenset[str]
 _SAME_SHAPE = 0.17  # for each field that looks as it did in the record before
 _NEW_FIELD = 0.3  # against a record that is longer than the one before
+_NEW_PROSE = 0.9  # if it is longer by a closing sentence, which can as well stand alone
 _LONE_HEADING = 0.65  # what a heading over a single record is worth less
 _HEAD_AT = (2.0, 0.9, 0.7, 0.6)  # for a head that starts at the first text, the second...
 _MOST_REPEATS = 10
@@ -181,9 +182,9 @@ class _Search:
         for headed, count in product((False, True), range(1, pattern.fewest + 1)):
             if step := self.open[at].get((headed, number, count)):
                 bonus = _SAME_SHAPE * self._alike(record, step) * (end - at > 1)
-                bonus -= _NEW_FIELD * (
-                    len(record.fields) > len(step.fields) and "points" not in record.fields
-                )
+                if len(record.fields) > len(step.fields) and "points" not in record.fields:
+                    is_prose = len(step.fields) > 1 and "body" in self.fits[end - 1]
+                    bonus -= _NEW_PROSE if is_prose else _NEW_FIELD
                 new = record._replace(
                     score=step.score + step.owed + record.score + bonus, previous=step
                 )

@@ -1,19 +1,23 @@
 """Flattens Markdown, or plain text, into lines that know what kind they are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import unquote
 
 from anypage.core import limits
+from anypage.core.errors import InputError
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-LineKind = Literal["plain", "heading", "bullet", "number", "task", "quote", "code", "table"]
+LineKind = Literal[
+    "plain", "heading", "bullet", "number", "task", "quote", "code", "table", "verse"
+]
 
 _FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
 _TYPED_BULLET = re.compile(
@@ -24,6 +28,7 @@ _LETTERED = re.compile(r"\(?(?:[a-h]|[ivx]{1,4})[.)]\s")
 _SPACED_DOTS = re.compile(r"\s?\.(?:\s\.){3,}+\s?")
 _BOX = re.compile(r"(?:\[([ xX]?)\]|[☐□]|([☑☒]))\s+")
 _FRONT_MATTER = re.compile(r"\A---\r?\n((?:\w{1,30}: .*\n){1,20})---")
+_MOST_TABBED_LINES = 150  # more than a menu or a list of facts has
 _GLUE = "\ue100"  # stands for a space in a {{field}}, which a link's destination may not hold
 
 
@@ -70,7 +75,35 @@ def lines_of(brief: str) -> list[Line]:
     limits.enforce(len(brief), limits.MAX_TEXT_CHARS, "characters in the brief", "shorten it")
     source = _FIELD.sub(lambda found: found[0].replace(" ", _GLUE), brief)
     source = _FRONT_MATTER.sub(r"\1\n", source)
-    return list(_Walk(re.split(r"\r\n?|\n", source)).lines(_parser().parse(source)))
+    tokens = _parser().parse(source)
+    # Past its deepest level, markdown-it drops the rest of the text without a word.
+    if any(token.level + token.nesting >= _parser().options.maxNesting for token in tokens):
+        raise InputError(
+            "The brief nests quotations or lists too deeply to be read; "
+            'remove the repeated ">" or "-" marks and indents at the start of its lines.'
+        )
+    return list(_with_spreadsheets(_Walk(re.split(r"\r\n?|\n", source)).lines(tokens)))
+
+
+def _with_spreadsheets(lines: Iterable[Line]) -> Iterator[Line]:
+    """Tabbed lines are read one by one for what they are, unless only a table has so many."""
+    for is_tabbed, group in groupby(lines, _is_tabbed):
+        run = list(group)
+        yield from _as_table(run) if is_tabbed and len(run) > _MOST_TABBED_LINES else run
+
+
+def _as_table(run: list[Line]) -> list[Line]:
+    rows = [tuple(map(str.strip, line.text.split("\t"))) for line in run]
+    width = max(map(len, rows))
+    if width * len(rows) > 2 * sum(map(len, rows)):  # most cells would be empty
+        return run
+    header = () if any(map(str.isdigit, run[0].text)) else rows.pop(0)
+    body = (row + ("",) * (width - len(row)) for row in rows)
+    return [Line("", "table", cells=[("",) * (width - len(header)) + header, *body])]
+
+
+def _is_tabbed(line: Line) -> bool:
+    return line.kind == "plain" and "\t" in line.text and not line.images
 
 
 class _Walk:

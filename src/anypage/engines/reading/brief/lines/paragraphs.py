@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from anypage.core.outline import Item
+from anypage.engines.reading.brief.amounts import PRICE
 from anypage.engines.reading.brief.labelled import LABELLED
 from anypage.engines.reading.brief.lines.section import LONGEST_ROW, Section
 from anypage.engines.reading.brief.logistics import read_bare_place
@@ -10,6 +11,7 @@ from anypage.engines.reading.brief.prose import read_sentence
 from anypage.engines.reading.brief.sheet import Sheet
 from anypage.engines.reading.text import Text
 
+_AHEAD = 60  # lines in which a price may still follow
 _WRAPPED = 55  # a line this long may have been broken by an editor
 
 
@@ -52,6 +54,8 @@ def _read_unmarked_item(section: Section, at: int) -> bool:
     heading, sheet, text, last = section.heading, section.sheet, section.texts[at], section.last_row
     if last and section.lines[at].follows_gap and text.search(r"\w: |^\*"):
         return False
+    if text.fullmatch(PRICE):
+        return False
     if heading.fullmatch("{tags_heading}") and ":" not in text.mask:
         tags = text.split("{separator}")
         if last and text.search("proficiency$"):
@@ -81,7 +85,7 @@ def _is_dish(section: Section, at: int) -> bool:
     is_footnote = text.search("{only_note}") or (
         last
         and last.item.value
-        and not any(other.search(r"{MONEY}|\d$") for other in section.texts[at + 1 :])
+        and not any(other.search(r"{MONEY}|\d$") for other in section.texts[at + 1 : at + _AHEAD])
     )
     return bool(is_name and not is_footnote) and not section.heading.search("{contact_label}")
 
@@ -117,7 +121,8 @@ def _read_pure_facts(text: Text, sheet: Sheet) -> bool:
             if sheet.mark(job).search("{job}"):
                 trial.head["subtitle"] = trial.take(remarks.pop(0)).text
         for row in remarks:  # the town in "ana@example.com | Lisbon"
-            row.role, row.kind, row.item = "contacts", "", Item(value=row.item.text)
+            if not sheet.mark(row.item.text).fullmatch(r"(?:\S+ ){3,}\S+[.!]"):  # no sentence
+                row.role, row.kind, row.item = "contacts", "", Item(value=row.item.text)
     sheet.head = trial.head
     sheet.rows += trial.rows
     sheet.asides += trial.asides

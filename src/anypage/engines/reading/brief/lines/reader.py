@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from anypage.core.outline import Figure, Item
-from anypage.engines.reading.brief.lines import document, headings, items, runs
+from anypage.engines.reading.brief.lines import document, headings, items, runs, verse
 from anypage.engines.reading.brief.lines.career import read_career
 from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.lines.paragraphs import read_paragraph
@@ -12,6 +12,7 @@ from anypage.engines.reading.brief.sheet import Row, Sheet
 
 #: The first to take a line has it. The last takes any.
 _READERS = (
+    verse.read_verse,
     runs.read_table,
     runs.read_address,
     read_career,
@@ -27,10 +28,11 @@ _READERS = (
 
 def read_lines(lines: list[Line], sheet: Sheet) -> None:
     """Note everything in the lines."""
+    joined = verse.join_verse(lines, sheet)
     sheet.is_copy = document.is_finished_copy(lines, sheet)
     if sheet.is_copy:
         sheet.awaits_subject = False
-        lines = document.without_title(document.without_closing_aside(lines, sheet), sheet)
+        lines = document.without_title(document.without_closing_aside(joined, sheet), sheet)
     sheet.has_currency = sum(headings.sample(x, sheet).has("MONEY") for x in lines) >= 3
     lines, closing = document.split_closing(document.join_step_numbers(lines, sheet), sheet)
     sections = headings.sections_of(lines, sheet)

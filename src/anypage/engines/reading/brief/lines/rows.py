@@ -15,7 +15,7 @@ _WHEN = (
     r"|\d\d?․\d\d(?:{until}\d\d?․\d\d)?"
 )
 _LONGEST_NAME = 9  # words
-_TAG = r"[(\[]((?:{diet}[‚,/ ]*){1,4})[)\]]|(?<= )((?:(?=(?-i:[A-Z]{2}|V\b)){diet}[,/ ]*){1,4})$"
+_TAG = r"[(\[](?:{diet}[‚,/ ]*){1,4}[)\]]|(?<= )(?:(?=(?-i:[A-Z]{2}|V\b)){diet}[,/ ]*){1,4}$"
 LONE_PRICE = rf"{PRICE}|{{number}}"
 DATED = rf"(?:{_WHEN})(?:{_LEADER}|:| ).+"
 #: A price in each of several sizes: "cup 7, bowl 11" or "$8 glass / $30 bottle".
@@ -29,6 +29,7 @@ def title_and_text(line: Text, bold: str = "") -> tuple[str, str]:
     """A line split after its bold words, or else at its first dash or colon."""
     if (
         bold
+        and line.raw.startswith(bold)
         and len(bold) < len(line)
         and (bold[-1] in ":." or not line[len(bold) :].match(" (?-i:[a-z])"))
     ):
@@ -53,6 +54,7 @@ def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item 
     if after and not after.search(r"\w"):  # a chilli or a star marks the dish
         name, after = mark(f"{name.raw} {after.raw}", line.lexicon), after[:0]
     name, after, note = _without_tag(name, after)
+    bold = bold.replace(f" {note}", "") if note else bold
     title, text = (name.raw, "") if after and not name.search(_DASH) else _dish(name, bold)
     text = " · ".join(filter(None, (text, unbracket(after).raw)))
     item = Item(title=title, text=text, value=_divided(unbracket(hit[0])), note=note)
@@ -69,12 +71,12 @@ def _divided(prices: Text) -> str:
 def _without_tag(name: Text, after: Text) -> tuple[Text, Text, str]:
     """A dietary mark is taken from beside the name, or from after the price."""
     if tag := after.fullmatch(rf"{_TAG}|((?=(?-i:[A-Z]{{2}}|V$))(?:{{diet}}[,/ ]*){{1,4}})"):
-        return name, after[:0], tag[tag.found.lastindex or 0].raw
+        return name, after[:0], tag[0].raw
     tag = name.search(_TAG)
     if not tag or not tag.before or not name[tag.found.end() :].match(f"$|{_DASH}"):
         return name, after, ""
     bare = mark(tag.before.raw + name.raw[tag.found.end() :], name.lexicon)
-    return bare, after, tag[tag.found.lastindex or 0].raw
+    return bare, after, tag[0].raw
 
 
 def _only_price(line: Text, allow_bare: bool) -> Hit | None:
