@@ -22,6 +22,8 @@ Runner = Callable[[Iterable[Batch]], Iterator[Attempt]]
 _WORTH_PROCESSES = 24
 # A worker's second browser page draws while its first waits for a frame or for Python.
 _PAGES_PER_PROCESS = 2
+# A process and its browser reach about 1.7 GB; the rest is left for the machine's other work.
+_BYTES_PER_PROCESS = 2_500_000_000
 
 
 def fuse(stages: Sequence[Stage]) -> list[list[Stage]]:
@@ -30,10 +32,18 @@ def fuse(stages: Sequence[Stage]) -> list[list[Stage]]:
     return [list(group) for _, group in groups]
 
 
+def process_count() -> int:
+    """`ANYPAGE_WORKERS`, or a process for each core as far as the machine's memory allows."""
+    if os.environ.get("ANYPAGE_WORKERS") or not hasattr(os, "sysconf"):
+        return worker_count()
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return max(1, min(worker_count(), memory // _BYTES_PER_PROCESS))
+
+
 @contextmanager
 def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
     """A runner for about `count` rows. On the way out, model calls under way may finish."""
-    workers = worker_count()
+    workers = process_count()
     width = _PAGES_PER_PROCESS * workers + sum(stage.limit or 0 for stage in stages)
     stopping = threading.Event()
     with ExitStack() as stack:
