@@ -115,6 +115,8 @@ def footer(page: Page, spot: Spot, classes: str = "") -> str:
     page.set_size(".footer", page.unit * min(most, max(0.86, fitting)))
     if fitting > 0.86:
         return blocks.inline(page, content, spot, f"footer {classes}")
+    if any(block.role == "offer" for block in content):
+        return div(f"footer {classes}", *stack(page, content, spot._replace(centred=True)))
     return div(f"footer {classes}", *rows(page, content, spot))
 
 

@@ -12,6 +12,7 @@ from anypage.core.outline import Block, Item
 SEPARATORS = frozenset("/|·•–—-*✦◆●") | {"//"}
 PRICE = re.compile(r"[$€£¥] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥]")
 _AMOUNT = re.compile(r"[$€£¥]? ?(\d{1,6})(?:[.,]\d\d)? ?[$€£¥]?")
+_ADDRESS = re.compile(r"@\w+|\S+\.[a-z]{2,}(/\S*)?")
 _PLAIN_ROLES = ("facts", "paragraph", "list", "contacts", "tags", "note")
 
 
@@ -166,6 +167,14 @@ def _promoted(item: Item, role: str) -> Item:
     return item
 
 
+def _is_a_call(block: Block) -> bool:
+    """Whether a block is only a call to action and its address."""
+    if block.role != "offer" or len(block.items) != 1:
+        return False
+    (call,) = block.items
+    return call == Item(title=call.title, text=call.text) and bool(_ADDRESS.fullmatch(call.text))
+
+
 def _with_footer(blocks: list[Block]) -> list[Block]:
     """Closing contacts and small print, unless long, belong at the foot of the page."""
     for index in range(len(blocks) - 1, 0, -1):
@@ -176,6 +185,7 @@ def _with_footer(blocks: list[Block]) -> list[Block]:
             "facts",
             1,
         )
+        closing |= _is_a_call(block)
         if closing and block.place == "body" and len(block.heading) < 28:
             blocks[index] = replace(block, place="footer")
         elif block.place != "footer":

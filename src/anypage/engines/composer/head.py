@@ -24,7 +24,7 @@ def brand_line(page: Page, spot: Spot) -> str:
 def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
     """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
     marks = len(page.logos) + len(page.badges)
-    roomy = page.landscape and not spot.centred and spot.width > 36 * page.unit
+    roomy = page.landscape and not spot.centred and spot.width > 28 * page.unit
     if marks and roomy and not page.brand:  # beside the title, a logo costs no height
         identity = brand_line(page, spot.sized(0.3 * spot.width))
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))
@@ -175,11 +175,9 @@ def _award(page: Page, spot: Spot, most: float, height: float) -> tuple[list[str
     first, *rest = page.kicker.strip().split("\n")
     display = page.theme.faces["display"]
     page.set_size(
-        ".award", lettering.headline_size(first, display, 0.92 * spot.width, most, 0.8 * most)
+        ".award", lettering.headline_size(first, display, 0.92 * spot.width, 1.15 * most, most)
     )
-    title = _title(
-        page, "recipient", page.theme.faces["flourish"], spot.width, height * 0.6, 0.9 * most
-    )
+    title = _title(page, "recipient", page.theme.faces["flourish"], spot.width, height * 0.6, most)
     return [page.text("award", first, 2), *(page.text("kicker", part) for part in rest)], title
 
 

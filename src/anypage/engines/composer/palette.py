@@ -175,7 +175,7 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
     own = min(palette.ink, palette.paper, key=lambda color: contrast(color, extreme))
     text = readable(own, extreme, ground)
     fill = _fill(ground, text, palette)
-    soft, mark = mix(text, ground, 0.26), _mark(ground, fill, palette) or text
+    soft, mark = mix(text, ground, 0.2), _mark(ground, fill, palette) or text
     soft, mark = (readable(color, extreme, ground, fill) for color in (soft, mark))
     return Tones(ground, text, soft, mark, mix(ground, text, 0.22), fill)
 

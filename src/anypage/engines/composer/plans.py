@@ -45,7 +45,7 @@ def plans(job: Job, theme: Theme, rng: random.Random) -> list[Plan]:
             extras = _extras(job, name, version)
             # One great photo with two small ones is a composition; a pair or a crowd compete.
             rivalry = 0.25 * (extras == "collage" and len(job.content.photos) != 3)
-            plan = Plan(name, theme, treatments, columns, extras, prior - 0.06 * varied - rivalry)
+            plan = Plan(name, theme, treatments, columns, extras, prior - 0.1 * varied - rivalry)
             ranked.append((0.14 * version - plan.prior, plan))
     return [plan for _, plan in sorted(ranked, key=lambda entry: entry[0])]
 

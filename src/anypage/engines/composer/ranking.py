@@ -102,7 +102,7 @@ def _weak_title(job: Job, layout: Layout) -> float:
     heading = max((t.size for t in layout.texts if _classes(layout, t)[0] == "heading"), default=1)
     small = max(0.0, math.log(job.side * job.form.title / size))
     return (
-        (0.7 if job.form.display else 0.45) * small
+        (0.6 if job.form.display else 0.45) * small
         + 0.5 * max(0.0, math.log(1.25 * rival / size), math.log(1.9 * heading / size))
         + 0.08 * max(0, len(titles[0].lines) - 3)
     )

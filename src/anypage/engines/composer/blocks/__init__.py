@@ -48,6 +48,8 @@ def block(
     panel = ""
     strapped = treatment.name == "strap" and page.form.display and spot.surface == "paper"
     strapped = strapped and page.style.rule >= 0.06 and content.place == "body"
+    boxes = (b for b in page.job.content.blocks if b.role == "offer" and b.place != "footer")
+    strapped = strapped and (page.treatments.get("offer") == "sticker" or not any(boxes))
     if strapped or treatment.name == "callout" or (panelled and _suits_a_panel(content, treatment)):
         panel, spot = _panel(page, treatment, spot)
     body = _BUILDERS.get(treatment.shape, lists.listed)(page, content, treatment, spot)
@@ -85,9 +87,18 @@ def _for_spot(page: Page, content: Block, treatment: Treatment, spot: Spot) -> s
     """The treatment that does the same work in the style, and the spot's width and alignment."""
     if treatment.name == "alone" and (spot.centred or spot.width < 16 * page.unit):
         return "row"
+    if (
+        treatment.name in ("panel", "outline")
+        and content.place == "footer"
+        and spot.surface != "paper"
+    ):
+        return "bare"  # the band is its box
     # A filled panel is too heavy among hairlines, and would compete with another.
     if treatment.name == "panel" and (page.style.rule < 0.06 or page.shouted):
         return "outline"
+    weekly = any(other.role == "week" for other in page.job.content.blocks)
+    if treatment.name == "pills" and weekly and not tables.key_of(page):
+        return "inline"  # pills would be taken for a key to the week's tints
     if treatment.name == "callout" and spot.width < 16 * page.unit:
         return "plain"
     if content.role == "cards" and treatment.tiled and page.style.card == "open":

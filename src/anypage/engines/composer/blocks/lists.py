@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from anypage.core.outline import Block, Item
 from anypage.engines.composer import drawings, lettering
-from anypage.engines.composer.blocks import items, sizes
+from anypage.engines.composer.blocks import items, sizes, tables
 from anypage.engines.composer.blocks.marks import markers
 from anypage.engines.composer.estimates import GUTTER
 from anypage.engines.composer.grouping import SEPARATORS
@@ -108,10 +108,12 @@ def run_on(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         size = one_line
     size = max(0.8 * size, min(size, (spot.width - padding) / (max(ems, default=0) or 1)))
     page.set_size(f".{content.role}.as-{treatment.name} .item", size)
+    key = tables.key_of(page) if pilled and content.role == "tags" else {}
     cells = [
         div(
             "item"
             + " pill" * pilled
+            + "".join(f" keyed on-{key[name]}" for name in {item.text.casefold()} & key.keys())
             + " day-of-month" * (date and len(item.value) < 3 and item.value.isdigit()),
             items.picture_of(page, item, spot, "thumb"),
             *items.stack(page, item),
@@ -145,6 +147,7 @@ def _cell(
     charted = any(block.role == "chart" for block in page.job.content.blocks)  # it must lead
     plate = treatment.abreast and not charted
     picture = items.picture_of(page, item, spot, "plate" if plate else "thumb")
+    above = above and not (picture and charted and not mark and not spot.centred)
     classes = "item" + " tile" * treatment.tiled
     if (mark or picture) and not above:
         return div(f"{classes} row", mark, picture, div("words", *words))

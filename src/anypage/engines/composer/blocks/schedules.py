@@ -30,10 +30,16 @@ def slots(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     rows = []
     # Among sessions that mostly have speakers or rooms, one without is a break.
     detailed = sum(bool(item.text or item.note) for item in content.items) > len(content.items) / 2
-    for slot in _by_time(content):
+    by_time = _by_time(content)
+    # Where the audience mostly splits into tracks, the sessions for everyone stand out.
+    plenary = [s[0] for s in by_time if len(s) == 1 and (s[0].text or s[0].note)]
+    split = sum(len(slot) for slot in by_time if len(slot) > 1)
+    for slot in by_time:
+        tone = "deep" if detailed and slot[0] in plenary and len(plenary) < split else ""
         tracks = enumerate(slot, 1) if len(slot) > 1 else [(0, slot[0])]
         sessions = (
-            _session(page, item, treatment, spot, track, detailed) for track, item in tracks
+            _session(page, item, treatment, spot, _kind(item, track, tone, detailed))
+            for track, item in tracks
         )
         abreast = " row" * (len(slot) > 1 and room > 14 * page.unit * len(slot))
         time = page.text("time" + " dated" * dated, slot[0].label) or shape("time") * (
@@ -53,13 +59,19 @@ def _by_time(content: Block) -> list[list[Item]]:
     return found
 
 
-def _session(
-    page: Page, item: Item, treatment: Treatment, spot: Spot, track: int, detailed: bool
-) -> str:
-    """One item. As tiles, parallel tracks differ in tint."""
-    tint = f" track-{track} on-tone-{(track - 1) % 3 + 1}" * bool(track)
-    if detailed and not (track or item.text or item.note):
-        tint = " interval"
+def _kind(item: Item, track: int, tone: str, detailed: bool) -> str:
+    """The classes that tell a session from others: parallel tracks differ in tint."""
+    if track:
+        return f"track-{track} on-tone-{(track - 1) % 3 + 1}"
+    if tone:
+        return f"on-{tone}"
+    return "interval" * (detailed and not (item.text or item.note))
+
+
+def _session(page: Page, item: Item, treatment: Treatment, spot: Spot, kind: str) -> str:
+    """One item. A short note on a parallel session names its track, and so stands first."""
+    track = item.note * (kind.startswith("track") and len(item.note) < 28)
+    words = items.line(page, replace(item, label="", note="" if track else item.note))
+    classes = f"tile {kind}" if treatment.tiled else kind * (kind == "interval")
     picture = items.picture_of(page, item, spot, "thumb")
-    classes = f"item tile{tint}" if treatment.tiled else "item"
-    return div(classes, picture, *items.line(page, replace(item, label="")))
+    return div(f"item {classes}", page.text("note", track), picture, *words)

@@ -16,6 +16,7 @@ from anypage.engines.composer.treatments import Treatment
 _FIGURE = re.compile(r"\W*(?:[A-Z]{3} ?)?[\d.,'  ]*\d\W*[A-Za-z]{0,4}\W*|\[.*\]|\{\{.*\}\}")
 _PERIOD = re.compile(rf"\b({MONTH}|q\d|h[12]|w(eek)? ?\d|(19|20)\d\d)", re.IGNORECASE)
 _TONES = 4
+_SHARE_SURFACES = ("accent", "accent-2", "deep", "tone-1", "tone-3")
 
 
 def table(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
@@ -51,9 +52,10 @@ def table(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
 
 
 def week(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
-    """Days across and times down. Sessions of one name share a tint."""
+    """Days across and times down. Sessions of one name, or of one entry in a key, share a tint."""
     header, *rows = _rectangular(content)
     tints: dict[str, int] = {}
+    key = key_of(page)
     day = f"day on-{page.theme.against(spot.surface, 'deep')}"
     cells = [_cell(page, c, day if i else "hour") for i, c in enumerate(header) if any(header)]
     for hour, *sessions in rows:
@@ -62,12 +64,24 @@ def week(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
             classes = "session"
             if session.strip() and treatment.tiled:
                 tint = tints.setdefault(session.split("\n")[0], len(tints) % _TONES)
-                classes += f" on-tone-{tint + 1}"
+                tones = [tone for name, tone in key.items() if name in session.casefold()]
+                classes += " on-" + ([*tones, "tint"][0] if key else f"tone-{tint + 1}")
             cells.append(_cell(page, session, classes))
     days = f" repeat({len(header) - 1},1fr)" * (len(header) > 1)
     heights = "auto " * any(header) + f"repeat({len(rows)},1fr)" * bool(rows)
     style = f"grid-template-columns:auto{days};grid-template-rows:{heights}"
     return div("sheet-of-cells", div("cells", *cells, style=style), _totals(page, content, spot))
+
+
+def key_of(page: Page) -> dict[str, str]:
+    """The tint of each tag, in lower case, if the tags name most sessions of the page's week."""
+    blocks = page.job.content.blocks
+    names = [item.text.casefold() for b in blocks if b.role == "tags" for item in b.items]
+    cells = [c.casefold() for b in blocks if b.role == "week" for r in b.rows for c in r[1:] if c]
+    named = sum(any(name in cell for name in names) for cell in cells)
+    if len(names) > _TONES or not all(names) or 2 * named <= len(cells):
+        return {}
+    return {name: f"tone-{number}" for number, name in enumerate(names, 1)}
 
 
 def bars(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
@@ -106,14 +120,27 @@ def columns(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
 
 
 def shares(page: Page, content: Block, _: Treatment, spot: Spot) -> str:
-    """One bar cut into the parts of a whole, over a legend."""
+    """One bar cut into the parts of a whole, over a legend unless each part can hold its value."""
+    least = min(item.number or 0 for item in content.items) / 100 * spot.width
+    if least > 4.2 * page.unit and not any(item.image for item in content.items):
+        return _labelled_shares(page, content)
     parts, legend = [], []
     for number, item in enumerate(content.items, 1):
         parts.append(shape(f"part part-{number}", f"flex-grow:{item.number:g}"))
         words = div("words", items.picture_of(page, item, spot, "thumb"), *items.figure(page, item))
-        swatch = shape(f"swatch part-{number}")
-        legend.append(div("item row", swatch, words, style=f"flex-grow:{item.number:g}"))
+        legend.append(div("item row", shape(f"swatch part-{number}"), words))
     return div("items", div("parts row", *parts), div("legend row", *legend))
+
+
+def _labelled_shares(page: Page, content: Block) -> str:
+    """Each value on its part of the bar, and its words right below."""
+    parts, names = [], []
+    for item, surface in zip(content.items, _SHARE_SURFACES, strict=False):
+        grow = f"flex-grow:{item.number:g}"
+        value, words = page.text("value", item.value), items.stack(page, replace(item, value=""))
+        parts.append(div(f"share on-{surface}", value, style=grow) or shape("share", grow))
+        names.append(div("words", *words, style=grow) or shape("words", grow))
+    return div("items shared", div("parts row", *parts), div("parts row", *names))
 
 
 def _shares(content: Block) -> list[float]:

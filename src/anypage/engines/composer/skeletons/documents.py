@@ -131,12 +131,19 @@ def _opening(page: Page, spot: Spot) -> str:
         width = 0.38 * spot.width
         particulars = flow.stack(page, sender, spot.sized(width), "bare")
         across = div("sender", *particulars, style=f"max-width:{px(width)}")
+    elif page.job.led_by_data and (key := page.take(_is_a_key, 1)):  # up here it costs no height
+        width = 0.42 * spot.width
+        across = div("across", *flow.stack(page, key, spot.sized(width)), style=wide(width))
     else:
         width = min(width, 6.5 * page.unit)
         across = drawings.emblem(page, spot, width)
     if not across:
         return head(page, spot)
     return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.gutter)), across)
+
+
+def _is_a_key(block: Block) -> bool:
+    return block.role == "tags" and len(block.items) < 7 and len(block.heading) < 36
 
 
 def _is_the_sender(block: Block) -> bool:

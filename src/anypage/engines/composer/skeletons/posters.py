@@ -46,7 +46,7 @@ def poster(page: Page) -> tuple[str, ...]:
     band = div(f"band on-{loud.surface}", *flow.stack(page, facts, loud))
     below = spot if facts else spot._replace(surface="deep")
     details = sheet(*flow.body(page, below), classes=f"snug details-band on-{below.surface}")
-    calls = any(block.role in ("contacts", "qr") for block in page.blocks)
+    calls = any(block.role in ("contacts", "qr", "offer") for block in page.blocks)
     foot = footer_band(page, loud.surface if calls and not facts else "deep")
     return "on-paper", top, picture, band, details, foot
 
