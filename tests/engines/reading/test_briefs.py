@@ -305,12 +305,13 @@ def test_dietary_marks_keep_their_brackets_in_bold_or_plain_names():
     reading = read("# Menu\n*Since 2014*\n\n- **Oats (vg)** – apple, nuts – £6\n- Brownie (gf) £3")
     assert reading.outline.subtitle == "Since 2014"
     assert items(reading, "priced") == [
-        Item(title="Oats", text="apple, nuts", value="£6", note="(vg)"),
-        Item(title="Brownie", value="£3", note="(gf)"),
+        Item(title="Oats (vg)", text="apple, nuts", value="£6"),
+        Item(title="Brownie (gf)", value="£3"),
     ]
 
 
 def test_half_of_a_hyphenated_word_names_no_page():
+    assert read("card-making workshop flyer, 3 Dec").look.category == "workshop flyer"
     reading = read("volunteer sign-up form for Elm Trust with name, phone, days available")
     assert (reading.outline.kicker, reading.outline.title) == (
         "Volunteer sign-up form",

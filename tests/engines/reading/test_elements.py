@@ -75,6 +75,15 @@ def test_a_value_goes_with_its_own_name_whichever_comes_first(texts, pair):
             "Hill Walks|What's included|Six nights' lodging|All meals|A guide|From|€990|per person",
             ["Six nights' lodging", "From|€990|per person"],
         ),
+        (
+            "Macbeth|A play in five acts|Cast|Banquo|Joe Hart|Duncan|Mia Stone|Malcolm|Ben Ames",
+            ["Banquo|Joe Hart", "Malcolm|Ben Ames"],
+        ),
+        (
+            "Who to call|Site manager|555-0101|First aid|555-0102|Security|555-0103",
+            ["Site manager|555-0101", "Security|555-0103"],
+        ),
+        ("Film Club|3 March|Vertigo|1958|10 March|Alien|1979", ["10 March|Alien|1979"]),
         ("Spa Day|Includes|Sauna|Massage|Lunch|Robe hire|£90", ["Robe hire", "£90"]),
         ("Car Wash|Saturday only|Hand wash|Wax|Vacuum|Tyre shine|$35", ["Tyre shine", "$35"]),
     ],

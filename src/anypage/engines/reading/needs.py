@@ -17,6 +17,7 @@ _PART = re.compile(
         \{[A-Za-z_]+\} | \\d
         | [A-Za-z0-9 ,:;'/@&#%=_-]+(?![?*+]|\{[\d,])   # letters, but for one that is repeated
     )
+    | \\(?P<sign>[+.?()]) | (?P<digit>\[[0-9]+(?:-[0-9])?\]) | \[(?P<signs>[!?.,:;]+)\]
     | (?P<open> \( (?:\?<?[=!] | \?-?i?: | \?> | (?:\?P)?<\w+>)? )
     | (?P<optional> (?:[?*] | \{0?,\d*\} | \{0\}) [?+]? )
     | (?: \+ | \{\d+,?\d*\} ) [?+]?
@@ -44,8 +45,10 @@ def _alternatives(tokens: Iterator[re.Match[str]]) -> Needs:
             found[-1].append("" if token[0].endswith("!") else group)
         elif token["optional"]:
             found[-1][-1] = ""
+        elif token["signs"]:
+            found[-1].append(tuple((sign,) for sign in token["signs"]))
         else:
-            part = token["part"] or ""
+            part = "\\d" if token["digit"] else token["part"] or token["sign"] or ""
             found[-1].append(part if part.startswith(("{", "\\")) else part.upper())
     return tuple(tuple(filter(None, parts)) for parts in found)
 

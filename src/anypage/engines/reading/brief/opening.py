@@ -60,7 +60,8 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
         before, name, after = sentence[:start], sentence[start:end], sentence[end:]
         is_followed = bool(after.match(_FOLLOWER))
         is_attribute = not is_followed and any(end < other <= end + 16 for _, other, _ in spans)
-        if is_attribute or name.search("{entity}") or after.match("-(?:up|in|out|off|on)\\b"):
+        is_prefix = after.raw.startswith("-") and after.match("-(?-i:[a-z])|-(?:up|in)\\b")
+        if is_attribute or is_prefix or name.search("{entity}"):
             continue  # "award ceremony invitation", a word in a link, or half of "sign-up"
         asks = list(before.finditer(_ASKING))
         if asks and _is_descriptor(asks[-1].after):

@@ -57,7 +57,7 @@ def in_context(texts: list[str], traits: list[Traits], form: str) -> list[Traits
 def _among_neighbours(at: int, texts: list[str], traits: list[Traits]) -> Traits:
     """A text's traits, with those that the texts next to it add or rule out."""
     before, own, after = traits[at - 1], traits[at], traits[at + 1 : at + 5]
-    if "counting" in own and before & _HEADINGS:
+    if "counting" in own and (before & _HEADINGS or not after):
         return own - {"cue"}  # "Six nights' lodging" under "What's included"
     if "person" in own and at > _HEAD_TEXTS and after and "contact" in after[0]:
         return own | {"to_contact"}

@@ -57,6 +57,8 @@ def priced_row(line: Text, bold: str = "", *, allow_bare: bool = False) -> Item 
     bold = bold.replace(f" {note}", "") if note else bold
     title, text = (name.raw, "") if after and not name.search(_DASH) else _dish(name, bold)
     text = " · ".join(filter(None, (text, unbracket(after).raw)))
+    if note.startswith(("(", "[")):  # brackets read best beside the name
+        title, note = f"{title} {note}", ""
     item = Item(title=title, text=text, value=_divided(unbracket(hit[0])), note=note)
     return item if len(title.split()) <= _LONGEST_NAME else None
 

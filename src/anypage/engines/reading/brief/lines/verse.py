@@ -6,7 +6,7 @@ from anypage.engines.reading.brief.lines.markdown import Line
 from anypage.engines.reading.brief.lines.section import Section
 from anypage.engines.reading.brief.sheet import PRICED_FORMS, Sheet
 
-_VERSE = r"(?!{salutation}|{closing},|{section}$|.*: )(?=\S+ )[^\d·|\ue001-\ue003]{5,70}"
+_VERSE = r"(?!{salutation}|{closing},|{section}$|.*: )(?=\S+ )[^·|\ue001-\ue003]{5,70}"
 _WRAPPED = 50  # characters; if every line but the last is longer, an editor broke them
 _PROSAIC_FORMS = (*PRICED_FORMS, "resume", "recipe")
 
@@ -31,7 +31,9 @@ def join_verse(lines: list[Line], sheet: Sheet) -> list[Line]:
 def _has_verse_shape(stanza: list[Line], sheet: Sheet) -> bool:
     if all(len(line.text) > _WRAPPED for line in stanza[:-1]):
         return False
-    return all(not line.images and sample(line, sheet).fullmatch(_VERSE) for line in stanza)
+    if any(line.images or any(map(str.isdigit, line.text)) for line in stanza):
+        return False
+    return all(sample(line, sheet).fullmatch(_VERSE) for line in stanza)
 
 
 def _runs_on(stanza: list[Line]) -> bool:
