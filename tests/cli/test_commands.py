@@ -62,9 +62,11 @@ def test_check_reports_every_file_and_draws_faults(tmp_path, capsys):
 def test_a_flood_of_faults_is_cut_to_a_screenful(tmp_path, capsys):
     (tmp_path / "long.html").write_text(page_html("<p>A line</p>" * 300))
     assert run("check", tmp_path / "long.html") == 1
-    *_, last = lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == 42
-    assert last.strip().startswith(f"and {len(anypage.check(tmp_path / 'long.html').faults) - 40}")
+    lines = capsys.readouterr().out.splitlines()
+    faults = anypage.check(tmp_path / "long.html").faults
+    unlisted = sum(fault.code == "text-off-canvas" for fault in faults) - 20
+    assert len(lines) < 30
+    assert f"  and {unlisted} more of text-off-canvas; --json lists all" in lines
 
 
 BAD_INPUTS = {

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from anypage.core.fault import Fault
     from anypage.pipeline.result import Result
 
-_MOST_LISTED = 40
+_MOST_LISTED = {"error": 20, "warning": 3}
 
 
 def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") -> int:
@@ -44,11 +44,17 @@ def print_json(value: object) -> None:
 
 
 def listed(faults: "Sequence[Fault]") -> list[str]:
-    """A line for each fault, errors first, up to a screenful."""
-    ordered = sorted(faults, key=lambda fault: fault.severity != "error")
-    rest = len(faults) - _MOST_LISTED
-    more = [f"and {rest:,} more; --json lists all"] if rest > 0 else []
-    return [*map(str, ordered[:_MOST_LISTED]), *more]
+    """A line for each fault, errors first. A long run of one kind is counted, not listed."""
+    kinds: dict[str, list[Fault]] = {}
+    for fault in sorted(faults, key=lambda fault: fault.severity != "error"):
+        kinds.setdefault(fault.code, []).append(fault)
+    lines = []
+    for code, kind in kinds.items():
+        most = _MOST_LISTED[kind[0].severity]
+        lines += [str(fault) for fault in kind[:most]]
+        if len(kind) > most:
+            lines.append(f"and {len(kind) - most:,} more of {code}; --json lists all")
+    return lines
 
 
 def _explain(result: "Result") -> None:
