@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from anypage.core.outline import Block, Item
 from anypage.engines.composer.content import strings_of
+from anypage.engines.composer.grouping import has_tracks
 from anypage.engines.composer.treatments import Treatment, treatment_for
 
 GUTTER = 1.8  # between columns of items, as css/blocks.css has it
@@ -89,6 +90,8 @@ def _divides(block: Block, treatment: Treatment) -> bool:
     """Whether a block's items may run down more than one column."""
     if block.role == "paragraph":
         return len(block.items) > 1 and treatment.name != "lead"
+    if has_tracks(block):  # they need the width to stand abreast
+        return False
     in_order = treatment.shape == "slots" or block.role in ("entries", "chart", "note")
     return len(block.items) >= (14 if in_order else 6 if block.role == "steps" else 4)
 

@@ -27,6 +27,12 @@ def is_separated(block: Block) -> bool:
     return any((item.value or item.text).strip() in SEPARATORS for item in block.items)
 
 
+def has_tracks(block: Block) -> bool:
+    """Whether some sessions of a schedule share the time of the one before."""
+    timed = [bool(item.label.strip()) for item in block.items]
+    return block.role == "schedule" and (True, False) in itertools.pairwise(timed)
+
+
 def _rejoined(blocks: list[Block]) -> list[Block]:
     """A separator that opens or closes a block takes the few words across from it."""
     joined: list[Block] = []

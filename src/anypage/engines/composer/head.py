@@ -81,7 +81,7 @@ def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
         page.text(f"lead-in{flourished}", outline.lead_in),
         *title,
         _subtitle(page, spot),
-        divider * spot.centred,
+        divider * (spot.centred and not (page.form.couple and outline.subtitle)),
         block="title",
     )
 

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 
 from anypage.core.outline import Role
+from anypage.engines.composer.grouping import has_tracks
 from anypage.engines.composer.page import Extras, Job, Plan
 from anypage.engines.composer.skeletons import SKELETONS
 from anypage.engines.composer.theme import Theme
@@ -76,6 +77,7 @@ def _prior(job: Job, name: str, theme: Theme) -> float:
         prior -= 0.5
     prior -= 0.45 * (name == "rail" and sum(bool(block.heading) for block in blocks) < 2)
     prior -= 0.3 * (name == "band" and job.led_by_data)  # its head takes the grid's height
+    prior -= 0.6 * (name.startswith("sidebar") and len({block.role for block in blocks}) < 2)
     prior -= 0.6 * (len(blocks) < _FEWEST_BLOCKS.get(name, 0))
     if name == "offset":  # its narrow column is flush, and holds little
         prior -= 0.2 * style.centred + 0.06 * max(0, sum(len(b.items) for b in blocks) - 8)
@@ -118,6 +120,8 @@ def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str
     by_distance = _WHEN_APT_AFAR if form.display else _WHEN_APT_IN_HAND
     if role == "list" and not form.display and (job.thin or job.landscape):
         order.insert(0, "tiles")
+    if role == "schedule" and "tiles" in order and any(map(has_tracks, job.content.blocks)):
+        order.insert(0, "tiles")  # only tints tell parallel tracks apart
     if role == "priced" and sum(len(b.items) for b in job.content.blocks if b.role == role) in (
         2,
         3,

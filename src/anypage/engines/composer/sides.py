@@ -59,7 +59,7 @@ def take_to_fill(page: Page, width: float, height: float) -> list[Block]:
 
 def _suits_a_side(block: Block) -> bool:
     if block.role == "entries":
-        return not any(len(item.value) > 4 or item.points for item in block.items)
+        return not any(item.value or item.points for item in block.items)
     most = {"schedule": 5, "cards": 1, "paragraph": 1}.get(block.role, 20)
     return (
         block.role in _ROLES

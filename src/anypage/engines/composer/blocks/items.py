@@ -20,6 +20,11 @@ def class_of(field: str) -> str:
     return "name" if field == "title" else field
 
 
+def is_a_plan(item: Item) -> bool:
+    """Whether an item is a price and what it buys. The price is then large, and comes first."""
+    return bool(item.points and PRICE.match(item.value)) and len(item.value) < 18
+
+
 def fields(page: Page, item: Item, *names: str) -> list[str]:
     """The named fields in that order. Text that accompanies a title or value is a `detail`."""
     parts = []
@@ -31,7 +36,7 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
             parts.append(page.text("detail", item.text))
         elif name == "value" and _SECRET.search(item.label):
             parts.append(page.text("value verbatim", item.value))
-        elif name == "value" and item.points and PRICE.match(item.value):
+        elif name == "value" and is_a_plan(item):
             parts.append(page.text("value price", item.value))
         else:
             parts.append(page.text(class_of(name), getattr(item, name)))
@@ -40,7 +45,7 @@ def fields(page: Page, item: Item, *names: str) -> list[str]:
 
 def stack(page: Page, item: Item) -> list[str]:
     """Fields one below another."""
-    leads = not item.title or (item.points and PRICE.match(item.value))  # a plan's price does
+    leads = not item.title or is_a_plan(item)
     middle = ("value", "text", "points") if leads else ("text", "points", "value")
     return fields(page, item, "label", "title", *middle, "note")
 

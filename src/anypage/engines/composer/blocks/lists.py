@@ -37,6 +37,13 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
         else sizes.of_main(page, content, treatment, width)
     )
     page.set_size(f"{_scope(content, treatment, spot)} .{items.class_of(treatment.main)}", size)
+    if content.role == "cards" and (
+        prices := [i.value for i in content.items if items.is_a_plan(i)]
+    ):
+        fitting = min(
+            lettering.size_to_fit(p, page.theme.faces["subhead"], width, 1) for p in prices
+        )
+        page.set_size(".cards .price", min(0.9 * fitting, 2.4 * page.subhead_unit))
     level = above and columns > 1 and treatment.shape == "stack" and treatment.marker != "number"
     level = level and any(item.label for item in content.items)
     cells = [
@@ -147,7 +154,6 @@ def _cell(
     charted = any(block.role == "chart" for block in page.job.content.blocks)  # it must lead
     plate = treatment.abreast and not charted
     picture = items.picture_of(page, item, spot, "plate" if plate else "thumb")
-    above = above and not (picture and charted and not mark and not spot.centred)
     classes = "item" + " tile" * treatment.tiled
     if (mark or picture) and not above:
         return div(f"{classes} row", mark, picture, div("words", *words))

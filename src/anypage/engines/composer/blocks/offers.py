@@ -126,7 +126,7 @@ def _value(page: Page, text: str, treatment: Treatment, width: float) -> str:
     if not text.strip():
         return ""
     name, size = ("value", treatment.size) if len(text) < _FIGURE else ("phrase", 1.5)
-    most = page.subhead_unit * size * (1 + 0.15 * page.form.display)
+    most = page.subhead_unit * size * (1 + (0.4 if len(text) < 5 else 0.15) * page.form.display)
     fitting = lettering.headline_size(text, page.theme.faces["subhead"], width, 2.4 * most, most)
     page.set_size(f".offer .{name}", fitting)
     return page.text(name, text)

@@ -42,7 +42,8 @@ def of_row(page: Page, block: Block, treatment: Treatment, width: float) -> floa
         for item in block.items
     ]
     room = width - 2 * page.unit * (len(widths) - 1) - 2
-    while size > page.unit and sum(max(v * size, rest * page.unit) for v, rest in widths) > room:
+    least = 0.85 * page.unit
+    while size > least and sum(max(v * size, rest * page.unit) for v, rest in widths) > room:
         size *= 0.96
     return size
 

@@ -105,7 +105,7 @@ def _frame(page: Page, classes: str) -> str:
 def _within(page: Page, frame: float, *, garlanded: bool) -> str:
     """Take everything, for the inside of a frame that lies `frame` pixels from the edge."""
     inset = frame + 0.85 * page.margin
-    page.lengths["inset"] = inset * (0.74 if page.landscape else 1 + 0.2 * garlanded)
+    page.lengths["inset"] = inset * (0.86 if page.landscape else 1 + 0.2 * garlanded)
     page.lengths["flank"] = flank = inset * (1.15 + 0.25 * garlanded)
     spot = Spot(max(1, page.width - 2 * flank), centred=True)
     top = _crest(page, spot)

@@ -125,6 +125,7 @@ def _opening(page: Page, spot: Spot) -> str:
     """Take the head, and across from it a photo, the sender's particulars or an emblem."""
     deserved = page.job.side * (0.04 + 0.75 * visuals.share(page))
     width = min(0.3 * spot.width, 0.3 * page.height, deserved)
+    height = 0.0
     if page.photos:
         across = visuals.cameo(page, spot, width)
     elif sender := page.take(_is_the_sender, 1):
@@ -132,14 +133,15 @@ def _opening(page: Page, spot: Spot) -> str:
         particulars = flow.stack(page, sender, spot.sized(width), "bare")
         across = div("sender", *particulars, style=f"max-width:{px(width)}")
     elif page.job.led_by_data and (key := page.take(_is_a_key, 1)):  # up here it costs no height
-        width = 0.42 * spot.width
+        width, height = 0.43 * spot.width, 0.11 * page.height
         across = div("across", *flow.stack(page, key, spot.sized(width)), style=wide(width))
     else:
         width = min(width, 6.5 * page.unit)
         across = drawings.emblem(page, spot, width)
     if not across:
         return head(page, spot)
-    return div("opening row", head(page, spot.sized(spot.width - width - 2 * page.gutter)), across)
+    beside = spot.sized(spot.width - width - 2 * page.gutter)
+    return div("opening row", head(page, beside, height=height), across)
 
 
 def _is_a_key(block: Block) -> bool:

@@ -121,7 +121,7 @@ def _with_sidebar(page: Page, surface: str) -> tuple[str, str]:
         cameo = visuals.cameo(page, side, 0.86 * side.width)
     elif page.photos:
         above = visuals.visual(page, side.sized(width), "spare", height)
-    elif page.scale > 1 and page.form.art:
+    elif page.scale > 1 and not any(b.role == "entries" for b in page.blocks):  # a career is sober
         below = visuals.visual(page, side.sized(width), "spare", height, blend=True)
     head_start = 9 * page.unit - 0.85 * width * bool(above or cameo or below)
     aside = sides.take_to_balance(page, side.width, main.width, head_start)
