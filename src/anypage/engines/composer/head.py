@@ -24,7 +24,8 @@ def brand_line(page: Page, spot: Spot) -> str:
 def head(page: Page, spot: Spot, emphasis: float = 1.0, *, height: float = 0.0) -> str:
     """Take the head and its lead blocks. The title is at most `height` tall, if that is given."""
     marks = len(page.logos) + len(page.badges)
-    roomy = page.landscape and not spot.centred and spot.width > 28 * page.unit
+    least = 36 if page.form.display else 28
+    roomy = page.landscape and not spot.centred and spot.width > least * page.unit
     if marks and roomy and not page.brand:  # beside the title, a logo costs no height
         identity = brand_line(page, spot.sized(0.3 * spot.width))
         spot = spot.sized(spot.width - min(0.3 * spot.width, 7 * page.unit * marks))

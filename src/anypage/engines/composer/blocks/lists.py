@@ -28,7 +28,8 @@ def listed(page: Page, content: Block, treatment: Treatment, spot: Spot) -> str:
     )
     width = (spot.width + GUTTER * page.unit) / columns - GUTTER * page.unit
     if any(item.image for item in content.items):
-        page.lengths["plate"] = min(0.7 * width, 0.14 * page.height) * min(1.4, page.scale) ** 1.5
+        tallest = page.height * (0.26 if len(page.job.content.blocks) < 3 else 0.14)
+        page.lengths["plate"] = min(0.75 * width, tallest) * min(1.4, page.scale) ** 1.5
     width -= page.unit * (1.4 * treatment.tiled + 2.6 * (any(marks) and not above))
     one_row = content.role == "facts" and treatment.name == "row" and columns == len(marks) > 1
     size = (
