@@ -103,7 +103,9 @@ def _extras(job: Job, name: str, version: int) -> Extras:
         return "badge" if small and slight else "gallery"
     if room == "large" and name not in ("card", "medallion") and version % 2:
         return "collage"
-    return "badge" if count == 2 and name != "stub" else "gallery"
+    # A cutout stays whole, and would be a speck as a badge.
+    pair = count == 2 and job.content.photos[1].traits.kind == "photo"
+    return "badge" if pair and name != "stub" else "gallery"
 
 
 def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str, ...]:
