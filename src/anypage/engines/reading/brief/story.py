@@ -51,7 +51,7 @@ _TELLINGS = (
     r"(?:i'?m|i am) {indefinite} (<trade>(?:\S+ ){0,2}{job})(<rest>$| with .*)",
     r"(?:(?:i|we) )?(?:want|would like) to invite \w+ to (<rest>.+)",
     rf"i make (<background>{_KIND})$",
-    r"(?:i'?m teaching|i sell) (<event>.+)",
+    r"(?:i'?m teaching|i teach|i sell) (<event>.+)",
 )
 _EVENT_END = (
     r"[,(]|!*$| (?:{to}(?! (?-i:[A-Z]))|{concerning}|{with}|"
@@ -106,7 +106,8 @@ def tell(sentences: tuple[Text, ...]) -> Story | None:
     is_billing = any(sentence.search("{ask} (?:bill|invoice) ") for sentence in worded)
     if is_billing or (named and named.form in _OWN_RULES and named.name != "postcard"):
         return None
-    if not story.names and (request or not (story.category or len(worded) > _LONGEST_NOTICE)):
+    is_announcement = len(worded) <= _LONGEST_NOTICE or worded[0].raw.endswith("!")
+    if not story.names and (request or (is_announcement and not story.category)):
         return None
     story.category = story.category or _implied_category(story, worded)
     return story
@@ -173,6 +174,8 @@ def _take(words: Text, story: Story) -> Text | None:
         else:
             for key in found.keys() & {"event", "notice", "news"}:
                 found[key], rest = _headline(found[key], is_event=key == "event")
+                if gloss := rest.match(r"\(([\w ]{1,12})\)"):  # a course's code, or an age
+                    found["gloss"], rest = gloss[1], gloss.after
         if all(story.names.get(key, text).raw == text.raw for key, text in found.items()):
             if "news" in found and found["news"].word_count < 3:  # "will be", before a place
                 del found["news"]

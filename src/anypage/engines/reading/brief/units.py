@@ -8,7 +8,7 @@ UnitKind = Literal["date", "time", "place", "address", "contact"]
 
 _PLACE = (
     r"(?!(?<= )(?-i:[A-Z][a-z]))"  # the "Au" of "Au Bon Pain" is no preposition
-    r"(?:{at}|{in}|on(?= the (?-i:[a-z])| the (?:{capitalised} ){1,2}{venue}"
+    r"(?:{at}|{in}|\bon(?= the (?-i:[a-z])| the (?:{capitalised} ){1,2}{venue}"
     r"|(?: {capitalised}){1,2} {street})) ?(?<!\w)(?:"
     r"(?!{month})(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
