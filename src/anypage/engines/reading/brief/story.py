@@ -260,7 +260,7 @@ def read_story(story: Story, sheet: Sheet) -> list[Text]:
         is_phrase = best in ("milestone", "notice") or title.word_count > 5 or title.has("QUOTED")
         sheet.set_head("subject", capitalise(unquote(title)) if is_phrase else name_case(title))
     if best == "person" and content and (deed := content[0].match(r"my (?-i:[a-z])+ (?=\w)")):
-        sheet.cues.append(deed[0].raw)
+        sheet.told.append(deed[0].raw)
         said, content[0] = _headline(talk.bare(deed.after), is_event=False)
         sheet.set_head("subtitle", said.raw)
     for key, words in names.items():
