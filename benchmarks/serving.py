@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 import anypage
+from anypage.dataset.flat import paragraphs
 from benchmarks.filling import guests
 from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
 from tests.support.served import Served
@@ -40,7 +41,7 @@ def _overheads(
     api: httpx.Client, briefs: list[str], pages: list[str], folder: Path
 ) -> Iterator[Row]:
     pdf = anypage.check(pages[0]).to_bytes("pdf")
-    text_lists = [list(anypage.check(p).layout.paragraphs().values()) for p in pages[::12]]
+    text_lists = [list(paragraphs(anypage.check(p).layout).values()) for p in pages[::12]]
     template, rows = anypage.make("Certificate for {{name}}").html, guests(50)
     sheet = "\n".join(["name", *(row["name"] for row in rows)]).encode()
     cases: dict[str, list[tuple[dict, Callable[[], object]]]] = {

@@ -33,7 +33,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
         yield Row(what, total_ms[count] / count, _PEER, peer_ms, note="with start-up and the card")
     further_ms = (total_ms[_MANY] - total_ms[_FEW]) / (_MANY - _FEW)
     yield Row("render, clean and write, each further row", further_ms, _PEER, peer_ms)
-    for count in (6, 60):
+    for count in (20, 200):
         with tempfile.TemporaryDirectory() as out:
             total_ms[count], peak_mb = command("synth", "--count", count, "-o", out)
         rate = f"{1000 * count / total_ms[count]:.1f} pages a second"

@@ -16,6 +16,8 @@ from anypage.core.canvas import SCREEN_DPI
 from anypage.core.document import Asset, Document
 
 _Shoot = Callable[[Worker, Document, list[int]], Awaitable[str]]
+# Print has no use for the picture on screen, whose painting would be a third of its cost.
+_PRINT_VIEW_SCALE = 0.05
 
 
 def screenshots(
@@ -48,7 +50,7 @@ def screenshots(
             await worker.session.send(background)
         return str(reply["data"])
 
-    return _capture(documents, shoot, lambda _: css, scale)
+    return _capture(documents, shoot, lambda _: css, {"deviceScaleFactor": scale})
 
 
 def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
@@ -74,18 +76,21 @@ def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
             "overflow:hidden!important}"
         )
 
-    return _capture(documents, shoot, css, 1.0)
+    return _capture(documents, shoot, css, {"deviceScaleFactor": 1, "scale": _PRINT_VIEW_SCALE})
 
 
 def _capture(
-    documents: Iterable[Document], shoot: _Shoot, css: Callable[[Document], str], scale: float
+    documents: Iterable[Document],
+    shoot: _Shoot,
+    css: Callable[[Document], str],
+    view: dict[str, float],
 ) -> Iterator[bytes]:
     pool = shared_pool()
 
     def submit(document: Document) -> Future[str]:
         served: dict[str, Asset] = {}
         request = msgspec.json.encode(stage(document, served, css(document))).decode()
-        viewport = (document.canvas.width, document.canvas.height, scale)
+        viewport = {"width": document.canvas.width, "height": document.canvas.height, **view}
 
         async def job(worker: Worker) -> str:
             worker.served, worker.showing = served, True
@@ -103,12 +108,11 @@ def _capture(
         yield base64.b64decode(pending.popleft().result())
 
 
-async def _set_viewport(worker: Worker, viewport: tuple[int, int, float]) -> None:
+async def _set_viewport(worker: Worker, viewport: dict[str, float]) -> None:
     if worker.viewport is None:
         await worker.session.send("Emulation.setEmulatedMedia", {"media": "screen"})
     if worker.viewport != viewport:
-        metrics = dict(zip(("width", "height", "deviceScaleFactor"), viewport, strict=True))
         await worker.session.send(
-            "Emulation.setDeviceMetricsOverride", {**metrics, "mobile": False}
+            "Emulation.setDeviceMetricsOverride", {**viewport, "mobile": False}
         )
         worker.viewport = viewport

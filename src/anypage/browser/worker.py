@@ -36,7 +36,7 @@ class Worker:
         self.served: dict[str, Asset] = {}
         self.pages_done = 0
         self.showing = False
-        self.viewport: tuple[int, int, float] | None = None
+        self.viewport: dict[str, float] | None = None
 
     @classmethod
     async def open(cls, browser: "Browser") -> "Worker":

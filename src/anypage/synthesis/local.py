@@ -22,7 +22,7 @@ Runner = Callable[[Iterable[Batch]], Iterator[Attempt]]
 _WORTH_PROCESSES = 24
 # A worker's second browser page draws while its first waits for a frame or for Python.
 _PAGES_PER_PROCESS = 2
-# A process and its browser reach about 1.7 GB; the rest is left for the machine's other work.
+# A process and its browser reach about 2 GB; the rest is left for the machine's other work.
 _BYTES_PER_PROCESS = 2_500_000_000
 
 
