@@ -43,6 +43,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
         screenshot_heights(3)
         peer_ms = timed_ms(lambda: screenshot_heights(PEER_PAGES), PEER_PAGES)
     note = f"the peer is timed on {PEER_PAGES} pages and scaled"
+    score(len(pages))  # as warm as the peer, and as any step of training but the first
     for count in (ROLLOUTS, 10 * ROLLOUTS):
         with peak_memory() as peak:
             ms = timed_ms(lambda count=count: score(count))

@@ -21,6 +21,7 @@ from tests.support.served import Served
 
 CLIENTS = 32
 LOAD_S = 120
+ROUNDS = 3  # after one that warms both sides
 
 
 def run(corpus: Corpus) -> Iterator[Row]:
@@ -69,12 +70,15 @@ def _overheads(
         "derender": [({"file": {"data": _base64(pdf)}}, lambda: anypage.derender(pdf).html)],
     }
     for name, calls in cases.items():
-        for _ in range(2):  # the first round warms both sides
+        rounds = []
+        for _ in range(ROUNDS + 1):
             http_ms = python_ms = 0.0
             for body, call in calls:
                 post = lambda n=name, b=body: api.post(f"/v1/{n}", json=b).raise_for_status()  # noqa: E731
                 http_ms += timed_ms(post, len(calls))
                 python_ms += timed_ms(call, len(calls))
+            rounds.append((http_ms, python_ms))
+        http_ms, python_ms = map(statistics.median, zip(*rounds[1:], strict=True))
         note = f"{http_ms / python_ms - 1:+.0%}"
         yield Row(f"`{name}`, HTTP", http_ms, "the Python call", python_ms, note=note)
 

@@ -1,8 +1,10 @@
 """Measuring documents in batches."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -16,6 +18,7 @@ from anypage.core.errors import PageError
 from anypage.core.layout import Layout, Node, Picture, Text
 
 _BATCH = 24
+_Page = tuple[Document, dict[str, Any]]
 Measured = tuple[
     int, int, int, int, float, float, tuple[Node, ...], tuple[Text, ...], tuple[Picture, ...]
 ]
@@ -43,7 +46,7 @@ def measure_each(
 ) -> Iterator[Layout | PageError]:
     """As `measure`, yielding in order as results arrive; a page that fails yields its error."""
     options = {"styles": list(styles), "line_texts": line_texts}
-    outcomes = run_probe(documents, options, [{}] * len(documents))
+    outcomes = run_probe(((document, {}) for document in documents), len(documents), options)
     for document, outcome in zip(documents, outcomes, strict=True):
         yield (
             outcome
@@ -58,18 +61,20 @@ def to_layout(measured: Measured, canvas: Canvas, document: Document) -> Layout:
 
 
 def run_probe(
-    documents: Sequence[Document], options: dict[str, Any], extras: Sequence[dict[str, Any]]
+    pages: Iterable[_Page], most: int, options: dict[str, Any]
 ) -> Iterator[Measured | PageError]:
-    """The probe's output for each document, whose job is extended by its entry in `extras`."""
+    """The probe's output for each of at `most` pages: a document, and additions to its job.
+
+    Pages are taken only a little ahead, so making them overlaps with measuring them.
+    """
     pool = shared_pool()
     # A few pages are not worth waking a second worker; many are shared out evenly.
-    rounds = math.ceil(len(documents) / (_BATCH * pool.size)) or 1
-    size = max(3, math.ceil(len(documents) / (rounds * pool.size)))
-    spans = [range(i, min(i + size, len(documents))) for i in range(0, len(documents), size)]
+    rounds = math.ceil(most / (_BATCH * pool.size)) or 1
+    size = max(3, math.ceil(most / (rounds * pool.size)))
 
-    def submit(span: range) -> Future[str]:
+    def submit(batch: list[_Page]) -> Future[str]:
         served: dict[str, Asset] = {}
-        jobs = [stage(documents[i], served) | extras[i] for i in span]
+        jobs = [stage(document, served) | extra for document, extra in batch]
         request = msgspec.json.encode({"jobs": jobs, "options": options}).decode()
 
         async def job(worker: Worker) -> str:
@@ -79,24 +84,25 @@ def run_probe(
                 worker.showing = False
             return str(await worker.call("measureBatch", request))
 
-        return pool.submit(job, len(span))
+        return pool.submit(job, len(batch))
 
-    def collect(span: range, future: Future[str]) -> Iterator[Measured | PageError]:
+    def collect(batch: list[_Page], future: Future[str]) -> Iterator[Measured | PageError]:
         try:
             lines = future.result().split("\n")
         except PageError as error:
-            if len(span) == 1:
+            if len(batch) == 1:
                 yield error
                 return
-            for i in span:
-                yield from collect(range(i, i + 1), submit(range(i, i + 1)))
+            for page in batch:
+                yield from collect([page], submit([page]))
         else:
             yield from map(_DECODER.decode, lines)
 
-    ahead = 2 * pool.size
-    futures = [submit(span) for span in spans[:ahead]]
-    for number, span in enumerate(spans):
-        future = futures.pop(0)
-        if number + ahead < len(spans):
-            futures.append(submit(spans[number + ahead]))
-        yield from collect(span, future)
+    remaining = iter(pages)
+    pending: deque[tuple[list[_Page], Future[str]]] = deque()
+    while batch := list(islice(remaining, size)):
+        pending.append((batch, submit(batch)))
+        if len(pending) > 2 * pool.size:
+            yield from collect(*pending.popleft())
+    while pending:
+        yield from collect(*pending.popleft())

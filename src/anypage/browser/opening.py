@@ -1,6 +1,7 @@
 """Opening HTML whose canvas is not known until the browser has read its body's size."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -34,10 +35,13 @@ def open_pages(
     styles: Iterable[str] = (),
 ) -> Iterator[tuple[Document, Layout] | AnypageError]:
     """As `open_page` for pairs of HTML and folder, in one batch; a bad page yields its error."""
-    parsed = [_parse(html, base, canvas) for html, base in pages]
-    documents = [document for document in parsed if isinstance(document, Document)]
-    extras = [{"adopt": not canvas, "stamped": d.canvas is not _UNSIZED} for d in documents]
-    outcomes = run_probe(documents, {"styles": list(styles), "line_texts": False}, extras)
+    parsed, ahead = tee(_parse(html, base, canvas) for html, base in pages)
+    jobs = (
+        (document, {"adopt": not canvas, "stamped": document.canvas is not _UNSIZED})
+        for document in ahead
+        if isinstance(document, Document)
+    )
+    outcomes = run_probe(jobs, len(pages), {"styles": list(styles), "line_texts": False})
     for document in parsed:
         if isinstance(document, InputError):
             yield document
