@@ -36,9 +36,9 @@ def run(corpus: Corpus) -> Iterator[Row]:
         yield Row(what, ms, "Playwright, screenshot", peer["png"], peak[0])
         yield Row(what, ms, "Playwright, boxes by `evaluate`", peer["boxes"])
     for kind in ("png", "pdf"):
-        render(documents, layouts, kind)
-        ms = timed_ms(lambda kind=kind: render(documents * 2, layouts * 2, kind), len(pages) * 2)
-        yield Row(f"{kind.upper()}, Python, a page of 40", ms, "Playwright loop", peer[kind])
+        render(documents * 3, layouts * 3, kind)  # every worker loads its own fonts
+        ms = timed_ms(lambda kind=kind: render(documents * 5, layouts * 5, kind), len(pages) * 5)
+        yield Row(f"{kind.upper()}, Python, a page of 100", ms, "Playwright loop", peer[kind])
     ms = timed_ms(lambda: [parse(page.html, page.canvas) for page in pages], len(pages))
     yield Row("HTML, Python, save and reopen a page", ms)
 

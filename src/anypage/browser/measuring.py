@@ -4,7 +4,8 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from itertools import islice
+from itertools import islice, tee
+from operator import length_hint
 from typing import Any
 
 import msgspec
@@ -42,11 +43,20 @@ def measure(
 
 
 def measure_each(
-    documents: Sequence[Document], *, styles: Iterable[str] = (), line_texts: bool = False
+    documents: Iterable[Document],
+    *,
+    most: int = 0,
+    styles: Iterable[str] = (),
+    line_texts: bool = False,
 ) -> Iterator[Layout | PageError]:
-    """As `measure`, yielding in order as results arrive; a page that fails yields its error."""
+    """As `measure`, yielding in order as results arrive; a page that fails yields its error.
+
+    `most` bounds the length of a lazy iterable, so that it can be shared out among the workers.
+    """
+    most = most or length_hint(documents)
+    documents, ahead = tee(documents)
     options = {"styles": list(styles), "line_texts": line_texts}
-    outcomes = run_probe(((document, {}) for document in documents), len(documents), options)
+    outcomes = run_probe(((document, {}) for document in ahead), most, options)
     for document, outcome in zip(documents, outcomes, strict=True):
         yield (
             outcome

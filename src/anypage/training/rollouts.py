@@ -5,6 +5,7 @@ rewards = [rollout.reward() for rollout in measure_replies(replies, targets)]
 """
 
 from collections.abc import Sequence
+from itertools import tee
 from typing import Literal
 
 from msgspec import Struct
@@ -69,8 +70,8 @@ def measure_replies(replies: Sequence[str], targets: Sequence[Target]) -> list[R
     A page is blamed only if it hangs or crashes the browser when tried again alone. Any other
     failure of the browser raises BrowserError, so that it never passes for a bad answer.
     """
-    documents = [read_page(*pair) for pair in zip(replies, targets, strict=True)]
-    layouts = measure_each([document for document in documents if document])
+    documents, ahead = tee(read_page(*pair) for pair in zip(replies, targets, strict=True))
+    layouts = measure_each(filter(None, ahead), most=len(replies))
     rollouts = []
     for document, target in zip(documents, targets, strict=True):
         layout = next(layouts) if document else None
