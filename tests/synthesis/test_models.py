@@ -80,18 +80,25 @@ def test_a_dead_endpoint_stops_the_run_and_no_finished_call_is_repeated(tmp_path
 
 
 def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, table):
-    out, gate = tmp_path / "out", threading.Event()
+    out, held, gate = tmp_path / "out", threading.Event(), threading.Event()
+    with ChatServer(designer) as server:
+        anypage.synth(24, tmp_path / "whole", metadata=table, model=server.settings())
+    whole = Dataset(tmp_path / "whole")
+    rows = [row for split in ("train", "val", "test") for row in whole.rows(split)]
+    last = max(rows, key=lambda row: row.idx).intention
 
     def reply(body):
-        if len(server.requests) > 22:
+        # The last page's first call hangs, while the other slot finishes the first shard.
+        if last in prompt_text(body):
+            held.set()
             gate.wait(600)
         return designer(body)
 
     with ChatServer(reply) as server:
         line = [Path(sys.executable).with_name("anypage"), "synth", "--count", "24", "-o", out]
-        line += ["--metadata", table, "--concurrency", "1", *server.flags]
+        line += ["--metadata", table, "--concurrency", "2", *server.flags]
         process = subprocess.Popen(line, env=os.environ | {"ANYPAGE_WORKERS": "2"})
-        while len(server.requests) < 23 or not any(out.glob(".work/shards/*")):
+        while not (held.is_set() and any(out.glob(".work/shards/*.json"))):
             with pytest.raises(subprocess.TimeoutExpired):
                 process.wait(0.05)
         children = psutil.Process(process.pid).children(recursive=True)
@@ -101,7 +108,6 @@ def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, t
         anypage.synth(24, out, metadata=table, model=server.settings())
         asked = Counter(body["seed"] for body in server.requests)
         assert sorted(asked.values()) == [1] * 23 + [2]  # only the call under way is made again
-        anypage.synth(24, tmp_path / "whole", metadata=table, model=server.settings())
     assert contents(out) == contents(tmp_path / "whole")
     left = psutil.wait_procs(children, timeout=0.1)[1]
     assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
