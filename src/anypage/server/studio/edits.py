@@ -8,6 +8,7 @@ import anypage
 from anypage.pipeline.restyling import recolor, restyle
 from anypage.pipeline.result import Result
 from anypage.server.bodies import Body, Engines
+from anypage.server.studio.workspace import Turn
 
 Color = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
@@ -18,6 +19,7 @@ class Edit(Body):
     html: str
     size: str
     revision: str = ""
+    turn: Turn | None = None
     refit: bool = True
     resize: str = ""
     style: str = ""

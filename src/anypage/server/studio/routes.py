@@ -52,7 +52,8 @@ def _page_routes(space: Workspace, views: Views, queue: WorkQueue, engines: Engi
 
     def save(edit: Edit, seen: Saved | None) -> dict[str, Any]:
         page = edit.apply(views.result(edit.html, Canvas.parse(edit.size)), engines)
-        return {**views.view(page), **space.save(page.html, page.title, seen)._asdict()}
+        saved = space.save(page.html, page.title, seen, edit.turn)
+        return {**views.view(page), **saved._asdict()}
 
     def load(name: str) -> dict[str, Any]:
         # The revision is read first: if the file changes in between, the next save makes a copy.

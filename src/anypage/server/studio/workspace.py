@@ -17,12 +17,20 @@ class Saved(NamedTuple):
     revision: str
 
 
+class Turn(NamedTuple):
+    """The tab that made an edit, and the edit's number among that tab's."""
+
+    tab: str
+    number: int
+
+
 class Workspace:
     """Pages as HTML files. No save overwrites a version that its author has not seen."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = threading.Lock()
+        self._turns: dict[str, tuple[str, Turn]] = {}  # each page's last save: revision and turn
 
     def names(self) -> list[tuple[str, float]]:
         """Each page's name and time of change, newest first."""
@@ -39,20 +47,30 @@ class Workspace:
         """A page's present revision."""
         return Saved(name, _digest(read_bytes(self.path(name))))
 
-    def save(self, html: str, title: str, seen: Saved | None = None) -> Saved:
-        """Write over the revision `seen`. If the file has changed since, write a new one."""
+    def save(
+        self, html: str, title: str, seen: Saved | None = None, turn: Turn | None = None
+    ) -> Saved:
+        """Write over the revision `seen`. If someone else has changed it, write a new file.
+
+        A tab that reloads in the middle of a save never learns the new revision, so a version
+        that the same tab wrote counts as seen, and its edits take effect in their order.
+        """
         data = html.encode()
         with self._lock:
-            exists = seen is not None and seen.name in dict(self.names())
-            if (
-                seen
-                and exists
-                and self.current(seen.name).revision in (seen.revision, _digest(data))
-            ):
-                path = self.path(seen.name)
+            now = self.current(seen.name) if seen and seen.name in dict(self.names()) else None
+            revision, last = self._turns.get(seen.name if seen else "", ("", None))
+            is_own = False
+            if now and turn and last and (revision, last.tab) == (now.revision, turn.tab):
+                if turn.number <= last.number:
+                    return now
+                is_own = True
+            if seen and now and (is_own or now.revision in (seen.revision, _digest(data))):
+                path = self.path(now.name)
             else:
                 path = unused_path(self.folder, f"{seen.name} copy" if seen else title)
             write_atomically(path, data)
+            if turn:
+                self._turns[path.stem] = _digest(data), turn
         return Saved(path.stem, _digest(data))
 
     def discard(self, name: str) -> None:

@@ -26,6 +26,7 @@ export class Session {
   #key = (sessionStorage.unsavedKey = UNSAVED + Math.random());
   #history;
   #place = 0;
+  #edits = 0;
   #waiting = null;
   #saving = null;
 
@@ -47,7 +48,8 @@ export class Session {
 
   // Resolves when all is saved. Successive changes of one `group` make one step of history.
   change(edit, details = {}) {
-    this.#waiting = { edit: { html: this.view.html, size: sizeOf(this.view), ...edit }, ...details };
+    const turn = [this.#key, ++this.#edits];
+    this.#waiting = { edit: { html: this.view.html, size: sizeOf(this.view), ...edit, turn }, ...details };
     this.#stash(this.#waiting);
     return (this.#saving ??= this.#drain());
   }
@@ -64,9 +66,9 @@ export class Session {
     await this.#saving;
   }
 
-  #stash({ edit: { html, size, refit } }) {
+  #stash({ edit: { html, size, refit, turn } }) {
     const { name, revision } = this.view;
-    localStorage[this.#key] = JSON.stringify({ name, edit: { html, size, refit, revision } });
+    localStorage[this.#key] = JSON.stringify({ name, edit: { html, size, refit, turn, revision } });
   }
 
   async #drain() {
