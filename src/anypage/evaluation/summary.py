@@ -56,6 +56,8 @@ def worst_first(records: Sequence[Record]) -> list[list[Record]]:
 
 def _summary(records: list[Record], seed: int) -> Summary:
     names = dict.fromkeys(name for record in records for name in record.scores)
+    if all(record.error for record in records):
+        names = dict.fromkeys(("height", "overflows", "sound", "paper_reward", "reward"))
     worst = {name: value for name in names if (value := metric(name).worst) is not None}
     rows: list[Scores] = [
         {**(worst if record.error else record.scores), "failed": float(bool(record.error))}
