@@ -50,6 +50,8 @@ def test_every_motif_paints_a_picture_and_not_a_box():
         ("A latte beside espresso beans on a street table", "coffee"),
         ("Snowy peaks above a lake", "mountains"),
         ("Quarterly compliance update", None),
+        ("Summer concert", "stage"),
+        ("Summer concert of the youth orchestra", None),
     ],
 )
 def test_the_subject_chooses_the_motif(subject, motif):

@@ -75,3 +75,13 @@ def test_a_chart_darkens_a_slide_unless_its_colours_were_chosen():
     chosen = designed(outline, "presentation slide", "corporate", colors=("#ffffff", "#0b5d4b"))
     assert '<body class="on-deep' in own.html
     assert '<body class="on-paper' in chosen.html
+
+
+def test_a_posters_band_of_facts_parts_no_two_prices():
+    pairs = (("Date", "6 May"), ("Time", "8pm"), ("Early", "$30"), ("Late", "$40"), ("Age", "18+"))
+    facts = Block("facts", items=tuple(Item(label=label, value=value) for label, value in pairs))
+    look = Look("party flyer", ("neon",), variants=6)
+    drafts = design(Outline("Neon Tide", blocks=(facts,)), {}, look)
+    (poster,) = (draft for draft in drafts if draft.provenance["skeleton"] == "poster")
+    boxes = {text.text: text.box for text in measure([poster.document])[0].texts}
+    assert boxes["$30"].y == pytest.approx(boxes["$40"].y, abs=1)

@@ -359,3 +359,22 @@ def test_a_labelled_sentence_with_an_and_in_it_stays_whole():
     summary = "Eight years building reliable pipelines for retail and health companies"
     outline = read(f"resume: Jordan Blake, Data Engineer\nSummary: {summary}.").outline
     assert any(summary in text for text in strings_of(outline))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "1. Preis ein Fahrrad, 2. Preis ein Buch, 3. Preis ein Eis",
+        "Open to Year 1. Older children join Year 2. All are welcome",
+    ],
+)
+def test_numbers_that_count_no_steps_stay_in_their_sentence(words):
+    reading = read(f"Flyer for Fun Day. {words}")
+    assert not items(reading, "steps")
+    assert all(digit in page(reading) for digit in "12")
+
+
+def test_facts_after_a_run_in_list_are_no_part_of_its_last_member():
+    reading = read("Poster for Owls. May 3 Leeds, May 5 York, May 7 Bath, tickets $20")
+    assert [item.title for item in items(reading, "schedule")] == ["Leeds", "York", "Bath"]
+    assert "$20" in page(reading)

@@ -14,7 +14,7 @@ _UNDRAWN = Asset.of(b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="
 
 def is_a_scene(page: Page) -> bool:
     """Whether the page's illustration shows its subject, and not the style's motif."""
-    return bool(page.job.subject.scene and (page.style.pictorial or page.form.subject))
+    return bool(page.job.subject.scene and (page.style.pictorial or page.job.category.subject))
 
 
 def illustration(page: Page, spot: Spot, classes: str, style: str, *, blend: bool) -> str:

@@ -7,7 +7,7 @@ from anypage.engines.composer.content import Content
 from anypage.images.art import motif_for
 from anypage.resources.catalog.categories import Category
 from anypage.resources.catalog.forms import Form
-from anypage.resources.icons import mentions, vocabularies
+from anypage.resources.icons import icons_for, mentions, vocabularies
 
 # Of the built-in art, these are patterns and not pictures of anything.
 _PATTERNS = (None, "circuit", "sunburst", "tiles", "track", "waves")
@@ -24,6 +24,9 @@ def subject_of(content: Content, category: Category, form: Form) -> Subject:
     """The subject by a vote in which the head counts for more than the rest."""
     if not form.art:
         return Subject()
+    if category.icons:
+        named = (name for name in icons_for(content.text[:2000]) if name in category.icons)
+        return Subject(next(named, category.icons[-1]))
     outline = content.outline
     # A book's cover is not about books.
     kind = category.name * (category.form != "cover")
@@ -35,5 +38,5 @@ def subject_of(content: Content, category: Category, form: Form) -> Subject:
     # In a tie the later word wins, since "Iron & Oak Barbers" is about its last.
     titled = list(mentions(outline.title, vocabularies()[0]))
     icon = max(votes, key=lambda name: (votes[name], titled[-1:] == [name]), default=None)
-    words = f"{form.subject} {form.subject} {head}"
+    words = f"{category.subject} {category.subject} {head}"
     return Subject(icon, "" if motif_for(words) in _PATTERNS else words)

@@ -9,6 +9,8 @@ from anypage.engines.reading.text import Text
 _SOFTEN = str.maketrans(".,;", SOFT_STOP + SOFT_COMMA * 2)
 _ORDER = "EMAIL URL HANDLE QUOTED ACCOUNT MONEY PERCENT DATE PERIOD TIME ADDRESS PHONE"
 _FIELD = re.compile(r"\{\{[^{}]{1,80}\}\}")
+_COUNTING = re.compile(rf"(?<![^ ])(\d\d?)[.{SOFT_STOP})] (?=(\S+))")
+_LONGEST_STEP = 200  # characters
 _NUMBER = re.compile(r"(-?)[^\d-]{0,4}(\d[\d.,' ]{0,24})\s?(k|m|bn?|mio|million|billion)?\b", re.I)
 _SCALES = {"k": 1e3, "m": 1e6, "mio": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 
@@ -20,7 +22,24 @@ def mark(raw: str, lexicon: Lexicon) -> Text:
     for kind in _ORDER.split():
         mask = _mask_kind(mask, kind, lexicon)
     mask = lexicon.pattern("{unbroken}").sub(lambda found: found[0].translate(_SOFTEN), mask)
+    if numbers := counted(mask):
+        start, end = numbers[0].start(), numbers[-1].end()
+        mask = mask[:start] + mask[start:end].replace(".", SOFT_STOP) + mask[end:]
     return Text(raw, mask, lexicon)
+
+
+def counted(mask: str) -> list[re.Match[str]]:
+    """The numbers of "1. Plan 2. Lift 3. Carry", whose full stops end no sentence."""
+    numbers: list[re.Match[str]] = []
+    for found in _COUNTING.finditer(mask):
+        is_near = not numbers or found.start() - numbers[-1].end() <= _LONGEST_STEP
+        if int(found[1]) == len(numbers) + 1 and is_near:
+            numbers.append(found)
+    if len(numbers) < 2:
+        return []
+    opens = not mask[: numbers[0].start()].strip()[-1:].isalnum()  # not "Year 1. Year 2."
+    are_ordinals = len({number[2].lower() for number in numbers}) == 1  # "1. Platz, 2. Platz"
+    return numbers if not are_ordinals and (opens or numbers[0][0].endswith(") ")) else []
 
 
 def _mask_kind(mask: str, kind: str, lexicon: Lexicon) -> str:

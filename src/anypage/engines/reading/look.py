@@ -12,7 +12,7 @@ from anypage.engines.reading.lexicon import Lexicon, entries, fold, lexicon_for
 from anypage.resources.catalog.categories import Category
 from anypage.resources.catalog.styles import find_style
 
-_THEMED_FORMS = ("poster", "ticket", "social", "invitation")
+_THEMED_FORMS = ("poster", "ticket", "social", "invitation", "brochure")
 _MOST_STYLES = 2
 _MOST_COLOURS = 4
 _LARGEST_INCHES = 48  # "5x7" is in inches and "600x800" in pixels

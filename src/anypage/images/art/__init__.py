@@ -43,6 +43,7 @@ class _Vocabulary(NamedTuple):
 
     kinds: dict[str, list[str]]
     night: dict[str, str]
+    sedate: dict[str, str]
     forms: dict[str, str]
     subjects: dict[str, str]
 
@@ -83,6 +84,8 @@ def motif_for(subject: str) -> str | None:
     votes = Counter(mentions(subject, _vocabulary().subjects))
     if "lighthouse" in votes:  # it always comes with more words about the sea
         return "lighthouse"
+    if any(mentions(subject, _vocabulary().sedate)):
+        del votes["stage"]
     return max(votes, key=votes.__getitem__, default=None)
 
 
@@ -118,5 +121,6 @@ def _choose(subject: str, longest: int, kind: Kind | None, random: Random) -> st
 @cache
 def _vocabulary() -> _Vocabulary:
     tables = tomllib.loads(files(__package__).joinpath("motifs.toml").read_text("utf-8"))
-    words = {"night": tables["night"]}, tables["forms"], tables["subjects"]
+    moods = ({name: tables[name]} for name in ("night", "sedate"))
+    words = *moods, tables["forms"], tables["subjects"]
     return _Vocabulary(tables["kinds"], *map(by_word, words))

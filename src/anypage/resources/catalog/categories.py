@@ -40,6 +40,8 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
     slots: tuple[Slot, ...]
     names: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
+    subject: str = ""  # what its illustration shows, whatever the style
+    icons: tuple[str, ...] = ()
     treatments: dict[Role, tuple[str, ...]] = {}
 
     def __post_init__(self) -> None:

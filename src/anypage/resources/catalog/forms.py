@@ -18,7 +18,6 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
     art: float = 0.0  # and that an illustration does, if there is no photo
     margin: float = 0.06
     growth: float = 1.3  # past this scale, spacing grows faster than type
-    subject: str = ""  # what its illustration shows, whatever the style
     announces: bool = False  # with only a few lines to say, it is set as a poster
     packed: bool = False  # its parts follow on closely, and spare room is left at the foot
     display: bool = False  # seen from afar: a coloured title and large facts

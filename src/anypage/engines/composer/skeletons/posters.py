@@ -5,6 +5,7 @@ import itertools
 from anypage.core.colors import luminance
 from anypage.core.outline import Block
 from anypage.engines.composer import blocks, edges, flow, lettering, photos, visuals
+from anypage.engines.composer.grouping import PRICE
 from anypage.engines.composer.head import head, top_line
 from anypage.engines.composer.markup import div, tall, wide
 from anypage.engines.composer.page import Page, Spot
@@ -163,7 +164,9 @@ def _take_key_facts(page: Page) -> list[Block]:
             if count < 2 or page.estimate(block).treatment.name == "run":
                 break
             short = sum(len(item.value) for item in block.items[:3]) < 38
-            return [page.take_items(index, 3 if count == 3 or (short and count > 4) else 2)]
+            parts_prices = count > 3 and all(PRICE.match(item.value) for item in block.items[2:4])
+            takes_three = count == 3 or (short and count > 4 and not parts_prices)
+            return [page.take_items(index, 3 if takes_three else 2)]
     return []
 
 

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from anypage.core.outline import Item
 from anypage.engines.reading.brief.sheet import DATA_FORMS, PRICED_FORMS, Row, Sheet
 from anypage.engines.reading.brief.units import first_run
-from anypage.engines.reading.brief.wording import unbracket
+from anypage.engines.reading.brief.wording import capitalise, unbracket
 from anypage.engines.reading.text import Hit, Text
 
 PRICE = (
-    r"(?:{price_floor} |\+)?{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
+    r"(?:{price_floor} |\+|(?<![\w․‚])(?<!for )(?<!of )[2-6] {for} )?"
+    r"{MONEY}(?: ?[/|] ?(?:{MONEY}|{number}))*\+?(?: ?{each})?"
     r"(?:,? {or} (?:\d\d?|{count}) {for} {MONEY})?"
 )
 BARE_PRICE = (  # no year, account number or postcode
@@ -37,6 +38,8 @@ _LONGEST_NAME = 8  # words
 def read_prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
     """Note each price with its item. Where the pairing would be a guess, none is made."""
     hits = _prices(clause, sheet)
+    if not hits and previous and previous.role == "priced":
+        hits = list(clause.finditer("({free})$")) if clause.fullmatch("{concession} {free}") else []
     if not hits or sheet.form in (*DATA_FORMS, "resume", "newsletter", "letter"):
         return None
     after, beyond = _cut_before_logistics(hits[-1].after)
@@ -82,6 +85,8 @@ def _cut_before_logistics(words: Text) -> tuple[Text, Text]:
     run = first_run(words)
     if not run or words.match("{deadline} |{with} |{at} {article} |{on} {DATE}$"):
         return words, words[:0]
+    if words[: run[0].start].search("\\w {deadline} $") and not words.search("{known_label}"):
+        return words, words[:0]  # "weekday special before 8am"
     label = words[: run[0].start].search("{known_label}(?: {minor})? ?$")
     cut = label.found.start() if label else run[0].start
     return words[:cut].trim(), words[cut:]
@@ -89,11 +94,11 @@ def _cut_before_logistics(words: Text) -> tuple[Text, Text]:
 
 def _item_name(gap: Text) -> Text:
     name = gap.trim().drop_start(
-        "{aside_link}|{or}|{for}|{charging}|(?-i:(?=[a-z])){article} ?(?<!\\w)"
+        "{aside_link}|{or}|{for}|{charging}|(?-i:(?=[a-z])){article}(?:$| ?(?<!\\w))"
     )
     if label := name.fullmatch("(?:{article} )?({money_label})(?: {copula})?"):
         return label[1]
-    return name.drop_end(r"{price_link}|{copula}|{and}|[.…_(]+").trim()
+    return name.drop_end(r"{price_link}|{copula}|{and}|{with}|[.…_(]+").trim()
 
 
 def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None) -> Text:
@@ -157,9 +162,8 @@ def read_figure(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
         and hit["label"].word_count <= 4
         and not hit["label"].search("{verb}|{pronoun}|(?<!up )(?<!down ){minor}$")
     ):
-        sheet.add(
-            "chart", Item(label=hit["label"].raw, value=hit["value"].raw, text=hit["text"].raw)
-        )
+        label = hit["label"].raw if sheet.is_copy else capitalise(hit["label"].raw)
+        sheet.add("chart", Item(label=label, value=hit["value"].raw, text=hit["text"].raw))
         return []
     hit = clause.fullmatch(_VALUE_FIRST)
     if not hit or not is_about_numbers:

@@ -16,7 +16,12 @@ _WISHES = (
     "something .*{mood}",
     "{mood}, {with} {word}$",
     "{mood} {sure_design_noun} {for} ",
+    "{mood}, (?:s?he|they) (?:love|like)[sd]? ",
+    "(?-i:(?=[a-z])){mood} {genre}$",
+    "(?:(?-i:(?=[a-z]))|(?:{mood}|{colour}),? )(?:(?:{degree}|{with}|{and}|{colour}),? ){0,3}"
+    "{ornament}(?:,? (?:{and} )?{ornament}){0,3}(?: {please})?$",
 )
+_TELLING = "{design_noun}|{size}|{thanks}|{hex_colour}|{sure_mood}|^{pronoun} |^{with} {mood}"
 _JOINS = "[,;.!]|{and}|{or}|{but}|{please}"
 _FACT_KINDS = ("DATE", "TIME", "MONEY", "PHONE", "EMAIL", "URL", "ADDRESS", "QUOTED", "FIELD")
 
@@ -31,9 +36,7 @@ def is_explicit_aside(clause: Text) -> bool:
         return False
     strangers = _strangers(clause)
     if not strangers:
-        return bool(
-            clause.search("{design_noun}|{size}|{thanks}|{hex_colour}|^{pronoun} |^{with} {mood}")
-        )
+        return bool(clause.search(_TELLING))
     if clause.search(" {sure_design_noun}(?: {degree})?!*$"):
         return strangers <= 3 and not clause.search("{verb}|{dress}")
     return strangers == 1 and bool(clause.search("{design_noun}") and clause.search(_DESIGN))

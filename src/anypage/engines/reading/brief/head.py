@@ -17,6 +17,7 @@ _LONGEST_TITLE = 12  # words
 _LONGEST_STATEMENT = 32  # when it is all that the page says
 _LONGEST_SUBTITLE = 16
 _FIRST_ROWS = 40  # in which a title is looked for
+_WEARER = r"(?![^,]*{job})(?=\S+ ){name}(?=,|$)"
 
 
 def settle_head(sheet: Sheet) -> None:
@@ -24,8 +25,13 @@ def settle_head(sheet: Sheet) -> None:
     head = sheet.head
     if sheet.form == "invoice":
         _invoice_head(sheet)
-    elif sheet.form in ("banner", "social") and "title" not in head and not sheet.is_copy:
-        _lead_with_news(sheet)
+    elif "title" not in head and not sheet.is_copy:
+        if sheet.form in ("banner", "social") or sheet.category.name == "coupon":
+            _lead_with_news(sheet)
+        elif sheet.form == "sign":
+            _lead_with_notice(sheet)
+        elif sheet.category.name == "name badge":
+            _lead_with_wearer(sheet)
     is_named, is_generic = sheet.is_titled, sheet.is_subject_generic and "title" not in head
     _choose_title(sheet)
     if sheet.is_copy:
@@ -82,6 +88,25 @@ def _lead_with_news(sheet: Sheet) -> None:
         sheet.head["title"] = sheet.take(first).text.removesuffix(".")
     elif is_business and first.role == "facts" and first.item.label.count(" ") >= 2:
         sheet.head["title"], first.item = first.item.label, replace(first.item, label="")
+
+
+def _lead_with_notice(sheet: Sheet) -> None:
+    """A sign that says "we're closed" says so first, and whose door it is second."""
+    first = sheet.rows[0] if sheet.rows and "subject" in sheet.head else None
+    if first and first.role == "facts" and sheet.mark(first.item.label).fullmatch("{notice}"):
+        sheet.head["title"], first.item = first.item.label, replace(first.item, label="")
+
+
+def _lead_with_wearer(sheet: Sheet) -> None:
+    """In "badge for DevSummit 2027, Carlos Mendez, Speaker" the event is only the sender."""
+    first = sheet.rows[0] if sheet.rows and sheet.rows[0].kind == "remark" else None
+    wearer = first and sheet.mark(first.item.text).match(_WEARER)
+    is_event = sheet.mark(sheet.head.get("subject", "")).search(r"\d|{masthead}|{event}|{occasion}")
+    if first and wearer and is_event:
+        sheet.take(first)
+        sheet.head["title"] = wearer[0].raw
+        if wearer.after:
+            sheet.set_head("subtitle", wearer.after.raw)
 
 
 def _choose_title(sheet: Sheet) -> None:

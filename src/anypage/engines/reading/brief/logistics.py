@@ -12,7 +12,7 @@ from anypage.engines.reading.text import Text
 
 _LONGEST_LABEL = 4  # words
 _LONGEST_SESSION = 10
-_TOWN = r"(?:\d{4,5} )?{name}(?: [\dA-Z]{3,5}){0,2}|\d{4,5} {word}"
+_TOWN = r"(?:\d{4,5} )?{name}(?: [\dA-Z]{3,5}){0,2}|\d{4,5} {word}|\d{1,3} (?=\S+ \S+$){name}"
 
 
 def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:

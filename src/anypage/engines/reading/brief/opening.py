@@ -74,10 +74,9 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
 
 
 def _is_descriptor(words: Text) -> bool:
-    is_clause = words.search(
-        "(?!get well){verb} |{pronoun} |. {indefinite}$"
-    )  # "advertise it on a poster"
-    return words.word_count <= 7 and not is_clause
+    """ "Bake sale" or "we're hiring", but not "advertise it on a"."""
+    is_clause = words.search("{verb} |{pronoun} |. {indefinite}$")
+    return words.word_count <= 7 and bool(not is_clause or words.trim().fullmatch("{slogan}"))
 
 
 def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
@@ -93,7 +92,8 @@ def _is_afterthought(before: Text, name: Text, after: Text) -> bool:
     if before.drop_start("{indefinite}") and not is_design_only(before):
         return False
     is_doubtful = name.fullmatch("{doubtful_kind}|{section}")
-    return bool(after.match(" {for} {capitalised}" if is_doubtful else "$|,| {for} | {please}"))
+    follower = "$|,| {for} | {please}| {in} (?:{colour}|{mood})"
+    return bool(after.match(" {for} {capitalised}" if is_doubtful else follower))
 
 
 def read_request(request: Request, sheet: Sheet) -> Text:
@@ -141,7 +141,8 @@ def _note_topic(descriptor: Text, name: Text, request: Request, sheet: Sheet) ->
         words = (part.drop_start("{generic_topic}").raw for part in (descriptor, qualifier))
         kind = " ".join(words).strip()
         sheet.cues += [hit[0].raw for hit in descriptor.finditer("{generic_topic}")]
-        if kind and sheet.form in (*DATA_FORMS, "card", "resume") and request.rest.match("{about}"):
+        is_plain = sheet.form in (*DATA_FORMS, "card", "resume") and not any(mentions(kind))
+        if kind and is_plain and request.rest.match("{about}"):
             sheet.asides.append(kind)
             return
     if kind:

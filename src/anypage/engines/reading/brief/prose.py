@@ -13,6 +13,7 @@ from anypage.engines.reading.brief.asides import (
 from anypage.engines.reading.brief.clauses import first_clause, read_facts
 from anypage.engines.reading.brief.labelled import LABELLED, read_labelled
 from anypage.engines.reading.brief.rules import apply_rules
+from anypage.engines.reading.brief.run_in import RunIn, find_run_in, is_heading, note_run_in
 from anypage.engines.reading.brief.sheet import Row, Sheet
 from anypage.engines.reading.brief.talk import without_talk
 from anypage.engines.reading.brief.wording import unquote
@@ -44,11 +45,13 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
             read_sentence(part, sheet, is_last=is_last and part is kept[-1])
         return
     is_theme = sheet.form == "invitation" and sentence.search("theme")  # guests need to know it
-    could_steer = is_last and not (sheet.describes_things or is_theme or sheet.awaits_subject)
+    may_name = sheet.awaits_subject and not sheet.is_titled
+    could_steer = is_last and not (sheet.describes_things or is_theme or may_name)
     if could_steer and is_parting_wish(sentence.drop_end("[.!]")):
         sheet.asides.append(sentence.raw.removesuffix("."))
         return
-    if _read_assignments(sentence, sheet):
+    if found := find_run_in(sentence, sheet):
+        _read_run_in(found, sheet, is_last)
         return
     heading = sheet.heading
     reader = _Sentence(sheet, is_last)
@@ -60,18 +63,13 @@ def read_sentence(sentence: Text, sheet: Sheet, *, is_last: bool = False) -> Non
     sheet.heading = heading
 
 
-def _read_assignments(sentence: Text, sheet: Sheet) -> bool:
-    """ "Bins - Jo, kitchen - Amir, hall - Dee": here the dash binds tighter than the comma."""
-    hits = [
-        part.fullmatch(r"([^-\d\ue001-\ue00c]{1,30}) [-=] ([^-\d\ue001-\ue00c]{1,30}?)\.?")
-        for part in sentence.split("[,;]")
-    ]
-    pairs = [(hit[1].raw, hit[2].raw) for hit in hits if hit]
-    if len(pairs) < 3 or len(pairs) < len(hits):
-        return False
-    for label, value in pairs:
-        sheet.add("facts", Item(label=label, value=value))
-    return True
+def _read_run_in(found: RunIn, sheet: Sheet, is_last: bool) -> None:
+    heading = found.lead.raw if is_heading(found.lead, sheet) else ""
+    if found.lead and not heading:
+        read_sentence(found.lead, sheet)
+    note_run_in(found, heading, sheet)
+    if found.rest:
+        read_sentence(found.rest, sheet, is_last=is_last)
 
 
 class _Sentence:
@@ -175,6 +173,8 @@ class _Sentence:
             sheet.cues.append(clause.raw)
         elif asks_for_text:
             sheet.unmet.append(clause.raw)
+        elif is_requested and any(clause.raw == row.item.title for row in sheet.rows[-20:]):
+            sheet.cues.append(clause.raw)  # "highlight Pro", which is there already
         elif self._is_aside(clause, onward):
             sheet.asides.append(clause.raw)
             self.has_aside = True

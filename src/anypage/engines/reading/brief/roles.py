@@ -89,8 +89,8 @@ def _settle_remarks(sheet: Sheet) -> None:
     if sheet.form == "recipe" and not sheet.is_copy:
         listed = [n for n, row in enumerate(sheet.rows) if row.role == "list"]
         method = [row for row in sheet.rows[listed[-1] :] if row.kind == "remark"] if listed else []
-        for row in method if len(method) > 1 else ():
-            row.role = "steps"
+        for row in method:
+            row.role, row.kind = "steps" if len(method) > 1 else "paragraph", ""
     remarks = [row for row in sheet.rows if row.kind == "remark" and row.role == "paragraph"]
     short = [row for row in remarks if _is_short(row)]
     counts = Counter(row.section for row in short)
@@ -225,7 +225,9 @@ def _settle_facts(sheet: Sheet) -> None:
     bare = Counter(row.kind.replace("address", "place") for row in facts if not row.item.label)
     for row in facts:
         kind, item = row.kind.replace("address", "place"), row.item
-        is_issued = kind == "date" and sheet.form in ("certificate", "invoice")
+        is_issued = kind == "date" and (
+            sheet.form in ("certificate", "invoice") or sheet.category.name == "memo"
+        )
         if kind == "place" and (sheet.form in ("card", "resume") or not (is_event or item.label)):
             value = ", ".join(filter(None, (item.value, item.text)))
             row.role, row.item = "contacts", Item(label=item.label, value=value)

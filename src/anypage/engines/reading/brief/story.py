@@ -28,6 +28,7 @@ _END = r"(<rest>$|[,!(].*| (?:{and}|{at}|{in}|{on}) .*| {entity}.*)"
 _TELLINGS = (
     r"(?:it|(?:the|{possessive}) (?!{owned})\w+)(?:'?s| is) {called} "
     r"(<title>{QUOTED}|{name}(?:, {capitalised} (?:and|&) {name})?!?)(<rest>.*)",
+    r"(<notice>{possessive}(?: (?-i:[a-z])\w+){1,2},? (?:{name},? )?{gone}.*)",
     r"(?:{possessive}(?: (?-i:[a-z])\w+){1,2},? )?(<milestone>{name} {milestone})(<rest>.*)",
     rf"(?:his|her|their) names?(?: is| are| was|'s) (<person>{{name}}){_END}",
     rf"(?:my name(?: is|'s)|i'?m|i am) (<teller>{{name}}){_END}",
@@ -50,6 +51,8 @@ _TELLINGS = (
     r"(?:(?:i|we) )?(?:need|want|would like) to (?:advertise|promote) {indefinite} (<event>.+)",
     r"(?:i'?m|i am) {indefinite} (<trade>(?:\S+ ){0,2}{job})(<rest>$| with .*)",
     r"(?:(?:i|we) )?(?:want|would like) to invite \w+ to (<rest>.+)",
+    r"i (?:coach|captain|chair|conduct) (<owner>{article} [^,\ue001-\ue00c]{3,40})",
+    rf"i (?:do|offer) (<trade>{_KIND})$",
     rf"i make (<background>{_KIND})$",
     r"(?:i'?m teaching|i teach|i sell) (<event>.+)",
 )
@@ -135,8 +138,8 @@ def _implied_category(story: Story, sentences: list[Text]) -> Category | None:
     for sentence in sentences:
         if hit := sentence.search("(?:{for}|{on}) (instagram|facebook|linkedin|twitter)"):
             return find_category(f"{hit[1].raw} post")
-    if "notice" in story.names:
-        return find_category("notice sign")
+    if notice := story.names.get("notice"):
+        return find_category("lost pet poster" if notice.search("{gone}") else "notice sign")
     is_party = any(sentence.search("{inviting_word}") for sentence in sentences)
     return find_category("invitation" if is_party else "flyer") if "event" in story.names else None
 
@@ -250,6 +253,9 @@ def read_story(story: Story, sheet: Sheet) -> list[Text]:
         names["title"] = names.pop("owner")
     if "event" in names and "purpose" in names and names["event"].word_count == 1:
         names["event"], names["purpose"] = names["purpose"], names["event"]
+    named = content[0].match("(?=\\S+ ){name}(?=,|\\.?$)") if content else None
+    if named and names.keys() == {"trade"}:  # "I do cleaning. Sparkle Home Services, from $30"
+        names["owner"], content[0] = named[0], named.after.drop_end(r"^\.")
     best = next((rank for rank in _RANKS if rank in names), "")
     has_news = best in ("", "teller") or (best in ("owner", "trade") and story.opens_with_news)
     if has_news and (opening := _opening(content)):

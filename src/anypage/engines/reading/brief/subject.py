@@ -6,6 +6,7 @@ from anypage.engines.reading.brief.wording import capitalise, name_case, person_
 from anypage.engines.reading.text import Text
 
 _LONGEST = 10  # words
+_TOLD = "(?!{copula}){verb}$"
 _OPENER = (
     "(?:{about} ?|{hosting} |{at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}"
     "(?:that )?"
@@ -32,7 +33,7 @@ _KIND_AND_NAME = (
     "(<kind>[^,]{1,40}), (<name>{name}!*)",
 )
 # Capitals tell a name from its kind, except in German.
-_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name})"
+_BY_CAPITALS = r"(<kind>{possessive}(?: (?!{name_joiner} )(?-i:[a-z])\S*){1,3}) (<name>{name}!*)"
 _DETERMINER = (
     r"(?:{possessive}|{indefinite}(?! (?-i:[A-Z]))|(?-i:(?=[a-z]))(?:{article}|{indefinite}))"
     r" ?(?<!\w)"
@@ -43,10 +44,23 @@ _OWNER_AND_MATTER = (
     "(<matter>.+?) (?:{for}|{at}|from) (?:{article} )?"
     "(?=.*(?:{organisation}|{venue})$)(<owner>{name})",
 )
+_NAME_AND_TAIL = (
+    r"(.+?) (\(.{3,}\))",
+    "((?:{article}|{possessive}) (?:{word} ){1,2}{QUOTED}) (.+)",
+    r"(?!{free})((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)",
+)
+_SENDER = r"from (?-i:the )?(<sender>(?={capitalised})[^\ue001-\ue00c]{2,50}?)(<use> {shown})?"
 
 
 def read_subject(clause: Text, sheet: Sheet) -> list[Text] | None:
     """Note the subject, and return the rest of the clause; None if it names nothing."""
+    if "topic" in sheet.head and (sent := clause.fullmatch(_SENDER)):
+        sheet.set_head("brand", sent["sender"].raw)  # "thank you card from Moss & Fern"
+        sheet.cues.append(sent["use"].raw)
+        return []
+    if "topic" in sheet.head and clause.fullmatch("{for} {article} {time_span}"):
+        sheet.head["topic"] += f" {clause.raw}"
+        return []
     opener = clause.match(_OPENER)
     words = opener.after if opener else clause
     is_priced = sheet.form in PRICED_FORMS and words.search(r"{MONEY}|{number}$")
@@ -85,10 +99,15 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     day = words.match(r"(?!{known_label}){capitalised} {DATE}(?=$|!| {at} )")
     if day and day[0].raw.istitle() and day[0].raw.replace(" ", "", 1).isalpha():
         return day.found.end()  # "Trivia Tuesdays"
+    weekly = words.match("(?=\\S+ \\S+ ){name} ({DATE})(?=$|!| {at} )")
+    if weekly and weekly[1].raw.isalpha() and weekly[1].raw.endswith("DAYS"):
+        return weekly.found.end()  # "OPEN MIC MONDAYS"
     run = first_run(words)
     has_venue = sheet.form not in (*DATA_FORMS, "cover", "listing")
     ends = [run[0].start] if run and (has_venue or run[0].kind != "place") else []
-    if stop := words.search(_STOP):
+    # An amount after a verb is part of the news: "Fernway has raised $12M".
+    stops = (s for s in words.finditer(_STOP) if not (s[0].has("MONEY") and s.before.search(_TOLD)))
+    if stop := next(stops, None):
         ends.append(stop.found.start())
     end = min(ends, default=len(words))
     label = words[:end].search("(?<= ){logistic_label}(?: {minor})? ?$") if ends else None
@@ -104,9 +123,7 @@ def _without_tail(subject: Text, sheet: Sheet) -> tuple[Text, Text]:
     if sheet.form in DATA_FORMS and (hit := subject.fullmatch(_AUDIENCE)):
         sheet.set_head("kicker", hit["audience"].raw)
         return hit["matter"], subject[:0]
-    hit = subject.fullmatch(r"(.+?) (\(.{3,}\))") or subject.fullmatch(
-        r"(?!{free})((?:{article} |{possessive} )?+\S+ (?!{with}).+?) ({with} .+)"
-    )
+    hit = next(filter(None, map(subject.fullmatch, _NAME_AND_TAIL)), None)
     return (hit[1], hit[2]) if hit else (subject, subject[:0])
 
 
@@ -122,8 +139,8 @@ def note_subject(subject: Text, sheet: Sheet) -> None:
     kind = hit["kind"].drop_start("{possessive}|{article}|{indefinite}") if hit else subject[:0]
     if kind.fullmatch("{owned}"):
         sheet.cues.append(kind.raw)
-    elif kind:
-        sheet.set_head("kicker", kind.raw)
+    elif hit and kind:  # "Our school's" needs both words
+        sheet.set_head("kicker", (hit["kind"] if kind.search("'s$") else kind).raw)
     if name.fullmatch("{owned}") and "topic" in sheet.head and subject.match("{possessive}"):
         sheet.cues.append(name.raw)  # "a menu for my cafe" names nothing
     elif sheet.form == "sign" and "topic" in sheet.head and name.raw.islower():

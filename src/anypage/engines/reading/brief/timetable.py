@@ -47,7 +47,7 @@ def _sessions(row: Row, sheet: Sheet) -> dict[tuple[str, str], str]:
     if not lexicon.pattern("{weekday}\\.?").fullmatch(day):
         return {}
     sessions = {}
-    parts = mark(words, lexicon).split("[,;|]| (?:{and}|/) (?=.*{TIME})")
+    parts = mark(words, lexicon).split("[,;|]| (?:{and}|/) (?=[^,;|]*{TIME})")
     for part in parts:
         hit = part.fullmatch(r"(<when>{TIME}):? (<what>[^\ue008]+)") or part.fullmatch(
             r"(<what>[^\ue008]+?)(?: {at})? (<when>{TIME})"

@@ -4,7 +4,7 @@ import re
 
 from anypage.engines.reading.text import Text
 
-_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:!?]*(?: |$)")
+_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:!?'’]*(?: |$)")
 _ACRONYM = re.compile(r"(?:rsvp|dj|bbq|vat|diy|pta|ceo|cto|cfo|byob|dm|ux|ui|ngo|llc|agm)\b(?!')")
 _QUOTES = "\"'“”„«»「」"
 
@@ -14,7 +14,7 @@ def capitalise(words: str) -> str:
     first = _PLAIN_WORD.match(words)
     if first and (acronym := _ACRONYM.match(words)):
         return acronym[0].upper() + words[acronym.end() :]
-    if first and first[0].islower() and len(words[0].upper()) == 1:
+    if first and first[0].islower() and first[0].strip(". ") != "vs" and len(words[0].upper()) == 1:
         return words[0].upper() + words[1:]
     return words
 
