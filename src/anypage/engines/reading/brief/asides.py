@@ -34,6 +34,8 @@ def is_explicit_aside(clause: Text) -> bool:
         return True
     if clause.fullmatch("{design_noun}") or not clause.search(_DESIGN + "|{design_noun}"):
         return False
+    if clause.lexicon.lang in ("fr", "es") and clause.fullmatch("(?:style|estilo) (?!de ){word}"):
+        return True  # the noun comes first: "style bistrot"
     strangers = _strangers(clause)
     if not strangers:
         return bool(clause.search(_TELLING))

@@ -24,7 +24,7 @@ _ASKING = r"(?:^|(?<=[,.!] )|{and} |{so} )(?:(?:{greeting}|{ask})[ ,!]*){1,5}"
 _UNKNOWN_KIND = _ASKING + r"{indefinite} (?:{word} ){0,2}?(<name>{word})(?= {for} )"
 _FOLLOWER = (
     r" ?(?:$|[,:;(.!?#\d-]|{about}|{since}|{to}|{by}|{with}|{in}|{at}|{called}|{entity}|{FIELD}"
-    "|{thanks}|{sentence_link}|saying|{page}|{source}|{size}|{mood}|{placement})"
+    "|{thanks}|{sentence_link}|saying|{telling}|{page}|{source}|{size}|{mood}|{placement})"
 )
 _LEADING_WISH = (
     "(?!{doubtful_mood})(?:{mood}(?! (?-i:[A-Z]))|{size}|{landscape}|{square}(?! (?-i:[A-Z])))"
@@ -82,7 +82,8 @@ def _is_descriptor(words: Text) -> bool:
 def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
     """ "Bake sale flyer for...", but not "Sign up by Friday"."""
     is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
-    is_phrase = _is_descriptor(before) and not before.search("[,:;]|{DATE} |{for} |{concerning} ")
+    is_sentence = before.search("[,:;]|{DATE} |{for} |{concerning} ")
+    is_phrase = _is_descriptor(before) and not (is_sentence and not before.fullmatch("{slogan} "))
     is_masthead = name.fullmatch("(?-i:(?=[A-Z])){doubtful_kind}") and before.match("(?-i:The) ")
     return is_phrase and (is_followed or is_plain) and not is_masthead
 
@@ -92,7 +93,7 @@ def _is_afterthought(before: Text, name: Text, after: Text) -> bool:
     if before.drop_start("{indefinite}") and not is_design_only(before):
         return False
     is_doubtful = name.fullmatch("{doubtful_kind}|{section}")
-    follower = "$|,| {for} | {please}| {in} (?:{colour}|{mood})"
+    follower = "$|,| {for} | {telling}| {please}| {in} (?:{colour}|{mood})"
     return bool(after.match(" {for} {capitalised}" if is_doubtful else follower))
 
 

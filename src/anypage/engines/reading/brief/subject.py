@@ -8,7 +8,7 @@ from anypage.engines.reading.text import Text
 _LONGEST = 10  # words
 _TOLD = "(?!{copula}){verb}$"
 _OPENER = (
-    "(?:{about} ?|{hosting} |{at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}"
+    "(?:{about} ?|{hosting} |(?-i:(?=[a-z@])){at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}"
     "(?:that )?"
 )
 _STOP = (
@@ -96,6 +96,8 @@ def _subject_end(words: Text, sheet: Sheet) -> int:
     """Where the dates, prices and further clauses of a run-on begin."""
     if words.fullmatch("{capitalised} {at} {article} {capitalised}"):
         return len(words)  # "Night at the Museum"
+    if sheet.form in PRICED_FORMS and (house := words.match("(?=(?-i:[A-Z]))(?={at} ){name}")):
+        return house.found.end()  # "Chez Odile"
     day = words.match(r"(?!{known_label}){capitalised} {DATE}(?=$|!| {at} )")
     if day and day[0].raw.istitle() and day[0].raw.replace(" ", "", 1).isalpha():
         return day.found.end()  # "Trivia Tuesdays"
