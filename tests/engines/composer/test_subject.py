@@ -4,8 +4,15 @@ from anypage.core.requests import MakeRequest
 from anypage.engines.composer.content import prepare
 from anypage.engines.composer.subject import subject_of
 from anypage.engines.reading import read_brief
+from anypage.images.art import motif_for
 from anypage.resources.catalog.categories import find_category
 from anypage.resources.catalog.forms import forms
+
+
+def subject_for(brief):
+    reading = read_brief(MakeRequest(brief))
+    category = find_category(reading.look.category)
+    return subject_of(prepare(reading.outline, {}, None), category, forms()[category.form])
 
 
 @pytest.mark.parametrize(
@@ -17,7 +24,9 @@ from anypage.resources.catalog.forms import forms
     ],
 )
 def test_a_name_or_a_form_brings_no_wrong_picture(brief, icon):
-    reading = read_brief(MakeRequest(brief))
-    category = find_category(reading.look.category)
-    subject = subject_of(prepare(reading.outline, {}, None), category, forms()[category.form])
-    assert subject == (icon, "")
+    assert subject_for(brief) == (icon, "")
+
+
+@pytest.mark.parametrize(("title", "motif"), [("Banana Bread", "bread"), ("Bread Salad", "meal")])
+def test_a_recipe_shows_what_its_title_ends_in(title, motif):
+    assert motif_for(subject_for(f"Recipe card for {title}. Serves 4").scene) == motif

@@ -378,3 +378,7 @@ def test_facts_after_a_run_in_list_are_no_part_of_its_last_member():
     reading = read("Poster for Owls. May 3 Leeds, May 5 York, May 7 Bath, tickets $20")
     assert [item.title for item in items(reading, "schedule")] == ["Leeds", "York", "Bath"]
     assert "$20" in page(reading)
+
+
+def test_a_phrase_is_all_that_an_event_banner_needs():
+    assert page(read("Welcome banner, Welcome Home Sergeant Diaz")) == "Welcome Home Sergeant Diaz"

@@ -64,7 +64,8 @@ def _titles(page: Page, spot: Spot, emphasis: float, height: float) -> str:
     most = max(page.job.side * page.form.title * emphasis * growth, 1.7 * page.unit)
     if page.form.packed and outline.title.endswith(","):  # a letter's greeting
         most = 1.4 * page.unit
-    height = height or min(most * 2.6, page.height * 0.4 * emphasis * max(1, page.scale) ** 0.4)
+    share = 0.55 if page.job.category.form == "banner" else 0.4
+    height = height or min(most * 2.6, page.height * share * emphasis * max(1, page.scale) ** 0.4)
     if page.form.award and page.kicker.strip():
         kicker, title = _award(page, spot, most, height)
     else:

@@ -38,5 +38,12 @@ def subject_of(content: Content, category: Category, form: Form) -> Subject:
     # In a tie the later word wins, since "Iron & Oak Barbers" is about its last.
     titled = list(mentions(outline.title, vocabularies()[0]))
     icon = max(votes, key=lambda name: (votes[name], titled[-1:] == [name]), default=None)
-    words = f"{category.subject} {category.subject} {head}"
+    fixed = _fixed_subject(category, outline.title)
+    words = f"{fixed} {fixed} {head}"
     return Subject(icon, "" if motif_for(words) in _PATTERNS else words)
+
+
+def _fixed_subject(category: Category, title: str) -> str:
+    """Only a title's last word can choose: "Banana Bread" is bread, "Bread Salad" a dish."""
+    choices, named = category.subject.split(), motif_for(title.rpartition(" ")[2])
+    return next((word for word in choices if motif_for(word) == named), "".join(choices[:1]))

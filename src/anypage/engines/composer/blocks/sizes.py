@@ -57,7 +57,7 @@ def _usual(page: Page, block: Block, treatment: Treatment) -> float:
     if treatment.face != "subhead":
         afar = (
             page.form.display
-            and block.role in ("paragraph", "list", "checklist")
+            and block.role in ("paragraph", "list", "checklist", "steps")
             and block.place != "footer"
         )
         short = all(len(item.text) < 90 for item in block.items)

@@ -38,6 +38,7 @@ from anypage.resources.catalog.categories import Category, find_category
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _TOPICAL = ("poster", "sign")  # forms whose topic makes a title: "Bake sale"
+_ONE_LINERS = ("event banner", "sticker")  # on which a phrase is the whole page
 _LONGEST_DESCRIPTION = 60  # characters of a subtitle that only describes the page
 
 
@@ -79,6 +80,9 @@ def read_brief(request: MakeRequest) -> Reading:
 
 def _lacks_content(outline: Outline, sheet: Sheet) -> bool:
     """A name with a line under it is content; a title alone, or a mere description, is not."""
+    is_phrase = outline.title.count(" ") > 1 and not sheet.is_subject_generic
+    if is_phrase and sheet.category.name in _ONE_LINERS:
+        return False
     is_statement = sheet.mark(outline.title).search("{verb} ")
     is_general = (sheet.is_subject_generic and not is_statement) or sheet.form in PRICED_FORMS
     is_description = (

@@ -92,7 +92,9 @@ def _numbered(words: Text, sheet: Sheet) -> RunIn | None:
         return None
     sheet.cues += [number[0] for number in numbers]
     lead = words[: numbers[0].start()].trim()
-    return RunIn(lead, "steps", [Item(text=part.raw) for part in parts], words[:0])
+    are_titles = sheet.form != "recipe" and all(p.word_count <= _LONGEST_RULE for p in parts)
+    items = [Item(title=part.raw) if are_titles else Item(text=part.raw) for part in parts]
+    return RunIn(lead, "steps", items, words[:0])
 
 
 def _shaped(words: Text, shapes: tuple[tuple[str, Role, int], ...]) -> RunIn | None:
