@@ -8,8 +8,8 @@ from anypage.engines.reading.text import Text
 _LONGEST = 10  # words
 _TOLD = "(?!{copula}){verb}$"
 _OPENER = (
-    "(?:{about} ?|{hosting} |(?-i:(?=[a-z@])){at} (?={name}$)|(?:{with}|{to}) (?={possessive}|{article})){1,2}"
-    "(?:that )?"
+    "(?:{about} ?|{hosting} |(?-i:(?=[a-z@])){at} (?={name}$)"
+    "|(?:{with}|{to}) (?={possessive}|{article})){1,2}(?:that )?"
 )
 _STOP = (
     "^{MONEY}|^{deal}|^{lineup}|: | (?:(?:{price_floor} |{for} |{price_link} )?{MONEY}|{deal}"
