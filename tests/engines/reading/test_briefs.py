@@ -382,3 +382,13 @@ def test_facts_after_a_run_in_list_are_no_part_of_its_last_member():
 
 def test_a_phrase_is_all_that_an_event_banner_needs():
     assert page(read("Welcome banner, Welcome Home Sergeant Diaz")) == "Welcome Home Sergeant Diaz"
+
+
+def test_a_dish_may_start_with_a_verb_of_asking():
+    reading = read("Menu for Roma. Spotlight salad $12, and highlight the lasagne for $9")
+    assert [item.title for item in items(reading, "priced")] == ["Spotlight salad", "Lasagne"]
+
+
+def test_a_field_may_follow_an_abbreviation():
+    (fact,) = items(read("raffle ticket for Elm School. no. {{number}}"), "facts")
+    assert (fact.label, fact.value) == ("No.", "{{number}}")

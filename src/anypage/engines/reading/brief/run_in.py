@@ -30,7 +30,7 @@ _KEYS: tuple[tuple[str, Role], ...] = (
     (r"{ordinal_unit} \d\d?\b", "schedule"),
     (r"(?:\b\d(?:st|nd|rd|th)|{ordinal}) (?:prize|place)", "facts"),
 )
-_NO_EVENT = r"^{entity}|^\d|^{minor} {entity}|{TIME}|{contact}|^closed$"
+_NO_EVENT = r"^{entity}|^\d|^{copula} |^{minor} {entity}|{TIME}|{contact}|^closed$"
 _NAME = r"(?!{minor} )[^,;\ue001-\ue00c]{2,40}"
 _SESSION = f"(?:{{TIME}} {_NAME}|{_NAME} {{TIME}})"
 _MOST_STARTS = 3  # that are tried for each key
