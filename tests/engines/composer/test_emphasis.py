@@ -6,6 +6,7 @@ from anypage.core.outline import Block, Item, Outline
 from anypage.core.requests import Look
 from anypage.engines.composer import design
 from anypage.engines.composer.grouping import regrouped
+from tests.support.outlines import photo
 
 
 def designed(outline, category, style, **look):
@@ -85,3 +86,11 @@ def test_a_posters_band_of_facts_parts_no_two_prices():
     (poster,) = (draft for draft in drafts if draft.provenance["skeleton"] == "poster")
     boxes = {text.text: text.box for text in measure([poster.document])[0].texts}
     assert boxes["$30"].y == pytest.approx(boxes["$40"].y, abs=1)
+
+
+def test_a_second_photo_is_no_speck_on_a_page_with_room():
+    pictures = {"a.jpg": photo(1), "b.jpg": photo(2)}
+    draft = design(Outline("Open City"), pictures, Look("event flyer", ("swiss",)), decorate=False)
+    images = measure([draft[0].document])[0].pictures
+    assert len(images) == 2
+    assert min(image.box.w for image in images) > 0.2 * draft[0].document.canvas.width

@@ -155,3 +155,11 @@ def test_unordered_texts_are_grouped_by_shape_and_called_guesses():
 def test_nothing_to_place_is_refused():
     with pytest.raises(InputError):
         read([" "])
+
+
+def test_a_quotation_with_its_credit_is_no_title_and_takes_no_further_name():
+    praise = "“Luminous.” — The Evening Review"
+    outline = read(["A NOVEL", "THE FAR SIDE OF QUIET", praise, "MARA QUINN"]).outline
+    (quote,) = (block for block in outline.blocks if block.role == "quote")
+    assert outline.title == "THE FAR SIDE OF QUIET"
+    assert [(item.text, item.label) for item in quote.items] == [(praise, "")]

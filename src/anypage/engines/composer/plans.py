@@ -29,6 +29,7 @@ _FEWEST_BLOCKS = {
     "panel": 1,
     "offset": 2,
 }
+_CROWDED = 700  # characters
 
 
 def plans(job: Job, theme: Theme, rng: random.Random) -> list[Plan]:
@@ -101,11 +102,13 @@ def _extras(job: Job, name: str, version: int) -> Extras:
     if count == 1:
         slight = job.form.photo <= 0.1 or (name in ("letterhead", "rail") and job.led_by_data)
         return "badge" if small and slight else "gallery"
-    if room == "large" and name not in ("card", "medallion") and version % 2:
+    # A badge shows a photo very small: it needs a name beside it, or a page with no room.
+    suits_badge = bool(job.content.outline.brand) or len(job.content.text) > _CROWDED
+    if room == "large" and name not in ("card", "medallion") and (version % 2 or not suits_badge):
         return "collage"
     # A cutout stays whole, and would be a speck as a badge.
     pair = count == 2 and job.content.photos[1].traits.kind == "photo"
-    return "badge" if pair and name != "stub" else "gallery"
+    return "badge" if pair and suits_badge and name != "stub" else "gallery"
 
 
 def _order(job: Job, role: Role, rng: random.Random, *, vary: bool) -> tuple[str, ...]:

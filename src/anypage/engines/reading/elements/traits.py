@@ -8,6 +8,7 @@ from anypage.engines.reading.lexicon import Lexicon, fold
 from anypage.engines.reading.text import Text
 
 _LONG = 170  # characters, past which a text is a paragraph whatever it holds
+_CREDITED = r"{QUOTED},? ?-+ ?\w.{1,60}"
 
 #: A text has the first of these shapes that matches it whole, or else a shape of plain words.
 _SHAPES = {
@@ -25,7 +26,7 @@ _SHAPES = {
     "weekday": "{weekday}\\.?",
     "date": r"{month}|{DATE} \d\d?|(?:{DATE}[ ,·|-]*(?:{at} |from )?){1,2}(?:{TIME})?",
     "contact": "{contact}(?:[ ·|/,•]+{contact})*",
-    "quote": "{QUOTED}",
+    "quote": "{QUOTED}|" + _CREDITED,
     "bullet": r"[-•·*▪✓✔→] ?\S.*",
     "numbered": r"{ordinal_unit} \d\d?|q[1-4]",
     "section": "{section}:?",
@@ -63,6 +64,7 @@ _MARKS = {
     "stat": r"(?:{fact_label}|issue):? \d.{0,12}",
     "ordinal": "{ordinal}(?: \\w+)?",
     "badge": "{badge}",
+    "credited": _CREDITED,
     "establishment": r"(?:\S+ ){0,3}(?:{owned}|{event}|{masthead})(?: \S+)?",
     "blank": r".{1,40}_{3,}",
     "cue": r"(?:(?:{heading_start}(?:'s)?|{count})(?: \S+){1,5}|(?:\S+ ){2,4}{heading_end}:?)"
