@@ -392,3 +392,30 @@ def test_a_dish_may_start_with_a_verb_of_asking():
 def test_a_field_may_follow_an_abbreviation():
     (fact,) = items(read("raffle ticket for Elm School. no. {{number}}"), "facts")
     assert (fact.label, fact.value) == ("No.", "{{number}}")
+
+
+@pytest.mark.parametrize(
+    ("brief", "words"),
+    [
+        ("Poster for Barn Night, Friday 8pm, with the line dancing group", "line dancing group"),
+        ("Flyer for Open Day. Definitely show ID at the gate", "show ID"),
+        ("Poster for Jazz Night at 8pm from Leeds College students", "Leeds College students"),
+        ("Menu for Roma. Pasta with $3 salad", "Pasta with"),
+    ],
+)
+def test_content_that_resembles_a_cue_stays_whole(brief, words):
+    assert words in page(read(brief))
+
+
+def test_a_counted_phrase_after_a_venue_is_not_its_address():
+    reading = read("Poster for Forge, Saturday 9am at Mill Hall, 40 Classes Weekly")
+    assert [item.text for item in items(reading, "paragraph")] == ["40 Classes Weekly"]
+
+
+def test_a_get_well_card_may_have_an_adjective():
+    reading = read("I need a funny get well card for Sam, love from the team")
+    assert (reading.look.category, reading.outline.title) == ("greeting card", "Sam")
+
+
+def test_a_missing_relative_is_no_lost_pet():
+    assert read("Our daughter Emma is missing. Call 555-0100").look.category == "notice sign"

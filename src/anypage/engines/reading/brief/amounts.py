@@ -98,7 +98,7 @@ def _item_name(gap: Text) -> Text:
     )
     if label := name.fullmatch("(?:{article} )?({money_label})(?: {copula})?"):
         return label[1]
-    return name.drop_end(r"{price_link}|{copula}|{and}|{with}|[.…_(]+").trim()
+    return name.drop_end(r"{price_link}|{copula}|{and}|[.…_(]+").trim()
 
 
 def _note_single(name: Text, price: Text, after: Text, sheet: Sheet, previous: Row | None) -> Text:

@@ -12,7 +12,8 @@ from anypage.engines.reading.text import Text
 
 _LONGEST_LABEL = 4  # words
 _LONGEST_SESSION = 10
-_TOWN = r"(?:\d{4,5} )?{name}(?: [\dA-Z]{3,5}){0,2}|\d{4,5} {word}|\d{1,3} (?=\S+ \S+$){name}"
+_TOWN = r"(?:\d{4,5} )?{name}(?: [\dA-Z]{3,5}){0,2}|\d{4,5} {word}"
+_LESSER_STREET = r"\d{1,3} {capitalised} {lesser_street}"
 
 
 def read_logistics(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
@@ -228,6 +229,7 @@ def read_bare_place(clause: Text, sheet: Sheet, previous: Row | None) -> bool:
     is_venue = clause.fullmatch(r"{venue_phrase}(?: \(.{1,20}\))?")
     if previous.role == "facts" and previous.ends_in_place:
         is_town = clause.fullmatch(_TOWN) and not clause.search("{known_label}|{free}|{job}")
+        is_town = is_town or bool(clause.fullmatch(_LESSER_STREET))
         if is_town or is_venue:
             _append(previous, name_case(clause))
         return bool(is_town or is_venue)

@@ -75,7 +75,7 @@ def find_request(sentence: Text, *, is_first: bool) -> Request | None:
 
 def _is_descriptor(words: Text) -> bool:
     """ "Bake sale" or "we're hiring", but not "advertise it on a"."""
-    is_clause = words.search("{verb} |{pronoun} |. {indefinite}$")
+    is_clause = words.search("(?!get well){verb} |{pronoun} |. {indefinite}$")
     return words.word_count <= 7 and bool(not is_clause or words.trim().fullmatch("{slogan}"))
 
 

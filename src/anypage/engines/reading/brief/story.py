@@ -139,7 +139,8 @@ def _implied_category(story: Story, sentences: list[Text]) -> Category | None:
         if hit := sentence.search("(?:{for}|{on}) (instagram|facebook|linkedin|twitter)"):
             return find_category(f"{hit[1].raw} post")
     if notice := story.names.get("notice"):
-        return find_category("lost pet poster" if notice.search("{gone}") else "notice sign")
+        is_pet = notice.search("{gone}") and not notice.search("{kin}")
+        return find_category("lost pet poster" if is_pet else "notice sign")
     is_party = any(sentence.search("{inviting_word}") for sentence in sentences)
     return find_category("invitation" if is_party else "flyer") if "event" in story.names else None
 

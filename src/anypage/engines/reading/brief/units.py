@@ -12,7 +12,6 @@ _PLACE = (
     r"|(?: {capitalised}){1,2} {street})) ?(?<!\w)(?:"
     r"(?!{month})(<named>(?:{article} ?)?{name}(?: {venue})?(?: \d{1,4}\b(?! \w))?)"
     r"|(<plain>{venue_phrase}))"
-    r"|(?<=\ue008 )from (<start>{name})"
     r"|(<near>{near} (?:{venue_phrase}|(?:{article} )?{name}))"
     r"|{at} (?!{not_a_place})(<loose>(?:{article} )?{place_word}(?: {place_word}){0,2}?)"
     r"(?=(?: {on})? (?:{when}|{ADDRESS})|$)"
@@ -62,7 +61,7 @@ def first_run(clause: Text) -> list[Unit]:
 def _unit(hit: Hit) -> Unit:
     group = hit.found.lastgroup or ""
     (start, end), value = hit.found.span(), hit[group]
-    if group in ("named", "plain", "start", "near", "loose"):
+    if group in ("named", "plain", "near", "loose"):
         is_proper = group == "named" and value.word_count > 1 and hit[0].match("{at}")
         is_sure = bool(
             is_proper or value.search("{venue}|. {street}$") or (start == 0 and group == "named")
