@@ -37,9 +37,7 @@ _LONGEST_NAME = 8  # words
 
 def read_prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] | None:
     """Note each price with its item. Where the pairing would be a guess, none is made."""
-    hits = _prices(clause, sheet)
-    if not hits and previous and previous.role == "priced":
-        hits = list(clause.finditer("({free})$")) if clause.fullmatch("{concession} {free}") else []
+    hits = _prices(clause, sheet, previous)
     if not hits or sheet.form in (*DATA_FORMS, "resume", "newsletter", "letter"):
         return None
     after, beyond = _cut_before_logistics(hits[-1].after)
@@ -63,9 +61,11 @@ def read_prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Text] 
     return [after, beyond]
 
 
-def _prices(clause: Text, sheet: Sheet) -> list[Hit]:
+def _prices(clause: Text, sheet: Sheet, previous: Row | None) -> list[Hit]:
     if clause.has("MONEY"):
         return list(clause.finditer(rf"(?:\((?={PRICE}\)))?({PRICE})\)?"))
+    if previous and previous.role == "priced" and clause.fullmatch("{concession} {free}"):
+        return list(clause.finditer("({free})$"))  # "adults $10, kids free"
     is_reference = clause.search(r"^{seat_label} \d|(?:{not_priced}|{reference_label}) \d")
     if sheet.form not in PRICED_FORMS or is_reference:
         return []

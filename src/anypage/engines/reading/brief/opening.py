@@ -82,8 +82,9 @@ def _is_descriptor(words: Text) -> bool:
 def _opens_brief(before: Text, name: Text, is_followed: bool) -> bool:
     """ "Bake sale flyer for...", but not "Sign up by Friday"."""
     is_plain = not before.trim() and not name.fullmatch("{doubtful_kind}")
-    is_sentence = before.search("[,:;]|{DATE} |{for} |{concerning} ")
-    is_phrase = _is_descriptor(before) and not (is_sentence and not before.fullmatch("{slogan} "))
+    is_phrase = bool(before.fullmatch("{slogan} ")) or (
+        _is_descriptor(before) and not before.search("[,:;]|{DATE} |{for} |{concerning} ")
+    )
     is_masthead = name.fullmatch("(?-i:(?=[A-Z])){doubtful_kind}") and before.match("(?-i:The) ")
     return is_phrase and (is_followed or is_plain) and not is_masthead
 

@@ -12,9 +12,12 @@ from anypage.engines.reading.entities import counted
 from anypage.engines.reading.text import Text
 
 _PLAIN = r"[^-\d\ue001-\ue00c]"
-#: Lists whose members, between commas, all have one shape, and the fewest that make one.
-_SHAPES: tuple[tuple[str, Role, int], ...] = (
-    (rf"(<label>{_PLAIN}{{1,30}}) [-=] (<value>{_PLAIN}{{1,30}})", "facts", 3),
+#: What all the members between commas look like, their role, and the fewest that make a list.
+_Shape = tuple[str, Role, int]
+#: "Bins - Jo, kitchen - Amir, hall - Dee": here the dash binds tighter than the comma.
+_ASSIGNED: _Shape = (rf"(<label>{_PLAIN}{{1,30}}) [-=] (<value>{_PLAIN}{{1,30}})", "facts", 3)
+_SHAPES: tuple[_Shape, ...] = (
+    _ASSIGNED,
     (rf"(<label>{_PLAIN}{{1,30}}) (<value>\d\d? ?[x×] ?\d{{1,3}} ?\w{{0,4}})", "facts", 3),
     (
         rf"(<label>{_PLAIN}{{1,30}}?):? (<title>(?:\d|{{entity}}).{{0,30}}) vs․? (<text>.{{1,30}})",
@@ -52,8 +55,8 @@ def find_run_in(sentence: Text, sheet: Sheet) -> RunIn | None:
     """The list in a sentence, if it holds one."""
     words = sentence.drop_end(r"\.")
     if sheet.is_copy:
-        return _shaped(words, _SHAPES[:1])
-    found = _numbered(words, sheet) or _shaped(words, _SHAPES) or _keyed(words)
+        return _shaped(words, _ASSIGNED)
+    found = _numbered(words, sheet) or _shaped(words, *_SHAPES) or _keyed(words)
     if not found and sheet.form in ("schedule", "planner"):
         found = _days(words)
     return found or _announced(words, sheet)
@@ -97,7 +100,7 @@ def _numbered(words: Text, sheet: Sheet) -> RunIn | None:
     return RunIn(lead, "steps", items, words[:0])
 
 
-def _shaped(words: Text, shapes: tuple[tuple[str, Role, int], ...]) -> RunIn | None:
+def _shaped(words: Text, *shapes: _Shape) -> RunIn | None:
     parts = words.split("[,;]")
     for shape, role, fewest in shapes:
         hits = [hit for part in parts if (hit := part.fullmatch(shape))]
@@ -150,12 +153,13 @@ def _announced(words: Text, sheet: Sheet) -> RunIn | None:
     colon = words.search(": ")
     if not colon:
         return None
-    parts = [part.drop_start("{and} ") for part in colon.after.split("[,;]")]
     is_counted = colon.before.match(r"(?:{count}|\d\d?) \w")
-    fewest = 3 if is_counted else 4 if sheet.form == "sign" else None
+    if not (is_counted or sheet.form == "sign"):
+        return None
+    parts = [part.drop_start("{and} ") for part in colon.after.split("[,;]")]
     are_short = all(
         part.word_count <= _LONGEST_RULE and not part.search(r"{entity}|\d|: ") for part in parts
     )
-    if not (fewest and are_short and len(parts) >= fewest):
+    if not are_short or len(parts) < (3 if is_counted else 4):
         return None
     return RunIn(colon.before, "list", [Item(text=part.raw) for part in parts], words[:0])
