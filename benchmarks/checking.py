@@ -25,7 +25,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
     files = corpus.files("pages", "*.html")
     sources = [file.read_text("utf-8") for file in files]
     pages = anypage.check(*sources).pages
-    documents, layouts = [p.document for p in pages], [p.layout for p in pages]
+    documents, layouts = [p.page for p in pages], [p.layout for p in pages]
     peer = _peer_ms([(peer_html(document), document.canvas) for document in documents])
 
     anypage.check(*sources * 5)

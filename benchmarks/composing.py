@@ -9,10 +9,10 @@ from unittest import mock
 
 import anypage
 from anypage import browser
-from anypage.core.document import Document
+from anypage.composer import design
+from anypage.core.document import Page
 from anypage.core.outline import Block, Item, Outline
 from anypage.core.requests import Look
-from anypage.engines.composer import design
 from benchmarks.checking import READ_BOXES
 from benchmarks.harness import Corpus, Row, command, peer_html, playwright_page, timed_ms
 
@@ -47,14 +47,14 @@ def run(corpus: Corpus) -> Iterator[Row]:
             yield Row(f"`anypage {name}`, cold", ms, peak_mb=peak_mb)
 
 
-def _candidates(job: Callable[[], object]) -> list[Document]:
+def _candidates(job: Callable[[], object]) -> list[Page]:
     """Every page that the search measures for a job."""
     with mock.patch.object(browser, "measure", wraps=browser.measure) as measure:
         job()
-    return [document for call in measure.call_args_list for document in call.args[0]]
+    return [page for call in measure.call_args_list for page in call.args[0]]
 
 
-def _peer_ms(documents: list[Document]) -> float:
+def _peer_ms(documents: list[Page]) -> float:
     pages = [peer_html(document) for document in documents]
     with playwright_page() as page:
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from anypage import browser, dialect
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
-from anypage.core.pages import read_pages
+from anypage.core.document import Page
+from anypage.core.rasters import read_pages
 from anypage.core.requests import DerenderRequest
-from anypage.engines.derender import derender
+from anypage.derendering import derender
 from anypage.exporters.pdf import join_pdfs, to_pdfs
 from benchmarks.harness import Corpus, Row, command, timed_ms
 
@@ -54,7 +54,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
             yield Row(f"`anypage derender`, {what}", ours_ms, "RapidOCR, cold", peer_ms, peak_mb)
 
 
-def _page(corpus: Corpus, name: str) -> Document:
+def _page(corpus: Corpus, name: str) -> Page:
     row = next(row for row in corpus.index() if row["id"] == name)
     html = (corpus.root / f"pages/{name}.html").read_text("utf-8")
     return dialect.parse(html, Canvas.of(row["width"], row["height"]))

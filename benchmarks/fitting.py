@@ -9,7 +9,7 @@ from typing import Any
 
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.dialect import parse
 from anypage.fitting import Fitted, fit, fit_many, resize
@@ -47,24 +47,22 @@ def run(corpus: Corpus) -> Iterator[Row]:
             yield Row(f"`anypage {name}`, cold", ms, peak_mb=peak_mb)
 
 
-def _resizing(pages: list[Document], size: str) -> Row:
+def _resizing(pages: list[Page], size: str) -> Row:
     resized: list[Fitted] = []
     ms = timed_ms(lambda: resized.extend(resize(p, Canvas.parse(size)) for p in pages), len(pages))
     sound = sum(not errors(fitted.faults) for fitted in resized)
     return Row(f"resize to {size}, a page", ms, note=f"{sound} of {len(pages)} sound")
 
 
-def _quality(documents: list[Document], fitted: list[Fitted]) -> str:
+def _quality(pages: list[Page], fitted: list[Fitted]) -> str:
     """Of the pages that needed repair, how many are sound and how much type they keep."""
-    pairs = [
-        (b, f) for b, f in zip(measure(documents), fitted, strict=True) if f.changes or f.advice
-    ]
+    pairs = [(b, f) for b, f in zip(measure(pages), fitted, strict=True) if f.changes or f.advice]
     sound = sum(not errors(after.faults) for _, after in pairs)
     kept = statistics.mean(type_kept(before, after.layout) for before, after in pairs)
     return f"{sound} of {len(pairs)} sound, {kept:.1%} of type size kept"
 
 
-def _shrink(page: Any, document: Document) -> None:
+def _shrink(page: Any, document: Page) -> None:
     size = [document.canvas.width, document.canvas.height]
     page.set_viewport_size({"width": size[0], "height": size[1]})
     low, high = 0.4, 1.0
@@ -74,7 +72,7 @@ def _shrink(page: Any, document: Document) -> None:
         low, high = (share, high) if page.evaluate(_OVERFLOWS) == size else (low, share)
 
 
-def _cards(count: int) -> Document:
+def _cards(count: int) -> Page:
     height = 22 * count
     css = (
         f"*{{margin:0}}body{{box-sizing:border-box;width:1600px;height:{height}px;padding:60px;"

@@ -18,7 +18,7 @@ from typing import Any
 
 import psutil
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.pictures import data_uri
 from anypage.dialect.sources import replace_sources
 
@@ -130,6 +130,6 @@ def playwright_page() -> Iterator[Any]:
         browser.close()
 
 
-def peer_html(document: Document) -> str:
+def peer_html(page: Page) -> str:
     """A page for the peer: its pictures embedded, its fonts left to be found by name."""
-    return replace_sources(document, lambda _, asset: data_uri(asset))
+    return replace_sources(page, lambda _, asset: data_uri(asset))

@@ -8,9 +8,9 @@ from pathlib import Path
 import openai
 
 import anypage
+from anypage.art import fill_placeholders, open_source
 from anypage.browser import open_page
-from anypage.core.document import Document
-from anypage.images import fill_placeholders, open_source
+from anypage.core.document import Page
 from anypage.quality.height import height
 from benchmarks.harness import Corpus, Row, command, peer_html, playwright_page, timed_ms
 from tests.support.chat_server import ChatServer
@@ -25,11 +25,11 @@ def run(corpus: Corpus) -> Iterator[Row]:
     current = [pages[0]]
     with ChatServer(lambda _: current[0].html) as server:
 
-        def make(page: Document, **changes: object) -> anypage.Result:
+        def make(page: Page, **changes: object) -> anypage.Result:
             current[0] = page
             return anypage.make(_BRIEF, size=page.canvas, model=server.settings(**changes))
 
-        def timed(documents: list[Document], **changes: object) -> tuple[float, str]:
+        def timed(documents: list[Page], **changes: object) -> tuple[float, str]:
             made: list[anypage.Result] = []
             ms = timed_ms(
                 lambda: made.extend(make(d, **changes) for d in documents), len(documents)
@@ -60,14 +60,14 @@ def run(corpus: Corpus) -> Iterator[Row]:
     yield Row("fill a page's placeholders with built-in art", ms)
 
 
-def _peer_ms(server: ChatServer, pages: list[Document]) -> float:
+def _peer_ms(server: ChatServer, pages: list[Page]) -> float:
     """The paper's way to learn whether a reply overflows."""
     client = openai.OpenAI(base_url=server.url, api_key="none")
     messages = [{"role": "user", "content": json.dumps({"intention": _BRIEF})}]
     markup = [peer_html(page) for page in pages]
     with playwright_page() as tab:
 
-        def check(page: Document, html: str) -> None:
+        def check(page: Page, html: str) -> None:
             client.chat.completions.create(model="scripted", messages=messages)
             tab.set_viewport_size({"width": page.canvas.width, "height": page.canvas.height})
             tab.set_content(html)

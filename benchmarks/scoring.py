@@ -59,14 +59,14 @@ def _merge(*sides):
 
 
 def _original(prediction, reference):
-    sides = [_plain_blocks(anypage.check(page).document) for page in (prediction, reference)]
+    sides = [_plain_blocks(anypage.check(page).page) for page in (prediction, reference)]
     _merge(*sides)
     return match_blocks(*sides)
 
 
-def _plain_blocks(document):
+def _plain_blocks(page):
     """Three screenshots, each in a new browser, and a search of the whole page for each text."""
-    versions, texts = mark(document)
+    versions, texts = mark(page)
     plain, first, second = (_screenshot(version) for version in versions)
     height, width, _ = plain.shape
     rows, columns = np.nonzero((abs(second - (first + 50) % 256) <= 8).all(axis=2))

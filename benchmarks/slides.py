@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import anypage
-from anypage.core.document import Document
+from anypage.art import fill_placeholders, open_source
+from anypage.core.document import Page
 from anypage.exporters.pptx import to_pptx
-from anypage.images import fill_placeholders, open_source
 from benchmarks.harness import (
     Corpus,
     Row,
@@ -29,14 +29,14 @@ PEER = "dom-to-pptx"
 
 
 @contextmanager
-def peer_exporter(bundle: Path) -> Iterator[Callable[[list[Document]], bytes]]:
+def peer_exporter(bundle: Path) -> Iterator[Callable[[list[Page]], bytes]]:
     """A function from copies of one page to the peer's deck. Its fonts are left unembedded."""
     script = Path(__file__).with_name("slides_peer.js").read_text("utf-8")
     with playwright_page() as page:
         page.set_content("<!DOCTYPE html>")
         page.add_script_tag(path=bundle)
 
-        def export(copies: list[Document]) -> bytes:
+        def export(copies: list[Page]) -> bytes:
             canvas = copies[0].canvas
             page.set_viewport_size({"width": canvas.width, "height": canvas.height})
             inches = [side / 72 for side in canvas.size_pt]
@@ -49,7 +49,7 @@ def peer_exporter(bundle: Path) -> Iterator[Callable[[list[Document]], bytes]]:
 def run(corpus: Corpus) -> Iterator[Row]:
     paths = corpus.files("pages", "*.html")
     photos = open_source(str(corpus.root / "photos"))
-    pages = [fill_placeholders(anypage.check(path).document, photos) for path in paths]
+    pages = [fill_placeholders(anypage.check(path).page, photos) for path in paths]
     jobs = {
         "a page with photos to PPTX": [[page] for page in pages],
         "a deck of 20, a slide": [pages[:1] * 20],
@@ -70,5 +70,5 @@ def run(corpus: Corpus) -> Iterator[Row]:
         yield Row("`anypage export -o page.pptx`, cold", ms, peak_mb=peak_mb)
 
 
-def _per_slide(export: Callable[[list[Document]], object], decks: list[list[Document]]) -> float:
+def _per_slide(export: Callable[[list[Page]], object], decks: list[list[Page]]) -> float:
     return timed_ms(lambda: [export(deck) for deck in decks], sum(map(len, decks)))

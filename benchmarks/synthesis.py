@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 
+from anypage.images import fill_placeholders, open_source
 from msgspec.structs import replace
 
 import anypage
 from anypage.browser.vectors import rasterise
+from anypage.core import document as documents
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
 from anypage.dialect import parse
-from anypage.images import fill_placeholders, open_source
 from anypage.synthesis import Metadata, Page
 from benchmarks.harness import Corpus, Row, command, peer_html, playwright_page, timed_ms
 
@@ -40,7 +40,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
         yield Row(f"`anypage synth --count {count}`", total_ms[count], peak_mb=peak_mb, note=rate)
 
 
-def _illustrated(corpus: Corpus) -> Iterator[Document]:
+def _illustrated(corpus: Corpus) -> Iterator[documents.Page]:
     """The corpus's pages with PNG pictures in place, so that neither side has any to draw."""
     for entry in corpus.index():
         html = (corpus.root / f"pages/{entry['id']}.html").read_text("utf-8")
@@ -49,7 +49,7 @@ def _illustrated(corpus: Corpus) -> Iterator[Document]:
         yield replace(page, assets={name: rasterise(art) for name, art in page.assets.items()})
 
 
-def _page(documents: list[Document], number: int, seed: int) -> Page:
+def _page(documents: list[documents.Page], number: int, seed: int) -> Page:
     """A page with the letters of its words shuffled: as costly, and no duplicate."""
     document, shuffle = documents[number % len(documents)], random.Random(seed).sample
 
@@ -60,7 +60,7 @@ def _page(documents: list[Document], number: int, seed: int) -> Page:
     return Page(html, Metadata(document.canvas.width, document.canvas.height), document.assets)
 
 
-def _peer_ms(documents: list[Document]) -> float:
+def _peer_ms(documents: list[documents.Page]) -> float:
     pages = [(document.canvas, peer_html(document)) for document in documents]
     with playwright_page() as page:
 

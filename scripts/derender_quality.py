@@ -26,13 +26,13 @@ from selectolax.lexbor import LexborHTMLParser
 import anypage
 from anypage import browser, dialect, fitting, quality
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
-from anypage.core.pages import read_pages
 from anypage.core.pictures import read_picture
+from anypage.core.rasters import read_pages
 from anypage.core.requests import DerenderRequest
-from anypage.engines.derender import derender
+from anypage.derendering import derender
 from anypage.evaluation.blocks import find_blocks
 from anypage.evaluation.matching import match_blocks
 from anypage.quality.height import height
@@ -43,7 +43,7 @@ WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]{2,}")
 Scores = dict[str, float]
 
 
-def references(corpus: Path) -> Iterator[tuple[str, Document]]:
+def references(corpus: Path) -> Iterator[tuple[str, Page]]:
     """The corpus's pages, with its photos in their placeholders."""
     photos = itertools.cycle(sorted((corpus / "photos").glob("*.jpg")))
     for line in (corpus / "pages/index.jsonl").read_text("utf-8").splitlines():
@@ -57,7 +57,7 @@ def references(corpus: Path) -> Iterator[tuple[str, Document]]:
         yield row["id"], dialect.parse(html, Canvas.of(row["width"], row["height"]), assets=assets)
 
 
-def made(corpus: Path, seed: int) -> Iterator[tuple[str, Document]]:
+def made(corpus: Path, seed: int) -> Iterator[tuple[str, Page]]:
     """The gallery's briefs in random styles; about half of them get a photo."""
     pick, photos = random.Random(seed), sorted((corpus / "photos").glob("*.jpg"))
     briefs = sorted(GALLERY.iterdir())
@@ -67,7 +67,7 @@ def made(corpus: Path, seed: int) -> Iterator[tuple[str, Document]]:
         images = pick.sample(photos, pick.randint(0, 1))
         yield (
             brief.stem,
-            anypage.make(brief, styles=style["name"], images=images, seed=seed).document,
+            anypage.make(brief, styles=style["name"], images=images, seed=seed).page,
         )
 
 
@@ -76,9 +76,9 @@ def words(text: str) -> Counter[str]:
     return Counter(WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
-def text_of(document: Document) -> str:
+def text_of(page: Page) -> str:
     """A page's live text. Inline tags do not part words."""
-    body = re.sub(r"</?(b|i|a|span|sup|sub)\b[^>]*>", "", document.html)
+    body = re.sub(r"</?(b|i|a|span|sup|sub)\b[^>]*>", "", page.html)
     return LexborHTMLParser(body).css_first("body").text(separator=" ")
 
 
@@ -105,7 +105,7 @@ def flow_share(layout: Layout) -> float:
     return held[0] / sum(len(text.text) for text in layout.texts)
 
 
-def lengthened(document: Document, layout: Layout) -> Scores:
+def lengthened(document: Page, layout: Layout) -> Scores:
     """What happens when the longest paragraph gains half its length again."""
     lengths: Counter[int] = Counter()
     for text in layout.texts:
@@ -133,7 +133,7 @@ def lengthened(document: Document, layout: Layout) -> Scores:
     return {"wraps": wrapped, "moves": moved, "collides": collides, "fits": mended}
 
 
-def common_scores(request: DerenderRequest, page: Document, shot: bytes, truth: str) -> Scores:
+def common_scores(request: DerenderRequest, page: Page, shot: bytes, truth: str) -> Scores:
     """The figures that need no reference markup."""
     (layout,) = browser.measure([page])
     source = np.asarray(next(read_pages(request)).image, np.int16)
@@ -148,7 +148,7 @@ def common_scores(request: DerenderRequest, page: Document, shot: bytes, truth: 
     }
 
 
-def score_page(reference: Document, copy: str) -> Scores:
+def score_page(reference: Page, copy: str) -> Scores:
     """Derender a screenshot of a page, and compare the result with that page."""
     (wanted,) = find_blocks([reference])
     data = wanted.screenshot
@@ -160,7 +160,7 @@ def score_page(reference: Document, copy: str) -> Scores:
         image.save(buffer, "JPEG" if copy == "jpeg" else "PNG", quality=70, compress_level=1)
         data = buffer.getvalue()
     request = DerenderRequest(data)
-    page = next(derender(request)).document
+    page = next(derender(request)).page
     (found,) = find_blocks([page])
     match = match_blocks(found.blocks, wanted.blocks)
     scores = {name: getattr(match, name) for name in ("block", "text", "position", "color")}
@@ -170,7 +170,7 @@ def score_page(reference: Document, copy: str) -> Scores:
 def score_file(path: Path) -> Scores:
     """Derender the first page of a file."""
     request = DerenderRequest(path.read_bytes(), path.name, page=1)
-    page = next(derender(request)).document
+    page = next(derender(request)).page
     return common_scores(request, page, next(browser.screenshots([page])), stated_text(path))
 
 

@@ -17,8 +17,8 @@ def picture_of(brief: Path) -> Image.Image:
     result = anypage.make(brief)
     if not result.sound:
         raise SystemExit(f"{brief.name} is not sound: {result.faults[0].message}")
-    scale = min(1.0, 900 / result.document.canvas.height)
-    return Image.open(io.BytesIO(next(screenshots([result.document], scale=scale)))).convert("RGB")
+    scale = min(1.0, 900 / result.page.canvas.height)
+    return Image.open(io.BytesIO(next(screenshots([result.page], scale=scale)))).convert("RGB")
 
 
 def justified(pictures: list[Image.Image]) -> list[Image.Image]:

@@ -15,9 +15,9 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from anypage.art import fill_placeholders, open_source
 from anypage.browser import open_page
 from anypage.exporters.pptx import to_pptx
-from anypage.images import fill_placeholders, open_source
 from anypage.pipeline.inputs import read_markup
 from benchmarks.slides import peer_exporter
 from tests.support.slides import compare

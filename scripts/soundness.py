@@ -3,21 +3,21 @@
 import itertools
 
 from anypage.browser import measure
+from anypage.composer import design
 from anypage.core.requests import Look, MakeRequest
-from anypage.engines.composer import design
-from anypage.engines.reading import read_brief
-from anypage.engines.reading.result import strings_of
 from anypage.quality import inspect
 from anypage.quality.placement import placement
 from anypage.quality.strict import STRICT_STYLES, dialect_faults
 from anypage.resources.catalog.categories import categories
 from anypage.resources.catalog.styles import styles
+from anypage.rules import read_brief
+from anypage.rules.result import strings_of
 
 
 def problems_of(category: str, style: str) -> list[str]:
     outline = read_brief(MakeRequest(category, look=Look(category))).outline
     (draft,) = design(outline, {}, Look(category, (style,)), effort="quick")
-    (layout,) = measure([draft.document], styles=STRICT_STYLES)
+    (layout,) = measure([draft.page], styles=STRICT_STYLES)
     excused = "half-empty" if categories()[category].form == "letter" else None  # rightly short
     faults = [f.message for f in inspect(layout) + dialect_faults(layout) if f.code != excused]
     return faults + [

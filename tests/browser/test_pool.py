@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from anypage.browser import measure, measure_each, print_pdfs, screenshots
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import PageError
 from tests.support.pages import CANVAS, page
 
@@ -63,9 +63,9 @@ def test_even_unsanitised_markup_neither_runs_nor_fetches():
             f'<body><p>still</p><img src={url} onerror="{rewrite}"><script>{rewrite}</script>'
             f"<iframe src={url}></iframe></body></html>"
         )
-        document = Document(html, CANVAS)
-        assert [text.text for text in measure([document])[0].texts] == ["still"]
-        assert next(screenshots([document])) and next(print_pdfs([document]))
+        page = Page(html, CANVAS)
+        assert [text.text for text in measure([page])[0].texts] == ["still"]
+        assert next(screenshots([page])) and next(print_pdfs([page]))
         listener.settimeout(0.3)
         with pytest.raises(TimeoutError):
             listener.accept()

@@ -45,9 +45,9 @@ def test_a_brand_file_sets_colour_font_and_logo(tmp_path):
     brand = tmp_path / "brand.toml"
     brand.write_text('Colours = ["#0B5D4B"]\nlogo = "logo.png"\n[fonts]\nheading = "lora"\n')
     result = anypage.make(BRIEF, brand=brand)
-    assert "#0b5d4b" in result.document.html
+    assert "#0b5d4b" in result.page.html
     assert max(result.layout.texts, key=lambda text: text.size).stack.startswith("Lora")
-    assert picture_bytes("navy") in [asset.data for asset in result.document.assets.values()]
+    assert picture_bytes("navy") in [asset.data for asset in result.page.assets.values()]
 
 
 def test_check_reports_every_file_and_draws_faults(tmp_path, capsys):
@@ -137,7 +137,7 @@ def test_no_command_fetches_runs_or_reads_outside_its_folder(tmp_path):
     assert len(saved) >= 4
     for path in saved:
         assert "<script" not in path.read_text("utf-8")
-        assets = anypage.check(path).document.assets.values()
+        assets = anypage.check(path).page.assets.values()
         assert not any(b"DECOY" in asset.data for asset in assets)
 
 

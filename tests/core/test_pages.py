@@ -5,7 +5,7 @@ from PIL import Image
 
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError
-from anypage.core.pages import read_pages
+from anypage.core.rasters import read_pages
 from anypage.core.requests import DerenderRequest
 
 

@@ -16,14 +16,14 @@ SAMPLES = sorted((Path(__file__).parents[1] / "samples/pages").glob("*.html"))
 RED = "background:#c00;width:120px;height:120px"
 
 
-def flat_of(document):
-    return flatten(document, browser.measure([document], styles=FLAT_STYLES)[0])
+def flat_of(page):
+    return flatten(page, browser.measure([page], styles=FLAT_STYLES)[0])
 
 
-def difference(document, scale=1.0):
+def difference(page, scale=1.0):
     """The mean change of a pixel, of 255, on the way through the flat form's JSON and back."""
-    html = read_flat(flat_of(document).to_json()).to_html(document.canvas)
-    shots = browser.screenshots([document, dialect.parse(html, document.canvas)], scale=scale)
+    html = read_flat(flat_of(page).to_json()).to_html(page.canvas)
+    shots = browser.screenshots([page, dialect.parse(html, page.canvas)], scale=scale)
     before, after = (np.asarray(Image.open(io.BytesIO(s)).convert("RGB"), float) for s in shots)
     return np.abs(before - after).mean()
 

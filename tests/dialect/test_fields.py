@@ -18,8 +18,8 @@ def filled(body, **cells):
 
 @pytest.mark.parametrize("value", ['<b>"x" & y</b>', "{{name}}", r"\1 &amp; $&", "</style></p>"])
 def test_a_value_stays_text(value):
-    document = filled('<p title="{{name}}">To {{ Name }}!</p>', name=value)
-    (element,) = LexborHTMLParser(document.html).css("body *")
+    page = filled('<p title="{{name}}">To {{ Name }}!</p>', name=value)
+    (element,) = LexborHTMLParser(page.html).css("body *")
     assert (element.text(), element.attrs["title"]) == (f"To {value}!", value)
 
 

@@ -40,8 +40,8 @@ def test_saving_and_reopening_changes_nothing(tmp_path):
     (tmp_path / "page.html").write_text(page_html(body, "p{font-family:Georgia}"), "utf-8")
     first = anypage.export(tmp_path / "page.html", tmp_path / "away/page.html", size="600x400@200")
     again = anypage.check(tmp_path / "away/page.html")
-    assert again.document.html == first.document.html
-    assert again.document.assets == first.document.assets
+    assert again.page.html == first.page.html
+    assert again.page.assets == first.page.assets
     assert again.canvas.dpi == 200
     assert again.html == first.html
     assert first.html.index("Grüße") < first.html.index("@font-face")

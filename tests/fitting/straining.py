@@ -13,7 +13,7 @@ from anypage.core.canvas import Canvas
 HABITS = sorted((Path(__file__).parent / "habits").glob("*.html"))
 
 
-def longer(document, times):
+def longer(page, times):
     """Each text of two words or more, at `times` its length."""
 
     def repeat(match):
@@ -21,27 +21,27 @@ def longer(document, times):
         count = round(len(words) * times) if len(words) > 1 else len(words)
         return ">" + " ".join((words * int(times + 1))[:count]) + "<" if words else match[0]
 
-    head, body = document.html.split("<body", 1)
-    return replace(document, html=f"{head}<body{re.sub(r'>([^<>]+)<', repeat, body)}")
+    head, body = page.html.split("<body", 1)
+    return replace(page, html=f"{head}<body{re.sub(r'>([^<>]+)<', repeat, body)}")
 
 
-def bigger(document, times):
+def bigger(page, times):
     """Each type size that is stated in px or pt, times `times`."""
     sizes = r"(font(?:-size)?:[^;}\"]*?)([\d.]+)(px|pt)"
-    html = re.sub(sizes, lambda m: f"{m[1]}{float(m[2]) * times:.1f}{m[3]}", document.html)
-    return replace(document, html=html)
+    html = re.sub(sizes, lambda m: f"{m[1]}{float(m[2]) * times:.1f}{m[3]}", page.html)
+    return replace(page, html=html)
 
 
-def shorter(document, share):
+def shorter(page, share):
     """The same page on a canvas of `share` of the height."""
-    canvas = document.canvas
-    return replace(document, canvas=Canvas(canvas.width, round(canvas.height * share), canvas.dpi))
+    canvas = page.canvas
+    return replace(page, canvas=Canvas(canvas.width, round(canvas.height * share), canvas.dpi))
 
 
-def narrower(document, share):
+def narrower(page, share):
     """The same page on a canvas of `share` of the width."""
-    canvas = document.canvas
-    return replace(document, canvas=Canvas(round(canvas.width * share), canvas.height, canvas.dpi))
+    canvas = page.canvas
+    return replace(page, canvas=Canvas(round(canvas.width * share), canvas.height, canvas.dpi))
 
 
 def type_kept(before, after):
@@ -51,9 +51,9 @@ def type_kept(before, after):
     return kept / sum(len(t.text) for t in before.texts)
 
 
-def content(document):
+def content(page):
     """A page's words and pictures."""
-    body = LexborHTMLParser(document.html).body
+    body = LexborHTMLParser(page.html).body
     return body.text(), [(image.attrs["src"], image.attrs["alt"]) for image in body.css("img")]
 
 

@@ -30,24 +30,24 @@ def sizes(fitted):
     return [text.size for text in fitted.layout.texts]
 
 
-def repaired(document):
-    assert not is_sound(measure([document])[0])
-    fitted = fit(document)
-    assert is_sound(measure([fitted.document])[0]), fitted.faults
-    assert content(fitted.document) == content(document)
+def repaired(page):
+    assert not is_sound(measure([page])[0])
+    fitted = fit(page)
+    assert is_sound(measure([fitted.page])[0]), fitted.faults
+    assert content(fitted.page) == content(page)
     assert fitted.changes and not fitted.advice
     return fitted
 
 
 @pytest.fixture(scope="module")
 def strained():
-    documents = [opened(path) for path in sorted((SAMPLES / "strained").glob("*.html"))]
-    return list(zip(documents, measure(documents), fit_many(documents), strict=True))
+    pages = [opened(path) for path in sorted((SAMPLES / "strained").glob("*.html"))]
+    return list(zip(pages, measure(pages), fit_many(pages), strict=True))
 
 
 def test_strained_pages_become_sound_and_keep_their_content_and_most_of_their_type(strained):
     assert [errors(fitted.faults) for _, _, fitted in strained] == [[]] * 51
-    assert all(content(fitted.document) == content(document) for document, _, fitted in strained)
+    assert all(content(fitted.page) == content(page) for page, _, fitted in strained)
     assert sum(type_kept(before, fitted.layout) for _, before, fitted in strained) / 51 >= 0.91
 
 
@@ -58,15 +58,15 @@ def test_smaller_type_never_overtakes_larger(strained):
 
 
 def test_the_result_stays_in_the_strict_dialect_and_parses_to_itself(strained):
-    documents = [fitted.document for _, _, fitted in strained[::5]]
-    assert not any(map(dialect_faults, measure(documents, styles=STRICT_STYLES)))
-    assert all(parse(d.html, d.canvas, assets=d.assets).html == d.html for d in documents)
+    pages = [fitted.page for _, _, fitted in strained[::5]]
+    assert not any(map(dialect_faults, measure(pages, styles=STRICT_STYLES)))
+    assert all(parse(d.html, d.canvas, assets=d.assets).html == d.html for d in pages)
 
 
 def test_a_sound_page_comes_back_as_it_is():
-    document = opened(SAMPLES / "pages/ticket.html")
-    fitted = fit(document)
-    assert (fitted.document, fitted.changes, fitted.advice) == (document, (), "")
+    page = opened(SAMPLES / "pages/ticket.html")
+    fitted = fit(page)
+    assert (fitted.page, fitted.changes, fitted.advice) == (page, (), "")
 
 
 @pytest.mark.parametrize(
@@ -84,14 +84,14 @@ def test_traps_are_repaired_with_a_margin(path):
 def test_pages_in_other_css_habits_are_repaired_under_random_strains():
     chance = random.Random(7)
     strains = [(longer, 2.5, 3.5), (bigger, 1.4, 1.8), (shorter, 0.55, 0.8), (narrower, 0.6, 0.8)]
-    documents = [
+    pages = [
         strain(opened(path), chance.uniform(low, high))
         for path in HABITS
         for strain, low, high in strains
     ]
-    for document, fitted in zip(documents, fit_many(documents), strict=True):
+    for strained, fitted in zip(pages, fit_many(pages), strict=True):
         assert not errors(fitted.faults)
-        assert content(fitted.document) == content(document)
+        assert content(fitted.page) == content(strained)
 
 
 def test_space_gives_before_pictures_and_pictures_before_type():
@@ -119,7 +119,7 @@ def test_a_fixed_height_is_released_before_anything_shrinks():
         page(f"<div>{SENTENCE * 2}</div>", COLUMN + "div{height:40px;overflow:hidden}")
     )
     assert sizes(fitted) == [20]
-    assert "min-height:40px" in fitted.document.html
+    assert "min-height:40px" in fitted.page.html
 
 
 def test_the_bars_of_a_chart_keep_their_ratio():
@@ -145,16 +145,13 @@ def test_a_long_address_breaks_instead_of_becoming_tiny():
 
 
 def test_refitting_after_each_edit_does_not_pile_up_css():
-    document = opened(HABITS[-1])
+    page = opened(HABITS[-1])
     lengths = []
     for _ in range(5):
-        document = fit(shorter(document, 0.88)).document
-        lengths.append(len(re.findall("[{:]|calc", document.html)))
+        page = fit(shorter(page, 0.88)).page
+        lengths.append(len(re.findall("[{:]|calc", page.html)))
     assert lengths[-1] == lengths[-2] <= lengths[0] + 12
-    assert (
-        "/* One card a workshop; braces } and semicolons ; may stand in comments */"
-        in document.html
-    )
+    assert "/* One card a workshop; braces } and semicolons ; may stand in comments */" in page.html
 
 
 def test_too_much_text_gets_advice_with_a_size_that_does_hold_it():
@@ -167,10 +164,10 @@ def test_too_much_text_gets_advice_with_a_size_that_does_hold_it():
 
 
 def test_a_blank_page_is_left_alone_with_advice():
-    document = opened(SAMPLES / "traps/blank.html")
-    assert (fit(document).document, "blank" in fit(document).advice) == (document, True)
+    page = opened(SAMPLES / "traps/blank.html")
+    assert (fit(page).page, "blank" in fit(page).advice) == (page, True)
 
 
 def test_a_missing_picture_is_reported_and_nothing_else_is_touched():
     document = page('<p>At the edge</p><img src="gone.png" alt="Logo" width="80" height="80">')
-    assert (fit(document).document, "missing picture" in fit(document).advice) == (document, True)
+    assert (fit(document).page, "missing picture" in fit(document).advice) == (document, True)

@@ -9,12 +9,12 @@ from tests.fitting.straining import HABITS, content, opened
 from tests.support.pages import SAMPLES, page
 
 
-def resized(document, size):
-    fitted = resize(document, Canvas.parse(size))
-    (layout,) = measure([fitted.document], styles=STRICT_STYLES)
-    assert fitted.document.canvas == Canvas.parse(size)
+def resized(page, size):
+    fitted = resize(page, Canvas.parse(size))
+    (layout,) = measure([fitted.page], styles=STRICT_STYLES)
+    assert fitted.page.canvas == Canvas.parse(size)
     assert is_sound(layout), fitted.faults
-    assert content(fitted.document) == content(document)
+    assert content(fitted.page) == content(page)
     return layout
 
 
@@ -23,8 +23,8 @@ def sample(name):
 
 
 def test_a_similar_shape_keeps_the_arrangement_and_scales_type():
-    document = sample("restaurant-menu")
-    (before,), after = measure([document]), resized(document, "a3")
+    page = sample("restaurant-menu")
+    (before,), after = measure([page]), resized(page, "a3")
     assert [len(t.lines) for t in after.texts] == [len(t.lines) for t in before.texts]
     assert after.texts[0].size > 1.3 * before.texts[0].size
     assert not dialect_faults(after)
@@ -52,9 +52,9 @@ def test_a_timetable_keeps_its_columns():
 
 @pytest.mark.parametrize("path", HABITS, ids=lambda path: path.stem)
 def test_type_in_any_unit_doubles_with_the_canvas(path):
-    document = opened(path)
-    (before,) = measure([document])
-    after = resized(document, f"{2 * document.canvas.width}x{2 * document.canvas.height}")
+    page = opened(path)
+    (before,) = measure([page])
+    after = resized(page, f"{2 * page.canvas.width}x{2 * page.canvas.height}")
     assert [t.size for t in after.texts] == pytest.approx(
         [2 * t.size for t in before.texts], rel=0.02
     )

@@ -15,8 +15,8 @@ def source(css):
 
 @pytest.mark.parametrize("path", HABITS, ids=lambda path: path.stem)
 def test_a_page_without_edits_is_written_back_to_the_letter(path):
-    document = parse(path.read_text("utf-8"), Canvas(600, 400))
-    assert Source(document).edited([]).html == document.html
+    page = parse(path.read_text("utf-8"), Canvas(600, 400))
+    assert Source(page).edited([]).html == page.html
 
 
 def test_the_cascade_heeds_specificity_importance_and_media():

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from anypage.core.errors import InputError, ModelError
 from anypage.core.pictures import encode_image
 from anypage.core.requests import DerenderRequest
-from anypage.engines.model import generate
+from anypage.generation import generate
 from anypage.models import AnswerError, Message, ModelSettings, open_model
 from anypage.models.checkpoints import load_checkpoint, prepare_hub
 from anypage.models.stamp import Stamp, write_stamp

@@ -45,8 +45,8 @@ def test_a_long_name_gives_way_and_the_rest_of_the_page_does_not(tmp_path):
 
 @pytest.mark.parametrize("name", ["book-cover", "event-flyer", "ticket"])
 def test_a_page_printed_with_others_looks_as_it_does_alone(name):
-    document, layout = open_page((SAMPLES / f"pages/{name}.html").read_text("utf-8"))
-    pdfs = PrintRun([document] * 3, [layout] * 3).separate()[-1], next(to_pdfs([document]))
+    page, layout = open_page((SAMPLES / f"pages/{name}.html").read_text("utf-8"))
+    pdfs = PrintRun([page] * 3, [layout] * 3).separate()[-1], next(to_pdfs([page]))
     shared, alone = (pdfium.PdfDocument(pdf)[0].render(0.5).to_numpy().astype(int) for pdf in pdfs)
     assert np.abs(shared - alone).mean() < 0.5
 

@@ -28,9 +28,9 @@ def test_a_models_copy_gets_the_originals_pictures_in_their_places():
     with ChatServer(reply) as server:
         result = anypage.derender(source, model=server.settings())
         drawn = anypage.derender(source, model=server.settings(), image_source="art")
-    *placed, spare = (result.document.assets[picture.src] for picture in result.layout.pictures)
+    *placed, spare = (result.page.assets[picture.src] for picture in result.layout.pictures)
     means = [np.asarray(open_image(asset.data).convert("RGB")).mean((0, 1)) for asset in placed]
     assert [mean.argmax() for mean in means] == [0, 2]
     assert spare.mime == "image/svg+xml"
     assert any(note.startswith("1 picture(s) had no match") for note in result.notes)
-    assert {asset.mime for asset in drawn.document.assets.values()} == {"image/svg+xml"}
+    assert {asset.mime for asset in drawn.page.assets.values()} == {"image/svg+xml"}

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from anypage.core.canvas import Canvas
+from anypage.core.document import Brand
 from anypage.core.pictures import encode_image
-from anypage.core.requests import Brand, ComposeRequest, DerenderRequest, Look, MakeRequest
+from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest
 from anypage.prompts import annotation_messages, build_messages
 
 LOOK = Look("planner", ("natural",), Canvas(300, 200))

@@ -45,10 +45,10 @@ def test_a_whole_fragment_counts_as_a_page():
 def test_pictures_are_bound_by_number_whatever_size_the_model_guessed():
     pictures = [encode_image(Image.new("RGB", size)) for size in ((60, 20), (20, 40))]
     html = '<img src="image_1_9x9.png"><img src=image_0><img src="image_7.png"><p>image_1.png</p>'
-    document = to_document(html + "<script>x()</script>", Canvas(300, 200), pictures)
-    assert document.assets == {"image_1_40x20.png": pictures[1], "image_0_20x60.png": pictures[0]}
-    assert "<p>image_1.png</p>" in document.html
-    assert "script" not in document.html
+    page = to_document(html + "<script>x()</script>", Canvas(300, 200), pictures)
+    assert page.assets == {"image_1_40x20.png": pictures[1], "image_0_20x60.png": pictures[0]}
+    assert "<p>image_1.png</p>" in page.html
+    assert "script" not in page.html
 
 
 @pytest.mark.parametrize(

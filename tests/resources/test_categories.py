@@ -3,8 +3,8 @@ from typing import get_args
 
 import pytest
 
+from anypage.composer.treatments import TREATMENTS
 from anypage.core.errors import InputError
-from anypage.engines.composer.treatments import TREATMENTS
 from anypage.resources.catalog.categories import Form, categories, find_category, name_key
 from anypage.resources.catalog.styles import styles
 

@@ -4,16 +4,16 @@ from typing import get_args
 
 import pytest
 
+from anypage.composer.motifs import MOTIFS
+from anypage.composer.skeletons import SKELETONS
+from anypage.composer.treatments import TREATMENTS
 from anypage.core.errors import InputError
-from anypage.engines.composer.motifs import MOTIFS
-from anypage.engines.composer.skeletons import SKELETONS
-from anypage.engines.composer.treatments import TREATMENTS
 from anypage.resources import fonts
 from anypage.resources.catalog import categories
 from anypage.resources.catalog.forms import forms
 from anypage.resources.catalog.styles import find_style, styles
 
-ORNAMENT = files("anypage.engines.composer").joinpath("css/ornament.css").read_text()
+ORNAMENT = files("anypage.composer").joinpath("css/ornament.css").read_text()
 
 
 def test_a_style_is_found_by_name_or_word_in_any_case():

@@ -10,25 +10,25 @@ from selectolax.lexbor import LexborHTMLParser
 from anypage.browser import measure, screenshots
 
 
-def shot(document):
-    return next(screenshots([document]))
+def shot(page):
+    return next(screenshots([page]))
 
 
-def texts(document, selector):
-    return [node.text().strip() for node in LexborHTMLParser(document.html).css(selector)]
+def texts(page, selector):
+    return [node.text().strip() for node in LexborHTMLParser(page.html).css(selector)]
 
 
-def text_named(document, words):
-    return next(text for text in measure([document])[0].texts if words in text.text)
+def text_named(page, words):
+    return next(text for text in measure([page])[0].texts if words in text.text)
 
 
-def edited(document, old, new):
-    assert old in document.html
-    return replace(document, html=document.html.replace(old, new))
+def edited(page, old, new):
+    assert old in page.html
+    return replace(page, html=page.html.replace(old, new))
 
 
-def without_text(document):
-    return next(screenshots([document], css="*{color:transparent!important}"))
+def without_text(page):
+    return next(screenshots([page], css="*{color:transparent!important}"))
 
 
 def difference(first, second):

@@ -10,7 +10,7 @@ from anypage.core.canvas import NAMED_SIZES, Canvas
 from anypage.core.outline import Block, Figure, Item, Outline, Role
 from anypage.core.pictures import encode_image
 from anypage.core.requests import Look, MakeRequest
-from anypage.engines.reading import read_brief
+from anypage.rules import read_brief
 
 WORDS = (
     "harbour lantern of the autumn market fresh & <b> workshop Zusammenarbeit café in community "

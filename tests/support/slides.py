@@ -13,8 +13,8 @@ from PIL import Image, ImageChops, ImageStat
 from pptx import Presentation
 
 from anypage.browser import measure, screenshots
-from anypage.core.pages import draw_pdf_page
 from anypage.core.pdfium import PDFIUM_LOCK
+from anypage.core.rasters import draw_pdf_page
 
 _LOSSLESS = (
     'pdf:impress_pdf_Export:{"UseLosslessCompression":{"type":"boolean","value":"true"},'
@@ -32,12 +32,12 @@ class Comparison(NamedTuple):
     office: Image.Image
 
 
-def compare(documents, decks, fonts, folder):
+def compare(pages, decks, fonts, folder):
     """A Comparison for each document and its one-slide deck, with `fonts` installed."""
-    layouts = measure(documents, line_texts=True)
+    layouts = measure(pages, line_texts=True)
     found = []
     for layout, shot, deck, path in zip(
-        layouts, screenshots(documents), decks, convert(decks, fonts, folder), strict=True
+        layouts, screenshots(pages), decks, convert(decks, fonts, folder), strict=True
     ):
         browser = Image.open(io.BytesIO(shot)).convert("RGB")
         with PDFIUM_LOCK, pypdfium2.PdfDocument(path) as pdf:

@@ -7,7 +7,7 @@ from decimal import Decimal
 import msgspec
 import pytest
 
-from anypage.engines.composer.content import strings_of
+from anypage.composer.content import strings_of
 from anypage.resources.catalog.categories import categories, find_category
 from anypage.synthesis.content import library, write_copy
 from anypage.synthesis.content.grammar import Grammar

@@ -144,7 +144,7 @@ def test_pictures_are_paid_for_once_and_only_for_clean_pages(tmp_path, monkeypat
 
     with ChatServer(lambda body: Fail(400) if "51" in body["prompt"] else painted) as server:
         monkeypatch.setenv("ANYPAGE_IMAGE_BASE_URL", server.url)
-        monkeypatch.setattr("anypage.images.source.cache_dir", lambda _: tmp_path / "cache")
+        monkeypatch.setattr("anypage.art.source.cache_dir", lambda _: tmp_path / "cache")
         for out in ("a", "b"):
             anypage.synth(1, tmp_path / out, source=page, image_source="openai:painter")
     prompts = Counter(body["prompt"] for body in server.requests)

@@ -4,6 +4,7 @@ from anypage.browser.capture import print_pdfs, screenshots
 from anypage.browser.measuring import measure, measure_each
 from anypage.browser.opening import open_page, open_pages
 from anypage.browser.pool import warm_up
+from anypage.browser.scripting import run_script
 
 __all__ = [
     "measure",
@@ -11,6 +12,7 @@ __all__ = [
     "open_page",
     "open_pages",
     "print_pdfs",
+    "run_script",
     "screenshots",
     "warm_up",
 ]

@@ -17,7 +17,7 @@ from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
 from anypage.browser.worker import Worker
 from anypage.core.canvas import SCREEN_DPI, Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.layout import Box, Layout
 
 # What would act across pages, or tell one body among many from the only one.
@@ -30,31 +30,31 @@ _SOLITARY = re.compile(
 _TITLE = re.compile(r"<title>[^<]*</title>")
 
 
-def print_group(document: Document, layout: Layout) -> str | None:
+def print_group(page: Page, layout: Layout) -> str | None:
     """What pages must have in common to be printed together; None if this one must go alone."""
-    canvas, body = document.canvas, layout.nodes[0].box
+    canvas, body = page.canvas, layout.nodes[0].box
     whole = Box(0, 0, canvas.width, canvas.height)
     if abs(body.union(whole).area - body.intersection(whole).area) > canvas.width:
         return None
-    head, _, rest = document.html.partition("<body")
-    if "<style" in rest or _SOLITARY.search(document.html):
+    head, _, rest = page.html.partition("<body")
+    if "<style" in rest or _SOLITARY.search(page.html):
         return None
     return f"{canvas}{_TITLE.sub('', head)}"
 
 
-def print_together(documents: Sequence[Document]) -> bytes:
+def print_together(pages: Sequence[Page]) -> bytes:
     """One PDF with a page for each document of one `print_group`, at its printed size.
 
     The paper is a little larger than the canvas, which is at its top left corner.
     """
-    canvas = documents[0].canvas
-    head = _TITLE.sub("", documents[0].html.partition("<body")[0])
-    bodies = (d.html.partition("<body")[2].rpartition("</body>")[0] for d in documents)
+    canvas = pages[0].canvas
+    head = _TITLE.sub("", pages[0].html.partition("<body")[0])
+    bodies = (d.html.partition("<body")[2].rpartition("</body>")[0] for d in pages)
     sheets = "".join(f"<anypage-sheet{body}</anypage-sheet>" for body in bodies)
     combined = replace(
-        documents[0],
+        pages[0],
         html=f'{head}<body><div style="display:none!important">{sheets}</div></body></html>',
-        assets={name: asset for d in documents for name, asset in d.assets.items()},
+        assets={name: asset for d in pages for name, asset in d.assets.items()},
     )
     css = _sheet_css(canvas)
     served: dict[str, Asset] = {}
@@ -68,12 +68,12 @@ def print_together(documents: Sequence[Document]) -> bytes:
         await worker.page.evaluate(script, True)
         options = {"printBackground": True, "preferCSSPageSize": True, "generateTaggedPDF": False}
         reply = await worker.session.send(
-            "Page.printToPDF", {**options, "pageRanges": f"1-{len(documents)}"}
+            "Page.printToPDF", {**options, "pageRanges": f"1-{len(pages)}"}
         )
         await worker.page.evaluate(script, False)
         return str(reply["data"])
 
-    return base64.b64decode(shared_pool().submit(job, pages=4 * len(documents)).result())
+    return base64.b64decode(shared_pool().submit(job, pages=4 * len(pages)).result())
 
 
 def _sheet_css(canvas: Canvas) -> str:

@@ -13,15 +13,15 @@ from anypage.browser.staging import stage
 from anypage.browser.worker import Worker
 from anypage.core import limits
 from anypage.core.canvas import SCREEN_DPI
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 
-_Shoot = Callable[[Worker, Document, list[int]], Awaitable[str]]
+_Shoot = Callable[[Worker, Page, list[int]], Awaitable[str]]
 # Print has no use for the picture on screen, whose painting would be a third of its cost.
 _PRINT_VIEW_SCALE = 0.05
 
 
 def screenshots(
-    documents: Iterable[Document],
+    pages: Iterable[Page],
     *,
     scale: float = 1.0,
     full_page: bool = False,
@@ -34,11 +34,11 @@ def screenshots(
     `css` is added to each page. With `transparent`, what the page leaves unpainted stays clear.
     """
 
-    async def shoot(worker: Worker, document: Document, extent: list[int]) -> str:
+    async def shoot(worker: Worker, page: Page, extent: list[int]) -> str:
         options: dict[str, object] = {"format": kind, "optimizeForSpeed": True}
         if kind == "jpeg":
             options["quality"] = 88
-        if full_page and extent != [document.canvas.width, document.canvas.height]:
+        if full_page and extent != [page.canvas.width, page.canvas.height]:
             width, height = (min(side, limits.MAX_CANVAS_SIDE) for side in extent)
             options["clip"] = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
             options["captureBeyondViewport"] = True
@@ -50,17 +50,17 @@ def screenshots(
             await worker.session.send(background)
         return str(reply["data"])
 
-    return _capture(documents, shoot, lambda _: css, {"deviceScaleFactor": scale})
+    return _capture(pages, shoot, lambda _: css, {"deviceScaleFactor": scale})
 
 
-def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
+def print_pdfs(pages: Iterable[Page]) -> Iterator[bytes]:
     """Yield a one-page vector PDF of each document, with its canvas at 96 px to the inch.
 
     The browser rounds the paper up; the canvas is at its top left corner.
     """
 
-    async def shoot(worker: Worker, document: Document, extent: list[int]) -> str:
-        if extent != [document.canvas.width, document.canvas.height]:
+    async def shoot(worker: Worker, page: Page, extent: list[int]) -> str:
+        if extent != [page.canvas.width, page.canvas.height]:
             await worker.call("confine")
         options = {"printBackground": True, "preferCSSPageSize": True, "pageRanges": "1"}
         reply = await worker.session.send(
@@ -68,40 +68,40 @@ def print_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
         )
         return str(reply["data"])
 
-    def css(document: Document) -> str:
-        width, height = document.canvas.width, document.canvas.height
+    def css(page: Page) -> str:
+        width, height = page.canvas.width, page.canvas.height
         return (
             f"@page{{size:{width / SCREEN_DPI}in {height / SCREEN_DPI}in!important;"
             f"margin:0!important}}html{{width:{width}px!important;height:{height}px!important;"
             "overflow:hidden!important}"
         )
 
-    return _capture(documents, shoot, css, {"deviceScaleFactor": 1, "scale": _PRINT_VIEW_SCALE})
+    return _capture(pages, shoot, css, {"deviceScaleFactor": 1, "scale": _PRINT_VIEW_SCALE})
 
 
 def _capture(
-    documents: Iterable[Document],
+    pages: Iterable[Page],
     shoot: _Shoot,
-    css: Callable[[Document], str],
+    css: Callable[[Page], str],
     view: dict[str, float],
 ) -> Iterator[bytes]:
     pool = shared_pool()
 
-    def submit(document: Document) -> Future[str]:
+    def submit(page: Page) -> Future[str]:
         served: dict[str, Asset] = {}
-        request = msgspec.json.encode(stage(document, served, css(document))).decode()
-        viewport = {"width": document.canvas.width, "height": document.canvas.height, **view}
+        request = msgspec.json.encode(stage(page, served, css(page))).decode()
+        viewport = {"width": page.canvas.width, "height": page.canvas.height, **view}
 
         async def job(worker: Worker) -> str:
             worker.served, worker.showing = served, True
             await _set_viewport(worker, viewport)
-            return await shoot(worker, document, await worker.call("show", request))
+            return await shoot(worker, page, await worker.call("show", request))
 
         return pool.submit(job, pages=4)
 
     pending: deque[Future[str]] = deque()
-    for document in documents:
-        pending.append(submit(document))
+    for page in pages:
+        pending.append(submit(page))
         if len(pending) > 2 * pool.size:
             yield base64.b64decode(pending.popleft().result())
     while pending:

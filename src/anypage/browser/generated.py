@@ -13,7 +13,7 @@ from msgspec import Struct
 from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
 from anypage.browser.worker import Worker
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.layout import Box
 
 _ELEMENT = 1
@@ -29,13 +29,13 @@ class Generated(Struct):
     lines: list[tuple[str, Box]] = []
 
 
-def generated_boxes(documents: Sequence[Document], styles: Sequence[str]) -> list[list[Generated]]:
+def generated_boxes(pages: Sequence[Page], styles: Sequence[str]) -> list[list[Generated]]:
     """Each document's root and displayed pseudo-elements, with the computed `styles`."""
 
-    def submit(document: Document) -> Future[Any]:
+    def submit(page: Page) -> Future[Any]:
         served: dict[str, Asset] = {}
         options = {"styles": [], "line_texts": False}
-        request = msgspec.json.encode({"jobs": [stage(document, served)], "options": options})
+        request = msgspec.json.encode({"jobs": [stage(page, served)], "options": options})
 
         async def job(worker: Worker) -> Any:
             worker.served = served
@@ -48,7 +48,7 @@ def generated_boxes(documents: Sequence[Document], styles: Sequence[str]) -> lis
 
         return shared_pool().submit(job)
 
-    return [_read(future.result(), styles) for future in [submit(d) for d in documents]]
+    return [_read(future.result(), styles) for future in [submit(d) for d in pages]]
 
 
 def _read(snapshot: dict[str, Any], styles: Sequence[str]) -> list[Generated]:

@@ -14,12 +14,12 @@ from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
 from anypage.browser.worker import Worker
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import PageError
 from anypage.core.layout import Layout, Node, Picture, Text
 
 _BATCH = 24
-_Page = tuple[Document, dict[str, Any]]
+_Page = tuple[Page, dict[str, Any]]
 Measured = tuple[
     int, int, int, int, float, float, tuple[Node, ...], tuple[Text, ...], tuple[Picture, ...]
 ]
@@ -27,7 +27,7 @@ _DECODER = msgspec.json.Decoder(Measured)
 
 
 def measure(
-    documents: Sequence[Document], *, styles: Iterable[str] = (), line_texts: bool = False
+    pages: Sequence[Page], *, styles: Iterable[str] = (), line_texts: bool = False
 ) -> list[Layout]:
     """Lay out each document. A batch costs far less a page than separate calls.
 
@@ -35,7 +35,7 @@ def measure(
     `Text.line_texts`. Raises PageError if a page hangs or crashes the browser.
     """
     layouts = []
-    for outcome in measure_each(documents, styles=styles, line_texts=line_texts):
+    for outcome in measure_each(pages, styles=styles, line_texts=line_texts):
         if isinstance(outcome, PageError):
             raise outcome
         layouts.append(outcome)
@@ -43,7 +43,7 @@ def measure(
 
 
 def measure_each(
-    documents: Iterable[Document],
+    pages: Iterable[Page],
     *,
     most: int = 0,
     styles: Iterable[str] = (),
@@ -53,21 +53,17 @@ def measure_each(
 
     `most` bounds the length of a lazy iterable, so that it can be shared out among the workers.
     """
-    most = most or length_hint(documents)
-    documents, ahead = tee(documents)
+    most = most or length_hint(pages)
+    pages, ahead = tee(pages)
     options = {"styles": list(styles), "line_texts": line_texts}
-    outcomes = run_probe(((document, {}) for document in ahead), most, options)
-    for document, outcome in zip(documents, outcomes, strict=True):
-        yield (
-            outcome
-            if isinstance(outcome, PageError)
-            else to_layout(outcome, document.canvas, document)
-        )
+    outcomes = run_probe(((page, {}) for page in ahead), most, options)
+    for page, outcome in zip(pages, outcomes, strict=True):
+        yield (outcome if isinstance(outcome, PageError) else to_layout(outcome, page.canvas, page))
 
 
-def to_layout(measured: Measured, canvas: Canvas, document: Document) -> Layout:
+def to_layout(measured: Measured, canvas: Canvas, page: Page) -> Layout:
     """The Layout for what the probe returned."""
-    return Layout(canvas, document.substituted, *measured[2:])
+    return Layout(canvas, page.substituted, *measured[2:])
 
 
 def run_probe(

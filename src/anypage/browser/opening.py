@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from anypage.browser.measuring import run_probe, to_layout
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import AnypageError, InputError
 from anypage.core.layout import Layout
 from anypage.dialect import parse
@@ -20,7 +20,7 @@ _UNSIZED = Canvas(1280, 720)
 
 def open_page(
     html: str, canvas: Canvas | None = None, base: Path | None = None
-) -> tuple[Document, Layout]:
+) -> tuple[Page, Layout]:
     """Parse and measure a page. Its canvas is its body's size unless one is given."""
     outcome = next(open_pages([(html, base)], canvas))
     if isinstance(outcome, AnypageError):
@@ -33,30 +33,30 @@ def open_pages(
     canvas: Canvas | None = None,
     *,
     styles: Iterable[str] = (),
-) -> Iterator[tuple[Document, Layout] | AnypageError]:
+) -> Iterator[tuple[Page, Layout] | AnypageError]:
     """As `open_page` for pairs of HTML and folder, in one batch; a bad page yields its error."""
     parsed, ahead = tee(_parse(html, base, canvas) for html, base in pages)
     jobs = (
-        (document, {"adopt": not canvas, "stamped": document.canvas is not _UNSIZED})
-        for document in ahead
-        if isinstance(document, Document)
+        (page, {"adopt": not canvas, "stamped": page.canvas is not _UNSIZED})
+        for page in ahead
+        if isinstance(page, Page)
     )
     outcomes = run_probe(jobs, len(pages), {"styles": list(styles), "line_texts": False})
-    for document in parsed:
-        if isinstance(document, InputError):
-            yield document
+    for page in parsed:
+        if isinstance(page, InputError):
+            yield page
         elif isinstance(outcome := next(outcomes), AnypageError):
             yield outcome
         else:
             try:
-                found = _canvas(document.canvas, outcome[0], outcome[1])
+                found = _canvas(page.canvas, outcome[0], outcome[1])
             except InputError as error:
                 yield error
             else:
-                yield replace(document, canvas=found), to_layout(outcome, found, document)
+                yield replace(page, canvas=found), to_layout(outcome, found, page)
 
 
-def _parse(html: str, base: Path | None, canvas: Canvas | None) -> Document | InputError:
+def _parse(html: str, base: Path | None, canvas: Canvas | None) -> Page | InputError:
     try:
         stamped = stamped_canvas(html)
         return parse(html, canvas or stamped or _UNSIZED, base=base)

@@ -1,8 +1,8 @@
-"""A Document in the form that js/stage.js mounts."""
+"""A Page in the form that js/stage.js mounts."""
 
 from typing import Any
 
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.pictures import data_uri
 from anypage.dialect.font_stacks import base_css
 from anypage.dialect.sources import replace_sources
@@ -11,7 +11,7 @@ from anypage.dialect.sources import replace_sources
 _INLINE_BYTES = 4096
 
 
-def stage(document: Document, served: dict[str, Asset], css: str = "") -> dict[str, Any]:
+def stage(page: Page, served: dict[str, Asset], css: str = "") -> dict[str, Any]:
     """The job for a document, with `css` added last. Assets to be served are put in `served`."""
     indices: dict[str, int] = {}
     assets: list[tuple[str, bool]] = []
@@ -24,10 +24,10 @@ def stage(document: Document, served: dict[str, Asset], css: str = "") -> dict[s
             else:
                 address = f"/asset/{asset.digest}"
                 served[address] = asset
-            assets.append((address, name not in document.assets))
+            assets.append((address, name not in page.assets))
         return f"\0{indices[name]}\0"  # parsed HTML never holds a NUL
 
-    html = replace_sources(document, url_of, keep_names=True)
+    html = replace_sources(page, url_of, keep_names=True)
     html = html.replace("</head>", f"<style>{base_css(html)}{css}</style></head>", 1)
-    canvas = document.canvas
+    canvas = page.canvas
     return {"html": html, "assets": assets, "width": canvas.width, "height": canvas.height}

@@ -47,7 +47,7 @@ class Worker:
         await page.route("**/*", worker._answer)
         await page.goto(_ORIGIN)
         source = "".join((files(__package__) / "js" / name).read_text("utf-8") for name in _SCRIPTS)
-        exports = "window.anypage = {start, measureBatch, show, confine, clear};"
+        exports = "window.anypage = {start, measureBatch, onStage, show, confine, clear};"
         await page.evaluate(f"() => {{{source}\n{exports}}}")
         faces = [
             (*file.face, file.unicode_range, _ORIGIN + address)

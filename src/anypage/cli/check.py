@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
             continue
         code = max(code, 0 if outcome.sound else 1)
         if args.output:
-            drawings.append(draw_faults(outcome.document, outcome.faults))
+            drawings.append(draw_faults(outcome.page, outcome.faults))
         if args.json:
             pages.append({"file": str(file), **outcome.summary()})
         else:

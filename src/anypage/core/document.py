@@ -1,10 +1,11 @@
-"""A page's markup with everything that it needs to render."""
+"""Pages, and the documents that they make up."""
 
 import hashlib
 
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
+from anypage.core.content import Content
 from anypage.core.fault import Fault
 
 
@@ -31,7 +32,7 @@ class Asset(Struct, frozen=True):
         return f"Asset({self.mime}, {self.width}x{self.height}, {len(self.data)} bytes)"
 
 
-class Document(Struct, frozen=True):
+class Page(Struct, frozen=True):
     """One canvas of sanitised HTML. Build one with `anypage.dialect.parse`.
 
     `html` is what the browser is shown. Its `src="name"` and `url("name")` are keys of `assets`,
@@ -44,8 +45,52 @@ class Document(Struct, frozen=True):
     substituted: tuple[tuple[str, str], ...] = ()
 
 
+class Brand(Struct, frozen=True):
+    """Colours (as #rrggbb, the main one first), fonts and a logo that a page must use."""
+
+    colors: tuple[str, ...] = ()
+    heading_font: str = ""
+    body_font: str = ""
+    logo: Asset | None = None
+
+
+class Override(Struct, frozen=True, omit_defaults=True):
+    """A user's adjustment to one text or picture."""
+
+    scale: float = 1.0  # of the size that the design gives it
+    focus: tuple[float, float] | None = None  # the point that a crop keeps, each from 0 to 1
+
+
+class Design(Struct, frozen=True, omit_defaults=True):
+    """The choice that set a Content. The same content and design give the same pages."""
+
+    name: str  # of a catalog design, or of the user's own template
+    arrangement: str = ""  # one of that design's
+    style: str = ""  # the catalog style that themes it; empty for the design's own look
+    seed: int = 0
+    colors: tuple[str, ...] = ()  # asked-for colours; a brand's win
+    brand: Brand = Brand()
+    template: str = ""  # the source of the user's own template
+    decorate: bool = True  # whether it may add pictures and repeat words; `compose` may not
+    pages: int = 0  # the number that was asked for
+    overrides: dict[str, Override] = {}  # by the address of a text, or a picture's id, or "logo"
+
+
+class Document(Struct, frozen=True):
+    """Pages in order, with their content and design where those are known.
+
+    `pictures` holds what the content's images name. `notes` are the speaker's, one for each page.
+    """
+
+    pages: tuple[Page, ...]
+    content: Content | None = None
+    design: Design | None = None
+    pictures: dict[str, Asset] = {}
+    notes: tuple[str, ...] = ()
+
+
 class Draft(Struct, frozen=True):
-    """An engine's page, what the user should be told about it, and how it was made.
+    """An engine's document, what the user should be told about it, and how it was made.
 
     `faults` are those that only the engine can know, such as an element that is missing.
     """
@@ -54,3 +99,19 @@ class Draft(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     provenance: dict[str, object] = {}
     faults: tuple[Fault, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        page: Page,
+        notes: tuple[str, ...] = (),
+        provenance: dict[str, object] | None = None,
+        faults: tuple[Fault, ...] = (),
+    ) -> "Draft":
+        """The draft of one page whose content is not known."""
+        return cls(Document((page,)), notes, provenance or {}, faults)
+
+    @property
+    def page(self) -> Page:
+        """The first page."""
+        return self.document.pages[0]

@@ -21,6 +21,7 @@ class Fault(Struct, frozen=True):
     amount: float = 0.0
     unit: str = "px"
     box: Box | None = None
+    page: int = 1  # its number in the document
 
     def __str__(self) -> str:
         return f"{self.severity}: {self.code}: {self.element}: {self.message}"

@@ -99,7 +99,7 @@ class Picture(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Layout(Struct, frozen=True, array_like=True):
-    """The geometry of one Document, laid out in a viewport the size of its canvas."""
+    """The geometry of one Page, laid out in a viewport the size of its canvas."""
 
     canvas: Canvas
     substituted: tuple[tuple[str, str], ...]

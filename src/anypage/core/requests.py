@@ -5,16 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset
-
-
-class Brand(Struct, frozen=True):
-    """Colours (as #rrggbb, the main one first), fonts and a logo that a page must use."""
-
-    colors: tuple[str, ...] = ()
-    heading_font: str = ""
-    body_font: str = ""
-    logo: Asset | None = None
+from anypage.core.document import Asset, Brand, Design
 
 
 class Look(Struct, frozen=True):
@@ -27,6 +18,10 @@ class Look(Struct, frozen=True):
     colors: tuple[str, ...] = ()  # #rrggbb wishes from a brief; a brand's colours win
     seed: int = 0
     variants: int = 1
+    design: str = ""  # a catalog design's name
+    template: str = ""  # the source of the user's own design
+    pages: int = 0
+    like: Design | None = None  # an earlier choice to keep, except where a field above is given
 
 
 class MakeRequest(Struct, frozen=True):

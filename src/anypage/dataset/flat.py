@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import ModelError
 from anypage.core.layout import Box, Layout
 
@@ -120,9 +120,9 @@ def paragraphs(layout: Layout) -> dict[int, str]:
     return words
 
 
-def flatten(document: Document, layout: Layout) -> FlatPage | None:
+def flatten(page: Page, layout: Layout) -> FlatPage | None:
     """A strict-dialect page as layers; None if it has generated content or distorted boxes."""
-    if _GENERATED.search(document.html) or any(_distorts(node.style) for node in layout.nodes):
+    if _GENERATED.search(page.html) or any(_distorts(node.style) for node in layout.nodes):
         return None
     words = paragraphs(layout)
     pictures = {picture.node: picture for picture in layout.pictures}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.layout import Layout
 from anypage.core.pictures import encode_image
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request
@@ -21,41 +21,41 @@ from anypage.prompts import build_messages, picture_name
 _ANY_SCREENSHOT = encode_image(Image.new("RGB", (1, 1))).data
 
 
-def number_pictures(document: Document) -> Document:
+def number_pictures(page: Page) -> Page:
     """The page with one officially named asset for each `img`, in natural order."""
-    tree = LexborHTMLParser(document.html)
+    tree = LexborHTMLParser(page.html)
     assets: dict[str, Asset] = {}
     for image in tree.css("img"):
-        if asset := document.assets.get(image.attributes.get("src") or ""):
+        if asset := page.assets.get(image.attributes.get("src") or ""):
             name = picture_name(len(assets), asset.width, asset.height)
             image.attrs["src"], assets[name] = name, asset
-    return replace(document, html=_serialised(tree), assets=assets) if assets else document
+    return replace(page, html=_serialised(tree), assets=assets) if assets else page
 
 
-def complete_row(row: Row, document: Document, layout: Layout) -> Row:
+def complete_row(row: Row, page: Page, layout: Layout) -> Row:
     """`row`, which holds the metadata, with every form of the page and the three prompts.
 
     The document comes from `number_pictures`, and the layout was measured with `FLAT_STYLES`.
     Texts and pictures are shuffled, so that neither their order nor their numbers leak the layout.
     """
-    shuffle = random.Random(f"{row.idx} {document.html}").sample
-    names, texts = tuple(document.assets), list(paragraphs(layout).values())
+    shuffle = random.Random(f"{row.idx} {page.html}").sample
+    names, texts = tuple(page.assets), list(paragraphs(layout).values())
     order = tuple(shuffle(range(len(names)), len(names)))
     row = replace(row, num_images=len(names), image_filenames=names, element_image_order=order)
     placeholders, permuted = placeholder_names(row), permuted_names(row)
-    pictures = {new: document.assets[name] for name, new in permuted.items()}
+    pictures = {new: page.assets[name] for name, new in permuted.items()}
     elements = ComposeRequest(tuple(shuffle(texts, len(texts))), pictures, Look(canvas=row.canvas))
     look = Look(row.category, row.styles, row.canvas)
     row = replace(
         row,
-        html=_renamed(document.html, placeholders),
-        html_with_assets=document.html,
-        html_with_assets_permuted=_renamed(document.html, permuted),
+        html=_renamed(page.html, placeholders),
+        html_with_assets=page.html,
+        html_with_assets_permuted=_renamed(page.html, permuted),
         intention_input=_prompt(MakeRequest(row.intention, look=look)),
         screenshot_input=_prompt(DerenderRequest(_ANY_SCREENSHOT, canvas=row.canvas)),
         element_input=_prompt(elements),
     )
-    if flat := flatten(document, layout):
+    if flat := flatten(page, layout):
         row = replace(
             row,
             flat=flat.to_json(),

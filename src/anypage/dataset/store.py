@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, overload
 
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.core.pictures import read_picture
@@ -57,7 +57,7 @@ class Dataset:
             for name in row.image_filenames
         }
 
-    def document(self, row: Row) -> Document:
+    def page(self, row: Row) -> Page:
         """The row's page with its pictures in place."""
         return parse(row.html_with_assets or row.html, row.canvas, assets=self.assets(row))
 

@@ -66,7 +66,7 @@ def answer_for(
         return row.html_abs_with_assets_permuted if task == "compose" else row.html_abs
     page = read_flat(row.flat) if row.flat else None
     if not row.provenance:  # the official release has no flat column
-        document = dataset.document(row)
+        document = dataset.page(row)
         page = flatten(document, measure([document], styles=FLAT_STYLES)[0])
     names = permuted_names(row) if task == "compose" else placeholder_names(row)
     return page.renamed(names).to_json() if page else None

@@ -1,4 +1,4 @@
-"""Turning untrusted HTML into a Document."""
+"""Turning untrusted HTML into a Page."""
 
 from anypage.dialect.parsing import parse
 

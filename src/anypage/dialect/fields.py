@@ -8,7 +8,7 @@ from functools import partial
 from urllib.parse import quote
 
 from anypage.core import limits
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.pictures import SVG
 from anypage.core.sheets import column_key
@@ -17,7 +17,7 @@ from anypage.dialect.parsing import parse
 QR_PREFIX = "qr:"
 _QUIET_ZONE = 4  # modules of blank border, as ISO/IEC 18004 requires
 _FIELD = re.compile(r"\{\{([^{}<>]+)\}\}")
-# A Document's serialiser double-quotes attributes, and escapes angle brackets in them and in text.
+# A Page's serialiser double-quotes attributes, and escapes angle brackets in them and in text.
 _PART = re.compile(r"<style[^>]*>[^<]*|<!--.*?-->|<title>[^<]*|<[^>]*>|[^<]+", re.DOTALL)
 _ATTRIBUTE = re.compile(r'( ([\w:-]+)=")([^"]*\{\{[^"]*)')
 _WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
@@ -48,23 +48,23 @@ class Template:
     Cells are keyed by `column_key`. A value is only ever text: it cannot add markup or fields.
     """
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, page: Page) -> None:
+        self.page = page
         #: Each field's column key, with its name as written.
         self.fields: dict[str, str] = {}
         self._sources: list[str] = []
-        self._parts = [piece for part in _PART.findall(document.html) for piece in self._cut(part)]
+        self._parts = [piece for part in _PART.findall(page.html) for piece in self._cut(part)]
 
     def pictures(self, cells: Cells) -> list[str]:
         """The picture files that a row names."""
         files = (source for source in self._sources if not source.startswith(QR_PREFIX))
         return [_substitute(source, cells) for source in files]
 
-    def fill(self, cells: Cells, load: Callable[[str], Asset]) -> Document:
+    def fill(self, cells: Cells, load: Callable[[str], Asset]) -> Page:
         """The page for one row. `load` gives the picture that a cell names."""
         characters = sum(len(cells[key]) for key in self.fields)
         limits.enforce(characters, limits.MAX_TEXT_CHARS, "characters", "shorten its cells")
-        assets = dict(self.document.assets)
+        assets = dict(self.page.assets)
 
         def attach(source: str) -> str:
             drawn = source.startswith(QR_PREFIX)
@@ -79,7 +79,7 @@ class Template:
             return name
 
         markup = "".join(p if isinstance(p, str) else p(cells, attach) for p in self._parts)
-        return parse(markup, self.document.canvas, assets=assets)
+        return parse(markup, self.page.canvas, assets=assets)
 
     def _cut(self, part: str) -> Iterator[str | _Filler]:
         """One tag or run of text, as fixed strings and the fillers between them."""

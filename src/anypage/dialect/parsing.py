@@ -1,4 +1,4 @@
-"""Parsing HTML into a Document."""
+"""Parsing HTML into a Page."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.core import limits
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.dialect.css import clean_css
 from anypage.dialect.font_stacks import FontPinner, own_families
@@ -26,8 +26,8 @@ def parse(
     *,
     assets: Mapping[str, Asset] | None = None,
     base: Path | None = None,
-) -> Document:
-    """Sanitise any HTML into a Document. Parsing a Document's own HTML changes nothing.
+) -> Page:
+    """Sanitise any HTML into a Page. Parsing a Page's own HTML changes nothing.
 
     References resolve to `assets`, to embedded data, to placeholders, or to pictures and fonts in
     or below the folder `base`. Any other image loses its source and is reported as missing.
@@ -54,7 +54,7 @@ def parse(
             sheet.insert_child(pinned)
     for element in tree.css('[style*="font" i]'):
         element.attrs["style"] = pinner.pin(element.attrs["style"] or "")
-    return Document(_serialise(tree), canvas, sources.used, tuple(pinner.substituted.items()))
+    return Page(_serialise(tree), canvas, sources.used, tuple(pinner.substituted.items()))
 
 
 def _serialise(tree: LexborHTMLParser) -> str:

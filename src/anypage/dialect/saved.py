@@ -1,4 +1,4 @@
-"""What a saved page holds beyond its Document: a format stamp, a policy and font data."""
+"""What a saved page holds beyond its Page: a format stamp, a policy and font data."""
 
 import re
 
@@ -25,7 +25,7 @@ def header(canvas: Canvas) -> str:
 
 
 def added_style(css: str) -> str:
-    """A style sheet that belongs to the file and not to the Document."""
+    """A style sheet that belongs to the file and not to the Page."""
     return f"<style data-anypage>{css}</style>"
 
 

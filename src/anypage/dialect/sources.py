@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.files import read_bytes
 from anypage.core.pictures import read_picture
@@ -23,7 +23,7 @@ _SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".avif", ".bmp", ".tif", ".tiff"),
     *(".ttf", ".otf", ".woff", ".woff2"),
 }
-# These patterns hold for a Document's HTML only: its serialiser always double-quotes attributes,
+# These patterns hold for a Page's HTML only: its serialiser always double-quotes attributes,
 # and escapes angle brackets in them and in text.
 _IMG = re.compile(r'(<img(?: [^>]*?)?) src="([^"]*)"([^>]*)>')
 _STYLE = re.compile(r"""<style[^>]*>[^<]*|<[^>]*(?:url\(| style=")[^>]*>""")
@@ -74,7 +74,7 @@ class Sources:
 
 
 def replace_sources(
-    document: Document, url_of: Callable[[str, Asset], str], *, keep_names: bool = False
+    page: Page, url_of: Callable[[str, Asset], str], *, keep_names: bool = False
 ) -> str:
     """The document's HTML with each reference replaced by `url_of(name, asset)`.
 
@@ -83,14 +83,14 @@ def replace_sources(
 
     def url(escaped: str) -> str:
         name = html.unescape(escaped)
-        asset = document.assets.get(name) or stand_in(name)
+        asset = page.assets.get(name) or stand_in(name)
         return url_of(name, asset) if asset else "data:,"
 
     def image(match: re.Match[str]) -> str:
         name = f' data-src="{match[2]}"' if keep_names else ""
         return f'{match[1]}{match[3]}{name} src="{url(match[2])}">'
 
-    markup = document.html
+    markup = page.html
     if "url(" in markup:
         markup = replace_in_css(markup, _CSS_URL, lambda found: f"url({url(found[1])})")
     return _IMG.sub(image, markup)
@@ -99,7 +99,7 @@ def replace_sources(
 def replace_in_css(
     markup: str, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
 ) -> str:
-    """A Document's HTML with `pattern` replaced in style sheets and styled tags, never in text."""
+    """A Page's HTML with `pattern` replaced in style sheets and styled tags, never in text."""
     return _STYLE.sub(lambda match: pattern.sub(replacement, match[0]), markup)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from anypage.browser import measure_each, screenshots
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.layout import Layout
 from anypage.core.pictures import open_image, read_picture
@@ -70,20 +70,20 @@ class Assessor:
                     shots = output.picture.data, reference.screenshot
                     pair = (open_image(shot).convert("RGB") for shot in shots)
                     item.scores[self._encoder.metric] = self._encoder.similarity(*pair)
-            elif output.document and reference:
-                inked = next(find_blocks([output.document]))
+            elif output.page and reference:
+                inked = next(find_blocks([output.page]))
                 item.scores |= likeness_scores(inked, reference, self._encoder)
                 item.thumbnail = _shrunk(inked.screenshot)
-            elif output.document:
-                item.thumbnail = thumbnail(output.document)
+            elif output.page:
+                item.thumbnail = thumbnail(output.page)
         except (InputError, PageError) as error:
             item.error, item.scores, item.faults = str(error), {}, ()
 
 
-def thumbnail(document: Document) -> bytes:
+def thumbnail(page: Page) -> bytes:
     """A small JPEG of a page with all that overflows it."""
-    scale = min(1.0, _THUMBNAIL_SIDE / max(document.canvas.width, document.canvas.height))
-    return next(screenshots([document], scale=scale, full_page=True, kind="jpeg"))
+    scale = min(1.0, _THUMBNAIL_SIDE / max(page.canvas.width, page.canvas.height))
+    return next(screenshots([page], scale=scale, full_page=True, kind="jpeg"))
 
 
 def _shrunk(picture: bytes) -> bytes:
@@ -95,12 +95,12 @@ def _shrunk(picture: bytes) -> bytes:
 
 
 def _measure(batch: Sequence[Assessment]) -> None:
-    pages = [(item, item.output.document) for item in batch if item.output.document]
-    for (item, document), layout in zip(pages, measure_each([p[1] for p in pages]), strict=True):
+    pages = [(item, item.output.page) for item in batch if item.output.page]
+    for (item, page), layout in zip(pages, measure_each([p[1] for p in pages]), strict=True):
         if isinstance(layout, PageError):
             item.error = str(layout)
             continue
-        placed = _placed(item.case, document, layout)
+        placed = _placed(item.case, page, layout)
         if (boxes := item.output.boxes) is None:
             item.scores = layout_scores(layout, placed)
             item.faults = tuple(sorted({fault.code for fault in inspect(layout)}))
@@ -114,11 +114,11 @@ def _measure(batch: Sequence[Assessment]) -> None:
             item.scores["facts"] = sum(_plain(fact) in shown for fact in facts) / len(facts)
 
 
-def _placed(case: Case, document: Document, layout: Layout) -> float | None:
+def _placed(case: Case, page: Page, layout: Layout) -> float | None:
     request = case.request if case.selection.task == "compose" else None
     if not isinstance(request, ComposeRequest):
         return None
-    return placed_share(document, layout, request.texts, request.pictures.values())
+    return placed_share(page, layout, request.texts, request.pictures.values())
 
 
 def _plain(text: str) -> str:
@@ -136,7 +136,7 @@ def _rate(chat: Chat, batch: Sequence[Assessment]) -> None:
 
 def _as_delivered(batch: Sequence[Assessment]) -> Iterator[Asset]:
     """Each output as a picture of its canvas, so the judge sees overflow cut off."""
-    drawn = (item.output.document for item in batch if not item.output.picture)
+    drawn = (item.output.page for item in batch if not item.output.picture)
     shots = screenshots(filter(None, drawn), kind="jpeg")
     for item in batch:
         yield item.output.picture or read_picture(next(shots))

@@ -17,7 +17,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.browser import screenshots
 from anypage.core import limits
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Box
 
 _MARKED = "p,h1,h2,h3,h4,h5,h6,div,span,a,b,li,table,td,th,button,footer,header,figcaption"
@@ -43,7 +43,7 @@ class Inked(Struct, frozen=True):
     blocks: tuple[Block, ...]
 
 
-def find_blocks(documents: Iterable[Document]) -> Iterator[Inked]:
+def find_blocks(documents: Iterable[Page]) -> Iterator[Inked]:
     """Yield each document's screenshot and blocks. The viewport is its canvas."""
     for_browser, for_reading = tee(map(mark, documents))
     pages = (page for versions, _ in for_browser for page in versions)
@@ -55,20 +55,20 @@ def find_blocks(documents: Iterable[Document]) -> Iterator[Inked]:
         yield Inked(plain, tuple(blocks))
 
 
-def mark(document: Document) -> tuple[list[Document], list[tuple[str, int]]]:
+def mark(page: Page) -> tuple[list[Page], list[tuple[str, int]]]:
     """The three versions of a page to capture, and each text node with its marker's number."""
-    tree = LexborHTMLParser(document.html)
+    tree = LexborHTMLParser(page.html)
     elements = [(element, element.attributes.get("style") or "") for element in tree.css("*")]
     markers = {element.mem_id: _MARKERS - 1 - n for n, element in enumerate(tree.css(_MARKED))}
     limits.enforce(len(markers), _MARKERS, "elements to compare", "score a smaller page")
-    versions = [document]
+    versions = [page]
     for shift in (0, _SHIFT):
         for element, own in elements:
             style = f"{own};background-color:transparent!important"
             if (marker := markers.get(element.mem_id)) is not None:
                 style += f";color:{_marker_color(marker, shift)}!important;opacity:1!important"
             element.attrs["style"] = style
-        versions.append(replace(document, html=tree.html or ""))
+        versions.append(replace(page, html=tree.html or ""))
     nodes = tree.body.traverse(include_text=True) if tree.body else ()
     texts = [(text, _marker_of(node, markers)) for node in nodes if (text := _text_of(node))]
     return versions, texts

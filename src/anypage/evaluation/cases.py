@@ -12,17 +12,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anypage.art import fill_placeholders, open_source
 from anypage.browser import measure, open_page, screenshots
 from anypage.browser.vectors import rasterise
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.files import read_text
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request, Task
 from anypage.dataset import Dataset, Row, request_for
 from anypage.dataset.flat import paragraphs
 from anypage.evaluation.blocks import Inked, find_blocks
-from anypage.images import fill_placeholders, open_source
 from anypage.pipeline.inputs import read_markup, tidy_keys
 from anypage.prompts import name_pictures
 
@@ -67,7 +67,7 @@ class Case(ABC):
         self.digest = hashlib.sha256(msgspec.json.encode((entry, markup))).hexdigest()[:20]
 
     @cached_property
-    def reference(self) -> Document:
+    def reference(self) -> Page:
         try:
             return self._read_reference()
         except (InputError, PageError) as error:
@@ -89,7 +89,7 @@ class Case(ABC):
         return next(find_blocks([self.reference]))
 
     @abstractmethod
-    def _read_reference(self) -> Document: ...
+    def _read_reference(self) -> Page: ...
 
     @abstractmethod
     def _read_request(self) -> Request: ...
@@ -100,16 +100,16 @@ class _PageCase(Case):
         self._html, self._base = read_markup(Path(selection.source, f"{entry.id}.html"))
         super().__init__(entry, self._html, selection)
 
-    def _read_reference(self) -> Document:
+    def _read_reference(self) -> Page:
         width, height = self.entry.width, self.entry.height
         canvas = Canvas.of(width, height) if width and height else None
-        document, _ = open_page(self._html, canvas, self._base)
+        page, _ = open_page(self._html, canvas, self._base)
         composing = self.selection.task == "compose"
         if composing or self.selection.photos:
-            document = fill_placeholders(document, open_source(self.selection.photos))
+            page = fill_placeholders(page, open_source(self.selection.photos))
         if composing:  # models are shown these pictures, and read no SVG
-            return replace(document, assets={n: rasterise(a) for n, a in document.assets.items()})
-        return document
+            return replace(page, assets={n: rasterise(a) for n, a in page.assets.items()})
+        return page
 
     def _read_request(self) -> Request:
         entry, page, seed = self.entry, self.reference, self.selection.seed
@@ -134,8 +134,8 @@ class _RowCase(Case):
         entry = Entry(row.idx, row.width, row.height, row.category, row.styles, row.intention)
         super().__init__(entry, row.html, selection)
 
-    def _read_reference(self) -> Document:
-        return self._dataset.document(self._row)
+    def _read_reference(self) -> Page:
+        return self._dataset.page(self._row)
 
     def _read_request(self) -> Request:
         return request_for(self._dataset, self._row, self.selection.task)

@@ -6,15 +6,15 @@ from importlib.metadata import version
 import msgspec
 from msgspec.structs import replace
 
+from anypage.art import fill_placeholders, open_source
 from anypage.browser.pool import worker_count
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import InputError, ModelError, PageError
 from anypage.core.requests import MakeRequest
 from anypage.dataset.flat import read_flat
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output
 from anypage.evaluation.systems import System, in_catalog, in_threads
-from anypage.images import fill_placeholders, open_source
 from anypage.models import AnswerError, ModelSettings, Reply, open_model
 from anypage.prompts import build_messages, read_reply, to_document
 
@@ -37,8 +37,8 @@ class Model(System):
 
     def produce(self, cases: Sequence[Case]) -> Iterator[Output]:
         for case, output in zip(cases, self._answers(cases), strict=True):
-            if output.document and case.selection.task == "make":
-                yield Output(fill_placeholders(output.document, self._images, case.selection.seed))
+            if output.page and case.selection.task == "make":
+                yield Output(fill_placeholders(output.page, self._images, case.selection.seed))
             else:
                 yield output
 
@@ -55,13 +55,13 @@ class Model(System):
                 raise reply
             yield Output(error=str(reply)) if isinstance(reply, ModelError) else _read(reply, case)
 
-    def _by_engine(self, case: Case) -> Document:
-        from anypage.engines.model import generate
+    def _by_engine(self, case: Case) -> Page:
+        from anypage.generation import generate
 
         request = case.request
         if isinstance(request, MakeRequest) and self.settings.mode == "outline":
             request = replace(request, look=in_catalog(request.look))
-        return generate(request, self.settings)[0].document
+        return generate(request, self.settings)[0].page
 
 
 class Fitted(System):
@@ -77,13 +77,13 @@ class Fitted(System):
     def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
         return in_threads(self._fit, cases, worker_count(), (AnswerError, PageError))
 
-    def _fit(self, case: Case) -> Document:
+    def _fit(self, case: Case) -> Page:
         from anypage.fitting import fit
 
         output = self._raw(case)
-        if output.document is None:
+        if output.page is None:
             raise AnswerError(output.error)
-        return fit(output.document).document
+        return fit(output.page).page
 
 
 def _read(reply: Reply, case: Case) -> Output:

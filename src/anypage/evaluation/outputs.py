@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, ModelError
 from anypage.core.files import read_bytes, read_text
 from anypage.core.pictures import read_picture
@@ -22,7 +22,7 @@ SUFFIXES = (".html", ".htm", ".json", *PICTURE_SUFFIXES)
 class Output(Struct, frozen=True):
     """A page, a picture, or flat boxes drawn as a page; or the `error` that left none."""
 
-    document: Document | None = None
+    page: Page | None = None
     picture: Asset | None = None
     boxes: tuple[Element, ...] | None = None
     error: str = ""

@@ -198,9 +198,9 @@ class _Run:
         if output.picture:
             path = self._store.page_path(record.system, record.case, _SUFFIXES[output.picture.mime])
             write_atomically(path, output.picture.data)
-        elif document := output.document:
-            layout = next(measure_each([document]))
-            html = to_html(document, layout) if isinstance(layout, Layout) else document.html
+        elif page := output.page:
+            layout = next(measure_each([page]))
+            html = to_html(page, layout) if isinstance(layout, Layout) else page.html
             path = self._store.page_path(record.system, record.case, ".html")
             write_atomically(path, html.encode())
         self._store.keep(replace(record, error=output.error))

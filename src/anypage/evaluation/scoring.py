@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from anypage.browser import warm_up
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.extras import require
 from anypage.core.files import StrPath
@@ -17,7 +17,7 @@ from anypage.core.layout import Layout
 from anypage.core.pictures import open_image, read_picture
 from anypage.evaluation.geometry import alignment, elements_of, overlap
 from anypage.evaluation.metrics import Scores
-from anypage.pipeline.inputs import Page, Size, load_elements, load_page, load_pictures
+from anypage.pipeline.inputs import PageSource, Size, load_elements, load_page, load_pictures
 from anypage.pipeline.result import Result
 from anypage.quality import is_sound
 from anypage.quality.height import height
@@ -33,9 +33,9 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".pdf")
 
 
 def score(
-    page: Page,
+    page: PageSource,
     *,
-    against: Page | None = None,
+    against: PageSource | None = None,
     elements: StrPath | Mapping[str, Any] | None = None,
     size: Size = None,
     clip: str | None = None,
@@ -65,7 +65,7 @@ def score(
         from anypage.evaluation.blocks import find_blocks
         from anypage.evaluation.encoder import Encoder
 
-        prediction, reference = find_blocks([own.document, load_page(against).document])
+        prediction, reference = find_blocks([own.page, load_page(against).page])
         scores |= likeness_scores(prediction, reference, Encoder(clip) if clip else None)
     if model is not None:
         from anypage.evaluation.judge import judge
@@ -115,10 +115,10 @@ def likeness_scores(prediction: "Inked", reference: "Inked", encoder: "Encoder |
 
 
 def placed_share(
-    document: Document, layout: Layout, texts: Iterable[str], pictures: Iterable[Asset]
+    page: Page, layout: Layout, texts: Iterable[str], pictures: Iterable[Asset]
 ) -> float:
     """The share of elements placed exactly once. Pictures are known by content, not by name."""
-    assets = document.assets
+    assets = page.assets
     shown = tuple(replace(p, src=assets[p.src].digest) for p in layout.pictures if p.src in assets)
     return placement(replace(layout, pictures=shown), texts, (p.digest for p in pictures)).share
 
@@ -126,4 +126,4 @@ def placed_share(
 def _placed(page: Result, elements: StrPath | Mapping[str, Any]) -> float:
     given, base = load_elements(elements)
     pictures = load_pictures(given.images, base).values()
-    return placed_share(page.document, page.layout, map(str, given.texts), pictures)
+    return placed_share(page.page, page.layout, map(str, given.texts), pictures)

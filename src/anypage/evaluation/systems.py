@@ -8,14 +8,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from anypage.art import Wanted, open_source
+from anypage.art.source import GeneratingSource
 from anypage.browser.pool import worker_count
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.requests import DerenderRequest, Look, MakeRequest, Task
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output, OutputFolder
-from anypage.images import Wanted, open_source
-from anypage.images.source import GeneratingSource
 
 # The paper's prompt for its text-to-image baseline (appendix C).
 _PICTURE_PROMPT = (
@@ -105,7 +105,7 @@ class TextToImage(System):
 
 
 def in_threads(
-    work: Callable[[Case], Document],
+    work: Callable[[Case], Page],
     cases: Sequence[Case],
     threads: int,
     failures: tuple[type[Exception], ...],
@@ -126,21 +126,21 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def _built_in(case: Case) -> Document:
+def _built_in(case: Case) -> Page:
     request = case.request
     if isinstance(request, DerenderRequest):
-        from anypage.engines.derender import derender
+        from anypage.derendering import derender
 
-        return next(derender(request)).document
-    from anypage.engines.composer import design
-    from anypage.engines.reading import read_brief, read_elements
+        return next(derender(request)).page
+    from anypage.composer import design
+    from anypage.rules import read_brief, read_elements
 
     if isinstance(request, MakeRequest):
         reading = read_brief(replace(request, look=in_catalog(request.look)))
     else:
         reading = read_elements(request)
     decorate = isinstance(request, MakeRequest)
-    return design(reading.outline, request.pictures, reading.look, decorate=decorate)[0].document
+    return design(reading.outline, request.pictures, reading.look, decorate=decorate)[0].page
 
 
 def in_catalog(look: Look) -> Look:

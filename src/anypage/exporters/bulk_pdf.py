@@ -7,7 +7,7 @@ from typing import Any
 
 from anypage.browser.bulk_printing import print_group, print_together
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Layout
 from anypage.core.pdfium import PDFIUM_LOCK
 from anypage.exporters.pdf import to_pdfs
@@ -16,16 +16,16 @@ from anypage.exporters.pdf import to_pdfs
 class PrintRun:
     """Some pages, printed with as few jobs as their style sheets allow."""
 
-    def __init__(self, documents: Sequence[Document], layouts: Sequence[Layout]) -> None:
+    def __init__(self, pages: Sequence[Page], layouts: Sequence[Layout]) -> None:
         groups: dict[object, list[int]] = defaultdict(list)
-        for number, page in enumerate(zip(documents, layouts, strict=True)):
+        for number, page in enumerate(zip(pages, layouts, strict=True)):
             groups[print_group(*page) or number].append(number)
         alone = [group for group in groups.values() if len(group) == 1]
-        self._jobs = list(zip(alone, to_pdfs(documents[n] for (n,) in alone), strict=True))
+        self._jobs = list(zip(alone, to_pdfs(pages[n] for (n,) in alone), strict=True))
         for group in groups.values():
             if len(group) > 1:
-                printed = print_together([documents[number] for number in group])
-                self._jobs.append((group, _trimmed(printed, documents[group[0]].canvas)))
+                printed = print_together([pages[number] for number in group])
+                self._jobs.append((group, _trimmed(printed, pages[group[0]].canvas)))
 
     def separate(self) -> list[bytes]:
         """A PDF of each page, in order."""

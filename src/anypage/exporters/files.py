@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
 from anypage.browser import screenshots
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.core.layout import Layout
@@ -45,15 +45,15 @@ def kind_of(path: StrPath) -> Kind:
     return cast(Kind, kind)
 
 
-def render(documents: Sequence[Document], layouts: Sequence[Layout], kind: Kind) -> Rendered:
+def render(pages: Sequence[Page], layouts: Sequence[Layout], kind: Kind) -> Rendered:
     """One file for each document or, for `pptx`, one deck of them all."""
     if kind == "html":
-        return Rendered([to_html(*page).encode() for page in zip(documents, layouts, strict=True)])
+        return Rendered([to_html(*page).encode() for page in zip(pages, layouts, strict=True)])
     if kind == "pdf":
-        return Rendered(list(to_pdfs(documents)))
+        return Rendered(list(to_pdfs(pages)))
     if kind == "pptx":
         from anypage.exporters.pptx import to_pptx
 
-        deck = to_pptx(documents)
+        deck = to_pptx(pages)
         return Rendered([deck.data], deck.notes, deck.fonts)
-    return Rendered(list(screenshots(documents, kind="png" if kind == "png" else "jpeg")))
+    return Rendered(list(screenshots(pages, kind="png" if kind == "png" else "jpeg")))

@@ -3,7 +3,7 @@
 import base64
 from collections import defaultdict
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Layout
 from anypage.core.pictures import data_uri
 from anypage.dialect import saved
@@ -13,11 +13,11 @@ from anypage.resources import fonts
 from anypage.resources.font_files import face_subset
 
 
-def to_html(document: Document, layout: Layout) -> str:
+def to_html(page: Page, layout: Layout) -> str:
     """A page that needs no other file and looks the same on every machine."""
-    html = replace_sources(document, lambda _, asset: data_uri(asset), keep_names=True)
-    html = html.replace("<head>", "<head>" + saved.header(document.canvas), 1)
-    rules = [base_css(document.html), _page_rule(document)]
+    html = replace_sources(page, lambda _, asset: data_uri(asset), keep_names=True)
+    html = html.replace("<head>", "<head>" + saved.header(page.canvas), 1)
+    rules = [base_css(page.html), _page_rule(page)]
     rules += [_font_face(face, text) for face, text in sorted(faces_in_use(layout).items())]
     markup, closing, rest = html.rpartition("</body>")
     return markup + saved.added_style("\n" + "\n".join(rules) + "\n") + closing + rest
@@ -34,9 +34,9 @@ def faces_in_use(layout: Layout) -> dict[fonts.Face, str]:
     return texts
 
 
-def _page_rule(document: Document) -> str:
+def _page_rule(page: Page) -> str:
     """Makes a browser's own Print give one sheet of the right size."""
-    canvas = document.canvas
+    canvas = page.canvas
     width, height = canvas.size_pt
     return (
         f"@page{{size:{width:.2f}pt {height:.2f}pt;margin:0}}"

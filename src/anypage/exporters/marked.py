@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from anypage.browser import screenshots
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import Fault
 from anypage.core.pictures import encode_image, open_image
 from anypage.resources.font_files import face_file
@@ -14,7 +14,7 @@ _COLORS = {"error": "#e11d48", "warning": "#b45309"}
 _MAT = "#e5e7eb"
 
 
-def draw_faults(document: Document, faults: Sequence[Fault]) -> bytes:
+def draw_faults(document: Page, faults: Sequence[Fault]) -> bytes:
     """A PNG of the whole page on a mat, with its canvas outlined and each fault boxed and named."""
     from PIL import Image, ImageDraw, ImageFont
 

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 
 from anypage.browser import print_pdfs
 from anypage.core.canvas import SCREEN_DPI, Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.pdfium import PDFIUM_LOCK
 
 
-def to_pdfs(documents: Iterable[Document]) -> Iterator[bytes]:
+def to_pdfs(pages: Iterable[Page]) -> Iterator[bytes]:
     """Yield a one-page PDF of each document."""
-    documents = list(documents)
-    for document, printed in zip(documents, print_pdfs(documents), strict=True):
-        yield _to_size(printed, document.canvas)
+    pages = list(pages)
+    for page, printed in zip(pages, print_pdfs(pages), strict=True):
+        yield _to_size(printed, page.canvas)
 
 
 def join_pdfs(pdfs: Iterable[bytes]) -> bytes:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.fitting.loosening import is_backdrop
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import Page, X, Y
+from anypage.fitting.page import Editable, X, Y
 from anypage.fitting.source import Edit, elements_of, serialise
 from anypage.fitting.values import length, number_of
 
@@ -29,7 +29,7 @@ class Arrangement:
     edits: list[Edit] = field(default_factory=list)
     columns: list[tuple[list[int], str]] = field(default_factory=list)
 
-    def apply(self, page: Page) -> tuple[Document, dict[int, int]]:
+    def apply(self, page: Editable) -> tuple[Page, dict[int, int]]:
         """The rearranged page, and the new number of each of its elements."""
         document = page.source.edited(self.edits)
         tree = LexborHTMLParser(document.html)
@@ -44,7 +44,7 @@ class Arrangement:
         return replace(document, html=html), numbers
 
 
-def stackings(page: Page) -> Iterator[Arrangement]:
+def stackings(page: Editable) -> Iterator[Arrangement]:
     """Arrangements in which the page's main rows become columns: the largest alone, then more."""
     rows = sorted(
         (node for node in page.filled if _is_stackable(page, node)),
@@ -57,7 +57,7 @@ def stackings(page: Page) -> Iterator[Arrangement]:
         yield Arrangement(f"stacked the columns of {names}", edits)
 
 
-def _is_stackable(page: Page, node: int) -> bool:
+def _is_stackable(page: Editable, node: int) -> bool:
     """A large row of a few parts, or a grid of like cards; not a table's row, nor a chart."""
     box, children = page.nodes[node].box, page.flow[node]
     parts = [child for child in children if child in page.filled]
@@ -72,7 +72,7 @@ def _is_stackable(page: Page, node: int) -> bool:
     return laid_out and (len(parts) <= 3 or box.h > 0.7 * page.size[Y])
 
 
-def _has_bars(page: Page, node: int) -> bool:
+def _has_bars(page: Editable, node: int) -> bool:
     """Whether the children of a row hold bars to be compared."""
     heights = [
         {
@@ -85,7 +85,7 @@ def _has_bars(page: Page, node: int) -> bool:
     return len(heights) > 2 and all(len(h) == 1 for h in heights) and len(set().union(*heights)) > 2
 
 
-def _stacked(page: Page, row: int) -> Iterator[Edit]:
+def _stacked(page: Editable, row: int) -> Iterator[Edit]:
     count = len(page.bands(row, X))
     if len(page.bands(row, Y)) > 1:
         columns = next(n for n in (count // 2, 1) if len(page.flow[row]) % n == 0)
@@ -102,7 +102,7 @@ def _stacked(page: Page, row: int) -> Iterator[Edit]:
         yield from _in_stack(page, child, whole=box.h >= page.size[Y] - 1)
 
 
-def _in_stack(page: Page, node: int, whole: bool) -> Iterator[Edit]:
+def _in_stack(page: Editable, node: int, whole: bool) -> Iterator[Edit]:
     """What a column of a row needs to become a band of the page."""
     box = page.nodes[node].box
     if is_backdrop(page, node):
@@ -129,14 +129,14 @@ def _in_stack(page: Page, node: int, whole: bool) -> Iterator[Edit]:
                 yield from edits_of(node, **{f"padding-{old}": "0", f"padding-{new}": inner})
 
 
-def without_sizes(page: Page, node: int) -> Iterator[Edit]:
+def without_sizes(page: Editable, node: int) -> Iterator[Edit]:
     """Lets an element take the size of its content."""
     for name in ("width", "height", "min-height"):
         if page.source.value(node, name):
             yield Edit([node], name, "auto")
 
 
-def picture_filling(page: Page, node: int) -> Iterator[Edit]:
+def picture_filling(page: Editable, node: int) -> Iterator[Edit]:
     """Makes a backdrop's picture take whatever size its box is given."""
     picture = next(n for n in page.subtree(node) if n in page.pictures)
     yield from croppable(page, picture)

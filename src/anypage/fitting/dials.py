@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from anypage.fitting.framing import edge_distances
 from anypage.fitting.mends import croppable
-from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Page, X, Y, ends, extent
+from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Editable, X, Y, ends, extent
 from anypage.fitting.source import Edit
 from anypage.fitting.strains import strains_of
 from anypage.fitting.typesetting import Typesetter
@@ -73,7 +73,7 @@ class _Dial(NamedTuple):
 class Dials:
     """The lengths of a page that can give way."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Editable) -> None:
         self._page = page
         self._type = Typesetter(page)
         self._spaces = list(self._space_dials())
@@ -176,7 +176,7 @@ class Dials:
             yield from _as_one(group)
         yield from self._gap_dials(page)
 
-    def _gap_dials(self, page: Page) -> Iterator[_Dial]:
+    def _gap_dials(self, page: Editable) -> Iterator[_Dial]:
         for setting in page.source.settings:
             if setting.name in GAP and is_scalable(setting.value):
                 # A flex container uses one of its gaps; moving both keeps `gap` a single length.
@@ -321,12 +321,12 @@ def _felt(
         yield dial, gives
 
 
-def _is_label(page: Page, node: int) -> bool:
+def _is_label(page: Editable, node: int) -> bool:
     """Whether an element is a button or tag, whose padding is its shape."""
     return node in page.paragraphs and page.nodes[node].painted
 
 
-def _can_grow(page: Page, node: int) -> bool:
+def _can_grow(page: Editable, node: int) -> bool:
     """Large photographs, bands and the bars of a chart can; small things would look odd."""
     if node in page.pictures:
         large = page.nodes[node].box.w > 0.27 * page.size[X]

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from anypage.fitting.arranging import Arrangement, picture_filling, without_sizes
 from anypage.fitting.loosening import is_backdrop
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import Page, X, Y, ink_of
+from anypage.fitting.page import Editable, X, Y, ink_of
 from anypage.fitting.source import Edit
 from anypage.fitting.values import length, number_of
 
@@ -16,7 +16,7 @@ from anypage.fitting.values import length, number_of
 class Folder:
     """Arranges a page to be no taller than a given height, by setting its parts side by side."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Editable) -> None:
         self._page = page
         self._width = cache(self._comfortable_width)
 

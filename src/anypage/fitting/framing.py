@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from anypage.fitting.mends import Mend, croppable, mend
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, extent, ink_of, span
+from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, extent, ink_of, span
 from anypage.fitting.source import Edit
 from anypage.fitting.values import SIDES, is_scalable, length
 
 
-def body_of_size(page: Page, width: int, height: int) -> Mend:
+def body_of_size(page: Editable, width: int, height: int) -> Mend:
     """Makes the body a box of just this size in the top left corner."""
     values = {"width": f"{width}px", "height": f"{height}px"}
     bounds = (f"{bound}-{side}" for bound in ("min", "max") for side in SIZE)
@@ -24,7 +24,7 @@ def body_of_size(page: Page, width: int, height: int) -> Mend:
     return mend(f"sized the body to {width}x{height}", 0, **values)
 
 
-def match_canvas(page: Page) -> Iterator[Mend]:
+def match_canvas(page: Editable) -> Iterator[Mend]:
     """The body, and a wrapper that stands in for it, must be the size of the canvas."""
     body = page.nodes[0].box
     if max(abs(body.x), abs(body.y), abs(body.w - page.size[X]), abs(body.h - page.size[Y])) > 1:
@@ -42,7 +42,7 @@ def match_canvas(page: Page) -> Iterator[Mend]:
                     yield mend(f"sized {page.layout.describe(node)} to the canvas", node, **values)
 
 
-def size_by_borders(page: Page) -> Iterator[Mend]:
+def size_by_borders(page: Editable) -> Iterator[Mend]:
     """Restate sizes to include padding, or a box would shrink along with its padding."""
     for node in sorted(page.worded - page.turned[X] - page.turned[Y]):
         if page.style(node, "box-sizing") == "content-box":
@@ -57,7 +57,7 @@ def size_by_borders(page: Page) -> Iterator[Mend]:
                 yield mend("", node, box_sizing="border-box", **sizes)
 
 
-def crop_to_canvas(page: Page) -> Iterator[Mend]:
+def crop_to_canvas(page: Editable) -> Iterator[Mend]:
     """A picture or panel that runs the whole length of the page is cut to just that length."""
     for axis in AXES:
         rooms = {0: float(page.size[axis])}
@@ -72,14 +72,14 @@ def crop_to_canvas(page: Page) -> Iterator[Mend]:
                 rooms |= {child: room - sum(page.margins(child, axis)) for child in page.flow[node]}
 
 
-def _is_compared(page: Page, node: int, name: str) -> bool:
+def _is_compared(page: Editable, node: int, name: str) -> bool:
     """Whether a box has kin of other lengths, as a bar of a chart does."""
     kinds = [(other.tag, other.classes.split()[:1], other.painted) for other in page.nodes]
     kin = (n for n, kind in enumerate(kinds) if kind == kinds[node] and n not in page.pictures)
     return len({page.stated_px(other, name) for other in kin} - {0}) > 1
 
 
-def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
+def edge_distances(page: Editable, axis: Axis, end: int) -> dict[int, float]:
     """The elements along one edge of the canvas, each with the space outside its margin."""
     distances = {0: 0.0}
     for node in range(len(page.nodes)):
@@ -89,7 +89,7 @@ def edge_distances(page: Page, axis: Axis, end: int) -> dict[int, float]:
     return distances
 
 
-def add_margins(page: Page) -> Iterator[Mend]:
+def add_margins(page: Editable) -> Iterator[Mend]:
     """Text with nothing between it and the canvas's edge gets padding."""
     for axis in AXES:
         for end in (0, 1):
@@ -103,7 +103,7 @@ def add_margins(page: Page) -> Iterator[Mend]:
             yield mend("added a margin", node, right=length(min(left, 2 * page.margin)))
 
 
-def _without_margin(page: Page, axis: Axis, end: int) -> set[int]:
+def _without_margin(page: Editable, axis: Axis, end: int) -> set[int]:
     """The outermost elements that can be padded to keep text off an edge; paint stays on it."""
     slight = page.margin * (0.25 if axis == X else 0.6)
     along = edge_distances(page, axis, end).items()
@@ -122,7 +122,7 @@ def _without_margin(page: Page, axis: Axis, end: int) -> set[int]:
     return holders
 
 
-def _margin(page: Page, holder: int, axis: Axis, end: int) -> dict[str, str]:
+def _margin(page: Editable, holder: int, axis: Axis, end: int) -> dict[str, str]:
     values = {f"padding-{ENDS[axis][end]}": length(round(page.margin * 1.2))}
     is_band = page.nodes[holder].box.h < page.size[Y] / 4 and page.has_ground(holder)
     if axis == Y and is_band:  # its text stays in its middle
@@ -132,7 +132,7 @@ def _margin(page: Page, holder: int, axis: Axis, end: int) -> dict[str, str]:
     return values
 
 
-def _firm_margin(page: Page, node: int, axis: Axis, end: int) -> float:
+def _firm_margin(page: Editable, node: int, axis: Axis, end: int) -> float:
     """A margin, unless it is the kind that passes through its parents and off the page."""
     in_block = page.style(max(0, page.nodes[node].parent), "display") == "block"
     return 0.0 if axis == Y and end and in_block else page.margins(node, axis)[end]

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 
 from anypage.core.layout import Box
-from anypage.fitting.page import Page
+from anypage.fitting.page import Editable
 
 _GRID = 36
 # A place is empty if no content is within this share of the canvas's mean side.
 _REACH = 0.055
 
 
-def loss(original: Page, resized: Page) -> float:
+def loss(original: Editable, resized: Editable) -> float:
     """0 for a page that keeps its type, lines, pictures and density; more for each departure."""
     scale = math.sqrt(math.prod(resized.size) / math.prod(original.size))
     return (
@@ -23,7 +23,7 @@ def loss(original: Page, resized: Page) -> float:
     )
 
 
-def is_restyled(original: Page, resized: Page) -> bool:
+def is_restyled(original: Editable, resized: Editable) -> bool:
     """Whether moving elements has changed which rules apply to their text."""
     looks = [
         [(text.text, text.stack, text.weight, text.italic) for text in page.layout.texts]
@@ -36,7 +36,7 @@ def is_restyled(original: Page, resized: Page) -> bool:
     return bool(ratios) and max(ratios) > 1.1 * min(ratios)
 
 
-def emptiness(page: Page) -> float:
+def emptiness(page: Editable) -> float:
     """The share of the canvas that is far from any text, picture or small painted shape."""
     import numpy as np
 
@@ -50,7 +50,7 @@ def emptiness(page: Page) -> float:
     return 1 - float(near.mean())
 
 
-def _marks(page: Page) -> Iterator[Box]:
+def _marks(page: Editable) -> Iterator[Box]:
     whole = math.prod(page.size)
     yield from (text.box for text in page.layout.texts)
     yield from (p.visible for p in page.layout.pictures if p.visible.area < 0.9 * whole)
@@ -59,12 +59,12 @@ def _marks(page: Page) -> Iterator[Box]:
             yield node.box
 
 
-def _type_lost(original: Page, resized: Page, scale: float) -> float:
+def _type_lost(original: Editable, resized: Editable, scale: float) -> float:
     before, after = (sum(t.size * len(t.text) for t in p.layout.texts) for p in (original, resized))
     return max(0.0, -math.log(after / (before * scale))) if before and after else 0.0
 
 
-def lines_broken(original: Page, resized: Page) -> float:
+def lines_broken(original: Editable, resized: Editable) -> float:
     """Short texts mind an extra line more than paragraphs do, and large ones most."""
     total = broken = 0.0
     for before, after in zip(original.layout.texts, resized.layout.texts, strict=False):
@@ -75,7 +75,7 @@ def lines_broken(original: Page, resized: Page) -> float:
     return broken / total if total else 0.0
 
 
-def _pictures_lost(original: Page, resized: Page, scale: float) -> float:
+def _pictures_lost(original: Editable, resized: Editable, scale: float) -> float:
     """Each picture counts by its share of the page, for both lost area and changed shape."""
     lost = 0.0
     for before, after in zip(original.layout.pictures, resized.layout.pictures, strict=False):

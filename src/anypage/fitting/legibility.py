@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from anypage.core.colors import contrast, to_hex
 from anypage.core.layout import RGB, Text
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import Page, X, Y, ink_of
+from anypage.fitting.page import Editable, X, Y, ink_of
 from anypage.fitting.source import Edit
 from anypage.fitting.typesetting import least_legible
 from anypage.fitting.values import length, number_of
 from anypage.quality.collisions import collisions
 
 
-def legibility_mends(page: Page) -> list[Mend]:
+def legibility_mends(page: Editable) -> list[Mend]:
     """Mends for invisible and microscopic text, and for lines that run into one another."""
     invisible = page.faulty("text-invisible")
     unveiled = [mend for text in invisible for mend in _unveil(page, text)]
@@ -20,14 +20,14 @@ def legibility_mends(page: Page) -> list[Mend]:
     return [*(unveiled or recolour(page, at_home)), *_enlarge(page), *_open_lines(page)]
 
 
-def _unveil(page: Page, text: Text) -> Iterator[Mend]:
+def _unveil(page: Editable, text: Text) -> Iterator[Mend]:
     for node in page.lineage(text.node):
         for name, cure in (("opacity", "1"), ("visibility", "visible")):
             if _veils(page.source.value(node, name)):
                 yield mend(f"made {page.layout.describe(node)} visible", node, **{name: cure})
 
 
-def recolour(page: Page, texts: Iterable[Text]) -> Iterator[Mend]:
+def recolour(page: Editable, texts: Iterable[Text]) -> Iterator[Mend]:
     """Texts that vanish into their background get a colour that reads on it."""
     for text in texts:
         if text.backdrop:
@@ -46,7 +46,7 @@ def _veils(value: str) -> bool:
     return faint or value in ("hidden", "collapse")
 
 
-def _is_at_home(page: Page, text: Text) -> bool:
+def _is_at_home(page: Editable, text: Text) -> bool:
     """Text that has run off its own background needs room, not another colour."""
     ground = next((n for n in page.lineage(text.node) if page.nodes[n].painted), 0)
     ink = ink_of([text])
@@ -55,7 +55,7 @@ def _is_at_home(page: Page, text: Text) -> bool:
     return not adrift and ink.intersection(home).area >= 0.95 * ink.area
 
 
-def _readable_on(page: Page, backdrop: RGB) -> RGB:
+def _readable_on(page: Editable, backdrop: RGB) -> RGB:
     """The best of the page's own text colours if it is good enough, else near-black or white."""
     own = max((text.color for text in page.layout.texts), key=lambda c: contrast(c, backdrop))
     if contrast(own, backdrop) >= 4.5:
@@ -63,10 +63,10 @@ def _readable_on(page: Page, backdrop: RGB) -> RGB:
     return max((17, 17, 17), (255, 255, 255), key=lambda colour: contrast(colour, backdrop))
 
 
-def _enlarge(page: Page) -> Iterator[Mend]:
+def _enlarge(page: Editable) -> Iterator[Mend]:
     """Microscopic text becomes comfortable, but no larger than the smallest legible text."""
     small = page.faulty("text-too-small")
-    floor = least_legible(page.document.canvas)
+    floor = least_legible(page.page.canvas)
     comfortable = max(floor, (page.size[X] * page.size[Y]) ** 0.5 / 32)
     others = [text.size for text in page.layout.texts if text not in small]
     for text in small:
@@ -83,7 +83,7 @@ def _enlarge(page: Page) -> Iterator[Mend]:
         yield mend(change, owner if alike else text.node, font_size=size)
 
 
-def _open_lines(page: Page) -> Iterator[Mend]:
+def _open_lines(page: Editable) -> Iterator[Mend]:
     if any(fault.code == "text-collision" for fault in page.errors):
         for first, second, _ in collisions(page.layout.texts):
             for text in (first, second):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.fitting.framing import body_of_size
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, ends, extent, span
+from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, span
 from anypage.fitting.source import Edit, Source
 from anypage.fitting.values import NUMBER, PX_PER_UNIT, length, unit_of
 
@@ -16,7 +16,7 @@ _VIEWPORT_LENGTH = re.compile(rf"(?<![\w#.-])({NUMBER})[sdl]?(vw|vh|vmin|vmax)\b
 _ROOT_SIZE = re.compile(r"(?:html|:root)\s*\{[^}]*font-size\s*:\s*[\d.]+(?:px|pt)")
 
 
-def loosened(page: Page) -> Document:
+def loosened(page: Editable) -> Page:
     """A page that looks the same, but whose lengths either scale or follow their container."""
     edits = [
         *body_of_size(page, *page.size).edits,
@@ -34,7 +34,7 @@ def loosened(page: Page) -> Document:
     return _with_root_size(page, document)
 
 
-def _with_root_size(page: Page, document: Document) -> Document:
+def _with_root_size(page: Editable, document: Page) -> Page:
     """Type that takes its size from the browser's default must scale too."""
     stated = (
         any(unit_of(page.source.value(n, "font-size")) in PX_PER_UNIT for n in page.lineage(t.node))
@@ -46,14 +46,14 @@ def _with_root_size(page: Page, document: Document) -> Document:
     return replace(document, html=document.html.replace("</head>", f"{rule}</head>", 1))
 
 
-def _natural_sizes(page: Page) -> Iterator[Edit]:
+def _natural_sizes(page: Editable) -> Iterator[Edit]:
     for node, picture in page.pictures.items():
         unsized = not any(page.size_property(node, axis) for axis in AXES)
         if unsized and picture.box.w == picture.natural_width:
             yield Edit([node], "width", length(picture.box.w))
 
 
-def is_backdrop(page: Page, node: int) -> bool:
+def is_backdrop(page: Editable, node: int) -> bool:
     """Whether an element is a photograph that can take any shape, or holds only one."""
     inside = [n for n in page.subtree(node) if n in page.pictures]
     if node in page.worded or len(inside) != 1 or page.is_emblem(inside[0]):
@@ -61,12 +61,12 @@ def is_backdrop(page: Page, node: int) -> bool:
     return page.nodes[inside[0]].box.area > 0.8 * page.nodes[node].box.area
 
 
-def _is_absolute(page: Page, node: int, axis: Axis) -> bool:
+def _is_absolute(page: Editable, node: int, axis: Axis) -> bool:
     name = page.size_property(node, axis)
     return bool(name) and "%" not in page.source.value(node, name or "")
 
 
-def _spanning(page: Page) -> Iterator[Edit]:
+def _spanning(page: Editable) -> Iterator[Edit]:
     """Boxes whose stated size happens to fill their container will go on filling it."""
     for parent, children in enumerate(page.flow):
         for axis in AXES:
@@ -79,11 +79,11 @@ def _spanning(page: Page) -> Iterator[Edit]:
                 )
 
 
-def _outer_size(page: Page, node: int, axis: Axis) -> float:
+def _outer_size(page: Editable, node: int, axis: Axis) -> float:
     return extent(page.nodes[node].box, axis) + sum(page.margins(node, axis))
 
 
-def _is_full_row(page: Page, node: int) -> bool:
+def _is_full_row(page: Editable, node: int) -> bool:
     children, room = page.flow[node], page.room(node, X)
     if page.direction(node) != X or len(children) < 2:
         return False
@@ -91,7 +91,7 @@ def _is_full_row(page: Page, node: int) -> bool:
     return abs(reach - room) < 2 and sum(_outer_size(page, n, X) for n in children) > 0.85 * room
 
 
-def _following(page: Page, node: int, parent: int, axis: Axis) -> Iterator[Edit]:
+def _following(page: Editable, node: int, parent: int, axis: Axis) -> Iterator[Edit]:
     box, room = page.nodes[node].box, page.room(parent, axis)
     major = box.h > 0.15 * page.size[Y] and room > 0
     if abs(_outer_size(page, node, axis) - room) < 2 and _is_given(page, parent, axis):
@@ -102,7 +102,7 @@ def _following(page: Page, node: int, parent: int, axis: Axis) -> Iterator[Edit]
         yield from croppable(page, node)
 
 
-def _is_main_column(page: Page, node: int) -> bool:
+def _is_main_column(page: Editable, node: int) -> bool:
     parent = page.nodes[node].parent
     if page.direction(parent) != X or node not in page.filled or not _is_given(page, parent, X):
         return False
@@ -110,7 +110,7 @@ def _is_main_column(page: Page, node: int) -> bool:
     return boxed and page.nodes[node].box.w > 0.2 * page.size[X]
 
 
-def _is_given(page: Page, node: int, axis: Axis) -> bool:
+def _is_given(page: Editable, node: int, axis: Axis) -> bool:
     """Whether an element's size comes from outside, so that a child can follow it."""
     parent = page.nodes[node].parent
     if parent < 0 or _is_absolute(page, node, axis) or "%" in page.source.value(node, SIZE[axis]):
@@ -121,7 +121,7 @@ def _is_given(page: Page, node: int, axis: Axis) -> bool:
     return fills and _is_given(page, parent, axis)
 
 
-def _shared_row(page: Page, children: list[int]) -> Iterator[Edit]:
+def _shared_row(page: Editable, children: list[int]) -> Iterator[Edit]:
     least = min(page.nodes[node].box.w for node in children) or 1
     for node in children:
         share = length(page.nodes[node].box.w / least, "")
@@ -131,7 +131,7 @@ def _shared_row(page: Page, children: list[int]) -> Iterator[Edit]:
             yield from croppable(page, node)
 
 
-def _filling(page: Page, node: int, axis: Axis) -> Iterator[Edit]:
+def _filling(page: Editable, node: int, axis: Axis) -> Iterator[Edit]:
     parent = page.nodes[node].parent
     margins = sum(page.margins(node, axis))
     if axis == Y and page.direction(parent) == X and parent:
@@ -150,7 +150,7 @@ def _filling(page: Page, node: int, axis: Axis) -> Iterator[Edit]:
     yield from croppable(page, node)
 
 
-def _anchored(page: Page) -> Iterator[Edit]:
+def _anchored(page: Editable) -> Iterator[Edit]:
     """Elements at page coordinates keep their place in proportion; those that touch move as one."""
     for axis in AXES:
         side, name = page.size[axis], ENDS[axis][0]
@@ -173,7 +173,7 @@ def _anchored(page: Page) -> Iterator[Edit]:
                 yield Edit([node], name, value.replace("+ -", "- "))
 
 
-def _is_set_from_start(page: Page, node: int, axis: Axis) -> bool:
+def _is_set_from_start(page: Editable, node: int, axis: Axis) -> bool:
     start, end = (page.source.value(node, side) for side in ENDS[axis])
     return unit_of(start) not in (None, "%") and end in ("", "auto")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from anypage.core.document import Document
-from anypage.fitting.page import Page
+from anypage.core.document import Page
+from anypage.fitting.page import Editable
 from anypage.fitting.source import Edit
 
 
@@ -25,12 +25,12 @@ def mend(change: str, node: int, **values: str) -> Mend:
     return Mend(change, edits_of(node, **values))
 
 
-def mended(page: Page, mends: Iterable[Mend]) -> Document:
+def mended(page: Editable, mends: Iterable[Mend]) -> Page:
     """The page with `mends` made."""
     return page.source.edited(edit for mend in mends for edit in mend.edits)
 
 
-def croppable(page: Page, node: int) -> Iterator[Edit]:
+def croppable(page: Editable, node: int) -> Iterator[Edit]:
     """Lets a picture change shape without being stretched."""
     if node in page.pictures and page.pictures[node].fit == "fill":
         yield Edit([node], "object-fit", "cover" if page.is_photo(node) else "contain")

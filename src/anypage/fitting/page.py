@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout, Picture, Text
 from anypage.dialect.placeholders import placeholder_size
@@ -38,7 +38,7 @@ BEYOND_CSS = {
     "picture-missing": "Put the missing picture beside the page, or remove its img.",
     "missing-glyphs": "Install the font that the missing-glyphs fault names.",
 }
-#: The computed styles that a trial is measured with, and those that a Page needs.
+#: The computed styles that a trial is measured with, and those that a Editable needs.
 TRIAL_STYLES = ("padding", "margin")
 PAGE_STYLES = (
     *TRIAL_STYLES,
@@ -71,21 +71,21 @@ def ink_of(texts: Iterable[Text]) -> Box:
     return first.union(*others)
 
 
-class Page:
-    """A Document and its Layout, measured with `PAGE_STYLES`."""
+class Editable:
+    """A Page and its Layout, measured with `PAGE_STYLES`."""
 
-    def __init__(self, document: Document, layout: Layout) -> None:
-        self.document = document
+    def __init__(self, page: Page, layout: Layout) -> None:
+        self.page = page
         self.layout = layout
         self.nodes = layout.nodes
-        self.size = (document.canvas.width, document.canvas.height)
+        self.size = (page.canvas.width, page.canvas.height)
         self.faults = inspect(layout)
         #: The errors that a change of CSS might mend.
         self.errors = [fault for fault in errors(self.faults) if fault.code not in BEYOND_CSS]
 
     @cached_property
     def source(self) -> Source:
-        return Source(self.document)
+        return Source(self.page)
 
     @cached_property
     def margin(self) -> float:
@@ -224,7 +224,7 @@ class Page:
     def is_photo(self, node: int) -> bool:
         """Whether a picture can lose its edges: a chart, logo or code cannot."""
         picture = self.pictures[node]
-        asset = self.document.assets.get(picture.src)
+        asset = self.page.assets.get(picture.src)
         photo = asset.mime == "image/jpeg" if asset else bool(placeholder_size(picture.src))
         return picture.fit == "cover" or (picture.fit == "fill" and photo)
 
@@ -397,7 +397,7 @@ def _longest_word_px(text: Text) -> float:
     return sum(line.w for line in text.lines) * max(map(len, words)) / len(text.text)
 
 
-def survey(documents: list[Document]) -> Steps[list[Page]]:
+def survey(pages: list[Page]) -> Steps[list[Editable]]:
     """Measure documents as Pages."""
-    layouts = yield Measure(documents, PAGE_STYLES)
-    return [Page(*pair) for pair in zip(documents, layouts, strict=True)]
+    layouts = yield Measure(pages, PAGE_STYLES)
+    return [Editable(*pair) for pair in zip(pages, layouts, strict=True)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from anypage.core.layout import Box, Text
 from anypage.fitting.legibility import recolour
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Page, X, Y, ends, extent, ink_of, span
+from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, ink_of, span
 from anypage.fitting.source import Edit
 from anypage.fitting.strains import strains_of
 from anypage.fitting.values import SIDES, is_scalable, length, scaled
@@ -16,7 +16,7 @@ _MISPLACED = ("text-off-canvas", "text-clipped", "text-covered", "text-collision
 _OFFSETS = ("transform", "translate", "text-indent")
 
 
-def moves(page: Page) -> Iterator[list[Mend]]:
+def moves(page: Editable) -> Iterator[list[Mend]]:
     """Ways to make room by moving things, gentlest first."""
     units = _units(page)
     for margins in (1, 4):  # further in, it may clear a footer
@@ -33,7 +33,7 @@ def moves(page: Page) -> Iterator[list[Mend]]:
     yield [m for text in texts if text.coverer not in page.filled for m in _raise(page, text)]
 
 
-def last_resorts(page: Page) -> Iterator[list[Mend]]:
+def last_resorts(page: Editable) -> Iterator[list[Mend]]:
     """Ways to show text that neither moving nor squeezing has freed."""
     texts = _misplaced(page)
     yield from moves(page)
@@ -42,14 +42,14 @@ def last_resorts(page: Page) -> Iterator[list[Mend]]:
     yield list(recolour(page, page.faulty("text-invisible")))
 
 
-def _misplaced(page: Page) -> list[Text]:
+def _misplaced(page: Editable) -> list[Text]:
     texts = page.faulty(*_MISPLACED)
     if page.faulty("text-collision"):
         texts += (first for first, _, _ in collisions(page.layout.texts))
     return texts
 
 
-def _units(page: Page) -> dict[int, Box]:
+def _units(page: Editable) -> dict[int, Box]:
     """The positioned elements with content, and the bounds of what each shows."""
     units = {}
     for node in sorted(page.filled):
@@ -65,7 +65,7 @@ def _units(page: Page) -> dict[int, Box]:
     return units
 
 
-def _shifted(page: Page, node: int, axis: Axis, distance: float, change: str) -> Mend:
+def _shifted(page: Editable, node: int, axis: Axis, distance: float, change: str) -> Mend:
     start, end = ENDS[axis]
     anchored = {s for s in (start, end) if page.source.value(node, s) not in ("", "auto")}
     before, after = ends(page.style(node, "inset"), axis)
@@ -73,7 +73,7 @@ def _shifted(page: Page, node: int, axis: Axis, distance: float, change: str) ->
     return mend(change, node, **{side: values[side] for side in anchored or {start}})
 
 
-def _pull_in(page: Page, units: dict[int, Box], axis: Axis, inset: float) -> Iterator[Mend]:
+def _pull_in(page: Editable, units: dict[int, Box], axis: Axis, inset: float) -> Iterator[Mend]:
     """What hangs over an edge is narrowed if it can wrap there, and otherwise moved inside."""
     lost = {fault.node for fault in page.errors if fault.code != "text-collision"}
     for node, box in units.items():
@@ -94,7 +94,7 @@ def _pull_in(page: Page, units: dict[int, Box], axis: Axis, inset: float) -> Ite
             yield _shifted(page, node, axis, distance, f"moved {name} onto the canvas")
 
 
-def _restack(page: Page, units: dict[int, Box]) -> Iterator[Mend]:
+def _restack(page: Editable, units: dict[int, Box]) -> Iterator[Mend]:
     """Push apart what has grown together: first downwards, then back up from the bottom margin."""
     troubled = {n for text in _misplaced(page) for n in page.lineage(text.node)}
     troubled |= {n for text in page.faulty("text-covered") for n in page.lineage(text.coverer)}
@@ -127,12 +127,12 @@ def _restack(page: Page, units: dict[int, Box]) -> Iterator[Mend]:
         yield _shifted(page, node, Y, shift, f"moved {page.layout.describe(node)} clear")
 
 
-def _clearance(page: Page, upper: Box, lower: Box) -> float:
+def _clearance(page: Editable, upper: Box, lower: Box) -> float:
     gap = lower.y - upper.bottom
     return min(gap, page.text_px) if gap >= 0 else page.text_px
 
 
-def _changes_ground(page: Page, box: Box, distance: float) -> bool:
+def _changes_ground(page: Editable, box: Box, distance: float) -> bool:
     """Whether moving a box down by `distance` takes it onto or off a separate panel or picture."""
     reach = distance + math.copysign(page.text_px / 2, distance)
     moved = Box(box.x, box.y + reach, box.w, box.h)
@@ -145,7 +145,7 @@ def _changes_ground(page: Page, box: Box, distance: float) -> bool:
     )
 
 
-def _compress(page: Page, units: dict[int, Box], axis: Axis, reach: float) -> Iterator[Mend]:
+def _compress(page: Editable, units: dict[int, Box], axis: Axis, reach: float) -> Iterator[Mend]:
     """Bring all coordinates closer together, so that panels stay with the text on them."""
     worded = [span(box, axis)[1] for node, box in units.items() if node in page.worded]
     if not worded or max(worded) <= page.size[axis]:
@@ -163,7 +163,7 @@ def _compress(page: Page, units: dict[int, Box], axis: Axis, reach: float) -> It
     yield Mend(f"drew positioned elements together to {share:.0%}", edits)
 
 
-def _drop_negative_margins(page: Page, text: Text) -> Iterator[Mend]:
+def _drop_negative_margins(page: Editable, text: Text) -> Iterator[Mend]:
     culprits = [*page.lineage(text.node), *page.lineage(text.coverer)]
     for node in culprits:
         for name in (f"margin-{side}" for side in SIDES):
@@ -172,7 +172,7 @@ def _drop_negative_margins(page: Page, text: Text) -> Iterator[Mend]:
                 yield mend(change, node, **{name: "0"})
 
 
-def _drop_offsets(page: Page, text: Text) -> Iterator[Mend]:
+def _drop_offsets(page: Editable, text: Text) -> Iterator[Mend]:
     for node in page.lineage(text.node):
         if page.is_positioned(node):
             return
@@ -184,7 +184,7 @@ def _drop_offsets(page: Page, text: Text) -> Iterator[Mend]:
             yield mend(change, node, **dict.fromkeys(names, "initial"))
 
 
-def _raise(page: Page, text: Text) -> Iterator[Mend]:
+def _raise(page: Editable, text: Text) -> Iterator[Mend]:
     """Lift the branch that holds covered text above the one that covers it."""
     if text.coverer < 0:
         return
@@ -197,7 +197,7 @@ def _raise(page: Page, text: Text) -> Iterator[Mend]:
     yield mend(change, node, z_index=str(level), **values)
 
 
-def _unclip(page: Page, text: Text) -> Iterator[Mend]:
+def _unclip(page: Editable, text: Text) -> Iterator[Mend]:
     if text.clipper >= 0:
         names = ("overflow", "overflow-x", "overflow-y", "clip-path")
         stated = [name for name in names if page.source.value(text.clipper, name)]
@@ -205,12 +205,12 @@ def _unclip(page: Page, text: Text) -> Iterator[Mend]:
         yield mend(change, text.clipper, **dict.fromkeys(stated, "initial"))
 
 
-def _break_words(page: Page, text: Text) -> Iterator[Mend]:
+def _break_words(page: Editable, text: Text) -> Iterator[Mend]:
     change = f"let long words in {page.layout.describe(text.block)} break"
     yield mend(change, text.block, white_space="normal", overflow_wrap="anywhere")
 
 
-def _reflow(page: Page, text: Text) -> Iterator[Mend]:
+def _reflow(page: Editable, text: Text) -> Iterator[Mend]:
     for node in filter(page.is_positioned, page.lineage(text.node)):
         change = f"returned {page.layout.describe(node)} to the flow"
         yield mend(change, node, position="relative", inset="auto", transform="none")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import GAP, Page, X, Y, extent, ink_of, span
+from anypage.fitting.page import GAP, Editable, X, Y, extent, ink_of, span
 from anypage.fitting.source import Edit
 from anypage.fitting.values import is_scalable, length, number_of
 
@@ -15,7 +15,7 @@ _SLIVER = 0.3
 _FIXED_TRACK = re.compile(r"minmax\([^)]*\)|[\d.]+(?:px|pt|r?em|mm|cm|in)\b")
 
 
-def unwrap(page: Page, spilling: set[int]) -> Iterator[Mend]:
+def unwrap(page: Editable, spilling: set[int]) -> Iterator[Mend]:
     """Lines that are cut short or run out of their box may wrap, unless a little less type does."""
     for text in page.layout.texts:
         name, lineage = page.layout.describe(text.block), list(page.lineage(text.node))
@@ -41,7 +41,7 @@ def unwrap(page: Page, spilling: set[int]) -> Iterator[Mend]:
             yield mend(f"let long words in {name} break", text.block, overflow_wrap="anywhere")
 
 
-def widen_slivers(page: Page) -> Iterator[Mend]:
+def widen_slivers(page: Editable) -> Iterator[Mend]:
     """A paragraph squeezed to a word a line gets room from the text beside it."""
     for text in page.layout.texts:
         if len(text.lines) >= 5 and 1 <= len(text.text.split()) / len(text.lines) < 2:
@@ -55,7 +55,7 @@ def widen_slivers(page: Page) -> Iterator[Mend]:
                 yield mend(change, widest, max_width="55%", white_space="normal")
 
 
-def release_heights(page: Page, spilling: set[int]) -> Iterator[Mend]:
+def release_heights(page: Editable, spilling: set[int]) -> Iterator[Mend]:
     """A box too short for its text may grow, unless it is a shape or the frame of the page."""
     source = page.source
     for node in sorted(spilling & page.worded - {0}):
@@ -77,7 +77,7 @@ def release_heights(page: Page, spilling: set[int]) -> Iterator[Mend]:
             yield Mend(change, edits)
 
 
-def release_rows(page: Page, spilling: set[int]) -> Iterator[Mend]:
+def release_rows(page: Editable, spilling: set[int]) -> Iterator[Mend]:
     """Grid rows too short for their text may grow."""
     for node in sorted({page.nodes[child].parent for child in spilling - {0}}):
         for name in ("grid-template-rows", "grid-auto-rows"):
@@ -90,7 +90,7 @@ def release_rows(page: Page, spilling: set[int]) -> Iterator[Mend]:
                 yield mend(change, node, **{name: released})
 
 
-def keep_apart(page: Page) -> Iterator[Mend]:
+def keep_apart(page: Editable) -> Iterator[Mend]:
     """Boxes that only spare room held apart get a gap, now that there is none to spare."""
     for node in sorted(page.worded):
         axis = page.direction(node)
@@ -107,7 +107,7 @@ def keep_apart(page: Page) -> Iterator[Mend]:
             )
 
 
-def uncrush(page: Page) -> Iterator[Mend]:
+def uncrush(page: Editable) -> Iterator[Mend]:
     """Rules, shapes and pictures flattened by a crowded flex container get their size back."""
     collapsed = {fault.node for fault in page.errors if fault.code == "picture-collapsed"}
     for node, element in enumerate(page.nodes):
@@ -126,7 +126,7 @@ def uncrush(page: Page) -> Iterator[Mend]:
             yield from _restore_picture(page, node, node in collapsed)
 
 
-def _restore_picture(page: Page, node: int, collapsed: bool) -> Iterator[Mend]:
+def _restore_picture(page: Editable, node: int, collapsed: bool) -> Iterator[Mend]:
     picture = page.pictures[node]
     box, shape = picture.box, picture.natural_height / picture.natural_width
     change = f"gave {page.layout.describe(node)} room"

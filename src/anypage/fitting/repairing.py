@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
 from anypage.fitting import framing, releasing
 from anypage.fitting.advice import advise
 from anypage.fitting.legibility import legibility_mends
 from anypage.fitting.mends import Mend, mended
-from anypage.fitting.page import AXES, Page, survey
+from anypage.fitting.page import AXES, Editable, survey
 from anypage.fitting.placing import last_resorts, moves
 from anypage.fitting.squeezing import Squeezer
 from anypage.fitting.steps import Steps, run
@@ -26,45 +26,45 @@ _MOVING_ROUNDS = 4
 class Fitted(Struct, frozen=True):
     """A page after fitting: what changed, the faults left, and what to do about any errors."""
 
-    document: Document
+    page: Page
     layout: Layout
     faults: tuple[Fault, ...]
     changes: tuple[str, ...] = ()
     advice: str = ""
 
 
-def fit(document: Document) -> Fitted:
+def fit(page: Page) -> Fitted:
     """Repair a page until it is sound, changing no word. A sound page comes back as it is."""
-    return fit_many([document])[0]
+    return fit_many([page])[0]
 
 
-def fit_many(documents: Sequence[Document]) -> list[Fitted]:
+def fit_many(pages: Sequence[Page]) -> list[Fitted]:
     """As `fit` for each page; they share their trips to the browser."""
-    return run([_fit(document) for document in documents])
+    return run([_fit(page) for page in pages])
 
 
-def _fit(document: Document) -> Steps[Fitted]:
+def _fit(document: Page) -> Steps[Fitted]:
     (page,) = yield from survey([document])
     if page.errors:
         return (yield from repair(page, {}))
     return Fitted(document, page.layout, tuple(page.faults), advice=advise(page, page))
 
 
-def is_strained(page: Page, accepted: Strains) -> bool:
+def is_strained(page: Editable, accepted: Strains) -> bool:
     """Whether content runs into padding further than is `accepted`."""
     strains = strains_of(page, page.layout, ())
     return any(amount > accepted.get(strain, 0.0) for strain, amount in strains.items())
 
 
-def repair(original: Page, accepted: Strains) -> Steps[Fitted]:
+def repair(original: Editable, accepted: Strains) -> Steps[Fitted]:
     """Make a page sound and tidy; strains up to those `accepted` are part of its design."""
     changes: list[str] = []
     roomy = yield from _mend(original, changes)
     roomy = yield from _move(roomy, moves, changes)
-    document, layout = yield from _squeeze(roomy, accepted, changes)
+    page, layout = yield from _squeeze(roomy, accepted, changes)
     advice = ""
     if errors(inspect(layout)):
-        (best,) = yield from survey([document])
+        (best,) = yield from survey([page])
         further = list(changes)
         rescued = yield from _move(best, last_resorts, further)
         if rescued is not best:
@@ -72,16 +72,16 @@ def repair(original: Page, accepted: Strains) -> Steps[Fitted]:
             (rescued,) = yield from survey([squeezed])
         if _badness(rescued) < _badness(best):
             best, changes = rescued, further
-        document, layout, advice = best.document, best.layout, advise(roomy, best)
+        page, layout, advice = best.page, best.layout, advise(roomy, best)
     changes += type_changes(original.layout, layout)
-    return Fitted(document, layout, tuple(inspect(layout)), tuple(dict.fromkeys(changes)), advice)
+    return Fitted(page, layout, tuple(inspect(layout)), tuple(dict.fromkeys(changes)), advice)
 
 
-def _mend(page: Page, changes: list[str]) -> Steps[Page]:
+def _mend(page: Editable, changes: list[str]) -> Steps[Editable]:
     """Apply the mends that need no search, until none is left."""
     for _ in range(_MENDING_ROUNDS):
         for mends in _mends_by_stage(page):
-            if mends and (document := mended(page, mends)).html != page.document.html:
+            if mends and (document := mended(page, mends)).html != page.page.html:
                 changes += (mend.change for mend in mends if mend.change)
                 (page,) = yield from survey([document])
                 break
@@ -90,7 +90,7 @@ def _mend(page: Page, changes: list[str]) -> Steps[Page]:
     return page
 
 
-def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
+def _mends_by_stage(page: Editable) -> Iterator[list[Mend]]:
     """Each stage moves things enough to make the next one's measurements stale."""
     yield list(framing.match_canvas(page))
     yield list(framing.size_by_borders(page))
@@ -108,8 +108,8 @@ def _mends_by_stage(page: Page) -> Iterator[list[Mend]]:
 
 
 def _move(
-    page: Page, propose: Callable[[Page], Iterator[list[Mend]]], changes: list[str]
-) -> Steps[Page]:
+    page: Editable, propose: Callable[[Editable], Iterator[list[Mend]]], changes: list[str]
+) -> Steps[Editable]:
     """Take the proposal that measures best, for as long as one removes errors."""
     for _ in range(_MOVING_ROUNDS):
         proposals = [mends for mends in propose(page) if mends] if page.errors else []
@@ -124,14 +124,14 @@ def _move(
     return page
 
 
-def _squeeze(page: Page, accepted: Strains, changes: list[str]) -> Steps[tuple[Document, Layout]]:
+def _squeeze(page: Editable, accepted: Strains, changes: list[str]) -> Steps[tuple[Page, Layout]]:
     squeezer = Squeezer(page, accepted)
     yield from squeezer.squeeze()
     changes += squeezer.changes()
-    return squeezer.best.document, squeezer.best.layout
+    return squeezer.best.page, squeezer.best.layout
 
 
-def _badness(page: Page) -> float:
+def _badness(page: Editable) -> float:
     """Text that is out of sight counts most: a collision can still be squeezed apart."""
     weights = {"text-collision": 0.6, "low-contrast": 0.7}
     return sum(weights.get(f.code, float(f.severity == "error")) for f in page.faults)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.fitting.arranging import Arrangement, stackings
 from anypage.fitting.dials import Dials
 from anypage.fitting.folding import Folder
 from anypage.fitting.judging import is_restyled, lines_broken, loss
 from anypage.fitting.loosening import loosened
 from anypage.fitting.mends import edits_of
-from anypage.fitting.page import Page, X, Y, survey
+from anypage.fitting.page import Editable, X, Y, survey
 from anypage.fitting.repairing import Fitted, fit, is_strained, repair
 from anypage.fitting.source import Edit, Source
 from anypage.fitting.steps import Steps, run
@@ -36,17 +36,17 @@ _MOST_SPACE, _MOST_SIZE = 2.2, 2.0
 
 class _Candidate(NamedTuple):
     loss: float
-    page: Page
+    page: Editable
     accepted: Strains
     changes: tuple[str, ...]
 
 
-def resize(document: Document, canvas: Canvas) -> Fitted:
+def resize(document: Page, canvas: Canvas) -> Fitted:
     """The page laid out on `canvas`, with every word and picture, and sound if it can be."""
     if (canvas.width, canvas.height) == (document.canvas.width, document.canvas.height):
         return fit(replace(document, canvas=canvas))
     (given,) = _survey(document)
-    (mended,) = _survey(fit(document).document) if given.errors else (given,)
+    (mended,) = _survey(fit(document).page) if given.errors else (given,)
     original = given if mended.errors else mended
     (loose,) = _survey(loosened(original))
     jobs = [
@@ -59,17 +59,17 @@ def resize(document: Document, canvas: Canvas) -> Fitted:
     return min(finished, key=lambda pair: pair[0])[1]
 
 
-def _survey(*documents: Document) -> list[Page]:
-    return run([survey(list(documents))])[0]
+def _survey(*pages: Page) -> list[Editable]:
+    return run([survey(list(pages))])[0]
 
 
-def _forms(page: Page) -> list[Page]:
+def _forms(page: Editable) -> list[Editable]:
     pressure = [_COMPACT] * len(page.nodes)
     compact = page.source.edited(Dials(page).edits(([0.0] * len(page.nodes), pressure)))
     return [page, *_survey(compact)]
 
 
-def _arrangements(page: Page, canvas: Canvas) -> Iterator[Arrangement]:
+def _arrangements(page: Editable, canvas: Canvas) -> Iterator[Arrangement]:
     yield Arrangement()
     widening = canvas.width / canvas.height * page.size[Y] / page.size[X]
     if widening < 1 / _SIMILAR:
@@ -85,7 +85,7 @@ def _arrangements(page: Page, canvas: Canvas) -> Iterator[Arrangement]:
 
 
 def _at_best_scale(
-    original: Page, page: Page, arrangement: Arrangement, canvas: Canvas
+    original: Editable, page: Editable, arrangement: Arrangement, canvas: Canvas
 ) -> Steps[_Candidate | None]:
     """The arrangement at about the largest scale at which nothing is strained."""
     document, numbers = arrangement.apply(page)
@@ -115,21 +115,21 @@ def _at_best_scale(
     return min(tried, key=lambda candidate: candidate.loss)
 
 
-def _scaled(source: Source, scale: float, canvas: Canvas) -> Document:
-    document = source.rewritten(lambda value: with_lengths_scaled(value, scale))
+def _scaled(source: Source, scale: float, canvas: Canvas) -> Page:
+    page = source.rewritten(lambda value: with_lengths_scaled(value, scale))
     sized = edits_of(0, width=f"{canvas.width}px", height=f"{canvas.height}px")
-    return replace(Source(document).edited(sized), canvas=canvas)
+    return replace(Source(page).edited(sized), canvas=canvas)
 
 
-def _finish(original: Page, candidate: _Candidate) -> Steps[tuple[float, Fitted]]:
+def _finish(original: Editable, candidate: _Candidate) -> Steps[tuple[float, Fitted]]:
     page = yield from _spread(original, candidate.page, candidate.accepted)
     fitted = yield from repair(page, candidate.accepted)
-    (page,) = yield from survey([fitted.document])
+    (page,) = yield from survey([fitted.page])
     cost = loss(original, page) + _CHANGE_COST * (len(candidate.changes) > 1)
     return cost, replace(fitted, changes=candidate.changes + fitted.changes)
 
 
-def _spread(original: Page, page: Page, accepted: Strains) -> Steps[Page]:
+def _spread(original: Editable, page: Editable, accepted: Strains) -> Steps[Editable]:
     """Let spaces and pictures take up the height that the new canvas has to spare."""
     wanted = min(0.97, original.content_need(0, Y) / original.size[Y]) * page.size[Y]
     if page.content_need(0, Y) > 0.95 * wanted or page.errors or page.is_pinned:
@@ -151,7 +151,7 @@ def _spread(original: Page, page: Page, accepted: Strains) -> Steps[Page]:
     return best
 
 
-def _distributed(page: Page) -> Iterator[Edit]:
+def _distributed(page: Editable) -> Iterator[Edit]:
     """Columns that end well short of their foot share out the room that is left."""
     for node in sorted(page.worded):
         box, children = page.nodes[node].box, page.flow[node]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Text
 from anypage.fitting.advice import advise
-from anypage.fitting.page import Page, X, Y, survey
+from anypage.fitting.page import Editable, X, Y, survey
 from anypage.fitting.repairing import Fitted, is_strained, repair
 from anypage.fitting.source import Edit
 from anypage.fitting.steps import Steps, run
@@ -20,7 +20,7 @@ _SHARES = (0.85, 0.72, 0.6, 0.5)
 _ABOVE_RUNNING_TEXT = 1.25
 
 
-def fit_series(documents: Sequence[Document], template: Document) -> list[Fitted]:
+def fit_series(pages: Sequence[Page], template: Page) -> list[Fitted]:
     """Fit pages that differ from `template` only in their words and pictures.
 
     A page is repaired if it is unsound, or runs further into some padding than the template does.
@@ -28,10 +28,10 @@ def fit_series(documents: Sequence[Document], template: Document) -> list[Fitted
     """
     ((model,),) = run([survey([template])])
     allowed = allowance(model)
-    return run([_fit(document, model, allowed) for document in documents])
+    return run([_fit(page, model, allowed) for page in pages])
 
 
-def _fit(document: Document, model: Page, allowed: Strains) -> Steps[Fitted]:
+def _fit(document: Page, model: Editable, allowed: Strains) -> Steps[Fitted]:
     (page,) = yield from survey([document])
     numbers = dict(zip(_without_breaks(model), _without_breaks(page), strict=False))
     accepted = renumbered(allowed, numbers)
@@ -47,27 +47,27 @@ def _fit(document: Document, model: Page, allowed: Strains) -> Steps[Fitted]:
     if strained:
         fitted = yield from repair(best, accepted)
         return replace(fitted, changes=changes + fitted.changes)
-    return Fitted(best.document, best.layout, tuple(best.faults), changes, advise(page, best))
+    return Fitted(best.page, best.layout, tuple(best.faults), changes, advise(page, best))
 
 
-def _has_air(model: Page, page: Page) -> bool:
+def _has_air(model: Editable, page: Editable) -> bool:
     """Whether a page keeps half of the spare height that sets the template's parts apart."""
     spare = max(0.0, model.size[Y] - model.content_need(0, Y))
     return page.content_need(0, Y) <= model.content_need(0, Y) + spare / 2 + 1
 
 
-def _reduced(page: Page, texts: list[Text], share: float, running_px: float) -> Document:
+def _reduced(page: Editable, texts: list[Text], share: float, running_px: float) -> Page:
     floor = _ABOVE_RUNNING_TEXT * running_px
     sizes = {t.node: page.font_size(t.node) * max(share, floor / t.size) for t in texts}
     return page.source.edited(Edit([n], "font-size", length(size)) for n, size in sizes.items())
 
 
-def _without_breaks(page: Page) -> list[int]:
+def _without_breaks(page: Editable) -> list[int]:
     """A cell with several lines adds `br` elements; nothing else differs."""
     return [index for index, node in enumerate(page.nodes) if node.tag != "br"]
 
 
-def _grown(model: Page, page: Page, numbers: dict[int, int], strained: bool) -> list[Text]:
+def _grown(model: Editable, page: Editable, numbers: dict[int, int], strained: bool) -> list[Text]:
     """The display type that has more lines than the template's, or is too wide for its box."""
     fixed = {(numbers.get(text.node), text.text) for text in model.layout.texts}
     lines = {numbers.get(n): sum(len(t.lines) for t in ts) for n, ts in model.paragraphs.items()}

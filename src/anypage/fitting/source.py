@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.fitting.rules import (
     Declaration,
     Specificity,
@@ -76,11 +76,11 @@ class _Plan:
 
 
 class Source:
-    """The markup and style sheets of one Document."""
+    """The markup and style sheets of one Page."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self._tree = LexborHTMLParser(document.html)
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._tree = LexborHTMLParser(page.html)
         self.elements = elements_of(self._tree)
         self._numbers = {element.mem_id: i for i, element in enumerate(self.elements)}
         self._matches: dict[str, list[int]] = {}
@@ -126,7 +126,7 @@ class Source:
                 value = _VARIABLE.sub(lambda found: self._variables.get(found[1], found[0]), value)
         return value
 
-    def edited(self, edits: Iterable[Edit]) -> Document:
+    def edited(self, edits: Iterable[Edit]) -> Page:
         """The page with `edits` made, each in the most natural place that affects nothing else.
 
         That is the declaration in force; else a rule that is there already; else a new rule named
@@ -141,9 +141,9 @@ class Source:
             for node in sorted(targets):
                 if node in pending:
                     pending.difference_update(self._place(plan, node, targets, name, value))
-        return replace(self.document, html=self._write(plan))
+        return replace(self.page, html=self._write(plan))
 
-    def rewritten(self, rewrite: Callable[[str], str]) -> Document:
+    def rewritten(self, rewrite: Callable[[str], str]) -> Page:
         """The page with every value passed through `rewrite`, except those inside drawings."""
         plan = _Plan()
         drawn = set(self._match("svg *"))
@@ -152,7 +152,7 @@ class Source:
                 values = enumerate((d.name, d.value, rewrite(d.value)) for d in block.declarations)
                 if changed := {i: {name: new} for i, (name, old, new) in values if new != old}:
                     plan.changed[block] = changed
-        return replace(self.document, html=self._write(plan))
+        return replace(self.page, html=self._write(plan))
 
     def _place(
         self, plan: _Plan, node: int, targets: set[int], name: str, value: str
@@ -213,7 +213,7 @@ class Source:
         return self._matches[selector]
 
     def _rule_blocks(self) -> Iterator[_Block]:
-        canvas = self.document.canvas
+        canvas = self.page.canvas
         for order, rule in enumerate(rule for rules, _ in self._sheets for rule in rules):
             applies = media_applies(rule.media, canvas.width, canvas.height)
             selectors = sorted(rule.selectors if applies else (), key=specificity)
@@ -254,7 +254,7 @@ class Source:
         return [setting for setting in settings if setting.nodes]
 
     def _write(self, plan: _Plan) -> str:
-        tree = LexborHTMLParser(self.document.html)
+        tree = LexborHTMLParser(self.page.html)
         elements = elements_of(tree)
         for node, block in self._inline.items():
             if block in plan.changed or block in plan.added:
@@ -290,7 +290,7 @@ def set_text(element: LexborNode, text: str) -> None:
 
 
 def serialise(tree: LexborHTMLParser) -> str:
-    """A tree as a Document's HTML."""
+    """A tree as a Page's HTML."""
     return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
 
 

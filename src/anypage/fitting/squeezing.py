@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
 from anypage.fitting.dials import Dials, Pressure
-from anypage.fitting.page import TRIAL_STYLES, Axis, Page, X, Y
+from anypage.fitting.page import TRIAL_STYLES, Axis, Editable, X, Y
 from anypage.fitting.steps import Measure, Steps
 from anypage.fitting.strains import Strains, blame, strains_of
 from anypage.quality import inspect
@@ -25,7 +25,7 @@ class Trial(NamedTuple):
     """A page under some pressure."""
 
     pressure: Pressure
-    document: Document
+    page: Page
     layout: Layout
     strains: Strains
 
@@ -33,14 +33,12 @@ class Trial(NamedTuple):
 class Squeezer:
     """Presses one page. Scopes are independent, so each trial halves the range of all at once."""
 
-    def __init__(self, page: Page, accepted: Strains) -> None:
+    def __init__(self, page: Editable, accepted: Strains) -> None:
         self._page = page
         self._accepted = dict(accepted)
         self._dials: Dials | None = None
         calm = ([0.0] * len(page.nodes), [0.0] * len(page.nodes))
-        self.best = Trial(
-            calm, page.document, page.layout, strains_of(page, page.layout, page.errors)
-        )
+        self.best = Trial(calm, page.page, page.layout, strains_of(page, page.layout, page.errors))
 
     def squeeze(self) -> Steps[None]:
         """Relieve every strain that pressure can, leaving the result in `best`."""

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from typing import NamedTuple, TypeVar
 
 from anypage.browser import measure
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Layout
 
 T = TypeVar("T")
@@ -13,7 +13,7 @@ T = TypeVar("T")
 class Measure(NamedTuple):
     """What a job yields: pages that it needs the layouts of, with these computed styles."""
 
-    documents: list[Document]
+    pages: list[Page]
     styles: tuple[str, ...]
 
 
@@ -36,7 +36,7 @@ def run(jobs: Sequence[Steps[T]]) -> list[T]:
         advance(number, None)
     while waiting:
         styles = next(iter(waiting.values())).styles
-        batch = {n: waiting.pop(n).documents for n in list(waiting) if waiting[n].styles == styles}
+        batch = {n: waiting.pop(n).pages for n in list(waiting) if waiting[n].styles == styles}
         layouts = iter(measure([d for asked in batch.values() for d in asked], styles=styles))
         for number, asked in batch.items():
             advance(number, [next(layouts) for _ in asked])

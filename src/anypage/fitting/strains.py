@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from anypage.core.fault import Fault
 from anypage.core.layout import Layout, Text
-from anypage.fitting.page import AXES, Axis, Page, X, Y, ends, extent, ink_of, span
+from anypage.fitting.page import AXES, Axis, Editable, X, Y, ends, extent, ink_of, span
 from anypage.fitting.values import unit_of
 from anypage.quality.collisions import collisions
 
@@ -31,7 +31,7 @@ class Strain(NamedTuple):
 Strains = dict[Strain, float]
 
 
-def strains_of(page: Page, layout: Layout, faults: Iterable[Fault]) -> Strains:
+def strains_of(page: Editable, layout: Layout, faults: Iterable[Fault]) -> Strains:
     """The strains of `page`, or of a trial with the same elements, with their sizes in pixels."""
     spills = {(node, axis): amount for node, axis, amount in _spills(page, layout)}
     found: Strains = {
@@ -47,7 +47,7 @@ def strains_of(page: Page, layout: Layout, faults: Iterable[Fault]) -> Strains:
     return found
 
 
-def allowance(page: Page, scale: float = 1.0) -> Strains:
+def allowance(page: Editable, scale: float = 1.0) -> Strains:
     """The soft strains that a page has by design, which a page made from it may have too."""
     soft = strains_of(page, page.layout, ())
     return {strain: amount * scale + _SLACK_PX for strain, amount in soft.items()}
@@ -62,7 +62,7 @@ def renumbered(strains: Strains, numbers: Mapping[int, int]) -> Strains:
     }
 
 
-def scope_of(page: Page, node: int, axis: Axis) -> int:
+def scope_of(page: Editable, node: int, axis: Axis) -> int:
     """The nearest element, from `node` up, whose size does not depend on its neighbours."""
     for above in page.lineage(node):
         name = page.size_property(above, axis)
@@ -72,7 +72,7 @@ def scope_of(page: Page, node: int, axis: Axis) -> int:
     return 0
 
 
-def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
+def _spills(page: Editable, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
     """Each container whose content runs past its padding, and each text that crowds the next."""
     paragraphs: dict[int, list[Text]] = {}
     for text in layout.texts:
@@ -95,7 +95,7 @@ def _spills(page: Page, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
 
 
 def _crowding(
-    page: Page, layout: Layout, paragraphs: dict[int, list[Text]]
+    page: Editable, layout: Layout, paragraphs: dict[int, list[Text]]
 ) -> Iterator[tuple[int, Axis, float]]:
     """Text that touched positioned text, or ran under a pinned footer, must get well clear."""
     for upper, lower in page.crowded:
@@ -114,7 +114,7 @@ def _crowding(
 
 
 def _box_reaches(
-    page: Page, layout: Layout, node: int, axis: Axis, padded: bool
+    page: Editable, layout: Layout, node: int, axis: Axis, padded: bool
 ) -> Iterator[tuple[float, float]]:
     # In block flow a child's margin passes through a parent that has no padding.
     contained = padded or axis == X or page.style(node, "display") not in ("block", "list-item")
@@ -125,7 +125,9 @@ def _box_reaches(
             yield start - min(before, 0), end + (after if contained else min(after, 0))
 
 
-def _text_reaches(page: Page, texts: Iterable[Text], axis: Axis) -> Iterator[tuple[float, float]]:
+def _text_reaches(
+    page: Editable, texts: Iterable[Text], axis: Axis
+) -> Iterator[tuple[float, float]]:
     for text in texts:
         start, end = span(ink_of([text]), axis)
         # Letter spacing trails each line, and the ink box includes it.
@@ -135,7 +137,7 @@ def _text_reaches(page: Page, texts: Iterable[Text], axis: Axis) -> Iterator[tup
 
 
 def _fault_sites(
-    page: Page, layout: Layout, faults: list[Fault]
+    page: Editable, layout: Layout, faults: list[Fault]
 ) -> Iterator[tuple[int, Axis | None, float]]:
     """The element to look at for each fault that room can mend, with the axis if it is known."""
     for fault in faults:
@@ -160,7 +162,7 @@ def _fault_sites(
             yield upper.node, None, depth
 
 
-def blame(page: Page, strains: Strains) -> dict[int, float]:
+def blame(page: Editable, strains: Strains) -> dict[int, float]:
     """How much, from 0 to 1, each element should give up to relieve strains of one scope and axis.
 
     Of columns side by side only the overlong ones give, each as far as it is too long.
@@ -180,7 +182,7 @@ def blame(page: Page, strains: Strains) -> dict[int, float]:
 
 
 def _share_out(
-    page: Page, node: int, axis: Axis, excess: float, weight: float, weights: dict[int, float]
+    page: Editable, node: int, axis: Axis, excess: float, weight: float, weights: dict[int, float]
 ) -> None:
     need = page.content_need(node, axis)
     if excess <= 0 or need <= 0:

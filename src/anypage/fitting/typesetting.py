@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Layout
-from anypage.fitting.page import Page
+from anypage.fitting.page import Editable
 from anypage.fitting.source import Edit, Setting
 from anypage.fitting.values import is_scalable, length, scaled, unit_of
 from anypage.quality import min_text_size
@@ -34,7 +34,7 @@ class _Size:
 class Typesetter:
     """The type sizes, line heights and letter spacings of a page."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Editable) -> None:
         self._page = page
         self._size_of = self._find_sizes()
         for text in page.layout.texts:
@@ -84,7 +84,7 @@ class Typesetter:
     def _shares(self, kept: Sequence[float]) -> dict[_Size, float]:
         """Large type gives most, none overtakes a size above it, and none becomes illegible."""
         shares: dict[_Size, float] = {}
-        floor = least_legible(self._page.document.canvas)
+        floor = least_legible(self._page.page.canvas)
         ceiling = level = math.inf  # on new / sqrt(old), from all sizes above and from this one
         previous = math.inf
         for size in self._steps:

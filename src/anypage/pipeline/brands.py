@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from anypage.core.colors import to_hex
+from anypage.core.document import Brand
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath, read_text
-from anypage.core.requests import Brand
 from anypage.pipeline.inputs import load_pictures, tidy_keys
 from anypage.resources import fonts
 

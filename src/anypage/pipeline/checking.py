@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anypage.browser import open_pages
 from anypage.core.errors import AnypageError, InputError
-from anypage.pipeline.inputs import Page, Size, canvas_of, read_markup
+from anypage.pipeline.inputs import PageSource, Size, canvas_of, read_markup
 from anypage.pipeline.result import Result
 from anypage.quality import inspect
 from anypage.quality.strict import STRICT_STYLES, dialect_faults
@@ -14,7 +14,7 @@ from anypage.quality.strict import STRICT_STYLES, dialect_faults
 _PAGES_IN_MEMORY = 240
 
 
-def check(*pages: Page, size: Size = None, strict: bool = False) -> Result:
+def check(*pages: PageSource, size: Size = None, strict: bool = False) -> Result:
     """Measure pages and list their faults. `strict` adds the rules of the paper's dialect.
 
     Each page's canvas is its body's size unless `size` is given. Many pages in one call are much
@@ -31,7 +31,7 @@ def check(*pages: Page, size: Size = None, strict: bool = False) -> Result:
 
 
 def check_each(
-    pages: Sequence[Page], *, size: Size = None, strict: bool = False
+    pages: Sequence[PageSource], *, size: Size = None, strict: bool = False
 ) -> Iterator[Result | AnypageError]:
     """As `check`, yielding each page's result, or its error, in order."""
     canvas = canvas_of(size)
@@ -49,7 +49,7 @@ def check_each(
                 yield Result(document, layout, (*rules, *inspect(layout)))
 
 
-def _markup(page: Page) -> tuple[str, Path | None] | InputError:
+def _markup(page: PageSource) -> tuple[str, Path | None] | InputError:
     try:
         return (page.html, None) if isinstance(page, Result) else read_markup(page)
     except InputError as error:

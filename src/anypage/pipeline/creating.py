@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from anypage.browser import measure, warm_up
 from anypage.core import limits
 from anypage.core.canvas import Canvas
-from anypage.core.document import Draft
+from anypage.core.document import Document, Draft
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath, read_bytes, read_text
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request
@@ -27,8 +27,8 @@ from anypage.pipeline.inputs import (
 from anypage.pipeline.result import Result
 
 if TYPE_CHECKING:
-    from anypage.engines.reading import Reading
     from anypage.models import ModelSettings
+    from anypage.rules import Reading
 
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 
@@ -53,7 +53,7 @@ def make(
     Category, styles and size are inferred unless given. `image_source` fills a model's
     placeholders; built-in art is the default.
     """
-    from anypage.engines.reading import markdown_images, read_brief
+    from anypage.rules import markdown_images, read_brief
 
     warm_up()
     text, base = (brief, None) if isinstance(brief, str) else (read_text(brief), Path(brief).parent)
@@ -86,7 +86,7 @@ def compose(
     `elements` is a JSON file or a mapping of `texts`, `images` and, optionally, `width` and
     `height`. Texts are in reading order unless `unordered`.
     """
-    from anypage.engines.reading import read_elements
+    from anypage.rules import read_elements
 
     warm_up()
     given, base = load_elements(elements)
@@ -120,7 +120,7 @@ def derender(
     request = DerenderRequest(data, name, page, canvas_of(size))
     if model is not None:
         return _by_model(request, model, image_source)
-    from anypage.engines.derender import derender as rebuild
+    from anypage.derendering import derender as rebuild
 
     return Result.of_drafts(list(rebuild(request)))
 
@@ -138,25 +138,25 @@ def settings_of(model: "str | ModelSettings | None") -> "ModelSettings":
 def with_pictures(draft: Draft, image_source: str | None, *, refit: bool, seed: int = 0) -> Draft:
     """A draft with its image placeholders filled. `refit` mends text that they make illegible."""
     from anypage import fitting
-    from anypage.images import fill_placeholders, open_source
+    from anypage.art import fill_placeholders, open_source
 
-    (layout,) = measure([draft.document])
-    filled = fill_placeholders(draft.document, open_source(image_source), seed=seed, layout=layout)
-    if not refit or filled == draft.document:
-        return replace(draft, document=filled)
+    (layout,) = measure([draft.page])
+    filled = fill_placeholders(draft.page, open_source(image_source), seed=seed, layout=layout)
+    if not refit or filled == draft.page:
+        return replace(draft, document=Document((filled,)))
     fitted = fitting.fit(filled)
-    return replace(draft, document=fitted.document, notes=(*draft.notes, *fitted.changes))
+    return replace(draft, document=Document((fitted.page,)), notes=(*draft.notes, *fitted.changes))
 
 
 def _by_model(request: Request, model: "str | ModelSettings", image_source: str | None) -> Result:
-    from anypage.engines.model import generate
-    from anypage.images import open_source
+    from anypage.art import open_source
+    from anypage.generation import generate
 
     open_source(image_source)  # a mistyped source must fail before the model is paid for
     settings = settings_of(model)
     seed = 0 if isinstance(request, DerenderRequest) else request.look.seed
     if isinstance(request, DerenderRequest) and not image_source:
-        from anypage.engines.derender import require_extra
+        from anypage.derendering import require_extra
         from anypage.pipeline.source_pictures import with_source_pictures
 
         require_extra()
@@ -171,7 +171,7 @@ def _by_model(request: Request, model: "str | ModelSettings", image_source: str 
 
 
 def _by_composer(reading: "Reading", request: MakeRequest | ComposeRequest) -> Result:
-    from anypage.engines.composer import design
+    from anypage.composer import design
 
     decorate = isinstance(request, MakeRequest)
     drafts = design(reading.outline, request.pictures, reading.look, decorate=decorate)

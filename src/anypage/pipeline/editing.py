@@ -8,7 +8,7 @@ from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.pipeline.checking import check
 from anypage.pipeline.creating import settings_of, with_pictures
-from anypage.pipeline.inputs import Page, Size, load_page
+from anypage.pipeline.inputs import PageSource, Size, load_page
 from anypage.pipeline.result import Result
 
 if TYPE_CHECKING:
@@ -16,23 +16,23 @@ if TYPE_CHECKING:
     from anypage.models import ModelSettings
 
 
-def fit(page: Page, *, size: Size = None) -> Result:
+def fit(page: PageSource, *, size: Size = None) -> Result:
     """Repair a page until it is sound, keeping every word and picture. Notes list the changes."""
     from anypage import fitting
 
-    return _of_fitted(fitting.fit(load_page(page, size).document))
+    return _of_fitted(fitting.fit(load_page(page, size).page))
 
 
-def resize(page: Page, size: str | Canvas) -> Result:
+def resize(page: PageSource, size: str | Canvas) -> Result:
     """Reflow a page to another canvas."""
     from anypage import fitting
 
     canvas = Canvas.parse(size)
-    return _of_fitted(fitting.resize(load_page(page).document, canvas))
+    return _of_fitted(fitting.resize(load_page(page).page, canvas))
 
 
 def revise(
-    page: Page,
+    page: PageSource,
     instruction: str,
     *,
     model: "str | ModelSettings | None" = None,
@@ -40,17 +40,20 @@ def revise(
     image_source: str | None = None,
 ) -> Result:
     """Have a model change a page as `instruction` says, then fit it."""
-    from anypage.engines import model as engine
+    from anypage import generation as engine
 
     if not instruction.strip():
         raise InputError("The instruction is empty; say what should change.")
     settings = settings_of(model)
-    draft = engine.revise(load_page(page, size).document, instruction, settings)
+    draft = engine.revise(load_page(page, size).page, instruction, settings)
     return Result.of_drafts([with_pictures(draft, image_source, refit=settings.fit)])
 
 
 def export(
-    pages: Page | list[Page], *outputs: StrPath, size: Size = None, image_source: str | None = None
+    pages: PageSource | list[PageSource],
+    *outputs: StrPath,
+    size: Size = None,
+    image_source: str | None = None,
 ) -> Result:
     """Write a page or a list of them, unchanged, to each of `outputs`, as `Result.save` does.
 
@@ -58,7 +61,7 @@ def export(
     """
     result = check(*(pages if isinstance(pages, list) else [pages]), size=size)
     if image_source is not None:
-        drafts = (Draft(page.document) for page in result.pages)
+        drafts = (Draft.of(page.page) for page in result.pages)
         result = Result.of_drafts([with_pictures(d, image_source, refit=False) for d in drafts])
     result.save(*outputs)
     return result
@@ -67,4 +70,4 @@ def export(
 def _of_fitted(fitted: "Fitted") -> Result:
     notes = (*fitted.changes, *filter(None, [fitted.advice]))
     provenance: dict[str, object] = {"changes": list(fitted.changes), "advice": fitted.advice}
-    return Result(fitted.document, fitted.layout, tuple(fitted.faults), notes, provenance)
+    return Result(fitted.page, fitted.layout, tuple(fitted.faults), notes, provenance)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from anypage.browser import warm_up
 from anypage.browser.pool import worker_count
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.fault import errors
 from anypage.core.files import StrPath, write_all
@@ -24,7 +24,7 @@ from anypage.exporters.files import Kind, Rendered, kind_of, render
 from anypage.exporters.pdf import join_pdfs
 from anypage.fitting import Fitted, fit_series
 from anypage.pipeline.file_names import ROW_FIELD, FileNamer, fields_in
-from anypage.pipeline.inputs import Page, Size, is_markup, load_page
+from anypage.pipeline.inputs import PageSource, Size, is_markup, load_page
 from anypage.pipeline.result import Result
 
 # Rows are fitted and printed this many at a time; pictures of their own make them far heavier.
@@ -84,7 +84,7 @@ class _Batch:
 
 
 def fill(
-    template: Page,
+    template: PageSource,
     rows: StrPath | Iterable[Mapping[str, object]],
     *outputs: StrPath,
     size: Size = None,
@@ -99,7 +99,7 @@ def fill(
         raise InputError("There is no output; name one, such as 'out/{name}.pdf' or all.pdf.")
     targets = [_Output.of(output) for output in dict.fromkeys(outputs)]
     warm_up(worker_count())
-    form = Template(load_page(template, size).document)
+    form = Template(load_page(template, size).page)
     if not form.fields:
         raise InputError("The template has no fields; write {{column}} where a cell should go.")
     named = {key: name for output in outputs for key, name in fields_in(output).items()}
@@ -140,7 +140,7 @@ class _Job:
         self._namer = FileNamer(inputs)
         self._outcome = Filled()
         self._printed: dict[_Output, list[bytes]] = {o: [] for o in outputs if o.whole}
-        self._slides: list[Document] = []
+        self._slides: list[Page] = []
         self._blanks: Counter[str] = Counter()
 
     def run(self) -> Filled:
@@ -177,20 +177,20 @@ class _Job:
         return {key: row.cells.get(key, "") for key in self._form.fields}
 
     def _make(self, rows: Sequence[Row]) -> _Batch:
-        batch, documents = _Batch(), []
+        batch, pages = _Batch(), []
         for row in rows:
             try:
-                documents.append(self._page_for(row))
+                pages.append(self._page_for(row))
             except InputError as error:
                 batch.problems.append(Problem(row.number, str(error), written=False))
             else:
                 batch.rows.append(row)
-        if documents:
-            batch.pages = fit_series(documents, self._form.document)
+        if pages:
+            batch.pages = fit_series(pages, self._form.page)
             self._render(batch)
         return batch
 
-    def _page_for(self, row: Row) -> Document:
+    def _page_for(self, row: Row) -> Page:
         if row.problem:
             raise InputError(f"{row.problem}.")
         for key, name in self._form.fields.items():
@@ -208,18 +208,18 @@ class _Job:
         raise InputError(f"{name[:80]} is not a readable picture in or below the sheet's folder.")
 
     def _render(self, batch: _Batch) -> None:
-        documents, layouts = [p.document for p in batch.pages], [p.layout for p in batch.pages]
+        pages, layouts = [p.page for p in batch.pages], [p.layout for p in batch.pages]
         printing = any(output.kind == "pdf" for output in self._outputs)
-        run = PrintRun(documents, layouts) if printing else None
+        run = PrintRun(pages, layouts) if printing else None
         for output in self._outputs:
             if run and output.kind == "pdf":
                 files = [run.together()] if output.whole else run.separate()
                 batch.contents[output] = [Rendered([file]) for file in files]
             elif output.kind != "pptx":
-                files = render(documents, layouts, output.kind).files
+                files = render(pages, layouts, output.kind).files
                 batch.contents[output] = [Rendered([file]) for file in files]
             elif not output.whole:
-                batch.contents[output] = [render([d], [], "pptx") for d in documents]
+                batch.contents[output] = [render([d], [], "pptx") for d in pages]
 
     def _save(self, path: Path, rendered: Rendered) -> None:
         contents = {path: rendered.files[0]} | rendered.fonts_beside(path)
@@ -236,7 +236,7 @@ class _Job:
                 for row, rendered in zip(batch.rows, contents, strict=True):
                     self._save(self._namer.path_for(output.pattern, row), rendered)
         if any(output.whole and output.kind == "pptx" for output in self._outputs):
-            self._slides += (page.document for page in batch.pages)
+            self._slides += (page.page for page in batch.pages)
         outcome.problems += batch.problems
         for row, page in zip(batch.rows, batch.pages, strict=True):
             outcome.pages += 1

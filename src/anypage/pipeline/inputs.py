@@ -18,7 +18,7 @@ from anypage.core.pictures import read_picture
 from anypage.pipeline.result import Result
 
 #: A page: an earlier result, a string of HTML, or the path of an HTML file.
-Page = Result | StrPath
+PageSource = Result | StrPath
 #: A picture: its path, its bytes, or a file name with its bytes.
 Picture = StrPath | bytes | tuple[str, bytes]
 Size = str | Canvas | None
@@ -38,7 +38,7 @@ def canvas_of(size: Size) -> Canvas | None:
     return None if size is None else Canvas.parse(size)
 
 
-def is_markup(page: Page) -> bool:
+def is_markup(page: PageSource) -> bool:
     """Whether a string is HTML and not a path."""
     return isinstance(page, str) and "<" in page
 
@@ -53,14 +53,14 @@ def read_markup(page: StrPath) -> tuple[str, Path | None]:
     return html, Path(page).parent
 
 
-def load_page(page: Page, size: Size = None) -> Result:
+def load_page(page: PageSource, size: Size = None) -> Result:
     """A page as it stands, measured on `size` or else on its body's size."""
     canvas = canvas_of(size)
     if isinstance(page, Result):
         if page.others:
             raise InputError("This result holds several pages; pick one from its `pages`.")
         if canvas is None:
-            return Result.of(page.document, page.layout)
+            return Result.of(page.page, page.layout)
         page = page.html
     html, base = read_markup(page)
     return Result.of(*open_page(html, canvas, base))

@@ -5,23 +5,23 @@ import re
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
+from anypage.composer import design
 from anypage.core.document import Asset, Draft
 from anypage.core.pictures import SVG
 from anypage.core.requests import ComposeRequest, Look
 from anypage.dialect.placeholders import stand_in
 from anypage.dialect.sources import replace_in_css
-from anypage.engines.composer import design
-from anypage.engines.reading import read_elements
 from anypage.pipeline.result import Result
+from anypage.rules import read_elements
 
 
 def restyle(page: Result, style: str, *, seed: int = 0) -> Result:
     """Design a page afresh in `style`. Pictures that the composer drew are drawn anew."""
-    tree = LexborHTMLParser(page.document.html)
+    tree = LexborHTMLParser(page.page.html)
     pictures: dict[str, Asset] = {}
     for image in tree.css("img[src]:not([data-art])"):
         name = image.attributes["src"] or ""
-        if asset := page.document.assets.get(name) or stand_in(name):
+        if asset := page.page.assets.get(name) or stand_in(name):
             pictures[f"{len(pictures)}-{name}" if name in pictures else name] = asset
     meta = tree.css_first('meta[name="anypage-category"]')
     category = (meta.attributes.get("content") or "") if meta else ""
@@ -34,7 +34,7 @@ def recolor(page: Result, old: str, new: str) -> Result:
     """Replace one #rrggbb colour in a page's CSS and in the pictures that the composer drew."""
     short = f"|{old[1::2]}" if old[1::2] == old[2::2] else ""
     pattern = re.compile(rf"#(?:{old[1:]}(?=(?:[\da-f]{{2}})?\b){short}\b)", re.IGNORECASE)
-    document = page.document
+    document = page.page
     assets = dict(document.assets)
     for image in LexborHTMLParser(document.html).css("img[src][data-art]"):
         name = image.attributes["src"] or ""
@@ -42,13 +42,13 @@ def recolor(page: Result, old: str, new: str) -> Result:
             svg = pattern.sub(new, art.data.decode())
             assets[name] = Asset.of(svg.encode(), SVG, art.width, art.height)
     markup = replace_in_css(document.html, pattern, new)
-    return Result.of_drafts([Draft(replace(document, html=markup, assets=assets))])
+    return Result.of_drafts([Draft.of(replace(document, html=markup, assets=assets))])
 
 
 def _paragraphs(page: Result) -> tuple[str, ...]:
     """The page's paragraphs in order. A line break inside one becomes a space."""
     blocks = dict.fromkeys(text.block for text in page.layout.texts)
-    tree = LexborHTMLParser(page.document.html.replace("<br>", "<br> "))
+    tree = LexborHTMLParser(page.page.html.replace("<br>", "<br> "))
     elements = tree.css("body, body *")
     paragraphs = []
     for block in blocks:

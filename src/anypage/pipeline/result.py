@@ -11,7 +11,7 @@ import msgspec
 
 from anypage.browser import measure, screenshots
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document, Draft
+from anypage.core.document import Draft, Page
 from anypage.core.fault import Fault, errors
 from anypage.core.files import StrPath, write_all
 from anypage.core.layout import Layout
@@ -31,7 +31,7 @@ class Result:
     `pages` holds them all.
     """
 
-    document: Document
+    page: Page
     layout: Layout
     faults: tuple[Fault, ...]
     notes: tuple[str, ...] = ()
@@ -39,17 +39,17 @@ class Result:
     others: tuple["Result", ...] = ()
 
     @classmethod
-    def of(cls, document: Document, layout: Layout) -> "Result":
+    def of(cls, page: Page, layout: Layout) -> "Result":
         """The result for a page that has been measured."""
-        return cls(document, layout, tuple(inspect(layout)))
+        return cls(page, layout, tuple(inspect(layout)))
 
     @classmethod
     def of_drafts(cls, drafts: Sequence[Draft]) -> "Result":
         """The result for an engine's pages, which are measured afresh."""
-        layouts = measure([draft.document for draft in drafts])
+        layouts = measure([draft.page for draft in drafts])
         return cls.joining(
             [
-                cls(d.document, layout, (*d.faults, *inspect(layout)), d.notes, d.provenance)
+                cls(d.page, layout, (*d.faults, *inspect(layout)), d.notes, d.provenance)
                 for d, layout in zip(drafts, layouts, strict=True)
             ]
         )
@@ -72,7 +72,7 @@ class Result:
     @property
     def canvas(self) -> Canvas:
         """The first page's size."""
-        return self.document.canvas
+        return self.page.canvas
 
     @property
     def title(self) -> str:
@@ -83,16 +83,16 @@ class Result:
     @property
     def html(self) -> str:
         """The first page as stand-alone HTML."""
-        return to_html(self.document, self.layout)
+        return to_html(self.page, self.layout)
 
     def to_bytes(self, kind: Kind) -> bytes:
         """The first page as the contents of an html, png, jpg, pdf or pptx file."""
-        return render([self.document], [self.layout], kind).files[0]
+        return render([self.page], [self.layout], kind).files[0]
 
     def preview(self, side: int = _PREVIEW_SIDE) -> bytes:
         """The first page as a JPEG whose longer side is at most `side` pixels."""
         scale = min(1.0, side / max(self.canvas.width, self.canvas.height))
-        return next(screenshots([self.document], scale=scale, kind="jpeg"))
+        return next(screenshots([self.page], scale=scale, kind="jpeg"))
 
     def save(self, *paths: StrPath) -> list[Path]:
         """Write each path in the format of its extension, all or none; return the files written.
@@ -100,12 +100,12 @@ class Result:
         Several pages become `name-1.html`, `name-2.html` and so on, or one PPTX deck,
         whose fonts are also put in `name-fonts/`.
         """
-        documents = [page.document for page in self.pages]
+        pages = [page.page for page in self.pages]
         layouts = [page.layout for page in self.pages]
         contents: dict[Path, bytes] = {}
         fonts: dict[Path, bytes] = {}
         for path, kind in [(Path(path), kind_of(path)) for path in paths]:
-            rendered = render(documents, layouts, kind)
+            rendered = render(pages, layouts, kind)
             contents.update(zip(numbered(path, len(rendered.files)), rendered.files, strict=True))
             fonts |= rendered.fonts_beside(path)
             for note in rendered.notes:

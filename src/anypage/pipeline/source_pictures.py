@@ -9,33 +9,33 @@ from itertools import product
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
+from anypage.art.source import Wanted, crop_to
 from anypage.browser import measure
 from anypage.core.document import Draft
 from anypage.core.layout import Box
 from anypage.core.pictures import open_image
 from anypage.core.requests import DerenderRequest
+from anypage.derendering import derender
 from anypage.dialect import parse
 from anypage.dialect.placeholders import placeholder_size
-from anypage.engines.derender import derender
-from anypage.images.source import Wanted, crop_to
 
 _LEAST_OVERLAP = 0.2  # models place a picture only roughly
 
 
 def with_source_pictures(draft: Draft, request: DerenderRequest) -> Draft:
     """`draft` with the pictures of the one page that `request` asks for, where they match."""
-    document = draft.document
-    pictures = measure([document])[0].pictures
+    page = draft.page
+    pictures = measure([page])[0].pictures
     slots = {p.node: (p.box, size) for p in pictures if (size := placeholder_size(p.src))}
     if not slots:
         return draft
-    original = next(derender(request)).document
+    original = next(derender(request)).page
     cutouts = {p.node: p for p in measure([original])[0].pictures if p.src in original.assets}
     overlaps = [
         (_overlap(slots[slot][0], cutouts[cutout].box), slot, cutout)
         for slot, cutout in product(slots, cutouts)
     ]
-    tree, assets = LexborHTMLParser(document.html), dict(document.assets)
+    tree, assets = LexborHTMLParser(page.html), dict(page.assets)
     elements = tree.css("body, body *")
     for overlap, slot, cutout in sorted(overlaps, reverse=True):
         if overlap >= _LEAST_OVERLAP and slot in slots and cutout in cutouts:
@@ -43,11 +43,11 @@ def with_source_pictures(draft: Draft, request: DerenderRequest) -> Draft:
             picture = crop_to(image, Wanted("", *slots.pop(slot)[1]))
             assets[picture.file_name] = picture
             elements[slot].attrs["src"] = picture.file_name
-    filled = parse(tree.html or "", document.canvas, assets=assets)
+    filled = parse(tree.html or "", page.canvas, assets=assets)
     note = f"{len(slots)} picture(s) had no match in the source, and show built-in art."
     return replace(
         draft,
-        document=replace(filled, substituted=document.substituted),
+        page=replace(filled, substituted=page.substituted),
         notes=(*draft.notes, note) if slots else draft.notes,
     )
 

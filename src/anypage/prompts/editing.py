@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.models.chat import Conversation, Message
 from anypage.prompts.wording import font_names, wording
 
 _MOST_PROBLEMS = 12  # one broken container can put every text at fault
 
 
-def revision_messages(document: Document, instruction: str) -> list[Message]:
+def revision_messages(page: Page, instruction: str) -> list[Message]:
     """Asks for `document` again, changed as the user's instruction says."""
-    canvas = document.canvas
+    canvas = page.canvas
     rules = wording("revise", width=canvas.width, height=canvas.height, fonts=font_names())
-    request = f"{document.html}\n\nInstruction: {instruction}"
+    request = f"{page.html}\n\nInstruction: {instruction}"
     return [Message("system", (rules,)), Message("user", (request,))]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.dialect import parse
 from anypage.prompts.messages import name_pictures
 
@@ -43,7 +43,7 @@ def read_reply(text: str) -> Markup:
     return max(pages, key=lambda page: len(page.html))
 
 
-def to_document(html: str, canvas: Canvas, pictures: Iterable[Asset] = ()) -> Document:
+def to_document(html: str, canvas: Canvas, pictures: Iterable[Asset] = ()) -> Page:
     """A model's HTML, sanitised, with `image_N…` bound to the Nth of the request's pictures."""
     assets = name_pictures(pictures)
     names = list(assets)

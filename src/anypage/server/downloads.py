@@ -33,9 +33,7 @@ def as_json(result: Result, *, html: bool) -> Response:
 
 def as_file(result: Result, kind: Kind, stem: str = "page") -> Response:
     """The result's file, or a ZIP if it makes several."""
-    files, notes, _ = render(
-        [p.document for p in result.pages], [p.layout for p in result.pages], kind
-    )
+    files, notes, _ = render([p.page for p in result.pages], [p.layout for p in result.pages], kind)
     names = [path.name for path in numbered(Path(f"{stem}.{kind}"), len(files))]
     return _download(dict(zip(names, files, strict=True)), result.sound, [*result.notes, *notes])
 

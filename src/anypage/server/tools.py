@@ -26,7 +26,9 @@ INSTRUCTIONS = (
 _MAX_PREVIEWS = 4
 
 Reply = list[str | Image]
-Page = Annotated[str, Field(description="HTML, or the name of an HTML file in the workspace.")]
+PageArgument = Annotated[
+    str, Field(description="HTML, or the name of an HTML file in the workspace.")
+]
 Size = Annotated[str | None, Field(description="Such as 1275x1650, a4, letter, slide or story.")]
 Files = Annotated[Sequence[str], Field(description="Names of picture files in the workspace.")]
 Outputs = Annotated[
@@ -93,19 +95,19 @@ class Tools:
         result = anypage.derender(self._path(file), page=page, model=self._model)
         return self._deliver(result, outputs)
 
-    def check(self, page: Page, size: Size = None, strict: bool = False) -> Reply:
+    def check(self, page: PageArgument, size: Size = None, strict: bool = False) -> Reply:
         """List a page's faults, such as overflow, clipping and collisions. Writes nothing."""
         return self._report(anypage.check(self._page(page), size=size, strict=strict), [])
 
-    def fit(self, page: Page, outputs: Outputs = (), size: Size = None) -> Reply:
+    def fit(self, page: PageArgument, outputs: Outputs = (), size: Size = None) -> Reply:
         """Repair a page until it is sound, keeping every word and picture."""
         return self._deliver(anypage.fit(self._page(page), size=size), outputs)
 
-    def resize(self, page: Page, size: str, outputs: Outputs = ()) -> Reply:
+    def resize(self, page: PageArgument, size: str, outputs: Outputs = ()) -> Reply:
         """Reflow a page to another size."""
         return self._deliver(anypage.resize(self._page(page), size), outputs)
 
-    def export(self, page: Page, outputs: Outputs, size: Size = None) -> Reply:
+    def export(self, page: PageArgument, outputs: Outputs, size: Size = None) -> Reply:
         """Write a page, unchanged, in other formats."""
         return self._deliver(anypage.export(self._page(page), size=size), outputs)
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anypage.core import document as documents
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset
 from anypage.core.errors import AnypageError, BrowserError, ModelError, PageError
 from anypage.dataset.folder import WriteError
 from anypage.dataset.writing import Entry
@@ -52,7 +53,7 @@ class Attempt(Struct, frozen=True):
     page_seed: int  # shared by the variations of a page
     metadata: Metadata = Metadata()
     origin: tuple[str, int] | None = None  # the file, and the page of it, to annotate
-    document: Document | None = None
+    document: documents.Page | None = None
     zooms: dict[str, float] = {}  # how much the page enlarges each of its own pictures
     provenance: dict[str, object] = {}
     repaired: bool = False
@@ -73,7 +74,7 @@ class Attempt(Struct, frozen=True):
         return derive_seed(self.page_seed, self.variation)
 
     @property
-    def draft(self) -> Document:
+    def draft(self) -> documents.Page:
         """The document of an attempt that has passed the code stage."""
         assert self.document is not None
         return self.document

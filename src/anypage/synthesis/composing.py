@@ -8,6 +8,8 @@ from functools import cache
 from msgspec.structs import replace
 from PIL import Image
 
+from anypage.composer import design
+from anypage.composer.content import strings_of
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset
 from anypage.core.errors import InputError
@@ -15,8 +17,6 @@ from anypage.core.outline import Figure, Outline
 from anypage.core.pictures import encode_image
 from anypage.core.requests import Look
 from anypage.dialect.placeholders import placeholder_url
-from anypage.engines.composer import design
-from anypage.engines.composer.content import strings_of
 from anypage.resources.catalog.categories import Category, categories, find_category
 from anypage.resources.catalog.styles import find_style, styles
 from anypage.synthesis.attempts import Attempt, Metadata
@@ -122,8 +122,8 @@ def _composed(attempt: Attempt) -> Attempt:
     except InputError as error:
         return attempt.rejected("no-page", str(error))
     # Without its stand-in, the photo is a placeholder like those that a model writes.
-    assets = {name: asset for name, asset in draft.document.assets.items() if name not in photos}
-    document = replace(draft.document, assets=assets)
+    assets = {name: asset for name, asset in draft.page.assets.items() if name not in photos}
+    document = replace(draft.page, assets=assets)
     return replace(attempt, document=document).noting(**draft.provenance)
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from anypage.art import Wanted, fill_placeholders, open_source
 from anypage.browser.vectors import rasterise_each
 from anypage.core.document import Asset
 from anypage.core.errors import ModelError
 from anypage.core.pictures import SVG, encode_image, open_image
-from anypage.images import Wanted, fill_placeholders, open_source
 from anypage.synthesis.attempts import Attempt, Stage
 
 # Pages whose pictures are requested at once. A local pipeline paints one picture at a time.

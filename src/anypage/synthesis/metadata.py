@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError, ModelError
 from anypage.core.files import StrPath, read_bytes, read_text
-from anypage.core.pages import open_pdf, read_pages
 from anypage.core.pictures import encode_image
+from anypage.core.rasters import open_pdf, read_pages
 from anypage.core.requests import DerenderRequest, Look, MakeRequest
 from anypage.dataset.folder import Folder
 from anypage.models import ModelSettings
@@ -60,7 +60,7 @@ def complete_metadata(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 def inferred_look(metadata: Metadata) -> Look:
     """The catalog's category, styles and size that a page's metadata suggests."""
-    from anypage.engines.reading import read_brief
+    from anypage.rules import read_brief
 
     try:
         look = Look(find_category(metadata.category).name)

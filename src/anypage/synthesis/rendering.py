@@ -7,7 +7,7 @@ from importlib.metadata import version
 from msgspec.structs import asdict, replace
 
 from anypage.browser import measure, screenshots
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Layout
 from anypage.dataset.flat import FLAT_STYLES
 from anypage.dataset.rows import complete_row, number_pictures
@@ -31,7 +31,7 @@ def screen(attempts: Sequence[Attempt], *, repair: bool) -> list[Attempt]:
     from anypage.fitting import fit_many
 
     fitted = [
-        replace(attempt, document=fix.document, repaired=True).noting(
+        replace(attempt, document=fix.page, repaired=True).noting(
             broke=list(attempt.reasons), repairs=fix.changes
         )
         for attempt, fix in zip(broken, fit_many([a.draft for a in broken]), strict=True)
@@ -65,7 +65,7 @@ def _judged(attempts: Sequence[Attempt]) -> list[Attempt]:
     ]
 
 
-def _zooms(document: Document, layout: Layout) -> dict[str, float]:
+def _zooms(document: Page, layout: Layout) -> dict[str, float]:
     zooms: dict[str, float] = {}
     for picture in layout.pictures:
         if asset := document.assets.get(picture.src):
@@ -74,7 +74,7 @@ def _zooms(document: Document, layout: Layout) -> dict[str, float]:
     return zooms
 
 
-def _finished(attempt: Attempt, document: Document, layout: Layout, shot: bytes) -> Attempt:
+def _finished(attempt: Attempt, document: Page, layout: Layout, shot: bytes) -> Attempt:
     traits = traits_of(layout)
     facts = {"seed": attempt.seed, "structure": traits.structure, "anypage": _VERSION}
     row = Row(

@@ -82,10 +82,10 @@ class Monitor(TrainerCallback):  # type: ignore[misc]
             log.info("Sample %s was not written: %s", stem.name, reply)
             return
         write_atomically(stem.with_suffix(".txt"), reply.text.encode())
-        if document := read_page(reply.text, case.target):
-            scale = min(1.0, _SAMPLE_SIDE_PX / max(document.canvas.width, document.canvas.height))
+        if page := read_page(reply.text, case.target):
+            scale = min(1.0, _SAMPLE_SIDE_PX / max(page.canvas.width, page.canvas.height))
             try:
-                picture = next(screenshots([document], scale=scale, full_page=True))
+                picture = next(screenshots([page], scale=scale, full_page=True))
             except PageError as error:
                 log.info("Sample %s has no picture: %s", stem.name, error)
             else:

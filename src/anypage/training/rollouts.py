@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from anypage.browser import measure_each
 from anypage.core.canvas import Canvas
-from anypage.core.document import Asset, Document
+from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
 from anypage.core.layout import Layout
 from anypage.core.requests import ComposeRequest, Request
@@ -70,11 +70,11 @@ def measure_replies(replies: Sequence[str], targets: Sequence[Target]) -> list[R
     A page is blamed only if it hangs or crashes the browser when tried again alone. Any other
     failure of the browser raises BrowserError, so that it never passes for a bad answer.
     """
-    documents, ahead = tee(read_page(*pair) for pair in zip(replies, targets, strict=True))
+    pages, ahead = tee(read_page(*pair) for pair in zip(replies, targets, strict=True))
     layouts = measure_each(filter(None, ahead), most=len(replies))
     rollouts = []
-    for document, target in zip(documents, targets, strict=True):
-        layout = next(layouts) if document else None
+    for page, target in zip(pages, targets, strict=True):
+        layout = next(layouts) if page else None
         if isinstance(layout, Layout):
             placed = placement(layout, target.texts, list(name_pictures(target.pictures)))
             rollouts.append(Rollout(layout, placed.share))
@@ -83,7 +83,7 @@ def measure_replies(replies: Sequence[str], targets: Sequence[Target]) -> list[R
     return rollouts
 
 
-def read_page(reply: str, target: Target) -> Document | None:
+def read_page(reply: str, target: Target) -> Page | None:
     """The page in a reply; None if there is none, or it is cut off or past a limit."""
     markup = read_reply(reply)
     if not markup.closed:

@@ -124,6 +124,19 @@ async function measureBatch(request) {
   return layouts.join("\n");
 }
 
+// Mounts each page in turn, and gives `script` its document and its argument.
+async function onStage(script, request) {
+  const doc = frame.contentDocument;
+  const answers = [];
+  for (const job of JSON.parse(request)) {
+    resize(job.width, job.height);
+    await mount(doc, job);
+    await settle(doc, job);
+    answers.push(await script(doc, job.argument));
+  }
+  return JSON.stringify(answers);
+}
+
 // Shows a page in the top document, and returns the size of everything on it.
 async function show(request) {
   const job = JSON.parse(request);

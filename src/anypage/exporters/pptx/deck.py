@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from anypage.browser import measure
 from anypage.browser.generated import generated_boxes
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.errors import InputError
 from anypage.exporters.pptx import css
 from anypage.exporters.pptx.media import Media
@@ -41,24 +41,24 @@ class Deck(NamedTuple):
     fonts: dict[str, bytes]
 
 
-def to_pptx(documents: Sequence[Document]) -> Deck:
+def to_pptx(pages: Sequence[Page]) -> Deck:
     """A deck with a slide for each document, at the printed size of the first."""
-    if not documents:
+    if not pages:
         raise InputError("There is no page to put in a deck; give at least one.")
-    package, rasteriser, media = Package(documents[0].canvas), Rasteriser(), Media()
+    package, rasteriser, media = Package(pages[0].canvas), Rasteriser(), Media()
     characters: dict[Font, set[str]] = defaultdict(set)
     effects: Counter[str] = Counter()
     losses: set[str] = set()
-    for start in range(0, len(documents), _BATCH):
-        slides = _plan(documents[start : start + _BATCH])
+    for start in range(0, len(pages), _BATCH):
+        slides = _plan(pages[start : start + _BATCH])
         drawn = rasteriser.draw(
-            [(s.document, [item for item in s.items if isinstance(item, Raster)]) for s in slides]
+            [(s.page, [item for item in s.items if isinstance(item, Raster)]) for s in slides]
         )
         effects.update(raster.effect for raster, photo in drawn.items() if photo)
         media.prepare(item for slide in slides for item in slide.items if isinstance(item, Photo))
         for slide in slides:
             items = list(_items(slide, drawn, media))
-            package.add_slide(slide.document.canvas, slide.background, items)
+            package.add_slide(slide.page.canvas, slide.background, items)
             losses |= slide.losses
             for run in (run for item in items if isinstance(item, TextBox) for run in item.runs):
                 characters[run.font].update(run.text)
@@ -70,17 +70,17 @@ def to_pptx(documents: Sequence[Document]) -> Deck:
     package.embed_fonts(embedded)
     absent = {font.typeface for font in characters if font.face not in embedded}
     notes = _notes({typeface_of(face) for face in embedded}, absent, effects, losses)
-    if len({round(d.canvas.width / d.canvas.height, 2) for d in documents}) > 1:
+    if len({round(d.canvas.width / d.canvas.height, 2) for d in pages}) > 1:
         notes.append("A deck has one size, so pages of another shape are centred on the first's.")
     return Deck(package.to_bytes(), tuple(notes), dict(map(installable, texts)))
 
 
-def _plan(documents: Sequence[Document]) -> list[Slide]:
-    styles = css.properties_for(document.html for document in documents)
-    layouts = measure(documents, styles=styles, line_texts=True)
-    generating = {i: d for i, d in enumerate(documents) if _GENERATES.search(d.html)}
+def _plan(pages: Sequence[Page]) -> list[Slide]:
+    styles = css.properties_for(page.html for page in pages)
+    layouts = measure(pages, styles=styles, line_texts=True)
+    generating = {i: d for i, d in enumerate(pages) if _GENERATES.search(d.html)}
     found = dict(zip(generating, generated_boxes([*generating.values()], styles), strict=True))
-    return [plan_slide(d, layouts[i], found.get(i, ())) for i, d in enumerate(documents)]
+    return [plan_slide(d, layouts[i], found.get(i, ())) for i, d in enumerate(pages)]
 
 
 def _items(slide: Slide, drawn: dict[Raster, Photo | None], media: Media) -> Iterator[Item]:

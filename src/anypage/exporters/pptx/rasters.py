@@ -12,7 +12,7 @@ from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser import screenshots
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Box
 from anypage.core.pictures import encode_image
 from anypage.exporters.pptx import css
@@ -41,21 +41,21 @@ class Rasteriser:
     def __init__(self) -> None:
         self._drawn: dict[bytes, Photo | None] = {}
 
-    def draw(self, pages: Sequence[tuple[Document, list[Raster]]]) -> dict[Raster, Photo | None]:
+    def draw(self, pages: Sequence[tuple[Page, list[Raster]]]) -> dict[Raster, Photo | None]:
         """A picture for each raster; None for one that paints nothing."""
         keys: dict[Raster, bytes] = {}
-        layers: dict[int, list[tuple[Document, dict[Raster, Box]]]] = {1: [], 2: []}
-        for document, rasters in pages:
+        layers: dict[int, list[tuple[Page, dict[Raster, Box]]]] = {1: [], 2: []}
+        for page, rasters in pages:
             new = []
             for raster in rasters:
-                keys[raster] = key = _appearance(raster, document)
+                keys[raster] = key = _appearance(raster, page)
                 if key not in self._drawn:
                     self._drawn[key] = None
                     new.append(raster)
-            small = max(document.canvas.width, document.canvas.height) <= _SMALL_CANVAS
-            layers[1 + small] += [(document, layer) for layer in _layers(new, document)]
+            small = max(page.canvas.width, page.canvas.height) <= _SMALL_CANVAS
+            layers[1 + small] += [(page, layer) for layer in _layers(new, page)]
         for scale, own in layers.items():
-            isolated = (_isolated(document, list(layer)) for document, layer in own)
+            isolated = (_isolated(page, list(layer)) for page, layer in own)
             shots = screenshots(isolated, scale=scale, transparent=True, css=_ISOLATE)
             for (_, layer), shot in zip(own, shots, strict=True):
                 image = Image.open(io.BytesIO(shot)).convert("RGBA")
@@ -64,15 +64,15 @@ class Rasteriser:
         return {raster: self._drawn[key] for raster, key in keys.items()}
 
 
-def _appearance(raster: Raster, document: Document) -> bytes:
+def _appearance(raster: Raster, page: Page) -> bytes:
     """Everything that decides how a raster looks."""
     chain = [(e.name, e.bounds, *e.style.values()) for e in raster.element.lineage()]
     # Style sheets hold the properties that were not measured.
-    head = document.html.partition("<body")[0]
-    return hashlib.sha256(repr((document.canvas, head, raster[1:], chain)).encode()).digest()
+    head = page.html.partition("<body")[0]
+    return hashlib.sha256(repr((page.canvas, head, raster[1:], chain)).encode()).digest()
 
 
-def _layers(rasters: list[Raster], document: Document) -> list[dict[Raster, Box]]:
+def _layers(rasters: list[Raster], document: Page) -> list[dict[Raster, Box]]:
     """Rasters that lie apart share a screenshot."""
     page = Box(0, 0, document.canvas.width, document.canvas.height)
     layers: list[dict[Raster, Box]] = []
@@ -97,14 +97,14 @@ def _reach(element: Element) -> Box:
     return Box(x, y, math.ceil(box.right + margin) - x, math.ceil(box.bottom + margin) - y)
 
 
-def _isolated(document: Document, rasters: list[Raster]) -> Document:
-    tree = LexborHTMLParser(document.html)
+def _isolated(page: Page, rasters: list[Raster]) -> Page:
+    tree = LexborHTMLParser(page.html)
     nodes = tree.css("html, body, body *")
     for raster in rasters:
         element = raster.element
         part = element.tag if element.tag.startswith("::") else raster.part.replace("ground", "box")
         nodes[0 if element.tag == "html" else element.node + 1].attrs["data-drawn"] = part
-    return replace(document, html=tree.html or "")
+    return replace(page, html=tree.html or "")
 
 
 def _cut_out(image: Image.Image, reach: Box, scale: int, raster: Raster) -> Photo | None:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.browser.generated import Generated
-from anypage.core.document import Document
+from anypage.core.document import Page
 from anypage.core.layout import Box, Layout, Picture
 from anypage.dialect.placeholders import stand_in
 from anypage.exporters.pptx import css
@@ -42,15 +42,15 @@ _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z\d]{2,8})*")
 class Slide:
     """Items from back to front. `losses` names what could be neither native nor drawn."""
 
-    document: Document
+    page: Page
     background: Fill
     items: list[Item | Raster]
     losses: set[str]
 
 
-def plan_slide(document: Document, layout: Layout, generated: Sequence[Generated]) -> Slide:
+def plan_slide(page: Page, layout: Layout, generated: Sequence[Generated]) -> Slide:
     """What goes on a page's slide. The layout has `css.properties_for` and line texts."""
-    tree = LexborHTMLParser(document.html)
+    tree = LexborHTMLParser(page.html)
     nodes = tree.css("body, body *")
     hrefs = {
         i: node.attributes.get("href") or "" for i, node in enumerate(nodes) if node.tag == "a"
@@ -63,7 +63,7 @@ def plan_slide(document: Document, layout: Layout, generated: Sequence[Generated
     blocks = pieces_by_block(layout, elements, pseudo)
     texts = text_boxes(blocks, declared if _LANGUAGE.fullmatch(declared) else "")
     pictures = {elements[picture.node]: picture for picture in layout.pictures}
-    background, items = _ground(elements[0], generated, document)
+    background, items = _ground(elements[0], generated, page)
     order = [e for e in painting_order(elements[0]) if not _in_drawing(e) or e in texts]
     # A paragraph's text lies over the highlights inside it.
     last_inside = {_paragraph_of(element, texts): element for element in order}
@@ -73,11 +73,11 @@ def plan_slide(document: Document, layout: Layout, generated: Sequence[Generated
             source = nodes[element.node]
             items += _paint(element, source)
             if picture := pictures.get(element):
-                items += _picture(element, picture, document, source)
+                items += _picture(element, picture, page, source)
         if element in after:
             items += texts[after[element]]
     set_in = {piece.element for pieces in blocks.values() for piece in pieces}
-    return Slide(document, background, items, {*_losses(order, set_in)})
+    return Slide(page, background, items, {*_losses(order, set_in)})
 
 
 def _in_drawing(element: Element) -> bool:
@@ -91,7 +91,7 @@ def _paragraph_of(element: Element, texts: dict[Element, list[TextBox]]) -> Elem
 
 
 def _ground(
-    body: Element, generated: Sequence[Generated], document: Document
+    body: Element, generated: Sequence[Generated], document: Page
 ) -> tuple[Fill, list[Item | Raster]]:
     """The canvas shows the root's background or, failing that, takes the body's."""
     page = Box(0, 0, document.canvas.width, document.canvas.height)
@@ -119,11 +119,11 @@ def _paint(element: Element, source: LexborNode) -> Sequence[Item | Raster]:
 
 
 def _picture(
-    element: Element, picture: Picture, document: Document, source: LexborNode
+    element: Element, picture: Picture, page: Page, source: LexborNode
 ) -> list[Item | Raster]:
     if element.tag == "svg":
         return [Raster(element, "content", "inline drawings", picture.alt, source.html or "")]
-    asset = document.assets.get(picture.src) or stand_in(picture.src)
+    asset = page.assets.get(picture.src) or stand_in(picture.src)
     if asset is None or not picture.natural_width:
         return []
     try:

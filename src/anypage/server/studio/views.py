@@ -43,17 +43,17 @@ class Views:
 
     def view(self, result: Result) -> dict[str, Any]:
         """A result's summary, with its markup."""
-        document = result.document
+        page = result.page
 
         def url_of(name: str, asset: Asset) -> str:
-            real = name in document.assets
+            real = name in page.assets
             return self.store(asset) if real else f"stand-in?src={quote(name, safe='')}"
 
-        markup = replace_sources(document, url_of)
+        markup = replace_sources(page, url_of)
         return {**result.summary(), "html": markup, "base_css": base_css(markup)}
 
     def result(self, markup: str, canvas: Canvas) -> Result:
         """The page that the editor's markup stands for."""
         html = _STAND_IN.sub(lambda match: escape(unquote(match[1])), markup)
-        document = parse(html, canvas, base=self.folder)
-        return Result.of(document, measure([document])[0])
+        page = parse(html, canvas, base=self.folder)
+        return Result.of(page, measure([page])[0])

@@ -1,0 +1,78 @@
+"""What scanning and compression do to a page: noise, skew and shading."""
+
+import cv2
+import numpy as np
+
+from anypage.derendering.frames import Array, distance, grown, steps_in
+
+_SKEWS = np.arange(-30, 31) / 10  # degrees
+_LEAST_SKEW = 0.25
+_LEAST_SHADING = 10  # levels
+
+
+def noise_of(page: Array) -> int:
+    """By how many levels compression or scanning makes one colour vary; 0 if it does not.
+
+    Both show just beside sharp edges. The calmest places there count, as photos vary anyway.
+    """
+    steps = steps_in(page)
+    edges = steps > 60
+    beside = grown(edges, 4) & ~grown(edges, 2)
+    if beside.any() and np.mean(steps[beside] <= 1) <= 0.3:
+        return int(np.clip(np.percentile(steps[beside], 30), 2, 6))
+    # White clips half of the ripples away, but any that lie next to blank paper are noise.
+    ripples = steps[beside & grown(grown(steps == 0, -3), 12)]
+    if len(ripples) and np.mean(ripples > 1) > 0.2:
+        return int(np.clip(np.percentile(ripples, 70) / 2, 2, 4))
+    return 0
+
+
+def straightened(page: Array) -> Array:
+    """A page turned level if all of it is a little askew, and otherwise the same array."""
+    edges = distance(page[1:, ::4].copy(), page[:-1, ::4].copy()) > 50
+    ys, xs = np.nonzero(edges)
+    step = len(ys) // 40_000 + 1
+    ys, xs = ys[::step], 4 * xs[::step]
+    if len(ys) < 500:
+        return page
+
+    def sharpness(skew: float) -> float:
+        rows = ys - xs * np.tan(np.radians(skew))
+        return float((np.bincount((rows - rows.min()).astype(int)).astype(float) ** 2).sum())
+
+    skew = float(max(_SKEWS, key=sharpness))
+    if abs(skew) < _LEAST_SKEW or sharpness(skew) < 1.25 * sharpness(0):
+        return page
+    height, width = page.shape[:2]
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1)
+    level: Array = cv2.warpAffine(
+        page, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    return level
+
+
+def evenly_lit(page: Array) -> Array:
+    """A photo of paper without its shading. A drawn gradient has no grain, and stays."""
+    step = max(page.shape) // 150 + 1
+    colors = page[::step, ::step].reshape(-1, 3).astype(float)
+    grain = steps_in(page)[::step, ::step].ravel()
+    light = colors.min(axis=1)
+    paper = (light > 0.65 * np.percentile(light, 90)) & (np.ptp(colors, axis=1) < 45) & (grain < 30)
+    if paper.mean() < 0.5 or np.median(light[paper]) < 120 or np.median(grain[paper]) < 2:
+        return page
+    ys, xs = np.mgrid[: page.shape[0] : step, : page.shape[1] : step] / max(page.shape)
+    terms = np.stack([(xs**i * ys**j).ravel() for i in range(5) for j in range(5 - i)], axis=1)
+    kept = paper
+    for _ in range(3):
+        shading = terms @ np.linalg.lstsq(terms[kept], colors[kept])[0]
+        kept = paper & (np.abs(shading - colors).mean(axis=1) < 8)
+        if kept.mean() < 0.45:
+            return page
+    dark, bright = np.percentile(shading[kept], (2, 98), axis=0)
+    if (bright - dark).max() < _LEAST_SHADING:
+        return page
+    gain = (bright / shading.clip(0.8 * dark, 1.05 * bright)).reshape(*xs.shape, 3)
+    even: Array = cv2.multiply(
+        page, cv2.resize(gain.astype(np.float32), page.shape[1::-1]), dtype=cv2.CV_8U
+    )
+    return even

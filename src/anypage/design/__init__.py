@@ -1,0 +1,1 @@
+"""Setting Content in authored designs."""

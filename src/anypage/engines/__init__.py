@@ -1,1 +1,0 @@
-"""Engines turn a request into drafts of a page."""
