@@ -22,9 +22,9 @@ def run(args: Namespace) -> int:
 
     warm_up()
     from anypage.core.files import write_all
+    from anypage.exporters.files import numbered
     from anypage.exporters.marked import draw_faults
     from anypage.pipeline.checking import check_each
-    from anypage.pipeline.result import numbered
 
     if args.output and args.output.suffix.lower() != ".png":
         raise InputError(f"Cannot draw faults in {args.output}; name a .png file.")

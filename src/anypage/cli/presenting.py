@@ -30,7 +30,7 @@ def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") ->
     result = produce()
     files = result.save(*args.output or [unused_path(Path(), stem or result.title)])
     if args.json:
-        pages = [page.summary() for page in result.pages]
+        pages = result.page_summaries()
         print_json({"sound": result.sound, "files": list(map(str, files)), "pages": pages})
     else:
         _explain(result)
@@ -43,7 +43,7 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def listed(faults: "Sequence[Fault]") -> list[str]:
+def listed(faults: "Sequence[Fault]", pages: int = 1) -> list[str]:
     """A line for each fault, errors first. A long run of one kind is counted, not listed."""
     kinds: dict[str, list[Fault]] = {}
     for fault in sorted(faults, key=lambda fault: fault.severity != "error"):
@@ -51,18 +51,22 @@ def listed(faults: "Sequence[Fault]") -> list[str]:
     lines = []
     for code, kind in kinds.items():
         most = _MOST_LISTED[kind[0].severity]
-        lines += [str(fault) for fault in kind[:most]]
+        lines += [
+            f"page {fault.page}: {fault}" if pages > 1 else str(fault) for fault in kind[:most]
+        ]
         if len(kind) > most:
             lines.append(f"and {len(kind) - most:,} more of {code}; --json lists all")
     return lines
 
 
 def _explain(result: "Result") -> None:
-    shared = [note for note in result.notes if all(note in page.notes for page in result.others)]
-    lines = [f"note: {note}" for note in shared]
-    for number, page in enumerate(result.pages, 1):
-        prefix = f"page {number}: " if result.others else ""
-        lines += [f"{prefix}note: {note}" for note in page.notes if note not in shared]
-        lines += [f"{prefix}{fault}" for fault in listed(page.faults)]
+    documents = result.documents
+    shared = [note for note in result.notes if all(note in other.notes for other in documents)]
+    lines = [f"left out: {clause}" for clause in result.left_out]
+    lines += [f"note: {note}" for note in shared]
+    for number, document in enumerate(documents, 1):
+        prefix = f"document {number}: " if len(documents) > 1 else ""
+        lines += [f"{prefix}note: {note}" for note in document.notes if note not in shared]
+        lines += [prefix + line for line in listed(document.faults, len(document.layouts))]
     for line in lines:
         print(line, file=sys.stderr)

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
 from anypage.browser import screenshots
-from anypage.core.document import Page
+from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.core.layout import Layout
-from anypage.exporters.html import to_html
-from anypage.exporters.pdf import to_pdfs
+from anypage.exporters.html import document_html, to_html
+from anypage.exporters.pdf import join_pdfs, to_pdfs
 
 Kind = Literal["html", "png", "jpg", "pdf", "pptx"]
 MEDIA_TYPES: dict[Kind, str] = {
@@ -57,3 +57,19 @@ def render(pages: Sequence[Page], layouts: Sequence[Layout], kind: Kind) -> Rend
         deck = to_pptx(pages)
         return Rendered([deck.data], deck.notes, deck.fonts)
     return Rendered(list(screenshots(pages, kind="png" if kind == "png" else "jpeg")))
+
+
+def render_document(document: Document, layouts: Sequence[Layout], kind: Kind) -> Rendered:
+    """One file that holds the whole document or, for `png` and `jpg`, one for each page."""
+    if kind == "html":
+        return Rendered([document_html(document, layouts).encode()])
+    if kind == "pdf" and len(document.pages) > 1:
+        return Rendered([join_pdfs(to_pdfs(document.pages))])
+    return render(document.pages, layouts, kind)
+
+
+def numbered(path: Path, count: int) -> list[Path]:
+    """`path` itself for one file; otherwise `count` paths numbered from 1."""
+    if count == 1:
+        return [path]
+    return [path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1)]

@@ -2,8 +2,9 @@
 
 import base64
 from collections import defaultdict
+from collections.abc import Sequence
 
-from anypage.core.document import Page
+from anypage.core.document import Document, Page
 from anypage.core.layout import Layout
 from anypage.core.pictures import data_uri
 from anypage.dialect import saved
@@ -21,6 +22,12 @@ def to_html(page: Page, layout: Layout) -> str:
     rules += [_font_face(face, text) for face, text in sorted(faces_in_use(layout).items())]
     markup, closing, rest = html.rpartition("</body>")
     return markup + saved.added_style("\n" + "\n".join(rules) + "\n") + closing + rest
+
+
+def document_html(document: Document, layouts: Sequence[Layout]) -> str:
+    """A document as one file."""
+    (page,), (layout,) = document.pages, layouts
+    return to_html(page, layout)
 
 
 def faces_in_use(layout: Layout) -> dict[fonts.Face, str]:

@@ -5,8 +5,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from anypage.browser import open_pages
+from anypage.core.document import Document
 from anypage.core.errors import AnypageError, InputError
 from anypage.pipeline.inputs import PageSource, Size, canvas_of, read_markup
+from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
 from anypage.quality import inspect
 from anypage.quality.strict import STRICT_STYLES, dialect_faults
@@ -22,12 +24,12 @@ def check(*pages: PageSource, size: Size = None, strict: bool = False) -> Result
     """
     if not pages:
         raise InputError("There is nothing to check; give at least one page.")
-    results = []
+    results: list[Report] = []
     for outcome in check_each(pages, size=size, strict=strict):
         if isinstance(outcome, AnypageError):
             raise outcome
-        results.append(outcome)
-    return Result.joining(results)
+        results += outcome.reports
+    return Result(tuple(results))
 
 
 def check_each(
@@ -44,9 +46,9 @@ def check_each(
             if isinstance(outcome, AnypageError):
                 yield outcome
             else:
-                document, layout = outcome
+                page, layout = outcome
                 rules = dialect_faults(layout) if strict else []
-                yield Result(document, layout, (*rules, *inspect(layout)))
+                yield Result((Report(Document((page,)), (layout,), (*rules, *inspect(layout))),))
 
 
 def _markup(page: PageSource) -> tuple[str, Path | None] | InputError:

@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 from anypage.core.canvas import Canvas
-from anypage.core.document import Draft
+from anypage.core.document import Document, Draft
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.pipeline.checking import check
 from anypage.pipeline.creating import settings_of, with_pictures
 from anypage.pipeline.inputs import PageSource, Size, load_page
+from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ def export(
     if image_source is not None:
         drafts = (Draft.of(page.page) for page in result.pages)
         result = Result.of_drafts([with_pictures(d, image_source, refit=False) for d in drafts])
+    result = Result((Report.joining(result.reports),))
     result.save(*outputs)
     return result
 
@@ -70,4 +72,5 @@ def export(
 def _of_fitted(fitted: "Fitted") -> Result:
     notes = (*fitted.changes, *filter(None, [fitted.advice]))
     provenance: dict[str, object] = {"changes": list(fitted.changes), "advice": fitted.advice}
-    return Result(fitted.page, fitted.layout, tuple(fitted.faults), notes, provenance)
+    document = Document((fitted.page,))
+    return Result((Report(document, (fitted.layout,), fitted.faults, notes, provenance),))

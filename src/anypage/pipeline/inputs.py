@@ -57,7 +57,7 @@ def load_page(page: PageSource, size: Size = None) -> Result:
     """A page as it stands, measured on `size` or else on its body's size."""
     canvas = canvas_of(size)
     if isinstance(page, Result):
-        if page.others:
+        if len(page.pages) > 1:
             raise InputError("This result holds several pages; pick one from its `pages`.")
         if canvas is None:
             return Result.of(page.page, page.layout)

@@ -3,71 +3,106 @@
 import base64
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from anypage.browser import measure, screenshots
+from anypage.browser import screenshots
 from anypage.core.canvas import Canvas
-from anypage.core.document import Draft, Page
+from anypage.core.content import Content
+from anypage.core.document import Document, Draft, Page
 from anypage.core.fault import Fault, errors
 from anypage.core.files import StrPath, write_all
 from anypage.core.layout import Layout
 from anypage.core.progress import log
-from anypage.exporters.files import Kind, kind_of, render
-from anypage.exporters.html import to_html
-from anypage.quality import inspect
+from anypage.exporters.files import Kind, Rendered, kind_of, numbered, render_document
+from anypage.exporters.html import document_html
+from anypage.pipeline.report import Report
 
 _PREVIEW_SIDE = 640
+_MOST_IN_NOTEBOOK = 48
 
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A measured page with its faults, notes for the user and a record of how it was made.
+    """Measured documents: one for each variant that was made, or each file that was checked.
 
-    Where a call gives several pages (variants, a PDF's pages, many files), this is the first and
-    `pages` holds them all.
+    Whatever speaks of one document or one page speaks of the first.
     """
 
-    page: Page
-    layout: Layout
-    faults: tuple[Fault, ...]
-    notes: tuple[str, ...] = ()
-    provenance: dict[str, object] = field(default_factory=dict)
-    others: tuple["Result", ...] = ()
+    reports: tuple[Report, ...]
 
     @classmethod
     def of(cls, page: Page, layout: Layout) -> "Result":
         """The result for a page that has been measured."""
-        return cls(page, layout, tuple(inspect(layout)))
+        return cls((Report.of(Document((page,)), [layout]),))
 
     @classmethod
     def of_drafts(cls, drafts: Sequence[Draft]) -> "Result":
-        """The result for an engine's pages, which are measured afresh."""
-        layouts = measure([draft.page for draft in drafts])
-        return cls.joining(
-            [
-                cls(d.page, layout, (*d.faults, *inspect(layout)), d.notes, d.provenance)
-                for d, layout in zip(drafts, layouts, strict=True)
-            ]
-        )
+        """The result for an engine's documents, which are measured afresh."""
+        return cls(tuple(Report.of_drafts(drafts)))
 
-    @classmethod
-    def joining(cls, pages: Sequence["Result"]) -> "Result":
-        """One result that holds all of `pages`."""
-        return replace(pages[0], others=tuple(pages[1:]))
+    @property
+    def documents(self) -> tuple["Result", ...]:
+        """Every document, each as a result of its own."""
+        return tuple(replace(self, reports=(report,)) for report in self.reports)
 
     @property
     def pages(self) -> tuple["Result", ...]:
-        """Every page, each as a result of its own."""
-        return (replace(self, others=()), *self.others)
+        """Every page of every document, each as a result of its own."""
+        return tuple(replace(self, reports=(page,)) for r in self.reports for page in r.pages())
 
     @property
     def sound(self) -> bool:
-        """Whether no page has an error."""
-        return not errors(self.faults) and all(other.sound for other in self.others)
+        """Whether no page of any document has an error."""
+        return all(report.sound for report in self.reports)
+
+    @property
+    def document(self) -> Document:
+        """The pages, with their content and design where those are known."""
+        return self.reports[0].document
+
+    @property
+    def layouts(self) -> tuple[Layout, ...]:
+        """The measurements of each page."""
+        return self.reports[0].layouts
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        """The document's faults, each with its page's number."""
+        return self.reports[0].faults
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know: placeholders, changes and guesses."""
+        return self.reports[0].notes
+
+    @property
+    def provenance(self) -> dict[str, object]:
+        """How the document was made."""
+        return self.reports[0].provenance
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The source's clauses that are not printed. They are never saved."""
+        return self.reports[0].left_out
+
+    @property
+    def content(self) -> Content | None:
+        """What the document says."""
+        return self.document.content
+
+    @property
+    def page(self) -> Page:
+        """The first page."""
+        return self.document.pages[0]
+
+    @property
+    def layout(self) -> Layout:
+        """The first page's measurements."""
+        return self.layouts[0]
 
     @property
     def canvas(self) -> Canvas:
@@ -82,30 +117,38 @@ class Result:
 
     @property
     def html(self) -> str:
-        """The first page as stand-alone HTML."""
-        return to_html(self.page, self.layout)
+        """The document as one stand-alone HTML file."""
+        return document_html(self.document, self.layouts)
 
     def to_bytes(self, kind: Kind) -> bytes:
-        """The first page as the contents of an html, png, jpg, pdf or pptx file."""
-        return render([self.page], [self.layout], kind).files[0]
+        """The document as the contents of one file; a png or jpg shows its first page."""
+        source = self.pages[0] if kind in ("png", "jpg") else self.documents[0]
+        return source.render(kind).files[0]
 
     def preview(self, side: int = _PREVIEW_SIDE) -> bytes:
         """The first page as a JPEG whose longer side is at most `side` pixels."""
         scale = min(1.0, side / max(self.canvas.width, self.canvas.height))
         return next(screenshots([self.page], scale=scale, kind="jpeg"))
 
+    def render(self, kind: Kind) -> Rendered:
+        """The contents of a file for each document or, as png or jpg, for each page."""
+        parts = [render_document(r.document, r.layouts, kind) for r in self.reports]
+        return Rendered(
+            [file for part in parts for file in part.files],
+            tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            {name: data for part in parts for name, data in part.fonts.items()},
+        )
+
     def save(self, *paths: StrPath) -> list[Path]:
         """Write each path in the format of its extension, all or none; return the files written.
 
-        Several pages become `name-1.html`, `name-2.html` and so on, or one PPTX deck,
-        whose fonts are also put in `name-fonts/`.
+        Several documents, or the pictures of several pages, become `name-1.png`, `name-2.png` and
+        so on. A deck's fonts are also put in `name-fonts/`.
         """
-        pages = [page.page for page in self.pages]
-        layouts = [page.layout for page in self.pages]
         contents: dict[Path, bytes] = {}
         fonts: dict[Path, bytes] = {}
         for path, kind in [(Path(path), kind_of(path)) for path in paths]:
-            rendered = render(pages, layouts, kind)
+            rendered = self.render(kind)
             contents.update(zip(numbered(path, len(rendered.files)), rendered.files, strict=True))
             fonts |= rendered.fonts_beside(path)
             for note in rendered.notes:
@@ -114,7 +157,7 @@ class Result:
         return list(contents)
 
     def summary(self) -> dict[str, Any]:
-        """The first page's size, faults, notes and provenance as JSON values."""
+        """The document's size, faults, notes and provenance as JSON values."""
         faults = [
             {
                 **msgspec.structs.asdict(fault),
@@ -127,17 +170,27 @@ class Result:
             "sound": not errors(self.faults),
             "faults": faults,
             "notes": list(self.notes),
+            "left_out": list(self.left_out),
             "provenance": msgspec.to_builtins(self.provenance, enc_hook=str),
         }
 
+    def page_summaries(self) -> list[dict[str, Any]]:
+        """The `summary` of every page, with its document's number and its own within that."""
+        return [
+            {"document": outer, "page": inner, **page.summary()}
+            for outer, document in enumerate(self.documents, 1)
+            for inner, page in enumerate(document.pages, 1)
+        ]
+
     def __repr__(self) -> str:
+        pages = sum(len(report.layouts) for report in self.reports)
         state = "sound" if self.sound else "not sound"
-        return f"<Result: {len(self.pages)} page(s), {self.canvas}, {state}>"
+        return f"<Result: {len(self.reports)} document(s), {pages} page(s), {self.canvas}, {state}>"
 
     def _repr_html_(self) -> str:
         """A notebook shows each page as a picture, with its errors beneath."""
         figures = []
-        for page in self.pages:
+        for page in self.pages[:_MOST_IN_NOTEBOOK]:
             picture = base64.b64encode(page.preview(2 * _PREVIEW_SIDE)).decode()
             caption = "<br>".join(html.escape(str(fault)) for fault in errors(page.faults))
             figures.append(
@@ -146,10 +199,3 @@ class Result:
                 f"<figcaption>{caption}</figcaption></figure>"
             )
         return "".join(figures)
-
-
-def numbered(path: Path, count: int) -> list[Path]:
-    """`path` itself for one file; otherwise `count` paths numbered from 1."""
-    if count == 1:
-        return [path]
-    return [path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1)]

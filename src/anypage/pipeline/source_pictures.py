@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from anypage.art.source import Wanted, crop_to
 from anypage.browser import measure
-from anypage.core.document import Draft
+from anypage.core.document import Document, Draft
 from anypage.core.layout import Box
 from anypage.core.pictures import open_image
 from anypage.core.requests import DerenderRequest
@@ -47,7 +47,7 @@ def with_source_pictures(draft: Draft, request: DerenderRequest) -> Draft:
     note = f"{len(slots)} picture(s) had no match in the source, and show built-in art."
     return replace(
         draft,
-        page=replace(filled, substituted=page.substituted),
+        document=Document((replace(filled, substituted=page.substituted),)),
         notes=(*draft.notes, note) if slots else draft.notes,
     )
 

@@ -12,8 +12,8 @@ from starlette.responses import JSONResponse, Response
 import anypage
 from anypage.core.errors import InputError
 from anypage.core.files import write_atomically
-from anypage.exporters.files import MEDIA_TYPES, Kind, kind_of, render
-from anypage.pipeline.result import Result, numbered
+from anypage.exporters.files import MEDIA_TYPES, Kind, kind_of, numbered
+from anypage.pipeline.result import Result
 from anypage.server.bodies import Fill
 
 #: Users' files may show, but never run or load anything, even when opened directly.
@@ -33,7 +33,7 @@ def as_json(result: Result, *, html: bool) -> Response:
 
 def as_file(result: Result, kind: Kind, stem: str = "page") -> Response:
     """The result's file, or a ZIP if it makes several."""
-    files, notes, _ = render([p.page for p in result.pages], [p.layout for p in result.pages], kind)
+    files, notes, _ = result.render(kind)
     names = [path.name for path in numbered(Path(f"{stem}.{kind}"), len(files))]
     return _download(dict(zip(names, files, strict=True)), result.sound, [*result.notes, *notes])
 

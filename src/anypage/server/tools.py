@@ -131,7 +131,7 @@ class Tools:
         report = {
             "sound": result.sound,
             "files": [str(path.relative_to(self.folder)) for path in files],
-            "pages": [page.summary() for page in result.pages],
+            "pages": result.page_summaries(),
         }
         previews = (
             Image(data=p.preview(1000), format="jpeg") for p in result.pages[:_MAX_PREVIEWS]

@@ -1,0 +1,94 @@
+"""One document as it was measured, with all that there is to say about it."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anypage.browser import measure
+from anypage.core.document import Document, Draft
+from anypage.core.fault import Fault, errors
+from anypage.core.layout import Layout
+from anypage.quality import inspect
+
+
+class Report(Struct, frozen=True):
+    """A variant, or a file that was checked. It has a layout for each page.
+
+    `left_out` holds the source's clauses that are not printed.
+    """
+
+    document: Document
+    layouts: tuple[Layout, ...]
+    faults: tuple[Fault, ...] = ()
+    notes: tuple[str, ...] = ()
+    provenance: dict[str, object] = {}
+    left_out: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document, layouts: Sequence[Layout]) -> "Report":
+        """The report on a document that has been measured."""
+        return cls(document, tuple(layouts), on_pages(map(inspect, layouts)))
+
+    @classmethod
+    def of_drafts(cls, drafts: Sequence[Draft]) -> list["Report"]:
+        """A report on each of an engine's documents, which are measured afresh and together."""
+        layouts = iter(measure([page for draft in drafts for page in draft.document.pages]))
+        reports = []
+        for draft in drafts:
+            found = cls.of(draft.document, list(islice(layouts, len(draft.document.pages))))
+            faults = tuple(dict.fromkeys((*draft.faults, *found.faults)))
+            reports.append(
+                replace(found, faults=faults, notes=draft.notes, provenance=draft.provenance)
+            )
+        return reports
+
+    @classmethod
+    def joining(cls, reports: Sequence["Report"]) -> "Report":
+        """One document with the pages of all. Notes that only some share say which page."""
+        if len(reports) == 1:
+            return reports[0]
+        pages = [page for report in reports for page in report.pages()]
+        document = Document(
+            tuple(page.document.pages[0] for page in pages),
+            notes=tuple("".join(page.document.notes) for page in pages),
+        )
+        shared = [note for note in reports[0].notes if all(note in r.notes for r in reports)]
+        notes, first = list(shared), 1
+        for report in reports:
+            notes += (f"Page {first}: {note}" for note in report.notes if note not in shared)
+            first += len(report.layouts)
+        layouts = tuple(page.layouts[0] for page in pages)
+        faults = on_pages(page.faults for page in pages)
+        return cls(document, layouts, faults, tuple(notes), reports[-1].provenance)
+
+    @property
+    def sound(self) -> bool:
+        """Whether no page has an error."""
+        return not errors(self.faults)
+
+    def pages(self) -> list["Report"]:
+        """A report on each page. One page of several has no content: that is the whole's."""
+        whole = self.document
+        if len(whole.pages) == 1:
+            return [self]
+        faults: dict[int, list[Fault]] = {}
+        for fault in self.faults:
+            faults.setdefault(fault.page, []).append(fault)
+        return [
+            replace(
+                self,
+                document=Document((page,), notes=whole.notes[index : index + 1]),
+                layouts=(layout,),
+                faults=tuple(faults.get(index + 1, ())),
+            )
+            for index, (page, layout) in enumerate(zip(whole.pages, self.layouts, strict=True))
+        ]
+
+
+def on_pages(faults: Iterable[Iterable[Fault]]) -> tuple[Fault, ...]:
+    """The faults of each page in turn, each with its page's number."""
+    return tuple(
+        replace(fault, page=number) for number, own in enumerate(faults, 1) for fault in own
+    )
