@@ -13,7 +13,7 @@ from pathlib import Path
 
 import anypage
 from anypage.art import fill_placeholders, open_source
-from anypage.core.document import Page
+from anypage.core.document import Document, Page
 from anypage.exporters.pptx import to_pptx
 from benchmarks.harness import (
     Corpus,
@@ -60,14 +60,18 @@ def run(corpus: Corpus) -> Iterator[Row]:
         with peer_exporter(Path(bundle)) as export:
             export(pages[:1])
             theirs = {what: _per_slide(export, decks) for what, decks in list(jobs.items())[:2]}
-    to_pptx(pages)
+    _deck(pages)
     for what, decks in jobs.items():
         with peak_memory() as peak:
-            ms = _per_slide(to_pptx, decks)
+            ms = _per_slide(_deck, decks)
         yield Row(what, ms, PEER * (what in theirs), theirs.get(what), peak[0])
     with tempfile.TemporaryDirectory() as scratch:
         ms, peak_mb = command("export", paths[0], "-o", Path(scratch, "page.pptx"))
         yield Row("`anypage export -o page.pptx`, cold", ms, peak_mb=peak_mb)
+
+
+def _deck(pages: list[Page]) -> object:
+    return to_pptx(Document(tuple(pages)))
 
 
 def _per_slide(export: Callable[[list[Page]], object], decks: list[list[Page]]) -> float:

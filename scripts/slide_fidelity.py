@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from anypage.art import fill_placeholders, open_source
 from anypage.browser import open_page
+from anypage.core.document import Document
 from anypage.exporters.pptx import to_pptx
 from anypage.pipeline.inputs import read_markup
 from benchmarks.slides import peer_exporter
@@ -33,7 +34,7 @@ def main() -> None:
     documents = [open_page(html, None, base)[0] for html, base in map(read_markup, args.pages)]
     if args.photos:
         documents = [fill_placeholders(page, open_source(args.photos)) for page in documents]
-    decks = [to_pptx([document]) for document in documents]
+    decks = [to_pptx(Document((document,))) for document in documents]
     fonts = {name: data for deck in decks for name, data in deck.fonts.items()}
     exports = {"anypage": [deck.data for deck in decks]}
     if args.peer:

@@ -6,7 +6,8 @@ import sys
 import psutil
 import pytest
 
-from anypage.browser import measure, measure_each, print_pdfs, screenshots
+from anypage.browser import measure, measure_each, screenshots
+from anypage.browser.printing import start_printing
 from anypage.core.document import Page
 from anypage.core.errors import PageError
 from tests.support.pages import CANVAS, page
@@ -65,7 +66,7 @@ def test_even_unsanitised_markup_neither_runs_nor_fetches():
         )
         page = Page(html, CANVAS)
         assert [text.text for text in measure([page])[0].texts] == ["still"]
-        assert next(screenshots([page])) and next(print_pdfs([page]))
+        assert next(screenshots([page])) and start_printing([page])[0].pdf.result()
         listener.settimeout(0.3)
         with pytest.raises(TimeoutError):
             listener.accept()

@@ -9,8 +9,7 @@ import anypage
 from anypage.browser import open_page
 from anypage.cli.main import main
 from anypage.core.errors import InputError
-from anypage.exporters.bulk_pdf import PrintRun
-from anypage.exporters.pdf import to_pdfs
+from anypage.exporters.pdf import PrintRun, to_pdfs
 from tests.support.pages import SAMPLES, page_html, picture_bytes
 
 CARD = page_html("<h1>{{name}}</h1><p>Seat {{seat}}</p>", "body{padding:40px}h1{font:70px Lora}")

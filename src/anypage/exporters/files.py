@@ -54,7 +54,7 @@ def render(pages: Sequence[Page], layouts: Sequence[Layout], kind: Kind) -> Rend
     if kind == "pptx":
         from anypage.exporters.pptx import to_pptx
 
-        deck = to_pptx(pages)
+        deck = to_pptx(Document(tuple(pages)))
         return Rendered([deck.data], deck.notes, deck.fonts)
     return Rendered(list(screenshots(pages, kind="png" if kind == "png" else "jpeg")))
 

@@ -19,9 +19,8 @@ from anypage.core.progress import track
 from anypage.core.sheets import Row, Sheet, read_sheet, sheet_of
 from anypage.dialect.fields import Template
 from anypage.dialect.sources import Sources
-from anypage.exporters.bulk_pdf import PrintRun
 from anypage.exporters.files import Kind, Rendered, kind_of, render
-from anypage.exporters.pdf import join_pdfs
+from anypage.exporters.pdf import PrintRun, join_pdfs
 from anypage.fitting import Fitted, fit_series
 from anypage.pipeline.file_names import ROW_FIELD, FileNamer, fields_in
 from anypage.pipeline.inputs import PageSource, Size, is_markup, load_page

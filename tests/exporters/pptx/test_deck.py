@@ -12,6 +12,7 @@ from pptx.enum.shapes import MSO_SHAPE, MSO_SHAPE_TYPE
 
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
+from anypage.core.document import Document
 from anypage.core.pictures import encode_image
 from anypage.dialect import parse
 from anypage.exporters.pptx import to_pptx
@@ -26,8 +27,12 @@ def page(body, css="", canvas=CANVAS):
     return parse(f"<style>{rules}{css}</style>{body}", canvas, assets={"photo.png": PHOTO})
 
 
+def deck_of(pages):
+    return to_pptx(Document(tuple(pages)))
+
+
 def shapes(body, css=""):
-    return list(Presentation(io.BytesIO(to_pptx([page(body, css)]).data)).slides[0].shapes)
+    return list(Presentation(io.BytesIO(deck_of([page(body, css)]).data)).slides[0].shapes)
 
 
 def box(shape):
@@ -147,7 +152,7 @@ def test_an_ancestor_that_hides_overflow_crops_the_picture():
 
 
 def test_an_effect_is_drawn_alone_without_its_text_and_reported():
-    deck = to_pptx(
+    deck = deck_of(
         [
             page(
                 "<p>Words on stripes<b></b></p>",
@@ -167,7 +172,7 @@ def test_an_effect_is_drawn_alone_without_its_text_and_reported():
 
 
 def test_fonts_are_embedded_and_delivered_under_the_names_that_runs_use():
-    deck = to_pptx([page('<p style="font-weight:600">Hi <b style="font-weight:700">you</b></p>')])
+    deck = deck_of([page('<p style="font-weight:600">Hi <b style="font-weight:700">you</b></p>')])
     assert sorted(deck.fonts) == ["Inter-Bold.ttf", "InterSemiBold-Regular.ttf"]
     assert "Inter, Inter SemiBold" in deck.notes[0]
     embedded = zipfile.ZipFile(io.BytesIO(deck.data)).read("ppt/fonts/font2.fntdata")
@@ -188,7 +193,7 @@ def test_slides_share_their_pictures_but_not_their_differences():
         )
         for n in range(50)
     ]
-    data = to_pptx(pages).data
+    data = deck_of(pages).data
     slides = Presentation(io.BytesIO(data)).slides
     assert [slide.shapes[2].text_frame.text for slide in slides] == [f"No. {n}" for n in range(50)]
     assert sum("media" in name for name in zipfile.ZipFile(io.BytesIO(data)).namelist()) == 3
@@ -198,6 +203,6 @@ def test_slides_share_their_pictures_but_not_their_differences():
     ("size", "inches"), [("letter", (8.5, 11)), ("728x90", (8.09, 1)), ("9600x960", (56, 5.6))]
 )
 def test_a_slide_has_the_printed_size_as_far_as_powerpoint_allows(size, inches):
-    deck = Presentation(io.BytesIO(to_pptx([page("<p>Hi</p>", canvas=Canvas.parse(size))]).data))
+    deck = Presentation(io.BytesIO(deck_of([page("<p>Hi</p>", canvas=Canvas.parse(size))]).data))
     assert (deck.slide_width.inches, deck.slide_height.inches) == pytest.approx(inches, abs=0.01)
     assert not deck.core_properties.last_modified_by

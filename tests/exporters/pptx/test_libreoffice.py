@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import anypage
+from anypage.core.document import Document
 from anypage.dialect import parse
 from anypage.exporters.pptx import to_pptx
 from tests.support.slides import compare
@@ -15,7 +16,7 @@ PAGES = ("pages/ticket.html", "pages/web-banner.html", "slides/shapes.html", "sl
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice Impress is not installed")
 def test_libreoffice_draws_the_browsers_page(tmp_path):
     pages = [anypage.check(SAMPLES / name).page for name in PAGES]
-    decks = [to_pptx([page]) for page in pages]
+    decks = [to_pptx(Document((page,))) for page in pages]
     fonts = {name: data for deck in decks for name, data in deck.fonts.items()}
     # The same deck against a narrower page shows that the comparison can fail.
     narrowed = parse(pages[-1].html.replace("1fr 1fr 1fr", "1fr 1fr"), pages[-1].canvas)

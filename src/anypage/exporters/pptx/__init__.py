@@ -5,6 +5,6 @@ into the values of `scene`; `rasters` draws what has no native form; `drawingml`
 write the file.
 """
 
-from anypage.exporters.pptx.deck import Deck, to_pptx
+from anypage.exporters.pptx.deck import to_pptx
 
-__all__ = ["Deck", "to_pptx"]
+__all__ = ["to_pptx"]

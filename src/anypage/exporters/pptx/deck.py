@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from anypage.browser import measure
 from anypage.browser.generated import generated_boxes
-from anypage.core.document import Page
+from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
+from anypage.exporters.exported import Exported
 from anypage.exporters.pptx import css
 from anypage.exporters.pptx.media import Media
 from anypage.exporters.pptx.package import Package
@@ -33,16 +33,9 @@ _GENERATES = re.compile(
 )
 
 
-class Deck(NamedTuple):
-    """A .pptx file, what the user should know about it, and its fonts as files to install."""
-
-    data: bytes
-    notes: tuple[str, ...]
-    fonts: dict[str, bytes]
-
-
-def to_pptx(pages: Sequence[Page]) -> Deck:
+def to_pptx(document: Document) -> Exported:
     """A deck with a slide for each document, at the printed size of the first."""
+    pages = document.pages
     if not pages:
         raise InputError("There is no page to put in a deck; give at least one.")
     package, rasteriser, media = Package(pages[0].canvas), Rasteriser(), Media()
@@ -72,7 +65,7 @@ def to_pptx(pages: Sequence[Page]) -> Deck:
     notes = _notes({typeface_of(face) for face in embedded}, absent, effects, losses)
     if len({round(d.canvas.width / d.canvas.height, 2) for d in pages}) > 1:
         notes.append("A deck has one size, so pages of another shape are centred on the first's.")
-    return Deck(package.to_bytes(), tuple(notes), dict(map(installable, texts)))
+    return Exported(package.to_bytes(), tuple(notes), dict(map(installable, texts)))
 
 
 def _plan(pages: Sequence[Page]) -> list[Slide]:
