@@ -2,13 +2,15 @@
 
 from anypage.browser.capture import screenshots
 from anypage.browser.measuring import measure, measure_each
-from anypage.browser.opening import open_page, open_pages
+from anypage.browser.opening import open_document, open_documents, open_page, open_pages
 from anypage.browser.pool import warm_up
 from anypage.browser.scripting import run_script
 
 __all__ = [
     "measure",
     "measure_each",
+    "open_document",
+    "open_documents",
     "open_page",
     "open_pages",
     "run_script",

@@ -12,7 +12,6 @@ import msgspec
 
 from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
-from anypage.browser.worker import Worker
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.errors import PageError
@@ -23,7 +22,7 @@ _Page = tuple[Page, dict[str, Any]]
 Measured = tuple[
     int, int, int, int, float, float, tuple[Node, ...], tuple[Text, ...], tuple[Picture, ...]
 ]
-_DECODER = msgspec.json.Decoder(Measured)
+_DECODER = msgspec.json.Decoder(Measured | None)
 
 
 def measure(
@@ -58,6 +57,7 @@ def measure_each(
     options = {"styles": list(styles), "line_texts": line_texts}
     outcomes = run_probe(((page, {}) for page in ahead), most, options)
     for page, outcome in zip(pages, outcomes, strict=True):
+        assert outcome is not None
         yield (outcome if isinstance(outcome, PageError) else to_layout(outcome, page.canvas, page))
 
 
@@ -68,10 +68,11 @@ def to_layout(measured: Measured, canvas: Canvas, page: Page) -> Layout:
 
 def run_probe(
     pages: Iterable[_Page], most: int, options: dict[str, Any]
-) -> Iterator[Measured | PageError]:
+) -> Iterator[Measured | PageError | None]:
     """The probe's output for each of at `most` pages: a document, and additions to its job.
 
-    Pages are taken only a little ahead, so making them overlaps with measuring them.
+    Pages are taken only a little ahead, so making them overlaps with measuring them. A page that
+    is being opened gives None if it has to be searched for.
     """
     pool = shared_pool()
     # A few pages are not worth waking a second worker; many are shared out evenly.
@@ -83,16 +84,9 @@ def run_probe(
         jobs = [stage(document, served) | extra for document, extra in batch]
         request = msgspec.json.encode({"jobs": jobs, "options": options}).decode()
 
-        async def job(worker: Worker) -> str:
-            worker.served = served
-            if worker.showing:
-                await worker.call("clear")
-                worker.showing = False
-            return str(await worker.call("measureBatch", request))
+        return pool.submit(lambda w: w.call_on_frame("measureBatch", request, served), len(batch))
 
-        return pool.submit(job, len(batch))
-
-    def collect(batch: list[_Page], future: Future[str]) -> Iterator[Measured | PageError]:
+    def collect(batch: list[_Page], future: Future[str]) -> Iterator[Measured | PageError | None]:
         try:
             lines = future.result().split("\n")
         except PageError as error:

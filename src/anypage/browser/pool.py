@@ -29,6 +29,8 @@ _FLAGS = (
     "--disable-quic",
     "--disable-lcd-text",
     "--font-render-hinting=none",
+    # The largest canvas needs more than the usual budget for tiles, or part of it stays unpainted.
+    "--force-gpu-mem-available-mb=4096",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 )
 

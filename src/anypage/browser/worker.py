@@ -18,13 +18,18 @@ _POLICY = (
     "font-src 'self' blob:; connect-src 'self' data:; form-action 'none'; base-uri 'none'"
 )
 _HOST_PAGE = '<!DOCTYPE html><meta charset="utf-8"><iframe sandbox="allow-same-origin"></iframe>'
-_SCRIPTS = ("stage.js", "paint.js", "text.js", "probe.js")
+_SCRIPTS = "stage paint text probe sheet_search paper finding".split()
 
 
 @cache
 def served_fonts() -> dict[str, FontFile]:
     """Every bundled font file by the address that the stage loads it from."""
     return {f"/font/{number}": file for number, file in enumerate(offered_files())}
+
+
+def script(name: str) -> str:
+    """The source of one of our scripts in js/."""
+    return (files(__package__) / "js" / f"{name}.js").read_text("utf-8")
 
 
 class Worker:
@@ -46,8 +51,8 @@ class Worker:
         worker = cls(page, await context.new_cdp_session(page))
         await page.route("**/*", worker._answer)
         await page.goto(_ORIGIN)
-        source = "".join((files(__package__) / "js" / name).read_text("utf-8") for name in _SCRIPTS)
-        exports = "window.anypage = {start, measureBatch, onStage, show, confine, clear};"
+        source = "".join(script(name) for name in _SCRIPTS)
+        exports = "window.anypage = {start, measureBatch, onStage, findPages, show, confine, clear}"
         await page.evaluate(f"() => {{{source}\n{exports}}}")
         faces = [
             (*file.face, file.unicode_range, _ORIGIN + address)
@@ -59,6 +64,14 @@ class Worker:
     async def call(self, function: str, argument: str = "") -> Any:
         """Call a function of js/stage.js with one string."""
         return await self.page.evaluate(f"argument => anypage.{function}(argument)", argument)
+
+    async def call_on_frame(self, function: str, request: str, served: dict[str, Asset]) -> str:
+        """As `call`, for a function that mounts pages in the frame and needs `served` for them."""
+        self.served = served
+        if self.showing:
+            await self.call("clear")
+            self.showing = False
+        return str(await self.call(function, request))
 
     async def close(self) -> None:
         """Close the page and end its renderer, even if it hangs."""

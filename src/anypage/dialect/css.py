@@ -4,6 +4,8 @@ import re
 from itertools import accumulate
 from typing import Any
 
+from selectolax.lexbor import LexborNode
+
 from anypage.core import limits
 from anypage.core.errors import InputError
 from anypage.dialect.sources import Sources
@@ -30,6 +32,13 @@ def clean_css(css: str, sources: Sources) -> str:
         except RecursionError as error:
             raise InputError("The page's CSS is nested too deeply; simplify it.") from error
     return _without_brackets(css)
+
+
+def replace_text(sheet: LexborNode, css: str) -> None:
+    """Make `css` the contents of a `style` element."""
+    for child in list(sheet.iter(include_text=True)):
+        child.decompose()
+    sheet.insert_child(_without_brackets(css))
 
 
 def _without_brackets(css: str) -> str:

@@ -10,7 +10,7 @@ from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
-from anypage.dialect.css import clean_css
+from anypage.dialect.css import clean_css, replace_text
 from anypage.dialect.font_stacks import FontPinner, own_families
 from anypage.dialect.sanitise import sanitise
 from anypage.dialect.saved import strip_additions
@@ -49,9 +49,7 @@ def parse(
     pinner = FontPinner(own_families("".join(cleaned)), fonts.fallbacks_for(text))
     for (sheet, css), clean in zip(sheets, cleaned, strict=True):
         if (pinned := pinner.pin(clean)) != css:
-            for child in list(sheet.iter(include_text=True)):
-                child.decompose()
-            sheet.insert_child(pinned)
+            replace_text(sheet, pinned)
     for element in tree.css('[style*="font" i]'):
         element.attrs["style"] = pinner.pin(element.attrs["style"] or "")
     return Page(_serialise(tree), canvas, sources.used, tuple(pinner.substituted.items()))

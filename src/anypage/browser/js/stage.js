@@ -91,23 +91,38 @@ function resize(width, height) {
   frame.getBoundingClientRect();
 }
 
+const styleOf = (element, pseudo) => element.ownerDocument.defaultView.getComputedStyle(element, pseudo);
+
 function fixedLength(element, side) {
   const length = element?.computedStyleMap().get(side);
   return length?.unit === "px" ? length.value : 0;
 }
 
-// Gives the frame the size of the body, or of its only child if only that has one.
-async function adoptSize(doc, job) {
+// The size of the body, or of its only child if only that has one. Null if the page has to be
+// searched for: it states no size, lies away from the corner, or may be one of several.
+async function statedSize(doc, job) {
   const only = doc.body.childElementCount === 1 ? doc.body.firstElementChild : null;
   const sized = (side) => [doc.body, only].find((element) => fixedLength(element, side));
   const [wide, tall] = [sized("width"), sized("height")];
+  if (!job.stamped && !(wide && wide === tall)) return null;
   const guess = [fixedLength(wide, "width") || job.width, fixedLength(tall, "height") || job.height];
-  resize(...guess);
+  resize(...(job.adopt ? guess : [job.width, job.height]));
   await settle(doc, job);
-  const height = tall?.offsetHeight ?? (job.stamped ? job.height : doc.documentElement.scrollHeight);
-  const size = [wide?.offsetWidth ?? job.width, height];
+  const size = [wide?.offsetWidth ?? job.width, tall?.offsetHeight ?? job.height];
+  if (!job.stamped) {
+    const { x, y, width, height } = wide.getBoundingClientRect();
+    const isPlaced = !x && !y && Math.abs(width - size[0]) < 1 && Math.abs(height - size[1]) < 1;
+    if (!isPlaced || (wide === only && !isBare(doc.body)) || seriesIn(doc.body)) return null;
+  }
+  if (!job.adopt) return [job.width, job.height];
   if (size[0] !== guess[0] || size[1] !== guess[1]) resize(...size);
   return size;
+}
+
+// Whether the body leaves its only child in the corner of a window of any size.
+function isBare(body) {
+  const child = body.firstElementChild.computedStyleMap();
+  return styleOf(body).display === "block" && `${child.get("margin-left")}` === "0px";
 }
 
 async function measureBatch(request) {
@@ -115,11 +130,16 @@ async function measureBatch(request) {
   const doc = frame.contentDocument;
   const layouts = [];
   for (const job of jobs) {
-    if (!job.adopt) resize(job.width, job.height);
+    if (job.search) {
+      layouts.push("null");
+      continue;
+    }
+    // A page that is being opened is laid out only once its size is known.
+    if (!job.opening || !frame.offsetWidth) resize(job.width, job.height);
     const placeholders = await mount(doc, job);
-    const size = job.adopt ? await adoptSize(doc, job) : [job.width, job.height];
-    await settle(doc, job);
-    layouts.push(JSON.stringify([...size, ...probe(doc, job, placeholders, options)]));
+    const size = job.opening ? await statedSize(doc, job) : [job.width, job.height];
+    if (size) await settle(doc, job);
+    layouts.push(JSON.stringify(size && [...size, ...probe(doc, job, placeholders, options)]));
   }
   return layouts.join("\n");
 }
