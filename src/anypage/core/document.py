@@ -67,6 +67,8 @@ class Design(Struct, frozen=True, omit_defaults=True):
     name: str  # of a catalog design, or of the user's own template
     arrangement: str = ""  # one of that design's
     style: str = ""  # the catalog style that themes it; empty for the design's own look
+    theme: str = ""  # another design whose colours and type it wears, so that sizes match
+    palette: int = 0  # which of the theme's or style's palettes
     seed: int = 0
     colors: tuple[str, ...] = ()  # asked-for colours; a brand's win
     brand: Brand = Brand()

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError
-from anypage.core.outline import Role
+from anypage.core.content import Mood, Role
 
 Form = Literal[
     "poster", "social", "banner", "cover", "menu", "price-list", "resume", "letter", "invoice",
@@ -40,6 +40,7 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
     slots: tuple[Slot, ...]
     names: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
+    mood: Mood = ""  # its tone, where the content does not give one
     subject: str = ""  # what its illustration shows, whatever the style
     icons: tuple[str, ...] = ()
     treatments: dict[Role, tuple[str, ...]] = {}
