@@ -1,0 +1,296 @@
+"""From records to blocks: which records form a run, what each run is, and where it goes.
+
+A run is judged by the shape of its records and by the kind of page, and never by their wording.
+"""
+
+import re
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Place
+from anypage.reading import facts, lists
+from anypage.reading.context import Context
+from anypage.reading.invoices import addressee, invoice_block, is_total
+from anypage.reading.items import item_of
+from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
+from anypage.reading.timetables import timed_blocks, with_week
+from anypage.reading.trees import MEMBERS, tree_block
+
+PAGED = ("presentation", "carousel", "trifold brochure")
+_ROWS = ("timed", "priced", "valued", "plain")  # families of list items, the most telling first
+# Forms whose lists are all of a kind, whatever some of the items lack.
+_UNIFORM_FORMS = (*lists.MENU_FORMS, "resume", "schedule", "invoice", "recipe")
+# Forms that are read from the top down, so that their facts stay where they were typed.
+_ORDERED_FORMS = (*lists.MENU_FORMS, "letter", "invoice", "report", "newsletter", "resume", "form")
+# Forms on which a bare address says where to find the sender, and not where something happens.
+_SENDER_FORMS = (*lists.MENU_FORMS, "card", "resume", "invoice")
+_PAGE_MARK = re.compile(r"[^\W\d] ?\d\d?\s*[:：.)–—-]\s*[\"“]?$")
+
+Run = tuple[str, list[Record]]
+
+
+def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block, ...]:
+    """Every record that is not part of the head, in some block."""
+    if context.category in PAGED:
+        return _pages(records, context, text)
+    opening: list[Block] = []
+    if "tree" in context.asks and not context.loose:
+        members = [record for record in records if record.role in MEMBERS and not _is_fact(record)]
+        opening = [tree_block(members, text)] if members else []
+        records = [record for record in records if record not in members]
+    elif context.form == "invoice" and not context.loose and (found := addressee(records)):
+        opening = [found[0]]
+        records = [record for n, record in enumerate(records) if n not in found[1]]
+    sections = [_section(section, context, text) for section in _sections(records)]
+    return tuple(with_week(opening + _arranged(sections, context), context))
+
+
+def _is_fact(record: Record) -> bool:
+    return record.role == "label" and bool(record.of("date", "time", "place", "price"))
+
+
+def _sections(records: list[Record]) -> list[list[Record]]:
+    sections: list[list[Record]] = [[]]
+    for record in records:
+        if record.role == "heading":
+            sections.append([])
+        sections[-1].append(record)
+    return [section for section in sections if section]
+
+
+def _section(records: list[Record], context: Context, text: str) -> list[Block]:
+    """The blocks of a heading's records. Any that have headings of their own go a level down."""
+    heading = records[0].words() if records[0].role == "heading" else ""
+    if heading and context.loose:
+        heading, rest = records[0].pieces[0].text, records[0].pieces[1:]
+        records = [records[0], *(Record((piece,)) for piece in rest), *records[1:]]
+    runs = _runs(records[1:] if heading else records, context)
+    blocks = []
+    sums = [record for family, run in runs if family == "total" for record in run]
+    last = max((n for n, (family, _) in enumerate(runs) if family == "billed"), default=None)
+    for n, (family, run) in enumerate(runs):
+        if family == "billed":
+            blocks.append(invoice_block(run, sums if n == last else (), context))
+        elif family != "total" or last is None:
+            blocks += _blocks(family, run, context, text)
+    if not heading:
+        return blocks
+    if blocks and not blocks[0].heading:
+        first, blocks = replace(blocks[0], heading=heading), blocks[1:]
+    else:
+        first = Block("paragraph", heading=heading)
+    return [first, *(replace(block, level=3) if block.heading else block for block in blocks)]
+
+
+def _family(record: Record, context: Context) -> str:
+    """What a record could be a part of, judged alone."""
+    if context.form == "invoice" and not context.loose and is_total(record):
+        return "total"
+    is_listed = bool(number_of(record)) or is_bulleted(record)
+    if record.of("field"):
+        return "plain" if number_of(record) and context.category == "worksheet" else "field"
+    if record.role in ("offer", "note"):
+        return record.role
+    if context.asks & lists.CHARTS and lists.is_figure(record):
+        return "charted"
+    if record.of("item"):
+        if record.role in ("date", "time") and context.form != "invoice":
+            return "timed"
+        details = (("priced", "price"), ("timed", "date"), ("timed", "time"), ("valued", "value"))
+        found = next((family for family, role in details if record.of(role)), "")
+        return found or ("contact" if record.of("contact") and not record.of("desc") else "plain")
+    if record.role in ("date", "time") and len(record.pieces) > 1:
+        return "timed"
+    if record.of("contact") and not record.of("date", "time", "place", "price"):
+        return "contact"
+    if record.role not in (*VALUES, "label") or not record.of(*VALUES):
+        is_method = context.form == "recipe" and record.role == "text"
+        return (
+            "method" if is_method else "plain" if is_listed or record.role == "point" else "prose"
+        )
+    if not record.but("place") and context.form in _SENDER_FORMS:
+        return "contact"
+    if lists.is_figure(record) and (record.role == "value" or context.form in lists.DATA_FORMS):
+        return "figure"
+    return "fact"
+
+
+def _runs(records: list[Record], context: Context) -> list[Run]:
+    """Neighbours of one family. An odd item joins the list that it was typed in."""
+    records = _with_entries_whole(records) if context.form == "resume" else records
+    families = [_family(record, context) for record in records]
+    # Dates that each stand over timed items are their days.
+    days = [
+        n
+        for n, record in enumerate(records[:-1])
+        if not record.but("date") and families[n + 1] == "timed" and not records[n + 1].of("date")
+    ]
+    for n in days if len(days) > 1 else ():
+        families[n] = "timed"
+    runs: list[Run] = []
+    for family, pairs in groupby(zip(families, records, strict=True), key=lambda pair: pair[0]):
+        run = [record for _, record in pairs]
+        if runs and _is_one_list(runs[-1], (family, run), context):
+            runs[-1][1].extend(run)
+            runs[-1] = (min(runs[-1][0], family, key=_ROWS.index), runs[-1][1])
+        else:
+            runs.append((family, run))
+    if context.form == "invoice" and not context.loose:
+        return [("billed" if _is_billed(run) else run[0], run[1]) for run in runs]
+    return runs
+
+
+def _is_billed(run: Run) -> bool:
+    return run[0] in _ROWS and any(r.of("item") and r.of("price", "value") for r in run[1])
+
+
+def _is_one_list(first: Run, second: Run, context: Context) -> bool:
+    families = {first[0], second[0]}
+    if not families <= set(_ROWS):
+        return False
+    if len(families) == 1:
+        return True
+    if not all(record.of("item") for record in (first[1][-1], second[1][0])):
+        return False
+    if families == {"timed", "priced"}:
+        return context.form in ("resume", "invoice")
+    gap = second[1][0].gap
+    gaps = {record.gap for record in (*first[1][1:][-1:], *second[1][1:2])}
+    goes_on = not STOP.search(gap) or gap in gaps
+    is_odd = min(len(first[1]), len(second[1])) == 1
+    return context.form in _UNIFORM_FORMS or (is_odd and goes_on)
+
+
+def _with_entries_whole(records: list[Record]) -> list[Record]:
+    """In a resume, the dates, place and sentences that follow a job belong to it."""
+    whole: list[Record] = []
+    for record in records:
+        job = whole[-1] if whole and whole[-1].of("item") else None
+        if job and not record.but("date", "place", "desc") and not job.points:
+            whole[-1] = Record(job.pieces + record.pieces, job.points)
+        elif job and job.of("date") and not record.but("text", "desc", "point"):
+            job.points.append(record)
+        elif job and job.of("date") and is_bulleted(record) and not is_bulleted(job):
+            job.points.extend((Record(record.pieces), *record.points))
+        else:
+            whole.append(record)
+    return whole
+
+
+def _blocks(family: str, run: list[Record], context: Context, text: str) -> list[Block]:
+    is_lone = len(run) == 1 and not run[0].points
+    if family == "prose" or (family == "method" and is_lone):
+        return facts.prose_blocks(run, context, text)
+    if family == "timed" and context.form == "resume" and run[0].of("item"):
+        return [lists.entries_block(run)]
+    if family == "timed" and not is_lone:
+        return timed_blocks(run, context)
+    return [_block(family, run, context, is_lone)]
+
+
+def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> Block:
+    match family:
+        case "plain" | "method":
+            return lists.plain_block(run, context)
+        case "priced" if not is_lone or context.form in lists.MENU_FORMS or run[0].of("desc"):
+            return lists.priced_block(run, context)
+        case "charted" if not is_lone:
+            return lists.chart_block(run, context)
+        case "valued" | "figure":
+            return lists.valued_block(run, context)
+        case "contact":
+            return facts.contacts_block(run)
+        case "offer":
+            return facts.offer_block(run)
+        case "field":
+            return facts.fields_block(run, context)
+        case "note":
+            return Block("note", items=tuple(item_of(record, {}) for record in run))
+    return facts.facts_block(run, context)
+
+
+def _arranged(sections: list[list[Block]], context: Context) -> list[Block]:
+    """The page's own facts together before any heading, and its offer, contacts and notes last.
+
+    A block is the page's own if no heading is over it. What trails after the last heading's own
+    block is the page's too, unless other sections have such a block.
+    """
+    headed = [section for section in sections if section and section[0].heading]
+    sectional = {block.role for section in headed[:-1] for block in section[1:]}
+    body: list[Block] = []
+    own: dict[str, list[Block]] = {"facts": [], "offer": [], "contacts": [], "note": []}
+    facts_at = None
+    for section in sections:
+        under = bool(section and section[0].heading)
+        trails = under and section is headed[-1] and section[0].role not in ("facts", "contacts")
+        for n, block in enumerate(section):
+            is_free = not under or (trails and n > 0 and block.role not in sectional)
+            is_moved = is_free and not block.heading and block.role in own
+            if block.role == "facts" and context.form in _ORDERED_FORMS:
+                is_moved = False
+            if is_moved:
+                own[block.role].append(block)
+                facts_at = len(body) if facts_at is None and block.role == "facts" else facts_at
+                continue
+            closes = under and is_free and context.form in lists.MENU_FORMS
+            closes = closes and block.role in ("facts", "paragraph")
+            body.append(replace(block, place="footer") if closes else block)
+    first_heading = next((n for n, block in enumerate(body) if block.heading), len(body))
+    at = min(first_heading, len(body) if facts_at is None else facts_at)
+    body[at:at] = _merged(own["facts"], "body")
+    is_letterhead = context.form in ("resume", "letter", "invoice")
+    contacts = _merged(own["contacts"], "lead" if is_letterhead else "footer")
+    closing = [*_merged(own["offer"], "body"), *(() if is_letterhead else contacts)]
+    return [*(contacts if is_letterhead else ()), *body, *closing, *_merged(own["note"], "footer")]
+
+
+def _merged(blocks: list[Block], place: Place) -> list[Block]:
+    items = tuple(item for block in blocks for item in block.items)
+    return [replace(blocks[0], items=items, place=place)] if blocks else []
+
+
+def _pages(records: list[Record], context: Context, text: str) -> tuple[Block, ...]:
+    """A slide or panel for each heading or "Slide 2:"; with neither, for each item."""
+    marked = [bool(_PAGE_MARK.search(record.gap[-24:])) for record in records]
+    starts = [
+        is_marked or r.role == "heading" for is_marked, r in zip(marked, records, strict=True)
+    ]
+    if not any(starts):
+        leads = ("item",) if any(record.role == "item" for record in records) else ("text",)
+        starts = [record.role in (*leads, "offer") for record in records]
+    pages: list[list[Record]] = [[]]
+    for record, is_start in zip(records, starts, strict=True):
+        if is_start and record.role in ("item", "text", "offer", "sub"):
+            first, *rest = record.pieces  # its first words head the page
+            pages.append([Record((replace(first, role="heading"),))])
+            pages[-1] += [*([Record(tuple(rest))] if rest else []), *record.points]
+        elif is_start:
+            pages.append([record])
+        else:
+            pages[-1].append(record)
+    blocks = _section(pages[0], context, text) if pages[0] else []
+    for page in pages[1:]:
+        first_block, *others = _section(page, context, text)
+        blocks += [replace(first_block, new_page=True), *others]
+    if context.category == "trifold brochure":
+        blocks = _with_back_panel(blocks)
+    return tuple(blocks)
+
+
+def _with_back_panel(blocks: list[Block]) -> list[Block]:
+    """The address and contacts that end a folded leaflet go on its back."""
+    start = len(blocks)
+    while start and _is_for_back(blocks[start - 1]):
+        start -= 1
+        if blocks[start].new_page:
+            break
+    if not any(block.role == "contacts" for block in blocks[start:]):
+        return blocks
+    back = (replace(b, place="back", new_page=not n) for n, b in enumerate(blocks[start:]))
+    return [*blocks[:start], *back]
+
+
+def _is_for_back(block: Block) -> bool:
+    is_address = block.role == "facts" and all(item.kind == "place" for item in block.items)
+    return is_address or block.role in ("contacts", "note")

@@ -1,0 +1,183 @@
+"""Reads a brief or pasted text: the tagger marks its spans, and plain code makes a page of them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from anypage.core import limits
+from anypage.core.addresses import identified
+from anypage.core.content import Block, Content, Item, plain
+from anypage.core.errors import InputError
+from anypage.core.fault import Fault
+from anypage.core.reading import Reading
+from anypage.reading import tagger
+from anypage.reading.blocks import blocks_of
+from anypage.reading.context import Context
+from anypage.reading.head import with_head
+from anypage.reading.invoices import asked_totals
+from anypage.reading.leftovers import left_out, with_safety_net
+from anypage.reading.placeholders import with_slots
+from anypage.reading.records import HEAD, Piece, Record, pieces_of, records_of
+from anypage.reading.sums import with_sums
+from anypage.reading.tagger.labels import OBEYED, Span, Tagging
+from anypage.reading.timetables import month_of, wants_calendar
+from anypage.reading.wishes import rows_in, wanted, wishes_of, with_featured, with_hook, with_qr
+from anypage.reading.words import meaning, meanings
+from anypage.resources.catalog.categories import categories, find_category
+
+_SURE = 0.5  # of the headline; below this another choice is at least as likely
+_CORRECTING = "`anypage read` writes the reading as Markdown; edit that and give it to `make`."
+#: The roles of block that grant each feature. Devices and counts are granted by the wishes.
+_GRANTED_BY = {
+    "qr": ("qr",),
+    "chart": ("chart",), "bar": ("chart",), "line": ("chart",), "donut": ("chart",),
+    "tree": ("tree",),
+    "seating": ("cards",),
+    "timeline": ("timeline",),
+    "calendar": ("calendar",),
+    "table": ("table", "week", "calendar", "plans", "priced", "schedule", "cards"),
+    "checklist": ("checklist",),
+    "numbered": ("steps", "questions"),
+    "rows": ("table", "fields", "questions", "signatures"),
+    "blanks": ("table", "fields", "questions", "signatures"),
+}  # fmt: skip
+
+
+def read_brief(text: str, *, category: str = "") -> Reading:
+    """What a brief asks to have on a page. `category` overrides the kind of page that it names."""
+    limits.enforce(len(text), limits.MAX_TEXT_CHARS, "characters", "split the text")
+    text = "\n".join(text.lstrip("\ufeff").splitlines()).strip()
+    if not text:
+        raise InputError("The brief is empty; say what the page is for and what it should say.")
+    category = find_category(category).name if category else ""
+    try:
+        tagging = tagger.tag(text)
+    except tagger.EncoderMissing as error:
+        return as_typed([line for line in text.splitlines() if line.strip()], category, error)
+    return read_tagged(text, tagging, category=category)
+
+
+def as_typed(texts: list[str], category: str, error: Exception) -> Reading:
+    """Texts that could not be read, the first as the title, with a fault that says why."""
+    has_title = len(texts[0]) <= 100  # characters; a longer text is a paragraph
+    items = tuple(Item(text=text) for text in texts[has_title:])
+    blocks = (Block("paragraph", items=items),) if items else ()
+    content = Content(category=category, title=texts[0] if has_title else "", blocks=blocks)
+    fault = Fault("no-encoder", f"The text is set as it was typed. {error}", unit="")
+    return Reading(identified(content), faults=(fault,))
+
+
+def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
+    """The reading of a text whose spans are already marked."""
+    spans = with_safety_net(text, tagging)
+    said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
+    pieces = pieces_of(text, spans)
+    records = records_of(pieces)
+    context = _context(category or _category(tagging, said), tagging.lang, said, records)
+    to_write = _to_write(text, spans, context)
+    records = sorted([*records, *to_write], key=lambda record: record.pieces[0].start)
+
+    content, body = with_head(records, said["kind"], context)
+    wishes = wishes_of(said["look"], said["feature"] + said["kind"], context.category, context.lang)
+    content = replace(
+        content,
+        category=context.category if context.category in categories() else "",
+        lang=tagging.lang,
+        wishes=replace(wishes, mood=tagging.mood, subject=tagging.subject),
+        blocks=(*blocks_of(body, context, text), *content.blocks),
+    )
+    notes = context.notes
+    content = _with_parts(content, context)
+    if not pieces and not content.blocks:
+        content = with_slots(content)
+        notes.append("The brief has no words to print, so the page has [placeholders] to fill in.")
+    content, faults = with_sums(with_hook(identified(content)))
+    for span in spans:
+        wish = text[span.start : span.end]
+        if span.role == "feature" and "highlight" in meanings("features", wish):
+            content = with_featured(content, wish, text[: span.start])
+
+    if to_write:
+        notes.append("What you asked to have written is a [placeholder]; --model would write it.")
+    notes += _unmet(content, said)
+    if tagging.confidence < _SURE and content.title:
+        notes.append(f'The headline, "{plain(content.title)}", is a guess. {_CORRECTING}')
+    used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
+    omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})
+    return Reading(content, left_out=omitted, notes=tuple(dict.fromkeys(notes)), faults=faults)
+
+
+def _category(tagging: Tagging, said: dict[str, list[str]]) -> str:
+    return meaning("paged", " ".join(said["kind"] + said["look"])) or tagging.category
+
+
+def _context(
+    category: str, lang: str, said: dict[str, list[str]], records: list[Record]
+) -> Context:
+    parts = [wanted(wish) for wish in said["feature"] + said["kind"]]
+    heads = [r.words() for r in records if r.role in (*HEAD, "heading") or not r.but("date")]
+    asks = {key for part in parts for key in meanings("features", part)}
+    # A page may be headed with what it is: "Org chart", "March calendar".
+    titled = {key for r in records if r.role == "title" for key in meanings("features", r.words())}
+    return Context(
+        category,
+        lang,
+        asks=frozenset(asks | titled & {"tree", "seating", "calendar", "timeline", "checklist"}),
+        rows=rows_in(said["feature"]),
+        totals=tuple(asked_totals(said["feature"] + said["write"])),
+        headline=" ".join(heads + said["kind"]),
+    )
+
+
+def _is_sum(wish: str) -> bool:
+    return bool(meaning("totals", wish))
+
+
+def _to_write(text: str, spans: list[Span], context: Context) -> list[Record]:
+    """A placeholder for each request to write something, in the user's own words."""
+    return [
+        Record((Piece("placeholder", f"[{wish}]", span.start, span.end, gap="\n"),))
+        for span in spans
+        if span.role == "write"
+        and (wish := text[span.start : span.end])
+        and not (context.form == "invoice" and _is_sum(wish))
+    ]
+
+
+def _with_parts(content: Content, context: Context) -> Content:
+    """The content with the parts that have no words of their own: a QR code, an empty month."""
+    has_list = any(block.role not in ("facts", "contacts", "note") for block in content.blocks)
+    if wants_calendar(context) and not has_list and (month := month_of("", context)):
+        content = replace(content, blocks=(Block("calendar", month=month), *content.blocks))
+    return with_qr(content) if "qr" in context.asks or context.category == "wifi sign" else content
+
+
+def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
+    """A note for each thing that was asked for and is not in the content."""
+    roles = {block.role for block in content.blocks}
+    items = [item for block in content.blocks for item in block.items]
+    pictures, unmet = list(said["picture"]), []
+    for wish in said["feature"]:
+        asks = meanings("features", wish)
+        is_granted = (
+            any(roles.intersection(_GRANTED_BY.get(key, ())) for key in asks)
+            or any(key in content.wishes.devices for key in asks)
+            or ("highlight" in asks and any(item.featured for item in items))
+            or (_is_sum(wish) and any(block.totals for block in content.blocks))
+            or bool(content.wishes.pages and meaning("pages", wish))
+            or bool(content.wishes.size and meaning("sizes", wish))
+        )
+        if "photo" in asks:
+            pictures.append(wish)
+        elif "qr" in asks and not is_granted:
+            yield "There is no QR code, as the brief gives no link for it to lead to; add one."
+        elif not is_granted:
+            unmet.append(wish)
+    if unmet:
+        yield f"Asked for but not done: {_quoted(unmet)}. {_CORRECTING}"
+    if pictures:
+        yield f"For {_quoted(pictures)}, give a picture with --image."
+
+
+def _quoted(wishes: list[str]) -> str:
+    return ", ".join(f'"{wish}"' for wish in wishes)

@@ -1,0 +1,129 @@
+"""The head of a page: its title, and the lines that go with it."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Content, Item
+from anypage.reading.context import Context
+from anypage.reading.records import HEAD, STOP, Record
+from anypage.reading.values import FIELD
+from anypage.reading.words import fold, supplied, word_set
+
+# Pages that must say what they are, even when something else is their headline.
+_NAMED_FORMS = ("invoice", "certificate")
+_NAMED_CATEGORIES = ("gift voucher", "meeting minutes", "save the date", "memo")
+# Forms whose own name, as the user typed it, is a fit headline.
+_SELF_TITLED = (
+    *_NAMED_FORMS, "menu", "price-list", "form", "schedule", "planner", "newsletter", "ticket",
+)  # fmt: skip
+# Cards on which the sender's name closes the message, and is no letterhead.
+_SIGNED = ("greeting card", "birthday card", "thank-you card", "holiday card", "gift tag")
+_LONGEST_HEADLINE = 70  # characters
+
+
+def with_head(
+    records: list[Record], kinds: Sequence[str], context: Context
+) -> tuple[Content, list[Record]]:
+    """A content with its head and any signature, and the records that are left for its body.
+
+    `kinds` are the user's own words for the page, such as "price list".
+    """
+    rest = list(records)
+
+    def take(record: Record | None) -> str:
+        if record is None:
+            return ""
+        rest.remove(record)
+        return record.words()
+
+    def first(role: str) -> Record | None:
+        return next((record for record in rest if record.role == role), None)
+
+    signatures = _signatures(rest, context)
+    titles = [record for record in rest if record.role == "title"]
+    chosen = max(titles, key=lambda record: record.pieces[0].confidence, default=None)
+    name = "" if context.loose else _name_of_page(kinds, context)
+    if chosen is None and not name and context.form != "letter":
+        chosen = _stand_in(rest)
+    lead_in, follow_on = _sentence_around(chosen, rest, context)
+    title = take(chosen) or name
+    kicker = take(first("kicker"))
+    is_named = context.form in _NAMED_FORMS or context.category in _NAMED_CATEGORIES
+    said = fold(" ".join((title, *(record.words() for record in rest if record.role in HEAD))))
+    if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
+        kicker = name
+    subtitle = " ".join(take(record) for record in follow_on) or take(
+        first("sub") or first("title")
+    )
+    content = Content(
+        brand="" if context.category in _SIGNED else take(first("brand")),
+        kicker=kicker,
+        lead_in=take(lead_in),
+        title=title,
+        subtitle=subtitle,
+        blocks=signatures,
+    )
+    return content, rest
+
+
+def _name_of_page(kinds: Sequence[str], context: Context) -> str:
+    """What this kind of page is headed, in the user's own words where those are fit."""
+    usual = supplied(context.category, context.lang) or supplied(context.form, context.lang)
+    own = next((kind for kind in kinds if fold(kind) not in word_set("sheets")), "")
+    is_self_titled = context.form in _SELF_TITLED or context.category in _NAMED_CATEGORIES
+    if not (is_self_titled or "tree" in context.asks) or fold(own) == fold(usual):
+        return usual
+    return own or usual
+
+
+def _stand_in(records: list[Record]) -> Record | None:
+    """The best headline among texts that the tagger gave other roles."""
+    lone = [record for record in records if len(record.pieces) == 1 and not record.points]
+    if fields := [record for record in lone if FIELD.fullmatch(record.words())]:
+        return fields[0]
+    headings = sum(record.role == "heading" for record in records)
+    items = sum(bool(record.of("item")) for record in records)
+    roles = ["sub", "kicker", *["heading"] * (headings == 1), "brand", "offer", "text"]
+    roles += [*["item"] * (items == 1), *["place", "date"] * (len(records) > 1)]
+    fit = (r for role in roles for r in lone if r.role == role)
+    return next((record for record in fit if len(record.words()) <= _LONGEST_HEADLINE), None)
+
+
+def _sentence_around(
+    title: Record | None, records: list[Record], context: Context
+) -> tuple[Record | None, list[Record]]:
+    """On a certificate or invitation, the texts that lead up to the name and go on from it."""
+    if title is None or context.form not in ("certificate", "invitation"):
+        return None, []
+    at = records.index(title)
+    before = records[at - 1] if at else None
+    is_lead_in = before and not before.but("text") and not STOP.search(before.words()[-1])
+    is_lead_in = is_lead_in and "." not in title.gap and len(title.gap.split()) <= 2
+    after = records[at + 1 : at + 3]
+    goes_on = [record.role for record in after] == ["text", "sub"] and not context.loose
+    goes_on = goes_on and not re.search(r"[^\s\"“]", after[0].gap + after[1].gap)
+    return before if is_lead_in else None, after if goes_on else []
+
+
+def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
+    """Takes from a letter's records the name, and any position, that follow its last words."""
+    if context.form != "letter":
+        return ()
+    last = max((n for n, record in enumerate(records) if record.role == "text"), default=None)
+    if last is None:
+        return ()
+    closing = [record for record in records[last + 1 : last + 3] if record.role in HEAD]
+    if (
+        not closing
+        or closing[0].role not in ("brand", "sub")
+        or closing[0] is not records[last + 1]
+    ):
+        return ()
+    item = Item(title=closing[0].words())
+    records.remove(closing[0])
+    if closing[1:] and closing[1].role == "sub":
+        item = replace(item, text=closing[1].words())
+        records.remove(closing[1])
+    return (Block("signatures", items=(item,)),)

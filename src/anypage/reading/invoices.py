@@ -1,0 +1,171 @@
+"""An invoice's table, its totals and the party that it is addressed to."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from anypage.core.content import Block, Item, Kind, plain
+from anypage.core.numbers import number_in
+from anypage.reading.context import Context
+from anypage.reading.records import Record, phrase
+from anypage.reading.sums import total_kind
+from anypage.reading.values import PERCENT, has_money
+from anypage.reading.words import fold, meanings, supplied, word_set
+
+_RUNNING: tuple[Kind, ...] = ("subtotal", "total", "balance")
+_LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
+
+
+def is_total(record: Record) -> bool:
+    """Whether a record is a total, tax, discount or deposit, with its amount or its rate."""
+    kind = total_kind(phrase(record.but("price")))
+    if not kind or record.of("date", "contact", "place", "field") or record.points:
+        return False
+    if record.role in ("text", "note", "offer"):
+        return False
+    rate = PERCENT.search(record.words())
+    # A value that is no rate makes it "VAT no. 123", or a quantity of some item.
+    return not any(not PERCENT.search(p.text) for p in record.of("value")) and bool(
+        rate or len(record.of("price")) == 1 or (kind in _RUNNING and len(record.pieces) == 1)
+    )
+
+
+def invoice_block(run: list[Record], sums: Sequence[Record], context: Context) -> Block:
+    """Lines of work with their amounts. What follows from them is left for `with_sums` to fill."""
+    totals = [_total(record) for record in sums]
+    rows = _rows(run, totals, context)
+    columns: list[Kind] = ["", "quantity", "price", "amount"]
+    used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
+    is_priced = all(number_in(row[2] + row[3]) is not None for row in rows if row[1] or row[2])
+    if 2 in used and 3 not in used and is_priced:
+        used.append(3)
+    if 3 in used and is_priced:
+        totals = _completed(totals, context, len(rows))
+    header = tuple(supplied(columns[n] or "description", context.lang) for n in used)
+    return Block(
+        "table",
+        header=header if all(header) else (),
+        columns=tuple(columns[n] for n in used),
+        items=tuple(Item(cells=tuple(row[n] for n in used)) for row in rows),
+        totals=tuple(totals),
+    )
+
+
+def _cells(record: Record) -> list[str]:
+    """Description, quantity, price and amount."""
+    prices = record.of("price")[-2:]
+    # A quantity starts with its number; "ML-01" is a code.
+    counts = [piece for piece in record.of("value") if re.match(r"[x×]? ?\d", piece.text)][:1]
+    rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
+    name = "\n".join(filter(None, [phrase(rest), *(point.words() for point in record.points)]))
+    price, amount = [*(piece.text for piece in prices), "", ""][:2]
+    return [name, phrase(counts), price, amount]
+
+
+def _rows(run: list[Record], totals: list[Item], context: Context) -> list[list[str]]:
+    """Each line's cells. "3 lessons £90" may mean £90 for each or for all: a typed total settles
+    it, and failing that a sign such as "at" or "each".
+    """
+    for_each = [_cells(record) for record in run]
+    for_all = [[a, count, price * bool(both), both or price] for a, count, price, both in for_each]
+    if not any(count for _, count, _, _ in for_each):
+        return for_all
+    for rows in (for_each, for_all):
+        if _adds_up(rows, totals):
+            return rows
+    if any(map(_is_for_each, run)):
+        return for_each
+    if any(price and number_in(count) not in (None, 1) for _, count, price, _ in for_each):
+        context.notes.append(
+            'Each price is taken as its whole line\'s; write "at" if it is for one.'
+        )
+    return for_all
+
+
+def _adds_up(rows: list[list[str]], totals: list[Item]) -> bool:
+    """Whether these lines lead to the first sum that was typed."""
+    running = Decimal()
+    for _, count, price, amount in rows:
+        running += number_in(amount) or (number_in(count) or 1) * (number_in(price) or 0)
+    for total in totals:
+        value = number_in(plain(total.value)) or Decimal()
+        if total.kind in _RUNNING and value:
+            return value == running
+        running += value if total.kind == "tax" else -abs(value)
+    return False
+
+
+def _is_for_each(record: Record) -> bool:
+    for price in record.of("price"):
+        before, after = fold(price.gap).split()[-1:], set(fold(price.text).split())
+        if word_set("at").intersection(before) or after & (word_set("each") | word_set("per")):
+            return True
+        if re.search(r"[/@]|\d an? \w", price.text):
+            return True
+    return False
+
+
+def _total(record: Record) -> Item:
+    amounts = [piece for piece in record.of("price") if not PERCENT.search(piece.text)]
+    label = phrase([piece for piece in record.pieces if piece not in amounts])
+    return Item(label=label, value=phrase(amounts), kind=total_kind(label))
+
+
+def asked_totals(wishes: Sequence[str]) -> list[Item]:
+    """The taxes, discounts and deposits whose rates are named in wishes such as "add 20% VAT"."""
+    found = []
+    for wish in wishes:
+        for rate in PERCENT.finditer(wish):
+            after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
+            before = re.search(r"[^\W\d]+ ?(?:\w{1,3} |@ ?)?$", wish[: rate.start()])
+            labels = [rate[0] + after[0] if after else "", before[0] + rate[0] if before else ""]
+            label = next((each for each in labels if total_kind(each) not in ("", *_RUNNING)), "")
+            if label and not has_money(wish):
+                found.append(Item(label=label, kind=total_kind(label)))
+    return found
+
+
+def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
+    """The typed totals, with the subtotal, total and balance that they lead to."""
+
+    def added(kind: Kind) -> list[Item]:
+        label = supplied(kind, context.lang) or ("=" if kind == "total" else "")
+        return [Item(label=label, kind=kind)] if label else []
+
+    totals = [*totals, *(t for t in context.totals if t.kind not in {u.kind for u in totals})]
+    if any(total.value for total in totals if total.kind in ("total", "balance")):
+        return totals  # the user has done the sum
+
+    def of(*kinds: Kind) -> list[Item]:
+        return [total for total in totals if total.kind in kinds]
+
+    changes = [*of("discount"), *of("tax")]
+    adds = any("included" not in meanings("totals", plain(each.label)) for each in changes)
+    opening = of("subtotal") or (added("subtotal") if adds and lines > 1 else [])
+    total = of("total") or (added("total") if lines > 1 or changes or of("deposit") else [])
+    closing = of("balance") or (added("balance") if of("deposit") else [])
+    return [*opening, *changes, *total, *of("deposit"), *closing]
+
+
+def addressee(records: list[Record]) -> tuple[Block, range] | None:
+    """The first labelled name with the address after it, and the records that this takes."""
+    start = next((n for n, record in enumerate(records) if _is_name(record)), None)
+    if start is None:
+        return None
+    end = start + 1
+    for n in range(start + 1, min(start + 1 + _LONGEST_ADDRESS, len(records))):
+        if not records[n].but("place"):
+            end = n + 1
+        elif not _is_name(records[n]) or end > start + 1 or records[start].of("place"):
+            break
+    first, *others = records[start:end]
+    name, *rest = first.but("label")
+    lines = [*(piece.text for piece in rest), *(record.words() for record in others)]
+    card = Item(label=first.words("label"), title=name.text, text="\n".join(lines))
+    return Block("cards", items=(card,)), range(start, end)
+
+
+def _is_name(record: Record) -> bool:
+    values = record.of("value")
+    is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
+    return is_labelled and bool(values) and not re.search(r"\d", values[0].text)

@@ -1,0 +1,93 @@
+"""The text that the tagger left unmarked: what to print all the same, and what to report."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from anypage.reading.records import STOP
+from anypage.reading.tagger.labels import Span, Tagging
+from anypage.reading.values import FIELD, values_in
+
+_ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact
+_BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
+_CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
+_EDGES = " \t\r\n,;:.!-–—/|\"“”'()•*，。、：；！"
+_FEWEST_WORDS = 3  # of a clause of substance; "hi there" and "thanks" are shorter
+_LONGEST_REQUEST = 7  # words, as in "could you please make me a"
+
+
+def _gaps(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    at = 0
+    for start, end in [*sorted(spans), (len(text), len(text))]:
+        if start > at:
+            yield at, start
+        at = max(at, end)
+
+
+def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
+    """The tagger's spans, and a span for each thing of value that it left unmarked.
+
+    A {{field}} and a labelled blank line are always kept. A date, time, amount or contact is kept
+    where the tagger had doubts, with the clause around it, which says what it is.
+    """
+    spans = list(tagging.spans)
+    doubts = sorted(tagging.doubtful)
+    for start, end in _gaps(text, [(span.start, span.end) for span in tagging.spans]):
+        found = [("value", *match.span()) for match in FIELD.finditer(text, start, end)]
+        found += [("field", *match.span(1)) for match in _BLANK.finditer(text, start, end)]
+        for kind, left, right in values_in(text[start:end]):
+            left, right = start + left, start + right
+            near = bisect_right(doubts, (right, 0)) - 1
+            if near >= 0 and doubts[near][1] > left:
+                found.append(_kept(text, _ROLES.get(kind, "contact"), (left, right), (start, end)))
+        taken = start
+        for role, left, right in sorted(found, key=lambda each: each[1]):
+            if left >= taken:
+                spans.append(Span(role, left, right, confidence=0.0))
+                taken = right
+    return sorted(spans, key=lambda span: span.start)
+
+
+def _kept(
+    text: str, role: str, value: tuple[int, int], gap: tuple[int, int]
+) -> tuple[str, int, int]:
+    """The value alone, or as a text with its clause if that is wholly unmarked and says more."""
+    breaks = re.compile(f"{STOP.pattern}|[,;，、；](?!\\d)")
+    before = [match.end() for match in breaks.finditer(text, gap[0], value[0])]
+    after = breaks.search(text, value[1], gap[1])
+    is_whole = (before or gap[0] == 0) and (after or gap[1] == len(text))
+    start, end = before[-1] if before else gap[0], after.start() if after else gap[1]
+    clause = text[start:end].strip()
+    if not is_whole or clause == text[value[0] : value[1]]:
+        return role, *value
+    start = text.index(clause, start)
+    return "text", start, start + len(clause)
+
+
+def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> tuple[str, ...]:
+    """The clauses of substance outside the `used` stretches.
+
+    A few words that lead up to one of the offsets in `requests` only ask for the page.
+    """
+    clauses = []
+    for start, end in _gaps(text, used):
+        sentences = STOP.split(text[start:end])
+        if end in requests:
+            *opening, request = _CLAUSE_END.split(sentences[-1])
+            if _length(request) <= _LONGEST_REQUEST:
+                sentences[-1] = sentences[-1][: -len(request) or None] if opening else ""
+        for n, sentence in enumerate(sentences):
+            words = sentence.strip(_EDGES)
+            # Even one word counts if it stands by itself among things that are printed.
+            opens = n > 0 or bool(_CLAUSE_END.match(sentence))
+            closes = n + 1 < len(sentences) or sentence.rstrip().endswith((",", "，", "、"))
+            is_apart = opens and closes and start > 0 and end < len(text)
+            has_number = bool(re.search(r"\d\d\d|\d\W*[^\W\d]", words)) or any(values_in(words))
+            if _length(words) >= _FEWEST_WORDS or has_number or (is_apart and _length(words)):
+                clauses.append(words)
+    return tuple(clauses)
+
+
+def _length(text: str) -> int:
+    """In words, counting three characters as one where a script has no spaces."""
+    return len(re.findall(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,3}|[^\W\d_][^\s\u3040-\u9fff]*", text))

@@ -1,0 +1,263 @@
+"""From the tagger's spans to records: the pieces of text that belong together.
+
+The tagger is sometimes wrong about where a span ends and about what it joins, so both are mended
+here. Mending only ever takes in more of the user's text.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anypage.reading.tagger.labels import PRINTED, Span
+from anypage.reading.values import FIELD, values_in
+from anypage.reading.words import fold, word_set
+
+HEAD = ("title", "sub", "kicker", "brand")
+VALUES = ("date", "time", "place", "price", "was", "value", "contact")
+PROSE = ("text", "note", "offer", "desc", "point")
+
+#: The end of a sentence or line. A point before a digit or letter belongs to a number or address.
+STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
+_BRACKETS = dict(zip("(（“«「[", ")）”»」]", strict=True))
+_LONGEST_BRIDGE = 3  # unmarked words that may stay between two parts of one phrase
+_LOOK_BACK = 24  # characters before a span in which its qualifier may stand
+_NEXT_WORDS = re.compile(r" ?([+/]) ?[^\W\d]+| ([^\W\d][\w/]*)( [^\W\d]+)?")
+
+
+class Piece(Struct, frozen=True):
+    """Words that will be printed. `gap` is the unmarked text between them and the piece before."""
+
+    role: str
+    text: str
+    start: int
+    end: int
+    gap: str = ""
+    joined: bool = False
+    confidence: float = 1.0
+    alone: bool = False  # a loose element, which must not share a text with another
+
+
+class Record(Struct, frozen=True):
+    """Pieces that say one thing, such as a dish and its price, and the records under it."""
+
+    pieces: tuple[Piece, ...]
+    points: "list[Record]" = []
+
+    @property
+    def role(self) -> str:
+        """The role that it opens with."""
+        return self.pieces[0].role
+
+    @property
+    def gap(self) -> str:
+        """The unmarked text before it."""
+        return self.pieces[0].gap
+
+    def of(self, *roles: str) -> list[Piece]:
+        """Its pieces that have one of these roles."""
+        return [piece for piece in self.pieces if piece.role in roles]
+
+    def but(self, *roles: str) -> list[Piece]:
+        """Its pieces that have none of these roles."""
+        return [piece for piece in self.pieces if piece.role not in roles]
+
+    def words(self, *roles: str) -> str:
+        """The words of the pieces with these roles, or of all."""
+        return phrase(self.of(*roles) if roles else self.pieces)
+
+
+def phrase(pieces: Sequence[Piece]) -> str:
+    """Pieces as one text. Neighbours keep the few words that the user put between them."""
+    text = pieces[0].text if pieces else ""
+    for before, piece in pairwise(pieces):
+        is_next = piece.start - len(piece.gap) == before.end
+        if is_next and "\n" in piece.gap:
+            text += "\n" + piece.text
+        elif is_next and _bridges(piece.gap) and not re.search(r"[\"“”()\t]", piece.gap):
+            text += piece.gap + piece.text
+        else:
+            text += ", " + piece.text
+    return text
+
+
+def _bridges(gap: str) -> bool:
+    """Whether the pieces on either side of `gap` may be one phrase."""
+    words = re.findall(r"[\u3040-\u9fff]{1,2}|\w+", gap)
+    return len(words) <= _LONGEST_BRIDGE and not STOP.search(gap) and not re.search(r"\d", gap)
+
+
+def pieces_of(text: str, spans: Sequence[Span]) -> list[Piece]:
+    """The printed spans as pieces, each made whole."""
+    whole = [match.span() for match in FIELD.finditer(text)]
+    whole = sorted(whole + [(a, b) for kind, a, b in values_in(text) if kind != "date"])
+    mended: list[Span] = []
+    for span in spans:
+        if span.role in PRINTED:
+            span = _snapped(text, span, whole)
+        if mended and span.start < mended[-1].end:  # two spans shared one word or value
+            if span.role in PRINTED and mended[-1].role not in PRINTED:
+                mended[-1] = replace(mended[-1], end=max(span.start, mended[-1].start))
+            elif span.role in PRINTED:
+                mended[-1] = replace(mended[-1], end=max(span.end, mended[-1].end))
+                continue
+            else:
+                continue
+        mended.append(span)
+    pieces: list[Piece] = []
+    free = 0  # where the text that no span has taken starts
+    for n, span in enumerate(mended):
+        start, end = span.start, span.end
+        if span.role in PRINTED:
+            limit = mended[n + 1].start if n + 1 < len(mended) else len(text)
+            start, end = _widened(text, span, free, limit)
+            gap = text[pieces[-1].end if pieces else 0 : start]
+            piece = Piece(span.role, text[start:end], start, end, gap, span.joined, span.confidence)
+            if pieces and free == pieces[-1].end and _continues(pieces[-1], piece):
+                pieces[-1] = replace(pieces[-1], text=text[pieces[-1].start : end], end=end)
+            else:
+                pieces.append(piece)
+        free = end
+    return pieces
+
+
+def _snapped(text: str, span: Span, whole: list[tuple[int, int]]) -> Span:
+    """The span grown to the edges of any word, {{field}} or value that it cuts."""
+    start, end = span.start, span.end
+    while 0 < start < len(text) and _one_word(text[start - 1], text[start]):
+        start -= 1
+    while 0 < end < len(text) and _one_word(text[end - 1], text[end]):
+        end += 1
+    for edge in (start, end):
+        at = bisect_left(whole, (edge, 0)) - 1
+        if at >= 0 and edge < whole[at][1]:
+            start, end = min(start, whole[at][0]), max(end, whole[at][1])
+    return replace(span, start=start, end=end)
+
+
+def _one_word(left: str, right: str) -> bool:
+    pair = left + right
+    return pair.isdigit() or (pair.isalpha() and max(pair) < "\u0600")
+
+
+def _widened(text: str, span: Span, free: int, limit: int) -> tuple[int, int]:
+    """The span with the unmarked words and signs beside it that its meaning needs."""
+    start, end = span.start, span.end
+    lead = text[max(free, start - _LOOK_BACK) : start]
+    wanted = word_set("negations") if span.role not in (*HEAD, "heading", "field") else frozenset()
+    if span.role in ("date", "time", "price") or (span.role == "value" and text[start].isdigit()):
+        wanted |= word_set("qualifiers")
+    for word in re.finditer(r"(?<![\w'’])\w", lead):
+        # "6, no 7" and "Friday, no Saturday" are corrections.
+        corrects = span.role in VALUES and fold(lead[word.start() :]).strip() in (
+            "no",
+            "não",
+            "non",
+        )
+        if fold(lead[word.start() :]).strip(" ") in wanted and not corrects:
+            start -= len(lead) - word.start()
+            break
+    more = _NEXT_WORDS.match(text, end, limit) if span.role == "price" else None
+    if more and (more[1] or fold(more[2]) in word_set("per")):
+        end = more.end()
+    elif more and fold(more[2]) in word_set("each"):
+        end = more.end(2)
+    for opening, closing in _BRACKETS.items():
+        excess = text.count(opening, start, end) - text.count(closing, start, end)
+        if excess > 0 and text.startswith(closing, end, limit):
+            end += 1
+        elif excess < 0 and text.endswith(opening, free, start):
+            start -= 1
+    if span.role in ("text", "title", "item", "field", "offer", "heading") and text.startswith(
+        ("?", "？", "؟"), end, limit
+    ):
+        asks = span.role in ("item", "field") or text.endswith("¿", free, start)
+        start, end = start - text.endswith("¿", free, start), end + asks
+    return start, end
+
+
+def _continues(before: Piece, piece: Piece) -> bool:
+    """Whether `piece` is the rest of the phrase that `before` starts."""
+    if not _bridges(piece.gap):
+        return False
+    if before.role == "price" and piece.gap.strip() == "+":
+        return piece.role != "price" or piece.joined
+    if before.role != piece.role:
+        return False
+    if piece.role == "title":
+        return True
+    if piece.role in ("date", "time", "price"):  # the two ends of a range
+        is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
+        return is_range or (piece.joined and piece.role != "price")
+    return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note", "label")
+
+
+def records_of(pieces: Iterable[Piece]) -> list[Record]:
+    """The pieces as records, with each point under its item."""
+    groups: list[list[Piece]] = []
+    listed = list(pieces)
+    for piece, following in zip(listed, [*listed[1:], None], strict=False):
+        if groups and _joins(groups[-1], piece, following):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    records: list[Record] = []
+    for group in groups:
+        record = Record(tuple(group))
+        if records and _is_point(records[-1], record):
+            records[-1].points.append(record)
+        else:
+            records.append(record)
+    return records
+
+
+def _joins(group: list[Piece], piece: Piece, following: Piece | None) -> bool:
+    """The tagger's word on it, unless that gives a record that cannot be."""
+    roles = [each.role for each in group]
+    if piece.role in (*HEAD, "heading", "point") or roles[0] in HEAD:
+        return False
+    if piece.joined:
+        if piece.role == "item":
+            return "item" not in roles
+        is_next_pair = following is not None and following.joined and following.role == roles[-1]
+        return not (piece.role == roles[0] != roles[-1] and is_next_pair)
+    leads = following is not None and following.joined
+    if roles == ["label"]:
+        return piece.role in (*VALUES, "desc") or (piece.role in ("item", "text") and not leads)
+    opens_next = leads and following is not None and following.role in ("item", "label")
+    if opens_next or STOP.search(piece.gap):
+        return False
+    if piece.role == "desc" or "was" in (piece.role, roles[-1]):
+        return piece.role in ("desc", "price", "was") and ("item" in roles or roles[-1] in VALUES)
+    if piece.role == "time":
+        return roles[-1] == "date" and "time" not in roles
+    is_unpriced = roles[0] == "item" and "price" not in roles
+    return piece.role == "price" and is_unpriced and not re.search(r"[,;，、]", piece.gap)
+
+
+def _is_point(before: Record, record: Record) -> bool:
+    if not before.of("item"):
+        return False
+    if record.role == "point":
+        return True
+    if len(record.pieces) > 1 or record.role not in ("item", "text", "desc"):
+        return False
+    if is_bulleted(record):  # under an unbulleted line that has dates or a price
+        return bool(before.of("date", "price")) and not is_bulleted(before)
+    # "Family £8: newsletter, free events"
+    goes_on = bool(before.points) or record.gap.strip() in (":", "：")
+    return goes_on and bool(before.of("price")) and not STOP.search(record.gap)
+
+
+def is_bulleted(record: Record) -> bool:
+    """Whether the user typed a bullet before it."""
+    return bool(re.search(r"\n[ \t]*[-•*–·▪◦‣●・][ \t]*$", record.gap))
+
+
+def number_of(record: Record) -> str:
+    """The number that the user typed before it, as in "2." or "2)"."""
+    found = re.search(r"(?<![\w.,:])(\d\d?)[.)、）][ \t]*$", record.gap[-_LOOK_BACK:])
+    return found[1] if found else ""
