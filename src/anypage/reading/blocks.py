@@ -4,11 +4,13 @@ A run is judged by the shape of its records and by the kind of page, and never b
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Place
+from anypage.core.content import Block, Item, Place, Role
 from anypage.reading import facts, lists
 from anypage.reading.context import Context
 from anypage.reading.invoices import addressee, invoice_block, is_total
@@ -25,6 +27,8 @@ _UNIFORM_FORMS = (*lists.MENU_FORMS, "resume", "schedule", "invoice", "recipe")
 _ORDERED_FORMS = (*lists.MENU_FORMS, "letter", "invoice", "report", "newsletter", "resume", "form")
 # Forms on which a bare address says where to find the sender, and not where something happens.
 _SENDER_FORMS = (*lists.MENU_FORMS, "card", "resume", "invoice")
+_MOST_CONTACTS = 3  # that are still a footer when the page has little else
+_MOST_NAME_LINES = 3  # name, class and date, at the top of a worksheet
 _PAGE_MARK = re.compile(r"[^\W\d] ?\d\d?\s*[:：.)–—-]\s*[\"“]?$")
 
 Run = tuple[str, list[Record]]
@@ -211,43 +215,81 @@ def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> B
 
 
 def _arranged(sections: list[list[Block]], context: Context) -> list[Block]:
-    """The page's own facts together before any heading, and its offer, contacts and notes last.
+    """The page's own facts together before any heading, and its offer, contacts and notes last."""
+    body: list[Block] = []
+    moved: dict[str, list[Block]] = defaultdict(list)
+    facts_at = []
+    for block, is_own in _ownership(sections):
+        goal = _goal(block, body, context) if is_own else ""
+        if goal == "facts":
+            facts_at.append(len(body))
+        if goal:
+            moved[goal].append(block)
+        elif body and _goes_on(body[-1], block):
+            body[-1] = replace(body[-1], items=body[-1].items + block.items)
+            if context.form == "poster":  # facts typed between two paragraphs go before both
+                facts_at = [min(at, len(body) - 1) for at in facts_at]
+        else:
+            body.append(block)
+    at = min([*facts_at, *(n for n, block in enumerate(body) if block.heading), len(body)])
+    body[at:at] = _merged(moved["facts"], "body")
+    contacts = _merged(moved["contacts"], "footer")
+    if contacts and len(contacts[0].items) > max(sum(len(b.items) for b in body), _MOST_CONTACTS):
+        contacts = _merged(contacts, "body")  # a list of numbers is what the page is for
+    return [
+        *_merged(moved["lead"], "lead"),
+        *body,
+        *_merged(moved["offer"], "body"),
+        *_merged(moved["closing"], "footer"),
+        *contacts,
+        *_merged(moved["note"], "footer"),
+    ]
 
-    A block is the page's own if no heading is over it. What trails after the last heading's own
-    block is the page's too, unless other sections have such a block.
+
+def _ownership(sections: list[list[Block]]) -> Iterator[tuple[Block, bool]]:
+    """Each block, and whether it is the page's own and not a heading's.
+
+    What trails after the last heading's block is the page's, unless other sections have its like.
     """
     headed = [section for section in sections if section and section[0].heading]
     sectional = {block.role for section in headed[:-1] for block in section[1:]}
-    body: list[Block] = []
-    own: dict[str, list[Block]] = {"facts": [], "offer": [], "contacts": [], "note": []}
-    facts_at = None
     for section in sections:
-        under = bool(section and section[0].heading)
-        trails = under and section is headed[-1] and section[0].role not in ("facts", "contacts")
-        for n, block in enumerate(section):
-            is_free = not under or (trails and n > 0 and block.role not in sectional)
-            is_moved = is_free and not block.heading and block.role in own
-            if block.role == "facts" and context.form in _ORDERED_FORMS:
-                is_moved = False
-            if is_moved:
-                own[block.role].append(block)
-                facts_at = len(body) if facts_at is None and block.role == "facts" else facts_at
-                continue
-            closes = under and is_free and context.form in lists.MENU_FORMS
-            closes = closes and block.role in ("facts", "paragraph")
-            body.append(replace(block, place="footer") if closes else block)
-    first_heading = next((n for n, block in enumerate(body) if block.heading), len(body))
-    at = min(first_heading, len(body) if facts_at is None else facts_at)
-    body[at:at] = _merged(own["facts"], "body")
-    is_letterhead = context.form in ("resume", "letter", "invoice")
-    contacts = _merged(own["contacts"], "lead" if is_letterhead else "footer")
-    closing = [*_merged(own["offer"], "body"), *(() if is_letterhead else contacts)]
-    return [*(contacts if is_letterhead else ()), *body, *closing, *_merged(own["note"], "footer")]
+        is_headed = bool(section and section[0].heading)
+        is_last = is_headed and section is headed[-1]
+        trails = is_last and section[0].role not in ("facts", "contacts")
+        for block in section:
+            is_own = not is_headed or (trails and block.role not in sectional)
+            yield block, is_own and not block.heading
+
+
+def _goal(block: Block, body: list[Block], context: Context) -> str:
+    """Where one of the page's own blocks moves to, after `body`; nothing if it stays."""
+    has_begun = any(earlier.role not in ("facts", "cards") for earlier in body)
+    if block.role == "contacts":
+        is_letterhead = context.form in ("letter", "invoice") and not has_begun
+        return "lead" if is_letterhead or context.form == "resume" else "contacts"
+    if block.role in ("offer", "note"):
+        return block.role
+    if block.role == "fields" and context.category == "worksheet":
+        return "lead" if len(block.items) <= _MOST_NAME_LINES else ""
+    is_after_menu = context.form in lists.MENU_FORMS and any(b.role == "priced" for b in body)
+    if block.role in ("facts", "paragraph") and is_after_menu:
+        return "closing"
+    is_own_list = len(block.items) > 2 and all(i.label and not i.kind for i in block.items)
+    stays = context.form in _ORDERED_FORMS or is_own_list
+    return "facts" if block.role == "facts" and not stays else ""
+
+
+def _goes_on(before: Block, block: Block) -> bool:
+    return before.role == block.role in ("paragraph", "facts") and not block.heading
 
 
 def _merged(blocks: list[Block], place: Place) -> list[Block]:
-    items = tuple(item for block in blocks for item in block.items)
-    return [replace(blocks[0], items=items, place=place)] if blocks else []
+    """One block for each role among `blocks`."""
+    items: dict[Role, list[Item]] = defaultdict(list)
+    for block in blocks:
+        items[block.role] += block.items
+    return [Block(role, items=tuple(own), place=place) for role, own in items.items()]
 
 
 def _pages(records: list[Record], context: Context, text: str) -> tuple[Block, ...]:

@@ -163,6 +163,7 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
             any(roles.intersection(_GRANTED_BY.get(key, ())) for key in asks)
             or any(key in content.wishes.devices for key in asks)
             or ("highlight" in asks and any(item.featured for item in items))
+            or ("struck" in asks and any(item.was for item in items))
             or (_is_sum(wish) and any(block.totals for block in content.blocks))
             or bool(content.wishes.pages and meaning("pages", wish))
             or bool(content.wishes.size and meaning("sizes", wish))
@@ -174,7 +175,7 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
         elif not is_granted:
             unmet.append(wish)
     if unmet:
-        yield f"Asked for but not done: {_quoted(unmet)}. {_CORRECTING}"
+        yield f"Not acted on: {_quoted(unmet)}. {_CORRECTING}"
     if pictures:
         yield f"For {_quoted(pictures)}, give a picture with --image."
 

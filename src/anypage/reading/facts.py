@@ -139,7 +139,8 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
             words = text[first.pieces[0].start : last.end] if paragraph[1:] else first.words()
             stop = _PUNCTUATION.match(text, last.end)
             is_sentences = STOP.search(words[:-1]) and stop and stop[0] not in ",:，"
-            if stop and not STOP.match(words[-1]) and (is_sentences or context.form == "letter"):
+            is_open = not STOP.match(words[-1]) and first.role != "placeholder"
+            if stop and is_open and (is_sentences or context.form == "letter"):
                 words += stop[0]
             item = replace(item, text=words)
         if blocks and blocks[-1].role == "paragraph":

@@ -49,18 +49,20 @@ def with_head(
         chosen = _stand_in(rest)
     lead_in, follow_on = _sentence_around(chosen, rest, context)
     title = take(chosen) or name
-    kicker = take(first("kicker"))
+    kicker = take(first("kicker") or _award(rest, follow_on, kinds, context))
     is_named = context.form in _NAMED_FORMS or context.category in _NAMED_CATEGORIES
     said = fold(" ".join((title, *(record.words() for record in rest if record.role in HEAD))))
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
-    subtitle = " ".join(take(record) for record in follow_on) or take(
-        first("sub") or first("title")
-    )
+    brand, lead = first("brand"), take(lead_in)
+    subtitle = " ".join(take(record) for record in follow_on)
+    reason = first("text") if context.form == "certificate" else None
+    subtitle = subtitle or take(first("sub") or first("title") or reason)
+    signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(
-        brand="" if context.category in _SIGNED else take(first("brand")),
+        brand="" if signs_off else take(brand),
         kicker=kicker,
-        lead_in=take(lead_in),
+        lead_in=lead,
         title=title,
         subtitle=subtitle,
         blocks=signatures,
@@ -68,10 +70,27 @@ def with_head(
     return content, rest
 
 
+def _before(record: Record | None, records: list[Record]) -> list[Record]:
+    return records[: records.index(record)] if record else []
+
+
+def _award(
+    records: list[Record], follow_on: list[Record], kinds: Sequence[str], context: Context
+) -> Record | None:
+    """The name of an award: a certificate's `sub`, where a text gives the reason for it."""
+    has_own_name = any(len(kind.split()) > 1 for kind in kinds)
+    if context.form != "certificate" or follow_on or has_own_name:
+        return None
+    has_reason = any(record.role == "text" for record in records)
+    return next((record for record in records if record.role == "sub" and has_reason), None)
+
+
 def _name_of_page(kinds: Sequence[str], context: Context) -> str:
     """What this kind of page is headed, in the user's own words where those are fit."""
     usual = supplied(context.category, context.lang) or supplied(context.form, context.lang)
     own = next((kind for kind in kinds if fold(kind) not in word_set("sheets")), "")
+    if not context.category and not word_set("sheets").intersection(fold(own).split()):
+        return own
     is_self_titled = context.form in _SELF_TITLED or context.category in _NAMED_CATEGORIES
     if not (is_self_titled or "tree" in context.asks) or fold(own) == fold(usual):
         return usual

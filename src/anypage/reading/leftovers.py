@@ -11,7 +11,7 @@ from anypage.reading.values import FIELD, values_in
 _ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
-_EDGES = " \t\r\n,;:.!-–—/|\"“”'()•*，。、：；！"
+_EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
 _FEWEST_WORDS = 3  # of a clause of substance; "hi there" and "thanks" are shorter
 _LONGEST_REQUEST = 7  # words, as in "could you please make me a"
 
@@ -77,7 +77,7 @@ def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> 
             if _length(request) <= _LONGEST_REQUEST:
                 sentences[-1] = sentences[-1][: -len(request) or None] if opening else ""
         for n, sentence in enumerate(sentences):
-            words = sentence.strip(_EDGES)
+            words = _trimmed(sentence)
             # Even one word counts if it stands by itself among things that are printed.
             opens = n > 0 or bool(_CLAUSE_END.match(sentence))
             closes = n + 1 < len(sentences) or sentence.rstrip().endswith((",", "，", "、"))
@@ -86,6 +86,12 @@ def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> 
             if _length(words) >= _FEWEST_WORDS or has_number or (is_apart and _length(words)):
                 clauses.append(words)
     return tuple(clauses)
+
+
+def _trimmed(sentence: str) -> str:
+    """Without the punctuation around it, and the quotation marks of its neighbours."""
+    words = sentence.strip(_EDGES + "\"“”'")
+    return sentence.strip(_EDGES) if words.count('"') % 2 else words
 
 
 def _length(text: str) -> int:

@@ -42,7 +42,8 @@ def plain_block(run: list[Record], context: Context) -> Block:
 def _plain_role(run: list[Record], context: Context) -> Role:
     described = all(record.of("desc") or record.points for record in run) and len(run) > 1
     if context.category == "worksheet" and "checklist" not in context.asks:
-        return "questions"
+        are_words = all(record.words().isalpha() and record.words().isascii() for record in run)
+        return "tags" if are_words and not number_of(run[0]) else "questions"
     wants_boxes = context.category == "checklist" or "checklist" in context.asks
     if wants_boxes or all(_BOX.search(record.gap[-8:]) for record in run):
         return "checklist"

@@ -23,7 +23,9 @@ def timed_blocks(run: list[Record], context: Context) -> list[Block]:
     if month := _month(run, context):
         return [Block("calendar", month=month, items=tuple(_row(r, "date") for r in run))]
     days = _by_day(run)
-    is_weekly = _wants_week(context) and len(days) >= _FEWEST_DAYS
+    # One session a day, each at its own time, would make a grid that is nearly empty.
+    shares_times = len({record.words("time") for record in run}) < len(run) - 1
+    is_weekly = _wants_week(context) and len(days) >= _FEWEST_DAYS and shares_times
     if days and (is_weekly or any(len(sessions) > 1 for _, sessions in days)):
         return [
             Block("schedule", heading=day, items=tuple(_row(r, "time") for r in sessions))
