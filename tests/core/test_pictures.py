@@ -4,8 +4,9 @@ import pytest
 from PIL import Image
 
 from anypage import InputError
-from anypage.core.files import read_text, write_all
 from anypage.core.pictures import open_image, read_picture
+from anypage.core.rasters import read_pages
+from anypage.core.requests import DerenderRequest
 from tests.support.pages import picture_bytes
 
 
@@ -38,16 +39,33 @@ def test_broken_pictures_are_refused(data):
         read_picture(data, "logo.png")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_reads_alike_in_common_encodings(tmp_path, encoding):
-    text = "Café Müller\nCrème brûlée – 5 €\n"
-    (tmp_path / "menu.md").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read_text(tmp_path / "menu.md") == text
+HEIC = b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"
 
 
-def test_one_unwritable_file_leaves_the_others_untouched(tmp_path):
-    old = tmp_path / "old.html"
-    old.write_text("old")
-    with pytest.raises(InputError, match="Cannot write"):
-        write_all({old: b"new", old / "below.png": b"new"})
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.html", "old")]
+def test_heic_without_a_decoder_names_one(monkeypatch):
+    monkeypatch.setattr("anypage.core.pictures.find_spec", lambda _: None)
+    with pytest.raises(InputError, match="pip install pillow-heif"):
+        read_picture(HEIC, "IMG_1.HEIC")
+
+
+def test_heic_opens_upright_with_a_decoder():
+    heif = pytest.importorskip("pillow_heif")
+    exif, buffer = Image.Exif(), io.BytesIO()
+    exif[0x0112] = 6
+    heif.register_heif_opener()
+    Image.new("RGB", (96, 64), "red").save(buffer, "HEIF", exif=exif.tobytes())
+    asset = read_picture(buffer.getvalue())
+    assert (asset.mime, asset.width, asset.height) == ("image/jpeg", 64, 96)
+
+
+def test_each_page_of_a_tiff_is_read_at_its_own_size():
+    first, second = Image.new("RGB", (80, 60), "red"), Image.new("L", (40, 90), 0)
+    buffer = io.BytesIO()
+    first.save(buffer, "TIFF", save_all=True, append_images=[second])
+    pages = list(read_pages(DerenderRequest(buffer.getvalue())))
+    assert [(p.number, p.count, p.image.size) for p in pages] == [
+        (1, 2, (80, 60)),
+        (2, 2, (40, 90)),
+    ]
+    (chosen,) = read_pages(DerenderRequest(buffer.getvalue(), page=2))
+    assert chosen.image.getpixel((5, 5)) == (0, 0, 0)

@@ -3,6 +3,10 @@
 import base64
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
@@ -17,6 +21,9 @@ SVG = "image/svg+xml"
 # Enough for a full-bleed A3 page at 240 dpi; more only slows every render.
 MAX_SIDE = 4096
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP", "AVIF")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
+_HEIC_DECODERS = ("pillow_heif", "pi_heif")
+_SUBFILE_TYPE, _IS_THUMBNAIL = 254, 1  # a TIFF tag, and one of its bits
 _KEPT_AS_IS = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 _SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 _SVG_ACTIVE = {"script", "foreignObject", "set", "animate", "handler"}
@@ -24,11 +31,11 @@ ElementTree.register_namespace("", _SVG_NAMESPACE)
 ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
-def open_image(data: bytes, name: str = "The picture") -> "Image":
+def open_image(data: bytes, name: str = "The picture", frame: int = 0) -> "Image":
     """Decode a raster picture to upright RGB, or RGBA if it has transparency."""
     from PIL import ImageOps
 
-    image = _decode(data, name)
+    image = _decode(data, name, frame)
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda level: level / 257).convert("L")
@@ -67,19 +74,54 @@ def data_uri(asset: Asset) -> str:
     return f"data:{asset.mime};base64,{base64.b64encode(asset.data).decode()}"
 
 
-def _decode(data: bytes, name: str) -> "Image":
-    from PIL import Image
+def page_frames(data: bytes, name: str) -> list[int]:
+    """The frames of a picture that are pages: a scanner's TIFF may have many, and others one."""
+    with _opened(data, name) as image:
+        if image.format != "TIFF":
+            return [0]
+        frames = []
+        for frame in range(getattr(image, "n_frames", 1)):
+            image.seek(frame)
+            if not image.getexif().get(_SUBFILE_TYPE, 0) & _IS_THUMBNAIL:
+                frames.append(frame)
+        return frames or [0]
 
-    try:
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+
+def _decode(data: bytes, name: str, frame: int = 0) -> "Image":
+    with _opened(data, name) as image:
+        if frame:
+            image.seek(frame)
         pixels = image.width * image.height
         limits.enforce(pixels, limits.MAX_IMAGE_PIXELS, f"pixels in {name}", "scale it down")
         image.load()
+        return image
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator["Image"]:
+    from PIL import Image
+
+    formats: tuple[str, ...] = _FORMATS
+    if data[4:8] == b"ftyp" and any(brand in data[8:40] for brand in _HEIC_BRANDS):
+        _register_heic(name)
+        formats = ("HEIF",)
+    try:
+        yield Image.open(io.BytesIO(data), formats=formats)
     except Image.DecompressionBombError as error:
         raise InputError(f"{name} has too many pixels; scale it down.") from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise InputError(f"{name} is not a readable image; supply PNG, JPEG or WebP.") from error
-    return image
+
+
+def _register_heic(name: str) -> None:
+    """HEIC decoders are under the GPL or LGPL, so none is a dependency."""
+    decoder = next(filter(find_spec, _HEIC_DECODERS), None)
+    if decoder is None:
+        raise InputError(
+            f"{name} is a HEIC picture, and no decoder is installed; "
+            "run `pip install pillow-heif`, or export it as JPEG."
+        )
+    import_module(decoder).register_heif_opener()
 
 
 def _read_svg(data: bytes, name: str) -> Asset:

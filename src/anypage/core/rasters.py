@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from anypage.core import limits
 from anypage.core.canvas import PRINT_DPI, Canvas
 from anypage.core.errors import InputError
 from anypage.core.pdfium import PDFIUM_LOCK
-from anypage.core.pictures import open_image
+from anypage.core.pictures import open_image, page_frames
 from anypage.core.requests import DerenderRequest
 
 if TYPE_CHECKING:
@@ -42,8 +43,10 @@ def read_pages(request: DerenderRequest) -> Iterator[Raster]:
     Raises InputError at once for a locked, damaged or over-long file, or a page that it lacks.
     """
     if not is_pdf(request.data):
-        _chosen(request, 1)
-        return iter([_picture_page(request)])
+        frames = page_frames(request.data, request.name)
+        numbers = _chosen(request, len(frames))
+        pages = (_picture_page(request, frames[n - 1], n, len(frames)) for n in numbers)
+        return chain([next(pages)], pages)
     with open_pdf(request) as pdf:
         count = len(pdf)
         numbers = _chosen(request, count)
@@ -118,11 +121,13 @@ def _pdf_page(request: DerenderRequest, number: int, canvas: Canvas, count: int)
     return Raster(image, canvas, number, count)
 
 
-def _picture_page(request: DerenderRequest) -> Raster:
+def _picture_page(request: DerenderRequest, frame: int, number: int, count: int) -> Raster:
     from PIL import Image
 
-    image = open_image(request.data, request.name)
-    stated_dpi = round(float(image.info.get("dpi", (0,))[0]))
+    image = open_image(request.data, request.name, frame)
+    stated_dpi, down_dpi = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+    if down_dpi and 1.5 < stated_dpi / down_dpi < 2.5:  # a fax's dots are twice as tall as wide
+        image = image.resize((image.width, round(image.height * stated_dpi / down_dpi)))
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     shrink = min(
@@ -132,7 +137,8 @@ def _picture_page(request: DerenderRequest) -> Raster:
     )
     own = Canvas.of(int(image.width * shrink), int(image.height * shrink))
     # Screens and cameras write 72 or 96 without meaning it; a scanner's resolution is real.
-    if 100 <= stated_dpi <= 2400:
-        own = Canvas(own.width, own.height, stated_dpi * shrink)
+    if 99.5 <= stated_dpi <= 2400:
+        own = Canvas(own.width, own.height, round(stated_dpi) * shrink)
     canvas = _canvas(request, own)
-    return Raster(image.resize((canvas.width, canvas.height), Image.Resampling.LANCZOS), canvas)
+    image = image.resize((canvas.width, canvas.height), Image.Resampling.LANCZOS)
+    return Raster(image, canvas, number, count)

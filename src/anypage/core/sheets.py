@@ -4,26 +4,39 @@ import csv
 import io
 import re
 import unicodedata
-import zipfile
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
 from anypage.core import limits
 from anypage.core.errors import InputError
-from anypage.core.files import StrPath, decode_text, read_bytes
+from anypage.core.files import EncodingError, StrPath, decode_text, read_bytes
+from anypage.core.sheet_lines import Broken, Line, footer_in, totals_in
+from anypage.core.workbooks import Workbook
 
 _HEADER_WITHIN = 30  # rows that are not blank
 _SNIFFED_LINES = 40
+_LISTED_ROWS = 12
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")
-_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-# Excel shows these two in the reader's own locale, which the file does not record.
-_LOCALE_FORMATS = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
-_UNCALCULATED = "holds a formula with no saved result; open the sheet and save it again"
+# What spreadsheets write for a failed formula in their main languages, or for a narrow column.
+_ERROR = re.compile(
+    r"#(N/[ABD]|NV|N\.D\.|Н/Д|#{3,}|(NAME|NOME?|NAAM|¿NOMBRE|ИМЯ)\?|¡?(DIV/0|DEEL/0|ДЕЛ/0|REF|RIF"
+    r"|BEZUG|VERW|ССЫЛКА|VALUE|VALEUR|VALORE?|WERT|WAARDE|ЗНАЧ|NUM|ZAHL|NULL|SPILL|CALC|ERROR)!)"
+    r"|Err:5\d\d"
+)
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how programs make Excel keep leading zeros
+_STATED_SEPARATOR = re.compile(r"sep=(.)\n")
+
+
+class SheetOptions(Struct, frozen=True):
+    """What a file cannot always say about itself."""
+
+    tab: str | None = None  # a workbook's, by name or by number from 1
+    encoding: str | None = None  # a CSV file's
+    locale: str | None = None  # for a workbook's dates and separators; this computer's by default
 
 
 class Row(Struct, frozen=True):
@@ -36,17 +49,11 @@ class Row(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
-    """Column names as written, and the rows below them that are not blank."""
+    """Column names as written, the records below them, and notes on what was left out."""
 
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-
-
-class _Broken(str):
-    """A cell with no value; its text says why."""
-
-
-_Table = list[tuple[int, list[str]]]
+    notes: tuple[str, ...] = ()
 
 
 def column_key(name: str) -> str:
@@ -54,28 +61,37 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_\ufeff")
 
 
-def read_sheet(path: StrPath, expect: Collection[str] = ()) -> Sheet:
+def rows_named(numbers: Sequence[int]) -> str:
+    """Row numbers for a message: `row 3`, or `rows 3, 5 and 40 more`."""
+    listed = ", ".join(map(str, numbers[:_LISTED_ROWS]))
+    more = f" and {len(numbers) - _LISTED_ROWS:,} more" if len(numbers) > _LISTED_ROWS else ""
+    return f"{'rows' if len(numbers) > 1 else 'row'} {listed}{more}"
+
+
+def read_sheet(
+    path: StrPath, expect: Collection[str] = (), options: SheetOptions | None = None
+) -> Sheet:
     """The sheet in a file. Column names to `expect` help to find the header, and the tab."""
-    return parse_sheet(read_bytes(path), Path(path).name, expect)
+    return parse_sheet(read_bytes(path), Path(path).name, expect, options)
 
 
-def parse_sheet(data: bytes, name: str, expect: Collection[str] = ()) -> Sheet:
+def parse_sheet(
+    data: bytes, name: str, expect: Collection[str] = (), options: SheetOptions | None = None
+) -> Sheet:
     """As `read_sheet`, for the contents of a file."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or locked Excel file; save it as plain XLSX or CSV.")
+    options = options or SheetOptions()
     wanted = {column_key(column) for column in expect}
-    is_workbook = data.startswith(b"PK\x03\x04")
-    tables = _tabs(data, name) if is_workbook else [_csv(data, name)]
-    best: tuple[int, _Table] | None = None
-    for table in filter(None, tables):
-        start, found = _header(table, wanted)
-        if best is None or found > best[0]:
-            best = found, table[start:]
-        if found == len(wanted):
-            break
-    if best is None or len(best[1]) < 2:
-        raise InputError(f"{name} has no rows; give a row of column names with rows below it.")
-    return _sheet(best[1], wanted, name, is_workbook)
+    if data.startswith(b"PK\x03\x04"):
+        book = Workbook(data, name, options.locale)
+        tab, notes = _chosen_tab(book, options.tab, wanted)
+        lines = _within_limit(book.lines(tab), name)
+        sheet = _sheet(lines, wanted, name, is_workbook=True)
+        return Sheet(sheet.columns, sheet.rows, (*notes, *sheet.notes, *book.notes))
+    if options.tab:
+        raise InputError(f"{name} is not a workbook, and has no tabs; leave --tab out.")
+    return _sheet(_csv(data, name, options.encoding), wanted, name, is_workbook=False)
 
 
 def sheet_of(records: Iterable[Mapping[str, object]]) -> Sheet:
@@ -91,9 +107,31 @@ def sheet_of(records: Iterable[Mapping[str, object]]) -> Sheet:
     return Sheet(tuple({str(key): None for record in records for key in record}), tuple(rows))
 
 
-def _header(table: _Table, wanted: set[str]) -> tuple[int, int]:
+def _chosen_tab(book: Workbook, asked: str | None, wanted: set[str]) -> tuple[str, list[str]]:
+    """The tab asked for, or the first with most of the `wanted` columns; a note names its peers."""
+    if asked:
+        names = {str(n): tab for n, tab in enumerate(book.visible, 1)}
+        names |= {column_key(tab): tab for tab in book.tabs} | {tab: tab for tab in book.tabs}
+        if tab := names.get(asked) or names.get(column_key(asked)):
+            return tab, []
+        raise InputError(f'{book.name} has no tab "{asked}"; choose from {_quoted(book.visible)}.')
+    found = {}
+    for tab in sorted(book.visible, key=lambda tab: tab != book.active):
+        if len(top := book.top(tab, _HEADER_WITHIN + 1)) > 1:
+            start, count = _header(top, wanted)
+            found[tab] = count, start < len(top) - 1
+    tab, *peers = [tab for tab in found if found[tab] == max(found.values())] or [book.active]
+    note = f'Only the tab "{tab}" was read, and not {_quoted(peers)}; choose another with --tab.'
+    return tab, [note] if peers else []
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def _header(lines: list[Line], wanted: set[str]) -> tuple[int, int]:
     """Where the column names are, below any title, and how many `wanted` ones they hold."""
-    top = [cells for _, cells in table[:_HEADER_WITHIN]]
+    top = [line.cells for line in lines[:_HEADER_WITHIN]]
     widest = max(sum(map(bool, cells)) for cells in top)
     ranks = [
         (len(wanted.intersection(map(column_key, cells))), sum(map(bool, cells)) > widest / 2)
@@ -102,46 +140,64 @@ def _header(table: _Table, wanted: set[str]) -> tuple[int, int]:
     return ranks.index(max(ranks)), max(ranks)[0]
 
 
-def _sheet(table: _Table, wanted: set[str], name: str, is_workbook: bool) -> Sheet:
-    (_, header), *body = table
+def _sheet(lines: list[Line], wanted: set[str], name: str, *, is_workbook: bool) -> Sheet:
+    lines = lines[_header(lines, wanted)[0] :] if lines else []
+    if len(lines) < 2:
+        raise InputError(f"{name} has no rows; give a row of column names with rows below it.")
+    header = lines[0].cells
     keys = [column_key(column) for column in header]
     for key, count in Counter(keys).items():
         if count > 1 and key in wanted:
             raise InputError(f'{name} has {count} columns named "{key}"; rename all but one.')
-    rows = []
-    for number, cells in body:
-        if cells == header:
-            continue  # repeated for each printed page
-        values = dict.fromkeys(keys, "") | dict(zip(keys, cells, strict=False))
-        values.pop("", None)
-        problem = ""
-        # In a workbook that is a note in the margin; in CSV the cells have shifted.
-        if any(cells[len(header) :]) and not is_workbook:
-            problem = "it has more cells than the header; put quotes around a value with separators"
-        elif number == table[-1][0] and _TOTAL.fullmatch(next(filter(None, cells))):
-            problem = "it is the sheet's total"
-        broken = {key: str(cell) for key, cell in values.items() if isinstance(cell, _Broken)}
-        rows.append(Row(number, values | dict.fromkeys(broken, ""), problem, broken))
-    return Sheet(tuple(filter(None, header)), tuple(rows))
+    body = [line for line in lines[1:] if line.cells != header]  # repeated on each printed page
+    totals = totals_in(body)
+    footer = footer_in(body, totals)
+    rows, left_out = [], defaultdict(list)
+    for line in body:
+        if line.hidden:
+            left_out["hidden or filtered"].append(line.number)
+        elif line.number in totals or line.number in footer:
+            left_out["totals" if line.number in totals else "a footer"].append(line.number)
+        else:
+            rows.append(_row(line, keys, is_workbook))
+    notes = tuple(f"Left out as {why}: {rows_named(which)}." for why, which in left_out.items())
+    if not rows:
+        raise InputError(f"{name} has no rows to use. {' '.join(notes)} Show or add some.")
+    return Sheet(tuple(filter(None, header)), tuple(rows), notes)
 
 
-def _table(rows: Iterable[list[str]], name: str) -> _Table:
-    numbered = ((number, cells) for number, cells in enumerate(rows, 1) if any(cells))
-    table = list(islice(numbered, limits.MAX_ROWS + 2))
-    limits.enforce(len(table) - 1, limits.MAX_ROWS, f"rows in {name}", "split the sheet")
-    return table
+def _row(line: Line, keys: list[str], is_workbook: bool) -> Row:
+    values = dict.fromkeys(keys, "") | dict(zip(keys, line.cells, strict=False))
+    values.pop("", None)
+    problem = ""
+    # In a workbook that is a note in the margin; in CSV the cells have shifted.
+    if any(line.cells[len(keys) :]) and not is_workbook:
+        problem = "it has more cells than the header; put quotes around a value with separators"
+    broken = {key: str(cell) for key, cell in values.items() if isinstance(cell, Broken)}
+    return Row(line.number, values | dict.fromkeys(broken, ""), problem, broken)
 
 
-def _csv(data: bytes, name: str) -> _Table:
-    from clevercsv import Sniffer
+def _within_limit(lines: Iterable[Line], name: str) -> list[Line]:
+    kept = list(islice((line for line in lines if any(line.cells)), limits.MAX_ROWS + 2))
+    limits.enforce(len(kept) - 1, limits.MAX_ROWS, f"rows in {name}", "split the sheet")
+    return kept
 
-    text = _CONTROLS.sub("", decode_text(data, name))
-    sample = "".join(islice(io.StringIO(text[:20_000].lstrip()), _SNIFFED_LINES))
-    dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"]) if sample else None
-    delimiter = (dialect.delimiter if dialect else "") or ","
+
+def _csv(data: bytes, name: str, encoding: str | None) -> list[Line]:
+    try:
+        text = _CONTROLS.sub("", decode_text(data, name, encoding))
+    except EncodingError as error:
+        raise InputError(
+            f"{error.cause}; name the right one with --encoding, "
+            "or save the sheet as CSV UTF-8 or XLSX."
+        ) from error
+    if stated := _STATED_SEPARATOR.match(text):
+        text = text[stated.end() :]
+    delimiter = stated[1] if stated else _delimiter(text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        return _table(([cell.strip() for cell in cells] for cells in reader), name)
+        lines = (Line(n, [_cell(c.strip()) for c in cells]) for n, cells in enumerate(reader, 1))
+        return _within_limit(lines, name)
     except csv.Error as error:
         raise InputError(
             f"{name} is not valid CSV at line {reader.line_num} ({error}); "
@@ -149,42 +205,16 @@ def _csv(data: bytes, name: str) -> _Table:
         ) from error
 
 
-def _tabs(data: bytes, name: str) -> Iterator[_Table]:
-    """Each visible tab of a workbook, the one that was open first."""
-    import openpyxl
+def _delimiter(text: str) -> str:
+    from clevercsv import Sniffer
 
-    try:
-        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        limits.enforce(size, 5 * limits.MAX_FILE_BYTES, f"unpacked bytes in {name}", "split it")
-        values, formulas = (
-            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
-            for data_only in (True, False)
-        )
-        for tab in sorted(values.worksheets, key=lambda tab: tab is not values.active):
-            if tab.sheet_state == "visible":
-                yield _table(_shown_rows(tab, formulas[tab.title]), name)
-    except (zipfile.BadZipFile, KeyError, OSError, ValueError, SyntaxError, TypeError) as error:
-        raise InputError(f"{name} is not a readable workbook; save it as XLSX or CSV.") from error
+    sample = "".join(islice(io.StringIO(text[:20_000].lstrip()), _SNIFFED_LINES))
+    dialect = Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"]) if sample else None
+    return (dialect.delimiter if dialect else "") or ","
 
 
-def _shown_rows(tab: Any, formulas: Any) -> Iterator[list[str]]:
-    # Some programs state a wrong extent, and then rows would be left out.
-    tab.reset_dimensions()
-    formulas.reset_dimensions()
-    for cells, sources in zip(tab.iter_rows(), formulas.iter_rows(), strict=False):
-        yield [_shown(cell, source) for cell, source in zip(cells, sources, strict=False)]
-
-
-def _shown(cell: Any, source: Any) -> str:
-    from xlfmt import format_value
-
-    if cell.data_type == "e":
-        return _Broken(f"shows {cell.value}; correct the formula")
-    if cell.value is None:
-        return _Broken(_UNCALCULATED) if source.data_type == "f" and cell.data_type == "n" else ""
-    if isinstance(cell.value, str):
-        return cell.value.strip()
-    code = cell.number_format or "General"
-    if code == "General" and type(cell.value) is int:
-        return str(cell.value)  # a long number is an identifier; 1.23457E+11 would lose it
-    return str(format_value(cell.value, _LOCALE_FORMATS.get(code, code))).strip()
+def _cell(typed: str) -> str:
+    if _ERROR.fullmatch(typed):
+        step = "widen the column and export it again" if "##" in typed else "correct the formula"
+        return Broken(f"shows {typed}; {step}")
+    return text[1] if (text := _KEPT_AS_TEXT.fullmatch(typed)) else typed
