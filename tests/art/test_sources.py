@@ -136,3 +136,11 @@ def test_flux_paints_each_picture_the_same_in_any_batch(tmp_path, monkeypatch):
     assert len(list((tmp_path / "cache/images").iterdir())) == 2
     monkeypatch.setenv("ANYPAGE_CACHE", str(tmp_path / "empty"))
     assert source.make([owl]) == together[1:]
+
+
+def test_a_gpt_image_model_costs_one_request_a_picture(monkeypatch):
+    png = base64.b64encode(encode_image(Image.new("RGB", (96, 64), "red")).data).decode()
+    with ChatServer(Raw({"data": [{"b64_json": png}]})) as server:
+        monkeypatch.setenv("ANYPAGE_IMAGE_BASE_URL", server.url)
+        open_source("openai:gpt-image-2.6-flare").make([Wanted("A heron", 300, 100)])
+    assert [sorted(body) for body in server.requests] == [["model", "prompt", "size"]]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -109,6 +110,25 @@ def test_qwen_samples_differ_and_a_seed_repeats_them(tiny_qwen, sign):
     first, again, other = (chat.complete([sign, sign, CAPITAL], seed=seed) for seed in (1, 1, 2))
     assert first == again != other
     assert first[0].text != first[1].text
+
+
+@pytest.mark.parametrize("family", ["Qwen2VL", "Qwen3VL"])
+def test_other_qwen_families_see_without_torchvision(tiny_qwen, tmp_path, sign, family):
+    import transformers
+
+    shutil.copytree(tiny_qwen, tmp_path, dirs_exist_ok=True)
+    old = json.loads((tiny_qwen / "config.json").read_text())
+    ids = {key: value for key, value in old.items() if key.endswith("_token_id")}
+    shared = ("vocab_size", "hidden_size", "num_attention_heads", "num_key_value_heads")
+    text = {key: old["text_config"][key] for key in (*shared, "rope_parameters")}
+    text |= {"num_hidden_layers": 1, "intermediate_size": 64, "head_dim": 32}
+    vision = {"depth": 1, "num_heads": 2, "patch_size": 14, "hidden_size": text["hidden_size"]}
+    vision |= {"embed_dim": 64} if family == "Qwen2VL" else {"out_hidden_size": text["hidden_size"]}
+    config = getattr(transformers, f"{family}Config")(text_config=text, vision_config=vision, **ids)
+    getattr(transformers, f"{family}ForConditionalGeneration")(config).save_pretrained(tmp_path)
+    chat = open_model(ModelSettings(f"hf:{tmp_path}", max_tokens=2))
+    with_picture, without = chat.complete([sign, [Message("user", sign[0].parts[1:])]])
+    assert with_picture.prompt_tokens > without.prompt_tokens + 10
 
 
 def test_an_adapter_is_applied_and_states_its_prompt_form(tiny_qwen, tmp_path):

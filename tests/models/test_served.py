@@ -1,12 +1,13 @@
 import base64
 import io
+import random
 import threading
 
 import pytest
 from PIL import Image
 
-from anypage.core.errors import ModelError
-from anypage.core.pictures import read_picture
+from anypage.core.errors import InputError, ModelError
+from anypage.core.pictures import encode_image, read_picture
 from anypage.models import AnswerError, Message, ModelSettings, NoVisionError, open_model
 from tests.support.chat_server import ChatServer, Fail, Raw, Say, prompt_text
 
@@ -185,3 +186,112 @@ def test_a_key_for_openai_does_not_go_to_another_server(monkeypatch):
     with ChatServer("ok") as server:
         ask(server)
     assert "made-up-secret" not in str(server.headers[0])
+
+
+@pytest.mark.parametrize("spelling", ["Authorization", "authorization"])
+def test_openai_s_own_headers_go_only_to_its_own_server(monkeypatch, spelling):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"{spelling}: Bearer made-up\nX-Api-Key: made-up")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "made-up")
+    with ChatServer("ok") as home, ChatServer("ok") as other:
+        monkeypatch.setenv("OPENAI_BASE_URL", home.url)
+        ask(home), ask(other)
+    assert home.headers[0]["X-Api-Key"] == "made-up"
+    assert "made-up" not in str(other.headers[0])
+
+
+def test_our_key_does_not_go_to_the_default_server(monkeypatch):
+    monkeypatch.setenv("ANYPAGE_API_KEY", "made-up-secret")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    with pytest.raises(InputError, match="goes only to a server named by --base-url"):
+        open_model(ModelSettings("m"))
+    with ChatServer("ok") as default:
+        monkeypatch.setenv("OPENAI_BASE_URL", default.url)
+        open_model(ModelSettings("m")).complete([HELLO])
+    assert "made-up-secret" not in str(default.headers[0])
+
+
+def test_a_key_stays_with_the_server_that_was_set_beside_it(monkeypatch):
+    monkeypatch.setenv("ANYPAGE_API_KEY", "made-up-secret")
+    with ChatServer("ok") as own, ChatServer(Fail(401)) as other:
+        monkeypatch.setenv("ANYPAGE_BASE_URL", own.url)
+        ask(own)
+        with pytest.raises(ModelError, match="belongs to the server in ANYPAGE_BASE_URL"):
+            ask(other)
+    assert ["made-up-secret" in str(s.headers[0]) for s in (own, other)] == [True, False]
+
+
+def test_a_redirect_is_not_followed():
+    with (
+        ChatServer("ok") as elsewhere,
+        ChatServer(Raw({}, 307, f"{elsewhere.url}/chat/completions")) as server,
+        pytest.raises(ModelError, match="redirects are not followed"),
+    ):
+        ask(server)
+    assert not elsewhere.requests
+
+
+def per_minute(body):
+    asked = 1500 + body.get("max_tokens", 32768)
+    reason = f"Request too large on tokens per minute (TPM): Limit 8000, Requested {asked}"
+    return Fail(413, reason) if asked > 8000 else "ok"
+
+
+def short_of_credit(body):
+    asked = body.get("max_tokens", 65536)
+    reason = f"Use fewer max_tokens. You requested up to {asked} tokens, but can only afford 6500."
+    return Fail(402, reason) if asked > 6500 else "ok"
+
+
+@pytest.mark.parametrize("step", [per_minute, short_of_credit])
+def test_the_cap_is_lowered_to_what_an_account_allows(step):
+    with ChatServer(step) as server:
+        assert ask(server).text == "ok"
+    assert [body["max_tokens"] for body in server.requests] == [16384, 5850]
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        (Fail(402, "You can only afford 12"), "add credit"),
+        (Raw({"error": {"code": 429, "message": "slow down"}}), "429: slow down; wait"),
+        (Raw({"choices": [{"error": {"code": 502, "message": "gone"}}]}), "502: gone"),
+        (Say("<html>half a pa", finish="error"), "broke off"),
+    ],
+)
+def test_an_error_is_one_whatever_the_status(step, cause):
+    with ChatServer(step) as server, pytest.raises(ModelError, match=cause):
+        ask(server)
+
+
+@pytest.mark.parametrize(
+    ("request_text", "counted"), [("Soup 4.50, tea 2. " * 600, 2500), ("wonderful " * 4200, 4096)]
+)
+def test_a_reply_to_a_trimmed_prompt_is_not_used(request_text, counted):
+    with ChatServer(Say("ok", prompt_tokens=counted), "ok") as server:
+        with pytest.raises(AnswerError, match="OLLAMA_CONTEXT_LENGTH"):
+            ask(server, [Message("user", (request_text,))])
+        assert ask(server, [Message("user", (request_text,))]).text == "ok"
+
+
+def test_earlier_turns_may_be_dropped():
+    turns = [Message("assistant", ("word " * 5000,)), Message("user", ("word " * 1100,))]
+    with ChatServer(Say("ok", prompt_tokens=1150)) as server:
+        assert ask(server, turns).text == "ok"
+
+
+def test_a_heavy_picture_goes_as_a_jpeg_that_every_server_takes():
+    grain = Image.frombytes("RGB", (1500, 1500), random.Random(0).randbytes(3 * 1500 * 1500))
+    with ChatServer("ok") as server:
+        ask(server, [Message("user", (encode_image(grain),))])
+    url = server.requests[0]["messages"][0]["content"][0]["image_url"]["url"]
+    assert url.startswith("data:image/jpeg")
+    assert len(url) < 4_000_000
+
+
+def test_a_picture_refused_for_its_size_is_not_blamed_on_vision():
+    with (
+        ChatServer(Fail(400, "image exceeds 5 MB maximum")) as server,
+        pytest.raises(AnswerError, match="too large"),
+    ):
+        ask(server, [Message("user", (picture("PNG", (8, 8)),))])

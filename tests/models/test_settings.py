@@ -19,7 +19,9 @@ def test_no_model_is_the_default():
 
 
 def test_a_name_alone_names_no_server():
-    assert settings("--model gpt-4o") == ModelSettings("gpt-4o", base_url=None, mode="html")
+    assert settings("--model gpt-6.2-sol") == ModelSettings(
+        "gpt-6.2-sol", base_url=None, mode="html"
+    )
 
 
 def test_flags_win_over_variables(monkeypatch):

@@ -6,6 +6,7 @@ server.requests  # the JSON bodies received
 """
 
 import json
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ class Say:
     def respond(self, body):
         message = {"role": "assistant", "content": self.content, **self.extra}
         usage = {
-            "prompt_tokens": self.prompt_tokens or len(prompt_text(body)) // 4,
+            "prompt_tokens": self.prompt_tokens or token_count(prompt_text(body)),
             "completion_tokens": len(self.content or "") // 4,
         }
         choice = {"index": 0, "message": message, "finish_reason": self.finish}
@@ -50,9 +51,15 @@ class Raw:
 
     payload: object
     status: int = 200
+    location: str = ""
 
     def respond(self, body):
-        return self.status, self.payload
+        return self.status, self.payload, *filter(None, [self.location])
+
+
+def token_count(text):
+    """As a plain tokenizer would count: short pieces of words, and single signs."""
+    return len(re.findall(r"[^\W\d_]{1,6}|\S", text))
 
 
 def prompt_text(body):
@@ -111,11 +118,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, payload = self.server.answer(body, self.headers)
+        status, payload, *location = self.server.answer(body, self.headers)
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
+        if location:
+            self.send_header("Location", *location)
         self.send_header("Retry-After-Ms", "1")
         with suppress(ConnectionError):  # a client that timed out has gone
             self.end_headers()

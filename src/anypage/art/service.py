@@ -10,13 +10,14 @@ from msgspec import Meta, Struct
 from anypage.art.source import GeneratingSource, Wanted
 from anypage.core.errors import InputError, ModelError
 from anypage.core.pictures import open_image
-from anypage.models.endpoint import Endpoint, RefusalError
+from anypage.models.endpoint import Endpoint, RefusalError, Variables
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _TIMEOUT_S = 300.0
 _CONCURRENCY = 4
+_VARIABLES = Variables("ANYPAGE_IMAGE_BASE_URL", "ANYPAGE_IMAGE_API_KEY")
 
 
 class _Picture(Struct):
@@ -32,8 +33,9 @@ class ServiceSource(GeneratingSource):
 
     def __init__(self, model: str) -> None:
         self._model = model
-        base_url = os.environ.get("ANYPAGE_IMAGE_BASE_URL")
-        self._endpoint = Endpoint(base_url, _TIMEOUT_S, "ANYPAGE_IMAGE_API_KEY")
+        self._endpoint = Endpoint(os.environ.get(_VARIABLES.base_url), _TIMEOUT_S, _VARIABLES)
+        # GPT image models always answer in base64, and refuse to be asked to.
+        self._refused = {"response_format"} if "gpt-image" in model else set[str]()
         self.identity = f"openai:{model}@{self._endpoint.address}"
 
     def paint(self, wanted: Sequence[Wanted]) -> Iterator["Image"]:
@@ -41,18 +43,18 @@ class ServiceSource(GeneratingSource):
             yield from pool.map(self._paint, wanted)
 
     def _paint(self, wanted: Wanted) -> "Image":
-        body = {"model": self._model, "prompt": wanted.alt, "size": _size(wanted)}
-        body["response_format"] = "b64_json"
+        asked = {"size": _size(wanted), "response_format": "b64_json"}
         while True:
+            options = {name: value for name, value in asked.items() if name not in self._refused}
+            body = {"model": self._model, "prompt": wanted.alt, **options}
             try:
                 picture = self._endpoint.post("/images/generations", body, _Pictures).data[0]
                 break
             except RefusalError as error:
-                # GPT image models always answer in base64, and refuse to be asked to.
-                refused = {"response_format", "size"} & {k for k in body if k in error.reason}
+                refused = {name for name in options if name in error.reason}
                 if error.status != 400 or not refused:
                     raise
-                body = {key: value for key, value in body.items() if key not in refused}
+                self._refused |= refused
         try:
             return open_image(picture.b64_json or b"")
         except InputError as error:

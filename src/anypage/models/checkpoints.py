@@ -130,10 +130,10 @@ def _sees(config: Any) -> bool:
 def _processor(source: str, config: Any) -> Any:
     import transformers
 
-    if config.model_type == "qwen2_5_vl":
-        from anypage.models.qwen import StillsProcessor
+    from anypage.models.qwen import STILLS_PROCESSORS
 
-        return StillsProcessor.from_pretrained(source)
+    if stills := STILLS_PROCESSORS.get(config.model_type):
+        return stills.from_pretrained(source)
     auto = transformers.AutoProcessor if _sees(config) else transformers.AutoTokenizer
     return auto.from_pretrained(source, trust_remote_code=False)
 

@@ -9,7 +9,7 @@ from typing import Any
 import tokenizers
 import transformers
 
-from anypage.models.qwen import StillsProcessor
+from anypage.models.qwen import StillsQwen2_5_VLProcessor
 
 _SPECIAL = {
     "pad": "<|endoftext|>",
@@ -33,7 +33,7 @@ def write_tiny_model(folder: Path, texts: Iterable[str], seed: int = 0) -> None:
     tokenizer = _train_tokenizer(texts)
     pictures = transformers.Qwen2VLImageProcessorPil(size=_PICTURE_AREAS)
     template = (files(__package__) / "chat_template.jinja").read_text("utf-8")
-    StillsProcessor(pictures, tokenizer, template).save_pretrained(folder)
+    StillsQwen2_5_VLProcessor(pictures, tokenizer, template).save_pretrained(folder)
     _build_model(tokenizer, seed).save_pretrained(folder)
 
 
