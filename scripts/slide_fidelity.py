@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--photos", help="pictures for the placeholders")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--peer", type=Path)
+    parser.add_argument("--bare", action="store_true", help="without the decks' fonts installed")
     args = parser.parse_args()
     documents = [open_page(html, None, base)[0] for html, base in map(read_markup, args.pages)]
     if args.photos:
@@ -43,7 +44,7 @@ def main() -> None:
     for exporter, files in exports.items():
         with tempfile.TemporaryDirectory() as scratch:
             folder = args.keep / exporter if args.keep else Path(scratch)
-            found = compare(documents, files, fonts, folder)
+            found = compare(documents, files, {} if args.bare else fonts, folder)
         print(f"\n{exporter}\n{'page':<32} native words  pixel error  changed lines")
         for number, (path, one) in enumerate(zip(args.pages, found, strict=True)):
             print(f"{path.stem:<32} {one.native:12.1%} {one.error:12.2f} {len(one.changed):14}")

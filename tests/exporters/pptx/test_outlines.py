@@ -4,7 +4,7 @@ import random
 import pytest
 
 from anypage.core.layout import Box
-from anypage.exporters.pptx.outlines import Rounded, area, clip_path, cut
+from anypage.exporters.painted.outlines import Rounded, area, clip_path, cut
 
 
 def test_cutting_one_box_by_another_leaves_their_intersection():

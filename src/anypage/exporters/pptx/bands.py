@@ -6,8 +6,8 @@ LibreOffice before 7.6 keeps only two colours of a gradient, and would show anot
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from anypage.exporters.painted.scene import Frame, Geometry, Gradient, NoNativeFormError, Shape
 from anypage.exporters.pptx.boxes import is_opaque
-from anypage.exporters.pptx.scene import Frame, Geometry, Gradient, NoNativeFormError, Shape
 
 _OVERLAP_PX = 1.0  # without it, the background shows through where two bands meet
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from anypage.core.layout import Box
-from anypage.exporters.pptx import css
-from anypage.exporters.pptx.element import Element, centre
-from anypage.exporters.pptx.outlines import Rounded, bounds
-from anypage.exporters.pptx.scene import (
+from anypage.exporters.painted import css
+from anypage.exporters.painted.boxes import PaintedBox, centre
+from anypage.exporters.painted.outlines import Rounded, bounds
+from anypage.exporters.painted.scene import (
     Color,
     Fill,
     Geometry,
@@ -30,12 +30,12 @@ _UNPAINTED = {
 }
 
 
-def is_painted(element: Element) -> bool:
+def is_painted(element: PaintedBox) -> bool:
     """Whether an element draws anything besides its content."""
     return any(element.style[name] != usual for name, usual in _UNPAINTED.items())
 
 
-def box_shapes(element: Element) -> list[Shape]:
+def box_shapes(element: PaintedBox) -> list[Shape]:
     """The shapes from back to front. Raises NoNativeFormError if one of them has to be drawn."""
     style = element.style
     if element.effect:
@@ -58,7 +58,7 @@ def box_shapes(element: Element) -> list[Shape]:
     return shapes
 
 
-def fills_of(element: Element) -> list[Fill]:
+def fills_of(element: PaintedBox) -> list[Fill]:
     """The background's colour and gradients, from back to front."""
     style, box = element.style, element.outline.box
     if "text" in style["background-clip"] or not box.area:
@@ -79,14 +79,14 @@ def is_opaque(fill: Fill) -> bool:
     return all(color.alpha == 1 for color in colors)
 
 
-def _spans_lines(element: Element) -> bool:
+def _spans_lines(element: PaintedBox) -> bool:
     if element.style["display"] != "inline" or element.tag in ("img", "svg"):
         return False
     return element.content.box.h > 2 * css.length(element.style["font-size"])
 
 
 def _filled_and_lined(
-    element: Element, fills: list[Fill], strokes: list[Stroke | None]
+    element: PaintedBox, fills: list[Fill], strokes: list[Stroke | None]
 ) -> list[Shape]:
     """One shape with both fill and line, as a person would draw it, if that looks the same."""
     line = strokes[0]
@@ -100,7 +100,7 @@ def _filled_and_lined(
     ]
 
 
-def _background(element: Element, fills: list[Fill]) -> list[Shape]:
+def _background(element: PaintedBox, fills: list[Fill]) -> list[Shape]:
     outline, area = element.outline, css.split(element.style["background-clip"], ",")[-1]
     if area != "border-box":
         outline = element.content if area == "content-box" else outline.inset(*element.borders)
@@ -113,7 +113,7 @@ def _background(element: Element, fills: list[Fill]) -> list[Shape]:
     return [Shape(element.name, geometry, fill) for fill in fills]
 
 
-def _strokes(element: Element) -> list[Stroke | None]:
+def _strokes(element: PaintedBox) -> list[Stroke | None]:
     colors, styles = (css.four(element.style[f"border-{part}"]) for part in ("color", "style"))
     return [
         Stroke(css.color(paint).faded(element.opacity), width, style) if width else None
@@ -121,12 +121,12 @@ def _strokes(element: Element) -> list[Stroke | None]:
     ]
 
 
-def _collapsed(element: Element) -> bool:
+def _collapsed(element: PaintedBox) -> bool:
     style = element.style
     return style["border-collapse"] == "collapse" and style["display"].startswith("table-")
 
 
-def _borders(element: Element, outer: Rounded, strokes: list[Stroke | None]) -> Iterator[Shape]:
+def _borders(element: PaintedBox, outer: Rounded, strokes: list[Stroke | None]) -> Iterator[Shape]:
     widths = [stroke.width if stroke else 0.0 for stroke in strokes]
     if _collapsed(element):  # such borders straddle the edges of their cells
         outer = outer.inset(*(-width / 2 for width in widths))
@@ -152,7 +152,7 @@ def _borders(element: Element, outer: Rounded, strokes: list[Stroke | None]) -> 
             yield Shape(name, geometry, first.color)
 
 
-def _sides(element: Element, outer: Rounded, strokes: list[Stroke | None]) -> Iterator[Shape]:
+def _sides(element: PaintedBox, outer: Rounded, strokes: list[Stroke | None]) -> Iterator[Shape]:
     """Each side of a square border: a bar, mitred where it meets another colour, or a line."""
     for side, stroke in enumerate(strokes):
         if stroke is None or not stroke.color.alpha:
@@ -176,7 +176,7 @@ def _sides(element: Element, outer: Rounded, strokes: list[Stroke | None]) -> It
                 yield Shape(name, geometry, stroke.color)
 
 
-def _line(element: Element, bar: Ring, horizontal: bool) -> Geometry | None:
+def _line(element: PaintedBox, bar: Ring, horizontal: bool) -> Geometry | None:
     if not element.rigid:
         raise NoNativeFormError("skewed borders")
     if not (shown := element.visible(bar)):
@@ -187,7 +187,7 @@ def _line(element: Element, bar: Ring, horizontal: bool) -> Geometry | None:
     return Geometry(element.frame(middle), "line")
 
 
-def _shadowed(element: Element, shapes: list[Shape], fills: list[Fill]) -> list[Shape]:
+def _shadowed(element: PaintedBox, shapes: list[Shape], fills: list[Fill]) -> list[Shape]:
     """The shapes with a shadow of their own, or with crisp shadows as shapes behind them."""
     shadows = [
         shadow._replace(color=shadow.color.faded(element.opacity))

@@ -11,13 +11,13 @@ from anypage.browser.generated import generated_boxes
 from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
 from anypage.exporters.exported import Exported
-from anypage.exporters.pptx import css
+from anypage.exporters.office.typefaces import embeddable, installable, typeface_of
+from anypage.exporters.painted import css
+from anypage.exporters.painted.scene import Font, Item, Photo, TextBox
 from anypage.exporters.pptx.media import Media
 from anypage.exporters.pptx.package import Package
 from anypage.exporters.pptx.rasters import Raster, Rasteriser
-from anypage.exporters.pptx.scene import Font, Item, Photo, TextBox
 from anypage.exporters.pptx.slide import Slide, plan_slide
-from anypage.exporters.pptx.typefaces import embeddable, installable, typeface_of
 from anypage.resources.fonts import Face
 
 _BATCH = 48

@@ -1,16 +1,15 @@
 """A slide's items as PresentationML and DrawingML (ECMA-376, part 1)."""
 
 import math
-import re
 from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lxml import etree
 from msgspec.structs import replace
 
 from anypage.core.document import Asset
-from anypage.exporters.pptx.scene import (
+from anypage.exporters.markup import UNWRITABLE
+from anypage.exporters.office.ooxml import EMU_PER_PT, Xml, add, root, to_xml
+from anypage.exporters.painted.scene import (
     Color,
     Fill,
     Geometry,
@@ -23,34 +22,9 @@ from anypage.exporters.pptx.scene import (
     TextBox,
 )
 
-Xml = Any
-EMU_PER_PT = 12_700
-_NAMESPACES = {
-    "a": "http://schemas.openxmlformats.org/drawingml/2006/main",
-    "p": "http://schemas.openxmlformats.org/presentationml/2006/main",
-    "r": "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
-    "ahyp": "http://schemas.microsoft.com/office/drawing/2018/hyperlinkcolor",
-}
 _LINK_COLOR = "{A12FA001-AC4F-418D-AE19-62706E023703}"
 _WHOLE = 100_000  # percentages are in thousandths
 _DEGREE = 60_000
-_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def add(parent: Xml, tag: str, /, **attributes: object) -> Xml:
-    """A new last child. `a:off` names a namespaced tag, `r_id` an attribute; None is left out."""
-    values = {
-        _qualified(name.replace("_", ":")): _UNWRITABLE.sub("", v) if isinstance(v, str) else str(v)
-        for name, v in attributes.items()
-        if v is not None
-    }
-    return etree.SubElement(parent, _qualified(tag), values)
-
-
-@cache
-def _qualified(name: str) -> str:
-    prefix, colon, local = name.partition(":")
-    return f"{{{_NAMESPACES[prefix]}}}{local}" if colon else name
 
 
 class Placing(NamedTuple):
@@ -71,7 +45,7 @@ class SlideWriter:
 
     def xml(self, background: Fill, items: Iterable[Item]) -> bytes:
         """The slide part's contents."""
-        slide = etree.Element(_qualified("p:sld"), nsmap=_NAMESPACES)
+        slide = root("p:sld", "a", "r", "ahyp")
         common = add(slide, "p:cSld")
         ground = add(add(common, "p:bg"), "p:bgPr")
         self.fill(ground, background)
@@ -90,7 +64,7 @@ class SlideWriter:
             else:
                 self._text_box(shapes, number, item)
         add(add(slide, "p:clrMapOvr"), "a:masterClrMapping")
-        return bytes(etree.tostring(slide, xml_declaration=True, encoding="UTF-8", standalone=True))
+        return to_xml(slide)
 
     def emu(self, pixels: float) -> int:
         return round(pixels * self.placing.scale)
@@ -216,7 +190,7 @@ class SlideWriter:
             for run in filter(lambda run: run.text, line):
                 element = add(paragraph, "a:r")
                 self._run_properties(element, run)
-                add(element, "a:t").text = _UNWRITABLE.sub("", run.text)
+                add(element, "a:t").text = UNWRITABLE.sub("", run.text)
 
     def _paragraph_properties(self, paragraph: Xml, box: TextBox) -> None:
         properties = add(

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from anypage.browser.generated import Generated
 from anypage.core.layout import Box, Layout
-from anypage.exporters.pptx import outlines
-from anypage.exporters.pptx.element import IDENTITY, Element, centre, unturned_size
+from anypage.exporters.office.typefaces import line_metrics
+from anypage.exporters.painted import outlines
+from anypage.exporters.painted.boxes import IDENTITY, PaintedBox, centre, unturned_size
+from anypage.exporters.painted.scene import Color, Point, Run
 from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
-from anypage.exporters.pptx.scene import Color, Point, Run
-from anypage.exporters.pptx.typefaces import line_metrics
 
 _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it breaks at one
 _INLINE = ("inline", "contents", "ruby")
@@ -29,7 +29,7 @@ class Piece(NamedTuple):
     """The part of a text node that lies on one line. `bounds` is upright on the page."""
 
     text: str
-    element: Element
+    element: PaintedBox
     bounds: Box
     size: float
     angle: float
@@ -49,11 +49,11 @@ class Line:
 
 
 def pieces_by_block(
-    layout: Layout, elements: Sequence[Element], pseudo: Sequence[tuple[Element, Generated]]
-) -> dict[Element, list[Piece]]:
+    layout: Layout, elements: Sequence[PaintedBox], pseudo: Sequence[tuple[PaintedBox, Generated]]
+) -> dict[PaintedBox, list[Piece]]:
     """The visible pieces of each paragraph in reading order, generated text among them."""
     ordered: list[tuple[float, Piece]] = []
-    spans: dict[Element, list[int]] = {}
+    spans: dict[PaintedBox, list[int]] = {}
     for number, text in enumerate(layout.texts):
         element, seen = elements[text.node], Color(*text.color)
         size = text.size if element.rigid else size_of(element)
@@ -69,7 +69,7 @@ def pieces_by_block(
         for words, box in generated.lines:
             piece = Piece(words, element, box, size_of(element), element.angle, Color(0, 0, 0))
             ordered.append((place, piece))
-    blocks: dict[Element, list[Piece]] = {}
+    blocks: dict[PaintedBox, list[Piece]] = {}
     for _, piece in sorted(ordered, key=lambda entry: entry[0]):
         if piece.text.strip() and _is_visible(piece):
             blocks.setdefault(_block_of(piece.element), []).append(piece)
@@ -113,7 +113,7 @@ def _without_initial(
     return [*ordered[:index], (number, shortened), *ordered[index + 1 :]]
 
 
-def _block_of(element: Element) -> Element:
+def _block_of(element: PaintedBox) -> PaintedBox:
     if element.tag == "::marker":
         return element
     return next(e for e in element.lineage() if not e.parent or e.style["display"] not in _INLINE)

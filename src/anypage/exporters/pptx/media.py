@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from anypage.browser.vectors import rasterise_each
 from anypage.core.document import Asset
 from anypage.core.pictures import MAX_SIDE, SVG, encode_image, open_image
-from anypage.exporters.pptx.scene import Photo
+from anypage.exporters.painted.scene import Photo
 
 _READABLE = ("image/png", "image/jpeg")
 _SHARP_SIDE = 512  # a drawing smaller than this gets more pixels than it covers, up to fourfold

@@ -16,9 +16,10 @@ from pptx.opc.packuri import PackURI
 
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset
-from anypage.exporters.pptx.drawingml import EMU_PER_PT, Placing, SlideWriter, add
-from anypage.exporters.pptx.scene import Fill, Item
-from anypage.exporters.pptx.typefaces import style_of, typeface_of
+from anypage.exporters.office.ooxml import EMU_PER_PT, add
+from anypage.exporters.office.typefaces import style_of, typeface_of
+from anypage.exporters.painted.scene import Fill, Item
+from anypage.exporters.pptx.drawingml import Placing, SlideWriter
 from anypage.resources.fonts import Face
 
 _LEAST_SIDE, _GREATEST_SIDE = 914_400, 51_206_400  # 1 and 56 inches

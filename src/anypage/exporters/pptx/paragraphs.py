@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from anypage.exporters.pptx.element import Element
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.scene import Frame, TextBox
 from anypage.exporters.pptx.lines import Line, Piece, lines_of, turned
-from anypage.exporters.pptx.scene import Frame, TextBox
 from anypage.resources.fonts import CJK_CHARACTERS
 
 #: A slide's single line is this many ems tall, whatever the font.
@@ -19,11 +19,11 @@ _Align = Literal["l", "ctr", "r", "just"]
 
 
 def text_boxes(
-    blocks: Mapping[Element, Sequence[Piece]], language: str
-) -> dict[Element, list[TextBox]]:
+    blocks: Mapping[PaintedBox, Sequence[Piece]], language: str
+) -> dict[PaintedBox, list[TextBox]]:
     """One box for each paragraph; more only where its lines do not stack evenly."""
     lines = {block: list(lines_of(pieces, language)) for block, pieces in blocks.items()}
-    bullets: dict[Element, Line] = {}
+    bullets: dict[PaintedBox, Line] = {}
     for block, following in pairwise(list(lines)):
         if block.tag == "::marker" and _is_bullet(lines[block][0], lines[following][0]):
             bullets[following] = lines.pop(block)[0]
@@ -41,7 +41,7 @@ def _is_bullet(marker: Line, first: Line) -> bool:
     return level and len(marker.runs) == 1 and bool(_BULLET.fullmatch(marker.runs[0].text))
 
 
-def _stated_align(block: Element) -> _Align:
+def _stated_align(block: PaintedBox) -> _Align:
     style = block.style
     names: dict[str, _Align] = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
     stated = style["text-align"].removeprefix("-webkit-")
@@ -76,7 +76,7 @@ def _continues(stack: list[Line], line: Line, align: _Align) -> bool:
     return even and flush and line.size == last.size and line.angle == last.angle
 
 
-def _text_box(lines: list[Line], align: _Align, block: Element, bullet: Line | None) -> TextBox:
+def _text_box(lines: list[Line], align: _Align, block: PaintedBox, bullet: Line | None) -> TextBox:
     """The box hugs its lines, so programs that anchor unwrapped text differently still agree."""
     first, last, right_to_left = lines[0], lines[-1], block.style["direction"] == "rtl"
     spans = [*lines, bullet] if bullet else lines

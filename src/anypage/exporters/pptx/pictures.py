@@ -2,13 +2,13 @@
 
 from anypage.core.document import Asset
 from anypage.core.layout import Box, Picture
-from anypage.exporters.pptx import css, outlines
-from anypage.exporters.pptx.element import Element
-from anypage.exporters.pptx.outlines import Rounded
-from anypage.exporters.pptx.scene import NoNativeFormError, Photo
+from anypage.exporters.painted import css, outlines
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.outlines import Rounded
+from anypage.exporters.painted.scene import NoNativeFormError, Photo
 
 
-def photo_of(element: Element, picture: Picture, asset: Asset) -> Photo | None:
+def photo_of(element: PaintedBox, picture: Picture, asset: Asset) -> Photo | None:
     """None if nothing of it shows. Raises NoNativeFormError if it has to be drawn as it looks."""
     if element.effect or not element.rigid:
         raise NoNativeFormError(element.effect or "skewed or mirrored pictures")

@@ -15,9 +15,9 @@ from anypage.browser import screenshots
 from anypage.core.document import Page
 from anypage.core.layout import Box
 from anypage.core.pictures import encode_image
-from anypage.exporters.pptx import css
-from anypage.exporters.pptx.element import Element
-from anypage.exporters.pptx.scene import Frame, Geometry, Photo
+from anypage.exporters.painted import css
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.scene import Frame, Geometry, Photo
 
 _ISOLATE = files(__package__).joinpath("isolate.css").read_text("utf-8")
 _SMALL_CANVAS = 1200  # up to this side, effects are drawn at twice the size
@@ -28,7 +28,7 @@ _SPILLING = ("box-shadow", "filter", "outline-offset")
 class Raster(NamedTuple):
     """A part of an element to draw: its box, its picture, or the ground of the whole page."""
 
-    element: Element
+    element: PaintedBox
     part: Literal["box", "content", "ground"]
     effect: str
     alt: str = ""
@@ -87,7 +87,7 @@ def _layers(rasters: list[Raster], document: Page) -> list[dict[Raster, Box]]:
     return layers
 
 
-def _reach(element: Element) -> Box:
+def _reach(element: PaintedBox) -> Box:
     """Bounds that hold an element with its shadows, blur and outline, in whole pixels."""
     style, box = element.style, element.bounds
     spill = [css.length(style["outline-width"]) * (style["outline-style"] != "none")]

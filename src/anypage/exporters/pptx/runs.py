@@ -6,10 +6,18 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from anypage.exporters.pptx import css
-from anypage.exporters.pptx.element import Element
-from anypage.exporters.pptx.scene import Color, Fill, Font, NoNativeFormError, Run, Shadow, Stroke
-from anypage.exporters.pptx.typefaces import by_font, stack_of
+from anypage.exporters.office.typefaces import by_font, stack_of
+from anypage.exporters.painted import css
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.scene import (
+    Color,
+    Fill,
+    Font,
+    NoNativeFormError,
+    Run,
+    Shadow,
+    Stroke,
+)
 
 _JOINED = re.compile("[\u0600-\u06ff]")  # the browser never spaces the letters of Arabic
 _LEANING = -0.08
@@ -26,7 +34,7 @@ _SCRIPTS = {
 }
 
 
-def fonts_of(element: Element) -> tuple[Font, ...]:
+def fonts_of(element: PaintedBox) -> tuple[Font, ...]:
     """An element's fonts, in order of preference."""
     style = element.style
     weight = round(float(style["font-weight"]))
@@ -35,12 +43,14 @@ def fonts_of(element: Element) -> tuple[Font, ...]:
     return tuple(f._replace(italic=True) for f in stack) if element.shear < _LEANING else stack
 
 
-def size_of(element: Element) -> float:
+def size_of(element: PaintedBox) -> float:
     """An element's type size on the page."""
     return css.length(element.style["font-size"]) * element.scale
 
 
-def runs_of(text: str, element: Element, seen: Color, size: float, language: str) -> Iterator[Run]:
+def runs_of(
+    text: str, element: PaintedBox, seen: Color, size: float, language: str
+) -> Iterator[Run]:
     """`seen` is the colour on the page, for text whose own paint has no native form."""
     style, stack = element.style, fonts_of(element)
     if style["text-transform"] == "lowercase":
@@ -85,7 +95,7 @@ def runs_of(text: str, element: Element, seen: Color, size: float, language: str
             yield replace(run, text="".join(part), size=own_size, spacing=spacing)
 
 
-def _fill(element: Element, seen: Color) -> Fill:
+def _fill(element: PaintedBox, seen: Color) -> Fill:
     if any(ancestor.tag == "svg" for ancestor in element.lineage()):
         return seen
     own = css.color(element.style["-webkit-text-fill-color"] or element.style["color"])
@@ -98,14 +108,14 @@ def _fill(element: Element, seen: Color) -> Fill:
     return own.faded(element.opacity)
 
 
-def _stroke(element: Element) -> Stroke | None:
+def _stroke(element: PaintedBox) -> Stroke | None:
     if not (width := css.length(element.style["-webkit-text-stroke-width"])):
         return None
     color = css.color(element.style["-webkit-text-stroke-color"])
     return Stroke(color.faded(element.opacity), width * element.scale)
 
 
-def _shadow(element: Element) -> Shadow | None:
+def _shadow(element: PaintedBox) -> Shadow | None:
     return next(iter(css.shadows(element.style["text-shadow"])), None)
 
 

@@ -11,15 +11,9 @@ from anypage.browser.generated import Generated
 from anypage.core.document import Page
 from anypage.core.layout import Box, Layout, Picture
 from anypage.dialect.placeholders import stand_in
-from anypage.exporters.pptx import css
-from anypage.exporters.pptx.bands import in_bands
-from anypage.exporters.pptx.boxes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
-from anypage.exporters.pptx.element import Element
-from anypage.exporters.pptx.lines import pieces_by_block
-from anypage.exporters.pptx.paragraphs import text_boxes
-from anypage.exporters.pptx.pictures import photo_of
-from anypage.exporters.pptx.rasters import Raster
-from anypage.exporters.pptx.scene import (
+from anypage.exporters.painted import css
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.scene import (
     Color,
     Fill,
     Geometry,
@@ -28,7 +22,13 @@ from anypage.exporters.pptx.scene import (
     Shape,
     TextBox,
 )
-from anypage.exporters.pptx.tree import build_tree, painting_order
+from anypage.exporters.painted.tree import build_tree, painting_order
+from anypage.exporters.pptx.bands import in_bands
+from anypage.exporters.pptx.boxes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
+from anypage.exporters.pptx.lines import pieces_by_block
+from anypage.exporters.pptx.paragraphs import text_boxes
+from anypage.exporters.pptx.pictures import photo_of
+from anypage.exporters.pptx.rasters import Raster
 
 _WHITE = Color(255, 255, 255)
 _NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
@@ -80,18 +80,18 @@ def plan_slide(page: Page, layout: Layout, generated: Sequence[Generated]) -> Sl
     return Slide(page, background, items, {*_losses(order, set_in)})
 
 
-def _in_drawing(element: Element) -> bool:
+def _in_drawing(element: PaintedBox) -> bool:
     return any(e.tag == "svg" for e in element.lineage() if e is not element)
 
 
-def _paragraph_of(element: Element, texts: dict[Element, list[TextBox]]) -> Element | None:
+def _paragraph_of(element: PaintedBox, texts: dict[PaintedBox, list[TextBox]]) -> PaintedBox | None:
     inline = (e for e in element.lineage() if e in texts or e.style["display"] != "inline")
     block = next(inline, None)
     return block if block in texts else None
 
 
 def _ground(
-    body: Element, generated: Sequence[Generated], document: Page
+    body: PaintedBox, generated: Sequence[Generated], document: Page
 ) -> tuple[Fill, list[Item | Raster]]:
     """The canvas shows the root's background or, failing that, takes the body's."""
     page = Box(0, 0, document.canvas.width, document.canvas.height)
@@ -100,7 +100,7 @@ def _ground(
         tag, style = "html", root
     else:
         tag, style, body.style = "body", body.style, body.style | _NO_BACKGROUND
-    ground = Element(0, tag, "background", page, style | {"border-radius": "0px"})
+    ground = PaintedBox(0, tag, "background", page, style | {"border-radius": "0px"})
     try:
         fills = fills_of(ground)
         shapes = in_bands(Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills)
@@ -111,7 +111,7 @@ def _ground(
     return _WHITE, [*shapes]
 
 
-def _paint(element: Element, source: LexborNode) -> Sequence[Item | Raster]:
+def _paint(element: PaintedBox, source: LexborNode) -> Sequence[Item | Raster]:
     try:
         return in_bands(box_shapes(element)) if is_painted(element) else []
     except NoNativeFormError as error:
@@ -119,7 +119,7 @@ def _paint(element: Element, source: LexborNode) -> Sequence[Item | Raster]:
 
 
 def _picture(
-    element: Element, picture: Picture, page: Page, source: LexborNode
+    element: PaintedBox, picture: Picture, page: Page, source: LexborNode
 ) -> list[Item | Raster]:
     if element.tag == "svg":
         return [Raster(element, "content", "inline drawings", picture.alt, source.html or "")]
@@ -133,7 +133,7 @@ def _picture(
     return [photo] if photo else []
 
 
-def _losses(elements: Sequence[Element], set_in: set[Element]) -> Iterator[str]:
+def _losses(elements: Sequence[PaintedBox], set_in: set[PaintedBox]) -> Iterator[str]:
     for element in elements:
         if element.style["backdrop-filter"] != "none":
             yield "backdrop filters"

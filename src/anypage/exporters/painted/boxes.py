@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from anypage.core.layout import Box
-from anypage.exporters.pptx import css, outlines
-from anypage.exporters.pptx.outlines import Rounded
-from anypage.exporters.pptx.scene import Frame, Geometry, Point, Ring
+from anypage.exporters.painted import css, outlines
+from anypage.exporters.painted.outlines import Rounded
+from anypage.exporters.painted.scene import Frame, Geometry, Point, Ring
 
 #: The linear part of a transform, in the order of CSS's `matrix()`.
 Matrix = tuple[float, float, float, float]
@@ -16,7 +16,7 @@ IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0)
 
 
 @dataclass(eq=False)
-class Element:
+class PaintedBox:
     """Local coordinates start at the top left corner of its border box, before any transform."""
 
     node: int  # index into Layout.nodes; a pseudo-element has its owner's
@@ -24,8 +24,8 @@ class Element:
     name: str
     bounds: Box
     style: dict[str, str]
-    parent: "Element | None" = None
-    children: list["Element"] = field(default_factory=list)
+    parent: "PaintedBox | None" = None
+    children: list["PaintedBox"] = field(default_factory=list)
     matrix: Matrix = IDENTITY
     opacity: float = 1.0
     clips: tuple[Ring, ...] = ()  # in page coordinates
@@ -33,9 +33,9 @@ class Element:
     effect: str = ""  # its own or an ancestor's effect that slides lack
     link: str = ""
 
-    def lineage(self) -> Iterator["Element"]:
+    def lineage(self) -> Iterator["PaintedBox"]:
         """Itself, then its ancestors up to the body."""
-        element: Element | None = self
+        element: PaintedBox | None = self
         while element:
             yield element
             element = element.parent

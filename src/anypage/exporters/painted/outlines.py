@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from anypage.core.layout import Box
-from anypage.exporters.pptx import css
-from anypage.exporters.pptx.scene import NoNativeFormError, Point, Ring
+from anypage.exporters.painted import css
+from anypage.exporters.painted.scene import NoNativeFormError, Point, Ring
 
 _SQUARE = ((0.0, 0.0),) * 4
 _SLACK_PX = 0.4  # less than this outside a clip is not worth turning a preset into a path

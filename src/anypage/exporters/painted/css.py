@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from anypage.exporters.pptx.scene import Color, Gradient, NoNativeFormError, Shadow
+from anypage.exporters.painted.scene import Color, Gradient, NoNativeFormError, Shadow
 
 _ALWAYS = (
     *("display", "color", "background-color", "border-width", "border-style", "border-color"),

@@ -6,11 +6,12 @@ Inter 600 is the regular style of "Inter SemiBold".
 
 import io
 import struct
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from anypage.exporters.pptx.scene import Font
+from anypage.exporters.painted.scene import Font
 from anypage.resources import fonts
 from anypage.resources.font_files import face_file, face_subset
 from anypage.resources.fonts import Face
@@ -24,6 +25,7 @@ _WEIGHTS = {
     800: " ExtraBold",
     900: " Black",
 }
+_SERIF_DISPLAY = ("DM Serif Display", "Abril Fatface", "Alfa Slab One", "Cinzel")
 _BOLD = 700
 _ASKS_FOR_BOLD = 600
 _USUAL_ASCENT = 0.8
@@ -58,12 +60,28 @@ def stack_of(families: str, weight: int, italic: bool) -> tuple[Font, ...]:
             face.weight == _BOLD or face.weight < _ASKS_FOR_BOLD <= weight,
             italic,
             face,
+            0x12 if is_serif(face.family) else 0x31 if _is_mono(face.family) else 0x22,
         )
         for face in faces
     ]
     if not fonts.bundled(first := families.split(",")[0].strip(" \"'")):
         stack.insert(0, Font(first, weight >= _ASKS_FOR_BOLD, italic, None))
     return tuple(stack)
+
+
+def is_serif(family: str) -> bool:
+    """Whether a serif font would stand in for a bundled family better than a sans."""
+    return fonts.FAMILIES[family] in ("serif", "script") or family in _SERIF_DISPLAY
+
+
+def _is_mono(family: str) -> bool:
+    return fonts.FAMILIES[family] == "mono"
+
+
+def by_typeface(faces: Iterable[Face]) -> dict[str, list[Face]]:
+    """Faces under their typefaces' names: regular, bold, italic, then bold italic."""
+    ordered = sorted(faces, key=lambda face: (typeface_of(face), face.italic, face.weight))
+    return {typeface: list(styles) for typeface, styles in groupby(ordered, typeface_of)}
 
 
 def typeface_of(face: Face) -> str:
@@ -101,6 +119,11 @@ def installable(face: Face) -> tuple[str, bytes]:
     if face.family == fonts.CJK:
         return f"{stem}.otf", face_file(face)
     return f"{stem}.ttf", _renamed(face_file(face), face)[0]
+
+
+def subset_of(face: Face, text: str) -> bytes:
+    """A face as a TrueType file, for the scripts of `text`."""
+    return _renamed(face_subset(face, text), face)[0]
 
 
 def embeddable(face: Face, text: str) -> bytes | None:

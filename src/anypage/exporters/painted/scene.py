@@ -98,6 +98,8 @@ class Font(NamedTuple):
     bold: bool
     italic: bool
     face: Face | None
+    #: The kind of font to substitute: 0x12 serif, 0x22 sans, 0x31 fixed (ECMA-376, 20.1.10.41).
+    pitch_family: int = 0x22
 
 
 class Run(Struct, frozen=True):

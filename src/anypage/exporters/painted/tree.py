@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from anypage.browser.generated import Generated
 from anypage.core.layout import Box, Layout
-from anypage.exporters.pptx import css, outlines
-from anypage.exporters.pptx.element import IDENTITY, Element, Matrix
-from anypage.exporters.pptx.scene import NoNativeFormError, Ring
+from anypage.exporters.painted import css, outlines
+from anypage.exporters.painted.boxes import IDENTITY, Matrix, PaintedBox
+from anypage.exporters.painted.scene import NoNativeFormError, Ring
 
 _EFFECTS = {"filter": "filters", "mask-image": "masks", "mix-blend-mode": "blend modes"}
 _STACKING = ("opacity", "transform", "rotate", "scale", "clip-path", "z-index", *_EFFECTS)
@@ -15,13 +15,13 @@ _STACKING = ("opacity", "transform", "rotate", "scale", "clip-path", "z-index", 
 
 def build_tree(
     layout: Layout, generated: Sequence[Generated], links: dict[int, str]
-) -> tuple[list[Element], list[tuple[Element, Generated]]]:
+) -> tuple[list[PaintedBox], list[tuple[PaintedBox, Generated]]]:
     """An element for each of the layout's nodes, and one for each pseudo-element."""
-    elements: list[Element] = []
+    elements: list[PaintedBox] = []
     for index, node in enumerate(layout.nodes):
         parent = elements[node.parent] if index else None
         style, name = css.USUAL | node.style, layout.describe(index)
-        elements.append(Element(index, node.tag, name, node.box, style, parent))
+        elements.append(PaintedBox(index, node.tag, name, node.box, style, parent))
         elements[index].link = links.get(index, "")
         if parent:
             parent.children.append(elements[index])
@@ -30,20 +30,20 @@ def build_tree(
         if box.kind != "root":
             owner, tag = elements[box.owner], f"::{box.kind}"
             style = css.USUAL | box.style
-            element = Element(box.owner, tag, owner.name + tag, box.box, style, owner)
+            element = PaintedBox(box.owner, tag, owner.name + tag, box.box, style, owner)
             owner.children.insert(len(owner.children) if box.kind == "after" else 0, element)
             pseudo.append((element, box))
     _inherit(elements[0], (), ())
     return elements, pseudo
 
 
-def painting_order(context: Element) -> Iterator[Element]:
+def painting_order(context: PaintedBox) -> Iterator[PaintedBox]:
     """The elements of a stacking context from back to front, after CSS 2, appendix E.
 
     Each element's text is painted with it, as it is for flex and grid items.
     """
-    flow: list[Element] = []
-    lifted: list[Element] = []
+    flow: list[PaintedBox] = []
+    lifted: list[PaintedBox] = []
     _gather(context, flow, lifted)
     lifted.sort(key=_level)
     yield context
@@ -52,7 +52,7 @@ def painting_order(context: Element) -> Iterator[Element]:
     yield from _lifted([element for element in lifted if _level(element) >= 0])
 
 
-def _lifted(elements: list[Element]) -> Iterator[Element]:
+def _lifted(elements: list[PaintedBox]) -> Iterator[PaintedBox]:
     for element in elements:
         if _is_context(element):
             yield from painting_order(element)
@@ -62,7 +62,7 @@ def _lifted(elements: list[Element]) -> Iterator[Element]:
             yield from flow
 
 
-def _gather(parent: Element, flow: list[Element], lifted: list[Element]) -> None:
+def _gather(parent: PaintedBox, flow: list[PaintedBox], lifted: list[PaintedBox]) -> None:
     """Sort descendants into those painted in the flow and those painted above or below it."""
     for child in sorted(parent.children, key=lambda child: int(child.style["order"])):
         if _is_context(child):
@@ -75,15 +75,15 @@ def _gather(parent: Element, flow: list[Element], lifted: list[Element]) -> None
             _gather(child, flow, lifted)
 
 
-def _is_context(element: Element) -> bool:
+def _is_context(element: PaintedBox) -> bool:
     return any(element.style[name] != css.USUAL[name] for name in _STACKING)
 
 
-def _level(element: Element) -> float:
+def _level(element: PaintedBox) -> float:
     return css.length(element.style["z-index"])
 
 
-def _inherit(element: Element, clips: tuple[Ring, ...], held: tuple[Ring, ...]) -> None:
+def _inherit(element: PaintedBox, clips: tuple[Ring, ...], held: tuple[Ring, ...]) -> None:
     """Pass transforms, opacity, clips and effects down. `held` cuts positioned descendants too."""
     style, parent = element.style, element.parent
     if parent:

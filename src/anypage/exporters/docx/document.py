@@ -1,0 +1,92 @@
+"""A Content as a Word document in its design's fonts and colours."""
+
+from anypage.browser import measure
+from anypage.core.addresses import strings_of
+from anypage.core.canvas import NAMED_SIZES, Canvas
+from anypage.core.content import Content, Item, plain
+from anypage.core.document import Document
+from anypage.core.pictures import SVG
+from anypage.exporters.docx.package import Package
+from anypage.exporters.docx.roles import write_block
+from anypage.exporters.docx.story import Story
+from anypage.exporters.exported import Exported
+from anypage.exporters.office.theme import theme_of
+
+_SAMPLED_PAGES = 3  # a cover and two more show a design's fonts and colours
+# Word's largest side is 22 inches; below A5, flowing text is no longer a document.
+_SHORTEST_SIDE_PT, _LONGEST_SIDE_PT = 395, 1584
+_PAPER_DPI = 150
+_LOGO_HEIGHT_PT, _PORTRAIT_HEIGHT_PT, _LANDSCAPE_HEIGHT_PT = 40, 150, 320
+# Their breaks divide slides and panels, which would each be a nearly empty page.
+_UNPAGED = ("presentation", "carousel", "trifold brochure")
+_LEFT_OUT = (
+    "The Word document has the words and pictures in the design's fonts and colours, on white. "
+    "It leaves out the design's layout, artwork and backgrounds{}, and its pages break elsewhere; "
+    "for the design itself, export PDF or PPTX."
+)
+
+
+def to_docx(document: Document, content: Content) -> Exported:
+    """A document of flowing text with styles, lists, tables, charts and page numbers."""
+    pages = document.pages
+    theme = theme_of(measure(pages[:_SAMPLED_PAGES]))
+    pictures = {name: asset for page in pages for name, asset in page.assets.items()}
+    package = Package(theme, _paper(pages[0].canvas), content, pictures | document.pictures)
+    story = Story(package, package.body, package.text_width)
+    figures = [figure for figure in content.figures if figure.image in package.pictures]
+    logos = [
+        figure
+        for figure in figures
+        if figure.kind == "logo"
+        or (figure.kind == "auto" and package.pictures[figure.image].mime == SVG)
+    ]
+    photos = [Item(image=f.image, alt=f.alt, text=f.caption) for f in figures if f not in logos]
+    if document.design and (logo := document.design.brand.logo):
+        story.picture(logo, "Logo", _LOGO_HEIGHT_PT, "Logo")
+    for figure in logos:
+        story.picture(package.pictures[figure.image], figure.alt, _LOGO_HEIGHT_PT, "Logo")
+        story.paragraph("Caption", figure.caption)
+    _write_head(story, content)
+    _write_photos(story, photos[:1])
+    on_back = False
+    for block in content.blocks:
+        turns_over, on_back = block.place == "back" and not on_back, block.place == "back"
+        package.breaks_page = (block.new_page or turns_over) and content.category not in _UNPAGED
+        write_block(story, block)
+    _write_photos(story, photos[1:])
+    for figure in content.figures:
+        if figure not in figures:
+            story.paragraph("Caption", figure.caption)
+    has_notes = content.notes or any(block.notes for block in content.blocks)
+    notes = [_LEFT_OUT.format(", and the speaker's notes" if has_notes else "")]
+    if missing := sorted(package.missing):
+        notes.append(f"These pictures are not in the Word document: {', '.join(missing)}.")
+    title = plain(content.title)
+    return Exported(package.to_bytes(title, "".join(strings_of(content))), tuple(notes))
+
+
+def _paper(canvas: Canvas) -> tuple[float, float]:
+    """The page's own size if it is a sheet of paper, and otherwise A4."""
+    short, long = sorted(canvas.size_pt)
+    is_paper = canvas.dpi >= _PAPER_DPI and short >= _SHORTEST_SIDE_PT and long <= _LONGEST_SIDE_PT
+    return (canvas if is_paper else NAMED_SIZES["a4"]).size_pt
+
+
+def _write_head(story: Story, content: Content) -> None:
+    head = {
+        "Brand": content.brand,
+        "Kicker": content.kicker,
+        "LeadIn": content.lead_in,
+        "Title": content.title,
+        "Subtitle": content.subtitle,
+    }
+    for style, text in head.items():
+        story.paragraph(style, text)
+
+
+def _write_photos(story: Story, photos: list[Item]) -> None:
+    for photo in photos:
+        asset = story.package.pictures[photo.image]
+        is_wide = asset.width > 1.2 * asset.height
+        story.picture(asset, photo.alt, _LANDSCAPE_HEIGHT_PT if is_wide else _PORTRAIT_HEIGHT_PT)
+        story.paragraph("Caption", photo.text)
