@@ -4,31 +4,28 @@ A run is judged by the shape of its records and by the kind of page, and never b
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Item, Place, Role
+from anypage.core.content import Block
 from anypage.reading import facts, lists
-from anypage.reading.context import Context
-from anypage.reading.invoices import addressee, invoice_block, is_total
+from anypage.reading.arranging import arranged, as_seating
+from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
+from anypage.reading.invoices import invoice_block, is_total, parties, with_totals
 from anypage.reading.items import item_of
 from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
+from anypage.reading.tables import header_at
 from anypage.reading.timetables import timed_blocks, with_week
 from anypage.reading.trees import MEMBERS, tree_block
+from anypage.reading.words import named_in
 
 PAGED = ("presentation", "carousel", "trifold brochure")
 _ROWS = ("timed", "priced", "valued", "plain")  # families of list items, the most telling first
 # Forms whose lists are all of a kind, whatever some of the items lack.
-_UNIFORM_FORMS = (*lists.MENU_FORMS, "resume", "schedule", "invoice", "recipe")
-# Forms that are read from the top down, so that their facts stay where they were typed.
-_ORDERED_FORMS = (*lists.MENU_FORMS, "letter", "invoice", "report", "newsletter", "resume", "form")
+_UNIFORM_FORMS = (*MENU_FORMS, "resume", "schedule", "invoice", "recipe")
 # Forms on which a bare address says where to find the sender, and not where something happens.
-_SENDER_FORMS = (*lists.MENU_FORMS, "card", "resume", "invoice")
-_MOST_CONTACTS = 3  # that are still a footer when the page has little else
-_MOST_NAME_LINES = 3  # name, class and date, at the top of a worksheet
+_SENDER_FORMS = (*MENU_FORMS, "card", "resume", "invoice")
 _PAGE_MARK = re.compile(r"[^\W\d] ?\d\d?\s*[:：.)–—-]\s*[\"“]?$")
 
 Run = tuple[str, list[Record]]
@@ -40,23 +37,29 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
         return _pages(records, context, text)
     opening: list[Block] = []
     if "tree" in context.asks and not context.loose:
-        members = [record for record in records if record.role in MEMBERS and not _is_fact(record)]
+        members = [record for record in records if _is_member(record)]
         opening = [tree_block(members, text)] if members else []
-        records = [record for record in records if record not in members]
-    elif context.form == "invoice" and not context.loose and (found := addressee(records)):
-        opening = [found[0]]
-        records = [record for n, record in enumerate(records) if n not in found[1]]
+        records = [record for record in records if not _is_member(record)]
+    elif context.form == "invoice" and not context.loose:
+        opening, records = parties(records)
     sections = [_section(section, context, text) for section in _sections(records)]
-    return tuple(with_week(opening + _arranged(sections, context), context))
+    blocks = with_week(arranged([opening, *sections], context), context)
+    return tuple(as_seating(blocks) if "seating" in context.asks else blocks)
 
 
-def _is_fact(record: Record) -> bool:
-    return record.role == "label" and bool(record.of("date", "time", "place", "price"))
+def _is_member(record: Record) -> bool:
+    is_fact = record.role == "label" and record.of("date", "time", "place", "price")
+    return record.role in MEMBERS and not is_fact
 
 
 def _sections(records: list[Record]) -> list[list[Record]]:
+    """The records from each heading to the next. A bare label over a list is its heading."""
     sections: list[list[Record]] = [[]]
-    for record in records:
+    for n, record in enumerate(records):
+        is_bare = not record.but("label") and not (n and not records[n - 1].but("label"))
+        heads_list = is_bare and len(record.pieces) == 1 and n + 1 < len(records)
+        if heads_list and records[n + 1].of("item", "text"):
+            record = Record((replace(record.pieces[0], role="heading"),))
         if record.role == "heading":
             sections.append([])
         sections[-1].append(record)
@@ -69,15 +72,7 @@ def _section(records: list[Record], context: Context, text: str) -> list[Block]:
     if heading and context.loose:
         heading, rest = records[0].pieces[0].text, records[0].pieces[1:]
         records = [records[0], *(Record((piece,)) for piece in rest), *records[1:]]
-    runs = _runs(records[1:] if heading else records, context)
-    blocks = []
-    sums = [record for family, run in runs if family == "total" for record in run]
-    last = max((n for n, (family, _) in enumerate(runs) if family == "billed"), default=None)
-    for n, (family, run) in enumerate(runs):
-        if family == "billed":
-            blocks.append(invoice_block(run, sums if n == last else (), context))
-        elif family != "total" or last is None:
-            blocks += _blocks(family, run, context, text)
+    blocks = _with_tables(records[1:] if heading else records, context, text)
     if not heading:
         return blocks
     if blocks and not blocks[0].heading:
@@ -85,6 +80,40 @@ def _section(records: list[Record], context: Context, text: str) -> list[Block]:
     else:
         first = Block("paragraph", heading=heading)
     return [first, *(replace(block, level=3) if block.heading else block for block in blocks)]
+
+
+def _with_tables(records: list[Record], context: Context, text: str) -> list[Block]:
+    """The blocks of records among which may be tables with typed headers."""
+    blocks: list[Block] = []
+    done = 0
+    for n, record in enumerate(records):
+        is_first = (
+            n >= done and not record.but("label") and (n == done or records[n - 1].but("label"))
+        )
+        if not is_first or not (found := header_at(records, n)):
+            continue
+        table, end = found
+        blocks += _from_runs(records[done:n], context, text)
+        if context.form == "invoice" and not context.loose:
+            totals = list(takewhile(is_total, records[end:]))
+            table, end = with_totals(table, totals, context), end + len(totals)
+        blocks.append(table)
+        done = end
+    return blocks + _from_runs(records[done:], context, text)
+
+
+def _from_runs(records: list[Record], context: Context, text: str) -> list[Block]:
+    """A block for each run. An invoice's totals go under its last run of lines."""
+    runs = _runs(records, context)
+    sums = [record for family, run in runs if family == "total" for record in run]
+    last = max((n for n, (family, _) in enumerate(runs) if family == "billed"), default=None)
+    blocks = []
+    for n, (family, run) in enumerate(runs):
+        if family == "billed":
+            blocks.append(invoice_block(run, sums if n == last else (), context))
+        elif family != "total" or last is None:
+            blocks += _blocks(family, run, context, text)
+    return blocks
 
 
 def _family(record: Record, context: Context) -> str:
@@ -98,6 +127,9 @@ def _family(record: Record, context: Context) -> str:
         return record.role
     if context.asks & lists.CHARTS and lists.is_figure(record):
         return "charted"
+    is_signed = context.form == "certificate" and record.role == "value" and record.of("label")
+    if is_signed and not re.search(r"\d", record.words()):
+        return "signature"
     if record.of("item"):
         if record.role in ("date", "time") and context.form != "invoice":
             return "timed"
@@ -115,7 +147,7 @@ def _family(record: Record, context: Context) -> str:
         )
     if not record.but("place") and context.form in _SENDER_FORMS:
         return "contact"
-    if lists.is_figure(record) and (record.role == "value" or context.form in lists.DATA_FORMS):
+    if lists.is_figure(record) and (record.role == "value" or context.form in DATA_FORMS):
         return "figure"
     return "fact"
 
@@ -123,6 +155,7 @@ def _family(record: Record, context: Context) -> str:
 def _runs(records: list[Record], context: Context) -> list[Run]:
     """Neighbours of one family. An odd item joins the list that it was typed in."""
     records = _with_entries_whole(records) if context.form == "resume" else records
+    records = _with_days(records, context)
     families = [_family(record, context) for record in records]
     # Dates that each stand over timed items are their days.
     days = [
@@ -143,6 +176,17 @@ def _runs(records: list[Record], context: Context) -> list[Run]:
     if context.form == "invoice" and not context.loose:
         return [("billed" if _is_billed(run) else run[0], run[1]) for run in runs]
     return runs
+
+
+def _with_days(records: list[Record], context: Context) -> list[Record]:
+    """Where several labels name weekdays and have times, such labels are dates."""
+    days = [r.role == "label" and named_in("days", r.pieces[0].text, context.lang) for r in records]
+    if sum(bool(day and record.of("time")) for day, record in zip(days, records, strict=True)) < 2:
+        return records
+    return [
+        facts.with_role(record, record.pieces[0], "date") if day else record
+        for day, record in zip(days, records, strict=True)
+    ]
 
 
 def _is_billed(run: Run) -> bool:
@@ -197,7 +241,7 @@ def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> B
     match family:
         case "plain" | "method":
             return lists.plain_block(run, context)
-        case "priced" if not is_lone or context.form in lists.MENU_FORMS or run[0].of("desc"):
+        case "priced" if not is_lone or context.form in MENU_FORMS or run[0].of("desc"):
             return lists.priced_block(run, context)
         case "charted" if not is_lone:
             return lists.chart_block(run, context)
@@ -209,87 +253,11 @@ def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> B
             return facts.offer_block(run)
         case "field":
             return facts.fields_block(run, context)
+        case "signature":
+            return Block("signatures", items=tuple(item_of(r, {"value": "title"}) for r in run))
         case "note":
             return Block("note", items=tuple(item_of(record, {}) for record in run))
     return facts.facts_block(run, context)
-
-
-def _arranged(sections: list[list[Block]], context: Context) -> list[Block]:
-    """The page's own facts together before any heading, and its offer, contacts and notes last."""
-    body: list[Block] = []
-    moved: dict[str, list[Block]] = defaultdict(list)
-    facts_at = []
-    for block, is_own in _ownership(sections):
-        goal = _goal(block, body, context) if is_own else ""
-        if goal == "facts":
-            facts_at.append(len(body))
-        if goal:
-            moved[goal].append(block)
-        elif body and _goes_on(body[-1], block):
-            body[-1] = replace(body[-1], items=body[-1].items + block.items)
-            if context.form == "poster":  # facts typed between two paragraphs go before both
-                facts_at = [min(at, len(body) - 1) for at in facts_at]
-        else:
-            body.append(block)
-    at = min([*facts_at, *(n for n, block in enumerate(body) if block.heading), len(body)])
-    body[at:at] = _merged(moved["facts"], "body")
-    contacts = _merged(moved["contacts"], "footer")
-    if contacts and len(contacts[0].items) > max(sum(len(b.items) for b in body), _MOST_CONTACTS):
-        contacts = _merged(contacts, "body")  # a list of numbers is what the page is for
-    return [
-        *_merged(moved["lead"], "lead"),
-        *body,
-        *_merged(moved["offer"], "body"),
-        *_merged(moved["closing"], "footer"),
-        *contacts,
-        *_merged(moved["note"], "footer"),
-    ]
-
-
-def _ownership(sections: list[list[Block]]) -> Iterator[tuple[Block, bool]]:
-    """Each block, and whether it is the page's own and not a heading's.
-
-    What trails after the last heading's block is the page's, unless other sections have its like.
-    """
-    headed = [section for section in sections if section and section[0].heading]
-    sectional = {block.role for section in headed[:-1] for block in section[1:]}
-    for section in sections:
-        is_headed = bool(section and section[0].heading)
-        is_last = is_headed and section is headed[-1]
-        trails = is_last and section[0].role not in ("facts", "contacts")
-        for block in section:
-            is_own = not is_headed or (trails and block.role not in sectional)
-            yield block, is_own and not block.heading
-
-
-def _goal(block: Block, body: list[Block], context: Context) -> str:
-    """Where one of the page's own blocks moves to, after `body`; nothing if it stays."""
-    has_begun = any(earlier.role not in ("facts", "cards") for earlier in body)
-    if block.role == "contacts":
-        is_letterhead = context.form in ("letter", "invoice") and not has_begun
-        return "lead" if is_letterhead or context.form == "resume" else "contacts"
-    if block.role in ("offer", "note"):
-        return block.role
-    if block.role == "fields" and context.category == "worksheet":
-        return "lead" if len(block.items) <= _MOST_NAME_LINES else ""
-    is_after_menu = context.form in lists.MENU_FORMS and any(b.role == "priced" for b in body)
-    if block.role in ("facts", "paragraph") and is_after_menu:
-        return "closing"
-    is_own_list = len(block.items) > 2 and all(i.label and not i.kind for i in block.items)
-    stays = context.form in _ORDERED_FORMS or is_own_list
-    return "facts" if block.role == "facts" and not stays else ""
-
-
-def _goes_on(before: Block, block: Block) -> bool:
-    return before.role == block.role in ("paragraph", "facts") and not block.heading
-
-
-def _merged(blocks: list[Block], place: Place) -> list[Block]:
-    """One block for each role among `blocks`."""
-    items: dict[Role, list[Item]] = defaultdict(list)
-    for block in blocks:
-        items[block.role] += block.items
-    return [Block(role, items=tuple(own), place=place) for role, own in items.items()]
 
 
 def _pages(records: list[Record], context: Context, text: str) -> tuple[Block, ...]:

@@ -23,9 +23,13 @@ from anypage.reading.tagger.labels import OBEYED, Span, Tagging
 from anypage.reading.timetables import month_of, wants_calendar
 from anypage.reading.wishes import rows_in, wanted, wishes_of, with_featured, with_hook, with_qr
 from anypage.reading.words import meaning, meanings
-from anypage.resources.catalog.categories import categories, find_category
+from anypage.resources.catalog.categories import find_category
 
 _SURE = 0.5  # of the headline; below this another choice is at least as likely
+# Forms that are nothing without their lists.
+_LISTING_FORMS = ("menu", "price-list", "invoice", "resume", "recipe", "schedule")
+_ASKED_BY = {"org chart": "tree", "seating plan": "seating", "line chart": "chart"}
+_MOST_HIGHLIGHTS = 3
 _CORRECTING = "`anypage read` writes the reading as Markdown; edit that and give it to `make`."
 #: The roles of block that grant each feature. Devices and counts are granted by the wishes.
 _GRANTED_BY = {
@@ -77,25 +81,29 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     to_write = _to_write(text, spans, context)
     records = sorted([*records, *to_write], key=lambda record: record.pieces[0].start)
 
-    content, body = with_head(records, said["kind"], context)
+    # With nothing to print, words for the kind of page describe it: "bills a client".
+    kinds = [kind for kind in said["kind"] if pieces or len(kind.split()) <= 2]
+    content, body = with_head(records, kinds, context)
     wishes = wishes_of(said["look"], said["feature"] + said["kind"], context.category, context.lang)
     content = replace(
         content,
-        category=context.category if context.category in categories() else "",
+        category=context.category,
         lang=tagging.lang,
         wishes=replace(wishes, mood=tagging.mood, subject=tagging.subject),
         blocks=(*blocks_of(body, context, text), *content.blocks),
     )
     notes = context.notes
     content = _with_parts(content, context)
-    if not pieces and not content.blocks:
+    is_unwritten = all(record.role == "placeholder" for record in body)
+    has_parts = any(block.role != "paragraph" for block in content.blocks)
+    if is_unwritten and not has_parts and (not pieces or context.form in _LISTING_FORMS):
         content = with_slots(content)
-        notes.append("The brief has no words to print, so the page has [placeholders] to fill in.")
+        notes.append("The brief has few words to print, so the page has [placeholders] to fill in.")
     content, faults = with_sums(with_hook(identified(content)))
-    for span in spans:
-        wish = text[span.start : span.end]
-        if span.role == "feature" and "highlight" in meanings("features", wish):
-            content = with_featured(content, wish, text[: span.start])
+    features = [(text[s.start : s.end], s.start) for s in spans if s.role == "feature"]
+    highlights = [each for each in features if "highlight" in meanings("features", each[0])]
+    for wish, start in highlights[:_MOST_HIGHLIGHTS]:
+        content = with_featured(content, wish, text[:start])
 
     if to_write:
         notes.append("What you asked to have written is a [placeholder]; --model would write it.")
@@ -117,6 +125,7 @@ def _context(
     parts = [wanted(wish) for wish in said["feature"] + said["kind"]]
     heads = [r.words() for r in records if r.role in (*HEAD, "heading") or not r.but("date")]
     asks = {key for part in parts for key in meanings("features", part)}
+    asks |= {_ASKED_BY[category]} if category in _ASKED_BY else set()
     # A page may be headed with what it is: "Org chart", "March calendar".
     titled = {key for r in records if r.role == "title" for key in meanings("features", r.words())}
     return Context(

@@ -5,6 +5,9 @@ from msgspec import Struct
 from anypage.core.content import Item
 from anypage.resources.catalog.categories import categories
 
+MENU_FORMS = ("menu", "price-list")
+DATA_FORMS = ("infographic", "slide", "report")
+
 
 class Context(Struct, frozen=True):
     """`asks` holds the keys of the features that were asked for (words.toml)."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import cast
 
 from msgspec.structs import replace
@@ -18,13 +19,15 @@ _PROSE_FORMS = ("letter", "newsletter", "report", "resume", "brochure")
 _SIGN_UP_ROWS = 12  # fill a portrait sheet at a height that suits handwriting
 _SENTENCE_GAP = re.compile(r".?[.!?。！？।؟]+ *")
 _PUNCTUATION = re.compile(r"[.!?。！？।؟]+|[,:，](?=\s)")
+_QUOTATION = re.compile(r'["“„«「][^"“”«»「」]+["”“»」]')
 _QUOTE_MARKS = tuple("\"“„«「'‘")
 
 
 def fact_items(record: Record, *, apart: bool = False) -> list[Item]:
     """A record as facts. With `apart`, its unlabelled date, time and place are a fact each."""
     values = record.of(*VALUES)
-    if apart and len(values) == len(record.pieces) and not record.of("price", "was", "value"):
+    is_mixed = len({piece.role for piece in values}) == len(record.pieces)
+    if apart and is_mixed and not record.of("price", "was", "value"):
         return [Item(value=piece.text, kind=_kind(piece, "")) for piece in values]
     prices = record.of("price")
     if len(prices) == 2 and not record.of("was") and is_reduction(*prices):
@@ -33,7 +36,7 @@ def fact_items(record: Record, *, apart: bool = False) -> list[Item]:
     # Words before the value say what it is, and words after it go on from it.
     pieces = [
         replace(piece, role="main")
-        if piece is main
+        if piece is main or piece.role == main.role == "place"
         else replace(piece, role="name")
         if piece.start < main.start and piece.role not in VALUES
         else piece
@@ -72,7 +75,10 @@ def _kind(piece: Piece, label: str) -> Kind:
 def facts_block(run: list[Record], context: Context) -> Block:
     """Dates, places and other values. Where several dates have times, each keeps its own."""
     apart = sum(bool(record.of("date", "time")) and len(record.pieces) > 1 for record in run) == 1
-    items = (item for record in run for item in fact_items(record, apart=apart or context.loose))
+    items = [item for record in run for item in fact_items(record, apart=apart or context.loose)]
+    for n, (item, following) in enumerate(pairwise(items)):
+        if following.kind == "password" and item.kind in ("", "person", "code"):
+            items[n] = replace(item, kind="network")
     return Block("facts", items=tuple(items))
 
 
@@ -129,10 +135,13 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
     blocks: list[Block] = []
     for paragraph in _paragraphs(run, flows):
         first, last = paragraph[0], paragraph[-1].pieces[-1]
-        if len(first.pieces) > 1 and first.gap.rstrip().endswith(_QUOTE_MARKS):
+        if len(first.pieces) > 1 and _is_quoted(first):
             said = with_role(first, first.pieces[0], "said")
             fields = {piece.role: "label" for piece in said.but("said")}
             blocks.append(Block("quote", items=(item_of(said, fields),)))
+            continue
+        if _QUOTATION.fullmatch(first.words()) and not paragraph[1:] and not first.points:
+            blocks.append(Block("quote", items=(item_of(first, {}),)))
             continue
         item = item_of(first, {})
         if not context.loose:
@@ -148,6 +157,10 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
         else:
             blocks.append(Block("paragraph", items=(item,)))
     return blocks
+
+
+def _is_quoted(record: Record) -> bool:
+    return record.gap.rstrip().endswith(_QUOTE_MARKS) or record.words().startswith(_QUOTE_MARKS)
 
 
 def _paragraphs(run: list[Record], flows: bool) -> list[list[Record]]:

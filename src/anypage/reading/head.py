@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -113,17 +114,28 @@ def _stand_in(records: list[Record]) -> Record | None:
 def _sentence_around(
     title: Record | None, records: list[Record], context: Context
 ) -> tuple[Record | None, list[Record]]:
-    """On a certificate or invitation, the texts that lead up to the name and go on from it."""
-    if title is None or context.form not in ("certificate", "invitation"):
+    """A title's own label; or on a certificate or invitation, the sentence that it stands in."""
+    if title is None:
         return None, []
     at = records.index(title)
     before = records[at - 1] if at else None
-    is_lead_in = before and not before.but("text") and not STOP.search(before.words()[-1])
+    if before and before.role == "label" and len(before.pieces) == 1:
+        return before, []
+    if context.form not in ("certificate", "invitation"):
+        return None, []
+    is_lead_in = before and len(before.pieces) == 1 and before.role == "text"
+    is_lead_in = is_lead_in and before and not STOP.search(before.words()[-1])
     is_lead_in = is_lead_in and "." not in title.gap and len(title.gap.split()) <= 2
     after = records[at + 1 : at + 3]
     goes_on = [record.role for record in after] == ["text", "sub"] and not context.loose
     goes_on = goes_on and not re.search(r"[^\s\"“]", after[0].gap + after[1].gap)
     return before if is_lead_in else None, after if goes_on else []
+
+
+def _is_name(record: Record) -> bool:
+    return (
+        record.role in ("brand", "sub", "value") and len(record.pieces) == 1 and not record.points
+    )
 
 
 def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
@@ -133,16 +145,12 @@ def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
     last = max((n for n, record in enumerate(records) if record.role == "text"), default=None)
     if last is None:
         return ()
-    closing = [record for record in records[last + 1 : last + 3] if record.role in HEAD]
-    if (
-        not closing
-        or closing[0].role not in ("brand", "sub")
-        or closing[0] is not records[last + 1]
-    ):
+    closing = list(takewhile(_is_name, records[last + 1 : last + 3]))
+    if not closing:
         return ()
     item = Item(title=closing[0].words())
     records.remove(closing[0])
-    if closing[1:] and closing[1].role == "sub":
+    if closing[1:]:
         item = replace(item, text=closing[1].words())
         records.remove(closing[1])
     return (Block("signatures", items=(item,)),)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
-from anypage.reading.records import Record, phrase
-from anypage.reading.sums import total_kind
+from anypage.reading.records import STOP, Record, phrase
+from anypage.reading.sums import columns_of, total_kind
 from anypage.reading.values import PERCENT, has_money
 from anypage.reading.words import fold, meanings, supplied, word_set
 
@@ -60,6 +62,15 @@ def _cells(record: Record) -> list[str]:
     name = "\n".join(filter(None, [phrase(rest), *(point.words() for point in record.points)]))
     price, amount = [*(piece.text for piece in prices), "", ""][:2]
     return [name, phrase(counts), price, amount]
+
+
+def with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
+    """A table that has its own header, with the totals that follow it."""
+    totals = [_total(record) for record in sums]
+    columns = columns_of(table)
+    if "amount" in columns:
+        totals = _completed(totals, context, len(table.items))
+    return replace(table, columns=columns, totals=tuple(totals))
 
 
 def _rows(run: list[Record], totals: list[Item], context: Context) -> list[list[str]]:
@@ -147,22 +158,41 @@ def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
     return [*opening, *changes, *total, *of("deposit"), *closing]
 
 
-def addressee(records: list[Record]) -> tuple[Block, range] | None:
-    """The first labelled name with the address after it, and the records that this takes."""
-    start = next((n for n, record in enumerate(records) if _is_name(record)), None)
-    if start is None:
-        return None
+def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
+    """A card for each of up to two labelled names with their addresses, and the other records.
+
+    The second name must follow the first directly or have an address: "Terms: cash" is no party.
+    """
+    cards: list[Item] = []
+    taken: set[int] = set()
+    for start, record in enumerate(records):
+        if len(cards) == 2 or record.of("item"):
+            break
+        if start in taken or not _is_name(record):
+            continue
+        end = _end_of_address(records, start)
+        if cards and start - 1 not in taken and end == start + 1 and not record.of("place"):
+            continue
+        name, *rest = record.but("label")
+        lines = [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
+        cards.append(Item(label=record.words("label"), title=name.text, text="\n".join(lines)))
+        taken.update(range(start, end))
+    others = [record for n, record in enumerate(records) if n not in taken]
+    return [Block("cards", items=tuple(cards))] if cards else [], others
+
+
+def _end_of_address(records: list[Record], start: int) -> int:
+    """Where the address of the name at `start` ends. "Attn: Sam" may stand before its street."""
     end = start + 1
     for n in range(start + 1, min(start + 1 + _LONGEST_ADDRESS, len(records))):
-        if not records[n].but("place"):
+        record = records[n]
+        has_street = any(earlier.of("place") for earlier in records[start:n])
+        is_inside = _is_name(record) and not has_street and not STOP.search(record.gap)
+        if not record.but("place") or (is_inside and record.of("place")):
             end = n + 1
-        elif not _is_name(records[n]) or end > start + 1 or records[start].of("place"):
+        elif not is_inside:
             break
-    first, *others = records[start:end]
-    name, *rest = first.but("label")
-    lines = [*(piece.text for piece in rest), *(record.words() for record in others)]
-    card = Item(label=first.words("label"), title=name.text, text="\n".join(lines))
-    return Block("cards", items=(card,)), range(start, end)
+    return end
 
 
 def _is_name(record: Record) -> bool:

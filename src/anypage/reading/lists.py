@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Role, Shape
 from anypage.core.numbers import written_in
-from anypage.reading.context import Context
+from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
 from anypage.reading.facts import facts_block, figures_block, is_reduction, with_role
 from anypage.reading.items import PRICED, TITLED, item_of, retold
-from anypage.reading.records import Piece, Record, number_of, phrase
+from anypage.reading.records import Piece, Record, number_of
+from anypage.reading.tables import table_block
 
-MENU_FORMS = ("menu", "price-list")
-DATA_FORMS = ("infographic", "slide", "report")
 CHARTS = frozenset(("chart", "bar", "line", "donut"))
 _CARD_FORMS = (*DATA_FORMS, "newsletter", "brochure", "planner")
 _MOST_PLANS = 4  # more do not fit side by side
@@ -164,27 +163,3 @@ def chart_block(run: list[Record], context: Context) -> Block:
     names = dict.fromkeys(("item", "label", "date", "time", "place"), "label")
     items = (item_of(record, names | {"value": "value", "price": "value"}) for record in run)
     return Block("chart", items=tuple(items), shape=cast(Shape, shape))
-
-
-def table_block(run: list[Record]) -> Block | None:
-    """Records of one shape as rows, if they are enough. Labels that all repeat are the header."""
-    shapes = {tuple(piece.role for piece in record.pieces) for record in run}
-    width = len(run[0].pieces)
-    if len(shapes) > 1 or not run[0].of("item") or any(record.points for record in run):
-        return None
-    if width < 2 or len(run) < (3 if width == 2 else 2):
-        return None
-    labels = {tuple(piece.text for piece in record.of("label")) for record in run}
-    header: tuple[str, ...] = ()
-    if len(labels) == 1 and run[0].of("label") and not run[0].pieces[0].alone:
-        pairs = zip((None, *run[0].pieces), run[0].pieces, strict=False)
-        header = tuple(
-            phrase([before]) if before and before.role == "label" else ""
-            for before, piece in pairs
-            if piece.role != "label"
-        )
-    if sum(map(bool, header)) != len(run[0].of("label")):
-        header = ()
-    rows = (record.but("label") if header else record.pieces for record in run)
-    items = (Item(cells=tuple(piece.text for piece in row)) for row in rows)
-    return Block("table", header=header, items=tuple(items))

@@ -18,6 +18,8 @@ _FIELDS = {
     "entries": ("title", "text", "value", "note"),
     "quote": ("text", "label"),
     "signatures": ("title", "text"),
+    "tree": ("title", "text"),
+    "chart": ("label", "value"),
     "offer": ("title", "text"),
 }
 
@@ -25,13 +27,18 @@ _FIELDS = {
 def with_slots(content: Content) -> Content:
     """A content that has nothing to say yet, with what its category usually says."""
     category = categories().get(content.category) or categories()[_USUAL]
+    is_bare = not any(getattr(content, field) for field in _HEAD)
     head = {
         slot.role: f"[{slot.names[0]}]"
         for slot in category.slots
-        if slot.role in _HEAD and not getattr(content, slot.role)
+        if slot.role in _HEAD
+        and not getattr(content, slot.role)
+        and (is_bare or slot.role == "title")
     }
-    blocks = tuple(_block(slot) for slot in category.slots if slot.role not in _HEAD)
-    return replace(content, **head, blocks=blocks)
+    # What the user asked to have written stands for the category's prose.
+    slots = (s for s in category.slots if not (content.blocks and s.role == "paragraph"))
+    blocks = tuple(_block(slot) for slot in slots if slot.role not in _HEAD)
+    return replace(content, **head, blocks=(*content.blocks, *blocks))
 
 
 def _block(slot: Slot) -> Block:

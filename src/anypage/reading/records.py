@@ -25,6 +25,7 @@ STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
 _BRACKETS = dict(zip("(（“«「[", ")）”»」]", strict=True))
 _LONGEST_BRIDGE = 3  # unmarked words that may stay between two parts of one phrase
 _LOOK_BACK = 24  # characters before a span in which its qualifier may stand
+_MARKS = re.compile(r"[!！]+|[?？؟]+")
 _NEXT_WORDS = re.compile(r" ?([+/]) ?[^\W\d]+| ([^\W\d][\w/]*)( [^\W\d]+)?")
 
 
@@ -171,17 +172,18 @@ def _widened(text: str, span: Span, free: int, limit: int) -> tuple[int, int]:
             end += 1
         elif excess < 0 and text.endswith(opening, free, start):
             start -= 1
-    if span.role in ("text", "title", "item", "field", "offer", "heading") and text.startswith(
-        ("?", "？", "؟"), end, limit
-    ):
-        asks = span.role in ("item", "field") or text.endswith("¿", free, start)
-        start, end = start - text.endswith("¿", free, start), end + asks
+    # A mark that ends the user's sentence is the span's too, where that reads as a sentence.
+    mark = _MARKS.match(text, end, limit)
+    if mark and text.endswith(("¿", "¡"), free, start):
+        start, end = start - 1, mark.end()
+    elif mark and span.role in (("title", "text") if mark[0][0] in "!！" else ("item", "field")):
+        end = mark.end()
     return start, end
 
 
 def _continues(before: Piece, piece: Piece) -> bool:
     """Whether `piece` is the rest of the phrase that `before` starts."""
-    if not _bridges(piece.gap):
+    if not _bridges(piece.gap) or re.search(r"[\t|]", piece.gap):
         return False
     if before.role == "price" and piece.gap.strip() == "+":
         return piece.role != "price" or piece.joined
@@ -191,8 +193,10 @@ def _continues(before: Piece, piece: Piece) -> bool:
         return True
     if piece.role in ("date", "time", "price"):  # the two ends of a range
         is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
-        return is_range or (piece.joined and piece.role != "price")
-    return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note", "label")
+        return is_range or (piece.joined and piece.role != "price" and "," not in piece.gap)
+    if piece.role == "label":
+        return piece.joined and piece.gap == " "
+    return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note")
 
 
 def records_of(pieces: Iterable[Piece]) -> list[Record]:
@@ -200,6 +204,8 @@ def records_of(pieces: Iterable[Piece]) -> list[Record]:
     groups: list[list[Piece]] = []
     listed = list(pieces)
     for piece, following in zip(listed, [*listed[1:], None], strict=False):
+        if piece.role == "brand" and groups and [each.role for each in groups[-1]] == ["label"]:
+            piece = replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
         if groups and _joins(groups[-1], piece, following):
             groups[-1].append(piece)
         else:

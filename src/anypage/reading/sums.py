@@ -45,20 +45,30 @@ def total_kind(label: str) -> Kind:
     return next((kind for kind in TOTALS if kind in found), "")
 
 
-def _understood(block: Block) -> Block:
-    """A table from Markdown, with its columns named and its last rows made totals."""
-    if any(block.columns) or len(block.header) < 2:
-        return block
-    named = [meaning("columns", plain(cell)) for cell in block.header]
+def columns_of(table: Block) -> tuple[Kind, ...]:
+    """What a table's columns hold, going by its header; nothing if none holds amounts."""
+    named = [meaning("columns", plain(cell)) for cell in table.header]
     columns: list[Kind] = [""] * len(named)
     for kind in _COLUMNS:
         if kind in named[1:] or (kind == "quantity" and kind in named):
             columns[len(named) - 1 - named[::-1].index(kind)] = kind
     if "amount" not in columns:
-        last = [plain(row.cells[-1]) for row in block.items if row.cells]
-        if "quantity" in columns or not (columns[-1] or any(map(has_money, last))):
-            return block
+        last = [plain(row.cells[-1]) for row in table.items if row.cells]
+        if (
+            len(named) < 2
+            or "quantity" in columns
+            or not (columns[-1] or any(map(has_money, last)))
+        ):
+            return ()
         columns[-1] = "amount"
+    return tuple(columns)
+
+
+def _understood(block: Block) -> Block:
+    """A table from Markdown, with its columns named and its last rows made totals."""
+    columns = () if any(block.columns) else columns_of(block)
+    if not columns:
+        return block
     at = columns.index("amount")
     rows, totals = list(block.items), list(block.totals)
     while len(rows) > 1 and (total := _as_total(rows[-1], at)):
@@ -69,7 +79,7 @@ def _understood(block: Block) -> Block:
         del totals[0]
     if not totals and not {"quantity", "price"} <= set(columns):
         return block
-    return replace(block, columns=tuple(columns), items=tuple(rows), totals=tuple(totals))
+    return replace(block, columns=columns, items=tuple(rows), totals=tuple(totals))
 
 
 def _as_total(row: Item, at: int) -> Item | None:

@@ -1,31 +1,40 @@
 """People and who reports to whom.
 
 No language's words are needed: where a sentence names someone who is already in the chart, the
-other people in that sentence are under them.
+other people in that sentence are under them. In a pasted list, indentation says the same.
 """
 
 import re
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Item
+from anypage.core.content import Block, Item, plain
 from anypage.reading.items import item_of, retold
-from anypage.reading.records import STOP, Record
+from anypage.reading.records import STOP, Piece, Record
 from anypage.reading.words import fold, word_set
 
 #: The roles that a person, a post or a line such as "Under Tom" may be given.
 MEMBERS = ("item", "point", "label", "value", "heading")
+_NOBODY = -1
+_DEEPEST = 80  # characters of indentation
 
 
 def tree_block(records: list[Record], text: str) -> Block:
     """An organisation chart. With no other sign, everyone is under the first person."""
     people: list[Item] = []
     parents: list[int] = []
-    known: dict[str, int] = {}  # each word of a name or post, and the first to have it
-    above = -1
+    known: dict[str, int] = {}  # each word of a name or post, and the first person to have it
+    indents: list[tuple[int, int]] = []  # the lines that the next may stand under, and whose
+    above = _NOBODY
 
     def named(words: str) -> int | None:
         return next((known[word] for word in _words(words) if word in known), None)
+
+    def mention(piece: Piece) -> int | None:
+        """The person whom a piece only refers to: "Under Tom", or "Tom" for Tom Reed."""
+        words = _words(piece.text)
+        is_name = all(word in known and known[word] == known[words[0]] for word in words)
+        return named(piece.text) if is_name or piece.role == "heading" else None
 
     def add(record: Record, parent: int) -> int:
         name = "item" if record.of("item") else "value" if record.of("value") else record.role
@@ -36,20 +45,25 @@ def tree_block(records: list[Record], text: str) -> Block:
         return len(people) - 1
 
     for n, record in enumerate(records):
-        before = named(STOP.split(record.gap)[-1])
-        first = record.pieces[0]
-        is_mention = first.role in ("heading", "label") or (
-            len(record.pieces) == 1 and set(_words(first.text)) <= set(known)
-        )
-        is_whole_post = first.role == "label" and not record.of("item")
-        if is_mention and not is_whole_post and (mention := named(first.text)) is not None:
-            before, record = mention, retold(record, list(record.pieces[1:]))
-        if before is not None:
-            above = before
-        own = above
+        first, *others = record.pieces
+        stated = named(STOP.split(record.gap)[-1])
+        if first.role == "label" and record.of("item"):  # "Reporting to Helen: Tom"
+            leader = named(first.text) if _names_person(first.text, people) else None
+        else:
+            leader = None if others and first.role != "heading" else mention(first)
+        if leader is not None:
+            stated, record = leader, retold(record, others)
+        own = above = above if stated is None else stated
         if record.pieces:
-            after = None if before is not None else named(_rest_of_sentence(records, n, text))
-            own = add(record, above if after is None else after)
+            if stated is None:
+                stated = named(_rest_of_sentence(records, n, text))
+            depth = _indent(record)
+            while indents and indents[-1][0] >= depth:
+                indents.pop()
+            own = add(
+                record, stated if stated is not None else indents[-1][1] if indents else above
+            )
+            indents.append((depth, own))
             above = max(above, 0)
         for point in record.points:
             add(point, own)
@@ -58,7 +72,18 @@ def tree_block(records: list[Record], text: str) -> Block:
     for n in reversed(range(len(people))):  # a parent always comes before its children
         under = (*people[n].items, *children.get(n, []))
         children.setdefault(parents[n], []).insert(0, replace(people[n], items=under))
-    return Block("tree", items=tuple(children.get(-1, [])))
+    return Block("tree", items=tuple(children.get(_NOBODY, [])))
+
+
+def _names_person(label: str, people: list[Item]) -> bool:
+    """Whether a label has someone's name in it, and not only a word of their post."""
+    return any(set(_words(label)) & set(_words(plain(person.title))) for person in people)
+
+
+def _indent(record: Record) -> int:
+    """How far in its line starts, counting bullets; 0 if it does not start a line."""
+    found = re.search(r"\n([^\w\n]*)$", record.gap[-_DEEPEST:])
+    return len(found[1].expandtabs()) if found else 0
 
 
 def _words(text: str) -> list[str]:

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from typing import cast
 
 from babel import Locale
 
 from anypage.core.content import Kind
+from anypage.reading.words import meaning
 
 #: A {{column}} that `fill` replaces.
 FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
@@ -128,6 +130,8 @@ def contact_kind(text: str) -> Kind:
     for kind, _, _ in values_in(text):
         if kind in ("email", "link", "handle", "phone"):
             return kind
+    if FIELD.fullmatch(text):
+        return cast(Kind, meaning("contacts", text.replace("_", " ")))
     if re.fullmatch(r"\S+\.[a-z]{2,}(?:/\S*)?", text):
         return "link"
     return "phone" if re.search(r"\d{3}", text) else ""
