@@ -1,0 +1,67 @@
+"""A Text as inline markup. Its characters never change; spans only guide case and line breaks."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from markupsafe import Markup, escape
+
+from anypage.core.content import Run, Text, plain
+
+#: Which words typed in lower case are shown with a capital.
+Capitals = Literal["none", "first", "all"]
+
+_LONG_WORD = 28  # characters; a longer run may break anywhere, or it would shrink the whole page
+_GUIDED = re.compile(
+    r"(?P<field>\{\{[^{}]+\}\})"
+    r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
+    rf"|(?P<address>[!-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
+    r"|(?P<whole>(?<![\w.,:])\d[\d.,:]* ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
+    r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b)"
+    r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b|\b\d+0s\b)"
+    r"|(?P<aside>\([^()\n]{1,18}\))"
+)
+# Words that stay small inside a name, in the languages that capitalise names word by word.
+_PARTICLES = frozenset(
+    "a an and at by for from in of on or the to with de del des di du da do e el en et la le les y "
+    "van von der den und".split()
+)
+_TAGS = (("bold", "strong"), ("italic", "em"), ("strike", "s"), ("code", "code"))
+
+
+@lru_cache(maxsize=4096)
+def inline(text: Text) -> Markup:
+    """Escaped markup for a text, with its emphasis, links and line breaks."""
+    return Markup(_guided(text) if isinstance(text, str) else "".join(map(_run, text)))
+
+
+def case_class(text: Text, capitals: Capitals) -> str:
+    """The class that shows capitals where a text was typed without them, if it needs one."""
+    words = plain(text).split()
+    if capitals == "none" or not words or not (words[0][0].islower() and words[0].islower()):
+        return ""
+    if _GUIDED.match(words[0]):
+        return ""  # an address
+    is_name = capitals == "all" and plain(text).islower() and _PARTICLES.isdisjoint(words[1:])
+    return "capitals" if is_name else "capital"
+
+
+def _run(run: Run) -> str:
+    markup = _guided(run.text)
+    for style, tag in _TAGS:
+        if getattr(run, style):
+            markup = f"<{tag}>{markup}</{tag}>"
+    return f'<a href="{escape(run.link)}">{markup}</a>' if run.link else markup
+
+
+def _guided(text: str) -> str:
+    parts, done = [], 0
+    for match in _GUIDED.finditer(text):
+        if match.lastgroup != "field":
+            css = f"is-{match.lastgroup}"
+            if match.lastgroup == "address" and len(match[0]) >= _LONG_WORD:
+                css += " long"
+            parts += [escape(text[done : match.start()])]
+            parts += [Markup('<span class="{}">{}</span>').format(css, match[0])]
+            done = match.end()
+    return "".join([*parts, escape(text[done:])]).replace("\n", "<br>")

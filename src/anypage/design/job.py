@@ -1,0 +1,119 @@
+"""A Content made ready for setting: its kind, canvas and pictures settled."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.core.addresses import identified, parts_of, strings_of
+from anypage.core.canvas import Canvas
+from anypage.core.content import Content, Figure, Item, Mood
+from anypage.core.document import Asset, Design
+from anypage.core.errors import InputError
+from anypage.core.requests import Look
+from anypage.design.forms import Form, Shape, forms, shape_of
+from anypage.design.traits import Traits, traits_of
+from anypage.resources.catalog.categories import Category, find_category
+
+LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
+FIELD = re.compile(r"\{\{[^{}]+\}\}")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
+
+
+class Job(NamedTuple):
+    """What is to be set, and on what. `wanted` holds the choices that the user has made."""
+
+    content: Content
+    assets: dict[str, Asset]
+    photos: tuple[Figure, ...]
+    logos: tuple[Figure, ...]
+    category: Category
+    canvas: Canvas
+    wanted: Design
+    text: str  # every printed string, for questions about length and script
+
+    @property
+    def form(self) -> Form:
+        return forms()[self.category.form]
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.canvas)
+
+    @property
+    def mood(self) -> Mood:
+        return self.content.wishes.mood or self.category.mood or self.form.mood
+
+    @property
+    def pages(self) -> int:
+        """The number of pages asked for, or 0."""
+        return self.wanted.pages or self.content.wishes.pages
+
+    @property
+    def breaks(self) -> int:
+        """How many further pages the content itself starts."""
+        blocks = self.content.blocks
+        return sum(b.new_page for b in blocks) or int(any(b.place == "back" for b in blocks))
+
+    @property
+    def right_to_left(self) -> bool:
+        opening = self.text[:2000]
+        return len(RIGHT_TO_LEFT.findall(opening)) > 0.4 * sum(map(str.isalpha, opening))
+
+    def traits(self, image: str) -> Traits:
+        """What a picture looks like. One that `fill` will supply is taken for a photo."""
+        return traits_of(self.assets[image]) if image in self.assets else Traits()
+
+
+def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, decorate: bool) -> Job:
+    """The job for a content, in which every one of `pictures` has a place."""
+    wanted = _wanted(look, decorate)
+    content = identified(_with_figures(content, pictures))
+    assets, figures = dict(pictures), list(content.figures)
+    logo = wanted.brand.logo
+    if logo and logo not in assets.values():
+        assets[LOGO] = logo
+        figures.insert(0, Figure(LOGO, LOGO, kind="logo"))
+    text = "\n".join(strings_of(content))
+    if not text.strip() and not assets:
+        raise InputError("There is nothing to put on the page; give it some text or a picture.")
+    unknown = "report" if len(text) > _LONGEST_FLYER else "flyer"
+    category = find_category(look.category or content.category or unknown)
+    if look.category:
+        content = replace(content, category=category.name)
+    canvas = look.canvas or Canvas.parse(content.wishes.size or category.size)
+    logos = tuple(f for f in figures if _is_logo(f, assets.get(f.image), logo))
+    photos = tuple(figure for figure in figures if figure not in logos)
+    return Job(content, assets, photos, logos, category, canvas, wanted, text)
+
+
+def _wanted(look: Look, decorate: bool) -> Design:
+    """The earlier design, if there is one, with whatever the look asks for afresh."""
+    like = look.like or Design("", seed=look.seed, decorate=decorate)
+    changes: dict[str, object] = {"decorate": like.decorate and decorate}
+    if look.design or look.template:
+        changes |= {"name": look.design, "template": look.template, "arrangement": ""}
+        changes |= {"theme": "", "palette": 0}
+    if look.styles:
+        changes |= {"style": look.styles[0], "theme": "", "palette": 0, "colors": ()}
+    if any((look.brand.colors, look.brand.heading_font, look.brand.body_font, look.brand.logo)):
+        changes["brand"] = look.brand
+    changes |= {key: value for key in ("colors", "pages", "seed") if (value := getattr(look, key))}
+    return replace(like, **changes)
+
+
+def _with_figures(content: Content, pictures: Mapping[str, Asset]) -> Content:
+    named = {part.image for part in parts_of(content) if isinstance(part, Item | Figure)} - {""}
+    for image in named - pictures.keys():
+        if not FIELD.search(image):
+            raise InputError(f"The picture {image[:60]!r} was not supplied; add it or drop it.")
+    loose = tuple(Figure(key) for key in pictures if key not in named)
+    return replace(content, figures=content.figures + loose)
+
+
+def _is_logo(figure: Figure, asset: Asset | None, brand_logo: Asset | None) -> bool:
+    if figure.kind != "auto" or asset is None:
+        return figure.kind == "logo"
+    return asset == brand_logo or traits_of(asset).kind == "logo"

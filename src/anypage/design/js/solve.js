@@ -1,0 +1,110 @@
+// Finds the largest scale at which a trial page fits, and the size of each fitted text.
+// Returns [scale, fitted sizes, pictures' shapes];
+// the scale is 0 if it does not fit even at `least`.
+(doc, { least, most }) => {
+  const CLOSE = 1.02; // two sizes this near cannot be told apart
+  const SLACK = 0.99; // another browser may set a line slightly wider
+  const page = doc.querySelector(".page");
+  const all = (selector) => [...page.querySelectorAll(selector)];
+  const style = (element) => doc.defaultView.getComputedStyle(element);
+  // Artwork takes no part in layout, and restyling it at every step would take most of the time.
+  for (const art of all("svg")) art.replaceChildren();
+
+  const unit = Math.sqrt(page.clientWidth * page.clientHeight) / 100;
+  const boxes = all(".box");
+  const inFlow = (child) => child.offsetParent && !/absolute|fixed/.test(style(child).position);
+  const children = new Map(boxes.map((box) => [box, [...box.children].filter(inFlow)]));
+  const texts = all("[data-text],[data-copy],[data-auto]");
+  const unfitted = [...texts.filter((text) => !text.dataset.fit), ...all(".words,.row,.block,.columns")];
+  const fitted = all("[data-fit]").map((element) => {
+    const [key, height, largest] = element.dataset.fit.split(" ");
+    const room = (height * page.clientHeight) / 100;
+    return { element, key, room, largest: Math.min(room, largest * unit || room), size: 0 };
+  });
+  const floor = parseFloat(page.style.getPropertyValue("--least")) + 0.1;
+
+  const tooWide = (element) => element.clientWidth && element.scrollWidth > element.clientWidth + 1;
+  function overflows(box) {
+    const own = style(box);
+    const [top, bottom] = [parseFloat(own.paddingTop), box.clientHeight - parseFloat(own.paddingBottom)];
+    return children.get(box).some((child) => {
+      const [start, end] = [child.offsetTop, child.offsetTop + child.offsetHeight];
+      const across = child.offsetLeft < -1 || child.offsetLeft + child.offsetWidth > box.clientWidth + 1;
+      if (start >= top - 1 && end <= bottom + 1 && !across) return false;
+      // A negative margin is a bleed that the design asks for.
+      const margins = style(child);
+      const bleed = (side) => Math.min(0, parseFloat(margins[`margin${side}`]));
+      if (across && !bleed("Left") && !bleed("Right")) return true;
+      return start - bleed("Top") < top - 1 || end + bleed("Bottom") > bottom + 1;
+    });
+  }
+  function offPage() {
+    const sheet = page.getBoundingClientRect();
+    return texts.some((text) => {
+      const box = text.getBoundingClientRect();
+      return box.bottom > sheet.bottom + 1 || box.top < sheet.top - 1;
+    });
+  }
+  const fits = () => !boxes.some(overflows) && !unfitted.some(tooWide) && !offPage();
+
+  // Below a scale of 1, headlines give up room too.
+  function setScale(scale) {
+    page.style.setProperty("--s", scale);
+    for (const fit of fitted) {
+      const size = fit.size * Math.min(1, Math.min(1, scale) / fit.at);
+      if (fit.size) fit.element.style.fontSize = `${Math.max(floor, size)}px`;
+    }
+  }
+  // All fitted texts are bisected together, so that each step costs one layout.
+  function fitTexts(scale) {
+    const at = Math.min(1, scale);
+    const holds = (fit) => fit.element.offsetHeight <= fit.room * at + 1 && !tooWide(fit.element);
+    for (const fit of fitted) Object.assign(fit, { at, low: floor, high: Infinity, size: Math.max(floor, fit.largest * at) });
+    for (let open = fitted; open.length; ) {
+      for (const fit of open) fit.element.style.fontSize = `${fit.size}px`;
+      for (const fit of open) {
+        if (holds(fit)) [fit.low, fit.high] = [fit.size, fit.high === Infinity ? fit.size : fit.high];
+        else fit.high = fit.size;
+        fit.size = Math.sqrt(fit.low * fit.high);
+      }
+      open = open.filter((fit) => fit.high > fit.low * CLOSE);
+    }
+    for (const fit of fitted) fit.size = fit.low;
+    setScale(scale);
+  }
+  function largestScale(low, high) {
+    setScale(high);
+    if (fits()) return high;
+    while (high > low * CLOSE) {
+      const middle = Math.sqrt(low * high);
+      setScale(middle);
+      if (fits()) low = middle;
+      else high = middle;
+    }
+    return low;
+  }
+
+  const start = Math.min(most, Math.max(least, 1));
+  setScale(start);
+  fitTexts(start);
+  let scale = largestScale(least, most);
+  setScale(scale);
+  // Margins grow with the scale, so headlines are fitted again for the room that is left.
+  if (fitted.some((fit) => tooWide(fit.element) || fit.element.offsetHeight > fit.room + 1) || scale < 0.95 * start) {
+    fitTexts(scale);
+    if (!fits()) setScale((scale = largestScale(least, scale)));
+  }
+  // Body text can get no smaller, so the headlines must.
+  for (let step = 0; step < 4 && fitted.length && !fits(); step++) {
+    for (const fit of fitted) fit.size *= 0.85;
+    setScale(scale);
+  }
+  if (!fits() || fitted.some((fit) => tooWide(fit.element))) return [0, {}, {}];
+
+  const sizes = fitted.map((fit) => [fit.key, Math.max(floor, parseFloat(fit.element.style.fontSize) * SLACK)]);
+  const shapes = all("img[data-picture]").map((image) => [
+    image.dataset.picture,
+    image.clientWidth / (image.clientHeight || 1) || 1,
+  ]);
+  return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes)];
+}

@@ -1,0 +1,293 @@
+"""The search: shortlist designs, solve them in the browser, and keep the best sound ones."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from anypage.core.addresses import map_parts, parts_of
+from anypage.core.canvas import Canvas
+from anypage.core.content import Block, Content, Figure, Item
+from anypage.core.document import Asset, Design, Document, Draft, Page
+from anypage.core.errors import InputError
+from anypage.core.fault import Fault, errors
+from anypage.core.requests import Look
+from anypage.design import choosing, theme
+from anypage.design.flowing import flow
+from anypage.design.job import Job, prepare
+from anypage.design.library import OWN, Template, designs, find_design, own_design
+from anypage.design.rendering import Plan
+from anypage.design.slides import deck
+from anypage.design.slots import Sheet, Sizes
+from anypage.design.solving import Setting, Trial, faults_of, left_off, solve
+from anypage.resources.catalog.styles import find_style
+
+Effort = Literal["quick", "full"]
+_P = TypeVar("_P", Block, Item, Figure)
+_MOST_TRIED: dict[Effort, int] = {"quick": 6, "full": 14}
+_AT_EASE = 0.9  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
+_CROWDED = 0.6
+_OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
+_ENLARGEMENTS = (1.42, 2, 2.83, 4)
+_ANY_DATE = "Saturday 20 March"
+
+
+class _Found(NamedTuple):
+    merit: float
+    setting: Setting
+    pages: tuple[Page, ...]
+    faults: list[Fault]
+
+
+def design(
+    content: Content,
+    pictures: Mapping[str, Asset],
+    look: Look,
+    *,
+    decorate: bool = True,
+    effort: Effort = "full",
+) -> list[Draft]:
+    """`look.variants` sound documents that hold the content and every picture, the best first.
+
+    Without `decorate`, no word, digit or picture is added. Content that cannot be set legibly
+    raises an InputError that says what would hold it.
+    """
+    job = prepare(content, pictures, look, decorate=decorate)
+    named = _named(job)
+    insisted = bool(look.design or look.template)
+    if named and (insisted or job.shape in named.shapes or named.name == OWN):
+        if found := _attempt(_plans(job, named), insist=insisted or named.name == OWN):
+            return _drafts(job, [found], look.variants)
+        if insisted:
+            raise InputError(
+                f"This is too much for the design {named.name!r} on {job.canvas}; shorten the text, choose a larger --size, or leave --design out."
+            )
+    if best := _search(job, look.variants, _MOST_TRIED[effort] + 2 * look.variants, named):
+        drafts = _drafts(job, best, look.variants)
+        moved = f"The design {job.wanted.name!r} cannot hold this on {job.canvas}; another has its look."
+        return (
+            [replace(draft, notes=(*draft.notes, moved)) for draft in drafts] if named else drafts
+        )
+    raise InputError(_refusal(job))
+
+
+def _named(job: Job) -> Template | None:
+    wanted = job.wanted
+    if wanted.template:
+        return own_design(wanted.template)
+    # A saved page may name a design that this release no longer has.
+    known = wanted.name in designs() or not wanted.arrangement
+    return find_design(wanted.name) if wanted.name and known else None
+
+
+def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Plan]:
+    """A plan for each of a design's arrangements. `kin` lends its colours and type."""
+    wanted = job.wanted
+    style = wanted.style or next(iter(job.content.wishes.styles), "")
+    chosen = replace(
+        wanted,
+        name=template.name,
+        template=template.source if template.name == OWN else "",
+        style=style and find_style(style).name,
+        colors=theme.wished_colors(job) if not wanted.style or wanted.colors else (),
+        theme=wanted.theme or (kin.name if kin else ""),
+        palette=wanted.palette
+        if wanted.arrangement
+        else theme.palette_for(job, template) + wanted.seed,
+    )
+    kept = wanted.name == template.name and wanted.arrangement
+    order = sorted(template.arrangements, key=lambda arrangement: arrangement != kept)
+    choices = (replace(chosen, arrangement=arrangement) for arrangement in order)
+    return [
+        Plan(job, template, choice, theme.theme_of(job, template, choice)) for choice in choices
+    ]
+
+
+def _search(job: Job, count: int, most: int, kin: Template | None) -> list[_Found]:
+    """The best `count` designs. Each is tried only while it could still beat those found."""
+    listed = choosing.shortlist(job)
+    if kin:  # a family shares its paper, and if it can, its mood
+        listed = [
+            (
+                merit
+                + 1.5 * (theme.is_dark(t) == theme.is_dark(kin))
+                + 0.5 * bool(set(t.moods) & set(kin.moods)),
+                t,
+            )
+            for merit, t in listed
+        ]
+        listed.sort(key=lambda entry: -entry[0])
+    found: list[_Found] = []
+    last_resorts = [entry for entry in listed[most:] if entry[1].general]
+    for merit, template in (*listed[:most], *last_resorts):
+        if len(found) >= count and found[count - 1].merit >= merit:
+            break
+        if attempt := _attempt(_plans(job, template, kin)):
+            found.append(attempt._replace(merit=merit + attempt.merit))
+            found.sort(key=lambda entry: -entry.merit)
+    return found[:count]
+
+
+def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
+    """A design's best sound and whole setting. With `insist`, a faulty one will do."""
+    faulty = None
+    for merit, setting in _settings(plans):
+        pages = setting.pages()
+        if missing := left_off(setting.plan, pages):
+            if insist:
+                raise InputError(
+                    f"The design {setting.plan.design.name!r} has no place for {', '.join(missing[:5])}; a template must print head(), logos(), gallery(photos()) and blocks(rest())."
+                )
+            continue
+        faults = faults_of(pages)
+        weak = sum(fault.code == "low-contrast" for fault in faults)
+        found = _Found(merit - 0.4 * min(weak, 3), setting, pages, faults)
+        if not errors(faults):
+            return found
+        faulty = faulty or found
+    return faulty if insist else None
+
+
+def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
+    """The ways in which a design holds the job, the best first, each with what it loses in merit."""
+    job, kind = plans[0].job, plans[0].template.pages
+    if kind == "deck":
+        for setting in filter(None, map(deck, plans)):
+            if len(setting.sheets) == 1 or job.pages != 1:
+                yield 0.0, setting
+        return
+    if kind != "flow" or not (job.breaks or job.pages > 1):
+        yield from _whole(plans, 2 if kind == "sides" else 1)
+    if kind == "flow" and job.pages != 1 and (job.form.flows or job.breaks or job.pages):
+        crowding = 0.0 if job.breaks or job.pages else -_CROWDED
+        yield from ((crowding, setting) for setting in filter(None, map(flow, plans)))
+
+
+def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]:
+    """Settings of the whole content on one page, or on two sides.
+
+    They are ranked with a stand-in for each date, so that changing one never changes the design.
+    """
+    job = plans[0].job
+    if (
+        len(job.text) * 0.5 * job.form.least_px(job.canvas) ** 2
+        > sides * job.canvas.width * job.canvas.height
+    ):
+        return
+    undated = job._replace(content=map_parts(job.content, _undated))
+    if job.wanted.arrangement == plans[0].design.arrangement and (
+        kept := _solved(plans[:1], sides)[0]
+    ):
+        if kept.scale >= _AT_EASE or len(plans) == 1:
+            yield 0.0, kept
+    solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
+    ranked = sorted(
+        ((setting.scale / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
+        key=lambda entry: -entry[0],
+    )
+    for _, n, setting in ranked:
+        merit = -10 * _CROWDED * max(0.0, _AT_EASE - setting.scale)
+        real = setting if undated.content == job.content else _solved(plans[n : n + 1], sides)[0]
+        if real:
+            yield merit, real._replace(plan=plans[n])
+
+
+def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:
+    sheets = [tuple(Sheet(p.job.content.blocks, n + 1, sides) for n in range(sides)) for p in plans]
+    sizes = iter(
+        solve([Trial.of(p, sheet) for p, own in zip(plans, sheets, strict=True) for sheet in own])
+    )
+    found: list[Setting | None] = []
+    for plan, own in zip(plans, sheets, strict=True):
+        solved = tuple(filter(None, islice(sizes, sides)))
+        found.append(Setting(plan, own, _alike(solved)) if len(solved) == sides else None)
+    return found
+
+
+def _alike(sides: tuple[Sizes, ...]) -> tuple[Sizes, ...]:
+    """Both sides of a sheet with one size of text."""
+    return tuple(side._replace(scale=min(other.scale for other in sides)) for side in sides)
+
+
+def _undated(part: _P) -> _P:
+    if isinstance(part, Item) and part.kind == "date" and part.value:
+        return replace(part, value=_ANY_DATE)
+    return part
+
+
+def _drafts(job: Job, found: list[_Found], count: int) -> list[Draft]:
+    """`count` drafts. When the designs run out, they come again in their other palettes."""
+    drafts = []
+    for n in range(count):
+        _, setting, pages, _ = found[n % len(found)]
+        if turn := n // len(found):
+            plan = setting.plan
+            choice: Design = replace(plan.design, palette=plan.design.palette + turn)
+            plan = plan._replace(design=choice, theme=theme.theme_of(job, plan.template, choice))
+            setting = setting._replace(plan=plan)
+            pages = setting.pages()
+        drafts.append(_draft(job, setting, pages))
+    return drafts
+
+
+def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
+    choice = setting.plan.design
+    pictures = {key: asset for key, asset in job.assets.items() if key in _images(job.content)}
+    provenance: dict[str, object] = {
+        "engine": "composer",
+        "category": job.category.name,
+        "design": choice.name,
+        "skeleton": choice.arrangement,
+        "style": choice.style or next(iter(setting.plan.template.styles), ""),
+        "scale": round(setting.scale, 2),
+        "seed": choice.seed,
+    }
+    notes = []
+    if job.pages and job.pages != len(pages):
+        notes.append(f"The content makes {len(pages)} page(s), and not the {job.pages} asked for.")
+    document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.sheets))
+    return Draft(document, tuple(notes), provenance)
+
+
+def _images(content: Content) -> set[str]:
+    return {part.image for part in parts_of(content) if not isinstance(part, Block)}
+
+
+def _speaker_notes(job: Job, sheets: Sequence[Sheet]) -> tuple[str, ...]:
+    """Each page's notes: those of the blocks that start on it, and on the first, all the others."""
+    waiting = {block.id: block.notes for block in job.content.blocks if block.notes}
+    pages = []
+    for sheet in sheets:
+        blocks = (
+            *filter(None, [sheet.heading]),
+            *(sheet.blocks if sheet.flow is None else sheet.flow),
+        )
+        pages.append([waiting.pop(block.id) for block in blocks if block.id in waiting])
+    pages[0] = [job.content.notes, *pages[0], *waiting.values()]
+    notes = tuple("\n\n".join(filter(None, page)) for page in pages)
+    return notes if any(notes) else ()
+
+
+def _refusal(job: Job) -> str:
+    """Why there is no document, with a size that was tried and does hold the content."""
+    canvas = job.canvas
+    where = (
+        f"{job.pages} page(s) of {canvas}" if job.pages else f"one {job.category.name} of {canvas}"
+    )
+    opening = f"This is too much to set legibly on {where}"
+    more = (
+        "ask for more with --pages" if job.pages or not job.form.flows else "split its longest part"
+    )
+    for factor in _ENLARGEMENTS:
+        width, height = (round(side * math.sqrt(factor)) for side in (canvas.width, canvas.height))
+        if max(width, height) > 6000:
+            break
+        size = Canvas(width, height, canvas.dpi)
+        if job.form.least_px(size) > 0.98 * math.sqrt(factor) * job.form.least_px(canvas):
+            break  # the smallest legible type grows as fast as the page
+        if _search(job._replace(canvas=size), 1, 0, None):
+            dpi = f"@{size.dpi:g}" if Canvas.parse(str(size)) != size else ""
+            return f"{opening}; --size {size}{dpi} would hold it, or shorten the text, or {more}."
+    return f"{opening}; shorten the text, {more}, or make it a document with --category report."

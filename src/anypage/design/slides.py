@@ -1,0 +1,112 @@
+"""Content as a deck: a slide for each break or heading, in the layout that it calls for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.core import limits
+from anypage.core.content import Block
+from anypage.design.job import Job
+from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
+from anypage.design.rendering import Plan
+from anypage.design.slots import Sheet, Sizes, length
+from anypage.design.solving import Setting, Trial, solve
+
+DECKS = ("presentation", "carousel")
+_TITLE_SLIDE = 160  # characters that may stand under the title
+_SECTION_SLIDE = 90  # and under the heading that opens a part
+_BY_ROLE = {
+    "picture": "picture", "chart": "chart", "table": "table", "week": "table",
+    "figures": "figures", "quote": "quote",
+}  # fmt: skip
+_LIGHT_ROLES = ("paragraph", "facts", "contacts", "note", "offer", "signatures")
+
+
+class _Slide(NamedTuple):
+    kind: str
+    heading: Block | None
+    pieces: list[Piece]
+    continued: bool = False
+
+
+def deck(plan: Plan) -> Setting | None:
+    """Every slide solved. One that cannot hold its content goes on to another."""
+    slides: list[tuple[_Slide, Sizes | None]] = [(slide, None) for slide in _slides(plan.job)]
+    while open_ := [n for n, (_, sizes) in enumerate(slides) if sizes is None]:
+        limits.enforce(len(slides), limits.MAX_PAGES, "slides", "split the deck")
+        sheets = list(_sheets([slide for slide, _ in slides]))
+        solved = solve([Trial.of(plan, sheets[n]) for n in open_])
+        for n, sizes in reversed(list(zip(open_, solved, strict=True))):
+            slide = slides[n][0]
+            if sizes:
+                slides[n] = (slide, sizes)
+            elif halves := _halves(slide):
+                slides[n : n + 1] = [(half, None) for half in halves]
+            else:
+                return None
+    sheets = list(_sheets([slide for slide, _ in slides]))
+    return Setting(plan, tuple(sheets), tuple(sizes for _, sizes in slides if sizes))
+
+
+def _slides(job: Job) -> Iterator[_Slide]:
+    content = job.content
+    top = min((block.level for block in content.blocks if block.heading), default=2)
+    at_headings = not job.breaks and job.category.name in DECKS and job.pages != 1
+    runs: list[list[Block]] = [[]]
+    for block in content.blocks:
+        if block.new_page or (at_headings and block.heading and block.level == top):
+            runs.append([])
+        runs[-1].append(block)
+    opening, *others = runs
+    has_head = any(
+        (content.title, content.subtitle, content.kicker, content.brand, content.lead_in)
+    )
+    if has_head or job.photos or opening:
+        light = length(opening) <= _TITLE_SLIDE and all(b.role in _LIGHT_ROLES for b in opening)
+        yield _Slide("title" if light else _kind(opening), None, pieces_of(opening))
+    for first, *rest in others:
+        blocks = [
+            b for b in (replace(first, heading=""), *rest) if b.items or b.heading or b.header
+        ]
+        light = length(blocks) <= _SECTION_SLIDE and all(b.role in _LIGHT_ROLES for b in blocks)
+        kind = "section" if light and first.heading else _kind(blocks)
+        yield _Slide(kind, first if first.heading else None, pieces_of(blocks))
+
+
+def _kind(blocks: Sequence[Block]) -> str:
+    roles = {block.role for block in blocks}
+    kind = next((kind for role, kind in _BY_ROLE.items() if role in roles), "text")
+    return "text" if kind == "quote" and len(blocks) > 1 else kind
+
+
+def _halves(slide: _Slide) -> list[_Slide]:
+    """A slide as two, cut as near its middle as may be, and never just after a heading."""
+    pieces = slide.pieces
+    if slide.kind in ("title", "section") and pieces:
+        return [slide._replace(pieces=[]), _Slide("text", slide.heading, pieces, continued=True)]
+    cuts = [n for n in range(1, len(pieces)) if pieces[n - 1].items]
+    if not cuts:
+        return []
+    weights = [length(piece.items) + 40 for piece in pieces]
+    # A cut between two blocks is worth a somewhat less even split.
+    cut = min(
+        cuts,
+        key=lambda n: abs(sum(weights[:n]) / sum(weights) - 0.5) - 0.15 * (pieces[n].index == 0),
+    )
+    first, second = pieces[:cut], pieces[cut:]
+    return [
+        slide._replace(kind=_kind(blocks_of(first)), pieces=first),
+        _Slide(_kind(blocks_of(second)), slide.heading, second, continued=True),
+    ]
+
+
+def _sheets(slides: Sequence[_Slide]) -> Iterator[Sheet]:
+    printed: set[str] = set()
+    for number, slide in enumerate(slides, 1):
+        blocks = blocks_of(slide.pieces)
+        begun = frozenset(printed if slide.continued else ())
+        yield Sheet(blocks, number, len(slides), None, begun, slide.kind, slide.heading)
+        printed = addresses_in(blocks[-1:]) | (
+            {f"{slide.heading.id}.heading"} if slide.heading else set()
+        )

@@ -1,0 +1,80 @@
+"""Solving trial pages in the browser, and checking what comes of them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from anypage import browser, quality
+from anypage.core.addresses import parts_of, texts_of
+from anypage.core.content import Figure, Item
+from anypage.core.document import Page
+from anypage.core.fault import Fault
+from anypage.design.rendering import Plan, render
+from anypage.design.slots import Sheet, Sizes
+
+_SHOWN = re.compile(r'data-(?:text|picture)="([^"]+)"')
+# No arrangement can supply these, so they are left for the caller to report.
+_NOT_THE_DESIGNS = ("missing-glyphs", "picture-missing")
+
+
+class Trial(NamedTuple):
+    """A sheet to solve, between two scales."""
+
+    plan: Plan
+    sheet: Sheet
+    least: float
+    most: float
+
+    @classmethod
+    def of(cls, plan: Plan, sheet: Sheet) -> "Trial":
+        """The trial over all the scales that a plan allows."""
+        return cls(plan, sheet, plan.least_scale, plan.most_scale)
+
+
+class Setting(NamedTuple):
+    """A plan whose every sheet has been solved."""
+
+    plan: Plan
+    sheets: tuple[Sheet, ...]
+    sizes: tuple[Sizes, ...]
+
+    @property
+    def scale(self) -> float:
+        return min(sizes.scale for sizes in self.sizes)
+
+    def pages(self) -> tuple[Page, ...]:
+        pairs = zip(self.sheets, self.sizes, strict=True)
+        return tuple(render(self.plan, sheet, sizes).page for sheet, sizes in pairs)
+
+
+@cache
+def script(name: str) -> str:
+    """The source of a function in js/."""
+    return files(__package__).joinpath("js", f"{name}.js").read_text("utf-8")
+
+
+def solve(trials: Sequence[Trial]) -> list[Sizes | None]:
+    """The sizes at which each trial just fits, or None where it cannot."""
+    jobs = [
+        (render(trial.plan, trial.sheet).page, {"least": trial.least, "most": trial.most})
+        for trial in trials
+    ]
+    answers = browser.run_script(script("solve"), jobs)
+    return [Sizes(*answer) if answer[0] else None for answer in answers]
+
+
+def left_off(plan: Plan, pages: Sequence[Page]) -> list[str]:
+    """The addresses of the texts, and ids of the pictures, that the pages do not show."""
+    job = plan.job
+    shown = {address for page in pages for address in _SHOWN.findall(page.html)}
+    parts = (*parts_of(job.content), *job.logos)
+    pictures = [part.id for part in parts if isinstance(part, Item | Figure) and part.image]
+    return [address for address in (*texts_of(job.content), *pictures) if address not in shown]
+
+
+def faults_of(pages: Sequence[Page]) -> list[Fault]:
+    """The faults that another design or scale might not have."""
+    faults = (fault for layout in browser.measure(pages) for fault in quality.inspect(layout))
+    return [fault for fault in faults if fault.code not in _NOT_THE_DESIGNS]

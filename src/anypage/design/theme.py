@@ -1,0 +1,131 @@
+"""A design's colours and type, after a style, a brand and the script have had their say."""
+
+import re
+from typing import NamedTuple
+
+from anypage.core.colors import from_hex, to_hex
+from anypage.core.document import Design
+from anypage.core.layout import RGB
+from anypage.design import palette as colors
+from anypage.design.job import Job
+from anypage.design.library import Template, designs
+from anypage.design.palette import Palette
+from anypage.design.traits import Traits
+from anypage.resources import fonts
+from anypage.resources.catalog.styles import Typeface, find_style
+
+# Scripts that have no capitals or italics, and that tracking or tight leading would damage.
+_UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
+_TALL = re.compile("[\u0600-\u0e7f]")  # of those, the ones that reach far above and below the line
+
+
+class Theme(NamedTuple):
+    """The colours and faces of one document."""
+
+    palette: Palette
+    display: Typeface
+    heading: Typeface
+    body: str
+    uncased: bool
+
+
+def theme_of(job: Job, template: Template, design: Design) -> Theme:
+    """The theme that `design` gives a template."""
+    own = designs().get(design.theme, template)
+    display, heading, body, palettes = own.display, own.heading, own.body, own.palettes
+    if design.style and design.style not in own.styles:
+        style = find_style(design.style)
+        display, heading, body, palettes = style.display, style.subhead, style.body, style.palettes
+    palette = _palette(template, palettes, design)
+    heading = heading or display
+    if family := design.brand.heading_font:
+        leading = 1.25 if _is_script(family) else 1.08
+        display = heading = Typeface(
+            family, fonts.nearest_face(family, 700).weight, leading=leading
+        )
+    elif _is_script(display.family) and str(job.content.title).isupper():
+        display = heading  # script capitals tangle with one another
+    opening = job.text[:2000]
+    uncased = len(_UNCASED.findall(opening)) > len(opening) / 8
+    if uncased:
+        leading = 1.35 if _TALL.search(opening) else 1.18
+        display, heading = _plain(display, leading), _plain(heading, leading)
+    return Theme(palette, display, heading, design.brand.body_font or body, uncased)
+
+
+def variables(theme: Theme) -> str:
+    """The style sheet that gives a page its theme."""
+    named = zip(Palette._fields, theme.palette, strict=True)
+    own = [f"--{name.replace('_', '-')}:{to_hex(color)}" for name, color in named]
+    own.append(f"--body:'{theme.body}'")
+    for name, face in (("display", theme.display), ("heading", theme.heading)):
+        own += [
+            f"--{name}:'{face.family}'",
+            f"--{name}-weight:{face.weight}",
+            f"--{name}-style:{'italic' if face.italic else 'normal'}",
+            f"--{name}-case:{'uppercase' if face.caps else 'initial'}",
+            f"--{name}-tracking:{face.tracking:g}em",
+            f"--{name}-leading:{face.leading:g}",
+        ]
+    rules = [f".page{{{';'.join(own)}}}"]
+    for name, tones in colors.surfaces(theme.palette).items():
+        tone = (f"--{key}:{to_hex(color)}" for key, color in tones._asdict().items())
+        rules.append(f".on-{name}{{{';'.join(tone)}}}")
+    return "\n".join(rules)
+
+
+def wished_colors(job: Job) -> tuple[str, ...]:
+    """The colours asked for, or else those of a colourful logo."""
+    if wished := job.wanted.colors or job.content.wishes.colors:
+        return wished
+    if not job.logos or job.wanted.style or job.wanted.arrangement:
+        return ()
+    seen = _vivid(job.traits(job.logos[0].image), 0.3, 0.08)
+    return tuple(map(to_hex, [*map(colors.deepened, seen[:1]), *seen[1:2]]))
+
+
+def palette_for(job: Job, template: Template) -> int:
+    """Which of a design's palettes to start from: the nearest in hue to the main photo."""
+    seen = _vivid(job.traits(job.photos[0].image), 0.18, 0.01) if job.photos else []
+    if not seen:
+        return 0
+    palettes = map(Palette.parse, template.palettes)
+    loudest = [max(palette.paper, palette.accent, key=colors.chroma) for palette in palettes]
+    return min(range(len(loudest)), key=lambda n: colors.hue_distance(loudest[n], seen[0]))
+
+
+def is_dark(template: Template) -> bool:
+    """Whether a design is drawn for dark paper."""
+    return colors.is_dark(Palette.parse(template.palettes[0]).paper)
+
+
+def _palette(template: Template, offered: tuple[str, ...], design: Design) -> Palette:
+    own = Palette.parse(template.palettes[0])
+    if wished := design.brand.colors or design.colors:
+        return colors.with_colors(own, [from_hex(color) for color in wished])
+    palettes = [Palette.parse(text) for text in offered]
+    if offered != template.palettes:  # drawn for other artwork, so perhaps for other paper
+        alike = [p for p in palettes if colors.is_dark(p.paper) == colors.is_dark(own.paper)]
+        palettes = alike or [colors.with_colors(own, (*p.accents, p.deep)) for p in palettes]
+    return palettes[design.palette % len(palettes)]
+
+
+def _vivid(traits: Traits, least_chroma: float, least_share: float) -> list[RGB]:
+    """A picture's strong colours, the most telling first, each of another hue."""
+    found: list[RGB] = []
+    for color, share in sorted(traits.colors, key=lambda c: -c[1] * colors.chroma(c[0])):
+        fresh = all(colors.hue_distance(color, other) > 0.15 for other in found)
+        if fresh and share >= least_share and colors.chroma(color) >= least_chroma:
+            found.append(color)
+    return found
+
+
+def _is_script(family: str) -> bool:
+    return fonts.FAMILIES.get(family) == "script"
+
+
+def _plain(face: Typeface, leading: float) -> Typeface:
+    """A face for the odd Latin word among others. One without a bold would be smeared into it."""
+    family = fonts.equivalent(face.family) or fonts.DEFAULT
+    has_bold = fonts.nearest_face(family, 700).weight >= 700 and not _is_script(family)
+    return Typeface(family if has_bold else "Noto Sans", 700, leading=leading)
