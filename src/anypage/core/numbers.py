@@ -9,7 +9,7 @@ from msgspec import Struct
 _SPACES = " \u00a0\u202f\u2009"
 _NUMBER = re.compile(
     rf"""
-    (?<![\d.,]) (?:
+    (?<!\d) (?:
         \d{{1,3}} (?P<group>[.,'’٬{_SPACES}]) (?: \d{{2}} , )* \d{{3}} (?: (?P=group) \d{{3}} )*
         (?!\d) (?: (?!(?P=group)) [.,٫] \d+ )?
       | \d+ (?: [.,٫] \d+ )?
@@ -25,7 +25,7 @@ _POWERS = {
     "k": 3, "thousand": 3, "万": 4, "萬": 4, "만": 4, "m": 6, "mn": 6, "mio": 6, "million": 6,
     "亿": 8, "億": 8, "억": 8, "b": 9, "bn": 9, "mrd": 9, "billion": 9,
 }  # fmt: skip
-_MINUS = re.compile(r"(?<!\w)[-−–](?=[^\s\d]{0,3}$)")
+_MINUS = re.compile(r"(?<!\w)[-−–](?=(?:[^\s\d]{1,3}\s?)?$)")
 _MOST_CHARACTERS = 40  # a longer run of digits is a code, and no quantity
 _PRECISION = 200  # digits: room for the product of the longest numbers that are read
 

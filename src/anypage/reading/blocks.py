@@ -69,9 +69,6 @@ def _sections(records: list[Record]) -> list[list[Record]]:
 def _section(records: list[Record], context: Context, text: str) -> list[Block]:
     """The blocks of a heading's records. Any that have headings of their own go a level down."""
     heading = records[0].words() if records[0].role == "heading" else ""
-    if heading and context.loose:
-        heading, rest = records[0].pieces[0].text, records[0].pieces[1:]
-        records = [records[0], *(Record((piece,)) for piece in rest), *records[1:]]
     blocks = _with_tables(records[1:] if heading else records, context, text)
     if not heading:
         return blocks
@@ -121,7 +118,7 @@ def _family(record: Record, context: Context) -> str:
     if context.form == "invoice" and not context.loose and is_total(record):
         return "total"
     is_listed = bool(number_of(record)) or is_bulleted(record)
-    if record.of("field"):
+    if record.of("field") and not record.points:
         return "plain" if number_of(record) and context.category == "worksheet" else "field"
     if record.role in ("offer", "note"):
         return record.role

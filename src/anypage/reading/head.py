@@ -57,7 +57,8 @@ def with_head(
         kicker = name
     brand, lead = first("brand"), take(lead_in)
     subtitle = " ".join(take(record) for record in follow_on)
-    reason = first("text") if context.form == "certificate" else None
+    texts = (record for record in rest if record.role == "text" and len(record.pieces) == 1)
+    reason = next(texts, None) if context.form == "certificate" else None
     subtitle = subtitle or take(first("sub") or first("title") or reason)
     signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(

@@ -20,7 +20,7 @@ _LONGEST_ADDRESS = 3  # records after the name: a department, a person, the stre
 
 def is_total(record: Record) -> bool:
     """Whether a record is a total, tax, discount or deposit, with its amount or its rate."""
-    kind = total_kind(phrase(record.but("price")))
+    kind = total_kind(phrase(record.but("price")), may_be_line=bool(record.of("item")))
     if not kind or record.of("date", "contact", "place", "field") or record.points:
         return False
     if record.role in ("text", "note", "offer"):

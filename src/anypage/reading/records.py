@@ -223,7 +223,7 @@ def records_of(pieces: Iterable[Piece]) -> list[Record]:
 def _joins(group: list[Piece], piece: Piece, following: Piece | None) -> bool:
     """The tagger's word on it, unless that gives a record that cannot be."""
     roles = [each.role for each in group]
-    if piece.role in (*HEAD, "heading", "point") or roles[0] in HEAD:
+    if piece.role in (*HEAD, "heading", "point") or roles[0] in (*HEAD, "heading"):
         return False
     if piece.joined:
         if piece.role == "item":

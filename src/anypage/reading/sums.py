@@ -11,7 +11,7 @@ from anypage.core.content import Block, Content, Item, Kind, Text, plain
 from anypage.core.fault import Fault
 from anypage.core.numbers import Written, number_in, rounded, written_in
 from anypage.reading.values import FIELD, PERCENT, has_money
-from anypage.reading.words import locale_of, meaning, meanings
+from anypage.reading.words import locale_of, meaning, meanings, other_words, word_set
 
 #: The kinds of total, so ordered that a label with the words of two ("total VAT") is the first.
 TOTALS: tuple[Kind, ...] = ("subtotal", "balance", "discount", "deposit", "tax", "total")
@@ -35,10 +35,16 @@ def with_sums(content: Content) -> tuple[Content, tuple[Fault, ...]]:
     return replace(content, blocks=blocks), tuple(faults)
 
 
-def total_kind(label: str) -> Kind:
-    """Which total a label such as "VAT 20%" or "Total TTC" names, if any."""
+def total_kind(label: str, *, may_be_line: bool = False) -> Kind:
+    """Which total a label such as "VAT 20%" or "Total TTC" names, if any.
+
+    Where it `may_be_line` of the table, it must say nothing else: "Tax return" is a piece of work.
+    """
     found = meanings("totals", label)
     if not found or len(label.split()) > _LONGEST_LABEL:
+        return ""
+    says_more = not word_set("of_totals").issuperset(other_words("totals", label))
+    if may_be_line and says_more and "discount" not in found and not PERCENT.search(label):
         return ""
     if "total" in found and ("included" in found or "excluded" in found):
         return "total" if "included" in found else "subtotal"
@@ -88,7 +94,8 @@ def _as_total(row: Item, at: int) -> Item | None:
     if len(labels) != 1:
         return None
     value = row.cells[at] if at < len(row.cells) else ""
-    kind = total_kind(plain(labels[0])) or "amount"
+    looks_like_line = len(row.cells) == 2 and isinstance(labels[0], str) and bool(value)
+    kind = total_kind(plain(labels[0]), may_be_line=looks_like_line) or "amount"
     return Item(id=row.id, label=labels[0], value=value, kind=kind)
 
 

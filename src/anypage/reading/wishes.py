@@ -38,7 +38,7 @@ _HOOKED = (
 def wanted(wish: str) -> str:
     """A wish without what it refuses: "blue, not pink" asks only for blue."""
     clauses = []
-    for clause in re.split(r"[,;]", wish):
+    for clause in re.split(r"[,;](?!\d)", wish):
         words = clause.split()
         stop = next(
             (n for n, word in enumerate(words) if fold(word) in word_set("negations")), None

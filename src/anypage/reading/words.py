@@ -55,6 +55,11 @@ def meaning(table: str, text: str) -> str:
     return next(iter(meanings(table, text)), "")
 
 
+def other_words(table: str, text: str) -> list[str]:
+    """The folded words of `text` that are not in `table`."""
+    return re.findall(r"[^\W\d]+", _pattern(table)[0].sub(" ", fold(text)))
+
+
 @cache
 def word_set(name: str) -> frozenset[str]:
     """The folded words of one of the `sets`."""
