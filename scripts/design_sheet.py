@@ -1,7 +1,7 @@
 """Draws designs on one contact sheet, each under the conditions that it must bear.
 
     python scripts/design_sheet.py concert-sunset menu-bistro -o sheet.png
-    python scripts/design_sheet.py menu-bistro --cases own,photo,brand,other:flyer,size:a5 --photos DIR
+    python scripts/design_sheet.py menu-bistro --cases own,dense+brand,photo --photos DIR
 
 Faults and refusals are printed, with the scale at which each page was solved.
 """
@@ -25,7 +25,7 @@ from anypage.design import design
 from anypage.design.library import find_design
 from anypage.design.samples import sample
 
-CASES = "own, sparse, dense, long, photo, photos, brand, palette, rtl, cjk, other:SAMPLE, size:SIZE"
+CASES = "own sparse dense long photo photos brand palette rtl cjk other:SAMPLE size:SIZE"
 SCRIPTS = {
     "rtl": "مهرجان الربيع في حديقة المدينة مع الموسيقى ",
     "cjk": "春の音楽祭と市民公園のマルシェ",

@@ -18,7 +18,8 @@ _MISFIT = 4.0  # the wrong shape, kind or tone: such a design is a last resort
 _CHANCE = 0.6  # how far the title and the seed can move a design, so that pages differ
 # From the quietest to the loudest. A design may serve the moods next to its own.
 _LOUDNESS: dict[Mood, float] = {
-    "solemn": 0, "serious": 1, "elegant": 1.4, "calm": 1.5, "friendly": 2.3, "playful": 3.3, "bold": 3.4,
+    "solemn": 0, "serious": 1, "elegant": 1.4, "calm": 1.5, "friendly": 2.3,
+    "playful": 3.3, "bold": 3.4,
 }  # fmt: skip
 _TWO_SIDED = ("trifold brochure", "postcard", "business card")
 

@@ -98,7 +98,7 @@ def _measured(
 
 
 def _would_strand(before: Piece, piece: Piece) -> bool:
-    """Whether a break between two pieces would leave one line alone, or part a picture from its text."""
+    """Whether a break here would leave one line alone, or part what belongs together."""
     if piece.block is not before.block:
         introduces = str(before.items[-1].text).endswith(":")
         return introduces or (piece.block.role == "signatures" and not piece.block.heading)
@@ -112,7 +112,7 @@ def _would_strand(before: Piece, piece: Piece) -> bool:
         "facts",
         "contacts",
     )
-    return lines and (piece.index == 1 or piece.last)
+    return lines and (piece.number == 1 or piece.last)
 
 
 def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:
@@ -127,6 +127,6 @@ def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:
             reached = start if reached is None else reached
             beside = n > 0 and start < reached - 1
             height, gap = max(0, end - max(start, reached)), max(0, start - reached)
-            forced = piece.index == 0 and piece.block.new_page
-            yield Extent(height, gap, reopening if piece.index else 0, beside, forced)
+            forced = piece.number == 0 and piece.block.new_page
+            yield Extent(height, gap, reopening if piece.number else 0, beside, forced)
             reached = max(reached, end)

@@ -18,7 +18,8 @@ _GUIDED = re.compile(
     rf"|(?P<address>[!-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
     r"|(?P<whole>(?<![\w.,:])\d[\d.,:]* ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
     r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b)"
-    r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b|\b\d+0s\b)"
+    r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
+    r"|\b\d+0s\b)"
     r"|(?P<aside>\([^()\n]{1,18}\))"
 )
 # Words that stay small inside a name, in the languages that capitalise names word by word.

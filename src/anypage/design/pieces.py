@@ -22,11 +22,11 @@ _BREAKS = (
 
 
 class Piece(NamedTuple):
-    """Some items of a block. `index` counts the block's pieces from 0."""
+    """Some items of a block. `number` counts the block's pieces from 0."""
 
     block: Block
     items: tuple[Item, ...]
-    index: int
+    number: int
     last: bool
 
 
@@ -48,7 +48,7 @@ def blocks_of(pieces: Sequence[Piece], *, joined: bool = True) -> tuple[Block, .
         block, items = run[0].block, [item for piece in run for item in piece.items]
         if joined:
             items = [_joined(list(parts)) for _, parts in groupby(items, key=lambda item: item.id)]
-        heading = block.heading if run[0].index == 0 else ""
+        heading = block.heading if run[0].number == 0 else ""
         totals = block.totals if run[-1].last else ()
         blocks.append(replace(block, heading=heading, items=tuple(items), totals=totals))
     return tuple(blocks)
@@ -56,7 +56,7 @@ def blocks_of(pieces: Sequence[Piece], *, joined: bool = True) -> tuple[Block, .
 
 def addresses_in(blocks: Sequence[Block]) -> set[str]:
     """The addresses of the texts that blocks print."""
-    parts = (part for block in blocks for part in (block, *walk(block.items)))
+    parts: list[Block | Item] = [*blocks, *walk(i for block in blocks for i in block.items)]
     return {address for part in parts for address, _ in texts_in(part)}
 
 

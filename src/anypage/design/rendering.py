@@ -182,7 +182,7 @@ def _icon(name: str) -> Markup:
 
 @lru_cache(maxsize=256)
 def _base_css(roles: frozenset[str]) -> str:
-    """The shared rules, less those for roles that the document lacks. A design's own outrank them."""
+    """The shared rules for the document's roles, in a layer that a design's own outrank."""
     folder = files(__package__).joinpath("css")
     common, *sections = _SECTION.split(folder.joinpath("blocks.css").read_text("utf-8"))
     used = (

@@ -62,11 +62,12 @@ def design(
             return _drafts(job, [found], look.variants)
         if insisted:
             raise InputError(
-                f"This is too much for the design {named.name!r} on {job.canvas}; shorten the text, choose a larger --size, or leave --design out."
+                f"This is too much for the design {named.name!r} on {job.canvas}; "
+                "shorten the text, choose a larger --size, or leave --design out."
             )
     if best := _search(job, look.variants, _MOST_TRIED[effort] + 2 * look.variants, named):
         drafts = _drafts(job, best, look.variants)
-        moved = f"The design {job.wanted.name!r} cannot hold this on {job.canvas}; another has its look."
+        moved = f"The design {job.wanted.name!r} cannot hold this on {job.canvas}."
         return (
             [replace(draft, notes=(*draft.notes, moved)) for draft in drafts] if named else drafts
         )
@@ -138,7 +139,9 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
         if missing := left_off(setting.plan, pages):
             if insist:
                 raise InputError(
-                    f"The design {setting.plan.design.name!r} has no place for {', '.join(missing[:5])}; a template must print head(), logos(), gallery(photos()) and blocks(rest())."
+                    f"The design {setting.plan.design.name!r} has no place for "
+                    f"{', '.join(missing[:5])}; a template must print head(), logos(), "
+                    "gallery(photos()) and blocks(rest())."
                 )
             continue
         faults = faults_of(pages)
@@ -151,7 +154,7 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
 
 
 def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
-    """The ways in which a design holds the job, the best first, each with what it loses in merit."""
+    """The ways in which a design holds the job, the best first, each with its loss of merit."""
     job, kind = plans[0].job, plans[0].template.pages
     if kind == "deck":
         for setting in filter(None, map(deck, plans)):
@@ -177,11 +180,9 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
     ):
         return
     undated = job._replace(content=map_parts(job.content, _undated))
-    if job.wanted.arrangement == plans[0].design.arrangement and (
-        kept := _solved(plans[:1], sides)[0]
-    ):
-        if kept.scale >= _AT_EASE or len(plans) == 1:
-            yield 0.0, kept
+    kept = job.wanted.arrangement == plans[0].design.arrangement and _solved(plans[:1], sides)[0]
+    if kept and (kept.scale >= _AT_EASE or len(plans) == 1):
+        yield 0.0, kept
     solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
     ranked = sorted(
         ((setting.scale / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),

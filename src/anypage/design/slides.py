@@ -92,7 +92,7 @@ def _halves(slide: _Slide) -> list[_Slide]:
     # A cut between two blocks is worth a somewhat less even split.
     cut = min(
         cuts,
-        key=lambda n: abs(sum(weights[:n]) / sum(weights) - 0.5) - 0.15 * (pieces[n].index == 0),
+        key=lambda n: abs(sum(weights[:n]) / sum(weights) - 0.5) - 0.15 * (pieces[n].number == 0),
     )
     first, second = pieces[:cut], pieces[cut:]
     return [

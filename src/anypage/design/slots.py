@@ -32,7 +32,7 @@ class Sheet(NamedTuple):
 
     blocks: tuple[Block, ...]
     number: int = 1
-    count: int = 1
+    total: int = 1
     flow: tuple[Block, ...] | None = None  # its share of a flow that runs over several pages
     printed: frozenset[str] = frozenset()  # the addresses that earlier pages have begun
     slide: str = ""  # in a deck, the kind of slide
@@ -93,7 +93,7 @@ class Slots:
             "adds_words": design.decorate,
             "rtl": self._right_to_left,
             "number": sheet.number,
-            "count": sheet.count,
+            "count": sheet.total,
             "first": sheet.number == 1,
             "slide": sheet.slide,
             "slide_heading": sheet.heading,
@@ -105,7 +105,7 @@ class Slots:
     def take(
         self, roles: str = "", place: str = "", most: int = 99, longest: int = 0
     ) -> list[Block]:
-        """Claim up to `most` blocks of these roles and places, each of at most `longest` characters.
+        """Claim up to `most` blocks of these roles and places, of at most `longest` characters.
 
         A block that stands under another's heading stays with it.
         """
@@ -241,7 +241,8 @@ class Slots:
         """A logo's style: its shape, and the colour that it needs behind it, if it needs one."""
         traits, tones = self._job.traits(logo.image), surfaces(self._theme.palette)
         ground = tones.get(surface, tones["paper"]).ground
-        style = f"--aspect:{traits.aspect:.3f};--size:{self.adjustment(logo.id).scale / traits.aspect**0.4:.2f}"
+        size = self.adjustment(logo.id).scale / traits.aspect**0.4  # a wide logo is less tall
+        style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
         backing = traits.ground
         if not backing and traits.lost_on(ground) > _LOST:
             grounds = (ground, tones["white"].ground, tones["deep"].ground)
