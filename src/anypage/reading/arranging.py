@@ -18,10 +18,10 @@ def arranged(sections: list[list[Block]], context: Context) -> list[Block]:
     """The page's own facts together before any heading, and its offer, contacts and notes last."""
     body: list[Block] = []
     moved: dict[str, list[Block]] = defaultdict(list)
-    facts_at = []
+    facts_at: list[int] = []  # where the first of the facts was typed
     for block, is_own in _ownership(sections):
         goal = _goal(block, body, context) if is_own else ""
-        if goal == "facts":
+        if goal == "facts" and not facts_at:
             facts_at.append(len(body))
         if goal:
             moved[goal].append(block)

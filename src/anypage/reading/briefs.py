@@ -166,7 +166,7 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
     roles = {block.role for block in content.blocks}
     items = [item for block in content.blocks for item in block.items]
     pictures, unmet = list(said["picture"]), []
-    for wish in said["feature"]:
+    for wish in dict.fromkeys(said["feature"]):
         asks = meanings("features", wish)
         is_granted = (
             any(roles.intersection(_GRANTED_BY.get(key, ())) for key in asks)
