@@ -52,10 +52,10 @@ def line(text, y=150, state=""):
 
 
 def test_every_page_comes_out_at_its_size_and_its_font_is_reported():
-    drafts = list(derender(DerenderRequest(written(line("First page"), line("Second page")))))
-    assert [texts(draft.page, "p") for draft in drafts] == [["First page"], ["Second page"]]
-    assert drafts[0].page.canvas.size_pt == pytest.approx((400, 200), abs=0.2)
-    assert "for Times-Roman" in drafts[0].notes[0]
+    (draft,) = derender(DerenderRequest(written(line("First page"), line("Second page"))))
+    assert [texts(page, "p") for page in draft.document.pages] == [["First page"], ["Second page"]]
+    assert draft.page.canvas.size_pt == pytest.approx((400, 200), abs=0.2)
+    assert "for Times-Roman" in draft.notes[0]
 
 
 def test_a_broken_word_is_healed_and_a_compound_keeps_its_hyphen():

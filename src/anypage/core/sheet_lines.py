@@ -7,8 +7,9 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 _TOTAL = (
-    r"(?:grand |sub[- ]?|sous-)?tota(?:ls?|le|al|ux)(?: g[eé]n[eé]ral)?|sum|(?:zwischen|gesamt)?summe"
-    r"|gesamt(?:ergebnis)?|suma|summa|razem|celkem|toplam|итого|всего|[合小总總][计計]|합계|소계"
+    r"(?:grand |sub[- ]?|sous-)?tota(?:ls?|le|al|ux)(?: g[eé]n[eé]ral)?|sum|suma|summa|razem"
+    r"|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?|celkem|toplam"
+    r"|итого|всего|[合小总總][计計]|합계|소계"
 )
 _IS_TOTAL = re.compile(rf"(?:{_TOTAL}) ?:?", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)

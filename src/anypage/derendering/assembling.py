@@ -13,18 +13,19 @@ from anypage.core.layout import Box, Layout
 from anypage.derendering.frames import apart
 from anypage.derendering.graphics.bullets import with_bullets
 from anypage.derendering.graphics.cutouts import Cutout, find_cutouts
+from anypage.derendering.graphics.overlays import with_overlays, without_overlays
 from anypage.derendering.graphics.panels import Copy, as_frames, find_panels
 from anypage.derendering.graphics.pictures import cut_picture
 from anypage.derendering.graphics.rules import find_rules
 from anypage.derendering.graphics.shapes import Panel
 from anypage.derendering.lettering import Line, is_right_to_left
-from anypage.derendering.markup.elements import Element, to_page
 from anypage.derendering.markup.flow import Flow
 from anypage.derendering.markup.styling import Roles
+from anypage.derendering.markup.tags import Tag, to_page
 from anypage.derendering.source import Source
 from anypage.derendering.structure.arranging import arrange
-from anypage.derendering.structure.blocks import Block, nest
 from anypage.derendering.structure.paragraphs import Paragraph, find_paragraphs, join_fragments
+from anypage.derendering.structure.regions import Region, nest
 from anypage.derendering.structure.setting import align_lone_lines, set_measure, set_paragraphs
 from anypage.derendering.structure.wording import in_reading_order
 from anypage.dialect import parse
@@ -45,20 +46,21 @@ def assemble(source: Source, canvas: Canvas) -> tuple[Page, list[Box]]:
     lines, dots = with_bullets(lines, [*cutouts, *panels], source.plate)
     cutouts = [cutout for cutout in cutouts if cutout not in dots]
     panels = [panel for panel in panels if panel not in dots]
+    panels, overlays = with_overlays(panels, cutouts, texts, copy)
     paragraphs = _paragraphs(lines, panels, cutouts)
     page = Box(0, 0, canvas.width, canvas.height)
     content = _arranged(nest(panels, cutouts, paragraphs), page)
-    images, assets = _images(cutouts, paragraphs, source)
+    images, assets = _images(cutouts, paragraphs, source, overlays)
     flow = Flow(images, Roles(paragraphs))
     title = _caption(max(paragraphs, key=lambda p: p.style.size)) if paragraphs else "Page"
     squeezes: Counter[Paragraph] = Counter()
     for _ in range(_SQUEEZES + 3):
         body = flow.body(content, copy.ground, canvas)
-        document = parse(to_page(body, title), canvas, assets=assets)
-        (layout,) = measure([document])
+        built = parse(to_page(body, title), canvas, assets=assets)
+        (layout,) = measure([built])
         if not _corrected(body, layout, squeezes):
             break
-    return document, _unsound(body, layout)
+    return built, _unsound(body, layout)
 
 
 def _paragraphs(lines: list[Line], panels: list[Panel], cutouts: list[Cutout]) -> list[Paragraph]:
@@ -77,21 +79,22 @@ def _paragraphs(lines: list[Line], panels: list[Panel], cutouts: list[Cutout]) -
     return paragraphs
 
 
-def _arranged(blocks: list[Block], within: Box) -> list[Block]:
-    """Blocks that lie side by side, and in turn those on each of them, as one block."""
-    for block in blocks:
-        block.children = _arranged(block.children, block.box)
-    texts = [block.paragraph for block in blocks if block.paragraph]
-    align_lone_lines(texts, [block.box for block in blocks if not block.paragraph], within)
-    return [arrange(blocks)] if blocks else []
+def _arranged(regions: list[Region], within: Box) -> list[Region]:
+    """Regions that lie side by side, and in turn those on each of them, as one region."""
+    for region in regions:
+        region.children = _arranged(region.children, region.box)
+    texts = [region.paragraph for region in regions if region.paragraph]
+    align_lone_lines(texts, [region.box for region in regions if not region.paragraph], within)
+    return [arrange(regions)] if regions else []
 
 
 def _images(
-    cutouts: list[Cutout], paragraphs: list[Paragraph], source: Source
+    cutouts: list[Cutout], paragraphs: list[Paragraph], source: Source, overlays: list[Panel]
 ) -> tuple[dict[Cutout, dict[str, str]], dict[str, Asset]]:
     """Each cutout's `src` and `alt`, and the assets. Equal pictures share one."""
     sharp = source.sharp() if cutouts else source.plate
     scale = sharp.shape[1] / source.plate.shape[1]
+    sharp = without_overlays(sharp, scale, overlays)
     captions = [(p.core, _caption(p)) for p in paragraphs if sum(map(str.isalpha, p.text)) > 2]
     images, names = {}, dict[Asset, str]()
     for cutout in sorted(cutouts, key=lambda cutout: (cutout.box.y, cutout.box.x)):
@@ -108,7 +111,7 @@ def _caption(paragraph: Paragraph) -> str:
     return "".join(("" if word.glued else " ") + word.text for word in words[:8])[:60]
 
 
-def _line_counts(body: Element, layout: Layout) -> Iterator[tuple[Paragraph, int]]:
+def _line_counts(body: Tag, layout: Layout) -> Iterator[tuple[Paragraph, int]]:
     tops: dict[int, list[float]] = {}
     for text in layout.texts:
         tops.setdefault(text.block, []).extend(line.bottom for line in text.lines)
@@ -118,7 +121,7 @@ def _line_counts(body: Element, layout: Layout) -> Iterator[tuple[Paragraph, int
             yield element.paragraph, round(height / element.paragraph.line_height) + 1
 
 
-def _corrected(body: Element, layout: Layout, squeezes: Counter[Paragraph]) -> bool:
+def _corrected(body: Tag, layout: Layout, squeezes: Counter[Paragraph]) -> bool:
     """Tighten paragraphs that wrapped late, allow for the rest, and say if anything changed."""
     changed = False
     for paragraph, count in _line_counts(body, layout):
@@ -141,7 +144,7 @@ def _squeeze(paragraph: Paragraph, steps: int) -> None:
     paragraph.widest = max(paragraph.widest, sides[1] - sides[0])
 
 
-def _unsound(body: Element, layout: Layout) -> list[Box]:
+def _unsound(body: Tag, layout: Layout) -> list[Box]:
     """The places of the paragraphs that have errors."""
     elements, blocks = list(body.walk()), {text.node: text.block for text in layout.texts}
     faulty = {blocks[fault.node] for fault in errors(inspect(layout)) if fault.node in blocks}

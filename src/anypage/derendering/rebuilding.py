@@ -6,9 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from anypage.core.document import Draft
+from anypage.core.fault import Fault
 from anypage.core.rasters import Raster, is_pdf
 from anypage.core.requests import DerenderRequest
 from anypage.derendering.assembling import assemble
+from anypage.derendering.checking import differences, doubtful_numbers
 from anypage.derendering.graphics.rules import without_underlines
 from anypage.derendering.lettering import Line
 from anypage.derendering.lifting.halos import without_halos
@@ -29,18 +31,25 @@ def rebuild(request: DerenderRequest, page: Raster) -> Draft:
     """The draft of one page. Text that cannot be sound where it stood goes back to the picture."""
     smallest = math.ceil(10 * min_text_size(page.canvas)) / 10
     source, cleanings = _source(request, page, smallest)
+    doubtful = doubtful_numbers(source)
+    if doubtful:
+        source = source.with_drawn([line.core for line in doubtful])
     enlarged = sum(line.style.size < smallest for line in source.lines)
     source = replace(source, lines=[_at_least(line, smallest) for line in source.lines])
-    document, unsound = assemble(source, page.canvas)
+    built, unsound = assemble(source, page.canvas)
     for _ in range(_RETREATS):
         if not unsound:
             break
         source = source.with_drawn(unsound)
-        document, unsound = assemble(source, page.canvas)
+        built, unsound = assemble(source, page.canvas)
     notes = (*cleanings, *_notes(source, enlarged))
-    return Draft.of(
-        document, notes, {"engine": "derender", "page": page.number, "text": source.origin}
-    )
+    faults = (*map(_unsure, doubtful), *differences(built, source))
+    return Draft.of(built, notes, {"page": page.number, "text": source.origin}, faults)
+
+
+def _unsure(line: Line) -> Fault:
+    message = f"the digits of {line.text[:40]!r} are not those shown, so that line stays a picture"
+    return Fault("digits-unsure", message, "warning", box=line.core)
 
 
 def _source(request: DerenderRequest, page: Raster, smallest: float) -> tuple[Source, list[str]]:

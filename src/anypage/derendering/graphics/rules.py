@@ -17,6 +17,7 @@ from anypage.derendering.source import Source
 
 Stroke = tuple[Box, Edge]
 _CORNER_PX = 36
+_DESCENDERS = "fgjpqyçąęşțJQ()[]{}@,;/|_друфцщβγζημξρςφχψ"
 
 
 def find_rules(copy: Copy) -> None:
@@ -39,7 +40,7 @@ def find_rules(copy: Copy) -> None:
 
 def without_underlines(source: Source) -> Source:
     """A source whose underlines belong to its words, and are gone from its plate."""
-    found = [_underlines(line, source.plate) for line in source.lines]
+    found = [_underlines(line, source.plate, source.lines) for line in source.lines]
     if not any(boxes for _, boxes in found):
         return source
     plate = source.plate.copy()
@@ -49,7 +50,7 @@ def without_underlines(source: Source) -> Source:
     return replace(source.repainted(plate), lines=[line for line, _ in found])
 
 
-def _underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
+def _underlines(line: Line, plate: Array, lines: list[Line]) -> tuple[Line, list[Box]]:
     """A line with its underlined words marked, and where those underlines are on the plate."""
     size = line.style.size
     if line.angle:
@@ -71,8 +72,15 @@ def _underlines(line: Line, plate: Array) -> tuple[Line, list[Box]]:
             continue
         ends = abs(words[over[0]].start - left), abs(words[over[-1]].stop - right)
         color = commonest(strip[ruled, start:stop])
+        box = Box(left - 1, rows.start + ruled[0] - 1, stop - start + 2, len(ruled) + 2)
+        # Small lettering is broken at every letter, and an underline at no more than these.
+        pieces = min(len(runs(row)) for row in marked[ruled, start:stop])
+        if pieces > 1 + 2 * sum(c in _DESCENDERS for n in over for c in words[n].text):
+            continue
+        if any(other is not line and other.core.intersection(box).area for other in lines):
+            continue
         if max(ends) < 0.65 * size and color_gap(color, words[over[0]].style.color) < 140:
-            boxes.append(Box(left - 1, rows.start + ruled[0] - 1, stop - start + 2, len(ruled) + 2))
+            boxes.append(box)
             for n in over:
                 words[n] = replace(words[n], underlined=True)
     return replace(line, words=tuple(words)), boxes

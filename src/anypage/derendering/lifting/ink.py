@@ -9,7 +9,7 @@ from anypage.core.layout import RGB, Box
 from anypage.derendering.frames import Array, Patch, commonest, distance, grown, window
 from anypage.derendering.lettering import color_gap
 from anypage.derendering.lifting.inpainting import inpainted, mended
-from anypage.derendering.lifting.ocr import Reading
+from anypage.derendering.lifting.ocr import Readout
 
 _LUMA = (0.299, 0.587, 0.114)
 _FLAT = 14  # levels by which a plain ground may vary
@@ -70,7 +70,7 @@ class Ink(Struct, frozen=True):
         return f"{x}px {y}px {to_hex(tint)}", grown(other, 1) & ~letters
 
 
-def find_ink(page: Array, reading: Reading) -> Ink | None:
+def find_ink(page: Array, reading: Readout) -> Ink | None:
     """The ink of a line that was read, or None if nothing there stands out."""
     box = reading.box
     patch = Patch.around(box, reading.angle, 0.22 * box.h + 2)

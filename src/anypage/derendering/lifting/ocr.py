@@ -32,7 +32,7 @@ _ROW_HEIGHT = 48
 _STRETCH = 1.4
 
 
-class Reading(Struct, frozen=True):
+class Readout(Struct, frozen=True):
     """One line as read. `box` is loose, and lies in the frame turned by `angle`."""
 
     text: str
@@ -48,7 +48,7 @@ class Reading(Struct, frozen=True):
         return float(np.mean(letters or self.confidences or 0))
 
 
-def read_lines(image: Array) -> list[Reading]:
+def read_lines(image: Array) -> list[Readout]:
     """Every line of text in an RGB image, however doubtful."""
     spots = [(box if angle else _followed(image, box), angle) for box, angle in _detect(image)]
     readings = [_reread(image, _read_best_way_up(image, *spot)) for spot in _merged(spots)]
@@ -59,7 +59,7 @@ def read_lines(image: Array) -> list[Reading]:
     ]
 
 
-def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -> Reading:
+def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -> Readout:
     """The line of text in one box of a turned frame."""
     patch = Patch.around(box, angle)
     width = min(4000, max(16, round(stretch * patch.w * _ROW_HEIGHT / patch.h)))
@@ -69,7 +69,7 @@ def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -
     best = odds.argmax(axis=1)
     steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     alphabet, step_px = _alphabet(), 8 * patch.w / width
-    return Reading(
+    return Readout(
         "".join(alphabet[code] for code in best[steps]),
         tuple((patch.x + (steps + 0.5) * step_px).tolist()),
         tuple(odds[steps, best[steps]].tolist()),
@@ -78,7 +78,7 @@ def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -
     )
 
 
-def _reread(image: Array, first: Reading) -> Reading:
+def _reread(image: Array, first: Readout) -> Readout:
     """A doubtful line, read again stretched: narrow letters fall between the reader's steps."""
     sure = [p for c, p in zip(first.text, first.confidences, strict=True) if c.isalnum()]
     if first.confidence < 0.6 or len(sure) < 2 or min(sure) > 0.9:
@@ -167,10 +167,10 @@ def _merged(spots: list[tuple[Box, float]]) -> list[tuple[Box, float]]:
     return [(box, 0.0) for box in level] + [spot for spot in spots if spot[1]]
 
 
-def _read_best_way_up(image: Array, spot: Box, angle: float) -> Reading:
+def _read_best_way_up(image: Array, spot: Box, angle: float) -> Readout:
     x, y, w, h = spot.x + spot.w / 2, spot.y + spot.h / 2, spot.w, spot.h
 
-    def read(quarters: int) -> Reading:
+    def read(quarters: int) -> Readout:
         length, height = (h, w) if quarters % 2 else (w, h)
         along, down = turn(x, y, -angle - 90 * quarters)
         box = Box(along - length / 2, down - height / 2, length, height)

@@ -50,6 +50,7 @@ class Glyph(Struct):
     order: int
     link: str = ""
     rise: int = 0
+    owner: int = 0  # the address of the text object that draws it
 
 
 class _Mapping:
@@ -82,6 +83,10 @@ def load_flat(pdf: Any, number: int) -> Any:
     """A page of an open PDF, with what was typed into its form fields made part of its text."""
     if pdf.formenv:
         page = pdf[number - 1]
+        # Flattening takes a page that inherits its size for US Letter, so the size is stated.
+        shown = page.get_bbox()
+        page.set_mediabox(*shown)
+        page.set_cropbox(*shown)
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
         page.close()
     return pdf[number - 1]
@@ -101,10 +106,14 @@ def read_glyphs(page: Any, canvas: Canvas) -> list[Glyph]:
         if character.isspace() or not owner:
             spaced |= not raw.FPDFText_IsGenerated(text, index)
             continue
-        if (address := ctypes.addressof(owner.contents)) not in pens:
+        if (address := address_of(owner)) not in pens:
             pens[address] = _pen(text, index, mapping)
         pen, box = pens[address], mapping.box(*text.get_charbox(index))
-        if glyphs and glyphs[-1].box == box and glyphs[-1].text != character:
+        if (
+            glyphs
+            and (glyphs[-1].owner, glyphs[-1].box) == (address, box)
+            and glyphs[-1].text != character
+        ):
             glyphs[-1].text += character  # a ligature, or half of a surrogate pair
             continue
         raw.FPDFText_GetCharOrigin(text, index, x, y)
@@ -112,12 +121,17 @@ def read_glyphs(page: Any, canvas: Canvas) -> list[Glyph]:
         left, right = _along(box, pen)
         stop = _along(mapping.box(*text.get_charbox(index, loose=True)), pen, 1.15)[1]
         glyphs.append(Glyph(character, pen, box, left, right, start, stop, baseline, spaced, index))
-        spaced = False
+        glyphs[-1].owner, spaced = address, False
     for area, link in _links(page, mapping):
         for glyph in glyphs:
             if area.intersection(glyph.box).area > glyph.box.area / 2:
                 glyph.link = link
     return glyphs
+
+
+def address_of(text_object: Any) -> int:
+    """What tells one of PDFium's objects from another."""
+    return ctypes.addressof(text_object.contents)
 
 
 def draw_without_text(page: Any, width: int, height: int) -> Array:

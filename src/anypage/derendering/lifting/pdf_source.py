@@ -15,15 +15,9 @@ from anypage.core.requests import DerenderRequest
 from anypage.derendering.frames import Array, bounds, commonest, distance, grown, window
 from anypage.derendering.glyphs import drawable
 from anypage.derendering.lettering import RIGHT_TO_LEFT, Line, Style, Word, color_gap
+from anypage.derendering.lifting.pdf_covers import seen_glyphs
 from anypage.derendering.lifting.pdf_fonts import Choice, FontChooser
-from anypage.derendering.lifting.pdf_glyphs import (
-    Font,
-    Glyph,
-    Pen,
-    draw_without_text,
-    load_flat,
-    read_glyphs,
-)
+from anypage.derendering.lifting.pdf_glyphs import Font, Glyph, Pen, draw_without_text, load_flat
 from anypage.derendering.lifting.pdf_lines import Token, gather, text_of
 from anypage.derendering.lifting.pixel_text import picture_source
 from anypage.derendering.source import Source, legible
@@ -37,13 +31,9 @@ def pdf_source(request: DerenderRequest, page: Raster, smallest_px: float) -> So
     """A page's text, and its pixels without that text. A scan has no lines."""
     full = np.asarray(page.image)
     with open_pdf(request) as pdf:
-        drawn = load_flat(pdf, page.number)
-        glyphs = read_glyphs(drawn, page.canvas)
-        bare = draw_without_text(drawn, *page.image.size)
-    change = distance(full, bare)
-    shown = [g for g in glyphs if change[window(g.box, change.shape, 0.5)].max() > 16]
+        shown, bare = seen_glyphs(load_flat(pdf, page.number), page.canvas, full)
     if any(RIGHT_TO_LEFT.search(glyph.text) for glyph in shown):
-        _face_brackets(shown, change)
+        _face_brackets(shown, distance(full, bare))
     known = {text: _is_text(text) for text in {glyph.text for glyph in shown}}
     gathered = gather([glyph for glyph in shown if known[glyph.text]], bare)
     choices = _choose_fonts(gathered, full, bare)
@@ -168,11 +158,20 @@ def _as_seen(style: Style, glyphs: list[Glyph], full: Array, bare: Array) -> tup
     tint = commonest(rest)
     if np.mean(distance(rest[None], tint) < 8) < 0.5:
         return style, 0, 0
+    letters, shade = (changed & (distance(pixels, c) < 8) for c in (color, tint))
     (x, y, w, h), (left, top, across, down) = (
-        cv2.boundingRect((changed & (distance(pixels, c) < 8)).view(np.uint8))
-        for c in (color, tint)
+        cv2.boundingRect(mask.view(np.uint8)) for mask in (letters, shade)
     )
-    shadow = f"{left + across - x - w if left >= x else left - x}px {top + down - y - h}px"
+    offset = left + across - x - w if left >= x else left - x, top + down - y - h
+    # A shadow is the letters again, moved. The soft edges of thin letters are not.
+    moved = np.roll(letters, offset, axis=(1, 0))
+    expected = moved & ~grown(letters, 1)
+    if (
+        not expected.any()
+        or min(grown(moved, 1)[shade].mean(), grown(shade, 1)[expected].mean()) < 0.8
+    ):
+        return style, 0, 0
+    shadow = "{}px {}px".format(*offset)
     shift = round(columns.start + x - 0.5 - box.x), round(rows.start + y - 0.5 - box.y)
     return style._replace(shadow=f"{shadow} {to_hex(tint)}"), *shift
 

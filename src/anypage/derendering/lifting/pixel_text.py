@@ -39,7 +39,7 @@ Run = tuple[list[Span], Sample]
 class _Sighting(Struct, eq=False):
     """One text on one line, and its words by run of like appearance."""
 
-    reading: ocr.Reading
+    reading: ocr.Readout
     ink: Ink
     runs: list[Run]
 
@@ -109,7 +109,7 @@ def _notable(unread: list[Box], lines: list[Line]) -> list[Box]:
 
 
 def _sight(
-    bare: Array, readings: list[ocr.Reading], noise: int
+    bare: Array, readings: list[ocr.Readout], noise: int
 ) -> tuple[list[_Sighting], list[Box]]:
     """Small lines go first and are erased from `bare`, since a large line's box may hold them."""
     sightings, unread = [], []
@@ -129,7 +129,7 @@ def _sight(
     return sightings, unread
 
 
-def _unread(reading: ocr.Reading) -> Box:
+def _unread(reading: ocr.Readout) -> Box:
     return turned(reading.box, reading.angle)
 
 
@@ -224,7 +224,7 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
     return match.error < (0.9 if plain else 0.08 if incidental else 0.5)
 
 
-def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Reading]:
+def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Readout]:
     """Readings of lone marks as tall as some text; the detector often misses a single digit."""
     heights = [np.count_nonzero(sighting.ink.own.any(axis=1)) for sighting in found]
     marks = (steps_in(bare) > 40).view(np.uint8)

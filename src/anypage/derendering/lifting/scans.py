@@ -3,10 +3,13 @@
 import cv2
 import numpy as np
 
-from anypage.derendering.frames import Array, distance, grown, steps_in
+from anypage.derendering.frames import Array, commonest, distance, grown, runs, steps_in
 
 _SKEWS = np.arange(-30, 31) / 10  # degrees
 _LEAST_SKEW = 0.25
+_TELLING_RISE_PX = 3  # a line that would rise by less looks level either way
+_BORDER = 0.03  # of the height
+_LEAST_SCANNED_LINES = 5
 _LEAST_SHADING = 10  # levels
 
 
@@ -28,7 +31,7 @@ def noise_of(page: Array) -> int:
 
 
 def straightened(page: Array) -> Array:
-    """A page turned level if all of it is a little askew, and otherwise the same array."""
+    """A scan turned level if all of it is a little askew, and otherwise the same array."""
     edges = distance(page[1:, ::4].copy(), page[:-1, ::4].copy()) > 50
     ys, xs = np.nonzero(edges)
     step = len(ys) // 40_000 + 1
@@ -36,12 +39,22 @@ def straightened(page: Array) -> Array:
     if len(ys) < 500:
         return page
 
-    def sharpness(skew: float) -> float:
-        rows = ys - xs * np.tan(np.radians(skew))
+    def sharpness(skew: float, part: Array | slice = slice(None)) -> float:
+        rows = ys[part] - xs[part] * np.tan(np.radians(skew))
         return float((np.bincount((rows - rows.min()).astype(int)).astype(float) ** 2).sum())
 
     skew = float(max(_SKEWS, key=sharpness))
     if abs(skew) < _LEAST_SKEW or sharpness(skew) < 1.25 * sharpness(0):
+        return page
+    lines, rows = _lines(page, skew), ys - xs * np.tan(np.radians(skew))
+    # A designer tilts some things and leaves others level; a scanner tilts all but its own edges.
+    inside = (ys > _BORDER * len(page)) & (ys < (1 - _BORDER) * len(page))
+    parts = (inside & (rows >= top - 1) & (rows <= bottom) for top, bottom in lines)
+    least_length = _TELLING_RISE_PX / np.tan(np.radians(abs(skew)))
+    telling = (part for part in parts if part.sum() > 30 and np.ptp(xs[part]) > least_length)
+    if any(sharpness(0, part) > 1.1 * sharpness(skew, part) for part in telling):
+        return page
+    if not _shows_paper(page, len(lines)):
         return page
     height, width = page.shape[:2]
     matrix = cv2.getRotationMatrix2D((width / 2, height / 2), skew, 1)
@@ -49,6 +62,22 @@ def straightened(page: Array) -> Array:
         page, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     return level
+
+
+def _lines(page: Array, skew: float) -> list[tuple[int, int]]:
+    """Where each band of ink starts and stops at the page's left edge, along a slope."""
+    ys, xs = np.nonzero(distance(page[:, ::4].copy(), commonest(page)) > 50)
+    rows = (ys - 4 * xs * np.tan(np.radians(skew))).astype(int)
+    first = int(rows.min(initial=0))
+    inked = np.bincount(rows - first, minlength=1) > 4  # more than the sides of a frame
+    return [(first + start, first + stop) for start, stop in runs(inked)]
+
+
+def _shows_paper(page: Array, lines: int) -> bool:
+    """Whether a page has the grain of a scan, or is a plain white sheet of text."""
+    if np.percentile(steps_in(page), 25) >= 2:
+        return True
+    return min(commonest(page)) > 200 and lines >= _LEAST_SCANNED_LINES
 
 
 def evenly_lit(page: Array) -> Array:

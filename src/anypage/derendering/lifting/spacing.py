@@ -15,7 +15,7 @@ from anypage.core.layout import Box
 from anypage.derendering.frames import Array, runs, window
 from anypage.derendering.lettering import UNSPACED
 from anypage.derendering.lifting.ink import Ink
-from anypage.derendering.lifting.ocr import Reading
+from anypage.derendering.lifting.ocr import Readout
 from anypage.derendering.lifting.specimens import Span
 
 _TIGHT = set(".,:;!?)]%’”'@/_")  # narrow marks, which only seem to stand apart
@@ -23,7 +23,7 @@ _BULLETS = "•●▪■◦○"
 _DASHES = "-–—"
 
 
-def tidied(reading: Reading) -> Reading:
+def tidied(reading: Readout) -> Readout:
     """A reading without the icons and doubtful marks at its ends, which stay pictures."""
 
     def is_text(at: int) -> bool:
@@ -48,7 +48,7 @@ def tidied(reading: Reading) -> Reading:
     )
 
 
-def cut_words(reading: Reading, ink: Ink, coverage: Array) -> list[list[Span]]:
+def cut_words(reading: Readout, ink: Ink, coverage: Array) -> list[list[Span]]:
     """The words of each separate text in a line, in the columns of its ink."""
     marks = runs(ink.own.max(axis=0))
     rows = np.flatnonzero(ink.own.any(axis=1))

@@ -1,4 +1,4 @@
-"""How much room a block takes in the flow, and how a row shares out its width.
+"""How much room a region takes in the flow, and how a row shares out its width.
 
 Text takes all the room on the side that it grows toward, so that an edit wraps late.
 """
@@ -10,8 +10,8 @@ from itertools import pairwise
 from anypage.core.layout import Box
 from anypage.derendering.frames import turned
 from anypage.derendering.glyphs import baseline_px
-from anypage.derendering.structure.blocks import Block
 from anypage.derendering.structure.paragraphs import Paragraph
+from anypage.derendering.structure.regions import Region
 
 Span = tuple[int, int]
 _SLACK_PX = 2  # keeps a line whole when its width rounds up
@@ -29,51 +29,51 @@ def line_boxes(paragraph: Paragraph) -> Box:
     return Box(paragraph.left, top, paragraph.right - paragraph.left + slack, height)
 
 
-def top_of(block: Block) -> float:
-    """Where a block's box should start."""
-    if block.paragraph:
-        return turned(line_boxes(block.paragraph), block.paragraph.angle).y
-    if block.kind in ("panel", "picture"):
-        return block.box.y
+def top_of(region: Region) -> float:
+    """Where a region's box should start."""
+    if region.paragraph:
+        return turned(line_boxes(region.paragraph), region.paragraph.angle).y
+    if region.kind in ("panel", "picture"):
+        return region.box.y
     return min(
-        map(top_of, block.children if block.kind in ("row", "layers") else block.children[:1])
+        map(top_of, region.children if region.kind in ("row", "layers") else region.children[:1])
     )
 
 
-def span_of(block: Block, slot: Span) -> Span:
-    """The left and right of a block's box, within the room that it is offered."""
-    if block.paragraph and block.paragraph.angle:
-        box = turned(line_boxes(block.paragraph), block.paragraph.angle)
+def span_of(region: Region, slot: Span) -> Span:
+    """The left and right of a region's box, within the room that it is offered."""
+    if region.paragraph and region.paragraph.angle:
+        box = turned(line_boxes(region.paragraph), region.paragraph.angle)
         return round(box.x), round(box.right)
-    if block.paragraph:
-        return _text_span(block.paragraph, slot)
-    if block.kind in ("panel", "picture"):
-        return round(block.box.x), round(block.box.right)
-    if block.kind == "row":
-        tracks = tracks_of(block, slot)[0]
+    if region.paragraph:
+        return _text_span(region.paragraph, slot)
+    if region.kind in ("panel", "picture"):
+        return round(region.box.x), round(region.box.right)
+    if region.kind == "row":
+        tracks = tracks_of(region, slot)[0]
         return tracks[0][0], tracks[-1][1]
-    spans = [span_of(child, slot) for child in block.children]
+    spans = [span_of(child, slot) for child in region.children]
     return min(left for left, _ in spans), max(right for _, right in spans)
 
 
-def clearance(block: Block, inner: Box) -> float:
-    """How far a block keeps from the nearer side of what holds it."""
-    return min(block.box.x - inner.x, inner.right - block.box.right)
+def clearance(region: Region, inner: Box) -> float:
+    """How far a region keeps from the nearer side of what holds it."""
+    return min(region.box.x - inner.x, inner.right - region.box.right)
 
 
-def margin_within(block: Block, inner: Box) -> int:
+def margin_within(region: Region, inner: Box) -> int:
     """The margin that a box's content keeps. Bands and sidebars that reach a side do not count."""
 
-    def margins(part: Block) -> list[float]:
+    def margins(part: Region) -> list[float]:
         if (own := clearance(part, inner)) > 1 or part.kind in ("text", "panel", "picture"):
             return [own] if own > 1 else []
         return [margin for child in part.children for margin in margins(child)]
 
-    centred = all(paragraph.align == "center" for paragraph in block.paragraphs)
-    return int(min(min(margins(block), default=0), 0.1 * inner.w if centred else inner.w))
+    centred = all(paragraph.align == "center" for paragraph in region.paragraphs)
+    return int(min(min(margins(region), default=0), 0.1 * inner.w if centred else inner.w))
 
 
-def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:
+def tracks_of(row: Region, slot: Span) -> tuple[list[Span], int]:
     """A row's columns and the gap between them. The rows of a table get the same ones."""
     tight, grows = _columns(tuple(row.peers or [row]))
     rooms = [after[0] - before[1] for before, after in pairwise(tight)]
@@ -89,37 +89,37 @@ def tracks_of(row: Block, slot: Span) -> tuple[list[Span], int]:
 
 
 @lru_cache(maxsize=32)
-def _columns(rows: tuple[Block, ...]) -> tuple[list[Span], list[tuple[bool, bool]]]:
+def _columns(rows: tuple[Region, ...]) -> tuple[list[Span], list[tuple[bool, bool]]]:
     """What each column needs and would use. Every row of a table asks the same."""
     columns = [list(cells) for cells in zip(*(row.children for row in rows), strict=True)]
     return [_tight(cells) for cells in columns], [_grows(cells) for cells in columns]
 
 
-def _tight(blocks: list[Block]) -> Span:
-    """The least room that some blocks need."""
+def _tight(regions: list[Region]) -> Span:
+    """The least room that some regions need."""
     spans: list[Span] = []
-    for block in blocks:
-        if block.kind in ("text", "panel", "picture"):
-            left, right = span_of(block, (10**6, -(10**6)))
-            if block.paragraph and block.paragraph.marker:
-                left, right = min(left, round(block.box.x)), max(right, round(block.box.right))
+    for region in regions:
+        if region.kind in ("text", "panel", "picture"):
+            left, right = span_of(region, (10**6, -(10**6)))
+            if region.paragraph and region.paragraph.marker:
+                left, right = min(left, round(region.box.x)), max(right, round(region.box.right))
             spans.append((left, right))
         else:
-            spans.append(_tight(block.children))
+            spans.append(_tight(region.children))
     return min(left for left, _ in spans), max(right for _, right in spans)
 
 
-def _grows(blocks: list[Block]) -> tuple[bool, bool]:
-    """Whether any of some blocks would use more room on its left, and on its right."""
+def _grows(regions: list[Region]) -> tuple[bool, bool]:
+    """Whether any of some regions would use more room on its left, and on its right."""
     sides = []
-    for block in blocks:
-        if block.paragraph and not block.paragraph.angle:
-            align = block.paragraph.align
+    for region in regions:
+        if region.paragraph and not region.paragraph.angle:
+            align = region.paragraph.align
             sides.append((align in ("center", "right"), align in ("center", "left")))
-        elif block.kind == "row":
-            sides.append((_grows(block.children[:1])[0], _grows(block.children[-1:])[1]))
-        elif block.kind not in ("text", "panel", "picture"):
-            sides.append(_grows(block.children))
+        elif region.kind == "row":
+            sides.append((_grows(region.children[:1])[0], _grows(region.children[-1:])[1]))
+        elif region.kind not in ("text", "panel", "picture"):
+            sides.append(_grows(region.children))
     return any(left for left, _ in sides), any(right for _, right in sides)
 
 

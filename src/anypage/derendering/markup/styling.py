@@ -8,7 +8,7 @@ from anypage.core.colors import to_hex
 from anypage.derendering.glyphs import shape
 from anypage.derendering.graphics.shapes import OVAL, Panel, Radii
 from anypage.derendering.lettering import Style, Word, is_right_to_left, main_style
-from anypage.derendering.markup.elements import Declarations, Element
+from anypage.derendering.markup.tags import Declarations, Tag
 from anypage.derendering.structure.paragraphs import NUMBER, Paragraph, numbering
 from anypage.derendering.structure.wording import in_reading_order
 from anypage.resources import fonts
@@ -42,7 +42,7 @@ class Roles:
         return "p", "label" if bolder else "caption" if ratio < 0.92 else "text"
 
 
-def text_element(paragraph: Paragraph, roles: Roles) -> Element:
+def text_element(paragraph: Paragraph, roles: Roles) -> Tag:
     """A paragraph, with its inline emphasis and links, yet to be placed."""
     style, rtl = paragraph.style, is_right_to_left(paragraph.text)
     size, face = style.size, style.face
@@ -55,7 +55,7 @@ def text_element(paragraph: Paragraph, roles: Roles) -> Element:
         look["word-spacing"] = f"{paragraph.word_spacing / size:.3g}em"
     if style.shadow:
         look["text-shadow"] = style.shadow
-    element = Element(*roles.of(paragraph), look=look, paragraph=paragraph)
+    element = Tag(*roles.of(paragraph), look=look, paragraph=paragraph)
     if paragraph.indent:
         look["text-indent"] = f"{paragraph.indent:g}px"
     if paragraph.marker:
@@ -101,7 +101,7 @@ def _family(style: Style) -> str:
     return f"'{family}', {_GENERIC.get(fonts.FAMILIES[family], 'sans-serif')}"
 
 
-def _add_marker(item: Element, paragraph: Paragraph, marker: Word) -> None:
+def _add_marker(item: Tag, paragraph: Paragraph, marker: Word) -> None:
     style = paragraph.style
     first = paragraph.lines[0]
     room = marker.stop - first.stop if first.is_leftward else first.start - marker.start
@@ -121,8 +121,8 @@ def _add_marker(item: Element, paragraph: Paragraph, marker: Word) -> None:
         item.look["--marker"] = to_hex(marker.style.color)
 
 
-def _runs(words: list[Word], base: Style) -> list[Element | str]:
-    parts: list[Element | str] = []
+def _runs(words: list[Word], base: Style) -> list[Tag | str]:
+    parts: list[Tag | str] = []
     for _, group in groupby(
         words, lambda word: (word.style, word.underlined, word.link, word.rise)
     ):
@@ -132,7 +132,7 @@ def _runs(words: list[Word], base: Style) -> list[Element | str]:
     return parts
 
 
-def _run(text: str, word: Word, base: Style) -> Element | str:
+def _run(text: str, word: Word, base: Style) -> Tag | str:
     style, look, tag = word.style, {}, "span"
     if style.face.family != base.face.family:
         look["font-family"] = _family(style)
@@ -148,6 +148,6 @@ def _run(text: str, word: Word, base: Style) -> Element | str:
     if word.underlined:
         look["text-decoration"] = "underline"
     if word.link:
-        return Element("a", "link", look=look, attributes={"href": word.link}, children=[text])
+        return Tag("a", "link", look=look, attributes={"href": word.link}, children=[text])
     tag = "sup" if word.rise > 0 else "sub" if word.rise else tag
-    return Element(tag, "emphasis", look=look, children=[text]) if look or word.rise else text
+    return Tag(tag, "emphasis", look=look, children=[text]) if look or word.rise else text

@@ -1,4 +1,4 @@
-"""Arranging loose blocks into nested stacks and rows, in reading order.
+"""Arranging loose regions into nested stacks and rows, in reading order.
 
 This is a recursive XY cut. Its one hard question is whether text on both sides of a gutter is two
 columns, which must reflow apart, or the rows of a table, which must stay level.
@@ -10,46 +10,46 @@ from statistics import median
 from typing import Literal
 
 from anypage.derendering.frames import bounds
-from anypage.derendering.structure.blocks import Block
+from anypage.derendering.structure.regions import Region
 from anypage.derendering.structure.tables import with_lists, with_tables
 
 Axis = Literal["x", "y"]
-Band = list[Block]
+Band = list[Region]
 _OVERLAP_PX = 3.0  # neighbours may overlap by this much
 
 
-def arrange(blocks: list[Block]) -> Block:
-    """One block that holds them all."""
-    if len(blocks) == 1:
-        return blocks[0]
-    bands = _split(blocks, "y")
+def arrange(regions: list[Region]) -> Region:
+    """One region that holds them all."""
+    if len(regions) == 1:
+        return regions[0]
+    bands = _split(regions, "y")
     if len(bands) > 1:
         return _stack(_sections(bands))
-    columns = _split(blocks, "x")
-    return _row(columns) if len(columns) > 1 else _untangle(blocks)
+    columns = _split(regions, "x")
+    return _row(columns) if len(columns) > 1 else _untangle(regions)
 
 
-def _extent(block: Block, axis: Axis) -> tuple[float, float]:
-    box = block.box
+def _extent(region: Region, axis: Axis) -> tuple[float, float]:
+    box = region.box
     return (box.x, box.right) if axis == "x" else (box.y, box.bottom)
 
 
-def _split(blocks: list[Block], axis: Axis) -> list[Band]:
-    """The blocks in groups that a straight cut across `axis` parts."""
+def _split(regions: list[Region], axis: Axis) -> list[Band]:
+    """The regions in groups that a straight cut across `axis` parts."""
     groups: list[Band] = []
     reach = float("-inf")
-    for block in sorted(blocks, key=lambda block: _extent(block, axis)):
-        start, stop = _extent(block, axis)
+    for region in sorted(regions, key=lambda region: _extent(region, axis)):
+        start, stop = _extent(region, axis)
         thinnest = min(stop - start, reach - _extent(groups[-1][0], axis)[0]) if groups else 0
         if start >= reach - min(_OVERLAP_PX, thinnest / 2):
             groups.append([])
-        groups[-1].append(block)
+        groups[-1].append(region)
         reach = max(reach, stop)
     return groups
 
 
 def _flat(bands: list[Band]) -> Band:
-    return [block for band in bands for block in band]
+    return [region for band in bands for region in band]
 
 
 def _gaps(groups: list[Band], axis: Axis) -> list[float]:
@@ -59,16 +59,16 @@ def _gaps(groups: list[Band], axis: Axis) -> list[float]:
     ]
 
 
-def _stack(children: list[Block]) -> Block:
+def _stack(children: list[Region]) -> Region:
     flat = [part for c in children for part in (c.children if c.kind == "stack" else [c])]
-    return Block.group("stack", with_lists(with_tables(flat)))
+    return Region.group("stack", with_lists(with_tables(flat)))
 
 
-def _row(columns: list[Band]) -> Block:
+def _row(columns: list[Band]) -> Region:
     """Columns side by side. An icon or a number stays with the text that it is much nearer to."""
     gaps = _gaps(columns, "x")
     if len(columns) > 2 and any(len(_split(column, "y")) > 2 for column in columns):
-        widths = [bounds([block.box for block in column]).w for column in columns]
+        widths = [bounds([region.box for region in column]).w for column in columns]
         merged = [columns[0]]
         for n, column in enumerate(columns[1:]):
             if min(widths[n : n + 2]) < 0.3 * max(widths[n : n + 2]) and gaps[n] < 0.5 * max(gaps):
@@ -76,10 +76,10 @@ def _row(columns: list[Band]) -> Block:
             else:
                 merged.append(column)
         columns = merged if len(merged) > 1 else columns
-    return Block.group("row", [arrange(column) for column in columns])
+    return Region.group("row", [arrange(column) for column in columns])
 
 
-def _sections(bands: list[Band]) -> list[Block]:
+def _sections(bands: list[Band]) -> list[Region]:
     """Bands from the top down, with the tallest run that shares a gutter arranged as one."""
     best: tuple[float, int, int] = (0, 0, 0)
     start = 0
@@ -94,25 +94,25 @@ def _sections(bands: list[Band]) -> list[Block]:
     return [*_sections(bands[:start]), *_columned(bands[start:stop]), *_sections(bands[stop:])]
 
 
-def _gutters(blocks: list[Block]) -> list[float]:
-    """A place within each clear channel that runs down between the blocks."""
-    columns = _split(blocks, "x")
+def _gutters(regions: list[Region]) -> list[float]:
+    """A place within each clear channel that runs down between the regions."""
+    columns = _split(regions, "x")
     return [
-        min(block.box.x for block in after) - gap / 2
+        min(region.box.x for region in after) - gap / 2
         for after, gap in zip(columns[1:], _gaps(columns, "x"), strict=True)
     ]
 
 
 def _run_end(bands: list[Band], start: int) -> int:
     """The end of the run of bands from `start` that a gutter parts, or `start` if there is none."""
-    blocks, stop = list(bands[start]), start
-    opens_beside = len(_split(blocks, "x")) > 1
+    regions, stop = list(bands[start]), start
+    opens_beside = len(_split(regions, "x")) > 1
     for at in range(start + 1, len(bands)):
-        blocks += bands[at]
-        gutters = _gutters(blocks)
+        regions += bands[at]
+        gutters = _gutters(regions)
         if not gutters:
             break
-        # Blocks that merely alternate from side to side are not columns.
+        # Regions that merely alternate from side to side are not columns.
         if opens_beside or len(_split(bands[at], "x")) > 1 or stop > start:
             stop = at + 1
         if not opens_beside and stop == start and at > start + 1:
@@ -129,10 +129,10 @@ def _run_end(bands: list[Band], start: int) -> int:
 def _without_tail(bands: list[Band]) -> int:
     """How many bands of a run to keep: a heading that merely fits under one column is not in it."""
     columns = _split(_flat(bands), "x")
-    ends = sorted(max(block.box.bottom for block in column) for column in columns)
-    top = min(block.box.y for block in bands[0])
+    ends = sorted(max(region.box.bottom for region in column) for column in columns)
+    top = min(region.box.y for region in bands[0])
     for at, gap in enumerate(_gaps(bands, "y"), 1):
-        first = min(bands[at], key=lambda block: block.box.y)
+        first = min(bands[at], key=lambda region: region.box.y)
         alone = len(ends) > 1 and first.box.y > ends[-2]
         near = 1.5 * first.paragraph.style.size if first.paragraph else 0
         if (
@@ -145,18 +145,18 @@ def _without_tail(bands: list[Band]) -> int:
 
 
 def _heads_a_column(band: Band, below: list[Band]) -> bool:
-    """Whether a lone block starts one column, and is not a heading over all of them."""
+    """Whether a lone region starts one column, and is not a heading over all of them."""
     first = _split(_flat([band, *below]), "x")[0]
     near = bool(band[0].paragraph) and _gaps([band, below[0]], "y")[0] < 0.8 * band[0].box.h
     return near or band[0] not in first
 
 
-def _columned(bands: list[Band]) -> list[Block]:
+def _columned(bands: list[Band]) -> list[Region]:
     """Bands that share gutters: as sections, as columns, or as the rows of a table."""
     gaps = _gaps(bands, "y")
     widest = max(range(len(gaps)), key=gaps.__getitem__)
     others = gaps[:widest] + gaps[widest + 1 :]
-    sizes = [p.style.size for block in _flat(bands) for p in block.paragraphs] or [16]
+    sizes = [p.style.size for region in _flat(bands) for p in region.paragraphs] or [16]
     usual = max(median(others), median(sizes)) if others else 1.5 * median(sizes)
     if gaps[widest] > 2.2 * usual:
         return [*_sections(bands[: widest + 1]), *_sections(bands[widest + 1 :])]
@@ -171,9 +171,9 @@ def _columned(bands: list[Band]) -> list[Block]:
         free += [] if tabular else [x]
     if free:
         columns = [[] for _ in range(len(free) + 1)]
-        for block in _flat(bands):
-            columns[sum(x < block.box.x + block.box.w / 2 for x in free)].append(block)
-        return [Block.group("row", [arrange(column) for column in columns if column])]
+        for region in _flat(bands):
+            columns[sum(x < region.box.x + region.box.w / 2 for x in free)].append(region)
+        return [Region.group("row", [arrange(column) for column in columns if column])]
     return [arrange(row) for row in _table_rows(bands)]
 
 
@@ -182,17 +182,17 @@ def _is_tabular(bands: list[Band], columns: list[Band], at: int) -> bool:
     sides = columns[at - 1], columns[at]
     sparse, dense = sorted(sides, key=len)
 
-    def level(a: Block, b: Block) -> bool:
+    def level(a: Region, b: Region) -> bool:
         return (
             a.box.y < b.box.y + b.box.h / 2 < a.box.bottom
             or b.box.y < a.box.y + a.box.h / 2 < b.box.bottom
         )
 
-    rows = sum(any(block in sparse for block in band) for band in bands)
-    paired = sum(any(level(block, other) for other in dense) for block in sparse)
+    rows = sum(any(region in sparse for region in band) for band in bands)
+    paired = sum(any(level(region, other) for other in dense) for region in sparse)
     if rows < 2 or paired < 0.8 * len(sparse):
         return False
-    if all(block.kind != "text" for block in sparse) or all(b.kind != "text" for b in dense):
+    if all(region.kind != "text" for region in sparse) or all(b.kind != "text" for b in dense):
         return True
     lengths = [median(sum(len(p.text) for p in b.paragraphs) for b in side) for side in sides]
     leads = len(columns) > 3 and at > 1 and lengths[0] <= 14 < lengths[1] and 2 * at == len(columns)
@@ -202,7 +202,9 @@ def _is_tabular(bands: list[Band], columns: list[Band], at: int) -> bool:
 
 def _is_uniform(column: Band) -> bool:
     """Whether most cells of a column look alike, as a label above its value does not."""
-    looks = Counter(block.paragraph.style if block.paragraph else block.kind for block in column)
+    looks = Counter(
+        region.paragraph.style if region.paragraph else region.kind for region in column
+    )
     return max(looks.values()) > max(1, 0.6 * len(column))
 
 
@@ -219,38 +221,38 @@ def _table_rows(bands: list[Band]) -> list[Band]:
     return rows if len(rows) > 1 else bands
 
 
-def _untangle(blocks: list[Block]) -> Block:
-    """Blocks that no straight cut parts: graphics move to layers of their own until one does."""
-    flow, lifted = list(blocks), []
+def _untangle(regions: list[Region]) -> Region:
+    """Regions that no straight cut parts: graphics move to layers of their own until one does."""
+    flow, lifted = list(regions), []
     while _is_tangled(flow):
-        graphics = [block for block in flow if not block.paragraphs]
-        graphics = graphics or [block for block in flow if block.kind != "text"]
+        graphics = [region for region in flow if not region.paragraphs]
+        graphics = graphics or [region for region in flow if region.kind != "text"]
         if not graphics:
             break
-        lifted.append(max(graphics, key=lambda block: (_overlaps(block, flow), block.box.area)))
+        lifted.append(max(graphics, key=lambda region: (_overlaps(region, flow), region.box.area)))
         flow.remove(lifted[-1])
     if not lifted:
-        ordered = sorted(blocks, key=lambda block: block.box.y + block.box.h / 2)
+        ordered = sorted(regions, key=lambda region: region.box.y + region.box.h / 2)
         cut = max(range(1, len(flow)), key=lambda n: _gaps([ordered[:n], ordered[n:]], "y"))
         return _stack([arrange(ordered[:cut]), arrange(ordered[cut:])])
-    for block in lifted[-2::-1]:  # those that were not in the way stay with their neighbours
-        if not _is_tangled([*flow, block]):
-            flow.append(block)
-            lifted.remove(block)
-    lifted.sort(key=lambda block: block.depth)
-    covered = [block for block in flow if block.kind != "text"]
+    for region in lifted[-2::-1]:  # those that were not in the way stay with their neighbours
+        if not _is_tangled([*flow, region]):
+            flow.append(region)
+            lifted.remove(region)
+    lifted.sort(key=lambda region: region.depth)
+    covered = [region for region in flow if region.kind != "text"]
     over = [
         b for b in lifted if _overlaps(b, [other for other in covered if other.depth < b.depth])
     ]
-    under = [block for block in lifted if block not in over]
-    return Block.group("layers", [*under, arrange(flow), *over])
+    under = [region for region in lifted if region not in over]
+    return Region.group("layers", [*under, arrange(flow), *over])
 
 
-def _is_tangled(blocks: list[Block]) -> bool:
-    return len(blocks) > 1 and len(_split(blocks, "y")) == len(_split(blocks, "x")) == 1
+def _is_tangled(regions: list[Region]) -> bool:
+    return len(regions) > 1 and len(_split(regions, "y")) == len(_split(regions, "x")) == 1
 
 
-def _overlaps(block: Block, others: list[Block]) -> int:
+def _overlaps(region: Region, others: list[Region]) -> int:
     return sum(
-        other is not block and block.box.intersection(other.box).area > 0 for other in others
+        other is not region and region.box.intersection(other.box).area > 0 for other in others
     )

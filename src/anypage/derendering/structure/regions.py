@@ -13,24 +13,24 @@ from anypage.derendering.structure.paragraphs import Paragraph
 Kind = Literal["text", "panel", "picture", "stack", "row", "layers", "list", "table"]
 
 
-class Block(Struct, eq=False):
-    """A paragraph, panel or picture with what lies on it, or a group of blocks.
+class Region(Struct, eq=False):
+    """A paragraph, panel or picture with what lies on it, or a group of regions.
 
     A text's box is tight around its letters. The children of `layers` are in painting order.
     """
 
     kind: Kind
     box: Box
-    children: list["Block"] = []
+    children: list["Region"] = []
     paragraph: Paragraph | None = None
     panel: Panel | None = None
     cutout: Cutout | None = None
     depth: int = 0  # higher is painted later
-    peers: list["Block"] = []  # for a row of a table, all its rows
+    peers: list["Region"] = []  # for a row of a table, all its rows
 
     @classmethod
-    def group(cls, kind: Kind, children: list["Block"]) -> "Block":
-        """Blocks as one; a stack or row of one block is that block."""
+    def group(cls, kind: Kind, children: list["Region"]) -> "Region":
+        """Regions as one; a stack or row of one region is that region."""
         if len(children) == 1 and kind in ("stack", "row"):
             return children[0]
         return cls(kind, bounds([child.box for child in children]), children)
@@ -46,20 +46,20 @@ class Block(Struct, eq=False):
         return own + [paragraph for child in self.children for paragraph in child.paragraphs]
 
 
-def nest(panels: list[Panel], cutouts: list[Cutout], paragraphs: list[Paragraph]) -> list[Block]:
-    """The outermost blocks, each holding as children the blocks that lie wholly on it."""
-    hosts = [Block("panel", p.box, panel=p, depth=n) for n, p in enumerate(panels)]
+def nest(panels: list[Panel], cutouts: list[Cutout], paragraphs: list[Paragraph]) -> list[Region]:
+    """The outermost regions, each holding as children the regions that lie wholly on it."""
+    hosts = [Region("panel", p.box, panel=p, depth=n) for n, p in enumerate(panels)]
     hosts += [
-        Block("picture", c.box, cutout=c, depth=len(panels) + n) for n, c in enumerate(cutouts)
+        Region("picture", c.box, cutout=c, depth=len(panels) + n) for n, c in enumerate(cutouts)
     ]
-    hosts.sort(key=lambda block: (-block.box.area, block.depth))
-    texts = [Block("text", _text_box(paragraph), paragraph=paragraph) for paragraph in paragraphs]
-    roots: list[Block] = []
-    for block in hosts + texts:
+    hosts.sort(key=lambda region: (-region.box.area, region.depth))
+    texts = [Region("text", _text_box(paragraph), paragraph=paragraph) for paragraph in paragraphs]
+    roots: list[Region] = []
+    for region in hosts + texts:
         siblings = roots
-        while host := next((b for b in reversed(siblings) if _carries(b, block)), None):
+        while host := next((b for b in reversed(siblings) if _carries(b, region)), None):
             siblings = host.children
-        siblings.append(block)
+        siblings.append(region)
     return roots
 
 
@@ -68,8 +68,8 @@ def _text_box(paragraph: Paragraph) -> Box:
     return core.union(Box(marker.left, core.y, marker.right - marker.left, 0)) if marker else core
 
 
-def _carries(host: Block, block: Block) -> bool:
-    if host.paragraph or host.is_rule or not holds(host.box, block.box, 2):
+def _carries(host: Region, region: Region) -> bool:
+    if host.paragraph or host.is_rule or not holds(host.box, region.box, 2):
         return False
     # A picture has a hole where a panel shows through it, unless it is a whole photo.
-    return not (host.cutout and block.cutout and block.box.area > 0.9 * host.box.area)
+    return not (host.cutout and region.cutout and region.box.area > 0.9 * host.box.area)

@@ -15,24 +15,24 @@ _UTILITIES = {"margin-top": "above", "margin-left": "indent", "gap": "gap"}
 _SIDES = ("top", "right", "bottom", "left")
 
 
-class Element(Struct, eq=False):
+class Tag(Struct, eq=False):
     """`look` is what it shares with others of its `role`; `place` is its size and spacing."""
 
-    tag: str
+    name: str
     role: str = ""
     classes: list[str] = []  # from base.css
     look: Declarations = {}
     place: Declarations = {}
     attributes: dict[str, str] = {}
-    children: list["Element | str"] = []
+    children: list["Tag | str"] = []
     paragraph: Paragraph | None = None
 
     @property
-    def elements(self) -> list["Element"]:
+    def elements(self) -> list["Tag"]:
         """Its children that are not text."""
-        return [child for child in self.children if isinstance(child, Element)]
+        return [child for child in self.children if isinstance(child, Tag)]
 
-    def walk(self) -> Iterator["Element"]:
+    def walk(self) -> Iterator["Tag"]:
         """Itself and its descendants, in document order."""
         yield self
         for child in self.elements:
@@ -45,7 +45,7 @@ class Element(Struct, eq=False):
             self.place[name] = f"{total}px"
 
 
-def to_page(body: Element, title: str) -> str:
+def to_page(body: Tag, title: str) -> str:
     """A whole HTML page."""
     sheet = _Sheet()
     markup = "\n".join(_lines(body, sheet, 0))
@@ -70,7 +70,7 @@ class _Sheet:
         )
         return "".join("\n" + "".join(f".{n} {{ {r} }}\n" for n, r in part) for part in sections)
 
-    def classes(self, element: Element) -> list[str]:
+    def classes(self, element: Tag) -> list[str]:
         names = [self._name(self._looks, element.look, element.role)] if element.look else []
         names += element.classes
         place = dict(element.place)
@@ -99,23 +99,23 @@ def _shortened(place: Declarations) -> Declarations:
     return dict(sorted(place.items()))
 
 
-def _opening(element: Element, sheet: _Sheet) -> str:
+def _opening(element: Tag, sheet: _Sheet) -> str:
     classes = " ".join(sheet.classes(element))
     attributes = {"class": classes, **element.attributes} if classes else element.attributes
     return "".join(
-        [f"<{element.tag}", *(f' {k}="{escape(v)}"' for k, v in attributes.items()), ">"]
+        [f"<{element.name}", *(f' {k}="{escape(v)}"' for k, v in attributes.items()), ">"]
     )
 
 
-def _inline(node: Element | str, sheet: _Sheet) -> str:
+def _inline(node: Tag | str, sheet: _Sheet) -> str:
     if isinstance(node, str):
         return escape(node, quote=False)
     opening = _opening(node, sheet)
     inside = "".join(_inline(child, sheet) for child in node.children)
-    return opening if node.tag == "img" else f"{opening}{inside}</{node.tag}>"
+    return opening if node.name == "img" else f"{opening}{inside}</{node.name}>"
 
 
-def _lines(element: Element, sheet: _Sheet, depth: int) -> Iterator[str]:
+def _lines(element: Tag, sheet: _Sheet, depth: int) -> Iterator[str]:
     indent = "  " * depth
     if element.paragraph or not element.children:
         yield indent + _inline(element, sheet)
@@ -123,4 +123,4 @@ def _lines(element: Element, sheet: _Sheet, depth: int) -> Iterator[str]:
     yield indent + _opening(element, sheet)
     for child in element.elements:
         yield from _lines(child, sheet, depth + 1)
-    yield f"{indent}</{element.tag}>"
+    yield f"{indent}</{element.name}>"
