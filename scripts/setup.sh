@@ -44,6 +44,25 @@ need() {
   for extra in "${missing[@]}"; do touch "$venv/.has-$extra"; done
 }
 
+# Installs Tailwind, Bootstrap and the icon fonts. Without them, only pages that use them fail.
+need_web_libraries() {
+  "$venv/bin/python" -m anypage.resources.web_libraries </dev/null || true
+}
+
+# Whether any argument is an HTML file that uses one of those.
+uses_web_libraries() {
+  local argument
+  for argument in "$@"; do
+    case "$argument" in
+      *.[hH][tT][mM] | *.[hH][tT][mM][lL])
+        grep -qsiE '(src=|href=|@import)[^>;]*(tailwind|bootstrap|font-?awesome|material[-+ ](icons|symbols))' \
+          -- "$argument" && return 0
+        ;;
+    esac
+  done
+  return 1
+}
+
 # Uses an installed Chrome, Chromium or Edge, or else installs a browser.
 need_browser() {
   [ ! -e "$venv/.has-browser" ] && [ -z "${ANYPAGE_BROWSER:-}" ] || return 0

@@ -36,7 +36,8 @@ FRAGMENTS = [
 
 @pytest.mark.parametrize("markup", ACTIVE)
 def test_nothing_that_runs_or_fetches_survives(markup):
-    assert "DANGER" not in page(markup).html
+    marks = r'data-missing="[^"]*"|url\(data:,missing=\w+\)'  # they only name what was removed
+    assert "DANGER" not in re.sub(marks, "", page(markup).html)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

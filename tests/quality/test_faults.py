@@ -60,8 +60,8 @@ CASES = {
         "text-spills",
     ),
     "out of an unseen box": (f"<div>{WORDS * 3}</div>", "div{height:50px;background:#fff}", None),
-    "no opacity": (WORDS, "p{opacity:0}", "text-invisible"),
-    "hidden": (WORDS, "p{visibility:hidden}", "text-invisible"),
+    "clear ink": (WORDS, "p{color:transparent}", "text-invisible"),
+    "nothing but hidden text": (WORDS, "p{visibility:hidden}", "blank"),
     "scaled to a speck": (WORDS, "p{transform:scale(.2)}", "text-too-small"),
     "clip path": (WORDS, "p{clip-path:inset(0 90% 0 0)}", "text-clipped"),
     "line clamp": (

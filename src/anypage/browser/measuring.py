@@ -10,31 +10,46 @@ from typing import Any
 
 import msgspec
 
+from anypage.browser.pixels import with_pixels
 from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
-from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.errors import PageError
-from anypage.core.layout import Layout, Node, Picture, Text
+from anypage.core.layout import Layout, Missing, Node, Picture, Text
 
 _BATCH = 24
 _Page = tuple[Page, dict[str, Any]]
 Measured = tuple[
-    int, int, int, int, float, float, tuple[Node, ...], tuple[Text, ...], tuple[Picture, ...]
+    int,  # the canvas's width and height; the rest are the fields of a Layout
+    int,
+    int,
+    int,
+    float,
+    float,
+    tuple[Node, ...],
+    tuple[Text, ...],
+    tuple[Picture, ...],
+    tuple[Text, ...],
+    tuple[Missing, ...],
 ]
 _DECODER = msgspec.json.Decoder(Measured | None)
 
 
 def measure(
-    pages: Sequence[Page], *, styles: Iterable[str] = (), line_texts: bool = False
+    pages: Sequence[Page],
+    *,
+    styles: Iterable[str] = (),
+    line_texts: bool = False,
+    pixels: bool = True,
 ) -> list[Layout]:
     """Lay out each document. A batch costs far less a page than separate calls.
 
     `styles` names computed CSS properties to put in each `Node.style`, and `line_texts` fills
-    `Text.line_texts`. Raises PageError if a page hangs or crashes the browser.
+    `Text.line_texts`. Without `pixels`, no screenshot settles what boxes leave in doubt, such as
+    text under a mask. Raises PageError if a page hangs or crashes the browser.
     """
     layouts = []
-    for outcome in measure_each(pages, styles=styles, line_texts=line_texts):
+    for outcome in measure_each(pages, styles=styles, line_texts=line_texts, pixels=pixels):
         if isinstance(outcome, PageError):
             raise outcome
         layouts.append(outcome)
@@ -47,6 +62,7 @@ def measure_each(
     most: int = 0,
     styles: Iterable[str] = (),
     line_texts: bool = False,
+    pixels: bool = True,
 ) -> Iterator[Layout | PageError]:
     """As `measure`, yielding in order as results arrive; a page that fails yields its error.
 
@@ -58,12 +74,16 @@ def measure_each(
     outcomes = run_probe(((page, {}) for page in ahead), most, options)
     for page, outcome in zip(pages, outcomes, strict=True):
         assert outcome is not None
-        yield (outcome if isinstance(outcome, PageError) else to_layout(outcome, page.canvas, page))
+        yield outcome if isinstance(outcome, PageError) else to_layout(outcome, page, pixels)
 
 
-def to_layout(measured: Measured, canvas: Canvas, page: Page) -> Layout:
-    """The Layout for what the probe returned."""
-    return Layout(canvas, page.substituted, *measured[2:])
+def to_layout(measured: Measured, page: Page, pixels: bool = True) -> Layout | PageError:
+    """The Layout for what the probe returned, or the error of a page that cannot be shot."""
+    layout = Layout(page.canvas, page.substituted, *measured[2:])
+    try:
+        return with_pixels(page, layout) if pixels else layout
+    except PageError as error:
+        return error
 
 
 def run_probe(

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from anypage.browser.measuring import measure, run_probe, to_layout
 from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
+from anypage.browser.tailwind import with_tailwind
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Document, Page
@@ -97,7 +98,10 @@ def open_documents(
                 layouts = measure(pages, styles=styles)
             else:
                 pages = [replace(file.whole, canvas=_canvas(file.whole.canvas, *outcome[:2]))]
-                layouts = [to_layout(outcome, pages[0].canvas, pages[0])]
+                layout = to_layout(outcome, pages[0])
+                if isinstance(layout, PageError):
+                    raise layout
+                layouts = [layout]
         except (InputError, PageError) as error:
             yield error
         else:
@@ -133,7 +137,7 @@ def open_pages(
 def _parse(html: str, base: Path | None, canvas: Canvas | None) -> _File | AnypageError:
     try:
         stamped = stamped_canvas(html)
-        whole = parse(html, canvas or stamped or _UNSIZED, base=base)
+        whole = parse(with_tailwind(html), canvas or stamped or _UNSIZED, base=base)
     except (InputError, PageError) as error:
         return error
     return _File(whole, canvas is None, stamped is not None)

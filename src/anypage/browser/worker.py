@@ -18,7 +18,7 @@ _POLICY = (
     "font-src 'self' blob:; connect-src 'self' data:; form-action 'none'; base-uri 'none'"
 )
 _HOST_PAGE = '<!DOCTYPE html><meta charset="utf-8"><iframe sandbox="allow-same-origin"></iframe>'
-_SCRIPTS = "stage paint text probe sheet_search paper finding".split()
+_SCRIPTS = "stage paint intent text generated probe sheet_search paper finding".split()
 
 
 @cache
@@ -72,6 +72,15 @@ class Worker:
             await self.call("clear")
             self.showing = False
         return str(await self.call(function, request))
+
+    async def run_in_blank_tab(self, function: str, argument: str) -> Any:
+        """Call a JavaScript function in a new tab, so that it can leave nothing behind."""
+        tab = await self.page.context.new_page()
+        await tab.route("**/*", self._answer)
+        await tab.goto(_ORIGIN)
+        answer = await tab.evaluate(function, argument)
+        await tab.close()
+        return answer
 
     async def close(self) -> None:
         """Close the page and end its renderer, even if it hangs."""

@@ -1,8 +1,12 @@
-"""WCAG 2 luminance and contrast."""
+"""Colour: mixing, and WCAG 2 luminance and contrast."""
 
+import math
 from functools import lru_cache
 
-from anypage.core.layout import RGB
+from anypage.core.layout import RGB as RGB
+
+LEAST_CONTRAST = 1.25  # below this, text is lost in its background
+_CLEAR_DISTANCE = 80  # in RGB; a strong change of hue reads even at equal luminance
 
 
 @lru_cache(maxsize=4096)
@@ -18,6 +22,18 @@ def contrast(first: RGB, second: RGB) -> float:
     """The contrast ratio, from 1 to 21."""
     a, b = luminance(first) + 0.05, luminance(second) + 0.05
     return a / b if a > b else b / a
+
+
+def vanishes(color: RGB, backdrop: RGB) -> bool:
+    """Whether text of one colour cannot be made out on the other."""
+    is_faint = contrast(color, backdrop) < LEAST_CONTRAST
+    return is_faint and math.dist(color, backdrop) < _CLEAR_DISTANCE
+
+
+def mix(first: RGB, second: RGB, share: float) -> RGB:
+    """`first` with `share` of `second`, from 0 to 1, as CSS's `color-mix(in srgb)` gives."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue
 
 
 def to_hex(color: RGB) -> str:

@@ -3,11 +3,16 @@
 The field order of these array-like structs is the wire format of browser/js/probe.js.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
 
 RGB = tuple[int, int, int]
+# A style sheet; a web library that is not installed; a script's work; a canvas, frame or video; a
+# picture that CSS or SVG names.
+MissingKind = Literal["style", "library", "script", "embed", "picture"]
 
 
 class Box(Struct, frozen=True, array_like=True, gc=False):
@@ -55,7 +60,7 @@ class Node(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Text(Struct, frozen=True, array_like=True, gc=False):
-    """One displayed, non-blank DOM text node."""
+    """One displayed, non-blank DOM text node. What the author hid on purpose is not listed."""
 
     node: int  # its parent element
     block: int  # the nearest element that is not inline: its paragraph
@@ -73,11 +78,14 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
     clipped: float  # pixels cut off by `clipper`
     clipper: int  # the element that cuts it, or -1
     covered: float  # share of it, 0 to 1, under opaque elements
-    coverer: int  # the element that covers it, or -1
+    coverer: int  # the element that covers it or, if `covered` is 0, that may; or -1
     missing: str  # characters that no font has
     line_texts: tuple[str, ...] = ()  # each line's characters, if `measure` was asked for them
     spilled: float = 0.0  # pixels by which it runs out of the right or bottom of `panel`
-    panel: int = -1  # the nearest element with a fill of its own that it flows in, or -1
+    panel: int = -1  # the nearest element with a fill or frame of its own that it is in, or -1
+    decorative: bool = False  # a watermark or an ornament, which need not be legible or whole
+    filler: int = -1  # the element whose background fills its glyphs, or -1
+    contrast: float = 0.0  # as a screenshot shows it; 0 unless boxes left a doubt
 
     @property
     def box(self) -> Box:
@@ -98,6 +106,14 @@ class Picture(Struct, frozen=True, array_like=True, gc=False):
     fit: str  # object-fit
 
 
+class Missing(Struct, frozen=True, array_like=True, gc=False):
+    """Something that was removed from the page, and that its author would have seen."""
+
+    node: int  # where it would have shown; 0 if that is unknown or everywhere
+    kind: MissingKind
+    name: str
+
+
 class Layout(Struct, frozen=True, array_like=True):
     """The geometry of one Page, laid out in a viewport the size of its canvas."""
 
@@ -110,6 +126,8 @@ class Layout(Struct, frozen=True, array_like=True):
     nodes: tuple[Node, ...]
     texts: tuple[Text, ...]
     pictures: tuple[Picture, ...]
+    generated: tuple[Text, ...] = ()  # the words of `::before`, `::after` and form controls
+    missing: tuple[Missing, ...] = ()
 
     def describe(self, node: int) -> str:
         """A short name for an element, such as `p.title`."""

@@ -8,11 +8,16 @@ from selectolax.lexbor import LexborNode
 
 from anypage.core import limits
 from anypage.core.errors import InputError
+from anypage.dialect.missing import PICTURE_PREFIX, missing_picture
 from anypage.dialect.sources import Sources
 
 # CSS can name a resource only through these; a backslash could spell any of them.
 _MAY_FETCH = re.compile(r"url\(|src\(|image\(|image-set\(|@import|\\", re.IGNORECASE)
 _PLAIN_DATA_URL = re.compile(r"""url\((["']?)(data:[\w/+.-]+;base64,[\w+/=]+)\1\)""")
+_MISSING = re.compile(rf"{PICTURE_PREFIX}[\w%/:.~-]*", re.ASCII)
+_FONT = re.compile(
+    r"^data:(font|application)|\.(woff2?|[ot]tf|eot)\b|\.svg\??[^#]*#", re.IGNORECASE
+)
 _NOTHING = "none"
 
 
@@ -89,5 +94,11 @@ def quoted(value: str) -> str:
 def _url(reference: str, sources: Sources) -> str:
     if re.fullmatch(r"#[\w-]+", reference):
         return f"url({reference})"
-    name = sources.resolve(reference.strip())
-    return f'url("{name}")' if name and not re.search(r'["\\<\n]', name) else _NOTHING
+    if _MISSING.fullmatch(reference):
+        return f"url({reference})"
+    reference = reference.strip()
+    name = sources.resolve(reference)
+    if name and not re.search(r'["\\<\n]', name):
+        return f'url("{name}")'
+    # A font that cannot be read has a stand-in, and a warning of its own.
+    return _NOTHING if not reference or _FONT.search(reference) else missing_picture(reference)

@@ -18,7 +18,7 @@ _SIZES = {"medium", "small", "large", "x-small", "x-large", "xx-small", "xx-larg
 
 def own_families(css: str) -> frozenset[str]:
     """The lower-cased families that `css` defines with a font file."""
-    rules = (rule for rule in _FONT_FACE.findall(css) if "url(" in rule)
+    rules = (rule for rule in _FONT_FACE.findall(css) if 'url("' in rule)
     return frozenset(name.strip(" \"'").lower() for rule in rules for name in _FAMILY.findall(rule))
 
 
@@ -97,10 +97,14 @@ def _split(name: str, value: str) -> tuple[str, list[tuple[str, str]]]:
 
 
 def base_css(html: str) -> str:
-    """Bundled fonts for text that the page gives none; any rule of the page's own outranks it."""
+    """Bundled fonts for text that the page gives none; any rule of the page's own outranks it.
+
+    `geometricPrecision` turns hinting off, which would make lines longer in some browsers.
+    """
     fallbacks = "".join(f",'{family}'" for family in fonts.fallbacks_for(html))
     return (
-        f"@layer base{{html{{font-family:'{fonts.DEFAULT}'{fallbacks}}}"
+        f"@layer base{{html{{font-family:'{fonts.DEFAULT}'{fallbacks};"
+        "text-rendering:geometricPrecision}"
         f"code,pre,kbd,samp,tt{{font-family:'{fonts.GENERIC['monospace']}'{fallbacks}}}"
-        "button,input,select,textarea{font-family:inherit}}"
+        "button,input,select,textarea{font-family:inherit;text-rendering:inherit}}"
     )

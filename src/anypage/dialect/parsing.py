@@ -9,15 +9,23 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
-from anypage.core.errors import InputError
 from anypage.dialect.css import clean_css, replace_text
 from anypage.dialect.font_stacks import FontPinner, own_families
+from anypage.dialect.linked import inline_style_sheets
+from anypage.dialect.missing import mark_embeds
 from anypage.dialect.sanitise import sanitise
 from anypage.dialect.saved import strip_additions
+from anypage.dialect.scripts import mark_script_work
 from anypage.dialect.sources import Sources
 from anypage.resources import fonts
 
 _EMBEDDED = re.compile(r";base64,[\w+/=]+")
+# What refers to other files or runs. Most pages have none, and skip the search for it.
+_MAY_NEED_MORE = re.compile(
+    r"<(?:link|script|canvas|iframe|video|object|embed|foreignobject|image|use|style[^<>]*media)"
+    r"|@import",
+    re.IGNORECASE,
+)
 
 
 def parse(
@@ -29,17 +37,20 @@ def parse(
 ) -> Page:
     """Sanitise any HTML into a Page. Parsing a Page's own HTML changes nothing.
 
-    References resolve to `assets`, to embedded data, to placeholders, or to pictures and fonts in
-    or below the folder `base`. Any other image loses its source and is reported as missing.
+    References resolve to `assets`, to embedded data, to placeholders, or to pictures, fonts and
+    style sheets in or below the folder `base`. Whatever else would have shown is marked as missing.
     """
     html = strip_additions(html)
-    _check_size(html)
+    check_size(html)
     tree = LexborHTMLParser(html)
     elements = tree.css("*")
     _check_shape(elements)
-    if base is not None:
-        _refuse_linked_sheets(tree)
     sources = Sources(assets or {}, base)
+    if _MAY_NEED_MORE.search(html):
+        inline_style_sheets(tree, sources)
+        mark_embeds(tree)
+        mark_script_work(tree, sources)
+        elements = tree.css("*")
     while sanitise(elements, sources):
         tree = LexborHTMLParser(_serialise(tree))
         elements = tree.css("*")
@@ -59,14 +70,7 @@ def _serialise(tree: LexborHTMLParser) -> str:
     return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
 
 
-def _refuse_linked_sheets(tree: LexborHTMLParser) -> None:
-    """Without its own style sheet, a file would be judged and saved as a different page."""
-    if link := tree.css_first('link[rel~="stylesheet" i][href]:not([href*="//"])'):
-        name = (link.attributes["href"] or "")[:80]
-        raise InputError(f"The style sheet {name} is not read; paste it into a <style> element.")
-
-
-def _check_size(html: str) -> None:
+def check_size(html: str) -> None:
     """Refuse before parsing: an HTML parser takes quadratic time on deep nesting."""
     advice = "split it into several pages"
     limits.enforce(html.count("<"), 3 * limits.MAX_ELEMENTS, "tags in the page", advice)

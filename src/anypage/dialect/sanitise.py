@@ -11,18 +11,23 @@ _HTML = """html head body title meta style div p img span a b i u s em strong sm
     wbr hr h1 h2 h3 h4 h5 h6 hgroup ul ol li dl dt dd table thead tbody tfoot tr td th caption
     colgroup col header footer main section article aside nav figure figcaption blockquote q cite
     code pre kbd samp var abbr address time del ins bdi bdo ruby rt rp center font big strike tt
-    label button fieldset legend details summary progress meter input textarea select option"""
+    label button fieldset legend details summary progress meter input textarea select option optgroup
+    form output picture menu dfn data acronym dialog search nobr"""
+_MATH = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
+    munderover mtable mtr mtd mstyle mpadded mphantom semantics annotation"""
 _SVG = """svg g defs symbol use path rect circle ellipse line polyline polygon text tspan textpath
     lineargradient radialgradient stop clippath mask pattern marker desc filter fegaussianblur
     feoffset feblend fecolormatrix fecomposite fedropshadow feflood femerge femergenode
-    feturbulence fedisplacementmap image"""
-_ALLOWED = frozenset((_HTML + " " + _SVG).split())
+    feturbulence fedisplacementmap image fecomponenttransfer fefuncr fefuncg fefuncb fefunca
+    femorphology fediffuselighting fespecularlighting fedistantlight fepointlight fetile"""
+_ALLOWED = frozenset(f"{_HTML} {_SVG} {_MATH}".split())
 # Other unknown elements give way to their children; these take their children with them.
 _DROPPED = """script noscript template iframe frame frameset object embed applet link base audio
     video source track canvas foreignobject noembed noframes xmp plaintext annotation-xml""".split()
 _INERT = frozenset(("class", "id", "alt", "width", "height", "lang", "dir", "role", "aria-level"))
 _FETCHING = """src srcset href xlink:href action formaction background poster ping data srcdoc
     manifest lowsrc dynsrc longdesc cite usemap http-equiv xml:base is attributionsrc""".split()
+_PROSE = ("title", "content", "value", "placeholder", "label")
 _ATTRIBUTE_NAME = re.compile(r"[a-zA-Z][\w:-]*")
 _SAFE_LINK = re.compile(r"https?://|mailto:|tel:|#|\{\{[^{}]+\}\}$", re.IGNORECASE)
 
@@ -58,7 +63,7 @@ def _clean_attributes(
         if name in _FETCHING or name.startswith("on") or not _ATTRIBUTE_NAME.fullmatch(name):
             del element.attrs[name]
         elif name == "style" or (not name.startswith(("data-", "aria-")) and "(" in value):
-            cleaned = value if name in ("title", "content", "value") else clean_css(value, sources)
+            cleaned = value if name in _PROSE else clean_css(value, sources)
             if cleaned != value:
                 element.attrs[name] = cleaned
     if tag == "img" and "src" in attributes:

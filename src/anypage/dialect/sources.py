@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError
-from anypage.core.files import read_bytes
+from anypage.core.files import read_bytes, read_text
 from anypage.core.pictures import read_picture
 from anypage.dialect.placeholders import stand_in
 
@@ -61,16 +61,31 @@ class Sources:
         self.used[name] = asset
         return name
 
+    def text_beside(self, reference: str, suffix: str) -> str | None:
+        """The text of a style sheet or script in the page's folder; None if there is none."""
+        path = self._path(reference, {suffix})
+        try:
+            return None if path is None else read_text(path) if path.stat().st_size else ""
+        except InputError:
+            return None
+
     def _beside(self, reference: str) -> Asset | None:
+        path = self._path(reference, _SUFFIXES)
+        try:
+            return _readable(read_bytes(path)) if path else None
+        except (InputError, OSError, ValueError):
+            return None
+
+    def _path(self, reference: str, suffixes: set[str]) -> Path | None:
         if self._base is None:
             return None
         try:
-            path = (self._base / unquote(reference.split("?")[0].replace("\\", "/"))).resolve()
-            if path.is_relative_to(self._base) and path.suffix.lower() in _SUFFIXES:
-                return _readable(read_bytes(path)) if path.is_file() else None
-        except (InputError, OSError, ValueError):
-            pass
-        return None
+            name = unquote(reference.split("?")[0].replace("\\", "/"))
+            path = (self._base / name).resolve()
+            is_allowed = path.is_relative_to(self._base) and path.suffix.lower() in suffixes
+            return path if is_allowed and path.is_file() else None
+        except (OSError, ValueError):
+            return None
 
 
 def replace_sources(

@@ -4,29 +4,29 @@ import math
 from collections.abc import Iterator
 
 from anypage.core.canvas import Canvas
-from anypage.core.colors import contrast
+from anypage.core.colors import LEAST_CONTRAST, contrast, vanishes
 from anypage.core.fault import Fault, Severity
 from anypage.core.layout import Box, Layout, Picture, Text
 from anypage.quality.collisions import collisions
+from anypage.quality.missing import missing_faults
 from anypage.resources import fonts
 
 _SLACK_PX = 1.0  # fractional lengths add up to about this much
 _SLACK_EM = 0.1  # ink boxes are estimates
 _SPILL_EM = 0.3  # a descender or letter-spacing may hang out of a tight panel
-_INVISIBLE_CONTRAST = 1.25
-_INVISIBLE_DISTANCE = 80  # in RGB; a strong change of hue reads even at equal luminance
 _STRETCH = 1.15
 _EMPTY_SHARE = 0.5
 
 
 def inspect(layout: Layout) -> list[Fault]:
     """Every fault of a page, errors before warnings."""
-    faults = [*_page_faults(layout)]
+    faults = [*missing_faults(layout), *_page_faults(layout)]
     smallest = min_text_size(layout.canvas)
-    for text in layout.texts:
+    texts = [text for text in (*layout.texts, *layout.generated) if not text.decorative]
+    for text in texts:
         faults += _placement_faults(layout, text)
         faults += _legibility_faults(layout, text, smallest)
-    for first, second, depth in collisions(layout.texts):
+    for first, second, depth in collisions([t for t in texts if not _is_scrolled_away(layout, t)]):
         other = "its own lines" if first is second else _quote(first)
         message = f"{_quote(second)} runs {depth:.0f} px into {other}"
         faults.append(_fault(layout, "text-collision", second, message, depth))
@@ -49,6 +49,11 @@ def required_contrast(text: Text, canvas: Canvas) -> float:
     """WCAG AA: 3 for large text (18 pt, or 14 pt bold), otherwise 4.5."""
     size_pt = text.size * 72 / canvas.dpi
     return 3.0 if size_pt >= (14 if text.weight >= 700 else 18) else 4.5
+
+
+def _is_scrolled_away(layout: Layout, text: Text) -> bool:
+    """What a form control has no room for is not drawn, so it can run into nothing."""
+    return text.clipped > 0 and layout.nodes[text.node].tag in ("input", "textarea")
 
 
 def _quote(text: Text) -> str:
@@ -75,7 +80,7 @@ def _page_faults(layout: Layout) -> Iterator[Fault]:
     page = Box(0, 0, canvas.width, canvas.height)
     shown = [picture.visible.intersection(page) for picture in layout.pictures]
     shown = [box for box in shown if box.area]
-    if not layout.texts and not shown:
+    if not (layout.texts or layout.generated or shown):
         yield Fault("blank", "the page shows no text and no picture", box=page)
     for code, excess, word in (
         ("page-too-tall", layout.flow_height - canvas.height, "taller"),
@@ -139,10 +144,13 @@ def _legibility_faults(layout: Layout, text: Text, smallest: float) -> Iterator[
     if text.missing:
         message = f"no font has {text.missing[:12]!r}; install {_font_for(text.missing)}"
         yield _fault(layout, "missing-glyphs", text, message, len(text.missing), "characters")
-    if text.backdrop is None or text.outlined:
+    if text.contrast:
+        ratio, is_lost = text.contrast, text.contrast < LEAST_CONTRAST
+    elif text.backdrop is None or text.outlined:
         return
-    ratio = contrast(text.color, text.backdrop)
-    if ratio < _INVISIBLE_CONTRAST and math.dist(text.color, text.backdrop) < _INVISIBLE_DISTANCE:
+    else:
+        ratio, is_lost = contrast(text.color, text.backdrop), vanishes(text.color, text.backdrop)
+    if is_lost:
         message = f"{_quote(text)} vanishes into its background (contrast {ratio:.2f})"
         yield _fault(layout, "text-invisible", text, message, ratio, "ratio")
     elif ratio < 4.5 and ratio < (needed := required_contrast(text, layout.canvas)):

@@ -35,8 +35,13 @@ const colorOf = cached((css) => {
   return [r, g, b, alpha / 255];
 });
 
+// A picture that the page has. A placeholder's colours say nothing of the picture to come.
+function assetAt(url) {
+  return [...assets.values()].find((entry) => entry.url === url && !entry.isPlaceholder);
+}
+
 const thumbnailOf = cached((url) => {
-  const image = [...assets.values()].find((entry) => entry.url === url)?.image;
+  const image = assetAt(url)?.image;
   if (!image?.naturalWidth) return null;
   return drawn(() => scratch.drawImage(image, 0, 0, THUMBNAIL, THUMBNAIL), THUMBNAIL);
 }, MAX_CACHED_ASSETS);
@@ -79,7 +84,7 @@ const layersOf = cached((css) =>
       const [, color, places] = STOP.exec(part) ?? [];
       return color ? places.split(" ").map((place) => ({ color: colorOf(color), place })) : [];
     });
-    return { kind, stops, direction: STOP.test(parts[0]) ? "" : parts[0] };
+    return { kind, stops, url: inside.slice(1, -1), direction: STOP.test(parts[0]) ? "" : parts[0] };
   }),
 );
 
@@ -127,7 +132,10 @@ function backgroundColorAt(style, rect, x, y) {
     if (kind === "linear-gradient" && stops.length && fills) {
       color = over(linearColor(layers[i], rect, x, y), color);
     } else if (kind === "url") {
-      color = null;
+      const covers = sizes[i % sizes.length] === "cover" && rect.height;
+      const position = splitAtCommas(style.backgroundPosition)[i] ?? "";
+      const image = covers && assetAt(layers[i].url)?.image;
+      color = image ? over(imageColorAt(image, { objectFit: "cover", objectPosition: position }, rect, x, y), color) : null;
     } else if (stops.length && fills && stops.every((stop) => stop.color[3] > 0)) {
       color = over(blend(stops.map((stop) => stop.color), stops.map(() => 1)), color);
     }
@@ -152,11 +160,15 @@ function imageColorAt(image, style, rect, x, y) {
   return [pixels[i], pixels[i + 1], pixels[i + 2], pixels[i + 3] / 255];
 }
 
+function layerAt({ layers }, x, y) {
+  return layers?.findLast((layer) => layer.x <= x && x <= layer.r && layer.y <= y && y <= layer.b);
+}
+
 function paintAt(node, x, y) {
   const { element, style, rect } = node;
   if (node.hidden || node.fillsText) return CLEAR;
   let color = node.varied ? backgroundColorAt(style, rect, x, y) : node.background;
-  if (node.placeholder || node.underlaid) color = null;
+  if (node.placeholder || layerAt(node, x, y)) color = null;
   else if (node.tag === "img") color = over(imageColorAt(element, style, rect, x, y), color);
   else if (node.shape) color = style.fill.startsWith("url") ? null : colorOf(style.fill);
   return faded(color, node.opacity * (node.shape ? +style.fillOpacity : 1));

@@ -18,6 +18,9 @@ const PROPERTIES = Object.entries({
   pseudo: /:before|:after/i,
   pointerEvents: /pointer-events/i,
   ownFonts: /@font-face/i,
+  backface: /backface/i,
+  controls: /<input|<textarea/,
+  missing: /missing=/,
 });
 
 const round = (value) => Math.round(value * 100) / 100 || 0;
@@ -54,6 +57,7 @@ function readClip(node, uses) {
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
       leaveFlow(node);
+      node.floater = node;
       // It escapes the clips of ancestors that do not contain it.
       if (element.offsetParent !== undefined) {
         let holder = parent;
@@ -74,32 +78,91 @@ function readClip(node, uses) {
     right: across ? node.r - border("Right") : Infinity,
     top: down ? node.y + border("Top") : -Infinity,
     bottom: down ? node.b - border("Bottom") : Infinity,
+    corners: across && down && !node.angle ? cornersOf(node) : [],
   };
 }
 
-function readPaint(node, uses, view) {
-  const { style, element } = node;
+// Each rounded corner as the centre and radii of its ellipse, and the way out from that centre.
+function cornersOf({ style, rect, scale, x, y, r, b }) {
+  if (style.borderRadius === "0px") return [];
+  const corners = [["TopLeft", -1, -1], ["TopRight", 1, -1], ["BottomRight", 1, 1], ["BottomLeft", -1, 1]];
+  const radii = corners.map(([name]) => {
+    const [across, down = across] = style[`border${name}Radius`].split(" ");
+    const px = (length, whole) => (parseFloat(length) || 0) * (length.endsWith("%") ? whole / 100 : scale);
+    return [px(across, rect.width), px(down, rect.height)];
+  });
+  // Radii that do not fit are all reduced alike (CSS Backgrounds 3, section 4.5).
+  const room = (i, j, axis) => (axis ? rect.height : rect.width) / (radii[i][axis] + radii[j][axis] || 1e-9);
+  const reduction = Math.min(1, room(0, 1, 0), room(2, 3, 0), room(0, 3, 1), room(1, 2, 1));
+  return corners.map(([, outX, outY], i) => {
+    const [rx, ry] = radii[i].map((radius) => radius * reduction);
+    return { outX, outY, rx, ry, cx: (outX > 0 ? r : x) - outX * rx, cy: (outY > 0 ? b : y) - outY * ry };
+  });
+}
+
+function isFramed(style) {
+  const shows = (side) => parseFloat(style[`border${side}Width`]) > 0 && colorOf(style[`border${side}Color`])[3] > 0;
+  return ["Bottom", "Right", "Top", "Left"].every(shows);
+}
+
+// Whether less of it may show than its colour says.
+function isVeiled(style) {
+  return style.maskImage !== "none" || style.mixBlendMode !== "normal" || style.filter !== "none";
+}
+
+function noteMissing(images, node, page) {
+  for (const [, name] of images.matchAll(/data:,missing=([^")]*)/g)) {
+    page.missing.push([node.index, "picture", decodedName(name)]);
+  }
+}
+
+function decodedName(name) {
+  try {
+    return decodeURIComponent(name).toWellFormed();
+  } catch {
+    return name;
+  }
+}
+
+// The marks that dialect/missing.py left on the page and on the elements that show.
+function markedMissing(page) {
+  const marks = [...page.doc.querySelectorAll("[data-missing]")].flatMap((element) => {
+    const node = page.byElement.get(element);
+    const [, kind, name] = /^(style|library|script|embed|picture) (.*)/s.exec(element.dataset.missing) ?? [];
+    const shows = !node || element.localName === "meta" || (!node.concealed && element.checkVisibility());
+    return kind && shows ? [[node?.index ?? 0, kind, name.toWellFormed()]] : [];
+  });
+  const root = styleOf(page.doc.documentElement);
+  noteMissing(root.backgroundImage, { index: 0 }, page);
+  return [...marks, ...page.missing];
+}
+
+function readPaint(node, page) {
+  const { style, parent } = node;
+  const { uses } = page;
   if (uses.opacity) node.opacity *= style.opacity;
   node.hidden = uses.visibility && style.visibility !== "visible";
+  node.concealed = isConcealed(node, uses);
   node.background = colorOf(style.backgroundColor);
   node.varied = uses.image && style.backgroundImage !== "none";
-  node.fillsText = uses.webkit && style.backgroundClip === "text";
+  node.fillsText = uses.webkit && style.backgroundClip.includes("text");
   node.onVaried ||= node.varied;
-  if (node.background[3] > 0) {
-    if (node.parent && node.background !== node.fill) node.panel = node;
+  node.bordered = style.borderWidth !== "0px";
+  if (node.fillsText) node.filler = node;
+  else if (node.background[3] > 0) {
+    if (parent && node.background !== node.fill) node.panel = node;
     node.fill = node.background;
+    node.filled = node;
   }
-  if (!uses.pseudo) return;
-  // A positioned, painted pseudo-element has no box to read, so what it lies under is unknown.
-  for (const name of ["::before", "::after"]) {
-    const pseudo = view.getComputedStyle(element, name);
-    if (pseudo.content === "none" || pseudo.position !== "absolute") continue;
-    const area = parseFloat(pseudo.width) * parseFloat(pseudo.height);
-    const color = faded(colorOf(pseudo.backgroundColor), +pseudo.opacity);
-    if (area > (node.rect.width * node.rect.height) / 5 && (color[3] || pseudo.backgroundImage !== "none")) {
-      node.underlaid = color;
-    }
+  if (parent && node.bordered && isFramed(style) && style.display !== "inline") {
+    node.panel = node;
+    const isFree = node.floater === node && !node.angle && !node.element.textContent.trim();
+    if (isFree && style.borderRadius === "0px" && !node.concealed) page.frames.push({ ...node, owner: parent });
   }
+  if (uses.missing && node.varied && !node.concealed && node.rect.width && node.rect.height) {
+    noteMissing(style.backgroundImage, node, page);
+  }
+  if (uses.pseudo && !node.drawn) readPseudoElements(node, page);
 }
 
 function readNode(element, parent, index, page) {
@@ -119,16 +182,20 @@ function readNode(element, parent, index, page) {
     flows: parent?.flows ?? true,
     panel: parent?.panel ?? null,
     fill: parent?.fill ?? colorOf("rgb(255, 255, 255)"), // the nearest background colour
+    filled: parent?.filled ?? null, // the element that has it
+    filler: parent?.filler ?? null, // the nearest element whose background fills glyphs
+    floater: parent?.floater ?? null, // the nearest absolutely positioned element
     clip: parent?.clip ?? null,
     shaped: parent?.shaped ?? -1, // the nearest element with a clip-path
     onVaried: parent?.onVaried ?? page.variedGround,
     vertical: false, outerClip: null, hidden: false, background: CLEAR, varied: false,
-    fillsText: false, underlaid: undefined, backdrop: undefined,
+    fillsText: false, layers: null, backdrop: undefined, concealed: false, bordered: false,
+    isGenerated: false,
   };
   node.vertical = page.uses.writingMode && node.style.writingMode !== "horizontal-tb";
   readTransform(node, page.uses);
   readClip(node, page.uses);
-  readPaint(node, page.uses, page.view);
+  readPaint(node, page);
   return node;
 }
 
@@ -146,7 +213,7 @@ function boxOf({ rect }) {
 
 function encodeNode(node, options) {
   const { element, style } = node;
-  const painted = node.background[3] > 0 || node.varied || style.borderWidth !== "0px";
+  const painted = node.background[3] > 0 || node.varied || node.bordered;
   const row = [node.parent?.index ?? -1, node.tag, element.getAttribute("class") ?? "", boxOf(node), painted];
   if (options.styles.length) {
     row.push(Object.fromEntries(options.styles.map((name) => [name, style.getPropertyValue(name)])));
@@ -180,13 +247,14 @@ function probe(doc, job, placeholders, options) {
   const view = doc.defaultView;
   const escaped = job.html.includes("\\");
   const uses = Object.fromEntries(PROPERTIES.map(([name, p]) => [name, escaped || p.test(job.html)]));
+  uses.revealed = doc.body.hasAttribute("data-revealed-by-script");
   if (uses.pointerEvents) {
     doc.head.insertAdjacentHTML("beforeend", "<style>*,::before,::after{pointer-events:auto!important}</style>");
   }
   const [variedGround, ground] = groundOf(doc, view);
   const page = {
     doc, view, uses, options, placeholders, variedGround, ground,
-    range: doc.createRange(), byElement: new Map(), painters: [],
+    range: doc.createRange(), byElement: new Map(), painters: [], layers: [], frames: [], worded: [], missing: [],
   };
   const [nodes, textNodes] = [[], []];
   (function visit(element, parent) {
@@ -199,22 +267,25 @@ function probe(doc, job, placeholders, options) {
     }
     node.last = nodes.length - 1;
   })(doc.body, null);
-  page.painters = nodes.filter(
-    (n) => n.background[3] > 0 || n.varied || n.tag === "img" || n.shape || n.underlaid,
-  );
+  page.painters = nodes.filter((n) => n.background[3] > 0 || n.varied || n.tag === "img" || n.shape);
+  page.layers = nodes.flatMap((node) => node.layers ?? []);
+  // A small frame beside the text is an ornament. One around most of the page bounds its content.
+  page.frames = page.frames.filter(({ x, y, r, b }) => (r - x) * (b - y) > (view.innerWidth * view.innerHeight) / 2);
 
   const root = doc.documentElement;
   const clipsAll = uses.overflow && [root, doc.body].some((e) => view.getComputedStyle(e).overflowY !== "visible" && view.getComputedStyle(e).overflowX !== "visible");
   let [flowWidth, flowHeight] = [0, 0];
   for (const node of clipsAll ? nodes.slice(0, 1) : nodes) {
-    if (!node.flows || node.outerClip) continue;
+    if (!node.flows || node.outerClip || node.concealed || node.parent?.drawn) continue;
     [flowWidth, flowHeight] = [Math.max(flowWidth, node.r), Math.max(flowHeight, node.b)];
   }
-  const isPicture = (n) => (n.tag === "img" || (n.tag === "svg" && !n.parent.drawn)) && n.element.getClientRects().length;
+  const isPicture = (n) => (n.tag === "img" || (n.tag === "svg" && !n.parent.drawn)) && !n.concealed && n.element.getClientRects().length;
+  const missing = markedMissing(page);
   return [
     root.scrollWidth, root.scrollHeight, round(flowWidth), round(flowHeight),
     nodes.map((node) => encodeNode(node, options)),
     textNodes.map(([textNode, node]) => measureText(textNode, node, page)).filter(Boolean),
     nodes.filter(isPicture).map((node) => encodePicture(node)),
+    generatedTexts(page), missing,
   ];
 }

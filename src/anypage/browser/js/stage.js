@@ -48,6 +48,7 @@ function evictAssets(inUse) {
 async function mount(doc, job) {
   furnish(doc);
   const entries = await Promise.all(job.assets.map(([address]) => loadAsset(doc, address)));
+  entries.forEach((entry, i) => (entry.isPlaceholder = job.assets[i][1]));
   evictAssets(entries.length);
   const parsed = doc.createElement("html");
   parsed.innerHTML = job.html.replace(/\0(\d+)\0/g, (_, i) => entries[i].url);
@@ -64,7 +65,7 @@ async function mount(doc, job) {
   const [head, body] = parsed.children;
   doc.head.replaceWith(head);
   doc.body.replaceWith(body);
-  return new Set(entries.filter((_, i) => job.assets[i][1]).map((entry) => entry.url));
+  return new Set(entries.filter((entry) => entry.isPlaceholder).map((entry) => entry.url));
 }
 
 async function settle(doc, job) {
