@@ -18,7 +18,7 @@ _CODE = object()  # a value that only running the script would give
 
 
 def read_literal(source: str) -> tuple[object, list[str]]:
-    """The literal that `source` starts with, and the keys whose values were code and are left out."""
+    """The literal that `source` starts with, and the keys left out for holding code."""
     reader = _Reader(source)
     value = reader.value("the whole", 0)
     return (None if value is _CODE else value), reader.skipped

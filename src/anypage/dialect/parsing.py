@@ -50,6 +50,7 @@ def parse(
         inline_style_sheets(tree, sources)
         mark_embeds(tree)
         mark_script_work(tree, sources)
+        tree = LexborHTMLParser(_serialise(tree))
         elements = tree.css("*")
     while sanitise(elements, sources):
         tree = LexborHTMLParser(_serialise(tree))

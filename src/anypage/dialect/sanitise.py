@@ -11,8 +11,8 @@ _HTML = """html head body title meta style div p img span a b i u s em strong sm
     wbr hr h1 h2 h3 h4 h5 h6 hgroup ul ol li dl dt dd table thead tbody tfoot tr td th caption
     colgroup col header footer main section article aside nav figure figcaption blockquote q cite
     code pre kbd samp var abbr address time del ins bdi bdo ruby rt rp center font big strike tt
-    label button fieldset legend details summary progress meter input textarea select option optgroup
-    form output picture menu dfn data acronym dialog search nobr"""
+    label button fieldset legend details summary progress meter input textarea select option
+    optgroup form output picture menu dfn data acronym dialog search nobr"""
 _MATH = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
     munderover mtable mtr mtd mstyle mpadded mphantom semantics annotation"""
 _SVG = """svg g defs symbol use path rect circle ellipse line polyline polygon text tspan textpath

@@ -111,7 +111,7 @@ def _is_empty(element: LexborNode) -> bool:
 
 
 def _at_load(code: str, onload: str) -> tuple[str, bytearray]:
-    """The code with strings and comments blanked, and for each character whether it runs at load."""
+    """The code with strings and comments blanked, and which of its characters run at load."""
 
     def blank(match: re.Match[str]) -> str:
         is_string = match[0][0] != "/"

@@ -71,7 +71,7 @@ def install(library: Library, registry: str) -> None:
             != library.integrity
         ):
             raise AnypageError(
-                f"The registry's {archive_name} is not the pinned one; check npm's registry setting."
+                f"The registry's {archive_name} is not the pinned one; check npm's settings."
             )
         library.folder.parent.mkdir(parents=True, exist_ok=True)
         with (
