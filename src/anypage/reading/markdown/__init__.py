@@ -1,0 +1,78 @@
+"""Markdown in, as people write it or as anypage wrote it, and Markdown out."""
+
+import re
+
+import msgspec
+from msgspec.structs import replace
+
+from anypage.core.addresses import parts_of
+from anypage.core.content import Block, Content, Item
+from anypage.core.content_json import checked
+from anypage.core.errors import InputError
+from anypage.core.fault import Fault
+from anypage.core.limits import MAX_MARKUP_CHARS, enforce
+from anypage.core.reading import Reading
+from anypage.core.runs import joined
+from anypage.reading.markdown.annotated import has_markers, read_annotated
+from anypage.reading.markdown.front_matter import (
+    Settings,
+    has_front_matter,
+    own_settings,
+    title_lines,
+    usual_settings,
+    without_front_matter,
+)
+from anypage.reading.markdown.ordinary import pieces_of_markdown
+from anypage.reading.markdown.writing import write_markdown
+from anypage.reading.structure.documents import content_of
+from anypage.reading.structure.pictures import with_local_pictures
+from anypage.reading.structure.pieces import Piece
+
+__all__ = ["is_markdown", "read_markdown", "write_markdown"]
+
+_STRUCTURE = re.compile(
+    r"^ {0,3}(?:#{1,6}[ \t]+\S|```|!\[[^\]\n]*\]\(|\|? *:?-{3,}:? *\|[ :|-]*$|\| *:?-+:? *\|)"
+    r"|\S[ \t]*\n={3,}[ \t]*$",
+    re.MULTILINE,
+)
+
+
+def is_markdown(text: str) -> bool:
+    """Whether a text is a structured document, with front matter, headings or tables."""
+    text = _tidied(text)
+    return has_front_matter(text) or bool(_STRUCTURE.search(text)) or has_markers(text)
+
+
+def read_markdown(text: str, *, category: str = "") -> Reading:
+    """What a Markdown text says. A `category` wins over the text's own.
+
+    Pictures are named as typed and are not opened. One on the web is left out, with a fault.
+    """
+    enforce(len(text), MAX_MARKUP_CHARS, "characters of Markdown", "split the document")
+    settings, body = without_front_matter(_tidied(text))
+    settings = settings or {}
+    if "anypage" not in settings and not has_markers(body):
+        return _ordinary(body, settings, category)
+    try:
+        known = own_settings(settings)
+        content = read_annotated(body, replace(known, category=category or known.category))
+    except msgspec.ValidationError as error:
+        raise InputError(f"The Markdown is not valid: {error}; see docs/content.md.") from None
+    return with_local_pictures(checked(content))
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+
+
+def _ordinary(body: str, settings: Settings, category: str) -> Reading:
+    known, lines = usual_settings(settings), title_lines(settings)
+    known = replace(
+        known,
+        category=category or known.category,
+        title=lines.get("title", ""),
+        subtitle=lines.get("subtitle", ""),
+        brand=lines.get("author", "") if "title" in lines else "",
+        kicker=lines.get("date", "") if "title" in lines else "",
+    )
+    return with_local_pictures(content_of(pieces_of_markdown(body), known))

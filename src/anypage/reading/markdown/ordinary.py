@@ -1,0 +1,110 @@
+"""Markdown as people write it, for GitHub, Marp or Pandoc, as pieces."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from markdown_it.token import Token
+
+from anypage.reading.markdown.parser import is_tag, parse, parser
+from anypage.reading.structure.pieces import Piece, pieces_of_html
+
+#: Editors wrap at 60 columns or more, so a shorter line was ended on purpose.
+MIN_WRAP_COLUMN = 60
+
+_DIRECTIVES = (
+    "author backgroundColor backgroundImage backgroundPosition backgroundRepeat backgroundSize "
+    "class color description footer header headingDivider image keywords lang marp math paginate "
+    "size style theme title transition url"
+).replace(" ", "|")
+#: Comments that are meant for a program: Marp's directives, and those of formatters and linters.
+_FOR_PROGRAMS = re.compile(
+    rf"<!--\s*(?:(?:_?(?:{_DIRECTIVES})\s*:|prettier-|markdownlint-|\.slide:|\.element:)"
+    r"(?:(?!-->).)*|(?:fit|more|toc)\s*)-->",
+    re.DOTALL,
+)
+_ATTRIBUTES = r"\{(?:\s*(?:[#.][\w-]+|[\w-]+=(?:\"[^\"]*\"|[^\s{}]+)|-)(?=[\s}]))+\s*\}"
+_MARP_KEYWORD = re.compile(
+    r"(?:^|\s)(?:bg|left|right|cover|contain|fit|auto|vertical|\d+%|[a-z-]+:\S+)(?=\s|$)(?::\d+%)?"
+)
+_PAUSE = re.compile(r"\. \. \.|:{3,}|\[\[?(?:_?TOC_?|toc)\]\]?")
+_STARTS_RECORD = re.compile(r"[*_]*(?:\d{1,2}[:.]\d\d|[^\s:]+(?: [^\s:]+){0,2}:[*_]*\s|\*\*)")
+_ENDS_RECORD = re.compile(r"[\d€£$][*_]*$")
+
+
+def pieces_of_markdown(text: str) -> list[Piece]:
+    """The pieces of a Markdown body. Nothing is fetched or opened."""
+    tokens = parse(text)
+    numbers: dict[str, int] = {}
+    closers: list[str] = []
+    for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
+        if token.type == "inline":
+            token.children = list(_inline(token, numbers, before.type == "heading_open"))
+            if before.type == "paragraph_open" and token.content in (r"\newpage", r"\pagebreak"):
+                token.children = [_html('<div style="break-after:page"></div>')]
+            elif _PAUSE.fullmatch(token.content):
+                token.children = []
+        elif token.type == "html_block":
+            source = _FOR_PROGRAMS.sub("", token.content)
+            token.content = source if is_tag(source) else f"<p>{html.escape(source)}</p>"
+        elif token.type == "container_div_open":
+            is_notes = re.fullmatch(r"\{?\s*\.?notes\s*\}?[\s:]*", token.info.strip())
+            closers.append("</aside>" if is_notes else "</div>")
+            token.type, token.content = "html_block", '<aside class="notes">' if is_notes else "<div>"
+        elif token.type == "container_div_close":
+            token.type, token.content = "html_block", closers.pop()
+        elif token.type == "footnote_reference_open":
+            token.type, token.content = "html_block", '<div class="anypage-small">'
+            closers.append(_mark(token, numbers))
+        elif token.type == "footnote_reference_close":
+            token.type, token.content = "html_block", "</div>"
+            closers.pop()
+        if token.type == "inline" and closers and closers[-1].startswith("<sup>"):
+            token.children = [_html(f"{closers[-1]} "), *(token.children or ())]
+            closers[-1] = ""
+    markdown = parser()
+    return pieces_of_html(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _html(source: str) -> Token:
+    return Token("html_inline", "", 0, content=source)
+
+
+def _mark(token: Token, numbers: dict[str, int]) -> str:
+    """A footnote's number, in the order of first mention."""
+    return f"<sup>{numbers.setdefault(token.meta['label'], len(numbers) + 1)}</sup>"
+
+
+def _inline(token: Token, numbers: dict[str, int], is_heading: bool) -> Iterator[Token]:
+    lines, row, previous = token.content.split("\n"), 0, ""
+    for child in token.children or ():
+        if child.type == "softbreak" and not _is_wrapped(*lines[row : row + 2]):
+            child.type = "hardbreak"
+        elif child.type == "footnote_ref":
+            child = _html(_mark(child, numbers))
+        elif child.type == "html_inline":
+            row += child.content.count("\n")
+            child.type = child.type if is_tag(child.content) else "text"
+            child.content = _FOR_PROGRAMS.sub("", child.content)
+        elif child.type == "image" and re.match(r"bg\b|\w+:\d", child.content):
+            alt = _MARP_KEYWORD.sub("", child.content).strip()
+            child.children = [Token("text", "", 0, content=alt)]
+        elif child.type == "text" and previous in ("image", "link_close"):
+            child.content = re.sub(f"^{_ATTRIBUTES}", "", child.content)
+        elif child.type == "text" and is_heading:
+            child.content = re.sub(rf"\s{_ATTRIBUTES}$", "", child.content)
+        row += child.type in ("softbreak", "hardbreak")
+        previous = child.type
+        yield child
+
+
+def _is_wrapped(line: str, following: str = "") -> bool:
+    """Whether a line ends only because the next word did not fit."""
+    following = following.strip()
+    shown = re.sub(r"\]\(\S+\)", "", line)
+    is_full = len(line) + len(following.partition(" ")[0]) >= MIN_WRAP_COLUMN
+    if not is_full or _ENDS_RECORD.search(following) and _ENDS_RECORD.search(line):
+        return False
+    if following[:1].islower() and not _ENDS_RECORD.search(line):
+        return True
+    return not (_STARTS_RECORD.match(following) or re.search(r"\s[|·]\s|\.{4}|[$€£]\s?[\d.,]+$", shown))

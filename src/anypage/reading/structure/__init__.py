@@ -1,0 +1,5 @@
+"""Content from sources that have structure of their own: Markdown, Word, PowerPoint and HTML.
+
+Each source becomes a row of `Piece`s. `documents` finds the head and the kind of page, `sections`
+what belongs under each heading, `bodies` and `tables` the roles, and `lines` the fields of a line.
+"""

@@ -1,0 +1,272 @@
+"""The blocks that the paragraphs, lists and other pieces under one heading make."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Item, Role, Run, Text, plain
+from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.reading.structure.lines import (
+    MAX_LABEL_CHARS,
+    MAX_VALUE_CHARS,
+    Record,
+    described,
+    is_price,
+    item_as,
+    record_of,
+    titled,
+    without_period,
+)
+from anypage.reading.structure.pieces import Piece, text_in
+from anypage.reading.structure.tables import table_block, with_totals
+
+PRICED_FORMS = ("menu", "price-list")
+#: Forms that are mostly sentences, where one that ends in an amount is no price.
+PROSE_FORMS = ("report", "slide", "newsletter", "resume")
+#: The longest line that names a job, or describes a dish.
+MAX_LINE_CHARS = 160
+#: Fewer words between commas may well be a sentence or an address.
+MIN_TAGS = 4
+
+_CREDIT = re.compile(r"(?:\n\s*(?:[–—―~]|--?)|\s(?:[–—―]|--)\s|[.!?\"”»]\s+(?:[–—―]|--?))\s*")
+_ALERT = re.compile(r"\[!(\w+)\]\s*")
+
+
+def body_blocks(pieces: Sequence[Piece], form: str) -> list[Block]:
+    """Blocks without headings, in order. `form` is the catalog's family of the page, if known."""
+    votes = Counter(
+        record.role
+        for piece in pieces
+        if piece.tag == "paragraph"
+        for line in split(piece.text, "\n")
+        if (record := _record(line, form))
+    )
+    blocks: list[Block] = []
+    for number, piece in enumerate(pieces):
+        before = pieces[number - 1] if number else Piece("rule")
+        after = pieces[number + 1] if number + 1 < len(pieces) else Piece("rule")
+        last = blocks[-1] if blocks and before.tag == "paragraph" else None
+        if last and piece.tag == "list" and last.role == "entries":
+            blocks[-1] = _changed(last, items=(*last.items[-1].items, *points(piece)))
+        elif last and _describes(piece, last, after, blocks, form):
+            blocks[-1] = _changed(last, text=piece.text)
+        elif piece.tag == "paragraph" and (entry := _entry(piece, after, form)):
+            blocks.append(Block("entries", items=(entry,)))
+        elif piece.tag == "paragraph":
+            blocks += _paragraph(piece.text, votes, form)
+        else:
+            blocks += _other(piece, form)
+    return with_totals(_merged(blocks))
+
+
+def points(piece: Piece) -> tuple[Item, ...]:
+    """A piece inside an item, as the items nested in it."""
+    if piece.tag == "list":
+        first = piece.start or 0
+        labels = ("" if piece.start is None else f"{first + n}." for n in range(len(piece.children)))
+        return tuple(
+            replace(_nested(titled(child.text), child), label=label)
+            for label, child in zip(labels, piece.children, strict=True)
+        )
+    if piece.tag == "picture":
+        return (Item(text=piece.text, image=piece.image, alt=piece.alt),)
+    if piece.tag == "code":
+        return (Item(text=(Run(plain(piece.text), code=True),)),)
+    if piece.tag == "table":
+        rows = ([text_in([cell]) for cell in row.children] for row in piece.children)
+        return tuple(Item(text=joined(cells, " · ")) for cells in rows)
+    text = text_in([piece])
+    return (Item(text=text),) if text else ()
+
+
+def _record(line: Text, form: str) -> Record | None:
+    record = record_of(line, expects_prices=form in PRICED_FORMS)
+    if record and record.role == "priced" and not record.sure and form in PROSE_FORMS:
+        fact = item_as("facts", line)
+        return Record("facts", (fact,)) if fact.label else None
+    return None if record and record.role == "figures" and form == "recipe" else record
+
+
+def _changed(block: Block, **fields: object) -> Block:
+    """The block with fields of its last item changed."""
+    return replace(block, items=(*block.items[:-1], replace(block.items[-1], **fields)))
+
+
+def _merged(blocks: Iterable[Block]) -> list[Block]:
+    merged: list[Block] = []
+    for (role, _), run in groupby(blocks, lambda block: (block.role, block.shape)):
+        same = list(run)
+        if role in ("table", "week", "chart", "steps") or any(b.header or b.shape for b in same):
+            merged += same
+        else:
+            merged.append(replace(same[0], items=tuple(i for b in same for i in b.items)))
+    return merged
+
+
+def _describes(piece: Piece, last: Block, after: Piece, blocks: list[Block], form: str) -> bool:
+    """Whether a paragraph is the description of the dish above it, and not a remark on them all."""
+    if piece.tag != "paragraph" or last.role != "priced" or last.items[-1].text:
+        return False
+    if len(plain(piece.text)) > MAX_LINE_CHARS or _record(split(piece.text, "\n")[0], form):
+        return False
+    following = _record(after.text, form) if after.tag == "paragraph" else None
+    previous = blocks[-2].items[-1] if len(blocks) > 1 and blocks[-2].role == "priced" else Item()
+    is_between = following is not None and following.role == "priced"
+    return len(last.items) == 1 and (is_between or bool(previous.text))
+
+
+def _entry(piece: Piece, after: Piece, form: str) -> Item | None:
+    """A job or degree typed as a paragraph: a few short lines, one of them with its years."""
+    lines = split(piece.text, "\n")
+    if len(lines) > 3 or any(len(plain(line)) > MAX_LINE_CHARS for line in lines):
+        return None
+    parted = [without_period(line) for line in lines]
+    periods = [period for _, period in parted if period]
+    rest = [line for line, _ in parted if line]
+    if len(periods) != 1 or not rest:
+        return None
+    is_bold, is_range = runs_in(rest[0])[0].bold, len(re.findall(r"\d{4}|[–—-]", plain(periods[0]))) > 1
+    signs = is_bold + is_range + (after.tag == "list") + (form == "resume")
+    if signs < 2 or (plain(rest[0]).endswith(".") and not is_bold):
+        return None
+    name = described(rest[0])
+    return replace(name, text=joined([name.text, *rest[1:]], "\n"), value=periods[0])
+
+
+def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
+    """A paragraph's lines as records, with the lines that are none kept together as typed."""
+    loose: list[Text] = []
+    held: Block | None = None
+    for line in split(text, "\n"):
+        record = _record(line, form)
+        if record and not (record.sure or votes[record.role] > 1 or (loose and is_price(line))):
+            fact = item_as("facts", line)
+            record = Record("facts", (fact,)) if fact.label and fact.kind else None
+        if record is None:
+            loose.append(line)
+            continue
+        items = record.items
+        if record.role == "priced" and loose and (is_price(line) or _is_name(loose[-1], line)):
+            count = 2 if is_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
+            name, *about = loose[-count:]
+            words = joined([*about, items[0].title, items[0].text], " ")
+            items, loose = (replace(items[0], title=unbolded(name), text=words),), loose[:-count]
+        yield from _followed(held, loose, form)
+        held, loose = Block(record.role, items=items), []
+    yield from _followed(held, loose, form)
+
+
+def _is_name(line: Text, following: Text) -> bool:
+    return unbolded(line) != line and not runs_in(following)[0].bold
+
+
+def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Block]:
+    """A record and the plain lines under it, which describe it if it is a dish or an event."""
+    if held and held.role in ("priced", "schedule", "timeline", "figures"):
+        yield _changed(held, text=joined([held.items[-1].text, *loose], "\n"))
+        return
+    if held:
+        yield held
+    text = joined(loose, "\n")
+    tags = split(text, r"\s*[,·•|]\s+") if form == "resume" and len(loose) == 1 else []
+    is_tags = len(tags) >= MIN_TAGS and all(len(plain(tag)) <= MAX_LABEL_CHARS for tag in tags)
+    if is_tags and not re.search(r"\.$|[(:]", plain(text)):
+        yield Block("tags", items=tuple(Item(text=tag) for tag in tags))
+    elif text:
+        yield Block("paragraph", items=(Item(text=text),))
+
+
+def _other(piece: Piece, form: str) -> list[Block]:
+    if piece.block:
+        return [piece.block]
+    if piece.tag == "list":
+        return [_list(piece, form)]
+    if piece.tag == "table":
+        return table_block(piece, is_menu=form in PRICED_FORMS)
+    if piece.tag == "picture":
+        return [Block("picture", items=points(piece))]
+    if not (text := text_in([piece])):
+        return []
+    if piece.tag == "quote":
+        return [Block("quote", items=(_quotation(text),))]
+    role: Role = "code" if piece.tag == "code" else "note" if piece.tag == "small" else "paragraph"
+    return [Block(role, items=(Item(text=text),))]
+
+
+def _quotation(text: Text) -> Item:
+    words = plain(text)
+    if alert := _ALERT.match(words):
+        return Item(title=alert[1], text=cut(text, alert.end()))
+    for dash in reversed(list(_CREDIT.finditer(words))):
+        name = words[dash.end() :]
+        if name and len(name) <= 2 * MAX_VALUE_CHARS and not name[0].islower():
+            said = cut(text, 0, dash.start() + (not dash[0][0].isspace()))
+            return Item(text=trimmed(said), label=cut(text, dash.end()))
+    return Item(text=text)
+
+
+def _nested(item: Item, piece: Piece) -> Item:
+    """An item with the further paragraphs, picture and lists that its piece holds."""
+    for child in piece.children:
+        if child.tag == "paragraph" and not item.items:
+            item = replace(item, text=joined([item.text, child.text], "\n"))
+        elif child.tag == "picture" and not item.image:
+            item = replace(item, image=child.image, alt=child.alt, note=item.note or child.text)
+        else:
+            item = replace(item, items=(*item.items, *points(child)))
+    return replace(item, done=bool(piece.done))
+
+
+def _list(piece: Piece, form: str) -> Block:
+    children = piece.children
+    items = tuple(_nested(titled(child.text), child) for child in children)
+    if any(child.done is not None for child in children):
+        return Block("checklist", items=items)
+    if piece.start is not None:
+        items = items if piece.start == 1 else points(piece)
+        if form in PROSE_FORMS or any(item.items for item in items):
+            return Block("list", items=items, shape="numbered")
+        asks = form == "form" and any(plain(item.text).endswith("?") for item in items)
+        return Block("questions" if asks else "steps", items=items)
+    lines = [split(child.text, "\n", 1) or [""] for child in children]
+    records = [_record(first, form) for first, *_ in lines]
+    if not (role := _shared_role(records, [first for first, *_ in lines])):
+        return Block("list", items=items)
+    found: list[Item] = []
+    for child, record, (first, *more) in zip(children, records, lines, strict=True):
+        is_alike = record and (record.role == role or {record.role, role} == {"facts", "contacts"})
+        *others, last = record.items if record and is_alike else (item_as(role, first),)
+        found += [*others, _nested(replace(last, text=joined([last.text, *more], "\n")), child)]
+    return Block(role, items=tuple(_settled(item, role) for item in found))
+
+
+def _settled(item: Item, role: Role) -> Item:
+    """A dish whose nested lines are its sizes, if they have prices, or else its description."""
+    if role != "priced" or any(inner.items or inner.image for inner in item.items):
+        return item
+    lines = [joined([inner.label, inner.title, inner.text, inner.value], " ") for inner in item.items]
+    sizes = tuple(item_as("priced", line) for line in lines)
+    if all(size.value for size in sizes):
+        return replace(item, items=sizes)
+    return replace(item, text=joined([item.text, *lines], "\n"), items=())
+
+
+def _shared_role(records: list[Record | None], lines: list[Text]) -> Role | None:
+    """The role of most of a list's lines, if the others are short enough to go along."""
+    roles = Counter(record.role for record in records if record)
+    if not roles:
+        return None
+    role, count = roles.most_common(1)[0]
+    others = [line for line, record in zip(lines, records, strict=True) if not record]
+    if role in ("facts", "contacts"):
+        longest = MAX_VALUE_CHARS if role == "contacts" else 0
+        count = roles["facts"] + roles["contacts"] + roles["priced"]
+        if any(len(plain(line)) > longest for line in others):
+            return None
+    if role in ("figures", "fields") and count < len(lines):
+        return None
+    is_sure = count > 1 or any(record and record.sure for record in records)
+    return role if is_sure and 2 * count >= len(lines) else None

@@ -1,0 +1,243 @@
+"""A whole source's pieces as Content: its head, its kind, its pages and its language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from anypage.core.addresses import identified, texts_of, with_texts
+from anypage.core.content import Block, Content, Figure, Run, Text, plain
+from anypage.core.content_json import checked
+from anypage.core.runs import joined, normal, runs_in, split, unbolded
+from anypage.reading.structure.language import language_of
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
+from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.sections import DECKS, blocks_of, form_of
+from anypage.resources.catalog.categories import categories_by_name, name_key
+
+#: About a full page of running text.
+MIN_REPORT_CHARS = 2500
+#: A paragraph of this length is running text, and one under it may be a subtitle.
+MAX_SUBTITLE_CHARS = 120
+#: More than this between two rules is a chapter, and no slide.
+MAX_SLIDE_CHARS = 900
+#: The longest name of a category has this many words.
+_MAX_NAME_WORDS = 4
+#: Forms that a title's words may name although the text is long.
+_LONG_FORMS = ("resume", "letter", "newsletter", "menu", "recipe", "brochure", "form", "invoice")
+
+
+def content_of(pieces: Sequence[Piece], known: Content) -> Content:
+    """The content that pieces make, beside what is `known` from front matter or from the user."""
+    pieces = [piece for piece in pieces if piece.tag != "notes" or piece.text]
+    logos = [piece for piece in pieces if piece.tag == "picture" and _is_logo(piece)]
+    figures = tuple(Figure(p.image, alt=p.alt, caption=p.text, kind="logo") for p in logos[:1])
+    pieces = [piece for piece in pieces if not any(piece is logo for logo in logos[:1])]
+    category = known.category or ("presentation" if _is_deck(pieces) else "")
+    if category in DECKS:
+        pieces = list(_paged(pieces, has_title=bool(known.title)))
+    content, body = _head(pieces, replace(known, figures=figures), is_deck=category in DECKS)
+    category = category or _named(content, body)
+    blocks = blocks_of(body, category)
+    if not category and (category := _shaped(content, blocks)):
+        blocks = blocks_of(body, category)
+    lang = known.lang or language_of(plain(text_in(pieces)) + plain(known.title))
+    content = checked(replace(content, category=category, lang=lang, blocks=tuple(blocks)))
+    return content if category in (*DECKS, "report") else _with_addresses(content)
+
+
+def category_named_in(text: str) -> str:
+    """The category whose name, the longest and then the last, stands in a short text."""
+    words, known = name_key(text[: 2 * MAX_SUBTITLE_CHARS]).split(), categories_by_name()
+    phrases = (
+        " ".join(words[start : start + count])
+        for count in range(_MAX_NAME_WORDS, 0, -1)
+        for start in range(len(words) - count, -1, -1)
+    )
+    return next((known[phrase].name for phrase in phrases if phrase in known), "")
+
+
+def _is_logo(picture: Piece) -> bool:
+    name = "" if picture.image.startswith("data:") else picture.image.rpartition("/")[2]
+    return bool(re.search(r"(?<![a-z])logo(?![a-z])", f"{name} {picture.alt}".lower()))
+
+
+def _is_deck(pieces: Sequence[Piece]) -> bool:
+    """Whether rules part the source into three or more short parts that mostly have headings."""
+    parts: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if piece.tag == "rule":
+            parts.append([])
+        else:
+            parts[-1].append(piece)
+    parts = [part for part in parts if part]
+    headed = sum(any(piece.tag == "heading" for piece in part[:3]) for part in parts)
+    short = sum(len(plain(text_in(part))) <= MAX_SLIDE_CHARS for part in parts)
+    if len(parts) < 3 or 3 * min(headed, short) < 2 * len(parts):
+        return False
+    # People also rule off the sections of a menu, a resume or an invoice.
+    title = next(piece.text for piece in pieces if piece.tag == "heading")
+    sheet = Content(title=title)
+    kind = category_named_in(plain(title)) or _shaped(sheet, blocks_of(pieces))
+    return form_of(kind) not in ("menu", "price-list", "resume", "invoice", "recipe", "letter")
+
+
+def _paged(pieces: Sequence[Piece], *, has_title: bool) -> Iterator[Piece]:
+    """A deck's pieces with a break for each rule, or else before headings, as Pandoc has it."""
+    if has_title and pieces and pieces[0].tag != "break":
+        yield Piece("break")
+    if any(piece.tag in ("rule", "break") for piece in pieces):
+        yield from (Piece("break") if piece.tag == "rule" else piece for piece in pieces)
+        return
+    shown = [piece for piece in pieces if piece.tag != "notes"]
+    first = next((piece for piece in shown if piece.tag == "heading"), None)
+    filled = [
+        piece.level
+        for piece, after in zip(shown, shown[1:], strict=False)
+        if piece.tag == "heading" and after.tag != "heading" and (has_title or piece is not first)
+    ]
+    for piece in pieces:
+        if piece.tag == "heading" and piece is not first and piece.level <= min(filled, default=6):
+            yield Piece("break")
+        yield piece
+
+
+def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Content, list[Piece]]:
+    """The content with its title and the lines around that, and the pieces that are left."""
+    end = next((n for n, piece in enumerate(pieces) if piece.tag == "break"), len(pieces))
+    page, later = pieces[:end], pieces[end:]
+    shown = [piece for piece in page if piece.tag not in ("notes", "picture", "rule")]
+    title = _title(shown, known, is_deck)
+    content, changed = known, dict[int, Text]()
+    at = -1
+    if title:
+        at = next(n for n, piece in enumerate(shown) if piece is title)
+        first, *more = [title.text] if title.tag == "heading" else split(title.text, "\n")
+        content, changed[id(title)] = replace(content, title=unbolded(first)), joined(more, "\n")
+        if at == 1 and not content.kicker and _is_phrase(shown[0], MAX_VALUE_CHARS):
+            content, changed[id(shown[0])] = replace(content, kicker=unbolded(shown[0].text)), ""
+    below = shown[at + 1 : at + 3] if title and not changed[id(title)] else []
+    if below and not content.subtitle and _is_subtitle(below, is_deck):
+        first, *more = split(below[0].text, "\n")
+        content, changed[id(below[0])] = replace(content, subtitle=unbolded(first)), joined(more, "\n")
+    notes = [plain(piece.text) for piece in page if piece.tag == "notes"]
+    left = [
+        replace(piece, tag="paragraph", text=changed[id(piece)]) if id(piece) in changed else piece
+        for piece in page
+        if changed.get(id(piece), True) and piece.tag != "notes"
+    ]
+    body = left + later
+    return replace(content, notes="\n".join(notes)), _levelled(body)
+
+
+def _title(shown: list[Piece], known: Content, is_deck: bool) -> Piece | None:
+    headings = [piece for piece in shown if piece.tag == "heading"]
+    if known.title:
+        return next((h for h in headings[:1] if plain(h.text) == plain(known.title)), None)
+    if named := [heading for heading in headings if heading.level == 0]:
+        return named[0]
+    if headings:
+        first = headings[0]
+        is_alone = all(other.level > first.level for other in headings[1:])
+        opens = first is shown[0] and (is_deck or [p.tag for p in shown[1:2]] == ["heading"])
+        if (first.level == 1 and (is_alone or first is shown[0])) or opens:
+            return first
+        if is_alone and first is shown[0]:
+            return first
+    if shown and shown[0].tag == "paragraph":
+        line = split(shown[0].text, "\n")[0]
+        if _is_phrase(Piece("paragraph", line), MAX_SUBTITLE_CHARS) and plain(line)[-1] not in ".,:":
+            return shown[0]
+    return None
+
+
+def _is_phrase(piece: Piece, longest: int) -> bool:
+    record = record_of(piece.text)
+    is_record = record is not None and (record.sure or record.role == "priced")
+    is_line = piece.tag in ("paragraph", "heading") and "\n" not in plain(piece.text)
+    return is_line and len(plain(piece.text)) <= longest and not is_record
+
+
+def _is_subtitle(below: list[Piece], is_deck: bool) -> bool:
+    piece, *after = below
+    if piece.tag == "subtitle":
+        return bool(piece.text)
+    if piece.tag == "heading":
+        is_empty = not after or (after[0].tag == "heading" and after[0].level <= piece.level)
+        return is_empty or (is_deck and after[0].tag == "paragraph")
+    if piece.tag != "paragraph":
+        return False
+    line = split(piece.text, "\n")[0]
+    is_opening = plain(line).endswith((",", ":"))
+    return _is_phrase(replace(piece, text=line), MAX_SUBTITLE_CHARS) and not is_opening
+
+
+def _levelled(pieces: list[Piece]) -> list[Piece]:
+    """The pieces with the depths of their headings counted from 2, without gaps."""
+    levels = sorted({piece.level for piece in pieces if piece.tag == "heading"})
+    return [
+        replace(piece, level=2 + levels.index(piece.level)) if piece.tag == "heading" else piece
+        for piece in pieces
+    ]
+
+
+def _prose_chars(pieces: Sequence[Piece]) -> int:
+    lengths = (len(plain(piece.text)) for piece in descend(pieces) if piece.tag == "paragraph")
+    return sum(length for length in lengths if length > MAX_SUBTITLE_CHARS)
+
+
+def _named(head: Content, body: Sequence[Piece]) -> str:
+    """The category that the head names, or "report" for long prose."""
+    lines = (plain(text) for text in (head.title, head.kicker, head.subtitle))
+    named = next(filter(None, map(category_named_in, lines)), "")
+    if _prose_chars(body) >= MIN_REPORT_CHARS and form_of(named) not in _LONG_FORMS:
+        return "" if _shaped(head, blocks_of(body)) == "resume" else "report"
+    # A deck is known by its breaks, and a title may only mention one.
+    return "" if named in DECKS else named
+
+
+def _shaped(head: Content, blocks: Sequence[Block]) -> str:
+    """The category that the blocks' roles suggest, if they suggest one."""
+    counts: Counter[str] = Counter()
+    for block in blocks:
+        counts[block.role] += len(block.items)
+    most = counts.total() / 2
+    headings = sum(bool(block.heading) for block in blocks)
+    if counts["entries"] and (counts["contacts"] or (counts["entries"] > 1 and headings > 1)):
+        return "resume"
+    if any(block.totals for block in blocks) and counts["table"] + counts["facts"] >= most:
+        return "invoice"
+    if counts["week"]:
+        return "weekly class timetable"
+    kinds = {
+        "priced": "restaurant menu" if headings > 1 else "price list",
+        "schedule": "event schedule",
+        "checklist": "checklist",
+        "timeline": "timeline infographic",
+        "fields": "registration form",
+    }
+    if fitting := [name for role, name in kinds.items() if counts[role] > max(2, most)]:
+        return fitting[0]
+    lines = [plain(i.text) for b in blocks if b.role == "paragraph" for i in b.items]
+    greetings = [line for line in lines if line.partition("\n")[0].endswith(",")]
+    if sum(len(line.partition("\n")[0]) < MAX_VALUE_CHARS / 2 for line in greetings) > 1:
+        return "business letter"
+    length = sum(len(plain(t)) for t in texts_of(identified(replace(head, blocks=tuple(blocks)))).values())
+    return "report" if length >= 2 * MIN_REPORT_CHARS else ""
+
+
+def _with_addresses(content: Content) -> Content:
+    """The content with each link's address after its words, since paper cannot be clicked."""
+
+    def spelled(text: Text) -> Iterator[Run]:
+        runs = runs_in(text)
+        for run, after in zip(runs, (*runs[1:], Run("")), strict=True):
+            yield run
+            address = re.sub("^(mailto|tel):", "", run.link)
+            core = re.sub(r"^https?://(www\.)?|\W", "", address).casefold()
+            if after.link != run.link and core not in re.sub(r"\W", "", plain(text)).casefold():
+                yield Run(f" ({address})")
+
+    linked = {key: text for key, text in texts_of(content).items() if not isinstance(text, str)}
+    return with_texts(content, {key: normal(spelled(text)) for key, text in linked.items()})

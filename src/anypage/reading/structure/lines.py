@@ -1,0 +1,261 @@
+"""What one line is, from its punctuation and its values: a dish and its price, a time, a fact.
+
+No rule here knows a word of any language. Only separators are dropped.
+"""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anypage.core.content import Item, Kind, Role, Text, plain
+from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.reading.values import kind_of
+
+CONTACT_KINDS = ("phone", "email", "link", "handle")
+#: A longer line is prose, whatever it holds.
+MAX_RECORD_CHARS = 240
+#: The longest label, name or value that reads as one, and not as a sentence.
+MAX_LABEL_CHARS, MAX_LABEL_WORDS, MAX_VALUE_CHARS = 32, 4, 60
+#: "Saturday 12 June 2027" and "9:30 am - 10:15 am" fit.
+MAX_VALUE_WORDS = 6
+
+EDGES = " \t,:：|·•–—-"
+_DASH = r"\s+(?:[–—|·•]|-{1,3})\s+|(?<=\w)—(?=\w)"
+_BETWEEN_CONTACTS = r"\s+[|·•/–—]\s+"
+_LEADER = re.compile(r"(?:\s*[.·_]){2,}\s*$|\s*…[….\s]*$")
+_COLON = re.compile(r":\s+|：\s*")
+_BLANK = re.compile(r"\s*:?\s*_{3,}\s*")
+_AMOUNT = re.compile(r"\d{1,4}([.,]\d\d?)?")
+_FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
+_YEAR = r"(?<![\w.,-])(?:\d{1,2}[/.])?(?:1[5-9]|20)\d\d(?:[-/](?:0\d|1[0-2]))?(?!\w|[.,]\d)"
+_PERIOD = re.compile(
+    rf"(?:(?P<month>[^\W\d]{{3,10}}\.?) )?(?P<year>{_YEAR})(?P<until>\s*(?:[–—]|-{{1,3}})\s*"
+    rf"(?:(?:[^\W\d]{{3,10}}\.? )?(?:\d{{1,2}}[/.])?\d{{2,4}}|[^\W\d][\w']+(?=\s*($|[|,)·]))|$)"
+    rf"| [^\W\d]{{1,5}} (?:[^\W\d]{{3,10}}\.? )?{_YEAR})?"
+)
+
+
+class Record(Struct, frozen=True):
+    """A line's reading. One that is not `sure` needs others of its role beside it."""
+
+    role: Role
+    items: tuple[Item, ...]
+    sure: bool = True
+
+
+def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
+    """What a line is, if it is more than words. In a menu, a bare number at its end is a price."""
+    if len(plain(line)) > MAX_RECORD_CHARS:
+        return None
+    found = _fields(line) or _contacts(line) or _dated(line)
+    return found or _priced(line, expects_prices) or _fact(line) or _figure(line)
+
+
+def item_as(role: Role, line: Text) -> Item:
+    """A line as an item of a given role, whether or not it looks like one."""
+    readers: dict[Role, Callable[[Text], Record | None]] = {
+        "priced": lambda text: _priced(text, True),
+        "plans": lambda text: _priced(text, True),
+        "schedule": _dated,
+        "timeline": _dated,
+        "figures": _figure,
+        "facts": _fact,
+        "contacts": _fact,
+    }
+    is_short = len(plain(line)) <= MAX_RECORD_CHARS
+    if is_short and role in readers and (record := readers[role](line)):
+        return record.items[0]
+    if is_short and role == "chart" and (record := _priced(line, True) or _fact(line)):
+        return replace(record.items[0], label=record.items[0].label or record.items[0].title, title="")
+    if role in ("facts", "contacts"):
+        return Item(value=line, kind=kind_of(plain(line)))
+    if role == "entries":
+        title, period = without_period(line)
+        return Item(title=title, value=period)
+    if role in ("priced", "plans", "schedule", "timeline", "cards", "tree", "signatures"):
+        return described(line)
+    return Item(text=line)
+
+
+def is_price(text: Text) -> bool:
+    """Whether a text is an amount of money and nothing else."""
+    words = plain(text)
+    return any(map(str.isdigit, words)) and kind_of(words) == "price"
+
+
+def bold_lead(line: Text) -> int:
+    """The length of the bold words that open a line, if others follow them."""
+    runs = runs_in(line)
+    return next((sum(len(r.text) for r in runs[:n]) for n, r in enumerate(runs) if not r.bold), 0)
+
+
+def described(line: Text) -> Item:
+    """A name and what describes it, parted by bold type, a dash or a colon."""
+    if lead := bold_lead(line):
+        name, rest = cut(line, 0, lead), cut(line, lead)
+        return Item(title=unbolded(trimmed(name, EDGES)), text=trimmed(rest, EDGES))
+    name, *others = split(line, f"{_DASH}|{_COLON.pattern}", 1) or [""]
+    return Item(title=unbolded(name), text=joined(others))
+
+
+def titled(line: Text) -> Item:
+    """A list's item: with a title if bold words and a colon or dash open it."""
+    lead = bold_lead(line)
+    seam = plain(line)[max(0, lead - 1) : lead + 3]
+    has_title = lead and re.search(r"[:：\n]|\s[–—-]\s", seam)
+    if not has_title:
+        return Item(text=line)
+    item = described(line)
+    return replace(item, text=trimmed(item.text))
+
+
+def without_period(line: Text) -> tuple[Text, Text]:
+    """A line without the years at its start or end, and those: "May 2022 -- Jun 2026"."""
+    words = plain(line)
+    for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
+        has_month = found["month"] and kind_of(f"{found['month']} {found['year'][-4:]}") == "date"
+        start = found.start() if has_month else found.start("year")
+        before, after = words[:start], words[found.end() :]
+        if before.endswith("(") and after.startswith(")"):
+            before, after = before[:-1], after[1:]
+        is_set_off = re.match(_DASH, after) or re.search(rf"({_DASH})$", before)
+        if found["until"] or is_set_off or not after.strip(EDGES):
+            sides = cut(line, 0, len(before)), cut(line, len(words) - len(after))
+            rest = joined((trimmed(side, EDGES) for side in sides), " · ")
+            return rest, words[start : found.end()]
+    return line, ""
+
+
+def _fields(line: Text) -> Record | None:
+    if not re.search(r"___\s*$", plain(line)):
+        return None
+    labels = split(line, _BLANK.pattern)
+    return Record("fields", tuple(Item(label=unbolded(label)) for label in labels or [""]))
+
+
+def _valued(text: Text) -> Item:
+    """A value with its label, if it has one, and its kind."""
+    runs = runs_in(text)
+    if len(runs) == 1 and runs[0].link and not kind_of(runs[0].text):
+        return Item(value=text, kind="link")
+    fact = _fact(text)
+    return fact.items[0] if fact else Item(value=text, kind=kind_of(plain(text)))
+
+
+def _contacts(line: Text) -> Record | None:
+    items = tuple(map(_valued, split(line, _BETWEEN_CONTACTS)))
+    is_short = all(len(plain(item.value)) <= MAX_VALUE_CHARS or item.kind for item in items)
+    if is_short and any(item.kind in CONTACT_KINDS for item in items):
+        return Record("contacts", items)
+    if len(items) > 1 and all(item.label for item in items):
+        return Record("facts", items)
+    return None
+
+
+def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
+    """Where the longest value of one of these kinds that opens a line ends."""
+    words = plain(line)
+    ends = [found.end() for found in re.finditer(r"\S*[^\s:,：]", words)][:MAX_VALUE_WORDS]
+    values = (end for end in reversed(ends) if any(map(str.isdigit, words[:end])))
+    return next((end for end in values if kind_of(words[:end]) in kinds), 0)
+
+
+def _dated(line: Text) -> Record | None:
+    words = plain(line)
+    role: Role = "schedule"
+    if not (end := _lead(line, ("time",))):
+        year = re.match(rf"(Q[1-4] )?{_YEAR}(\s?[–-]\s?\d{{2,4}}\b)?", words)
+        role, end = "timeline", max(_lead(line, ("date",)), year.end() if year else 0)
+    rest = trimmed(cut(line, end), EDGES)
+    if not end or not rest or words[end] == "," or kind_of(plain(rest)) in ("time", "date"):
+        return None
+    room = re.search(r"\s\(([^()]{1,30})\)$", plain(rest)) if role == "schedule" else None
+    item = described(cut(rest, 0, room.start()) if room else rest)
+    label = unbolded(cut(line, 0, end))
+    return Record(role, (replace(item, label=label, note=room[1] if room else ""),), sure=False)
+
+
+def _price_start(words: str, expects_prices: bool) -> int | None:
+    """Where the price, or the prices for several sizes, at a line's end begin."""
+    starts = [found.start() for found in re.finditer(r"(?:(?<=\s)|(?<=\.\.)|(?<=…)|^)[^\s.…]", words)]
+    for start in starts[-MAX_VALUE_WORDS:]:
+        amounts = re.split(r"\s*[/|]\s*", words[start:])
+        is_led = _LEADER.search(words[:start])
+        bare = [_AMOUNT.fullmatch(amount) for amount in amounts]
+        has_cents = all(found and len(found[1] or "") == len(".00") for found in bare)
+        if is_price(words[start:]) or all(map(is_price, amounts)):
+            return start
+        if start and all(bare) and (expects_prices or is_led or has_cents):
+            return start
+    return None
+
+
+def _priced(line: Text, expects_prices: bool) -> Record | None:
+    words = plain(line)
+    start = _price_start(words, expects_prices)
+    if start is None:
+        return _priced_inside(line)
+    price, leader = unbolded(cut(line, start)), _LEADER.search(words[:start])
+    name = trimmed(cut(line, 0, leader.start() if leader else start), EDGES)
+    last = runs_in(name)[-1]
+    was = last.text.strip() if last.strike and is_price(last.text.strip()) else ""
+    name = trimmed(cut(name, 0, len(plain(name)) - len(was)), EDGES)
+    sizes = [_priced(part, False) for part in split(line, r",\s")] if "," in words[:start] else []
+    if len(sizes) > 1 and all(sizes):
+        return Record("priced", (_sized([size.items[0] for size in sizes if size]),))
+    item = replace(described(name), value=price, was=was, kind="price")
+    if tag := re.search(r"\s\(([^()]{1,12})\)$", plain(item.title)):
+        item = replace(item, title=cut(item.title, 0, tag.start()), note=tag[0].strip())
+    return Record("priced", (item,), sure=bool(leader) or expects_prices)
+
+
+def _priced_inside(line: Text) -> Record | None:
+    """A price between a name and its description: "Soup - $5 - with bread"."""
+    item = described(line)
+    if not item.text:
+        return None
+    price, *rest = split(item.text, _DASH, 1)
+    if rest and is_price(price):
+        found = replace(item, value=unbolded(price), text=rest[0], kind="price")
+        return Record("priced", (found,), sure=False)
+    named = _priced(item.title, False)
+    if named and named.items[0].title and not named.items[0].text:
+        return Record("priced", (replace(named.items[0], text=item.text),), sure=False)
+    return None
+
+
+def _sized(sizes: list[Item]) -> Item:
+    """ "Soup cup $5, bowl $8": the first size has as many words as the second."""
+    first = joined([sizes[0].title, sizes[0].text, sizes[0].note], " ")
+    gaps = [found.start() for found in re.finditer(" ", plain(first))]
+    count = len(plain(sizes[1].title).split())
+    end = gaps[-count] if 0 < count <= len(gaps) else len(plain(first))
+    own = Item(title=trimmed(cut(first, end)), value=sizes[0].value, kind="price")
+    return Item(title=unbolded(cut(first, 0, end)), items=(own, *sizes[1:]))
+
+
+def _fact(line: Text) -> Record | None:
+    words = plain(line)
+    colon = _COLON.search(words)
+    if not colon or not 0 < colon.start() <= MAX_LABEL_CHARS:
+        return None
+    label, value = unbolded(trimmed(cut(line, 0, colon.start()))), cut(line, colon.end())
+    kind = _valued(value).kind if not _COLON.search(plain(value)) else ""
+    is_short = len(plain(value)) <= MAX_VALUE_CHARS and not words.endswith(("?", "!"))
+    if not value or len(plain(label).split()) > MAX_LABEL_WORDS or not (kind or is_short):
+        return None
+    item = Item(label=label, value=value, kind=kind)
+    is_sure = bool(kind) or not words.endswith(".")
+    return Record("contacts" if kind in CONTACT_KINDS else "facts", (item,), sure=is_sure)
+
+
+def _figure(line: Text) -> Record | None:
+    found = _FIGURE.match(plain(line))
+    if not found or not (found[2] or bold_lead(line) or not found[1][0].isdigit()):
+        return None
+    rest = described(trimmed(cut(line, found.end()), EDGES))
+    if not rest.title or len(plain(rest.title)) > MAX_VALUE_CHARS:
+        return None
+    return Record("figures", (Item(value=found[1], label=rest.title, text=rest.text),), sure=False)

@@ -1,0 +1,178 @@
+"""Headings and what stands under them. Sibling sections may be the jobs or dishes of one block."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Item, Role, Text, plain
+from anypage.core.runs import joined, split, unbolded
+from anypage.reading.structure.bodies import MAX_LINE_CHARS, PRICED_FORMS, body_blocks, points
+from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
+from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.resources.catalog.categories import categories
+
+#: More than this under a heading is a section to read, and no card to glance at.
+MAX_CARD_CHARS = 320
+#: Categories whose `---` starts a new page.
+DECKS = ("presentation", "carousel")
+_FORMS = {"report": "report", **dict.fromkeys(DECKS, "slide")}
+
+
+@dataclass
+class _Section:
+    heading: Text = ""
+    level: int = 2
+    new_page: bool = False
+    pieces: list[Piece] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def form_of(category: str) -> str:
+    """The family of layouts that a category belongs to; empty if it is not known."""
+    known = categories().get(category)
+    return _FORMS.get(category) or (known.form if known else "")
+
+
+def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
+    """The blocks that pieces make, each with its heading, page break and notes."""
+    form, sections = form_of(category), _sections(pieces)
+    blocks: list[Block] = []
+    for run in _siblings(sections):
+        if gathered := _gathered(run, form):
+            blocks += _headed([gathered], run, heading="")
+        else:
+            for section in run:
+                blocks += _headed(body_blocks(section.pieces, form), [section], section.heading)
+    return closed_up(blocks)
+
+
+def _sections(pieces: Iterable[Piece]) -> list[_Section]:
+    sections = [_Section()]
+    for piece in pieces:
+        last = sections[-1]
+        if piece.tag == "break":
+            sections.append(_Section(new_page=True))
+        elif piece.tag == "heading":
+            # A slide's picture often stands above its heading.
+            opens_page = last.new_page and all(p.tag == "picture" for p in last.pieces)
+            if last.heading or (last.pieces and not opens_page):
+                sections.append(last := _Section())
+            last.heading, last.level = unbolded(piece.text), min(6, max(2, piece.level))
+        else:
+            last.notes += [plain(p.text) for p in descend([piece]) if p.tag == "notes" and p.text]
+            if piece.tag not in ("notes", "rule"):
+                last.pieces.append(piece)
+    return [section for section in sections if section.heading or section.pieces or section.notes]
+
+
+def _siblings(sections: list[_Section]) -> list[list[_Section]]:
+    """Runs of sections of one depth on one page that have no subsections; others stand alone."""
+
+    def family(number: int) -> int:
+        section = sections[number]
+        is_parent = any(after.level > section.level for after in sections[number + 1 : number + 2])
+        is_simple = all(piece.tag in ("paragraph", "list", "picture") for piece in section.pieces)
+        can_join = section.heading and is_simple and not is_parent and not section.new_page
+        return section.level if can_join else -number
+
+    return [[sections[n] for n in run] for _, run in groupby(range(len(sections)), family)]
+
+
+def _gathered(run: Sequence[_Section], form: str) -> Block | None:
+    """The one block whose items these sections are, if they are jobs, dishes, plans or cards."""
+    first = run[0]
+    is_simple = all(p.tag in ("paragraph", "list", "picture") for s in run for p in s.pieces)
+    if not first.heading or first.new_page or not is_simple:
+        return None
+    is_deep = first.level > 2
+    dishes = [_dish(section, form) for section in run]
+    if all(dish.value for dish in dishes) and (is_deep or len(run) > 1) and form != "report":
+        role: Role = "plans" if any(dish.items for dish in dishes) else "priced"
+        return Block(role, items=tuple(dishes))
+    jobs = [_job(section) for section in run]
+    dated = sum(bool(job.value) for job in jobs)
+    is_brief = all(len(plain(text_in(section.pieces))) <= MAX_CARD_CHARS for section in run)
+    if is_deep and all(job.title for job in jobs) and (is_brief or form != "report"):
+        if 2 * dated >= len(run) or form == "resume":
+            return Block("entries", items=tuple(jobs))
+    is_prose = all(b.role == "paragraph" for s in run for b in body_blocks(s.pieces, form))
+    has_words = all(section.pieces for section in run)
+    if is_deep and len(run) > 1 and is_brief and is_prose and has_words and form != "report":
+        return Block("cards", items=tuple(_filled(Item(title=s.heading), s.pieces) for s in run))
+    return None
+
+
+def _filled(item: Item, pieces: Iterable[Piece]) -> Item:
+    """An item with paragraphs as its text, a picture as its image, and the rest as its points."""
+    for piece in pieces:
+        if piece.tag == "paragraph" and not item.items:
+            item = replace(item, text=joined([item.text, piece.text], "\n"))
+        elif piece.tag == "picture" and not item.image and not piece.text:
+            item = replace(item, image=piece.image, alt=piece.alt)
+        else:
+            item = replace(item, items=(*item.items, *points(piece)))
+    return item
+
+
+def _lines(section: _Section) -> list[Piece]:
+    """A section's pieces, with each line of its paragraphs by itself."""
+    return [
+        line
+        for piece in section.pieces
+        for line in (
+            [Piece("paragraph", text) for text in split(piece.text, "\n")]
+            if piece.tag == "paragraph"
+            else [piece]
+        )
+    ]
+
+
+def _dish(section: _Section, form: str) -> Item:
+    """A section as a priced item: one price stands in its heading, or on a line of its own."""
+    lines = _lines(section)
+    record = record_of(section.heading, expects_prices=form in PRICED_FORMS)
+    if record and record.role == "priced" and record.items[0].title:
+        return _filled(record.items[0], lines)
+    prices = [line for line in lines if line.tag == "paragraph" and is_price(line.text)]
+    if len(prices) != 1:
+        return Item()
+    item = Item(title=section.heading, value=unbolded(prices[0].text), kind="price")
+    return _filled(item, (line for line in lines if line is not prices[0]))
+
+
+def _job(section: _Section) -> Item:
+    """A section as an entry, with the years from its heading or from one of its first two lines."""
+    item, lines = item_as("entries", section.heading), _lines(section)
+    for number, line in enumerate(lines[:2]):
+        words = plain(line.text)
+        if not item.value and line.tag == "paragraph" and len(words) <= MAX_LINE_CHARS:
+            rest, period = without_period(line.text)
+            if period and not words.endswith("."):
+                item, lines[number] = replace(item, value=period), replace(line, text=rest)
+    return _filled(item, lines)
+
+
+def _headed(blocks: list[Block], sections: Sequence[_Section], heading: Text) -> list[Block]:
+    first, *rest = blocks or [Block("paragraph")]
+    notes = "\n".join(note for section in sections for note in section.notes)
+    level = sections[0].level if heading else 2
+    new_page = sections[0].new_page
+    return [replace(first, heading=heading, level=level, new_page=new_page, notes=notes), *rest]
+
+
+def closed_up(blocks: list[Block]) -> list[Block]:
+    """The blocks, with a heading that has nothing of its own given to the items that follow it."""
+    kept: list[Block] = []
+    for block in blocks:
+        last = kept[-1] if kept else None
+        notes = joined([last.notes if last else "", block.notes], "\n")
+        if last and not last.items and not last.header and not (block.heading or block.new_page):
+            own = {"heading": last.heading, "level": last.level, "new_page": last.new_page}
+            kept[-1] = replace(block, **own, notes=notes)
+        elif last and not (block.heading or block.items or block.header or block.new_page):
+            kept[-1] = replace(last, notes=notes)
+        else:
+            kept.append(block)
+    return [block for block in kept if block.heading or block.items or block.header or block.notes]

@@ -1,0 +1,122 @@
+"""What a table is: prices, a week, labelled values or just a table, and which rows are its sums."""
+
+import re
+from functools import cache
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Item, Kind, Text, plain
+from anypage.core.runs import joined, unbolded
+from anypage.reading.structure.lines import is_price
+from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.values import kind_of
+
+#: Languages whose names of weekdays mark a timetable.
+_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id ja ko zh".split()
+_NUMBER = re.compile(r"\d[\d.,]*")
+
+
+def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
+    """The block that a table makes, or none if it is empty."""
+    width = max((len(row.children) for row in piece.children), default=0)
+    rows = [_row(row, width) for row in piece.children]
+    header = tuple(map(unbolded, rows[0].cells)) if rows else ()
+    is_bold = any(header) and all(new != old for new, old in zip(header, rows[0].cells, strict=True) if old)
+    has_header = bool(rows) and (piece.children[0].is_header or is_bold) and not rows[0].image
+    header = header if has_header and any(header) else ()
+    rows = [row for row in rows[has_header:] if any(row.cells) or row.image or not is_menu]
+    totals: list[Item] = []
+    while len(rows) > 1 and (total := _total(rows[-1])):
+        totals.insert(0, total)
+        rows.pop()
+    if not header and not any(any(row.cells) or row.image for row in rows):
+        return []
+    columns = tuple(_kind([row.cells[n] for row in rows]) for n in range(width))
+    block = Block("table", items=tuple(rows), header=header, totals=tuple(totals))
+    if width > 2 and header and all(_is_day(plain(cell)) for cell in header[1:]):
+        return [replace(block, role="week")]
+    if _is_price_list(rows, columns, is_menu) and (is_menu or not header):
+        return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
+    if width == 2 and not header and all(all(row.cells) for row in rows):
+        return [replace(block, role="facts", items=tuple(map(_fact, rows)))]
+    return [replace(block, columns=columns if any(columns) else ())]
+
+
+def with_totals(blocks: list[Block]) -> list[Block]:
+    """The blocks, with labelled amounts that follow a table of amounts as its totals."""
+    kept: list[Block] = []
+    for block in blocks:
+        follows_amounts = kept and kept[-1].role == "table" and "price" in kept[-1].columns[-1:]
+        is_amounts = all(is_price(item.value) and not item.text for item in block.items)
+        if follows_amounts and block.role in ("priced", "facts") and is_amounts:
+            sums = (
+                Item(label=joined([item.label, item.title, item.note], " "), value=item.value)
+                for item in block.items
+            )
+            kept[-1] = replace(kept[-1], totals=(*kept[-1].totals, *sums))
+        else:
+            kept.append(block)
+    return kept
+
+
+def _row(row: Piece, width: int) -> Item:
+    cells = [text_in([cell]) for cell in row.children]
+    first, *others = [piece for piece in descend([row]) if piece.tag == "picture"] or [row]
+    return Item(
+        cells=(*cells, *[""] * (width - len(cells))),
+        image=first.image,
+        alt=first.alt,
+        items=tuple(Item(image=picture.image, alt=picture.alt) for picture in others),
+    )
+
+
+def _total(row: Item) -> Item | None:
+    """A row of three or more columns that holds only a label and, last, an amount."""
+    filled = [cell for cell in row.cells if cell]
+    if len(row.cells) < 3 or len(filled) != 2 or row.image or not is_price(row.cells[-1]):
+        return None
+    is_marked = not row.cells[0] or unbolded(filled[0]) != filled[0] or len(row.cells) > 3
+    return Item(label=unbolded(filled[0]), value=unbolded(filled[1])) if is_marked else None
+
+
+def _kind(cells: list[Text]) -> Kind:
+    kinds = {kind_of(plain(cell)) for cell in cells if cell}
+    return kinds.pop() if len(kinds) == 1 else ""
+
+
+def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -> bool:
+    if len(columns) not in (2, 3) or not rows or "price" in columns[:-1]:
+        return False
+    numbers = [all(_NUMBER.fullmatch(plain(r.cells[n])) for r in rows) for n in range(len(columns))]
+    return not any(numbers[:-1]) and (columns[-1] == "price" or (is_menu and numbers[-1]))
+
+
+def _dish(row: Item) -> Item:
+    name, *about, price = row.cells
+    return replace(row, title=unbolded(name), text=joined(about), value=price, kind="price", cells=())
+
+
+def _fact(row: Item) -> Item:
+    label, value = row.cells
+    return replace(row, label=unbolded(label), value=value, kind=kind_of(plain(value)), cells=())
+
+
+def _is_day(cell: str) -> bool:
+    return 0 < len(cell) < len("Wednesday 30 September") + 4 and _starts_day(cell.split()[0])
+
+
+def _starts_day(word: str) -> bool:
+    return word.casefold().strip(".,") in _days()
+
+
+@cache
+def _days() -> frozenset[str]:
+    from babel.dates import get_day_names
+
+    names = (
+        name
+        for language in _LANGUAGES
+        for width in ("wide", "abbreviated")
+        for name in get_day_names(width, locale=language).values()
+    )
+    return frozenset(name.casefold().strip(".") for name in names)
