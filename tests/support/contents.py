@@ -48,7 +48,22 @@ CONTACTS = [
 #: What Markdown, HTML, CSS, templates or a careless parser would take for syntax.
 HOSTILE = [
     *"*_`~|\\[](){}<>#&!\"'%:=+-.$^",
-    *["**", "__", "~~", "```", "---", "1.", "2)", "- ", "> ", "# ", "[x] ", "[a]: b", "[^1]", ":::"],
+    *[
+        "**",
+        "__",
+        "~~",
+        "```",
+        "---",
+        "1.",
+        "2)",
+        "- ",
+        "> ",
+        "# ",
+        "[x] ",
+        "[a]: b",
+        "[^1]",
+        ":::",
+    ],
     *["<b>", "</p>", "<br>", "<!--", "-->", "&amp;", "&#10;", "<script>", "</style>", "![a](b)"],
     *["{{name}}", "{% if %}", "{.title}", "{kind=date}", "\\|", "http://a.example/?x=1&copy=2"],
     *[" ", "  ", "    ", "\n", "\n\n", "\t", "\u00a0", "\u200b", "é", "ß", "日本語", "שלום", "🙂"],
@@ -187,7 +202,9 @@ class _Maker:
             "table": {
                 "header": ("Item", "Qty", "Amount"),
                 "columns": ("", "quantity", "amount"),
-                "totals": self.maybe(0.5, (Item(label="Total", value=self.price(), kind="total"),), ()),
+                "totals": self.maybe(
+                    0.5, (Item(label="Total", value=self.price(), kind="total"),), ()
+                ),
             },
             "week": {"header": ("", *DAYS)},
             "chart": {"shape": rng.choice(["bar", "line", "donut"])},
@@ -216,7 +233,9 @@ class _Maker:
                 extras = {"was": maybe(0.1, "$75.00"), "note": maybe(0.2, "vegan")}
                 return Item(title=name, text=about, value=self.price(), kind="price", **extras)
             case "plans":
-                return Item(title=name, value=self.price(), items=self.points(2, 4), featured=n == 1)
+                return Item(
+                    title=name, value=self.price(), items=self.points(2, 4), featured=n == 1
+                )
             case "facts" | "contacts":
                 label, value, kind = (FACTS if role == "facts" else CONTACTS)[n]
                 return Item(label=label, value=value, kind=kind)

@@ -102,7 +102,9 @@ def checked(content: Content) -> Content:
     for color in content.wishes.colors:
         _require(_COLOR.fullmatch(color), color, "a colour", "#1a7f5a")
     for block in content.blocks:
-        _require(not block.month or _MONTH.fullmatch(block.month), block.month, "a month", "2027-05")
+        _require(
+            not block.month or _MONTH.fullmatch(block.month), block.month, "a month", "2027-05"
+        )
         _require(1 <= block.level <= 6, str(block.level), "a heading's level", "2")
     _require(not content.lang or is_language(content.lang), content.lang, "a language", "pt-BR")
     _require(content.wishes.pages >= 0, str(content.wishes.pages), "a number of pages", "2")

@@ -78,7 +78,12 @@ def test_lines_added_in_ordinary_markdown_are_read_where_they_stand():
     added = "- Plum - in season .... $6\n\nAll baked *here*.\n\n## Hours\n\nOpen: 9am\n"
     cakes, remark, hours, note = read(FORM.replace("| $5\n", f"| $5\n{added}")).blocks
     assert (cakes.items[2].title, cakes.items[2].value) == ("Plum", "$6")
-    assert (remark.role, hours.role, hours.heading, note.role) == ("paragraph", "facts", "Hours", "note")
+    assert (remark.role, hours.role, hours.heading, note.role) == (
+        "paragraph",
+        "facts",
+        "Hours",
+        "note",
+    )
 
 
 def test_fields_beyond_the_markers_are_kept():

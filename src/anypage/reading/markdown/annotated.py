@@ -43,7 +43,9 @@ _ITEM_WORDS = {*_FLAGS, ".empty", ".header", ".totals", "kind", "image", "alt", 
 _BLOCK_WORDS = {*_ROLES, *_PLACES, *_SHAPES, "items", "totals", "columns", "month", "level"}
 _KNOWN = {*_HEAD, *_FIGURES, *_ITEM_WORDS, *_BLOCK_WORDS}
 #: Pandoc's users give headings such classes as `.note` and `.table`, so only a line by itself counts.
-_OWN_MARKER = re.compile(rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.priced\b")
+_OWN_MARKER = re.compile(
+    rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.priced\b"
+)
 _FIELD = re.compile(r"((?:\\.|[^|])*)\|", re.DOTALL)
 _BOX = re.compile(r"\[([ xX])\](?:\s|$)")
 _COMMENT = re.compile(r"\s*<!--((?:(?!-->).)*)-->\s*", re.DOTALL)

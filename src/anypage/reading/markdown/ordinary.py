@@ -50,7 +50,10 @@ def pieces_of_markdown(text: str) -> list[Piece]:
         elif token.type == "container_div_open":
             is_notes = re.fullmatch(r"\{?\s*\.?notes\s*\}?[\s:]*", token.info.strip())
             closers.append("</aside>" if is_notes else "</div>")
-            token.type, token.content = "html_block", '<aside class="notes">' if is_notes else "<div>"
+            token.type, token.content = (
+                "html_block",
+                '<aside class="notes">' if is_notes else "<div>",
+            )
         elif token.type == "container_div_close":
             token.type, token.content = "html_block", closers.pop()
         elif token.type == "footnote_reference_open":
@@ -103,8 +106,10 @@ def _is_wrapped(line: str, following: str = "") -> bool:
     following = following.strip()
     shown = re.sub(r"\]\(\S+\)", "", line)
     is_full = len(line) + len(following.partition(" ")[0]) >= MIN_WRAP_COLUMN
-    if not is_full or _ENDS_RECORD.search(following) and _ENDS_RECORD.search(line):
+    if not is_full or (_ENDS_RECORD.search(following) and _ENDS_RECORD.search(line)):
         return False
     if following[:1].islower() and not _ENDS_RECORD.search(line):
         return True
-    return not (_STARTS_RECORD.match(following) or re.search(r"\s[|·]\s|\.{4}|[$€£]\s?[\d.,]+$", shown))
+    return not (
+        _STARTS_RECORD.match(following) or re.search(r"\s[|·]\s|\.{4}|[$€£]\s?[\d.,]+$", shown)
+    )

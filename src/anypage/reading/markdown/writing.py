@@ -44,7 +44,9 @@ def write_markdown(content: Content) -> str:
     for field in HEAD_FIELDS:
         if text := getattr(content, field):
             is_title = field == "title"
-            parts.append(_heading(text, 1) if is_title else _line(write_text(text), f"{{.{field}}}"))
+            parts.append(
+                _heading(text, 1) if is_title else _line(write_text(text), f"{{.{field}}}")
+            )
     parts += [*map(_figure, content.figures), _comment(content.notes)]
     for block in content.blocks:
         parts += _block(block)
@@ -141,7 +143,11 @@ def _is_listing(item: Item) -> bool:
 
 
 def _list(
-    items: Iterable[Item], columns: Columns, nested: Columns, word: str = "", has_boxes: bool = False
+    items: Iterable[Item],
+    columns: Columns,
+    nested: Columns,
+    word: str = "",
+    has_boxes: bool = False,
 ) -> Iterator[str]:
     for item in items:
         box = "[x] " if item.done else "[ ] " if has_boxes else ""

@@ -66,7 +66,9 @@ def points(piece: Piece) -> tuple[Item, ...]:
     """A piece inside an item, as the items nested in it."""
     if piece.tag == "list":
         first = piece.start or 0
-        labels = ("" if piece.start is None else f"{first + n}." for n in range(len(piece.children)))
+        labels = (
+            "" if piece.start is None else f"{first + n}." for n in range(len(piece.children))
+        )
         return tuple(
             replace(_nested(titled(child.text), child), label=label)
             for label, child in zip(labels, piece.children, strict=True)
@@ -128,7 +130,10 @@ def _entry(piece: Piece, after: Piece, form: str) -> Item | None:
     rest = [line for line, _ in parted if line]
     if len(periods) != 1 or not rest:
         return None
-    is_bold, is_range = runs_in(rest[0])[0].bold, len(re.findall(r"\d{4}|[–—-]", plain(periods[0]))) > 1
+    is_bold, is_range = (
+        runs_in(rest[0])[0].bold,
+        len(re.findall(r"\d{4}|[–—-]", plain(periods[0]))) > 1,
+    )
     signs = is_bold + is_range + (after.tag == "list") + (form == "resume")
     if signs < 2 or (plain(rest[0]).endswith(".") and not is_bold):
         return None
@@ -247,7 +252,9 @@ def _settled(item: Item, role: Role) -> Item:
     """A dish whose nested lines are its sizes, if they have prices, or else its description."""
     if role != "priced" or any(inner.items or inner.image for inner in item.items):
         return item
-    lines = [joined([inner.label, inner.title, inner.text, inner.value], " ") for inner in item.items]
+    lines = [
+        joined([inner.label, inner.title, inner.text, inner.value], " ") for inner in item.items
+    ]
     sizes = tuple(item_as("priced", line) for line in lines)
     if all(size.value for size in sizes):
         return replace(item, items=sizes)

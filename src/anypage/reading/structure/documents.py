@@ -120,7 +120,10 @@ def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Conten
     below = shown[at + 1 : at + 3] if title and not changed[id(title)] else []
     if below and not content.subtitle and _is_subtitle(below, is_deck):
         first, *more = split(below[0].text, "\n")
-        content, changed[id(below[0])] = replace(content, subtitle=unbolded(first)), joined(more, "\n")
+        content, changed[id(below[0])] = (
+            replace(content, subtitle=unbolded(first)),
+            joined(more, "\n"),
+        )
     notes = [plain(piece.text) for piece in page if piece.tag == "notes"]
     left = [
         replace(piece, tag="paragraph", text=changed[id(piece)]) if id(piece) in changed else piece
@@ -147,7 +150,10 @@ def _title(shown: list[Piece], known: Content, is_deck: bool) -> Piece | None:
             return first
     if shown and shown[0].tag == "paragraph":
         line = split(shown[0].text, "\n")[0]
-        if _is_phrase(Piece("paragraph", line), MAX_SUBTITLE_CHARS) and plain(line)[-1] not in ".,:":
+        if (
+            _is_phrase(Piece("paragraph", line), MAX_SUBTITLE_CHARS)
+            and plain(line)[-1] not in ".,:"
+        ):
             return shown[0]
     return None
 
@@ -223,7 +229,9 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     greetings = [line for line in lines if line.partition("\n")[0].endswith(",")]
     if sum(len(line.partition("\n")[0]) < MAX_VALUE_CHARS / 2 for line in greetings) > 1:
         return "business letter"
-    length = sum(len(plain(t)) for t in texts_of(identified(replace(head, blocks=tuple(blocks)))).values())
+    length = sum(
+        len(plain(t)) for t in texts_of(identified(replace(head, blocks=tuple(blocks)))).values()
+    )
     return "report" if length >= 2 * MIN_REPORT_CHARS else ""
 
 

@@ -30,7 +30,9 @@ _WORDS = {
 def language_of(text: str) -> str:
     """A language tag for the text; `en` where nothing tells."""
     sample = text[:_SAMPLE_CHARS].casefold()
-    names = (unicodedata.name(letter, "").partition(" ")[0] for letter in sample if letter.isalpha())
+    names = (
+        unicodedata.name(letter, "").partition(" ")[0] for letter in sample if letter.isalpha()
+    )
     scripts = Counter(_SCRIPTS.get(name, "") for name in names)
     latin = scripts.pop("", 0)
     # Addresses and brands are in Latin letters everywhere, and an ideograph stands for a word.

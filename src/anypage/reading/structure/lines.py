@@ -68,7 +68,9 @@ def item_as(role: Role, line: Text) -> Item:
     if is_short and role in readers and (record := readers[role](line)):
         return record.items[0]
     if is_short and role == "chart" and (record := _priced(line, True) or _fact(line)):
-        return replace(record.items[0], label=record.items[0].label or record.items[0].title, title="")
+        return replace(
+            record.items[0], label=record.items[0].label or record.items[0].title, title=""
+        )
     if role in ("facts", "contacts"):
         return Item(value=line, kind=kind_of(plain(line)))
     if role == "entries":
@@ -179,7 +181,9 @@ def _dated(line: Text) -> Record | None:
 
 def _price_start(words: str, expects_prices: bool) -> int | None:
     """Where the price, or the prices for several sizes, at a line's end begin."""
-    starts = [found.start() for found in re.finditer(r"(?:(?<=\s)|(?<=\.\.)|(?<=…)|^)[^\s.…]", words)]
+    starts = [
+        found.start() for found in re.finditer(r"(?:(?<=\s)|(?<=\.\.)|(?<=…)|^)[^\s.…]", words)
+    ]
     for start in starts[-MAX_VALUE_WORDS:]:
         amounts = re.split(r"\s*[/|]\s*", words[start:])
         is_led = _LEADER.search(words[:start])

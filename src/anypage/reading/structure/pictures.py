@@ -50,6 +50,6 @@ def without_pictures(content: Content, reasons: dict[str, str]) -> Reading:
             block = replace(block, role=role, items=items)
         blocks.append(block)
     figures = tuple(figure for figure in content.figures if figure.image not in reasons)
-    faults = tuple(Fault("missing-image", reason, element="img") for reason in reasons.values())
+    faults = tuple(Fault("picture-missing", reason, element="img") for reason in reasons.values())
     content = replace(content, blocks=tuple(closed_up(blocks)), figures=figures)
     return Reading(content, faults=faults)

@@ -165,7 +165,9 @@ def _block(node: LexborNode, inner: list[Piece]) -> list[Piece]:
         start = node.attributes.get("start") or ""
         first = int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
         items = tuple(piece if piece.tag == "item" else _item([piece]) for piece in inner)
-        return [Piece("list", children=items, start=first if tag == "ol" else None)] if items else []
+        return (
+            [Piece("list", children=items, start=first if tag == "ol" else None)] if items else []
+        )
     if tag == "li":
         return [_item(inner)] if inner else []
     if tag in ("td", "th"):
@@ -218,4 +220,6 @@ def _defined(inner: list[Piece]) -> Iterator[Piece]:
         pairs[-1].append(piece)
     for term, *rest in pairs:
         first = rest.pop(0).text if rest and rest[0].tag == "paragraph" else ""
-        yield Piece("item", joined([trimmed(term.text, ": "), first], ": "), (*term.children, *rest))
+        yield Piece(
+            "item", joined([trimmed(term.text, ": "), first], ": "), (*term.children, *rest)
+        )

@@ -21,7 +21,9 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
     width = max((len(row.children) for row in piece.children), default=0)
     rows = [_row(row, width) for row in piece.children]
     header = tuple(map(unbolded, rows[0].cells)) if rows else ()
-    is_bold = any(header) and all(new != old for new, old in zip(header, rows[0].cells, strict=True) if old)
+    is_bold = any(header) and all(
+        new != old for new, old in zip(header, rows[0].cells, strict=True) if old
+    )
     has_header = bool(rows) and (piece.children[0].is_header or is_bold) and not rows[0].image
     header = header if has_header and any(header) else ()
     rows = [row for row in rows[has_header:] if any(row.cells) or row.image or not is_menu]
@@ -93,7 +95,9 @@ def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -
 
 def _dish(row: Item) -> Item:
     name, *about, price = row.cells
-    return replace(row, title=unbolded(name), text=joined(about), value=price, kind="price", cells=())
+    return replace(
+        row, title=unbolded(name), text=joined(about), value=price, kind="price", cells=()
+    )
 
 
 def _fact(row: Item) -> Item:
