@@ -76,5 +76,9 @@ def left_off(plan: Plan, pages: Sequence[Page]) -> list[str]:
 
 def faults_of(pages: Sequence[Page]) -> list[Fault]:
     """The faults that another design or scale might not have."""
-    faults = (fault for layout in browser.measure(pages, pixels=False) for fault in quality.inspect(layout))
+    faults = (
+        fault
+        for layout in browser.measure(pages, pixels=False)
+        for fault in quality.inspect(layout)
+    )
     return [fault for fault in faults if fault.code not in _NOT_THE_DESIGNS]

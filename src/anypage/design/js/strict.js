@@ -1,0 +1,141 @@
+// Rewrites a designed page in the paper's dialect: div, p and img, in flex and grid that do not wrap.
+// Returns a tree of [tag, class, style, content], where content is children, a text, or for a
+// picture [source or SVG, alt]; or null if the page's layout cannot be said in that dialect.
+(doc) => {
+  const view = doc.defaultView;
+  const INHERITED = "color font-family font-size font-weight font-style line-height letter-spacing text-align text-transform text-shadow white-space writing-mode".split(" ");
+  const OWN = {
+    "background-color": "rgba(0, 0, 0, 0)", "background-image": "none", "border-radius": "0px", "box-shadow": "none", "clip-path": "none",
+    opacity: "1", overflow: "visible", transform: "none", rotate: "none", scale: "none", translate: "none", padding: "0px",
+    flex: "0 1 auto", "align-self": "auto", "justify-self": "auto", "grid-area": "auto", "text-decoration-line": "none",
+  }; // prettier-ignore
+  const CONTAINER = { gap: "normal", "align-items": "normal", "justify-content": "normal", "align-content": "normal", "justify-items": "normal" };
+  const SIZES = { width: "auto", height: "auto", "min-height": "auto", "max-width": "none", "max-height": "none", "aspect-ratio": "auto" };
+  const PAINTS = "fill stroke stroke-width stroke-linecap stroke-linejoin stroke-dasharray stroke-dashoffset opacity fill-opacity stroke-opacity stop-color stop-opacity vector-effect".split(" ");
+  const SIDES = ["top", "right", "bottom", "left"];
+  class Unwritable extends Error {}
+
+  const isPlaced = (style) => /absolute|fixed/.test(style.position);
+  const changed = (defaults, read) => Object.fromEntries(Object.keys(defaults).map((name) => [name, read(name)]).filter(([name, value]) => value !== defaults[name]));
+
+  function looks(style, parent) {
+    const own = changed(OWN, (name) => style.getPropertyValue(name));
+    for (const name of INHERITED) {
+      if (style.getPropertyValue(name) !== parent?.getPropertyValue(name)) own[name] = style.getPropertyValue(name);
+    }
+    if (own["background-image"]) for (const name of ["size", "position", "repeat"]) own[`background-${name}`] = style.getPropertyValue(`background-${name}`);
+    if (style.maskImage !== "none") own.mask = style.mask;
+    const borders = SIDES.map((side) => style.getPropertyValue(`border-${side}`));
+    if (new Set(borders).size === 1 && !borders[0].startsWith("0px")) own.border = borders[0];
+    else borders.forEach((border, n) => border.startsWith("0px") || (own[`border-${SIDES[n]}`] = border));
+    return own;
+  }
+
+  function drawing(svg) {
+    const copy = svg.cloneNode(true);
+    const copies = [copy, ...copy.querySelectorAll("*")];
+    [svg, ...svg.querySelectorAll("*")].forEach((shape, n) => {
+      const [style, parent] = [view.getComputedStyle(shape), n && view.getComputedStyle(shape.parentNode)];
+      for (const name of ["class", "style"]) copies[n].removeAttribute(name);
+      for (const name of PAINTS) {
+        const value = style.getPropertyValue(name);
+        if (!n && name === "opacity") continue;
+        if (shape.hasAttribute(name) || !parent || value !== parent.getPropertyValue(name)) copies[n].setAttribute(name, value);
+      }
+    });
+    copy.setAttribute("width", Math.max(1, svg.clientWidth));
+    copy.setAttribute("height", Math.max(1, svg.clientHeight));
+    return new view.XMLSerializer().serializeToString(copy);
+  }
+
+  // Ornament that was positioned becomes a layer of a one-cell grid, and takes no room there.
+  function layer(node, style, holder) {
+    const [width, height] = [parseFloat(style.width), parseFloat(style.height)];
+    const left = parseFloat(style.left) + parseFloat(style.marginLeft) - parseFloat(holder.paddingLeft);
+    const top = parseFloat(style.top) + parseFloat(style.marginTop) - parseFloat(holder.paddingTop);
+    const margin = [top, -left - width, -top - height, left].map((length) => `${length || 0}px`).join(" ");
+    Object.assign(node[2], { "grid-area": "1 / 1", "align-self": "start", "justify-self": "left", width: style.width, height: style.height, margin, position: "relative" });
+    return node;
+  }
+
+  function generated(element, which, holder) {
+    const style = view.getComputedStyle(element, which);
+    if (style.content !== '""' || style.display === "none") return null;
+    const own = { display: "flex", ...looks(style, holder), height: style.height, margin: style.margin };
+    if (style.flexGrow === "0") own.width = style.width;
+    return { node: ["div", "shape", own, []], style };
+  }
+
+  function rowsOf(parts) {
+    const rows = [];
+    for (const part of parts) {
+      const box = part.element?.getBoundingClientRect();
+      if (!rows.length || (box && box.top >= rows.at(-1).bottom - 1)) rows.push({ bottom: -Infinity, nodes: [] });
+      rows.at(-1).nodes.push(part.node);
+      rows.at(-1).bottom = Math.max(rows.at(-1).bottom, box?.bottom ?? -Infinity);
+    }
+    return rows.map((row) => row.nodes);
+  }
+
+  // The rules that arrange an element's children, and those children.
+  function arranged(element, style, parts) {
+    const own = changed(CONTAINER, (name) => style.getPropertyValue(name));
+    parts.sort((a, b) => a.style.order - b.style.order);
+    const nodes = parts.map((part) => part.node);
+    if (style.columnCount > 1 || style.flexDirection.endsWith("reverse")) throw new Unwritable();
+    if (style.display === "table-row") {
+      return [{ display: "grid", "grid-template-columns": parts.map((part) => `${part.element.offsetWidth}fr`).join(" ") }, nodes];
+    }
+    if (style.display.endsWith("grid")) {
+      const tracks = style.gridTemplateColumns.startsWith("subgrid") ? view.getComputedStyle(element.parentNode) : style;
+      const rows = element.computedStyleMap();
+      const sizes = changed({ "grid-template-rows": "none", "grid-auto-rows": "auto" }, (name) => `${rows.get(name)}`);
+      const columns = tracks.gridTemplateColumns.split(" ").filter((track) => track !== "0px");
+      return [{ display: "grid", "grid-template-columns": columns.length > 1 ? columns.join(" ") : "100%", ...sizes, ...own }, nodes];
+    }
+    if (!style.display.endsWith("flex")) return [{ display: "flex", "flex-direction": "column" }, nodes.map((node) => (delete node[2].flex, node))];
+    if (style.flexDirection === "column") own["flex-direction"] = "column";
+    const rows = style.flexWrap === "nowrap" ? [nodes] : rowsOf(parts);
+    if (rows.length < 2) return [{ display: "flex", ...own }, nodes];
+    return [{ display: "flex", "flex-direction": "column", gap: style.rowGap }, rows.map((row) => ["div", "row", { display: "flex", ...own }, row])];
+  }
+
+  function rewrite(element, parent) {
+    const style = view.getComputedStyle(element);
+    const computed = element.computedStyleMap();
+    const name = element.classList[element.classList[0] === "block" ? 1 : 0] ?? element.localName;
+    const own = { ...looks(style, parent), ...changed(SIZES, (size) => `${computed.get(size)}`) };
+    const margin = SIDES.map((side) => `${computed.get(`margin-${side}`)}`);
+    if (margin.some((length) => length !== "0px")) own.margin = margin.join(" ");
+    if (style.position === "relative" && element.parentNode.childElementCount > 1) own.position = "relative"; // it paints over what is before it
+    if (style.contain.includes("size") || style.containerType === "size") own.contain = "size";
+    if (element.localName === "svg") return ["img", name, { ...own, width: style.width, height: style.height }, [drawing(element), name]];
+    if (element.localName === "img") {
+      return ["img", name, { ...own, "object-fit": style.objectFit }, [element.dataset.src, element.alt]];
+    }
+    if (element.matches("[data-text],[data-copy],[data-auto]")) {
+      for (const end of element.querySelectorAll("br")) end.before("\n");
+      if (element.querySelector("br") && !own["white-space"]) own["white-space"] = "pre-line";
+      if (element.querySelector(".long")) own["overflow-wrap"] = "anywhere";
+      if (style.display.endsWith("grid")) Object.assign(own, { display: "grid", "place-items": style.placeItems });
+      return ["p", name, own, element.textContent];
+    }
+    const shown = [...element.children].map((child) => ({ element: child, style: view.getComputedStyle(child) }));
+    const children = shown.filter((part) => part.style.display !== "none").map((part) => ({ ...part, node: rewrite(part.element, style) }));
+    const parts = [generated(element, "::before", style), ...children, generated(element, "::after", style)].filter(Boolean);
+    const placed = parts.filter((part) => isPlaced(part.style));
+    if (placed.some((part) => part.element?.innerText?.trim()) || (placed.length && style.position === "static")) throw new Unwritable();
+    const [rules, nodes] = arranged(element, style, parts.filter((part) => !placed.includes(part)));
+    if (!placed.length) return ["div", name, { ...rules, ...own }, nodes];
+    const flow = nodes.length ? [["div", "content", { ...rules, "grid-area": "1 / 1", position: "relative" }, nodes]] : [];
+    const layers = placed.map((part) => layer(part.node, part.style, style));
+    return ["div", name, { display: "grid", "grid-template": "1fr / 100%", ...own }, [...layers, ...flow]];
+  }
+
+  try {
+    return rewrite(doc.querySelector(".page"), null);
+  } catch (error) {
+    if (error instanceof Unwritable) return null;
+    throw error;
+  }
+}
