@@ -5,14 +5,10 @@ import re
 import msgspec
 from msgspec.structs import replace
 
-from anypage.core.addresses import parts_of
-from anypage.core.content import Block, Content, Item
 from anypage.core.content_json import checked
 from anypage.core.errors import InputError
-from anypage.core.fault import Fault
 from anypage.core.limits import MAX_MARKUP_CHARS, enforce
 from anypage.core.reading import Reading
-from anypage.core.runs import joined
 from anypage.reading.markdown.annotated import has_markers, read_annotated
 from anypage.reading.markdown.front_matter import (
     Settings,
@@ -23,10 +19,10 @@ from anypage.reading.markdown.front_matter import (
     without_front_matter,
 )
 from anypage.reading.markdown.ordinary import pieces_of_markdown
+from anypage.reading.markdown.requests import without_requests
 from anypage.reading.markdown.writing import write_markdown
 from anypage.reading.structure.documents import content_of
 from anypage.reading.structure.pictures import with_local_pictures
-from anypage.reading.structure.pieces import Piece
 
 __all__ = ["is_markdown", "read_markdown", "write_markdown"]
 
@@ -75,4 +71,5 @@ def _ordinary(body: str, settings: Settings, category: str) -> Reading:
         brand=lines.get("author", "") if "title" in lines else "",
         kicker=lines.get("date", "") if "title" in lines else "",
     )
-    return with_local_pictures(content_of(pieces_of_markdown(body), known))
+    pieces, known, requests = without_requests(pieces_of_markdown(body), known)
+    return replace(with_local_pictures(content_of(pieces, known)), left_out=requests)

@@ -42,7 +42,7 @@ _FLAGS = {f".{flag}": flag for flag in (*ITEM_FLAGS, "done")}
 _ITEM_WORDS = {*_FLAGS, ".empty", ".header", ".totals", "kind", "image", "alt", "encodes"}
 _BLOCK_WORDS = {*_ROLES, *_PLACES, *_SHAPES, "items", "totals", "columns", "month", "level"}
 _KNOWN = {*_HEAD, *_FIGURES, *_ITEM_WORDS, *_BLOCK_WORDS}
-#: Pandoc's users give headings such classes as `.note` and `.table`, so only a line by itself counts.
+#: Pandoc's users give headings classes such as `.note`, so those alone do not count.
 _OWN_MARKER = re.compile(
     rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.priced\b"
 )
@@ -153,7 +153,8 @@ class _Reader:
         syntax = syntax or next(iter(kinds), "")
         blocks: list[Block] = []
         for is_own, run in groupby(nodes, lambda node: node.type == syntax):
-            blocks += [self._filled(block, list(run))] if is_own else self._ordinary(run)
+            alike = list(run)
+            blocks += [self._filled(block, alike)] if is_own else self._ordinary(alike)
         blocks = blocks or [replace(block, heading="")]
         columns = _columns(self.words.get("totals"), TOTALS)
         totals = tuple(self._item(node, columns, "facts") for node in sums)

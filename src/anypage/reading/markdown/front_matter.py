@@ -62,7 +62,7 @@ def own_settings(settings: Settings) -> Content:
 
 
 def usual_settings(settings: Settings) -> Content:
-    """What anypage can use of another program's front matter. The language is empty if not given."""
+    """What anypage can use of other front matter. The language is empty if it is not given."""
     words = {key: value for key, value in settings.items() if isinstance(value, str)}
     formats = settings.get("format") or settings.get("output") or ""
     names = [formats] if isinstance(formats, str) else [n for n in formats if isinstance(n, str)]

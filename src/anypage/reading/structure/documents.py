@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -28,7 +29,7 @@ _MAX_NAME_WORDS = 4
 _LONG_FORMS = ("resume", "letter", "newsletter", "menu", "recipe", "brochure", "form", "invoice")
 
 
-def content_of(pieces: Sequence[Piece], known: Content) -> Content:
+def content_of(pieces: Sequence[Piece], known: Content, *, spells_links: bool = True) -> Content:
     """The content that pieces make, beside what is `known` from front matter or from the user."""
     pieces = [piece for piece in pieces if piece.tag != "notes" or piece.text]
     logos = [piece for piece in pieces if piece.tag == "picture" and _is_logo(piece)]
@@ -44,7 +45,8 @@ def content_of(pieces: Sequence[Piece], known: Content) -> Content:
         blocks = blocks_of(body, category)
     lang = known.lang or language_of(plain(text_in(pieces)) + plain(known.title))
     content = checked(replace(content, category=category, lang=lang, blocks=tuple(blocks)))
-    return content if category in (*DECKS, "report") else _with_addresses(content)
+    is_for_paper = spells_links and category not in (*DECKS, "report")
+    return _with_addresses(content) if is_for_paper else content
 
 
 def category_named_in(text: str) -> str:
@@ -85,7 +87,7 @@ def _is_deck(pieces: Sequence[Piece]) -> bool:
 
 def _paged(pieces: Sequence[Piece], *, has_title: bool) -> Iterator[Piece]:
     """A deck's pieces with a break for each rule, or else before headings, as Pandoc has it."""
-    if has_title and pieces and pieces[0].tag != "break":
+    if has_title and pieces and pieces[0].tag not in ("break", "rule"):
         yield Piece("break")
     if any(piece.tag in ("rule", "break") for piece in pieces):
         yield from (Piece("break") if piece.tag == "rule" else piece for piece in pieces)
@@ -94,7 +96,7 @@ def _paged(pieces: Sequence[Piece], *, has_title: bool) -> Iterator[Piece]:
     first = next((piece for piece in shown if piece.tag == "heading"), None)
     filled = [
         piece.level
-        for piece, after in zip(shown, shown[1:], strict=False)
+        for piece, after in pairwise(shown)
         if piece.tag == "heading" and after.tag != "heading" and (has_title or piece is not first)
     ]
     for piece in pieces:
@@ -124,11 +126,15 @@ def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Conten
             replace(content, subtitle=unbolded(first)),
             joined(more, "\n"),
         )
-    notes = [plain(piece.text) for piece in page if piece.tag == "notes"]
+    # Notes under a later heading are that section's.
+    sections = [n for n, p in enumerate(page) if p.tag == "heading" and id(p) not in changed]
+    own = page[: sections[0]] if sections else page
+    notes = [plain(piece.text) for piece in own if piece.tag == "notes"]
+    changed |= {id(piece): "" for piece in own if piece.tag == "notes"}
     left = [
         replace(piece, tag="paragraph", text=changed[id(piece)]) if id(piece) in changed else piece
         for piece in page
-        if changed.get(id(piece), True) and piece.tag != "notes"
+        if changed.get(id(piece), True)
     ]
     body = left + later
     return replace(content, notes="\n".join(notes)), _levelled(body)

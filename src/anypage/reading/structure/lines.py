@@ -117,7 +117,7 @@ def without_period(line: Text) -> tuple[Text, Text]:
     """A line without the years at its start or end, and those: "May 2022 -- Jun 2026"."""
     words = plain(line)
     for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
-        has_month = found["month"] and kind_of(f"{found['month']} {found['year'][-4:]}") == "date"
+        has_month = found["month"] and kind_of(f"{found['month']} 2000") == "date"
         start = found.start() if has_month else found.start("year")
         before, after = words[:start], words[found.end() :]
         if before.endswith("(") and after.startswith(")"):
@@ -210,9 +210,11 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     if len(sizes) > 1 and all(sizes):
         return Record("priced", (_sized([size.items[0] for size in sizes if size]),))
     item = replace(described(name), value=price, was=was, kind="price")
-    if tag := re.search(r"\s\(([^()]{1,12})\)$", plain(item.title)):
+    if re.fullmatch(r"\([^()]{1,12}\)", plain(item.text)):
+        item = replace(item, text="", note=item.text)
+    elif tag := re.search(r"\s\(([^()]{1,12})\)$", plain(item.title)):
         item = replace(item, title=cut(item.title, 0, tag.start()), note=tag[0].strip())
-    return Record("priced", (item,), sure=bool(leader) or expects_prices)
+    return Record("priced", (item,), sure=bool(name) and (bool(leader) or expects_prices))
 
 
 def _priced_inside(line: Text) -> Record | None:

@@ -94,9 +94,9 @@ def _gathered(run: Sequence[_Section], form: str) -> Block | None:
     jobs = [_job(section) for section in run]
     dated = sum(bool(job.value) for job in jobs)
     is_brief = all(len(plain(text_in(section.pieces))) <= MAX_CARD_CHARS for section in run)
-    if is_deep and all(job.title for job in jobs) and (is_brief or form != "report"):
-        if 2 * dated >= len(run) or form == "resume":
-            return Block("entries", items=tuple(jobs))
+    are_jobs = all(job.title for job in jobs) and (2 * dated >= len(run) or form == "resume")
+    if is_deep and are_jobs and (is_brief or form != "report"):
+        return Block("entries", items=tuple(jobs))
     is_prose = all(b.role == "paragraph" for s in run for b in body_blocks(s.pieces, form))
     has_words = all(section.pieces for section in run)
     if is_deep and len(run) > 1 and is_brief and is_prose and has_words and form != "report":

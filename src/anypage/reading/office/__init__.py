@@ -1,0 +1,6 @@
+"""Word and PowerPoint files, with their headings, lists, tables, pictures and notes."""
+
+from anypage.reading.office.slides import read_pptx
+from anypage.reading.office.word import read_docx
+
+__all__ = ["read_docx", "read_pptx"]

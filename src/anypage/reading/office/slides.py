@@ -1,0 +1,197 @@
+"""PowerPoint decks, through python-pptx."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Content, Item, Run, Shape, Text, plain
+from anypage.core.content_json import is_safe_link
+from anypage.core.limits import MAX_PAGES, enforce
+from anypage.core.reading import Reading
+from anypage.core.runs import joined, normal, trimmed
+from anypage.reading.office.packages import Findings, opened
+from anypage.reading.structure.pieces import Piece, list_item
+
+#: Placeholders that the design makes for itself.
+_FURNITURE = ("sldNum", "dt")
+#: Placeholders whose paragraphs have bullets unless they say otherwise.
+_BULLETED = ("obj", "body")
+_TITLES = ("title", "ctrTitle")
+_MAX_TITLE_CHARS = 120
+_SHAPES: dict[str, Shape] = {"LINE": "line", "AREA": "line", "PIE": "donut", "DOUGHNUT": "donut"}
+
+
+def read_pptx(data: bytes, name: str) -> Reading:
+    """A deck's content, with a page break for each slide. Hidden slides are left out."""
+    from pptx import Presentation
+
+    findings, pieces, hidden = Findings(name), list[Piece](), []
+    with opened(data, name, "PowerPoint"):
+        slides = Presentation(io.BytesIO(data)).slides
+        enforce(len(slides), MAX_PAGES, f"slides in {name}", "split the deck")
+        for number, slide in enumerate(slides, 1):
+            if slide.element.get("show") in ("0", "false"):
+                hidden.append(f"Slide {number} of {name} is hidden, and is left out.")
+            else:
+                pieces += [*_slide(slide, f"slide {number} of {name}", findings), Piece("break")]
+    reading = findings.reading(pieces, Content(category="presentation", lang=""))
+    return replace(reading, notes=tuple(hidden))
+
+
+def _slide(slide: Any, where: str, findings: Findings) -> Iterator[Piece]:
+    shapes = [shape for shape in _in_order(slide.shapes) if _placeholder(shape) not in _FURNITURE]
+    worded = [shape for shape in shapes if shape.has_text_frame and shape.text_frame.text.strip()]
+    titles = [shape for shape in worded if _placeholder(shape) in _TITLES]
+    boxes = [shape for shape in worded if len(shape.text_frame.text) <= _MAX_TITLE_CHARS]
+    boxes = [shape for shape in boxes if not shape.is_placeholder]
+    title = titles[0] if titles else max(boxes, key=_type_size, default=None)
+    if title is not None:
+        yield Piece("heading", joined(map(_text, title.text_frame.paragraphs), " "), level=2)
+    for shape in shapes:
+        if shape is not title:
+            yield from _shape(shape, where, findings)
+    if slide.has_notes_slide and (frame := slide.notes_slide.notes_text_frame) is not None:
+        yield Piece("notes", frame.text.replace("\v", "\n").strip())
+    if slide.element.xpath(".//*[local-name()='AlternateContent']/*/p:sp"):
+        findings.skipped.append(f"An equation or drawing on {where}")
+
+
+def _placeholder(shape: Any) -> str:
+    return str(shape.element.ph.get("type", "obj")) if shape.is_placeholder else ""
+
+
+def _type_size(shape: Any) -> int:
+    return max(map(int, shape.element.xpath(".//a:rPr/@sz | .//a:defRPr/@sz")), default=0)
+
+
+def _in_order(shapes: Iterable[Any]) -> Iterator[Any]:
+    """Shapes in reading order, with each group's own in its place."""
+    for shape in _parted(list(shapes)):
+        yield from _in_order(shape.shapes) if hasattr(shape, "shapes") else [shape]
+
+
+def _parted(shapes: list[Any]) -> list[Any]:
+    """Shapes by cuts between them: rows from the top, columns from the left, and so on."""
+    rows, columns = _bands(shapes, "top", "height"), _bands(shapes, "left", "width")
+    if len(columns) > 1 and (len(rows) == 1 or len(rows[0]) > 1):
+        return [shape for column in columns for shape in _parted(column)]
+    if len(rows) > 1:
+        wide = next((n for n, row in enumerate(rows) if len(row) == 1 and n), len(rows))
+        if len(rows[0]) > 1 and 1 < wide < len(rows):
+            rows = [[shape for row in rows[:wide] for shape in row], *rows[wide:]]
+        elif len(rows[0]) == 1 and any(len(row) > 1 for row in rows):
+            rows = [rows[0], [shape for row in rows[1:] for shape in row]]
+        return [shape for row in rows for shape in _parted(row)]
+    return sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0))
+
+
+def _bands(shapes: list[Any], edge: str, extent: str) -> list[list[Any]]:
+    bands: list[list[Any]] = []
+    reach = 0
+    for shape in sorted(shapes, key=lambda shape: getattr(shape, edge) or 0):
+        start = getattr(shape, edge) or 0
+        if not bands or start >= reach:
+            bands.append([])
+        bands[-1].append(shape)
+        reach = max(reach, start + (getattr(shape, extent) or 0))
+    return bands
+
+
+def _shape(shape: Any, where: str, findings: Findings) -> Iterator[Piece]:
+    kind = shape.element.tag.rpartition("}")[2]
+    if shape.has_text_frame:
+        yield from _paragraphs(shape)
+    elif getattr(shape, "has_table", False):
+        rows = (
+            Piece("row", children=tuple(map(_cell, row.cells)), is_header=shape.table.first_row)
+            for row in shape.table.rows
+        )
+        yield Piece("table", children=tuple(rows))
+    elif getattr(shape, "has_chart", False) and (chart := _chart(shape.chart)):
+        yield from chart
+    elif kind == "pic" and hasattr(shape, "image") and shape.element.blip_rId:
+        image = findings.picture(shape.image.blob, where)
+        alt = "".join(shape.element.xpath(".//p:cNvPr/@descr"))
+        yield Piece("picture", image=image, alt="" if re.fullmatch(r"\S+\.\w{3,4}", alt) else alt)
+    elif kind not in ("sp", "cxnSp"):
+        findings.skipped.append(f"{shape.name!r} on {where}")
+
+
+def _cell(cell: Any) -> Piece:
+    return Piece("item", joined(map(_text, cell.text_frame.paragraphs), "\n"))
+
+
+def _text(paragraph: Any) -> Text:
+    links = {run._r: run.hyperlink.address or "" for run in paragraph.runs}
+    runs = []
+    for element in paragraph._p.xpath("a:r | a:br | a:fld"):
+        marks = next((own.attrib for own in element.iterchildren("{*}rPr")), dict[str, str]())
+        link = links.get(element, "")
+        run = Run(
+            element.text.replace("\v", "\n"),
+            bold=marks.get("b") in ("1", "true"),
+            italic=marks.get("i") in ("1", "true"),
+            strike=marks.get("strike", "noStrike") != "noStrike",
+            link=link if ":" in link and is_safe_link(link) else "",
+        )
+        runs.append(run)
+    return trimmed(normal(runs))
+
+
+def _paragraphs(shape: Any) -> Iterator[Piece]:
+    lines = [(own, text) for own in shape.text_frame.paragraphs if (text := _text(own))]
+    placeholder = _placeholder(shape)
+    points: list[tuple[int, bool, Text]] = []
+    for paragraph, text in lines:
+        is_numbered = bool(paragraph._p.xpath("a:pPr/a:buAutoNum"))
+        inherits = placeholder in _BULLETED and len(lines) > 1
+        is_marked = is_numbered or paragraph._p.xpath("a:pPr/a:buChar | a:pPr/a:buBlip")
+        if is_marked or (inherits and not paragraph._p.xpath("a:pPr/a:buNone")):
+            points.append((paragraph.level, is_numbered, text))
+            continue
+        yield from _list(points)
+        points = []
+        yield Piece("small" if placeholder == "ftr" else "paragraph", text)
+    yield from _list(points)
+
+
+def _list(points: list[tuple[int, bool, Text]]) -> tuple[Piece, ...]:
+    """Paragraphs, each with its depth and whether it is numbered, as one nested list."""
+    families: list[list[tuple[int, bool, Text]]] = []
+    for point in points:
+        if not families or point[0] <= families[-1][0][0]:
+            families.append([])
+        families[-1].append(point)
+    items = tuple(list_item(first[2], _list(rest)) for first, *rest in families)
+    return (Piece("list", children=items, start=1 if points[0][1] else None),) if items else ()
+
+
+def _chart(chart: Any) -> list[Piece]:
+    """A chart of one series as a chart, and one of several as the table of its data."""
+    series = [own for plot in chart.plots for own in plot.series]
+    labels = [str(label) for plot in list(chart.plots)[:1] for label in plot.categories]
+    if not series or not labels:
+        return []
+    columns = [[_number(value, own) for value in own.values] + [""] * len(labels) for own in series]
+    rows = list(zip(labels, *columns, strict=False))
+    has_title = chart.has_title and chart.chart_title.has_text_frame
+    title = joined(map(_text, chart.chart_title.text_frame.paragraphs), " ") if has_title else ""
+    if len(series) > 1:
+        header = ("", *(own.name for own in series))
+        block = Block("table", header=header, items=tuple(Item(cells=row) for row in rows))
+    else:
+        shape = next((own for name, own in _SHAPES.items() if name in chart.chart_type.name), "bar")
+        items = tuple(Item(label=label, value=value) for label, value in rows)
+        block, title = Block("chart", shape=shape, items=items), title or series[0].name
+    caption = [Piece("paragraph", title)] if plain(title) else []
+    return [*caption, Piece("block", block=block)]
+
+
+def _number(value: float | None, series: Any) -> str:
+    if value is None:
+        return ""
+    is_share = "%" in "".join(series._element.xpath("c:val//c:formatCode/text()"))
+    return f"{value * 100:.10g}%" if is_share else f"{value:.15g}"
