@@ -165,6 +165,8 @@ def test_number_formats_show_as_in_excel(code, value, locale, shown):
         ('Ada,"1,50 €"|Bo,2 €|North total,"3,50 €"|Cy,1 €|Summe,"4,50 €"', "Ada|Bo|Cy"),
         ("Shell,4|Total,9|Esso,2|Total Recall,5", "Shell|Total|Esso|Total Recall"),
         ("Ada,2|,|Bo,", "Ada|Bo"),
+        (",(kg)|Ada,2", "Ada"),
+        ("Bo,|Ada,2|```", "Bo|Ada"),
         ("Ada,2|,|Printed on 2 January 2027,", "Ada"),
     ],
 )

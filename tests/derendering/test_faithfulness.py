@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from anypage.browser import measure
 from anypage.core.pictures import read_picture
 from anypage.core.rasters import read_pages
 from anypage.core.requests import DerenderRequest
 from anypage.derendering import derender
 from anypage.derendering.checking import differences
+from anypage.derendering.graphics.rules import without_underlines
+from anypage.derendering.lettering import Line, Style, Word
 from anypage.derendering.lifting.pdf_source import pdf_source
 from anypage.derendering.lifting.scans import straightened
+from anypage.derendering.source import Source
 from anypage.exporters.pdf import to_pdfs
+from anypage.resources.fonts import Face
 from tests.derendering.test_pdfs import from_pdf, line, stream, written
 from tests.support.derendering import edited, photo_bytes, shot, text_named, texts, without_text
 from tests.support.pages import SAMPLES, page
@@ -122,13 +125,20 @@ def test_text_that_is_tilted_on_purpose_is_not_taken_for_a_skewed_scan(body, css
     assert straightened(pixels) is pixels
 
 
-def test_a_small_line_close_below_a_headline_is_no_underline():
+@pytest.mark.parametrize(
+    ("below", "is_underline"),
+    [
+        ("<p>homemade members menu on seven common summer mornings, we assume</p>", False),
+        ("<hr>", True),
+    ],
+)
+def test_a_small_line_close_below_a_headline_is_no_underline(below, is_underline):
     css = (
-        "body{background:#fff;padding:30px}h1{font:800 90px/70px Inter;margin:0;color:#000}"
-        "p{font:700 13px/13px Inter;margin:2px 0;color:#000}"
+        "body{background:#fff;padding:110px 30px;color:#000}"
+        "p{font:900 11px/11px Inter}hr{border:0;border-top:6px solid #000;width:420px}"
     )
-    small = "HOMEMADE MEMBERS MENU WEDNESDAY MORNING"
-    (draft,) = derender(DerenderRequest(shot(page(f"<h1>MARKET</h1><p>{small}</p>", css))))
-    assert "underline" not in draft.page.html
-    assert "<u" not in draft.page.html
-    assert "MARKET" in [text.text for text in measure([draft.page])[0].texts]
+    plate = np.asarray(Image.open(io.BytesIO(shot(page(below, css)))).convert("RGB"))
+    style = Style(Face("Inter", 800, False), 100, (0, 0, 0))
+    headline = Line.of([Word("MARKET", 32, 450, style)], 104)
+    source = without_underlines(Source(plate, [headline], plate, lambda: plate, [], [], 0, "ocr"))
+    assert source.lines[0].words[0].underlined == is_underline

@@ -15,6 +15,7 @@ _IS_TOTAL = re.compile(rf"(?:{_TOTAL}) ?:?", re.IGNORECASE)
 _MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 # Up to three letters or signs may stand for a currency or unit.
 _AMOUNT = re.compile(r"(\D{0,4})(\d[\d\s.,']{0,30})\D{0,4}")
+_UNIT = re.compile(r"[(\[]?[^\d\s]{1,4}[)\]]?")
 _DECIMALS = re.compile(r"[.,](?=\d{1,2}$)")
 _FOOTER_WORDS = 4  # fewer may well be a name
 
@@ -69,6 +70,13 @@ def footer_in(body: Sequence[Line], totals: set[int]) -> set[int]:
         if above.number in totals or (is_remark and all(_filled(r) > 1 for r in records)):
             return {line.number for line in lone[start:]} - totals
     return set()
+
+
+def is_units(line: Line, below: Line) -> bool:
+    """Whether a line only names units, such as "$" or "(kg)", for the amounts below it."""
+    pairs = [(cell, under) for cell, under in zip(line.cells, below.cells, strict=False) if cell]
+    is_sparser = 0 < len(pairs) == _filled(line) < _filled(below)
+    return is_sparser and all(_UNIT.fullmatch(c) and _AMOUNT.fullmatch(u) for c, u in pairs)
 
 
 def _label(line: Line) -> str:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from anypage.core import limits
 from anypage.core.errors import InputError
 from anypage.core.files import EncodingError, StrPath, decode_text, read_bytes
-from anypage.core.sheet_lines import Broken, Line, footer_in, totals_in
+from anypage.core.sheet_lines import Broken, Line, footer_in, is_units, totals_in
 from anypage.core.workbooks import Workbook
 
 _HEADER_WITHIN = 30  # rows that are not blank
@@ -28,6 +28,7 @@ _ERROR = re.compile(
     r"|Err:5\d\d"
 )
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how programs make Excel keep leading zeros
+_FENCE = re.compile(r"\A```\w*(?=\n)|(?<=\n)```\s*\Z")  # around a table pasted from a chat
 _STATED_SEPARATOR = re.compile(r"sep=(.)\n")
 
 
@@ -150,9 +151,11 @@ def _sheet(lines: list[Line], wanted: set[str], name: str, *, is_workbook: bool)
         if count > 1 and key in wanted:
             raise InputError(f'{name} has {count} columns named "{key}"; rename all but one.')
     body = [line for line in lines[1:] if line.cells != header]  # repeated on each printed page
+    rows, left_out = [], defaultdict(list)
+    if len(body) > 1 and is_units(*body[:2]):
+        left_out["units"].append(body.pop(0).number)
     totals = totals_in(body)
     footer = footer_in(body, totals)
-    rows, left_out = [], defaultdict(list)
     for line in body:
         if line.hidden:
             left_out["hidden or filtered"].append(line.number)
@@ -185,7 +188,7 @@ def _within_limit(lines: Iterable[Line], name: str) -> list[Line]:
 
 def _csv(data: bytes, name: str, encoding: str | None) -> list[Line]:
     try:
-        text = _CONTROLS.sub("", decode_text(data, name, encoding))
+        text = _FENCE.sub("", _CONTROLS.sub("", decode_text(data, name, encoding)))
     except EncodingError as error:
         raise InputError(
             f"{error.cause}; name the right one with --encoding, "

@@ -14,6 +14,7 @@ from anypage.derendering.graphics.shapes import Edge, Panel, filled, fit_radii, 
 from anypage.derendering.lifting.inpainting import inpainted
 
 _LEAST_SIDE_PX = 40
+_SURROUND_PX = 32  # of the photo, from which a hole is filled
 _SAME_LEVELS = 40  # within which a pixel has a frame's colour
 _AGREEMENT = 0.85  # between a frame as found and as CSS draws it
 
@@ -45,18 +46,15 @@ def without_overlays(sharp: Array, scale: float, overlays: list[Panel]) -> Array
     """The page at `scale`, with the photo continued beneath each overlay."""
     sharp = sharp.copy() if overlays else sharp
     for panel in overlays:
-        box, margin = panel.box, 8
-        cover = _cover(panel)
-        holes = np.zeros(np.add(cover.shape, 2 * margin), bool)
-        holes[margin:-margin, margin:-margin] = cover
-        # Past the page's edge there is no margin to take.
-        left, top = max(0, margin - int(box.x)), max(0, margin - int(box.y))
-        height, width = (round(side / scale) for side in sharp.shape[:2])
-        x, y = int(box.x) - margin + left, int(box.y) - margin + top
-        holes = grown(holes, 1)[top : top + height - y, left : left + width - x]
-        place = Box(x * scale, y * scale, holes.shape[1] * scale, holes.shape[0] * scale)
-        pixels = sharp[window(place, sharp.shape)]
-        pixels[:] = inpainted(pixels, cv2.resize(holes.view(np.uint8), pixels.shape[1::-1]) > 0)
+        cover = np.zeros([round(side / scale) for side in sharp.shape[:2]], bool)
+        cover[panel.window] = _cover(panel)
+        rows, columns = window(panel.box, cover.shape, _SURROUND_PX)
+        holes = grown(cover[rows, columns], 1).view(np.uint8)
+        left, top, right, bottom = (
+            round(edge * scale) for edge in (columns.start, rows.start, columns.stop, rows.stop)
+        )
+        pixels = sharp[top:bottom, left:right]
+        pixels[:] = inpainted(pixels, cv2.resize(holes, pixels.shape[1::-1]) > 0)
     return sharp
 
 
