@@ -1,4 +1,4 @@
-"""One designed, editable page that never overflows. Each command is a function of the same name.
+"""Designed, editable documents that never overflow. Each command is a function of the same name.
 
 Names load on first use, so importing the package costs nothing.
 """
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from anypage.core.canvas import Canvas as Canvas
+    from anypage.core.content import Content as Content
     from anypage.core.errors import AnypageError as AnypageError
     from anypage.core.errors import BrowserError as BrowserError
     from anypage.core.errors import InputError as InputError
@@ -26,7 +27,9 @@ if TYPE_CHECKING:
     from anypage.pipeline.editing import revise as revise
     from anypage.pipeline.filling import fill as fill
     from anypage.pipeline.listing import catalog as catalog
+    from anypage.pipeline.restyling import restyle as restyle
     from anypage.pipeline.result import Result as Result
+    from anypage.pipeline.sources import read as read
     from anypage.server.assistants import mcp as mcp
     from anypage.server.serving import serve as serve
     from anypage.synthesis.running import synth as synth
@@ -38,6 +41,7 @@ _HOMES = {
     "AnypageError": "core.errors",
     "BrowserError": "core.errors",
     "Canvas": "core.canvas",
+    "Content": "core.content",
     "Fault": "core.fault",
     "InputError": "core.errors",
     "ModelError": "core.errors",
@@ -53,7 +57,9 @@ _HOMES = {
     "fit": "pipeline.editing",
     "make": "pipeline.creating",
     "mcp": "server.assistants",
+    "read": "pipeline.sources",
     "resize": "pipeline.editing",
+    "restyle": "pipeline.restyling",
     "revise": "pipeline.editing",
     "score": "evaluation.scoring",
     "serve": "server.serving",

@@ -56,7 +56,7 @@ def test_a_background_picture_survives_saving(tmp_path):
 
 def test_a_page_from_a_later_release_is_not_misread():
     with pytest.raises(InputError, match="upgrade"):
-        anypage.check(anypage.check(page_html("Hi")).html.replace("format=1", "format=2"))
+        anypage.check(anypage.check(page_html("Hi")).html.replace("format=2", "format=3"))
 
 
 @pytest.mark.parametrize(

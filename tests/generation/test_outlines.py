@@ -4,9 +4,11 @@ import pytest
 from PIL import Image
 
 from anypage.browser import measure
+from anypage.core.content import Block, Content, Item
 from anypage.core.errors import InputError
 from anypage.core.pictures import encode_image
-from anypage.core.requests import ComposeRequest, DerenderRequest, MakeRequest
+from anypage.core.reading import Reading
+from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest
 from anypage.generation import generate
 from anypage.generation.checks import facts_in, page_text
 from anypage.models import AnswerError
@@ -15,6 +17,14 @@ from anypage.quality.placement import placement
 from tests.support.chat_server import ChatServer
 
 BRIEF = MakeRequest('Poster for "Harbour Jazz" on 14 June. Tickets $25. Email hi@jazz.example')
+READ = Content(
+    category="poster",
+    title="Harbour Jazz",
+    blocks=(
+        Block("facts", items=(Item(value="14 June"), Item(label="Tickets", value="$25"))),
+        Block("contacts", items=(Item(value="hi@jazz.example"),)),
+    ),
+)
 FACTS = [{"label": "When", "value": "14 June"}, {"label": "Tickets", "value": "$25"}]
 CONTACTS = {"role": "contacts", "items": ["hi@jazz.example"]}
 
@@ -25,13 +35,15 @@ def outline(*blocks, title="Harbour Jazz"):
 
 def run(request, *script, **changes):
     with ChatServer(*script) as server:
-        (draft,) = generate(request, server.settings(mode="outline", **changes))
+        reading = Reading(READ) if request is BRIEF else None
+        (draft,) = generate(request, server.settings(mode="outline", **changes), reading)
     return draft, measure([draft.page])[0], server.requests
 
 
-def test_the_composer_sets_what_the_model_wrote():
-    _, layout, sent = run(BRIEF, outline({"role": "facts", "items": FACTS}, CONTACTS))
+def test_a_design_sets_what_the_model_wrote_and_keeps_it_as_content():
+    draft, layout, sent = run(BRIEF, outline({"role": "facts", "items": FACTS}, CONTACTS))
     assert "Music by the water" in page_text(layout)
+    assert draft.document.content.blocks[1].items[0].kind == "email"
     assert is_sound(layout)
     assert len(sent) == 1
 
@@ -79,7 +91,23 @@ def test_an_echo_of_the_brief_is_not_printed():
     assert "14 June" in page_text(layout)
 
 
-def test_markdown_keeps_its_words():
-    request = MakeRequest("# Notice\n\nThe lift is closed.")
-    _, layout, _ = run(request, outline({"text": "The elevator is shut."}, title="#1"), retries=0)
+def test_markdown_keeps_its_words_and_costs_no_request():
+    _, layout, sent = run(MakeRequest("# Notice\n\nThe lift is closed."), outline())
     assert page_text(layout).split("\n") == ["Notice", "The lift is closed."]
+    assert not sent
+
+
+def test_an_outline_may_have_pages_tables_and_nested_items():
+    table = {"role": "table", "new_page": True, "header": ["Seat", "Price"]}
+    table["items"] = [{"cells": ["Tickets", "$25"]}]
+    acts = {"role": "entries", "new_page": True}
+    acts["items"] = [{"title": "Trio", "value": "14 June", "items": [{"text": "Standards"}]}]
+    request = MakeRequest(BRIEF.brief, look=Look("presentation"))
+    with ChatServer(outline(table, acts, CONTACTS)) as server:
+        (draft,) = generate(request, server.settings(mode="outline"), Reading(READ))
+    texts = [page_text(layout) for layout in measure(draft.document.pages)]
+    assert [("Seat" in text, "Standards" in text) for text in texts] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]

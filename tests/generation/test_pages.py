@@ -5,8 +5,11 @@ from PIL import Image
 
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
+from anypage.core.content import Block, Content, Item
+from anypage.core.document import Document
 from anypage.core.errors import InputError, ModelError
 from anypage.core.pictures import encode_image, read_picture
+from anypage.core.reading import Reading
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest
 from anypage.dialect import parse
 from anypage.generation import generate, revise
@@ -30,9 +33,11 @@ def page(*texts, css="", extra=""):
     )
 
 
-def run(request, *script, **changes):
+def run(request, *script, read=Content(), **changes):  # noqa: B008
+    """`read` is what the built-in reader is taken to have made of the request; None runs it."""
     with ChatServer(*script) as server:
-        return generate(request, server.settings(**changes)), server.requests
+        drafts = generate(request, server.settings(**changes), read and Reading(read))
+        return drafts, server.requests
 
 
 def texts_of(draft):
@@ -86,19 +91,16 @@ def test_a_useless_reply_is_sent_back_and_at_last_is_an_error(reply, problem):
     assert texts_of(draft) == ["Jazz"]
     assert problem in sent[1]["messages"][-1]["content"]
     with ChatServer(reply) as server, pytest.raises(AnswerError, match=problem):
-        generate(POSTER, server.settings(retries=2))
-    assert [len(body["messages"]) for body in server.requests] == [2, 4, 4]
+        generate(POSTER, server.settings(retries=2), Reading(Content()))
+    # A server whose context is full keeps only the system turn and the last.
+    assert [POSTER.brief in body["messages"][-1]["content"] for body in server.requests] == [
+        True
+    ] * 3
 
 
 def test_a_failing_server_is_an_error_and_not_a_built_in_page():
     with pytest.raises(ModelError, match="out of memory"):
         run(POSTER, Fail(500, "out of memory"))
-
-
-def test_a_trimmed_prompt_is_noticed():
-    request = MakeRequest("A poster for a jazz night. " + "Bring a friend along. " * 900, look=LOOK)
-    (draft,), _ = run(request, Say(page("Jazz"), prompt_tokens=2048), retries=0)
-    assert any("OLLAMA_CONTEXT_LENGTH" in note for note in draft.notes)
 
 
 def test_best_of_prefers_a_page_that_needed_no_repair_and_survives_a_failure():
@@ -116,17 +118,21 @@ def test_variants_are_separate_samples():
 
 def test_a_lost_fact_goes_back_but_another_spelling_of_it_does_not():
     request = MakeRequest("Poster for Jazz Night. Tickets $1,200. Email hi@jazz.example", look=LOOK)
-    (draft,), sent = run(request, page("Jazz", "$1200"), page("Jazz", "$1200", "HI@jazz.example"))
+    items = Item(value="$1,200", kind="price"), Item(value="hi@jazz.example", kind="email")
+    read = Content(title="Jazz Night", blocks=(Block("facts", items=items),))
+    replies = page("Jazz", "$1200"), page("Jazz", "$1200", "HI@jazz.example")
+    (stubborn,), _ = run(request, replies[0], read=read, retries=0)
+    assert [(f.code, f.severity) for f in stubborn.faults] == [("fact-missing", "error")]
+    (draft,), sent = run(request, *replies, read=read)
     assert len(sent) == 2
-    feedback = sent[1]["messages"][-1]["content"]
-    assert "hi@jazz.example" in feedback
-    assert "1,200" not in feedback
+    assert '"hi@jazz.example" is not' in sent[1]["messages"][-1]["content"]
+    assert '"$1,200" is not' not in sent[1]["messages"][-1]["content"]
     assert not draft.faults
 
 
 def test_markdown_may_not_be_reworded():
     request = MakeRequest("# Notice\n\nThe lift is closed.", look=LOOK)
-    (draft,), _ = run(request, page("Notice", "The elevator is shut."), retries=0)
+    (draft,), _ = run(request, page("Notice", "The elevator is shut."), read=None, retries=0)
     assert [(fault.code, fault.severity) for fault in draft.faults] == [
         ("element-missing", "error")
     ]
@@ -148,7 +154,7 @@ COMPLETE = page("Jazz", "8 pm", "8 pm", extra=IMG, css="img{width:80px}")
 )
 def test_compose_holds_each_element_exactly_once(wrong, code, named):
     (draft,), sent = run(ELEMENTS, wrong, COMPLETE)
-    assert named in sent[1]["messages"][-1]["content"]
+    assert named in prompt_text(sent[1]).partition("problems were found")[2].partition("Mend")[0]
     assert not draft.faults
     assert list(draft.page.assets.values()) == [PHOTO]
     (stubborn,), _ = run(ELEMENTS, wrong, retries=0)
@@ -192,8 +198,8 @@ def test_each_page_of_a_pdf_is_derendered_at_its_own_size():
     first, second = Image.new("RGB", (400, 300), "white"), Image.new("RGB", (500, 300), "white")
     pdf = io.BytesIO()
     first.save(pdf, "PDF", resolution=300, save_all=True, append_images=[second])
-    drafts, sent = run(DerenderRequest(pdf.getvalue()), page("Jazz"), retries=0)
-    assert [str(draft.page.canvas) for draft in drafts] == ["400x300", "500x300"]
+    (draft,), sent = run(DerenderRequest(pdf.getvalue()), page("Jazz"), retries=0)
+    assert [str(one.canvas) for one in draft.document.pages] == ["400x300", "500x300"]
     assert [prompt_text(body).count("<image>") for body in sent] == [1, 1]
 
 
@@ -214,7 +220,7 @@ def test_revise_keeps_pictures_fits_and_names_what_went():
     )
     reply = page("Jazz", "Friday", extra='<img src="a.png">', css="body{gap:160px}")
     with ChatServer(reply) as server:
-        draft = revise(original, "Move it to Friday", server.settings())
+        draft = revise(Document((original,)), "Move it to Friday", server.settings())
     assert "Monday" in prompt_text(server.requests[0])
     assert "Move it to Friday" in prompt_text(server.requests[0])
     assert draft.page.assets == {"a.png": PHOTO}
@@ -225,9 +231,14 @@ def test_revise_keeps_pictures_fits_and_names_what_went():
 def test_an_abbreviated_revision_goes_back():
     original = parse(page("A", "B", "C", "D"), CANVAS)
     with ChatServer(page("Z", extra="<!-- rest unchanged -->"), page("Z", "B", "C", "D")) as server:
-        assert texts_of(revise(original, "A to Z", server.settings())) == ["Z", "B", "C", "D"]
+        assert texts_of(revise(Document((original,)), "A to Z", server.settings())) == [
+            "Z",
+            "B",
+            "C",
+            "D",
+        ]
 
 
 def test_a_tuned_model_cannot_revise():
     with ChatServer("") as server, pytest.raises(InputError, match="follows instructions"):
-        revise(parse(page("A"), CANVAS), "Bigger", server.settings(prompt_form="bare"))
+        revise(Document((parse(page("A"), CANVAS),)), "Bigger", server.settings(prompt_form="bare"))

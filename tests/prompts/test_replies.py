@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from anypage.core.canvas import Canvas
-from anypage.core.outline import Block, Item
+from anypage.core.content import Block, Item
 from anypage.core.pictures import encode_image
 from anypage.prompts import Markup, read_annotation, read_json, read_reply, to_document
 from anypage.prompts.outlines import read_outline
@@ -83,14 +83,14 @@ def test_an_outline_forgives_a_small_models_habits():
     )
     assert (outline.title, outline.subtitle) == ("Menu", "")
     assert outline.blocks == (
-        Block("priced", "Soups", (Item(title="Miso", value="4"),)),
+        Block("priced", heading="Soups", items=(Item(title="Miso", value="4"),)),
         Block("paragraph", items=(Item(text="Since then"),)),
         Block("list", items=(Item(text="One"),)),
-        Block("table", rows=(("a", "b"), ("c", ""))),
+        Block("table", items=(Item(cells=("a", "b")), Item(cells=("c", "")))),
     )
 
 
-KEYS = st.sampled_from(["title", "blocks", "items", "role", "rows", "header", "text", "points"])
+KEYS = st.sampled_from(["title", "blocks", "items", "role", "rows", "header", "text", "cells"])
 VALUES = st.recursive(
     st.none() | st.integers() | st.sampled_from(["", "table", "x"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),

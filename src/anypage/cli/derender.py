@@ -29,4 +29,5 @@ def run(args: Namespace) -> int:
             image_source=args.image_source,
         ),
         args.source.stem,
+        sources=[args.source],
     )

@@ -9,8 +9,14 @@ from anypage.cli.presenting import deliver
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="+", metavar="file", help="HTML pages")
-    options.add_size(parser, "the body's size")
+    parser.add_argument(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="file",
+        help="HTML files; several become one document",
+    )
+    options.add_size(parser, "the size that it states")
     options.add_output(parser, required=True)
     options.add_image_source(parser, "a plain gradient")
 

@@ -9,8 +9,8 @@ from anypage.cli.presenting import deliver
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="an HTML page")
-    options.add_size(parser, "the body's size")
+    parser.add_argument("file", type=Path, help="an HTML file")
+    options.add_size(parser, "the size that it states")
     options.add_output(parser)
 
 

@@ -10,16 +10,18 @@ from importlib import import_module
 from anypage.core.errors import AnypageError
 
 COMMANDS = {
-    "make": "design a page from a brief or a Markdown file",
+    "make": "design a document from a brief, Markdown, Word or PowerPoint",
+    "read": "show what is understood of a source, as Markdown to edit",
     "compose": "design a page from loose texts and images",
-    "derender": "turn a picture or PDF into an editable page",
-    "check": "list the faults of pages",
-    "fit": "repair a page until it is sound",
-    "resize": "reflow a page to another canvas",
-    "revise": "change a page by instruction, through a model",
-    "export": "write a page as HTML, PNG, JPEG, PDF or PPTX",
+    "derender": "turn a picture or PDF into an editable document",
+    "check": "list the faults of documents",
+    "fit": "repair a document until it is sound",
+    "resize": "set a document on another canvas",
+    "restyle": "set a document in another style, design or brand",
+    "revise": "change a document by instruction, through a model",
+    "export": "write documents as HTML, PNG, JPEG, PDF, PPTX or DOCX",
     "fill": "make a page for each row of a spreadsheet",
-    "catalog": "list categories, styles, sizes and fonts",
+    "catalog": "list categories, designs, styles, sizes and fonts",
     "score": "give one page's metrics and rewards",
     "eval": "compare systems on a task",
     "synth": "synthesise a training dataset",
@@ -33,7 +35,7 @@ _INTERRUPTED = 130
 
 def build_parser(command: str | None = None) -> argparse.ArgumentParser:
     """The parser, with the arguments of `command` alone, so that only its module is loaded."""
-    description = "One designed, editable page that never overflows."
+    description = "Designed, editable documents that never overflow."
     parser = argparse.ArgumentParser("anypage", description=description, epilog=_EXIT_CODES)
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -19,7 +19,7 @@ def add_model_options(parser: ArgumentParser) -> None:
     add(
         "--mode",
         choices=("html", "outline"),
-        help="the model writes the whole page (default), or only its content for the composer",
+        help="the model writes the whole page (default), or only its content for a built-in design",
     )
     add("--best-of", type=int, metavar="N", help="sample N pages at once and keep the best")
     add(

@@ -14,21 +14,30 @@ if TYPE_CHECKING:
 _MOST_LISTED = {"error": 20, "warning": 3}
 
 
-def deliver(args: Namespace, produce: Callable[[], "Result"], stem: str = "") -> int:
+def deliver(
+    args: Namespace,
+    produce: Callable[[], "Result"],
+    stem: str = "",
+    *,
+    sources: Sequence[str | Path] = (),
+) -> int:
     """Produce a result, write `args.output`, report, and return the exit code.
 
-    Without outputs, it writes a new HTML file named after `stem` or the page's largest text.
+    Without outputs, it writes a new HTML file named after `stem` or the page's largest text. An
+    output that is wrong, or is one of `sources`, is refused before any work is done.
     """
     from anypage.browser import warm_up
 
     warm_up()
     from anypage.core.files import unused_path
-    from anypage.exporters.files import kind_of
+    from anypage.exporters.files import Printing, kind_of
+    from anypage.pipeline.overwriting import refuse_overwriting
 
-    for output in args.output:
-        kind_of(output)
+    Printing.of(args.bleed, args.sheet, [kind_of(output) for output in args.output])
+    refuse_overwriting([Path(output) for output in args.output], map(Path, sources))
     result = produce()
-    files = result.save(*args.output or [unused_path(Path(), stem or result.title)])
+    outputs = args.output or [unused_path(Path(), stem or result.title)]
+    files = result.save(*outputs, bleed=args.bleed, sheet=args.sheet)
     if args.json:
         pages = result.page_summaries()
         print_json({"sound": result.sound, "files": list(map(str, files)), "pages": pages})

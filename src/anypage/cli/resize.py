@@ -9,7 +9,7 @@ from anypage.cli.presenting import deliver
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="an HTML page")
+    parser.add_argument("file", type=Path, help="an HTML file")
     parser.add_argument("--size", required=True, help=f"the new canvas: {options.SIZE_HELP}")
     options.add_output(parser)
 

@@ -10,9 +10,9 @@ from anypage.cli.presenting import deliver
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="an HTML page")
+    parser.add_argument("file", type=Path, help="an HTML file")
     parser.add_argument("instruction", help="what to change")
-    options.add_size(parser, "the body's size")
+    options.add_size(parser, "the size that it states")
     options.add_output(parser)
     add_model_options(parser)
     options.add_image_source(parser)

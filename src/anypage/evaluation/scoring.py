@@ -70,7 +70,7 @@ def score(
     if model is not None:
         from anypage.evaluation.judge import judge
         from anypage.models import open_model
-        from anypage.pipeline.creating import settings_of
+        from anypage.pipeline.models import settings_of
 
         picture = read_picture(own.to_bytes("jpg"))
         scores |= judge(open_model(settings_of(model)), [picture], [intention])[0]

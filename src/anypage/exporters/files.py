@@ -1,26 +1,58 @@
 """Choosing an exporter by file type."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
 from anypage.browser import screenshots
+from anypage.core.canvas import Canvas
 from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.core.layout import Layout
 from anypage.exporters.html import document_html, to_html
-from anypage.exporters.pdf import join_pdfs, to_pdfs
 
-Kind = Literal["html", "png", "jpg", "pdf", "pptx"]
+Kind = Literal["html", "png", "jpg", "pdf", "pptx", "docx"]
 MEDIA_TYPES: dict[Kind, str] = {
     "html": "text/html",
     "png": "image/png",
     "jpg": "image/jpeg",
     "pdf": "application/pdf",
     "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
 _SPELLINGS = {"htm": "html", "jpeg": "jpg"}
+_MILLIMETRES = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4, "pt": 25.4 / 72}
+
+
+class Printing(NamedTuple):
+    """What a printer is to get: artwork past the trim, and several pages to a sheet."""
+
+    bleed_mm: float = 0.0
+    sheet: Canvas | None = None
+
+    @classmethod
+    def of(
+        cls, bleed: str | float, sheet: str | Canvas | None, kinds: Iterable[Kind]
+    ) -> "Printing":
+        """The options for files of these `kinds`. A bleed is "3mm", "0.125in" or a number of mm."""
+        length = re.fullmatch(r"(\d*\.?\d+)\s*(mm|cm|in|pt|)", str(bleed).strip().lower())
+        if not length:
+            raise InputError(
+                f"{str(bleed)[:40]!r} is not a bleed; give one such as 3mm or 0.125in."
+            )
+        printing = cls(
+            float(length[1]) * _MILLIMETRES[length[2]], Canvas.parse(sheet) if sheet else None
+        )
+        if printing != cls() and "pdf" not in kinds:
+            raise InputError(
+                "--bleed and --sheet are for PDF files; add an output such as -o a.pdf."
+            )
+        return printing
+
+
+PLAIN = Printing()
 
 
 class Rendered(NamedTuple):
@@ -45,27 +77,45 @@ def kind_of(path: StrPath) -> Kind:
     return cast(Kind, kind)
 
 
+def render_document(
+    document: Document, layouts: Sequence[Layout], kind: Kind, printing: Printing = PLAIN
+) -> Rendered:
+    """One file that holds the whole document or, for `png` and `jpg`, one for each page.
+
+    Only `docx` needs the document's content.
+    """
+    if kind == "html":
+        return Rendered([document_html(document, layouts).encode()])
+    if kind in ("png", "jpg"):
+        return Rendered(list(screenshots(document.pages, kind="png" if kind == "png" else "jpeg")))
+    if kind == "pdf":
+        from anypage.exporters.pdf import to_pdf
+
+        made = to_pdf(document, layouts, bleed_mm=printing.bleed_mm, sheet=printing.sheet)
+    elif kind == "pptx":
+        from anypage.exporters.pptx import to_pptx
+
+        made = to_pptx(document)
+    elif document.content is not None:
+        from anypage.exporters.docx import to_docx
+
+        made = to_docx(document, document.content)
+    else:
+        raise InputError(
+            "These pages have no content to put in a Word file; choose another format."
+        )
+    return Rendered([made.data], made.notes, made.fonts)
+
+
 def render(pages: Sequence[Page], layouts: Sequence[Layout], kind: Kind) -> Rendered:
-    """One file for each document or, for `pptx`, one deck of them all."""
+    """One file for each of many unrelated pages or, for `pptx`, one deck of them all."""
     if kind == "html":
         return Rendered([to_html(*page).encode() for page in zip(pages, layouts, strict=True)])
     if kind == "pdf":
+        from anypage.exporters.pdf import to_pdfs
+
         return Rendered(list(to_pdfs(pages)))
-    if kind == "pptx":
-        from anypage.exporters.pptx import to_pptx
-
-        deck = to_pptx(Document(tuple(pages)))
-        return Rendered([deck.data], deck.notes, deck.fonts)
-    return Rendered(list(screenshots(pages, kind="png" if kind == "png" else "jpeg")))
-
-
-def render_document(document: Document, layouts: Sequence[Layout], kind: Kind) -> Rendered:
-    """One file that holds the whole document or, for `png` and `jpg`, one for each page."""
-    if kind == "html":
-        return Rendered([document_html(document, layouts).encode()])
-    if kind == "pdf" and len(document.pages) > 1:
-        return Rendered([join_pdfs(to_pdfs(document.pages))])
-    return render(document.pages, layouts, kind)
+    return render_document(Document(tuple(pages)), layouts, kind)
 
 
 def numbered(path: Path, count: int) -> list[Path]:

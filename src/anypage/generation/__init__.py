@@ -1,5 +1,6 @@
 """The paper's three tasks, and revision, through a language model. See docs/models.md."""
 
-from anypage.generation.tasks import generate, revise
+from anypage.generation.revising import revise
+from anypage.generation.tasks import generate
 
 __all__ = ["generate", "revise"]

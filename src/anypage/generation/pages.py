@@ -4,15 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
 from anypage.browser import measure_each
-from anypage.core.document import Draft, Page
+from anypage.core.document import Document, Draft, Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
 from anypage.fitting import Fitted, fit_many
+from anypage.generation.checks import leak_faults
 from anypage.generation.session import Attempt, Session
 from anypage.models import Conversation, Reply
 from anypage.prompts import read_reply
+from anypage.prompts.editing import UNCHANGED
+from anypage.prompts.replies import without_reasoning
 from anypage.quality import inspect
 
 _EXCERPT_CHARS = 300  # of a useless reply; the whole of it would crowd a small context
@@ -29,6 +34,8 @@ class Job:
     check: Callable[[Layout], list[Fault]] = lambda _: []
     #: Tells equally sound pages apart; lower is better.
     distance: Callable[[Page], float] = lambda _: 0.0
+    #: The page to keep if the model says that it needs no change.
+    unchanged: Page | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,19 @@ def write_pages(session: Session, jobs: Sequence[Job], keep: int = 1) -> list[Dr
     judge = partial(_judge, jobs, session.settings.fit)
     solved = session.solve([job.conversation for job in jobs], judge, keep)
     return [_draft(session, page) for pages in solved for page in pages]
+
+
+def joined(session: Session, pages: Sequence[Draft]) -> Draft:
+    """Drafts of one page each as one document. Notes about one page say which."""
+    if len(pages) == 1:
+        return pages[0]
+    notes, faults = list(session.notes), []
+    for number, page in enumerate(pages, 1):
+        notes += [f"Page {number}: {note}" for note in page.notes if note not in session.notes]
+        faults += [replace(fault, page=number) for fault in page.faults]
+    changes = [page.provenance["changes"] for page in pages]
+    document = Document(tuple(page.page for page in pages))
+    return Draft(document, tuple(notes), session.provenance() | {"changes": changes}, tuple(faults))
 
 
 def _draft(session: Session, page: _Page) -> Draft:
@@ -58,8 +78,11 @@ def _judge(
     written: dict[int, tuple[str, Page]] = {}
     for number, (index, reply) in enumerate(replies):
         markup = read_reply(reply.text)
+        kept = jobs[index].unchanged
         try:
-            if markup.closed:
+            if kept and without_reasoning(reply.text).strip(" \n.`*").upper() == UNCHANGED:
+                written[number] = kept.html, kept
+            elif markup.closed:
                 written[number] = markup.html, jobs[index].read(markup.html)
             else:
                 attempts[number] = _useless(markup.html or reply.text, _unread(reply, markup.html))
@@ -107,7 +130,8 @@ def _measure(pages: list[Page], fit: bool) -> list[tuple[Fitted, Fitted] | PageE
 def _attempt(job: Job, html: str, raw: Fitted, fitted: Fitted, fit: bool) -> Attempt[_Page]:
     if any(fault.code == "blank" for fault in fitted.faults):
         return _useless(html, "the page is blank; it must show its text and pictures")
-    content = [*job.check(fitted.layout), *_size_faults(fitted.layout)]
+    asked = job.conversation[-1].text
+    content = [*leak_faults(html, asked), *job.check(fitted.layout), *_size_faults(fitted.layout)]
     left = errors(fitted.faults)
     # The model is shown its own markup, so it gets the measurements of that and not of our repair.
     faults = [*content, *(errors(raw.faults) or left if left else [])]

@@ -4,17 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from anypage.core.errors import ModelError
+from anypage.core.errors import InputError, ModelError
 from anypage.core.progress import log
 from anypage.models import AnswerError, Conversation, ModelSettings, Reply, open_model
 from anypage.prompts.editing import feedback_messages
 
 T = TypeVar("T")
-# Prose runs to about four characters a token. At twice that, part of the prompt went unread.
-_TRIMMED_CHARS_PER_TOKEN = 8
-_SMALLEST_CONTEXT = 1024
 _CONTEXT_ADVICE = "raise the server's context length (Ollama: OLLAMA_CONTEXT_LENGTH)"
-_TRIMMED = f"The server seems to have trimmed the prompt; {_CONTEXT_ADVICE}."
 
 
 @dataclass(frozen=True)
@@ -70,6 +66,14 @@ class Session:
         if text not in self.notes:
             self.notes.append(text)
 
+    def need_instructions(self, what: str) -> None:
+        """Refuse a tuned model, which knows only the tasks that it was trained on."""
+        if self.chat.form == "bare":
+            raise InputError(
+                f"{self.chat.name} takes bare prompts, and {what} needs a model that follows "
+                "instructions; choose a general model, or pass --prompt-form full."
+            )
+
     def provenance(self) -> dict[str, object]:
         """How the session's pages were made. It holds no address and no key."""
         return {
@@ -89,7 +93,7 @@ class Session:
         outcomes = self.chat.complete_each([c for _, c in pending], seed=self._seed, json=json)
         self._seed += len(pending)
         replies, failures = [], {}
-        for (index, conversation), outcome in zip(pending, outcomes, strict=True):
+        for (index, _), outcome in zip(pending, outcomes, strict=True):
             if isinstance(outcome, ModelError):
                 failures[index] = outcome
                 continue
@@ -97,8 +101,6 @@ class Session:
             self._replies.append(outcome)
             counts = outcome.prompt_tokens, outcome.completion_tokens
             log.info("Reply %d: %d tokens in, %d out", len(self._replies), *counts)
-            if _trimmed(conversation, outcome):
-                self.note(_TRIMMED)
         return replies, failures
 
     def _follow_up(self, question: Conversation, attempt: Attempt[T], json: bool) -> Conversation:
@@ -111,7 +113,7 @@ class Session:
             return values
         advice = "try a more capable model"
         problem = attempts[0].problems[0].partition(";")[0]
-        if "cut off" in problem or _TRIMMED in self.notes:
+        if "cut off" in problem:
             room = "" if self.settings.is_local else f", {_CONTEXT_ADVICE}"
             advice = f"raise --max-tokens{room}, or {advice}"
         raise AnswerError(
@@ -123,9 +125,3 @@ class Session:
 
 def _order(attempt: Attempt[T]) -> tuple[bool, tuple[float, ...]]:
     return attempt.value is None, attempt.rank
-
-
-def _trimmed(conversation: Conversation, reply: Reply) -> bool:
-    """Ollama drops the start of a prompt that outgrows its context, and does not say so."""
-    length = sum(len(" ".join(message.text.split())) for message in conversation)
-    return _SMALLEST_CONTEXT <= reply.prompt_tokens < length / _TRIMMED_CHARS_PER_TOKEN

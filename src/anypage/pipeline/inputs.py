@@ -1,20 +1,23 @@
 """Turning a caller's paths, strings and bytes into validated values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 from urllib.parse import unquote
 
 import msgspec
 
-from anypage.browser import open_page
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset
 from anypage.core.errors import InputError
-from anypage.core.files import StrPath, read_bytes, read_text
+from anypage.core.files import StrPath, read_bytes, read_text, recording_reads
 from anypage.core.pictures import read_picture
+from anypage.pipeline.opening import Markup, examined, open_markup
+from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
 
 #: A page: an earlier result, a string of HTML, or the path of an HTML file.
@@ -22,6 +25,7 @@ PageSource = Result | StrPath
 #: A picture: its path, its bytes, or a file name with its bytes.
 Picture = StrPath | bytes | tuple[str, bytes]
 Size = str | Canvas | None
+_Arguments = ParamSpec("_Arguments")
 
 
 class Elements(msgspec.Struct, frozen=True):
@@ -31,6 +35,19 @@ class Elements(msgspec.Struct, frozen=True):
     images: list[Any] = []
     width: int | None = None
     height: int | None = None
+
+
+def keeping_inputs(command: Callable[_Arguments, Result]) -> Callable[_Arguments, Result]:
+    """Makes a result remember each file that was read for it, or for a result it was given."""
+
+    @wraps(command)
+    def run(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Result:
+        with recording_reads() as read:
+            result = command(*arguments, **options)
+        earlier = (a.inputs for a in (*arguments, *options.values()) if isinstance(a, Result))
+        return replace(result, inputs=result.inputs.union(read, *earlier))
+
+    return run
 
 
 def canvas_of(size: Size) -> Canvas | None:
@@ -53,17 +70,46 @@ def read_markup(page: StrPath) -> tuple[str, Path | None]:
     return html, Path(page).parent
 
 
+def markup_of(page: StrPath) -> Markup:
+    """A string of HTML, or the HTML in a file."""
+    return Markup(*read_markup(page), None if is_markup(page) else Path(page).absolute())
+
+
+def reexamined(report: Report, canvas: Canvas | None, *, strict: bool = False) -> Report:
+    """An earlier report's document as it stands, without what was said of its making."""
+    document = report.document
+    if canvas is not None:
+        pages = tuple(msgspec.structs.replace(page, canvas=canvas) for page in document.pages)
+        document = msgspec.structs.replace(document, pages=pages)
+    found = examined(document, None if canvas or strict else report.layouts, strict=strict)
+    return msgspec.structs.replace(found, original=report.original)
+
+
+@keeping_inputs
+def load_document(page: PageSource, size: Size = None) -> Result:
+    """One document as it stands, measured on `size` or else on the size that it states.
+
+    If anypage designed it, it has its design and its content, in which hand edits have won.
+    """
+    if not isinstance(page, Result):
+        return Result((open_markup(markup_of(page), canvas_of(size)),))
+    if len(page.reports) > 1:
+        raise InputError("This result holds several documents; pick one from its `documents`.")
+    return Result((reexamined(page.reports[0], canvas_of(size)),))
+
+
+@keeping_inputs
+def load_markup(html: str, base: Path | None) -> Result:
+    """As `load_document` for a string of HTML whose pictures are in or below the folder `base`."""
+    return Result((open_markup(Markup(html, base)),))
+
+
 def load_page(page: PageSource, size: Size = None) -> Result:
-    """A page as it stands, measured on `size` or else on its body's size."""
-    canvas = canvas_of(size)
-    if isinstance(page, Result):
-        if len(page.pages) > 1:
-            raise InputError("This result holds several pages; pick one from its `pages`.")
-        if canvas is None:
-            return Result.of(page.page, page.layout)
-        page = page.html
-    html, base = read_markup(page)
-    return Result.of(*open_page(html, canvas, base))
+    """As `load_document`, for a document that must be one page."""
+    result = load_document(page, size)
+    if (count := len(result.layouts)) > 1:
+        raise InputError(f"This document has {count} pages; give one of a single page.")
+    return result
 
 
 def load_pictures(pictures: Iterable[Picture], base: Path = Path()) -> dict[str, Asset]:
@@ -86,7 +132,7 @@ def load_pictures(pictures: Iterable[Picture], base: Path = Path()) -> dict[str,
 
 
 def load_linked(references: Iterable[str], base: Path | None) -> dict[str, Asset]:
-    """The pictures that a Markdown brief links to, which must lie beside or below it."""
+    """The pictures that Markdown or JSON content names, which must lie beside or below it."""
     loaded = {}
     for reference in references:
         if "{{" in unquote(reference):
@@ -94,7 +140,7 @@ def load_linked(references: Iterable[str], base: Path | None) -> dict[str, Asset
         path = (base / unquote(reference).replace("\\", "/")).resolve() if base else None
         if not (base and path and path.is_relative_to(base.resolve())) or "://" in reference:
             raise InputError(
-                f"The picture {reference} is not in the brief's folder, and nothing is fetched; "
+                f"The picture {reference} is not in the source's folder, and nothing is fetched; "
                 "save it beside a Markdown file, or pass it with --image."
             )
         loaded[reference] = read_picture(read_bytes(path), reference)

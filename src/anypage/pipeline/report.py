@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from anypage.browser import measure
+from anypage.core import limits
 from anypage.core.document import Document, Draft
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
@@ -16,7 +18,8 @@ from anypage.quality import inspect
 class Report(Struct, frozen=True):
     """A variant, or a file that was checked. It has a layout for each page.
 
-    `left_out` holds the source's clauses that are not printed.
+    `left_out` holds the source's clauses that are not printed. `original` is the file of which the
+    document is a new version, and which it may therefore replace.
     """
 
     document: Document
@@ -25,6 +28,7 @@ class Report(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     provenance: dict[str, object] = {}
     left_out: tuple[str, ...] = ()
+    original: Path | None = None
 
     @classmethod
     def of(cls, document: Document, layouts: Sequence[Layout]) -> "Report":
@@ -46,10 +50,11 @@ class Report(Struct, frozen=True):
 
     @classmethod
     def joining(cls, reports: Sequence["Report"]) -> "Report":
-        """One document with the pages of all. Notes that only some share say which page."""
+        """One document with the pages of all. A note that not all share says where it belongs."""
         if len(reports) == 1:
             return reports[0]
         pages = [page for report in reports for page in report.pages()]
+        limits.enforce(len(pages), limits.MAX_PAGES, "pages in one document", "give fewer files")
         document = Document(
             tuple(page.document.pages[0] for page in pages),
             notes=tuple("".join(page.document.notes) for page in pages),
@@ -82,6 +87,7 @@ class Report(Struct, frozen=True):
                 document=Document((page,), notes=whole.notes[index : index + 1]),
                 layouts=(layout,),
                 faults=tuple(faults.get(index + 1, ())),
+                original=None,
             )
             for index, (page, layout) in enumerate(zip(whole.pages, self.layouts, strict=True))
         ]

@@ -1,60 +1,71 @@
-"""Giving an existing page another style or colour, with its words and pictures unchanged."""
+"""Giving a document another look, with its words and pictures unchanged."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
-from selectolax.lexbor import LexborHTMLParser
 
-from anypage.composer import design
-from anypage.core.document import Asset, Draft
-from anypage.core.pictures import SVG
-from anypage.core.requests import ComposeRequest, Look
-from anypage.dialect.placeholders import stand_in
+from anypage.core.document import Brand, Design, Draft, Page
 from anypage.dialect.sources import replace_in_css
+from anypage.pipeline import hand_edits
+from anypage.pipeline.designing import set_again
+from anypage.pipeline.inputs import PageSource, keeping_inputs, load_document
+from anypage.pipeline.looks import BrandSource, DesignSource, look_of
+from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
-from anypage.rules import read_elements
+
+_LOST_BY_HAND = (
+    "Changes made by hand to the old design's CSS or markup are not carried over; CSS in a "
+    "<style> element of its own would be."
+)
 
 
-def restyle(page: Result, style: str, *, seed: int = 0) -> Result:
-    """Design a page afresh in `style`. Pictures that the composer drew are drawn anew."""
-    tree = LexborHTMLParser(page.page.html)
-    pictures: dict[str, Asset] = {}
-    for image in tree.css("img[src]:not([data-art])"):
-        name = image.attributes["src"] or ""
-        if asset := page.page.assets.get(name) or stand_in(name):
-            pictures[f"{len(pictures)}-{name}" if name in pictures else name] = asset
-    meta = tree.css_first('meta[name="anypage-category"]')
-    category = (meta.attributes.get("content") or "") if meta else ""
-    look = Look(category, (style,), page.canvas, seed=seed)
-    reading = read_elements(ComposeRequest(_paragraphs(page), pictures, look))
-    return Result.of_drafts(design(reading.outline, pictures, reading.look))
+@keeping_inputs
+def restyle(
+    page: PageSource,
+    styles: str | Sequence[str] = (),
+    *,
+    design: DesignSource = None,
+    brand: BrandSource = None,
+    variants: int = 1,
+    seed: int = 0,
+) -> Result:
+    """Design a document's content again, at the same size, in another style, design or brand.
+
+    What is not named stays. With nothing named, it gets another design. A page that anypage did
+    not design is first read, as `read` does.
+    """
+    look = look_of(styles=styles, design=design, brand=brand, variants=variants, seed=seed)
+    opened = load_document(page)
+    before, old = opened.document, opened.document.design
+    look = replace(look, canvas=opened.canvas)
+    if old is None:
+        return Result(tuple(set_again(before, opened.reading, look, decorate=True)))
+    if look.styles or look.design or look.template or look.brand != Brand():
+        look = replace(look, like=old)
+        reports = set_again(before, opened.reading, look, decorate=old.decorate)
+    else:
+        # One more than was asked for, since the best is likely to be the design that it has.
+        look = replace(look, brand=old.brand, colors=old.colors, pages=old.pages)
+        look = replace(look, variants=variants + 1)
+        reports = set_again(before, opened.reading, look, decorate=old.decorate)
+        reports = sorted(reports, key=lambda report: _is_in(report, old))[:variants]
+    if hand_edits.look_edits(before).other:
+        return Result(tuple(replace(r, notes=(_LOST_BY_HAND, *r.notes)) for r in reports))
+    return Result(tuple(replace(r, original=opened.reports[0].original) for r in reports))
 
 
-def recolor(page: Result, old: str, new: str) -> Result:
-    """Replace one #rrggbb colour in a page's CSS and in the pictures that the composer drew."""
+def recolor(result: Result, old: str, new: str) -> Result:
+    """Replace one #rrggbb colour in a document's CSS."""
     short = f"|{old[1::2]}" if old[1::2] == old[2::2] else ""
     pattern = re.compile(rf"#(?:{old[1:]}(?=(?:[\da-f]{{2}})?\b){short}\b)", re.IGNORECASE)
-    document = page.page
-    assets = dict(document.assets)
-    for image in LexborHTMLParser(document.html).css("img[src][data-art]"):
-        name = image.attributes["src"] or ""
-        if (art := document.assets.get(name)) and art.mime == SVG:
-            svg = pattern.sub(new, art.data.decode())
-            assets[name] = Asset.of(svg.encode(), SVG, art.width, art.height)
-    markup = replace_in_css(document.html, pattern, new)
-    return Result.of_drafts([Draft.of(replace(document, html=markup, assets=assets))])
+
+    def changed(page: Page) -> Page:
+        return replace(page, html=replace_in_css(page.html, pattern, new))
+
+    pages = tuple(map(changed, result.document.pages))
+    return Result.of_drafts([Draft(replace(result.document, pages=pages))])
 
 
-def _paragraphs(page: Result) -> tuple[str, ...]:
-    """The page's paragraphs in order. A line break inside one becomes a space."""
-    blocks = dict.fromkeys(text.block for text in page.layout.texts)
-    tree = LexborHTMLParser(page.page.html.replace("<br>", "<br> "))
-    elements = tree.css("body, body *")
-    paragraphs = []
-    for block in blocks:
-        own = [text.text for text in page.layout.texts if text.block == block]
-        whole = " ".join(elements[block].text().split())
-        # A block's own text lacks the spaces between its runs; one with inner blocks has too much.
-        same = whole.replace(" ", "") == "".join(own).replace(" ", "")
-        paragraphs.append(whole if same else " ".join(own))
-    return tuple(paragraphs)
+def _is_in(report: Report, old: Design) -> bool:
+    return report.document.design is not None and report.document.design.name == old.name

@@ -4,6 +4,7 @@ import base64
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,18 @@ from anypage.core.fault import Fault, errors
 from anypage.core.files import StrPath, write_all
 from anypage.core.layout import Layout
 from anypage.core.progress import log
-from anypage.exporters.files import Kind, Rendered, kind_of, numbered, render_document
+from anypage.core.reading import Reading
+from anypage.exporters.files import (
+    PLAIN,
+    Kind,
+    Printing,
+    Rendered,
+    kind_of,
+    numbered,
+    render_document,
+)
 from anypage.exporters.html import document_html
+from anypage.pipeline.overwriting import refuse_overwriting
 from anypage.pipeline.report import Report
 
 _PREVIEW_SIDE = 640
@@ -29,10 +40,12 @@ _MOST_IN_NOTEBOOK = 48
 class Result:
     """Measured documents: one for each variant that was made, or each file that was checked.
 
-    Whatever speaks of one document or one page speaks of the first.
+    Whatever speaks of one document or one page speaks of the first. `inputs` are the files that
+    were read to make it, which `save` will not destroy.
     """
 
     reports: tuple[Report, ...]
+    inputs: frozenset[Path] = frozenset()
 
     @classmethod
     def of(cls, page: Page, layout: Layout) -> "Result":
@@ -89,10 +102,20 @@ class Result:
         """The source's clauses that are not printed. They are never saved."""
         return self.reports[0].left_out
 
+    @cached_property
+    def reading(self) -> Reading:
+        """The document's content and pictures: exact for a designed one, and else as read."""
+        document = self.document
+        if document.content is not None:
+            return Reading(document.content, document.pictures)
+        from anypage.reading.pages import read_pages
+
+        return read_pages(document, self.layouts)
+
     @property
-    def content(self) -> Content | None:
+    def content(self) -> Content:
         """What the document says."""
-        return self.document.content
+        return self.reading.content
 
     @property
     def page(self) -> Page:
@@ -120,36 +143,58 @@ class Result:
         """The document as one stand-alone HTML file."""
         return document_html(self.document, self.layouts)
 
-    def to_bytes(self, kind: Kind) -> bytes:
+    def to_bytes(
+        self, kind: Kind, *, bleed: str | float = 0, sheet: str | Canvas | None = None
+    ) -> bytes:
         """The document as the contents of one file; a png or jpg shows its first page."""
         source = self.pages[0] if kind in ("png", "jpg") else self.documents[0]
-        return source.render(kind).files[0]
+        return source.render(kind, Printing.of(bleed, sheet, [kind])).files[0]
 
     def preview(self, side: int = _PREVIEW_SIDE) -> bytes:
         """The first page as a JPEG whose longer side is at most `side` pixels."""
         scale = min(1.0, side / max(self.canvas.width, self.canvas.height))
         return next(screenshots([self.page], scale=scale, kind="jpeg"))
 
-    def render(self, kind: Kind) -> Rendered:
+    def render(self, kind: Kind, printing: Printing = PLAIN) -> Rendered:
         """The contents of a file for each document or, as png or jpg, for each page."""
-        parts = [render_document(r.document, r.layouts, kind) for r in self.reports]
+        parts = []
+        for one in self.documents:
+            document = one.document
+            if kind == "docx":
+                document = Document(
+                    document.pages, one.content, document.design, one.reading.pictures
+                )
+            parts.append(render_document(document, one.layouts, kind, printing))
         return Rendered(
             [file for part in parts for file in part.files],
             tuple(dict.fromkeys(note for part in parts for note in part.notes)),
             {name: data for part in parts for name, data in part.fonts.items()},
         )
 
-    def save(self, *paths: StrPath) -> list[Path]:
+    def save(
+        self, *paths: StrPath, bleed: str | float = 0, sheet: str | Canvas | None = None
+    ) -> list[Path]:
         """Write each path in the format of its extension, all or none; return the files written.
 
         Several documents, or the pictures of several pages, become `name-1.png`, `name-2.png` and
-        so on. A deck's fonts are also put in `name-fonts/`.
+        so on. A deck's fonts are also put in `name-fonts/`. A PDF may have a `bleed`, such as
+        "3mm", and may put several pages on each `sheet`, such as "a4".
         """
+        kinds = {Path(path): kind_of(path) for path in paths}
+        printing = Printing.of(bleed, sheet, kinds.values())
+        pages = sum(len(report.layouts) for report in self.reports)
+        places = {
+            path: numbered(path, pages if kind in ("png", "jpg") else len(self.reports))
+            for path, kind in kinds.items()
+        }
+        for path, kind in kinds.items():
+            originals = [report.original for report in self.reports] if kind == "html" else []
+            refuse_overwriting(places[path], self.inputs, originals)
         contents: dict[Path, bytes] = {}
         fonts: dict[Path, bytes] = {}
-        for path, kind in [(Path(path), kind_of(path)) for path in paths]:
-            rendered = self.render(kind)
-            contents.update(zip(numbered(path, len(rendered.files)), rendered.files, strict=True))
+        for path, kind in kinds.items():
+            rendered = self.render(kind, printing)
+            contents.update(zip(places[path], rendered.files, strict=True))
             fonts |= rendered.fonts_beside(path)
             for note in rendered.notes:
                 log.info("%s: %s", path.name, note)

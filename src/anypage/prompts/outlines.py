@@ -1,19 +1,18 @@
-"""Outline mode: asking a model for a page's content only, and reading whatever it sends."""
+"""Outline mode: asking a model for a document's Content only, and reading whatever it sends."""
 
 import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
-from anypage.core.outline import Block, Item, Outline, Role
+from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS
+from anypage.core.content import Block, Content, Item, Role
 from anypage.core.requests import ComposeRequest, MakeRequest
 from anypage.models.chat import Message
 from anypage.prompts.messages import task_of
 from anypage.prompts.replies import read_json
 from anypage.prompts.wording import json_parts, wording
 
-_HEAD = ("title", "brand", "kicker", "lead_in", "subtitle")
-_ITEM = ("label", "title", "text", "value", "note")
 # What models write in place of our names.
 _FIELDS = {
     "name": "title",
@@ -23,15 +22,20 @@ _FIELDS = {
     "price": "value",
     "time": "label",
     "author": "label",
+    "points": "items",
 }
 _TEXT_ROLES = ("paragraph", "list", "checklist", "tags", "note", "quote")
+# What these show cannot be checked by reading the page, so a model may not write them.
+_UNCHECKABLE = ("qr", "picture", "calendar")
+_DEEPEST = 4  # levels of nested items
 
 
 def outline_messages(request: MakeRequest | ComposeRequest) -> list[Message]:
-    """Asks for an Outline as JSON. In `compose` it holds keys, so that no word can be changed."""
+    """Asks for Content as JSON. In `compose` it holds keys, so that no word can be changed."""
     prompt = _prompts()[task_of(request)]
     if isinstance(request, MakeRequest):
         fields: dict[str, object] = {"category": request.look.category, "brief": request.brief}
+        fields |= {"pages": request.look.pages} if request.look.pages > 1 else {}
     else:
         fields = {"texts": keyed_texts(request)}
     return [
@@ -47,51 +51,54 @@ def keyed_texts(request: ComposeRequest) -> dict[str, str]:
     return {f"#{number}": text for number, text in enumerate(request.texts, 1)}
 
 
-def example_outline() -> Outline:
+def example_outline() -> Content:
     """The worked example, whose words a weak model copies into its own answer."""
-    return read_outline(_prompts()["make"]["answer"]) or Outline()
+    return read_outline(_prompts()["make"]["answer"]) or Content()
 
 
-def read_outline(text: str) -> Outline | None:
-    """The Outline in a reply, forgiving missing, renamed and mistyped fields; None without JSON."""
+def read_outline(text: str) -> Content | None:
+    """The Content in a reply, forgiving missing, renamed and mistyped fields; None without JSON."""
     found = read_json(text)
     if found is None:
         return None
     if len(found) == 1 and isinstance(inner := next(iter(found.values())), dict):
         found = inner  # {"outline": {...}}
     blocks = map(_block, _listed(found.get("blocks") or found.get("sections")))
-    head: dict[str, Any] = {name: _string(found.get(name)) for name in _HEAD}
-    return Outline(**head, blocks=tuple(blocks))
+    head: dict[str, Any] = {name: _string(found.get(name)) for name in HEAD_FIELDS}
+    return Content(**head, blocks=tuple(blocks))
 
 
 def _block(value: object) -> Block:
     if not isinstance(value, dict):
         return Block("paragraph", items=(Item(text=_string(value)),))
-    rows = tuple(_strings(row) for row in _listed(value.get("rows")))
     role: Any = _string(value.get("role") or value.get("type")).lower()
     heading = _string(value.get("heading") or value.get("title"))
-    if rows:
+    entries, new_page = _listed(value.get("items")), value.get("new_page") is True
+    cells = [entry["cells"] for entry in entries if isinstance(entry, dict) and "cells" in entry]
+    if rows := [row for row in map(_strings, cells or _listed(value.get("rows"))) if row]:
         header = _strings(value.get("header"))
         width = max(map(len, (header, *rows)))
         header, *padded = (row and row + ("",) * (width - len(row)) for row in (header, *rows))
-        return Block("table", heading, header=header, rows=tuple(filter(None, padded)))
+        items = tuple(Item(cells=row) for row in padded)
+        return Block("table", heading=heading, items=items, header=header, new_page=new_page)
     own = {key: field for key, field in value.items() if key not in ("heading", "title")}
-    items = tuple(_item(entry, role) for entry in _listed(value.get("items")) or [own])
-    # A model may not make a QR code: what one encodes cannot be checked by reading the page.
-    if role not in get_args(Role) or role in ("table", "week", "qr"):
+    items = tuple(_item(entry, role) for entry in entries or [own])
+    if role not in get_args(Role) or role in ("table", "week", *_UNCHECKABLE):
         role = "facts" if any(item.value for item in items) else "paragraph"
-    return Block(role, heading, items)
+    return Block(role, heading=heading, items=items, new_page=new_page)
 
 
-def _item(value: object, role: str) -> Item:
+def _item(value: object, role: str, depth: int = 1) -> Item:
     if not isinstance(value, dict):
         text = _string(value)
         if role in ("facts", "contacts", "figures"):
             return Item(value=text)
         return Item(text=text) if role in _TEXT_ROLES or len(text) > 40 else Item(title=text)
     renamed = {_FIELDS[key]: field for key, field in value.items() if key in _FIELDS} | value
-    fields: dict[str, Any] = {name: _string(renamed.get(name)) for name in _ITEM}
-    return Item(**fields, points=_strings(value.get("points")))
+    fields: dict[str, Any] = {name: _string(renamed.get(name)) for name in ITEM_FIELDS}
+    nested = _listed(renamed.get("items")) if depth < _DEEPEST else []
+    items = tuple(_item(entry, "list", depth + 1) for entry in nested)
+    return Item(**fields, items=items, featured=value.get("featured") is True)
 
 
 def _listed(value: object) -> list[object]:

@@ -34,7 +34,7 @@ def api_routes(queue: WorkQueue, engines: Engines) -> APIRouter:
 
     @router.get("/catalog")
     def catalog() -> dict[str, list[dict[str, Any]]]:
-        """The categories, styles, named sizes and fonts."""
+        """The categories, designs, styles, named sizes and fonts."""
         return anypage.catalog()
 
     for command in _COMMANDS:

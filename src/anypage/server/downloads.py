@@ -27,8 +27,14 @@ _MAX_HEADER_CHARS = 2000
 
 def as_json(result: Result, *, html: bool) -> Response:
     """Each page's size, faults, notes and provenance and, with `html`, the page itself."""
-    pages = [{**page.summary(), **({"html": page.html} if html else {})} for page in result.pages]
-    return JSONResponse({"sound": result.sound, "pages": pages})
+    pages = result.page_summaries()
+    if not html:
+        return JSONResponse({"sound": result.sound, "pages": pages})
+    pages = [summary | {"html": one.html} for summary, one in zip(pages, result.pages, strict=True)]
+    # A document of one page is that page, and is not sent twice.
+    is_paged = len(pages) > len(result.documents)
+    whole = {"documents": [{"html": one.html} for one in result.documents]} if is_paged else {}
+    return JSONResponse({"sound": result.sound, "pages": pages, **whole})
 
 
 def as_file(result: Result, kind: Kind, stem: str = "page") -> Response:

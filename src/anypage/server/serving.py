@@ -37,7 +37,7 @@ def serve(
 
     from anypage.browser import warm_up
     from anypage.browser.pool import worker_count
-    from anypage.pipeline.creating import settings_of
+    from anypage.pipeline.models import settings_of
     from anypage.server.app import create_app
     from anypage.server.bodies import Engines
     from anypage.server.guard import is_loopback

@@ -11,11 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 import anypage
-from anypage.browser import open_page
 from anypage.core.errors import AnypageError, InputError
 from anypage.core.files import unused_path
 from anypage.models import ModelSettings
-from anypage.pipeline.inputs import is_markup
+from anypage.pipeline.inputs import is_markup, load_markup
 from anypage.pipeline.result import Result
 
 INSTRUCTIONS = (
@@ -34,7 +33,7 @@ Files = Annotated[Sequence[str], Field(description="Names of picture files in th
 Outputs = Annotated[
     Sequence[str],
     Field(
-        description="Files to write or replace: .html, .png, .jpg, .pdf, .pptx. Default: new HTML."
+        description="Files to write: .html, .png, .jpg, .pdf, .pptx, .docx. Default: new HTML."
     ),
 ]
 
@@ -51,7 +50,7 @@ class Tools:
         creating = (self.make, self.derender, self.compose)
         return [
             _explaining(tool)
-            for tool in (*creating, self.check, self.fit, self.resize, self.export, anypage.catalog)
+            for tool in (*creating, self.check, self.fit, self.resize, self.export, self.catalog)
         ]
 
     def make(
@@ -111,6 +110,10 @@ class Tools:
         """Write a page, unchanged, in other formats."""
         return self._deliver(anypage.export(self._page(page), size=size), outputs)
 
+    def catalog(self) -> dict[str, list[dict[str, Any]]]:
+        """The categories, designs, styles, named sizes and fonts."""
+        return anypage.catalog()
+
     def _path(self, name: str) -> Path:
         path = (self.folder / name.replace("\0", "")).resolve()
         if not path.is_relative_to(self.folder):
@@ -119,9 +122,7 @@ class Tools:
 
     def _page(self, page: str) -> Result | Path:
         """HTML that an assistant writes may use the workspace's pictures."""
-        return (
-            Result.of(*open_page(page, None, self.folder)) if is_markup(page) else self._path(page)
-        )
+        return load_markup(page, self.folder) if is_markup(page) else self._path(page)
 
     def _deliver(self, result: Result, outputs: Sequence[str]) -> Reply:
         paths = [*map(self._path, outputs)] or [unused_path(self.folder, result.title)]

@@ -19,7 +19,7 @@ from anypage.core.progress import log, track
 from anypage.dataset.folder import Folder
 from anypage.dataset.writing import write_shard, write_table
 from anypage.models import ModelSettings, open_model
-from anypage.pipeline.creating import settings_of
+from anypage.pipeline.models import settings_of
 from anypage.synthesis import illustrating
 from anypage.synthesis.attempts import Attempt, PageSource
 from anypage.synthesis.card import write_card

@@ -1,4 +1,4 @@
-"""Thumbnails of categories and styles, made by the composer when first asked for."""
+"""Thumbnails of categories and styles, made when first asked for."""
 
 import hashlib
 from importlib.metadata import version

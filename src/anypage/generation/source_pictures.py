@@ -11,25 +11,22 @@ from selectolax.lexbor import LexborHTMLParser
 
 from anypage.art.source import Wanted, crop_to
 from anypage.browser import measure
-from anypage.core.document import Document, Draft
+from anypage.core.document import Document, Draft, Page
 from anypage.core.layout import Box
 from anypage.core.pictures import open_image
-from anypage.core.requests import DerenderRequest
-from anypage.derendering import derender
 from anypage.dialect import parse
 from anypage.dialect.placeholders import placeholder_size
 
 _LEAST_OVERLAP = 0.2  # models place a picture only roughly
 
 
-def with_source_pictures(draft: Draft, request: DerenderRequest) -> Draft:
-    """`draft` with the pictures of the one page that `request` asks for, where they match."""
+def with_source_pictures(draft: Draft, original: Page) -> Draft:
+    """`draft` with the pictures of `original`, the derenderer's own page, where they match."""
     page = draft.page
     pictures = measure([page])[0].pictures
     slots = {p.node: (p.box, size) for p in pictures if (size := placeholder_size(p.src))}
     if not slots:
         return draft
-    original = next(derender(request)).page
     cutouts = {p.node: p for p in measure([original])[0].pictures if p.src in original.assets}
     overlaps = [
         (_overlap(slots[slot][0], cutouts[cutout].box), slot, cutout)

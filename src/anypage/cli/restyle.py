@@ -1,0 +1,21 @@
+"""`anypage restyle`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import anypage
+from anypage.cli import options
+from anypage.cli.presenting import deliver
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, help="an HTML file; with no option it gets another design"
+    )
+    options.add_theme(parser, "its own")
+    options.add_output(parser)
+
+
+def run(args: Namespace) -> int:
+    stem = f"{args.file.stem} restyled"
+    return deliver(args, lambda: anypage.restyle(args.file, **options.theme(args)), stem)
