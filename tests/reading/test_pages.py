@@ -22,7 +22,8 @@ SOUP = '<li data-id="i1"><b data-text="i1.title">Soup</b><p data-text="i1.value"
 PIE = '<li data-id="i2"><b data-text="i2.title">Pie</b><p data-text="i2.value">$7</p></li>'
 FIRST = f"""<h1 data-text="title">Lunch<br>today</h1><p data-auto>1</p>
 <section data-id="b1"><h2 data-text="b1.heading"><span>Hot</span></h2><ul>{SOUP}{PIE}</ul></section>
-<figure data-id="i3"><img data-picture="i3" src="old.png"><p data-text="i3.text">Our </p></figure>"""
+<figure data-id="i3"><img data-picture="i3" src="old.png">
+<p data-text="i3.text">Our </p></figure>"""
 SECOND = """<p data-copy="title">Lunch today</p>
 <figure data-id="i3"><p data-text="i3.text" data-continued>kitchen</p></figure>"""
 

@@ -5,8 +5,9 @@ runs of which none is empty and no two neighbours have the same style.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from msgspec.structs import replace
 
@@ -55,8 +56,15 @@ def trimmed(text: Text, characters: str | None = None) -> Text:
 def split(text: Text, pattern: str, most: int | None = None) -> list[Text]:
     """The trimmed, non-empty parts between the first `most` matches of a regular expression."""
     matches = list(re.finditer(pattern, plain(text)))[:most]
-    starts, ends = [0, *(m.end() for m in matches)], [*(m.start() for m in matches), None]
-    parts = (trimmed(cut(text, start, end)) for start, end in zip(starts, ends, strict=True))
+    starts = [0, *(found.end() for found in matches)]
+    ends = [*(found.start() for found in matches), len(plain(text))]
+    runs = runs_in(text)
+    offsets = [0, *accumulate(len(run.text) for run in runs)]
+    parts = []
+    for start, end in zip(starts, ends, strict=True):
+        # Cutting only the runs that a part touches keeps a long text linear.
+        first, last = bisect_right(offsets, start) - 1, bisect_left(offsets, end)
+        parts.append(trimmed(cut(runs[first:last], start - offsets[first], end - offsets[first])))
     return [part for part in parts if part]
 
 

@@ -198,7 +198,7 @@ class _Reader:
         else:
             last = len(names) - 1
             filled = (*texts[:last], joined(texts[last:], " | "))
-            item = Item(**dict(zip(names, filled, strict=False)))
+            item = replace(Item(), **dict(zip(names, filled, strict=False)))
         nested = _columns(self.words.get("items"), TEXT)
         inner = (self._item(child, nested, role) for child in _children(node))
         item = replace(item, items=(*item.items, *inner), image=max(images), alt=max(alts))

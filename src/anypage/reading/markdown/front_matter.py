@@ -54,11 +54,12 @@ def own_settings(settings: Settings) -> Content:
     wishes = dict(settings)
     version = msgspec.convert(wishes.pop("anypage", "1"), int, strict=False)
     check_version(version)
-    known = {key: wishes.pop(key) for key in ("category", "lang") if key in wishes}
+    known: Settings = {key: wishes.pop(key) for key in ("category", "lang") if key in wishes}
     for key in ("styles", "colors", "devices"):
         if isinstance(wishes.get(key), str):
             wishes[key] = [part.strip() for part in wishes[key].split(",") if part.strip()]
-    return msgspec.convert({**known, "version": version, "wishes": wishes}, Content, strict=False)
+    known |= {"version": version, "wishes": wishes}
+    return msgspec.convert(known, Content, strict=False)
 
 
 def usual_settings(settings: Settings) -> Content:

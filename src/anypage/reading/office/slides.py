@@ -183,7 +183,8 @@ def _chart(chart: Any) -> list[Piece]:
         header = ("", *(own.name for own in series))
         block = Block("table", header=header, items=tuple(Item(cells=row) for row in rows))
     else:
-        shape = next((own for name, own in _SHAPES.items() if name in chart.chart_type.name), "bar")
+        shapes = [own for name, own in _SHAPES.items() if name in chart.chart_type.name]
+        shape: Shape = shapes[0] if shapes else "bar"
         items = tuple(Item(label=label, value=value) for label, value in rows)
         block, title = Block("chart", shape=shape, items=items), title or series[0].name
     caption = [Piece("paragraph", title)] if plain(title) else []

@@ -36,7 +36,7 @@ _UNREAD = {
 
 
 def read_docx(data: bytes, name: str) -> Reading:
-    """A Word document's content. Tracked changes are taken as accepted, and comments are not read."""
+    """A Word document's content, with its tracked changes accepted and without its comments."""
     import mammoth
 
     findings = Findings(name)

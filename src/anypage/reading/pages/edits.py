@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS, parts_of, texts_in
-from anypage.core.content import Block, Content, Figure, Item, Run, Text
+from anypage.core.content import Block, Content, Figure, Item, Role, Run, Text
 from anypage.core.content_json import checked
 from anypage.core.document import Document, Page
 from anypage.core.runs import UNSTYLED, joined, normal, runs_in, split
@@ -133,7 +133,7 @@ class _Pages:
             own = self.last.id
             while own in self.parents:
                 own = self.parents[own]
-            role = getattr(self.parts[own], "role", "list")
+            role: Role = getattr(self.parts[own], "role", "list")
             is_nested = self.parents[self.last.id] != own
             self.last.rows += [item_as("list" if is_nested else role, line)] if line else []
         elif node.text().strip() or (node.is_element_node and node.css_first("img")):

@@ -1,4 +1,4 @@
-"""Reading pages that carry no content: by their tags if those mean something, else by their look."""
+"""Pages that carry no content, read by their tags if those mean something, or by their look."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

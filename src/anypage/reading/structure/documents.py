@@ -120,7 +120,11 @@ def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Conten
         if at == 1 and not content.kicker and _is_phrase(shown[0], MAX_VALUE_CHARS):
             content, changed[id(shown[0])] = replace(content, kicker=unbolded(shown[0].text)), ""
     below = shown[at + 1 : at + 3] if title and not changed[id(title)] else []
-    if below and not content.subtitle and _is_subtitle(below, is_deck):
+    has_picture = any(
+        a is b and after.tag == "picture" for a, after in pairwise(page) for b in below[:1]
+    )
+    is_section = has_picture and below[0].tag == "heading" and not is_deck
+    if below and not content.subtitle and not is_section and _is_subtitle(below, is_deck):
         first, *more = split(below[0].text, "\n")
         content, changed[id(below[0])] = (
             replace(content, subtitle=unbolded(first)),

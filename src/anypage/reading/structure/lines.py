@@ -5,6 +5,7 @@ No rule here knows a word of any language. Only separators are dropped.
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -45,6 +46,7 @@ class Record(Struct, frozen=True):
     sure: bool = True
 
 
+@lru_cache(maxsize=4096)  # a line is asked about once for each decision that it bears on
 def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     """What a line is, if it is more than words. In a menu, a bare number at its end is a price."""
     if len(plain(line)) > MAX_RECORD_CHARS:
@@ -184,7 +186,7 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
     starts = [
         found.start() for found in re.finditer(r"(?:(?<=\s)|(?<=\.\.)|(?<=…)|^)[^\s.…]", words)
     ]
-    for start in starts[-MAX_VALUE_WORDS:]:
+    for start in starts[-MAX_VALUE_WORDS:] if any(map(str.isdigit, words)) else ():
         amounts = re.split(r"\s*[/|]\s*", words[start:])
         is_led = _LEADER.search(words[:start])
         bare = [_AMOUNT.fullmatch(amount) for amount in amounts]
@@ -203,6 +205,9 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
         return _priced_inside(line)
     price, leader = unbolded(cut(line, start)), _LEADER.search(words[:start])
     name = trimmed(cut(line, 0, leader.start() if leader else start), EDGES)
+    # A tiny word before an amount leads a sentence up to it: "rose to $4m".
+    if not expects_prices and re.search(r"\s[a-zà]{1,2}\s$", words[:start]):
+        return None
     last = runs_in(name)[-1]
     was = last.text.strip() if last.strike and is_price(last.text.strip()) else ""
     name = trimmed(cut(name, 0, len(plain(name)) - len(was)), EDGES)

@@ -17,6 +17,8 @@ from anypage.resources.catalog.categories import categories
 MAX_CARD_CHARS = 320
 #: Categories whose `---` starts a new page.
 DECKS = ("presentation", "carousel")
+#: What an item can hold.
+_SIMPLE = ("paragraph", "list", "picture")
 _FORMS = {"report": "report", **dict.fromkeys(DECKS, "slide")}
 
 
@@ -62,9 +64,16 @@ def _sections(pieces: Iterable[Piece]) -> list[_Section]:
             last.heading, last.level = unbolded(piece.text), min(6, max(2, piece.level))
         else:
             last.notes += [plain(p.text) for p in descend([piece]) if p.tag == "notes" and p.text]
+            # A table or a footnote after the last dish or job is no part of it.
+            if piece.tag not in (*_SIMPLE, "notes") and last.pieces and _is_record(last):
+                sections.append(last := _Section())
             if piece.tag not in ("notes", "rule"):
                 last.pieces.append(piece)
     return [section for section in sections if section.heading or section.pieces or section.notes]
+
+
+def _is_record(section: _Section) -> bool:
+    return section.level > 2 and bool(_dish(section, "").value or _job(section).value)
 
 
 def _siblings(sections: list[_Section]) -> list[list[_Section]]:
@@ -73,7 +82,7 @@ def _siblings(sections: list[_Section]) -> list[list[_Section]]:
     def family(number: int) -> int:
         section = sections[number]
         is_parent = any(after.level > section.level for after in sections[number + 1 : number + 2])
-        is_simple = all(piece.tag in ("paragraph", "list", "picture") for piece in section.pieces)
+        is_simple = all(piece.tag in _SIMPLE for piece in section.pieces)
         can_join = section.heading and is_simple and not is_parent and not section.new_page
         return section.level if can_join else -number
 
@@ -83,7 +92,7 @@ def _siblings(sections: list[_Section]) -> list[list[_Section]]:
 def _gathered(run: Sequence[_Section], form: str) -> Block | None:
     """The one block whose items these sections are, if they are jobs, dishes, plans or cards."""
     first = run[0]
-    is_simple = all(p.tag in ("paragraph", "list", "picture") for s in run for p in s.pieces)
+    is_simple = all(p.tag in _SIMPLE for s in run for p in s.pieces)
     if not first.heading or first.new_page or not is_simple:
         return None
     is_deep = first.level > 2
