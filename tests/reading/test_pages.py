@@ -1,12 +1,16 @@
 import pytest
+from msgspec.structs import replace
 
 from anypage.browser import measure
 from anypage.core.addresses import strings_of
 from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Item, Run
 from anypage.core.document import Asset, Document, Page
+from anypage.core.requests import Look
+from anypage.design import design
 from anypage.dialect import parse
 from anypage.reading.pages import edited_content, read_pages
+from tests.support.contents import ROLES, random_content
 
 CANVAS = Canvas(600, 800)
 OLD, NEW = Asset.of(b"old", "image/png", 1, 1), Asset.of(b"new", "image/png", 1, 1)
@@ -84,3 +88,15 @@ def test_a_page_without_tags_has_its_largest_text_as_its_title():
     )
     assert content.title == "Jazz"
     assert sorted(strings_of(content)) == ["All welcome", "Jazz", "Mill Hall"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_designed_document_gives_back_its_content(seed):
+    roles = [role for role in ROLES[seed::3] if role != "picture"]
+    content = random_content(seed, roles=roles, hostile=True)
+    document = design(content, {}, Look(category="report"), effort="quick")[0].document
+    assert edited_content(document) is document.content
+    pages = (
+        replace(p, html=p.html.replace('data-text="title"', "data-auto")) for p in document.pages
+    )
+    assert edited_content(replace(document, pages=tuple(pages))).title == ""

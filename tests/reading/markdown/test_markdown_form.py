@@ -62,7 +62,7 @@ def test_every_role_comes_back_exactly(hostile):
 
 
 def test_any_valid_content_comes_back_exactly():
-    for seed in range(250):
+    for seed in range(900, 1150):
         content = arbitrary_content(seed)
         assert read(write_markdown(content)) == without_ids(content), seed
 

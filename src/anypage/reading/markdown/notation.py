@@ -59,7 +59,7 @@ _INLINE_SYNTAX = re.compile(
     r"|(?<![^\W_])_|_(?![^\W_])"
 )
 _BLOCK_SYNTAX = re.compile(
-    r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[#>]|[-+](?:[\s-]|$)|\[[ xX]\]|\[.*\]:))", re.DOTALL
+    r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[#>]|[-+](?:[\s-]|$)|\[[ xX]\](?:\s|$)))"
 )
 _TAGS = {"strike": "s", "bold": "b", "italic": "i", "code": "code"}
 _STYLES = {tag: style for style, tag in _TAGS.items()}

@@ -244,7 +244,9 @@ def _look(text: Text) -> list[list[list[Run]]]:
 
     def letters(run: Run) -> Iterator[Run]:
         words, address = (re.sub(r"\W", "", part).casefold() for part in (run.text, run.link))
-        link = "" if address.endswith(words) or not run.link.count(":") else run.link
+        link = (
+            "" if address.endswith(words) or not run.link.count(":") else "".join(run.link.split())
+        )
         return (replace(run, text=c, link=link) for c in run.text if c not in "\u00ad\0")
 
     every = (letter for run in runs_in(text) for letter in letters(run))

@@ -249,12 +249,12 @@ def _with_addresses(content: Content) -> Content:
     """The content with each link's address after its words, since paper cannot be clicked."""
 
     def spelled(text: Text) -> Iterator[Run]:
-        runs = runs_in(text)
+        runs, shown = runs_in(text), re.sub(r"\W", "", plain(text)).casefold()
         for run, after in zip(runs, (*runs[1:], Run("")), strict=True):
             yield run
             address = re.sub("^(mailto|tel):", "", run.link)
             core = re.sub(r"^https?://(www\.)?|\W", "", address).casefold()
-            if after.link != run.link and core not in re.sub(r"\W", "", plain(text)).casefold():
+            if after.link != run.link and core not in shown:
                 yield Run(f" ({address})")
 
     linked = {key: text for key, text in texts_of(content).items() if not isinstance(text, str)}
