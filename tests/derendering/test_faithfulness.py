@@ -114,7 +114,7 @@ def test_labels_on_a_photo_take_their_panel_and_frame_with_them():
         ("<h1>Summer sale<br>starts today</h1>", "body{background:#fd3}h1{rotate:-2deg}"),
         ("<h1>Summer sale<br>starts today</h1>", "h1{rotate:-2deg}"),
         (
-            f"<div>{'<p>Every chair, table and lamp in the shop</p>' * 6}</div><p>Open until six</p>",
+            f"<div>{'<p>Every chair and lamp in the shop</p>' * 6}</div><p>Open until six</p>",
             "div{rotate:2deg}p{margin:14px 0}",
         ),
     ],

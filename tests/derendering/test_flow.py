@@ -9,9 +9,9 @@ from anypage.core.canvas import Canvas
 from anypage.core.layout import Box
 from anypage.derendering.graphics.fills import Fill
 from anypage.derendering.graphics.shapes import Panel
-from anypage.derendering.markup.tags import to_page
 from anypage.derendering.markup.flow import Flow
 from anypage.derendering.markup.styling import Roles
+from anypage.derendering.markup.tags import to_page
 from anypage.derendering.structure.arranging import arrange
 from anypage.derendering.structure.regions import nest
 from anypage.dialect import parse

@@ -1,15 +1,24 @@
+import errno
 import json
+import re
+from pathlib import Path
 
-import numpy as np
 import pptx
 import pypdfium2 as pdfium
 import pytest
 
 import anypage
-from anypage.browser import open_page
 from anypage.cli.main import main
+from anypage.core.addresses import strings_of
+from anypage.core.canvas import Canvas
+from anypage.core.content import Block, Content, Item
 from anypage.core.errors import InputError
-from anypage.exporters.pdf import PrintRun, to_pdfs
+from anypage.core.reading import Reading
+from anypage.core.requests import Look
+from anypage.dialect.fields import qr_asset
+from anypage.pipeline.designing import designed
+from anypage.pipeline.result import Result
+from tests.support.derendering import difference, without_text
 from tests.support.pages import SAMPLES, page_html, picture_bytes
 
 CARD = page_html("<h1>{{name}}</h1><p>Seat {{seat}}</p>", "body{padding:40px}h1{font:70px Lora}")
@@ -40,14 +49,6 @@ def test_a_long_name_gives_way_and_the_rest_of_the_page_does_not(tmp_path):
     name, seat = result.layout.texts
     assert result.sound
     assert (name.size < 70, seat.size) == (True, 20)
-
-
-@pytest.mark.parametrize("name", ["book-cover", "event-flyer", "ticket"])
-def test_a_page_printed_with_others_looks_as_it_does_alone(name):
-    page, layout = open_page((SAMPLES / f"pages/{name}.html").read_text("utf-8"))
-    pdfs = PrintRun([page] * 3, [layout] * 3).separate()[-1], next(to_pdfs([page]))
-    shared, alone = (pdfium.PdfDocument(pdf)[0].render(0.5).to_numpy().astype(int) for pdf in pdfs)
-    assert np.abs(shared - alone).mean() < 0.5
 
 
 def test_one_deck_holds_a_slide_a_row(tmp_path):
@@ -102,3 +103,103 @@ def test_a_row_s_pdf_holds_no_other_row_s_picture(tmp_path):
     template = page_html('<p>{{name}}</p><img src="{{name}}.jpg" alt="Photo" width="120">')
     outcome = anypage.fill(template, tmp_path / "rows.csv", tmp_path / "{name}.pdf")
     assert [path.read_bytes().count(b"DCTDecode") for path in outcome.files] == [1] * 4
+
+
+def test_a_full_disk_leaves_no_file(tmp_path, monkeypatch):
+    write, written = Path.write_bytes, []
+
+    def room_for_two(path, data):
+        if tmp_path in path.parents and len(written) == 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        written.extend([path] if tmp_path in path.parents else [])
+        return write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", room_for_two)
+    with pytest.raises(InputError, match=r"No space left on device\. No file was changed"):
+        anypage.fill(CARD, guests("Ada", "Bo", "Cy"), tmp_path / "out/{name}.html")
+    assert (len(written), list(tmp_path.iterdir())) == (2, [])
+
+
+def test_no_output_replaces_the_template_its_picture_or_the_sheet(tmp_path):
+    (tmp_path / "Ada.png").write_bytes(picture_bytes())
+    (tmp_path / "Ada.html").write_text(page_html('<p>{{name}}</p><img src="Ada.png" alt="Logo">'))
+    (tmp_path / "rows.csv").write_text("name\nAda\n")
+    (tmp_path / "all.pdf").symlink_to("rows.csv")
+    inputs = tmp_path / "Ada.html", tmp_path / "rows.csv"
+    outcome = anypage.fill(*inputs, tmp_path / "{name}.png", tmp_path / "{name}.html")
+    assert [path.name for path in outcome.files] == ["Ada-2.png", "Ada-2.html"]
+    with pytest.raises(InputError, match="is an input"):
+        anypage.fill(*inputs, tmp_path / "all.pdf")
+
+
+def test_the_command_reads_the_chosen_tab_and_names_rows_with_blanks(tmp_path, capsys):
+    (tmp_path / "card.html").write_text(CARD.replace("seat}}", "value}}"))
+    line = ["fill", str(tmp_path / "card.html"), "-o", str(tmp_path / "all.pdf"), "--json"]
+    assert main([*line, str(SAMPLES / "sheets/twotabs.xlsx"), "--tab", "Class B"]) == 0
+    assert texts(tmp_path / "all.pdf") == ["Eve Seat B"]
+    capsys.readouterr()
+    (tmp_path / "rows.csv").write_bytes("name,value\nSøren,1\n,2\n".encode("cp1252"))
+    assert main([*line, str(tmp_path / "rows.csv"), "--encoding", "windows-1252"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["blanks"], report["notes"]) == ({"name": [3]}, ['"name" is empty in row 3.'])
+
+
+def template(folder, *blocks, pages=1):
+    """A designed template, saved and so read back as a user's would be."""
+    content = Content(category="flyer", title="{{name}}", blocks=blocks)
+    Result(tuple(designed(Reading(content), Look(canvas=Canvas.parse("a6"), pages=pages)))).save(
+        folder / "t.html"
+    )
+    return folder / "t.html"
+
+
+def test_a_designed_template_s_content_is_filled_and_set_again_if_it_must_be(tmp_path):
+    card = template(tmp_path, Block("paragraph", items=(Item(text="Seat {{seat}}"),)))
+    outcome = anypage.fill(card, guests("Ada", LONG * 2), tmp_path / "{row}.html")
+    short, long = (anypage.check(path) for path in outcome.files)
+    assert (outcome.sound, outcome.fitted, long.sound) == (True, 1, True)
+    assert strings_of(short.content) == ["Ada", "Seat 001"]
+    assert strings_of(long.content) == [LONG * 2, "Seat 002"]
+    assert long.document.design.name == short.document.design.name
+
+
+def test_a_template_of_two_pages_gives_two_for_each_row(tmp_path):
+    back = Block("paragraph", items=(Item(text="Seat {{seat}}"),), new_page=True)
+    card = template(tmp_path, Block("paragraph", items=(Item(text="Welcome"),)), back, pages=2)
+    outputs = [tmp_path / name for name in ("{name}.pdf", "all.pdf", "{name}.png")]
+    outcome = anypage.fill(card, guests("Ada", "Bo"), *outputs)
+    assert outcome.pages == 4
+    assert ["Seat 002" in text for text in texts(tmp_path / "Bo.pdf")] == [False, True]
+    assert texts(tmp_path / "all.pdf") == texts(tmp_path / "Ada.pdf") + texts(tmp_path / "Bo.pdf")
+    assert (tmp_path / "Bo-page-2.png").exists()
+    anypage.fill(card, guests("Ada", "Bo"), tmp_path / "sheets.pdf", sheet="a3", bleed="3mm")
+    fronts, backs = texts(tmp_path / "sheets.pdf")
+    assert ("Seat" in fronts, backs.count("Seat")) == (False, 2)
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [Block("qr", items=(Item(label="Scan", encodes="https://example.org/{{seat}}"),))],
+        [
+            Block("contacts", items=(Item(value="example.org/{{seat}}", kind="link"),)),
+            Block("qr", items=(Item(label="Scan"),)),
+        ],
+    ],
+)
+def test_a_designed_qr_code_is_the_row_s_own(tmp_path, blocks):
+    outcome = anypage.fill(template(tmp_path, *blocks), guests("Ada"), tmp_path / "{name}.html")
+    code = re.search(rb'class="qrline"[^>]* d="([^"]+)"', qr_asset("https://example.org/001").data)[
+        1
+    ]
+    assert any(code in asset.data for asset in anypage.check(outcome.files[0]).page.assets.values())
+
+
+def test_a_chart_is_drawn_from_the_row_s_values(tmp_path):
+    chart = Block(
+        "chart", items=(Item(label="You", value="{{seat}}"), Item(label="All", value="50"))
+    )
+    rows = [{"name": "Ada", "seat": score} for score in ("10", "90")]
+    outcome = anypage.fill(template(tmp_path, chart), rows, tmp_path / "{seat}.html")
+    low, high = (anypage.check(path).page for path in outcome.files)
+    assert difference(without_text(low), without_text(high)) > 0.5

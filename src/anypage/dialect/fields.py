@@ -55,10 +55,15 @@ class Template:
         self._sources: list[str] = []
         self._parts = [piece for part in _PART.findall(page.html) for piece in self._cut(part)]
 
+    @property
+    def codes(self) -> list[str]:
+        """What each QR code with a field encodes."""
+        return [s.removeprefix(QR_PREFIX) for s in self._sources if s.startswith(QR_PREFIX)]
+
     def pictures(self, cells: Cells) -> list[str]:
         """The picture files that a row names."""
         files = (source for source in self._sources if not source.startswith(QR_PREFIX))
-        return [_substitute(source, cells) for source in files]
+        return [substitute(source, cells) for source in files]
 
     def fill(self, cells: Cells, load: Callable[[str], Asset]) -> Page:
         """The page for one row. `load` gives the picture that a cell names."""
@@ -72,7 +77,9 @@ class Template:
             if empty := [name for name in _FIELD.findall(written) if not cells[column_key(name)]]:
                 raise InputError(f'"{empty[0].strip()}" is empty, so its picture cannot be shown.')
             asset = (
-                qr_asset(_address(written, cells)) if drawn else load(_substitute(written, cells))
+                qr_asset(fill_address(written, cells))
+                if drawn
+                else load(substitute(written, cells))
             )
             name = f"{'qr' if drawn else 'picture'}-{asset.digest}"
             assets[name] = asset
@@ -111,7 +118,7 @@ class Template:
             return partial(_words, self._noted(value), " ")
         if name == "href":
             address = self._noted(value)
-            return lambda cells, _: html.escape(_address(address, cells))
+            return lambda cells, _: html.escape(fill_address(address, cells))
         if name == "src":
             self._sources.append(source := self._noted(value))
             return lambda _, attach: attach(source)
@@ -120,7 +127,7 @@ class Template:
 
     def _noted(self, markup: str) -> str:
         text = html.unescape(markup)
-        self.fields |= {column_key(name): name.strip() for name in _FIELD.findall(text)}
+        self.fields |= fields_of(text)
         return text
 
     def _refuse(self, markup: str, place: str) -> None:
@@ -131,16 +138,22 @@ class Template:
             )
 
 
-def _substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> str:
+def fields_of(text: str) -> dict[str, str]:
+    """The column key of each field in a text, with its name as written."""
+    return {column_key(name): name.strip() for name in _FIELD.findall(text)}
+
+
+def substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> str:
+    """A text with a row's cells in its fields."""
     return _FIELD.sub(lambda field: encode(cells[column_key(field[1])]), text)
 
 
 def _words(text: str, line_break: str, cells: Cells, _: object) -> str:
     # A character that HTML text cannot hold stands for the cell's line breaks until after escaping.
-    filled = _substitute(text, cells, lambda cell: "\0".join(cell.replace("\0", "").splitlines()))
+    filled = substitute(text, cells, lambda cell: "\0".join(cell.replace("\0", "").splitlines()))
     return html.escape(filled).replace("\0", line_break)
 
 
-def _address(text: str, cells: Cells) -> str:
+def fill_address(text: str, cells: Cells) -> str:
     """Within a web address a value is one component; elsewhere it stands as it is."""
-    return _substitute(text, cells, partial(quote, safe="@") if _ADDRESS.match(text) else str)
+    return substitute(text, cells, partial(quote, safe="@") if _ADDRESS.match(text) else str)

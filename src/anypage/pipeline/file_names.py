@@ -27,16 +27,24 @@ class FileNamer:
     def __init__(self, inputs: Iterable[Path]) -> None:
         self._copies = dict.fromkeys(map(_identity, inputs), 1)
 
-    def path_for(self, pattern: StrPath, row: Row) -> Path:
-        """`pattern` with a row's cells in it, and `-2`, `-3` and so on if that is taken."""
+    def paths_for(self, pattern: StrPath, row: Row, count: int = 1) -> list[Path]:
+        """`pattern` with a row's cells in it, and `-2`, `-3` and so on if that is taken.
+
+        A `count` of several pictures end in `-page-1`, `-page-2` and so on.
+        """
         room = _NAME_BYTES // max(1, len(_FIELD.findall(str(pattern))))
 
         def cell(field: re.Match[str]) -> str:
             value = row.cells.get(column_key(field[1]), str(row.number))
             return _plain(value, room) or f"row-{row.number}"
 
-        wanted = path = Path(_FIELD.sub(cell, str(pattern)))
-        key = _identity(wanted)
+        path = self._free(Path(_FIELD.sub(cell, str(pattern))))
+        if count == 1:
+            return [path]
+        return [self._free(path.with_stem(f"{path.stem}-page-{n + 1}")) for n in range(count)]
+
+    def _free(self, wanted: Path) -> Path:
+        path, key = wanted, _identity(wanted)
         while _identity(path) in self._copies:
             self._copies[key] += 1
             path = wanted.with_stem(f"{wanted.stem}-{self._copies[key]}")

@@ -1,30 +1,32 @@
-"""A page for each row of a sheet."""
+"""A document for each row of a sheet."""
 
 import difflib
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from anypage.browser import warm_up
 from anypage.browser.pool import worker_count
-from anypage.core.document import Asset, Page
+from anypage.core.canvas import Canvas
+from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.fault import errors
-from anypage.core.files import StrPath, write_all
+from anypage.core.files import Staging, StrPath
 from anypage.core.progress import track
-from anypage.core.sheets import Row, Sheet, read_sheet, sheet_of
-from anypage.dialect.fields import Template
+from anypage.core.sheets import Row, Sheet, SheetOptions, read_sheet, rows_named, sheet_of
 from anypage.dialect.sources import Sources
-from anypage.exporters.files import Kind, Rendered, kind_of, render
-from anypage.exporters.pdf import PrintRun, join_pdfs
-from anypage.fitting import Fitted, fit_series
+from anypage.exporters.files import Printing
 from anypage.pipeline.file_names import ROW_FIELD, FileNamer, fields_in
-from anypage.pipeline.inputs import PageSource, Size, is_markup, load_page
+from anypage.pipeline.inputs import PageSource, Size, is_markup, load_document
+from anypage.pipeline.overwriting import refuse_overwriting
 from anypage.pipeline.result import Result
+from anypage.pipeline.row_documents import Form, Made
+from anypage.pipeline.row_files import Output, Rendering, RowFiles, render_rows
 
 # Rows are fitted and printed this many at a time; pictures of their own make them far heavier.
 _BATCH, _BATCH_WITH_PICTURES = 50, 8
@@ -43,13 +45,17 @@ class Problem(NamedTuple):
 
 @dataclass
 class Filled:
-    """What `fill` did: how many pages it made, and how many of those needed fitting."""
+    """What `fill` did: how many pages it made, and for how many rows type had to be resized.
+
+    `blanks` gives, for each field, the numbers of the rows that were written with it empty.
+    """
 
     files: list[Path] = field(default_factory=list)
     pages: int = 0
     fitted: int = 0
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    blanks: dict[str, list[int]] = field(default_factory=dict)
 
     @property
     def sound(self) -> bool:
@@ -57,29 +63,14 @@ class Filled:
         return not self.problems
 
 
-class _Output(NamedTuple):
-    """A file to write for each row or, if `whole`, one for all rows."""
-
-    pattern: StrPath
-    kind: Kind
-    whole: bool
-
-    @classmethod
-    def of(cls, path: StrPath) -> "_Output":
-        kind = kind_of(path)
-        if fields_in(path) or kind in ("pdf", "pptx"):
-            return cls(path, kind, whole=not fields_in(path))
-        return cls(Path(path).with_stem(f"{Path(path).stem}-{{{ROW_FIELD}}}"), kind, whole=False)
-
-
 @dataclass
 class _Batch:
-    """Some rows' pages, and their contents in each output."""
+    """Some rows' documents, and their contents in each output."""
 
     rows: list[Row] = field(default_factory=list)
-    pages: list[Fitted] = field(default_factory=list)
+    made: list[Made] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    contents: dict[_Output, list[Rendered]] = field(default_factory=dict)
+    rendering: Rendering = field(default_factory=Rendering)
 
 
 def fill(
@@ -87,33 +78,46 @@ def fill(
     rows: StrPath | Iterable[Mapping[str, object]],
     *outputs: StrPath,
     size: Size = None,
+    tab: str | None = None,
+    encoding: str | None = None,
+    locale: str | None = None,
+    bleed: str | float = 0,
+    sheet: str | Canvas | None = None,
 ) -> Filled:
     """Put each row of a CSV or XLSX file, or each dict, into a template's `{{column}}` fields.
 
-    Each page is fitted. An output such as `out/{name}.pdf` gives a file for each row; a `.pdf` or
-    `.pptx` without fields holds all the pages. Cells may name pictures in or below the folder of
-    the sheet or of the template. A bad row is listed in `problems`, and the others go on.
+    Each row's document is made to fit. An output such as `out/{name}.pdf` gives a file for each
+    row; a `.pdf` or `.pptx` without fields holds them all. Cells may name pictures in or below the
+    folder of the sheet or of the template. A bad row is listed in `problems`, and the others go on.
+    If an error is raised, no file has been written.
+
+    `tab` and `locale` are a workbook's, `encoding` a CSV file's, and `bleed` and `sheet` a PDF's.
     """
     if not outputs:
         raise InputError("There is no output; name one, such as 'out/{name}.pdf' or all.pdf.")
-    targets = [_Output.of(output) for output in dict.fromkeys(outputs)]
+    targets = list(dict.fromkeys(map(Output.of, outputs)))
+    printing = Printing.of(bleed, sheet, [target.kind for target in targets])
     warm_up(worker_count())
-    form = Template(load_page(template, size).page)
+    opened = load_document(template, size)
+    form = Form(opened.document, same_length=bool(printing.sheet) and len(opened.layouts) == 2)
     if not form.fields:
         raise InputError("The template has no fields; write {{column}} where a cell should go.")
     named = {key: name for output in outputs for key, name in fields_in(output).items()}
-    sheet = _load_sheet(rows, form.fields, named)
-    inputs = [Path(rows)] if isinstance(rows, str | PathLike) else []
-    inputs += [] if isinstance(template, Result) or is_markup(template) else [Path(template)]
-    return _Job(form, sheet, targets, inputs).run()
+    needed = {key: name for key, name in named.items() if key != ROW_FIELD} | form.fields
+    records = _load_sheet(rows, needed, SheetOptions(tab, encoding, locale))
+    sources = [Path(rows)] if isinstance(rows, str | PathLike) else []
+    sources += [] if isinstance(template, Result) or is_markup(template) else [Path(template)]
+    folders = [path.parent for path in sources] or [Path()]
+    return _Job(form, records, targets, printing, folders).run([*sources, *opened.inputs])
 
 
 def _load_sheet(
-    rows: StrPath | Iterable[Mapping[str, object]], fields: dict[str, str], named: dict[str, str]
+    rows: StrPath | Iterable[Mapping[str, object]], needed: dict[str, str], options: SheetOptions
 ) -> Sheet:
     """The sheet, once it is known to have a column for each field of the page and its name."""
-    needed = {key: name for key, name in named.items() if key != ROW_FIELD} | fields
-    sheet = read_sheet(rows, needed) if isinstance(rows, str | PathLike) else sheet_of(rows)
+    sheet = (
+        read_sheet(rows, needed, options) if isinstance(rows, str | PathLike) else sheet_of(rows)
+    )
     known = {key for row in sheet.rows for key in row.cells}
     if unknown := [key for key in needed if key not in known]:
         close = difflib.get_close_matches(unknown[0], known, n=1)
@@ -128,39 +132,45 @@ class _Job:
     """Fills, fits and renders batches on threads, and writes them in the order of the rows."""
 
     def __init__(
-        self, form: Template, sheet: Sheet, outputs: list[_Output], inputs: list[Path]
+        self,
+        form: Form,
+        sheet: Sheet,
+        outputs: list[Output],
+        printing: Printing,
+        folders: list[Path],
     ) -> None:
         self._form, self._rows, self._outputs = form, sheet.rows, outputs
-        self._folders = [path.parent for path in inputs] or [Path()]
-        pictures = {name for row in sheet.rows for name in form.pictures(self._cells(row))}
-        self._batch_size = _BATCH_WITH_PICTURES if len(pictures) > _BATCH_WITH_PICTURES else _BATCH
-        # `{name}.png` must not replace a photo of that name.
-        inputs = inputs + [f / n for f in self._folders for n in pictures if n.isprintable()]
-        self._namer = FileNamer(inputs)
-        self._outcome = Filled()
-        self._printed: dict[_Output, list[bytes]] = {o: [] for o in outputs if o.whole}
-        self._slides: list[Page] = []
-        self._blanks: Counter[str] = Counter()
+        self._printing, self._folders = printing, folders
+        self._pictures = {name for row in sheet.rows for name in form.pictures(self._cells(row))}
+        # A row asks for its picture once for its pages and once for its content.
+        self._picture = lru_cache(maxsize=_BATCH_WITH_PICTURES)(self._read_picture)
+        self._outcome = Filled(notes=list(sheet.notes))
 
-    def run(self) -> Filled:
-        """Write every output."""
-        for _ in track(self._written_rows(), "Filling", len(self._rows)):
-            pass
+    def run(self, inputs: list[Path]) -> Filled:
+        """Write every output, or none. No output takes the place of a picture or other input."""
+        inputs = inputs + [f / n for f in self._folders for n in self._pictures if n.isprintable()]
+        wholes = [Path(output.pattern) for output in self._outputs if output.whole]
+        refuse_overwriting(wholes, inputs)
         outcome = self._outcome
-        if not outcome.pages:
-            raise InputError(f"No row could be filled; {outcome.problems[0]}")
-        for output, parts in self._printed.items():
-            whole = Rendered([join_pdfs(parts)]) if parts else render(self._slides, [], "pptx")
-            self._save(Path(output.pattern), whole)
-        outcome.notes += (f'"{k}" is empty in {n:,} row(s)' for k, n in self._blanks.items())
-        outcome.notes = list(dict.fromkeys(outcome.notes))
+        with Staging() as staging:
+            files = RowFiles(self._outputs, self._printing, FileNamer(inputs + wholes), staging)
+            for _ in track(self._written_rows(files), "Filling", len(self._rows)):
+                pass
+            if not outcome.pages:
+                raise InputError(f"No row could be filled; {min(outcome.problems)}")
+            files.finish(sides=2 if len(self._form.document.pages) == 2 else 1)
+        blanks = (f'"{name}" is empty in {rows_named(n)}.' for name, n in outcome.blanks.items())
+        outcome.files = files.paths
+        outcome.notes = list(dict.fromkeys((*outcome.notes, *blanks, *files.notes)))
         outcome.problems.sort()
         return outcome
 
-    def _written_rows(self) -> Iterator[None]:
+    def _written_rows(self, files: RowFiles) -> Iterator[None]:
         """Yields once for each row. Only a few batches are ever held, so memory stays flat."""
         threads = worker_count() + 1
-        size = min(self._batch_size, -(-len(self._rows) // worker_count()))
+        pages = _BATCH_WITH_PICTURES if len(self._pictures) > _BATCH_WITH_PICTURES else _BATCH
+        most = max(1, pages // len(self._form.document.pages))
+        size = min(most, -(-len(self._rows) // worker_count()))
         pending: deque[tuple[int, Future[_Batch]]] = deque()
         with ThreadPoolExecutor(threads) as executor:
             for start in range(0, len(self._rows), size):
@@ -169,27 +179,33 @@ class _Job:
                 is_last = start + size >= len(self._rows)
                 while len(pending) > (0 if is_last else threads - 1):
                     count, future = pending.popleft()
-                    self._write(future.result())
+                    batch = future.result()
+                    files.add(batch.rows, batch.rendering)
+                    self._count(batch)
                     yield from [None] * count
 
     def _cells(self, row: Row) -> dict[str, str]:
         return {key: row.cells.get(key, "") for key in self._form.fields}
 
     def _make(self, rows: Sequence[Row]) -> _Batch:
-        batch, pages = _Batch(), []
+        batch, filled = _Batch(), list[tuple[Row, Document]]()
         for row in rows:
             try:
-                pages.append(self._page_for(row))
+                filled.append((row, self._document_for(row)))
             except InputError as error:
                 batch.problems.append(Problem(row.number, str(error), written=False))
+        finished = self._form.finished([document for _, document in filled]) if filled else []
+        for (row, _), made in zip(filled, finished, strict=True):
+            if isinstance(made, InputError):
+                batch.problems.append(Problem(row.number, str(made), written=False))
             else:
                 batch.rows.append(row)
-        if pages:
-            batch.pages = fit_series(pages, self._form.page)
-            self._render(batch)
+                batch.made.append(made)
+        if reports := [made.report for made in batch.made]:
+            batch.rendering = render_rows(reports, self._outputs, self._printing)
         return batch
 
-    def _page_for(self, row: Row) -> Page:
+    def _document_for(self, row: Row) -> Document:
         if row.problem:
             raise InputError(f"{row.problem}.")
         for key, name in self._form.fields.items():
@@ -197,50 +213,24 @@ class _Job:
                 raise InputError(f'"{name}" {row.broken[key]}.')
         if not any(self._cells(row).values()):
             raise InputError("every cell that the template uses is empty.")
-        return self._form.fill(self._cells(row), self._picture)
+        return self._form.filled(self._cells(row), self._picture)
 
-    def _picture(self, name: str) -> Asset:
+    def _read_picture(self, name: str) -> Asset:
         for folder in self._folders:
             sources = Sources({}, folder)
             if asset := sources.used.get(sources.resolve(name) or ""):
                 return asset
         raise InputError(f"{name[:80]} is not a readable picture in or below the sheet's folder.")
 
-    def _render(self, batch: _Batch) -> None:
-        pages, layouts = [p.page for p in batch.pages], [p.layout for p in batch.pages]
-        printing = any(output.kind == "pdf" for output in self._outputs)
-        run = PrintRun(pages, layouts) if printing else None
-        for output in self._outputs:
-            if run and output.kind == "pdf":
-                files = [run.together()] if output.whole else run.separate()
-                batch.contents[output] = [Rendered([file]) for file in files]
-            elif output.kind != "pptx":
-                files = render(pages, layouts, output.kind).files
-                batch.contents[output] = [Rendered([file]) for file in files]
-            elif not output.whole:
-                batch.contents[output] = [render([d], [], "pptx") for d in pages]
-
-    def _save(self, path: Path, rendered: Rendered) -> None:
-        contents = {path: rendered.files[0]} | rendered.fonts_beside(path)
-        write_all(contents)
-        self._outcome.files += contents
-        self._outcome.notes += rendered.notes
-
-    def _write(self, batch: _Batch) -> None:
+    def _count(self, batch: _Batch) -> None:
         outcome = self._outcome
-        for output, contents in batch.contents.items():
-            if output.whole:
-                self._printed[output] += contents[0].files
-            else:
-                for row, rendered in zip(batch.rows, contents, strict=True):
-                    self._save(self._namer.path_for(output.pattern, row), rendered)
-        if any(output.whole and output.kind == "pptx" for output in self._outputs):
-            self._slides += (page.page for page in batch.pages)
         outcome.problems += batch.problems
-        for row, page in zip(batch.rows, batch.pages, strict=True):
-            outcome.pages += 1
-            outcome.fitted += bool(page.changes)
-            self._blanks.update(key for key, cell in self._cells(row).items() if not cell)
-            if left := errors(page.faults):
-                message = f"{left[0].message}. {page.advice}"
+        for row, made in zip(batch.rows, batch.made, strict=True):
+            outcome.pages += len(made.report.layouts)
+            outcome.fitted += made.fitted
+            for key, name in self._form.fields.items():
+                if not row.cells.get(key):
+                    outcome.blanks.setdefault(name, []).append(row.number)
+            if left := errors(made.report.faults):
+                message = f"{left[0].message}. {made.advice}"
                 outcome.problems.append(Problem(row.number, message, written=True))
