@@ -2,6 +2,7 @@ import pytest
 
 from anypage.core.addresses import identified, with_texts
 from anypage.core.content import Block, Content, Item, Run
+from anypage.reading.markdown import read_markdown, write_markdown
 from anypage.reading.sums import with_sums
 from tests.support.labelled import block, read, rows
 
@@ -129,3 +130,12 @@ def test_an_unknown_amount_gives_no_total_and_no_fault(unknown):
 def test_other_tables_are_left_alone(header, lines):
     table, faults = summed(header, *lines)
     assert [row.cells for row in table.items] == lines and not table.totals and not faults
+
+
+def test_markdown_is_summed_and_its_sums_still_follow_edits_once_written_out():
+    typed = "| Item | Qty | Price | Amount |\n|-|-|-|-|\n| Frames | 3 | $12.50 | |\n| Total | | | |"
+    content, _ = with_sums(read_markdown(typed).content)
+    assert content.blocks[0].totals[0].value == "$37.50"
+    edited = write_markdown(content).replace("| 3 ", "| 4 ")
+    content, faults = with_sums(read_markdown(edited).content)
+    assert content.blocks[0].totals[0].value == "$50.00" and not faults

@@ -72,7 +72,7 @@ def columns_of(table: Block) -> tuple[Kind, ...]:
 
 def _understood(block: Block) -> Block:
     """A table from Markdown, with its columns named and its last rows made totals."""
-    columns = () if any(block.columns) else columns_of(block)
+    columns = () if "amount" in block.columns else columns_of(block)
     if not columns:
         return block
     at = columns.index("amount")
