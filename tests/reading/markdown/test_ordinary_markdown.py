@@ -138,3 +138,11 @@ def test_nesting_that_would_lose_words_is_refused():
 def test_a_brief_is_not_markdown():
     assert not is_markdown("A flyer for our #1 sale:\n- hats $5\n- **bags** $9\n#bargains")
     assert all(map(is_markdown, ["Hi\n## Part", "a | b\n--- | ---\nc | d", "Title\n====="]))
+
+
+def test_a_request_above_the_body_is_obeyed_and_a_kicker_is_printed():
+    body = "\n\n# Luigi\n- Soup $5"
+    reading = read_markdown(f"Make a price list from this:{body}")
+    assert strings_of(reading.content) == ["Luigi", "Soup", "$5"]
+    assert (reading.content.category, len(reading.left_out)) == ("price list", 1)
+    assert read(f"Dinner menu{body}").kicker == "Dinner menu"

@@ -22,7 +22,8 @@ def without_requests(
     """The pieces without the requests, what those ask for, and their words.
 
     Only a line that names a kind of page or a style is shown to the reader of briefs, and it is
-    a request only if that reader would print less than half of it.
+    a request only if that reader would print less than half of it, or if it leads up to the body
+    with a colon.
     """
     requests: list[Piece] = []
     opens = [piece.tag for piece in pieces[:2]] in (
@@ -42,7 +43,11 @@ def without_requests(
 
         asked = read_brief(line).content
         printed = sum(len(text) for text in strings_of(asked) if text.casefold() in line.casefold())
-        if 2 * printed < len(line) if is_first else not printed and asked.wishes.styles:
+        if is_first:
+            is_request = 2 * printed < len(line) or bool(named and line.endswith(":"))
+        else:
+            is_request = not printed and bool(asked.wishes.styles)
+        if is_request:
             wishes = asked.wishes if known.wishes == Wishes() else known.wishes
             category = known.category or (named and (asked.category or named))
             known = replace(known, category=category, wishes=wishes)
