@@ -64,7 +64,7 @@ def test_a_table_repeats_its_header():
 
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_number_of_pages_is_obeyed(count):
-    document = made(report(1, 3), pages=count)
+    document = made(report(1, 2), pages=count)
     assert len(assert_sound_and_whole(document)) == count
 
 

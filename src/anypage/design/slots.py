@@ -260,8 +260,9 @@ class Slots:
         """The source of a QR item's picture, or nothing if the page has nothing to encode."""
         if not (text := devices.encoded(item, self._job.content)):
             return ""
-        name = QR_PREFIX + text if FIELD.search(text) else f"qr-{item.id}.svg"
-        self.drawn[name] = _qr_asset(text)
+        if FIELD.search(text):
+            return QR_PREFIX + text  # `fill` draws it for each row
+        self.drawn[name := f"qr-{item.id}.svg"] = _qr_asset(text)
         return name
 
     def adjustment(self, address: str) -> Override:
