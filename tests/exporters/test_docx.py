@@ -119,13 +119,13 @@ def test_links_and_right_to_left_text():
 def test_a_chart_keeps_its_values_as_they_were_written():
     items = (Item(label="=May", value="$1,200"), Item(label="June", value="$950.50"))
     files = zipfile.ZipFile(io.BytesIO(export(Block("chart", items=items)).data))
-    chart = etree.fromstring(files.read("word/charts/chart0.xml"))
+    chart = etree.fromstring(files.read("word/charts/chart1.xml"))
     assert [value.text for value in chart.find(".//{*}numCache").iter("{*}v")] == [
         "1200.0",
         "950.5",
     ]
     assert set(chart.xpath("//@formatCode")) == {'"$"#,##0', '"$"0.00'}
-    book = zipfile.ZipFile(io.BytesIO(files.read("word/embeddings/data0.xlsx")))
+    book = zipfile.ZipFile(io.BytesIO(files.read("word/embeddings/data1.xlsx")))
     assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
 
 

@@ -14,6 +14,7 @@ from anypage.browser.worker import Worker
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
+from anypage.core.layout import Box
 
 
 def screenshots(
@@ -24,18 +25,23 @@ def screenshots(
     transparent: bool = False,
     css: str = "",
     kind: Literal["png", "jpeg"] = "png",
+    regions: Iterable[Box] = (),
 ) -> Iterator[bytes]:
     """Yield a picture of each page's canvas or, with `full_page`, of all that overflows too.
 
     `css` is added to each page. With `transparent`, what the page leaves unpainted stays clear.
+    `regions` are the parts of the pages to picture, if not their whole canvases.
     """
     pool = shared_pool()
 
-    async def shoot(worker: Worker, canvas: Canvas, extent: list[int]) -> str:
+    async def shoot(worker: Worker, canvas: Canvas, region: Box | None, extent: list[int]) -> str:
         options: dict[str, object] = {"format": kind, "optimizeForSpeed": True}
         if kind == "jpeg":
             options["quality"] = 88
-        if full_page and extent != [canvas.width, canvas.height]:
+        if region:
+            size = {"width": region.w, "height": region.h}
+            options["clip"] = {"x": region.x, "y": region.y, **size, "scale": 1}
+        elif full_page and extent != [canvas.width, canvas.height]:
             width, height = (min(side, limits.MAX_CANVAS_SIDE) for side in extent)
             options["clip"] = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
             options["captureBeyondViewport"] = True
@@ -47,20 +53,21 @@ def screenshots(
             await worker.session.send(background)
         return str(reply["data"])
 
-    def submit(page: Page) -> Future[str]:
+    def submit(page: Page, region: Box | None) -> Future[str]:
         served: dict[str, Asset] = {}
         request = msgspec.json.encode(stage(page, served, css)).decode()
 
         async def job(worker: Worker) -> str:
             worker.served, worker.showing = served, True
             await set_viewport(worker, page.canvas, pixel_ratio=scale)
-            return await shoot(worker, page.canvas, await worker.call("show", request))
+            return await shoot(worker, page.canvas, region, await worker.call("show", request))
 
         return pool.submit(job, pages=4)
 
     pending: deque[Future[str]] = deque()
+    parts = iter(regions)
     for page in pages:
-        pending.append(submit(page))
+        pending.append(submit(page, next(parts, None)))
         if len(pending) > 2 * pool.size:
             yield base64.b64decode(pending.popleft().result())
     while pending:

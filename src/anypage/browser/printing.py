@@ -182,11 +182,7 @@ def _sheet_css(canvas: Canvas) -> str:
 
 def _needs(html: str) -> dict[str, bool]:
     """Which of the preparations in js/print.js some markup calls for."""
-    return {
-        "ground": "mix-blend-mode" in html,
-        "words": "filter" in html,
-        "cells": ":empty" not in html,
-    }
+    return {"ground": "mix-blend-mode" in html, "words": "filter" in html}
 
 
 async def _print(worker: Worker, pages: int) -> bytes:

@@ -6,9 +6,12 @@ import zipfile
 
 import pytest
 from fontTools.ttLib import TTFont
+from lxml import etree
 from PIL import Image
 from pptx import Presentation
+from pptx.enum.dml import MSO_COLOR_TYPE
 from pptx.enum.shapes import MSO_SHAPE, MSO_SHAPE_TYPE
+from pptx.opc.constants import RELATIONSHIP_TYPE
 
 from anypage.browser import measure
 from anypage.core.canvas import Canvas
@@ -16,6 +19,8 @@ from anypage.core.document import Document
 from anypage.core.pictures import encode_image
 from anypage.dialect import parse
 from anypage.exporters.pptx import to_pptx
+from anypage.resources.font_files import face_file
+from anypage.resources.fonts import Face
 
 EMU = 9525
 CANVAS = Canvas(600, 400)
@@ -47,13 +52,62 @@ def xml(shape, path):
     return shape._element.xpath(path)
 
 
-def test_a_paragraph_is_one_box_that_breaks_where_the_browser_broke():
-    body, css = "<p>Seven lanterns over the quiet harbour wall</p>", "p{width:220px}"
+def rgb(color, shape):
+    """A colour as RRGGBB, through the theme if it is named."""
+    if color.type == MSO_COLOR_TYPE.RGB:
+        return str(color.rgb)
+    master = shape.part.slide_layout.slide_master
+    slot = master.element.find("{*}clrMap").get(color.theme_color.xml_value)
+    return theme(master).find(f".//{{*}}{slot}")[0].get("val")
+
+
+def theme(master):
+    return etree.fromstring(master.part.part_related_by(RELATIONSHIP_TYPE.THEME).blob)
+
+
+def test_a_paragraph_rewraps_in_a_box_that_gives_the_browser_s_lines():
+    body, css = "<p>Seven lanterns over the quiet harbour wall<br>at dusk</p>", "p{width:220px}"
     (shape,) = shapes(body, css)
-    lines = measure([page(body, css)], line_texts=True)[0].texts[0].line_texts
-    assert shape.text_frame.text.split("\v") == [line.strip() for line in lines] and len(lines) > 1
-    assert shape.text_frame.word_wrap is False
+    assert shape.text_frame.text == "Seven lanterns over the quiet harbour wall\vat dusk"
+    assert shape.text_frame.word_wrap
     assert shape.text_frame.paragraphs[0].line_spacing == 1.25  # 36 px over 1.2 times 24 px
+    width = f"p{{width:{shape.width / EMU}px}}"
+    before, after = measure([page(body, css), page(body, width)], line_texts=True)
+    assert before.texts[0].line_texts == after.texts[0].line_texts
+
+
+def test_a_single_line_has_width_to_spare():
+    (shape,) = shapes("<p>Open late</p>", "p{float:left}")
+    assert box(shape)[2] > 1.08 * measure([page("<p>Open late</p>")])[0].texts[0].box.w
+
+
+def test_only_text_that_a_wider_font_would_push_out_of_its_box_shrinks():
+    tight, roomy = shapes("<p>Summer market today</p><h2>Free</h2>", "*{font:60px Anton}")
+    assert [len(xml(shape, ".//a:normAutofit")) for shape in (tight, roomy)] == [1, 0]
+
+
+@pytest.mark.parametrize(("family", "leading"), [("Poppins", 48), ("Lora", 72), ("Inter", 40)])
+def test_baselines_follow_powerpoint_s_rule(family, leading):
+    body, css = "<p>One<br>two</p>", f"p{{margin:50px;font:40px/{leading}px {family}}}"
+    (shape,) = shapes(body, css)
+    font = TTFont(io.BytesIO(face_file(Face(family, 400, False))))
+    share = font["OS/2"].usWinAscent / (font["OS/2"].usWinAscent + font["OS/2"].usWinDescent)
+    (paragraph,) = shape.text_frame.paragraphs
+    pitch = paragraph.line_spacing
+    seat = 1.2 * 40 * (share * pitch if pitch >= 1 else pitch - 1 + share)
+    marked = page('<p>One<img src="photo.png" style="display:inline;height:1px"></p>', css)
+    baseline = measure([marked])[0].pictures[0].box.bottom
+    assert (shape.top + paragraph.space_before) / EMU + seat == pytest.approx(baseline, abs=1)
+    assert xml(shape, ".//@spcFirstLastPara | .//a:endParaRPr/@sz") == ["1", "3000"]
+
+
+def test_code_keeps_its_indents_and_chinese_its_lines():
+    code, chinese = shapes(
+        "<pre>if a:\n  b  = 1</pre><p>营业收入同比增长18.5%，其中线上渠道贡献了增量</p>",
+        "p{width:250px;text-align:justify}",
+    )
+    assert code.text_frame.text.replace("\u00a0", " ") == "if a:\v  b  = 1"
+    assert chinese.text_frame.text.count("\v") == 2 and box(chinese)[2] > 275
 
 
 def test_runs_keep_their_font_colour_spacing_and_link():
@@ -65,8 +119,8 @@ def test_runs_keep_their_font_colour_spacing_and_link():
     )
     assert shape.text_frame.text == "a <b> bold semi link"
     plain, bold, semi, link = (run for run in runs(shape) if run.text.strip())
-    assert (plain.font.size.pt, str(plain.font.color.rgb)) == (18, "102030")
-    assert (bold.font.name, bold.font.bold) == ("Inter", True)
+    assert (plain.font.size.pt, rgb(plain.font.color, shape)) == (18, "102030")
+    assert (bold.font.name, bold.font.bold) == ("+mj-lt", True)
     assert (semi.font.name, semi.font.bold, semi.font.italic) == ("Inter SemiBold", False, True)
     assert link.hyperlink.address == "https://example.com/a%20b?c=1&d"
     assert xml(shape, "(.//a:rPr)[1]/@spc | (.//a:rPr)[1]/@cap") == ["all", "150"]
@@ -75,7 +129,7 @@ def test_runs_keep_their_font_colour_spacing_and_link():
 
 def test_right_to_left_text_names_its_own_font():
     (shape,) = shapes('<p dir="rtl">مرحبا</p>')
-    assert xml(shape, ".//a:pPr/@rtl | .//a:rPr/@lang | .//a:cs/@typeface") == [
+    assert xml(shape, ".//a:pPr/@rtl | .//a:rPr/@lang | .//a:rPr/a:cs/@typeface") == [
         "1",
         "ar",
         "Noto Sans Arabic",
@@ -108,7 +162,7 @@ def test_a_turned_card_is_one_rounded_shape_under_its_turned_text():
     )
     assert card.auto_shape_type == MSO_SHAPE.ROUNDED_RECTANGLE
     assert (box(card), card.rotation, text.rotation) == ([102, 102, 196, 96], 45, 45)
-    assert (str(card.fill.fore_color.rgb), card.line.width) == ("FFCC88", 4 * EMU)
+    assert (rgb(card.fill.fore_color, card), card.line.width) == ("FFCC88", 4 * EMU)
     assert card.adjustments[0] == pytest.approx(20 / 96, abs=1e-4)
     assert xml(card, ".//a:outerShdw/@dist") == [str(6 * EMU)]
 
@@ -167,7 +221,7 @@ def test_an_effect_is_drawn_alone_without_its_text_and_reported():
     colors = Image.open(io.BytesIO(drawn.image.blob)).getcolors()
     assert {color for _, color in colors} == {(255, 0, 0, 255), (0, 0, 0, 0)}
     assert "Words on stripes" in [shape.name for shape in slide.shapes]
-    assert str(slide.background.fill.fore_color.rgb) == "000080"
+    assert rgb(slide.slide_layout.slide_master.background.fill.fore_color, drawn) == "000080"
     assert any("patterned fills (1)" in note for note in deck.notes)
 
 
@@ -195,7 +249,7 @@ def test_slides_share_their_pictures_but_not_their_differences():
     ]
     data = deck_of(pages).data
     slides = Presentation(io.BytesIO(data)).slides
-    assert [slide.shapes[2].text_frame.text for slide in slides] == [f"No. {n}" for n in range(50)]
+    assert [slide.shapes.title.text for slide in slides] == [f"No. {n}" for n in range(50)]
     assert sum("media" in name for name in zipfile.ZipFile(io.BytesIO(data)).namelist()) == 3
 
 

@@ -21,16 +21,21 @@ async ([step, argument]) => {
   }
 
   // Print would answer media queries for the paper, and so might take a phone's layout.
-  function freezeMedia(holder) {
+  // And a cell that fillBlankCells fills must still count as empty.
+  function freezeRules(holder) {
+    if (holder.selectorText?.includes(":empty")) {
+      holder.selectorText = holder.selectorText.replaceAll(":empty", ":is(:empty,[data-empty])");
+    }
     if (holder.media?.length) {
       holder.media.mediaText = matchMedia(holder.media.mediaText).matches ? "all" : "not all";
     }
-    for (const rule of holder.cssRules ?? []) freezeMedia(rule);
+    for (const rule of holder.cssRules ?? []) freezeRules(rule);
   }
 
   // A cell without text would be missing from the tags, and its row out of step.
   function fillBlankCells() {
     for (const cell of document.querySelectorAll("td, th")) {
+      if (cell.matches(":empty")) cell.dataset.empty = "";
       if (!cell.textContent.trim()) added(cell, "font:1px Arimo", "\u00a0");
     }
   }
@@ -79,8 +84,8 @@ async ([step, argument]) => {
 
   const steps = {
     async prepare(needs) {
-      for (const sheet of document.styleSheets) freezeMedia(sheet);
-      if (needs.cells) fillBlankCells();
+      for (const sheet of document.styleSheets) freezeRules(sheet);
+      fillBlankCells();
       if (needs.ground && document.body) repeatGround();
       await fontsLoaded();
       if (needs.words) document.querySelectorAll("body").forEach(restoreFilteredWords);

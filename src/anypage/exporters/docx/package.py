@@ -1,24 +1,18 @@
 """The .docx file: its styles, numbering, fonts, pictures and footer."""
 
 import hashlib
-import io
 import uuid
 from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
-from docx.opc.package import OpcPackage
-from docx.opc.packuri import PackURI
-from docx.opc.part import Part
+from typing import NamedTuple
 
 from anypage.browser.vectors import rasterise
 from anypage.core.content import Content
 from anypage.core.document import Asset
 from anypage.core.pictures import encode_image, open_image
-from anypage.exporters.markup import UNWRITABLE
 from anypage.exporters.office import typefaces
 from anypage.exporters.office.charts import Chart
 from anypage.exporters.office.ooxml import add, filled, root, to_xml
+from anypage.exporters.office.parts import OFFICE, Part, Parts
 from anypage.exporters.office.theme import WHITE, Theme, hex_of, legible, mixed
 from anypage.resources import fonts
 from anypage.resources.fonts import Face
@@ -29,7 +23,7 @@ _RIGHT_TO_LEFT = ("ar", "fa", "he", "ps", "ur", "yi")
 _COMPLEX_SCRIPTS = ("Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai", "Arimo")
 _BODY_LEADING, _TITLE_LEADING = 1.38, 1.2  # ems
 _DRAWING_SIDE = 1200
-_OBFUSCATED_FONT = "application/vnd.openxmlformats-officedocument.obfuscatedFont"
+_TYPE = f"{OFFICE}.wordprocessingml"
 _OBFUSCATED_BYTES = 32
 
 
@@ -67,12 +61,9 @@ class Package:
         self.text_width = self._paper[0] - 2 * self._margin
         self._root = root("w:document", "a", "c", "pic", "r", "wp")
         self.body = add(self._root, "w:body")
-        self._package: Any = OpcPackage()
-        self._main = self._part("document.xml", CONTENT_TYPE.WML_DOCUMENT_MAIN)
-        self._package.relate_to(self._main, RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
+        self._parts = Parts("word", "document.xml", f"{_TYPE}.document.main+xml")
         self._lists = [Numbering("•"), Numbering("%.", "decimal")]  # those of the list styles
         self._images: dict[str, str] = {}
-        self._links: dict[str, str] = {}
 
     def new_list(self, numbering: Numbering) -> int:
         """The id of a list that counts from its start. Bullets of one kind share theirs."""
@@ -83,48 +74,31 @@ class Package:
 
     def link(self, address: str) -> str:
         """The relationship id of an address."""
-        if address not in self._links:
-            self._links[address] = self._relate(address, RELATIONSHIP_TYPE.HYPERLINK, True)
-        return self._links[address]
+        return self._parts.main.relate("hyperlink", address)
 
     def image(self, asset: Asset) -> str:
         """The relationship id of a picture, which is stored as PNG or JPEG."""
         if asset.digest not in self._images:
             own = rasterise(asset, _DRAWING_SIDE)
-            if own.mime not in (CONTENT_TYPE.PNG, CONTENT_TYPE.JPEG):
+            if own.mime not in ("image/png", "image/jpeg"):
                 own = encode_image(open_image(own.data), lossy=True)
-            name = f"media/image{len(self._images) + 1}.{own.mime.removeprefix('image/')}"
-            part = self._part(name, own.mime, own.data)
-            self._images[asset.digest] = self._relate(part, RELATIONSHIP_TYPE.IMAGE)
+            self._images[asset.digest] = self._parts.main.relate("image", self._parts.picture(own))
         return self._images[asset.digest]
 
     def chart(self, chart: Chart) -> str:
         """The relationship id of a new chart."""
-        number = len(self._main.rels)
-        book = self._part(f"embeddings/data{number}.xlsx", CONTENT_TYPE.SML_SHEET, chart.workbook())
-        part = self._part(f"charts/chart{number}.xml", CONTENT_TYPE.DML_CHART)
-        part._blob = chart.xml(part.relate_to(book, RELATIONSHIP_TYPE.PACKAGE))
-        return self._relate(part, RELATIONSHIP_TYPE.CHART)
+        return self._parts.main.relate("chart", self._parts.chart(chart))
 
     def to_bytes(self, title: str, text: str) -> bytes:
         """The file's contents. Its fonts cover the scripts of `text`."""
-        faces = self._faces(text)
         values = {"package": self, "lists": self._lists, **self._look(text)}
         for name in ("styles", "numbering", "settings"):
-            kind, relation = f"WML_{name.upper()}", getattr(RELATIONSHIP_TYPE, name.upper())
-            xml = filled(f"docx/{name}.xml", **values)
-            self._relate(self._part(f"{name}.xml", getattr(CONTENT_TYPE, kind), xml), relation)
-        theme = self._part("theme/theme1.xml", CONTENT_TYPE.OFC_THEME, self.theme.xml())
-        self._relate(theme, RELATIONSHIP_TYPE.THEME)
-        self._embed(faces, text)
+            self._add(name, filled(f"docx/{name}.xml", **values))
+        self._parts.main.relate("theme", self._parts.theme(self.theme.xml()))
+        self._embed(self._faces(text), text)
         self._end_section(title)
-        self._main._blob = to_xml(self._root)
-        properties = self._package.core_properties
-        properties.title = " ".join(UNWRITABLE.sub("", title).split())[:255]
-        properties.language, properties.last_modified_by = self.content.lang, ""
-        buffer = io.BytesIO()
-        self._package.save(buffer)
-        return buffer.getvalue()
+        self._parts.main.data = to_xml(self._root)
+        return self._parts.to_bytes(title, self.content.lang)
 
     def _look(self, text: str) -> dict[str, object]:
         theme, needed = self.theme, fonts.fallbacks_for(text)
@@ -160,7 +134,7 @@ class Package:
 
     def _embed(self, faces: set[Face], text: str) -> None:
         """Fonts are obfuscated with a key, as ECMA-376, part 1, 17.8.1 asks."""
-        part, table = self._part("fontTable.xml", CONTENT_TYPE.WML_FONT_TABLE), root("w:fonts", "r")
+        part, table = self._add("fontTable"), root("w:fonts", "r")
         for typeface, styles in typefaces.by_typeface(faces).items():
             entry = add(table, "w:font", w_name=typeface)
             is_serif = typefaces.is_serif(styles[0].family)
@@ -172,20 +146,18 @@ class Package:
                 key = uuid.UUID(bytes=hashlib.sha256(data).digest()[:16])
                 mask = key.bytes[::-1] * 2
                 head = bytes(a ^ b for a, b in zip(data[:_OBFUSCATED_BYTES], mask, strict=True))
-                name = f"fonts/font{len(part.rels) + 1}.odttf"
-                font = self._part(name, _OBFUSCATED_FONT, head + data[_OBFUSCATED_BYTES:])
+                hidden = head + data[_OBFUSCATED_BYTES:]
+                font = self._parts.new("fonts/font#.odttf", f"{OFFICE}.obfuscatedFont", hidden)
                 slot = f"w:embed{typefaces.style_of(face).replace(' ', '')}"
-                relation = part.relate_to(font, RELATIONSHIP_TYPE.FONT)
+                relation = part.relate("font", font)
                 add(entry, slot, r_id=relation, w_fontKey=f"{{{key}}}".upper())
-        part._blob = to_xml(table)
-        self._relate(part, RELATIONSHIP_TYPE.FONT_TABLE)
+        part.data = to_xml(table)
 
     def _end_section(self, title: str) -> None:
         """The first page has no footer, so a letter or a resume of one page has no number."""
         xml = filled("docx/footer.xml", title=" ".join(title.split()), package=self)
-        footer = self._part("footer1.xml", CONTENT_TYPE.WML_FOOTER, xml)
         section, (width, height) = add(self.body, "w:sectPr"), self._paper
-        relation = self._relate(footer, RELATIONSHIP_TYPE.FOOTER)
+        relation = self._parts.main.relate("footer", self._add("footer", xml))
         add(section, "w:footerReference", w_type="default", r_id=relation)
         orientation = "landscape" if width > height else None
         add(section, "w:pgSz", w_w=width, w_h=height, w_orient=orientation)
@@ -196,11 +168,7 @@ class Package:
         if self.right_to_left:
             add(section, "w:bidi")
 
-    def _part(self, name: str, content_type: str, blob: bytes = b"") -> Part:
-        return Part(PackURI(f"/word/{name}"), content_type, blob, self._package)
-
-    def _relate(self, target: Part | str, kind: str, is_external: bool = False) -> str:
-        """python-docx's own method would search every relationship for each new one."""
-        relation = f"rId{len(self._main.rels) + 1}"
-        self._main.rels.add_relationship(kind, target, relation, is_external)
-        return relation
+    def _add(self, kind: str, data: bytes = b"") -> Part:
+        part = self._parts.new(f"{kind}.xml", f"{_TYPE}.{kind}+xml", data)
+        self._parts.main.relate(kind, part)
+        return part

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from anypage.core.addresses import walk
-from anypage.core.content import Block, Content, Item, Role, Run, Text, plain
-from anypage.core.document import Asset
+from anypage.core.content import Block, Item, Role, Run, Text, plain
+from anypage.dialect.fields import qr_asset
 from anypage.exporters.docx.package import Numbering
 from anypage.exporters.docx.records import (
     BULLET,
@@ -170,21 +170,13 @@ def _pictures(story: Story, block: Block) -> None:
 
 def _qr_codes(story: Story, block: Block) -> None:
     for item in block.items:
-        if code := _qr_code(item, story.package.content):
+        drawn = story.package.pictures.get(f"qr-{item.id}.svg")
+        if code := qr_asset(item.encodes) if item.encodes else drawn:
             story.picture(code, "QR code", _QR_HEIGHT_PT)
         else:
             story.package.missing.add("a QR code")
         story.paragraph("Caption", item.label)
         write_record(story, replace(item, label=""))
-
-
-def _qr_code(item: Item, content: Content) -> Asset | None:
-    from anypage.dialect.fields import qr_asset
-
-    items = walk(own for block in content.blocks for own in block.items)
-    links = (plain(own.value) for own in items if own.kind == "link")
-    text = item.encodes or next((own if "://" in own else f"https://{own}" for own in links), "")
-    return qr_asset(text) if text else None
 
 
 _WRITERS: dict[Role, Callable[[Story, Block], None]] = {

@@ -120,9 +120,12 @@ class Story:
 
     def chart(self, chart: Chart, height_pt: float) -> None:
         """Add a chart of the story's width."""
-        alt = "; ".join(f"{point.label}: {point.written}" for point in chart.points)
         size = _extent(self.width / TWIPS_PER_PT, height_pt)
-        add(self._drawing("Figure", "c", alt, size), "c:chart", r_id=self.package.chart(chart))
+        add(
+            self._drawing("Figure", "c", chart.summary, size),
+            "c:chart",
+            r_id=self.package.chart(chart),
+        )
 
     def _begin(self, style: str, keep: bool = False) -> tuple[Xml, Xml]:
         paragraph = add(self.parent, "w:p")

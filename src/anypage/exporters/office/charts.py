@@ -32,6 +32,11 @@ class Chart(NamedTuple):
     size_pt: float
     colors: tuple[RGB, ...] = ()
 
+    @property
+    def summary(self) -> str:
+        """What a screen reader says of it."""
+        return "; ".join(f"{point.label}: {point.written}" for point in self.points)
+
     def xml(self, workbook_id: str) -> bytes:
         """The chart part."""
         colors = [hex_of(color) for color in self.colors]

@@ -41,6 +41,15 @@ class Theme(NamedTuple):
             **dict.fromkeys(("hlink", "folHlink"), legible(self.accents[0], self.paper)),
         }
 
+    @property
+    def color_map(self) -> dict[str, str]:
+        """Which of those are for backgrounds and which for text; a dark design swaps them."""
+        text, ground = (
+            ("dk", "lt") if luminance(self.ink) <= luminance(self.paper) else ("lt", "dk")
+        )
+        sides = {"bg1": f"{ground}1", "tx1": f"{text}1", "bg2": f"{ground}2", "tx2": f"{text}2"}
+        return sides | {name: name for name in self.scheme if name[:2] not in ("dk", "lt")}
+
     def xml(self) -> bytes:
         """The theme part."""
         colors = {name: hex_of(color) for name, color in self.scheme.items()}

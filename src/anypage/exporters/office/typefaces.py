@@ -11,10 +11,13 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import uharfbuzz as hb
+
 from anypage.exporters.painted.scene import Font
 from anypage.resources import fonts
 from anypage.resources.font_files import face_file, face_subset
 from anypage.resources.fonts import Face
+from anypage.resources.shaping import font_of
 
 _WEIGHTS = {
     100: " Thin",
@@ -29,24 +32,28 @@ _SERIF_DISPLAY = ("DM Serif Display", "Abril Fatface", "Alfa Slab One", "Cinzel"
 _BOLD = 700
 _ASKS_FOR_BOLD = 600
 _USUAL_ASCENT = 0.8
+_WINDOWS_METRICS = 74  # where usWinAscent and usWinDescent lie in the OS/2 table
 _EOT_VERSION, _EOT_MAGIC = 0x00020001, 0x504C
 _NAME_IDS = (1, 2, 3, 4, 6, 16, 17, 21, 22, 25)
 
 
+#: Every machine has it, or a font of the same widths.
+ARIAL = Font("Arial", False, False, None)
+
+
 class _Facts(NamedTuple):
-    characters: frozenset[int]
     ascent: float  # as a share of ascent plus descent
     height: float  # ascent plus descent, in ems
+    office_ascent: float  # the same share by the font's Windows metrics
 
 
 @cache
 def _facts(face: Face) -> _Facts:
-    import uharfbuzz as hb
-
-    source = hb.Face(hb.Blob.from_file_path(str(fonts.faces(face.family)[face])))
+    source = font_of(face).face
     extents = hb.Font(source).get_font_extents("ltr")
     height = extents.ascender - extents.descender
-    return _Facts(frozenset(source.unicodes), extents.ascender / height, height / source.upem)
+    above, below = struct.unpack_from(">2H", source.reference_table("OS/2").data, _WINDOWS_METRICS)
+    return _Facts(extents.ascender / height, height / source.upem, above / (above + below))
 
 
 @lru_cache(maxsize=1024)
@@ -97,7 +104,22 @@ def style_of(face: Face) -> str:
 
 def line_metrics(font: Font) -> tuple[float, float]:
     """The share of a line's box that lies above its baseline, and the box's height in ems."""
-    return _facts(font.face)[1:] if font.face else (_USUAL_ASCENT, 1.2)
+    return _facts(font.face)[:2] if font.face else (_USUAL_ASCENT, 1.2)
+
+
+def office_ascent(font: Font) -> float:
+    """The share of a line that PowerPoint puts above the baseline."""
+    return _facts(font.face).office_ascent if font.face else _USUAL_ASCENT
+
+
+@cache
+def has_only_capitals(font: Font) -> bool:
+    """Whether its small letters are capitals, which a font that stands in for it must be told."""
+    if not font.face:
+        return False
+    own = font_of(font.face)
+    small, capital = (own.get_glyph_extents(own.get_nominal_glyph(ord(c)) or 0) for c in "eE")
+    return bool(small == capital and own.get_nominal_glyph(ord("e")))
 
 
 def by_font(text: str, stack: tuple[Font, ...]) -> list[tuple[str, Font]]:
@@ -106,7 +128,7 @@ def by_font(text: str, stack: tuple[Font, ...]) -> list[tuple[str, Font]]:
         return [(text, stack[0])]
 
     def font_for(character: str) -> Font:
-        able = (f for f in stack if not f.face or ord(character) in _facts(f.face).characters)
+        able = (f for f in stack if not f.face or font_of(f.face).get_nominal_glyph(ord(character)))
         return next(able, stack[0])
 
     return [("".join(characters), font) for font, characters in groupby(text, font_for)]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from selectolax.lexbor import LexborNode
+
 from anypage.core.layout import Box
 from anypage.exporters.painted import css, outlines
 from anypage.exporters.painted.outlines import Rounded
@@ -32,6 +34,7 @@ class PaintedBox:
     content_clips: tuple[Ring, ...] = ()  # the same, and its own if it hides overflow
     effect: str = ""  # its own or an ancestor's effect that slides lack
     link: str = ""
+    source: LexborNode | None = None  # a pseudo-element has its owner's
 
     def lineage(self) -> Iterator["PaintedBox"]:
         """Itself, then its ancestors up to the body."""
@@ -39,6 +42,17 @@ class PaintedBox:
         while element:
             yield element
             element = element.parent
+
+    def descendants(self) -> Iterator["PaintedBox"]:
+        """The boxes within it, in the order of the markup."""
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+    def attribute(self, name: str) -> str:
+        """An attribute of its element; empty if it has none, or is a pseudo-element."""
+        is_real = self.source is not None and not self.tag.startswith("::")
+        return (self.source.attributes.get(name) or "") if self.source and is_real else ""
 
     @property
     def shown(self) -> bool:

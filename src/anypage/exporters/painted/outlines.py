@@ -111,6 +111,11 @@ def cut(ring: Ring, clip: Ring) -> Ring:
     raise NoNativeFormError("clip paths")
 
 
+def is_inside(ring: Ring, clip: Ring) -> bool:
+    """Whether a convex clip leaves all of a ring."""
+    return _is_convex(clip) and _cut_by_convex(ring, clip) is ring
+
+
 def _edges(ring: Ring) -> list[tuple[Point, Point]]:
     pairs = zip(ring, [*ring[1:], *ring[:1]], strict=True)
     return [(a, b) for a, b in pairs if math.dist(a, b) > 1e-6]

@@ -4,11 +4,16 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from anypage.core import content
 from anypage.core.document import Asset
+from anypage.core.layout import RGB
 from anypage.resources.fonts import Face
 
 Point = tuple[float, float]
 Ring = list[Point]
+Align = Literal["l", "ctr", "r", "just"]
+#: The placeholder that a text box fills, if any.
+Role = Literal["", "title", "body"]
 
 
 class NoNativeFormError(Exception):
@@ -118,18 +123,18 @@ class Run(Struct, frozen=True):
     language: str = ""
 
 
-class TextBox(Struct, frozen=True):
-    """One paragraph. `pitch` is the distance between baselines in single line heights."""
+class Paragraph(Struct, frozen=True):
+    """Text that wraps, with a break after each of its `lines`."""
 
-    frame: Frame
     lines: tuple[tuple[Run, ...], ...]
-    align: Literal["l", "ctr", "r", "just"]
-    pitch: float = 1.0
+    align: Align
+    pitch: float = 1.0  # the distance between baselines in single line heights
+    before: float = 0.0  # the space above it
     margin: float = 0.0  # at the start of every line but the first
     indent: float = 0.0  # of the first line or its bullet, from the margin
     bullet: Run | None = None
+    level: int = 0  # in a nested list
     right_to_left: bool = False
-    upright: bool = False  # East Asian text in columns
 
     @property
     def runs(self) -> list[Run]:
@@ -137,4 +142,52 @@ class TextBox(Struct, frozen=True):
         return [run for line in (*self.lines, [self.bullet]) for run in line if run]
 
 
-Item = Shape | Photo | TextBox
+class TextBox(Struct, frozen=True):
+    frame: Frame
+    paragraphs: tuple[Paragraph, ...]
+    upright: bool = False  # East Asian text in columns
+    shrinks: bool = False  # rather than run out of its frame
+    role: Role = ""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for paragraph in self.paragraphs for run in paragraph.runs]
+
+
+class Cell(Struct, frozen=True):
+    paragraphs: tuple[Paragraph, ...] = ()
+    rows: int = 1
+    columns: int = 1
+    margins: tuple[float, ...] = (0, 0, 0)  # top, right and left
+    fill: Color | None = None
+    borders: tuple[Stroke | None, ...] = (None,) * 4  # top, right, bottom and left
+
+
+class Table(Struct, frozen=True):
+    """`cells` are keyed by the row and column that they start in."""
+
+    frame: Frame
+    widths: tuple[float, ...]
+    heights: tuple[float, ...]
+    cells: dict[tuple[int, int], Cell]
+    has_header: bool
+
+    @property
+    def runs(self) -> list[Run]:
+        paragraphs = (paragraph for cell in self.cells.values() for paragraph in cell.paragraphs)
+        return [run for paragraph in paragraphs for run in paragraph.runs]
+
+
+class Graph(Struct, frozen=True):
+    """A chart of some items' labels and values, lettered in `ink` at `size`."""
+
+    frame: Frame
+    kind: str
+    name: str
+    items: tuple[content.Item, ...]
+    ink: Color
+    size: float
+    colors: tuple[RGB, ...]
+
+
+Item = Shape | Photo | TextBox | Table | Graph

@@ -3,26 +3,38 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from selectolax.lexbor import LexborNode
+
 from anypage.browser.generated import Generated
 from anypage.core.layout import Box, Layout
+from anypage.exporters.markup import office_link
 from anypage.exporters.painted import css, outlines
 from anypage.exporters.painted.boxes import IDENTITY, Matrix, PaintedBox
 from anypage.exporters.painted.scene import NoNativeFormError, Ring
 
 _EFFECTS = {"filter": "filters", "mask-image": "masks", "mix-blend-mode": "blend modes"}
-_STACKING = ("opacity", "transform", "rotate", "scale", "clip-path", "z-index", *_EFFECTS)
+_STACKING = (
+    *("opacity", "transform", "rotate", "scale", "clip-path", "z-index", "isolation"),
+    *_EFFECTS,
+)
 
 
 def build_tree(
-    layout: Layout, generated: Sequence[Generated], links: dict[int, str]
+    layout: Layout, generated: Sequence[Generated] = (), sources: Sequence[LexborNode] = ()
 ) -> tuple[list[PaintedBox], list[tuple[PaintedBox, Generated]]]:
-    """An element for each of the layout's nodes, and one for each pseudo-element."""
+    """An element for each of the layout's nodes, and one for each pseudo-element.
+
+    `sources` are the page's elements, from its body on.
+    """
     elements: list[PaintedBox] = []
     for index, node in enumerate(layout.nodes):
         parent = elements[node.parent] if index else None
         style, name = css.USUAL | node.style, layout.describe(index)
         elements.append(PaintedBox(index, node.tag, name, node.box, style, parent))
-        elements[index].link = links.get(index, "")
+        if sources:
+            elements[index].source = sources[index]
+        if node.tag == "a":
+            elements[index].link = office_link(elements[index].attribute("href"))
         if parent:
             parent.children.append(elements[index])
     pseudo = []
@@ -31,6 +43,7 @@ def build_tree(
             owner, tag = elements[box.owner], f"::{box.kind}"
             style = css.USUAL | box.style
             element = PaintedBox(box.owner, tag, owner.name + tag, box.box, style, owner)
+            element.source = owner.source
             owner.children.insert(len(owner.children) if box.kind == "after" else 0, element)
             pseudo.append((element, box))
     _inherit(elements[0], (), ())

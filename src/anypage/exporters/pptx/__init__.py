@@ -1,8 +1,8 @@
-"""PowerPoint decks of native text boxes, shapes and pictures.
+"""PowerPoint decks of native text, tables, charts, shapes and pictures.
 
-`tree` puts a Layout in painting order; `boxes`, `pictures` and `paragraphs` turn its elements
-into the values of `scene`; `rasters` draws what has no native form; `drawingml` and `package`
-write the file.
+`slide` walks a painted page; `shapes`, `pictures`, `text_boxes`, `tables` and `graphs` turn its
+boxes into the items of a scene; `rasters` draws what has no native form; `master` finds what the
+slides share; `package`, `shape_tree` and `drawingml` write the file.
 """
 
 from anypage.exporters.pptx.deck import to_pptx

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from anypage.exporters.painted.scene import Frame, Geometry, Gradient, NoNativeFormError, Shape
-from anypage.exporters.pptx.boxes import is_opaque
+from anypage.exporters.pptx.shapes import is_opaque
 
 _OVERLAP_PX = 1.0  # without it, the background shows through where two bands meet
 

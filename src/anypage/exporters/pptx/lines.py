@@ -15,8 +15,11 @@ from anypage.exporters.painted import outlines
 from anypage.exporters.painted.boxes import IDENTITY, PaintedBox, centre, unturned_size
 from anypage.exporters.painted.scene import Color, Point, Run
 from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
+from anypage.exporters.pptx.shapes import is_painted
 
 _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it breaks at one
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_NO_BREAK = "\u00a0"
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
@@ -34,6 +37,7 @@ class Piece(NamedTuple):
     size: float
     angle: float
     seen: Color
+    goes_on: bool = False  # its text node has another line
 
 
 @dataclass
@@ -46,6 +50,13 @@ class Line:
     baseline: float
     size: float
     angle: float
+    #: What joins it to the next line: a space, nothing within a word, or a break that must stay.
+    ending: str = " "
+
+    @property
+    def is_unspaced(self) -> bool:
+        """Whether it is in a script without spaces, where each program breaks lines its own way."""
+        return any(_UNSPACED.search(run.text) for run in self.runs)
 
 
 def pieces_by_block(
@@ -57,8 +68,10 @@ def pieces_by_block(
     for number, text in enumerate(layout.texts):
         element, seen = elements[text.node], Color(*text.color)
         size = text.size if element.rigid else size_of(element)
-        for words, box in zip(text.line_texts, text.lines, strict=True):
-            ordered.append((number, Piece(words, element, box, size, text.angle, seen)))
+        lines = zip(_with_spacing(text.line_texts, element), text.lines, strict=True)
+        for line, (words, box) in enumerate(lines, 1):
+            goes_on = line < len(text.lines)
+            ordered.append((number, Piece(words, element, box, size, text.angle, seen, goes_on)))
         for ancestor in element.lineage() if pseudo else ():
             spans.setdefault(ancestor, [number, number])[1] = number
     for element, generated in pseudo:
@@ -76,20 +89,28 @@ def pieces_by_block(
     return blocks
 
 
-def lines_of(pieces: Sequence[Piece], language: str) -> Iterator[Line]:
+def lines_of(block: PaintedBox, pieces: Sequence[Piece], language: str) -> Iterator[Line]:
     """A paragraph's lines. A wide gap, such as an inline picture leaves, starts a new one."""
-    line: Line | None = None
+    lines: list[Line] = []
     for piece in pieces:
         new = _line(piece, language)
-        if line and _follows(line, new):
-            _extend(line, new)
-            continue
-        if line:
-            yield _trimmed(line)
-        line = new
-        if piece.text.startswith(" ") and _follows_a_box(piece):
-            line.left += _SPACE_WIDTH * piece.size
-    if line:
+        if lines and _follows(lines[-1], new):
+            _extend(lines[-1], new)
+        else:
+            lines.append(new)
+            if piece.text.startswith(" ") and _follows_a_box(piece):
+                new.left += _SPACE_WIDTH * piece.size
+        if piece.text.endswith("\u00ad"):
+            lines[-1].ending = "\n"
+        else:
+            lines[-1].ending = "" if piece.goes_on and not piece.text.endswith(" ") else " "
+    breaks = [centre(box.bounds) for box in block.descendants() if box.tag == "br"]
+    is_fixed = block.style["white-space-collapse"] != "collapse"
+    is_fixed = is_fixed or any(line.is_unspaced for line in lines)
+    for line in lines:
+        heights = (line.baseline - turned(point, -line.angle)[1] for point in breaks)
+        if is_fixed or any(0 < height < 0.7 * line.size for height in heights):
+            line.ending = "\n"
         yield _trimmed(line)
 
 
@@ -116,7 +137,24 @@ def _without_initial(
 def _block_of(element: PaintedBox) -> PaintedBox:
     if element.tag == "::marker":
         return element
-    return next(e for e in element.lineage() if not e.parent or e.style["display"] not in _INLINE)
+    return next(box for box in element.lineage() if not (box.parent and _is_inline(box)))
+
+
+def _is_inline(box: PaintedBox) -> bool:
+    """A bare inline block only keeps some words of a paragraph together."""
+    display = box.style["display"]
+    is_bare = box.tag == "span" and not is_painted(box)
+    return display in _INLINE or (display == "inline-block" and is_bare)
+
+
+def _with_spacing(lines: Sequence[str], element: PaintedBox) -> Sequence[str]:
+    """Measured lines have their spaces collapsed, so those of code are taken from the markup."""
+    if element.style["white-space-collapse"] != "preserve" or not element.source:
+        return lines
+    written = [line for line in element.source.text().split("\n") if line.strip()]
+    if [line.split() for line in written] != [line.split() for line in lines]:
+        return lines
+    return [re.sub("^ +| {2,}", lambda gap: _NO_BREAK * len(gap[0]), line) for line in written]
 
 
 def _is_visible(piece: Piece) -> bool:

@@ -1,121 +1,260 @@
-"""Lines as text boxes whose baselines fall where the browser's did."""
+"""Lines as paragraphs that wrap where the browser's did, with their baselines in the same places.
+
+PowerPoint gives every line 1.2 ems times the paragraph's spacing, whatever the font. The font
+decides only where the baseline lies in that line: at its share of Windows ascent. LibreOffice
+puts it lower, by a rule of its own, and ignores the space before a box's first paragraph. So a box
+starts where LibreOffice needs it to, and that space brings PowerPoint's baseline to the same place.
+"""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from anypage.exporters.office.typefaces import line_metrics, office_ascent
+from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
-from anypage.exporters.painted.scene import Frame, TextBox
-from anypage.exporters.pptx.lines import Line, Piece, lines_of, turned
-from anypage.resources.fonts import CJK_CHARACTERS
+from anypage.exporters.painted.scene import Align, Paragraph, Run
+from anypage.exporters.pptx.lines import Line
+from anypage.exporters.pptx.stand_ins import lines_in_stand_in
+from anypage.resources.shaping import advance
 
-#: A slide's single line is this many ems tall, whatever the font.
 SINGLE = 1.2
 _TOLERANCE_PX = 1.5
-_SPARE = 0.006
-_BULLET = re.compile(r"[1-9]\d{0,3}\.|\W")
-_Align = Literal["l", "ctr", "r", "just"]
+# Programs differ by this share in the width of a line, even with the same font.
+_ROUNDING = 0.004
+# Room beyond the longest line, as its share plus ems, for Google Slides and for other fonts.
+_SPARE, _SPARE_EMS = 0.04, 0.5
+# Office programs put space between East Asian and Latin letters.
+_SPARE_UNSPACED = 0.12
+_FIRST_WORD = re.compile(r"[^ -]*-?")
+_UNKNOWN_LETTER_EMS = 0.5
 
 
-def text_boxes(
-    blocks: Mapping[PaintedBox, Sequence[Piece]], language: str
-) -> dict[PaintedBox, list[TextBox]]:
-    """One box for each paragraph; more only where its lines do not stack evenly."""
-    lines = {block: list(lines_of(pieces, language)) for block, pieces in blocks.items()}
-    bullets: dict[PaintedBox, Line] = {}
-    for block, following in pairwise(list(lines)):
-        if block.tag == "::marker" and _is_bullet(lines[block][0], lines[following][0]):
-            bullets[following] = lines.pop(block)[0]
-    return {
-        block: [
-            _text_box(stack, align, block, None if number else bullets.get(block))
-            for number, (stack, align) in enumerate(_stacks(own, _stated_align(block)))
-        ]
-        for block, own in lines.items()
-    }
+class Bullet(NamedTuple):
+    run: Run
+    left: float
+    right: float
 
 
-def _is_bullet(marker: Line, first: Line) -> bool:
-    level = abs(marker.baseline - first.baseline) < first.size / 2
-    return level and len(marker.runs) == 1 and bool(_BULLET.fullmatch(marker.runs[0].text))
+@dataclass
+class Stack:
+    """Evenly spaced lines of one block that share an edge or a centre."""
+
+    block: PaintedBox
+    lines: list[Line]
+    align: Align
+    bullet: Bullet | None = None
+
+    @property
+    def right_to_left(self) -> bool:
+        return self.block.style["direction"] == "rtl"
+
+    @property
+    def side(self) -> Align:
+        """Where its lines are anchored: l, ctr or r."""
+        return ("r" if self.right_to_left else "l") if self.align == "just" else self.align
 
 
-def _stated_align(block: PaintedBox) -> _Align:
+class Setting(NamedTuple):
+    """Paragraphs, and the bounds to set them in, measured along and across their direction."""
+
+    paragraphs: tuple[Paragraph, ...]
+    left: float
+    right: float
+    top: float
+    bottom: float
+    shrinks: bool  # whether it must shrink to stay within them when its font is missing
+
+
+def stacks_of(block: PaintedBox, lines: Sequence[Line]) -> list[Stack]:
+    """One stack for a block; more only where its lines do not follow each other evenly."""
+    stacks = [Stack(block, [lines[0]], _stated_align(block))]
+    for line in lines[1:]:
+        if _continues(stacks[-1], line):
+            stacks[-1].lines.append(line)
+        else:
+            stacks.append(Stack(block, [line], stacks[0].align))
+    return stacks
+
+
+def set_text(
+    stacks: Sequence[Stack], limits: tuple[float, float], *, in_cell: bool = False
+) -> Setting | None:
+    """Stacks as the paragraphs of one box, which passes `limits` only if its text does.
+
+    None if they are not one below the other on a common side. One stack always has a setting.
+    A table's cell cannot ask for space before its first paragraph.
+    """
+    if not all(_lies_below(*pair) for pair in pairwise(stacks)):
+        return None
+    left, right = _bounds(stacks, limits)
+    paragraphs: list[Paragraph] = []
+    top = bottom = 0.0
+    counts = (lines_in_stand_in(_paragraph(s, 1, 0, left, right), right - left) for s in stacks)
+    shrinks = not in_cell and sum(counts) > sum(len(stack.lines) for stack in stacks)
+    for stack in stacks:
+        first, last = stack.lines[0], stack.lines[-1]
+        pitch = _pitch(stack, is_alone=len(stacks) == 1)
+        height = SINGLE * first.size * pitch * len(stack.lines)
+        # Spreading the error of whole percents halves it at either end.
+        error = last.baseline - first.baseline - height * (1 - 1 / len(stack.lines))
+        start = first.baseline - _first_baseline(first, pitch) + error / 2
+        if not paragraphs:
+            lower = _impress_baseline(first, pitch, shrinks) - _first_baseline(first, pitch)
+            top = bottom = start - (0 if in_cell else max(0, lower))
+        if start < bottom - first.size / 4:
+            return None
+        before = max(0.0, start - bottom)
+        bottom += before + height
+        paragraphs.append(_paragraph(stack, pitch, before, left, right))
+    if shrinks and len(stacks) == len(stacks[0].lines) == 1:
+        # Or Impress would shrink a tall font that is not missing.
+        line = stacks[0].lines[0]
+        bottom = max(bottom, top + line_metrics(line.runs[0].font)[1] * line.size * pitch)
+    return Setting(tuple(paragraphs), left, right, top, bottom, shrinks)
+
+
+def _stated_align(block: PaintedBox) -> Align:
     style = block.style
-    names: dict[str, _Align] = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
+    names: dict[str, Align] = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
     stated = style["text-align"].removeprefix("-webkit-")
     return names.get(stated) or ("r" if (stated == "end") != (style["direction"] == "rtl") else "l")
 
 
-def _stacks(lines: list[Line], align: _Align) -> Iterator[tuple[list[Line], _Align]]:
-    stack = [lines[0]]
-    for line in lines[1:]:
-        if _continues(stack, line, align):
-            stack.append(line)
-        else:
-            yield stack, align
-            stack = [line]
-    yield stack, align
+def _edge(line: Line, side: Align) -> float:
+    return {"l": line.left, "r": line.right}.get(side, (line.left + line.right) / 2)
 
 
-def _continues(stack: list[Line], line: Line, align: _Align) -> bool:
-    first, last = stack[0], stack[-1]
+def _continues(stack: Stack, line: Line) -> bool:
+    first, last, count = stack.lines[0], stack.lines[-1], len(stack.lines)
     step = line.baseline - last.baseline
-    pitch = (last.baseline - first.baseline) / (len(stack) - 1) if len(stack) > 1 else step
+    pitch = (last.baseline - first.baseline) / (count - 1) if count > 1 else step
     even = abs(step - pitch) <= _TOLERANCE_PX and line.size / 2 < step < 4 * line.size
-    offsets = {
-        "r": line.right - last.right,
-        "ctr": (line.left + line.right - last.left - last.right) / 2,
-    }
     # The first line of flush-left text may have an indent.
-    indented = (
-        len(stack) == 1 and align not in offsets and abs(line.left - last.left) < 4 * line.size
-    )
-    flush = indented or abs(offsets.get(align, line.left - last.left)) <= _TOLERANCE_PX
+    slack = 4 * line.size if count == 1 and stack.side == "l" else _TOLERANCE_PX
+    flush = abs(_edge(line, stack.side) - _edge(last, stack.side)) <= slack
     return even and flush and line.size == last.size and line.angle == last.angle
 
 
-def _text_box(lines: list[Line], align: _Align, block: PaintedBox, bullet: Line | None) -> TextBox:
-    """The box hugs its lines, so programs that anchor unwrapped text differently still agree."""
-    first, last, right_to_left = lines[0], lines[-1], block.style["direction"] == "rtl"
-    spans = [*lines, bullet] if bullet else lines
-    left, right = min(line.left for line in spans), max(line.right for line in spans)
-    if align == "just":
-        right += _SPARE * (right - left)  # or a line that is just full might wrap
-    margin = indent = 0.0
-    if bullet and right_to_left:
-        margin, indent = right - first.right, first.right - bullet.right
-    elif bullet or align in ("l", "just"):
-        margin, indent = last.left - left, (bullet or first).left - last.left
-    single = SINGLE * first.size
-    step = (last.baseline - first.baseline) / (len(lines) - 1) if len(lines) > 1 else single
-    pitch = max(0.01, round(step / single, 2))
-    # Spreading the error of whole percents halves it at either end.
-    top = first.baseline - _first_baseline(first.size, pitch)
-    top += (step - pitch * single) * (len(lines) - 1) / 2
-    width, height = right - left, pitch * single * len(lines)
-    x, y = turned((left + width / 2, top + height / 2), first.angle)
-    angle = first.angle
-    upright = block.style["writing-mode"] == "vertical-rl" and any(
-        CJK_CHARACTERS.search(run.text) for run in first.runs
-    )
-    if upright:
-        width, height, angle = height, width, angle - 90
-    return TextBox(
-        Frame(x - width / 2, y - height / 2, width, height, angle),
-        tuple(tuple(line.runs) for line in lines),
-        ("r" if right_to_left else "l") if align == "just" and len(lines) == 1 else align,
+def _lies_below(upper: Stack, lower: Stack) -> bool:
+    last, first, side = upper.lines[-1], lower.lines[0], upper.side
+    if (side, upper.right_to_left, 0, 0) != (
+        lower.side,
+        lower.right_to_left,
+        last.angle,
+        first.angle,
+    ):
+        return False
+    # Only the side that text starts from can have a margin.
+    slack = 6 * first.size if side == ("r" if upper.right_to_left else "l") else _TOLERANCE_PX
+    near = abs(_edge(first, side) - _edge(last, side)) <= slack
+    return near and first.baseline - last.baseline > first.size / 2
+
+
+def _bounds(stacks: Sequence[Stack], limits: tuple[float, float]) -> tuple[float, float]:
+    """Wide enough for each line, and too narrow for any to take the next one's first word."""
+    lines, side = [line for stack in stacks for line in stack.lines], stacks[0].side
+    spans: list[Line | Bullet] = [*lines, *(stack.bullet for stack in stacks if stack.bullet)]
+    left, right = min(span.left for span in spans), max(span.right for span in spans)
+    middle = (left + right) / 2
+
+    def reach(start: float, end: float) -> float:
+        """The width of a box that reaches so far from its anchored side."""
+        widths = {"l": end - left, "r": right - start}
+        return widths.get(side, 2 * min(middle - start, end - middle))
+
+    least = (right - left) * (1 + _ROUNDING)
+    spare = _SPARE_UNSPACED if any(line.is_unspaced for line in lines) else _SPARE
+    width = (right - left) * (1 + spare) + _SPARE_EMS * lines[0].size
+    if not lines[0].angle:
+        room = stacks[0].block.frame(stacks[0].block.content.box)
+        width = min(max(width, reach(room.x, room.x + room.w)), reach(*limits))
+    for stack in stacks:
+        for line, following in _soft_breaks(stack):
+            own = line.right - line.left if side == "ctr" else reach(line.left, line.right)
+            # Balanced lines may break earlier than any width would have them; those wrap anew.
+            if (joined := own + _first_word(following, line.ending)) > least:
+                width = min(width, least if stack.align == "just" else (least + joined) / 2)
+    width = max(width, least)
+    start = {"l": left, "r": right - width}.get(side, middle - width / 2)
+    return start, start + width
+
+
+def _soft_breaks(stack: Stack) -> Iterator[tuple[Line, Line]]:
+    return ((line, following) for line, following in pairwise(stack.lines) if line.ending != "\n")
+
+
+def _first_word(line: Line, space: str) -> float:
+    """The width that a line's first word would add to the line before."""
+    width = 0.0
+    for run in line.runs:
+        found = _FIRST_WORD.match(run.text)
+        word = found[0] if found else ""
+        text = space + (word.upper() if run.capitals else word)
+        ems = advance(run.font.face, text) if run.font.face else _UNKNOWN_LETTER_EMS * len(text)
+        width, space = width + ems * run.size + run.spacing * len(text), ""
+        if word != run.text:
+            break
+    return width
+
+
+def _pitch(stack: Stack, is_alone: bool) -> float:
+    """The distance between baselines in single lines, to a whole percent."""
+    first, last, style = stack.lines[0], stack.lines[-1], stack.block.style
+    if len(stack.lines) > 1:
+        ems = (last.baseline - first.baseline) / (len(stack.lines) - 1) / first.size
+    else:
+        ems = css.length(style["line-height"]) / (css.length(style["font-size"]) or 1) or SINGLE
+        # A line by itself is often centred by a great height, which is no spacing to edit with.
+        ems = min(max(ems, 1), SINGLE if is_alone else 2 * SINGLE)
+    return max(0.01, round(ems / SINGLE, 2))
+
+
+def _first_baseline(line: Line, pitch: float) -> float:
+    """Wider spacing is shared above and below the baseline; tighter comes off the top alone."""
+    single = SINGLE * line.size
+    share = max(office_ascent(run.font) for run in line.runs)
+    return single * (share * pitch if pitch >= 1 else pitch - (1 - share))
+
+
+def _impress_baseline(line: Line, pitch: float, shrinks: bool) -> float:
+    """As LibreOffice 7.4 has it. In a box that shrinks, it takes the font's own line height."""
+    ascent, ems = line_metrics(line.runs[0].font) if shrinks else (1 / SINGLE, SINGLE)
+    return line.size * ems * (0.8 * pitch if pitch < 1 else pitch - (1 - ascent))
+
+
+def _paragraph(stack: Stack, pitch: float, before: float, left: float, right: float) -> Paragraph:
+    lines: list[list[Run]] = [[]]
+    for line in stack.lines:
+        is_last = line is stack.lines[-1]
+        ending = "" if is_last else line.ending.strip("\n")
+        for run in (*line.runs[:-1], replace(line.runs[-1], text=line.runs[-1].text + ending)):
+            if lines[-1] and replace(lines[-1][-1], text="") == replace(run, text=""):
+                run = replace(run, text=lines[-1].pop().text + run.text)
+            lines[-1].append(run)
+        if line.ending == "\n" and not is_last:
+            lines.append([])
+    first: Line | Bullet = stack.bullet or stack.lines[0]
+    last, margin, indent = stack.lines[-1], 0.0, 0.0
+    if stack.right_to_left and stack.side == "r":
+        margin, indent = right - last.right, last.right - first.right
+    elif stack.side == "l":
+        margin, indent = last.left - left, first.left - last.left
+    align = stack.align if any(_soft_breaks(stack)) else stack.side
+    level = sum(box.tag in ("ul", "ol") for box in stack.block.lineage()) - 1 if stack.bullet else 0
+    bullet = stack.bullet.run if stack.bullet else None
+    return Paragraph(
+        tuple(map(tuple, lines)),
+        align,
         pitch,
+        before,
         margin,
         indent,
-        bullet.runs[0] if bullet else None,
-        right_to_left,
-        upright,
+        bullet,
+        min(max(level, 0), 8),
+        stack.right_to_left,
     )
-
-
-def _first_baseline(size: float, pitch: float) -> float:
-    """How far below a box's top its first baseline lies, as LibreOffice Impress sets it."""
-    line = SINGLE * size * pitch
-    return 0.8 * line if pitch < 1 else line - (SINGLE - 1) * size

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from anypage.exporters.office.typefaces import by_font, stack_of
+from anypage.exporters.office.typefaces import by_font, has_only_capitals, stack_of
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
 from anypage.exporters.painted.scene import (
@@ -62,16 +62,15 @@ def runs_of(
     except NoNativeFormError:
         fill, stroke, shadow = seen, None, None
     lines = " ".join(ancestor.style["text-decoration-line"] for ancestor in element.lineage())
-    small_caps = (
-        "small-caps" in style["font-variant-caps"] and style["text-transform"] != "uppercase"
-    )
+    is_upper = style["text-transform"] == "uppercase" or has_only_capitals(stack[0])
+    small_caps = "small-caps" in style["font-variant-caps"] and not is_upper
     plain = Run(
         text,
         stack[0],
         size,
         fill,
         spacing=css.length(style["letter-spacing"]) * element.scale,
-        capitals=small_caps or style["text-transform"] == "uppercase",
+        capitals=small_caps or is_upper,
         underline="underline" in lines,
         strike="line-through" in lines,
         stroke=stroke,

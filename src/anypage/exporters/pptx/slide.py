@@ -1,21 +1,23 @@
 """A measured page as the items of one slide."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser.generated import Generated
+from anypage.core.content import Block
 from anypage.core.document import Page
 from anypage.core.layout import Box, Layout, Picture
 from anypage.dialect.placeholders import stand_in
+from anypage.exporters.markup import language_of
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
 from anypage.exporters.painted.scene import (
     Color,
     Fill,
+    Frame,
     Geometry,
     Item,
     NoNativeFormError,
@@ -24,18 +26,17 @@ from anypage.exporters.painted.scene import (
 )
 from anypage.exporters.painted.tree import build_tree, painting_order
 from anypage.exporters.pptx.bands import in_bands
-from anypage.exporters.pptx.boxes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
+from anypage.exporters.pptx.graphs import graph_of
 from anypage.exporters.pptx.lines import pieces_by_block
-from anypage.exporters.pptx.paragraphs import text_boxes
 from anypage.exporters.pptx.pictures import photo_of
 from anypage.exporters.pptx.rasters import Raster
+from anypage.exporters.pptx.shapes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
+from anypage.exporters.pptx.tables import table_of
+from anypage.exporters.pptx.text_boxes import Stacks, stacks_by_block, text_boxes
 
 _WHITE = Color(255, 255, 255)
 _NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
 _CONTROLS = ("input", "textarea", "select", "progress", "meter")
-_LINK = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
-_KEPT_IN_LINKS = ":/?#[]@!$&'()*+,;=%"  # PowerPoint rejects a file with, say, a space in a link
-_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z\d]{2,8})*")
 
 
 @dataclass
@@ -48,36 +49,77 @@ class Slide:
     losses: set[str]
 
 
-def plan_slide(page: Page, layout: Layout, generated: Sequence[Generated]) -> Slide:
-    """What goes on a page's slide. The layout has `css.properties_for` and line texts."""
+def plan_slide(
+    page: Page, layout: Layout, generated: Sequence[Generated], blocks: Mapping[str, Block]
+) -> Slide:
+    """What goes on a page's slide. The layout has `css.properties_for` and line texts.
+
+    `blocks` are the content's by their ids; they give charts their data.
+    """
     tree = LexborHTMLParser(page.html)
-    nodes = tree.css("body, body *")
-    hrefs = {
-        i: node.attributes.get("href") or "" for i, node in enumerate(nodes) if node.tag == "a"
-    }
-    links = {
-        index: quote(href, _KEPT_IN_LINKS) for index, href in hrefs.items() if _LINK.match(href)
-    }
-    elements, pseudo = build_tree(layout, generated, links)
-    declared = (tree.root.attributes.get("lang") if tree.root else None) or ""
-    blocks = pieces_by_block(layout, elements, pseudo)
-    texts = text_boxes(blocks, declared if _LANGUAGE.fullmatch(declared) else "")
+    elements, pseudo = build_tree(layout, generated, tree.css("body, body *"))
+    pieces = pieces_by_block(layout, elements, pseudo)
+    stacks, replaced = stacks_by_block(pieces, language_of(tree))
+    wholes = _tables_and_charts(elements, stacks, blocks, replaced)
     pictures = {elements[picture.node]: picture for picture in layout.pictures}
     background, items = _ground(elements[0], generated, page)
-    order = [e for e in painting_order(elements[0]) if not _in_drawing(e) or e in texts]
-    # A paragraph's text lies over the highlights inside it.
+    order = [e for e in painting_order(elements[0]) if not _in_drawing(e) or e in stacks]
+    drawn = {
+        element
+        for element in order
+        if element.shown and element not in replaced and not _in_drawing(element)
+        if is_painted(element) or element in pictures
+    }
+    texts = text_boxes(stacks, drawn, page.canvas.width)
+    # Text lies over the highlights inside its paragraph, and a table over the shapes in its cells.
     last_inside = {_paragraph_of(element, texts): element for element in order}
-    after = {element: block for block, element in last_inside.items() if block}
+    if wholes:
+        last_inside |= {box: e for e in order for box in e.lineage() if box in wholes}
+    after: dict[PaintedBox, list[Item]] = defaultdict(list)
+    for holder, element in last_inside.items():
+        if holder:
+            after[element] += [wholes[holder]] if holder in wholes else texts[holder]
     for element in order:
-        if element.shown and not _in_drawing(element):
-            source = nodes[element.node]
-            items += _paint(element, source)
+        if element in drawn:
+            items += _paint(element)
             if picture := pictures.get(element):
-                items += _picture(element, picture, page, source)
-        if element in after:
-            items += texts[after[element]]
-    set_in = {piece.element for pieces in blocks.values() for piece in pieces}
+                items += _picture(element, picture, page)
+        items += after.get(element, ())
+    set_in = {piece.element for own in pieces.values() for piece in own}
+    background, items = _lifted_ground(background, items, page)
     return Slide(page, background, items, {*_losses(order, set_in)})
+
+
+def _tables_and_charts(
+    elements: Sequence[PaintedBox],
+    stacks: Stacks,
+    blocks: Mapping[str, Block],
+    replaced: set[PaintedBox],
+) -> dict[PaintedBox, Item]:
+    """Their text is taken out of `stacks`, and the boxes that they paint are put in `replaced`."""
+    wholes: dict[PaintedBox, Item] = {}
+    for element in elements:
+        if element.tag == "table" and (found := table_of(element, stacks)):
+            wholes[element] = found[0]
+            replaced |= found[1]
+        elif blocks and element.attribute("data-chart"):
+            block = blocks.get(element.attribute("data-id"))
+            if block and (graph := graph_of(element, block, stacks)):
+                wholes[element] = graph
+                replaced.update(element.descendants())
+    return wholes
+
+
+def _lifted_ground(
+    background: Fill, items: list[Item | Raster], page: Page
+) -> tuple[Fill, list[Item | Raster]]:
+    """A plain shape that covers the whole slide is its background, where no one will drag it."""
+    whole = Geometry(Frame(0, 0, page.canvas.width, page.canvas.height))
+    while items and isinstance(first := items[0], Shape) and first.geometry == whole:
+        if first.stroke or not (first.fill and is_opaque(first.fill)):
+            break
+        background, items = first.fill, items[1:]
+    return background, items
 
 
 def _in_drawing(element: PaintedBox) -> bool:
@@ -111,18 +153,17 @@ def _ground(
     return _WHITE, [*shapes]
 
 
-def _paint(element: PaintedBox, source: LexborNode) -> Sequence[Item | Raster]:
+def _paint(element: PaintedBox) -> Sequence[Item | Raster]:
     try:
         return in_bands(box_shapes(element)) if is_painted(element) else []
     except NoNativeFormError as error:
-        return [Raster(element, "box", str(error), content=source.attributes.get("style") or "")]
+        return [Raster(element, "box", str(error), content=element.attribute("style"))]
 
 
-def _picture(
-    element: PaintedBox, picture: Picture, page: Page, source: LexborNode
-) -> list[Item | Raster]:
+def _picture(element: PaintedBox, picture: Picture, page: Page) -> list[Item | Raster]:
     if element.tag == "svg":
-        return [Raster(element, "content", "inline drawings", picture.alt, source.html or "")]
+        markup = (element.source.html if element.source else None) or ""
+        return [Raster(element, "content", "inline drawings", picture.alt, markup)]
     asset = page.assets.get(picture.src) or stand_in(picture.src)
     if asset is None or not picture.natural_width:
         return []

@@ -44,7 +44,7 @@ def box_shapes(element: PaintedBox) -> list[Shape]:
         raise NoNativeFormError("patterned borders")
     if _spans_lines(element):
         raise NoNativeFormError("highlights over several lines")
-    fills, strokes = fills_of(element), _strokes(element)
+    fills, strokes = fills_of(element), strokes_of(element)
     shapes = _filled_and_lined(element, fills, strokes) or [
         *_background(element, fills),
         *_borders(element, element.outline, strokes),
@@ -113,7 +113,8 @@ def _background(element: PaintedBox, fills: list[Fill]) -> list[Shape]:
     return [Shape(element.name, geometry, fill) for fill in fills]
 
 
-def _strokes(element: PaintedBox) -> list[Stroke | None]:
+def strokes_of(element: PaintedBox) -> list[Stroke | None]:
+    """The borders: top, right, bottom and left."""
     colors, styles = (css.four(element.style[f"border-{part}"]) for part in ("color", "style"))
     return [
         Stroke(css.color(paint).faded(element.opacity), width, style) if width else None
