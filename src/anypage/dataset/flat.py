@@ -8,6 +8,7 @@ import html
 import math
 import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Literal
 
 import msgspec
@@ -17,6 +18,9 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Page
 from anypage.core.errors import ModelError
 from anypage.core.layout import Box, Layout
+from anypage.core.paragraphs import paragraph_words
+from anypage.exporters.painted.boxes import PaintedBox
+from anypage.exporters.painted.tree import build_tree, painting_order
 
 _SIDES = ("top", "right", "bottom", "left")
 # Properties that are copied, each with the computed value that need not be written.
@@ -48,18 +52,22 @@ _TYPE = {
 }
 _CENTRING = {"display": "block", "align-items": "normal", "justify-content": "normal"}
 _FONT = ("font-style", "font-weight", "font-size", "line-height", "font-family")
-_GEOMETRY = ("width", "height", "transform", "rotate", "opacity", "overflow", "position", "z-index")
+_GEOMETRY = (
+    *("width", "height", "box-sizing", "border-width", "overflow", "position", "z-index", "order"),
+    *("transform", "rotate", "scale", "opacity"),
+)
 #: `flatten` needs a Layout measured with these computed styles.
 FLAT_STYLES = tuple(
     {*_PAINT, *_TILING, *_PICTURE, *_TYPE, *_CENTRING, *_FONT, *_GEOMETRY} - {"font"}
     | {f"border-{side}" for side in _SIDES}
 )
+_SAME_SCALE = 0.001
 _RGB = re.compile(r"rgb\((\d+), (\d+), (\d+)\)")
 _GENERATED = re.compile(r":(?:before|after|first-letter|first-line|marker)\b")
 _Number = int | float  # a whole number stays one, since each ".0" is two more tokens to learn
 
 
-class Element(Struct, frozen=True, omit_defaults=True):
+class Layer(Struct, frozen=True, omit_defaults=True):
     """One layer. Its box is the one it has before it turns by `angle` degrees clockwise."""
 
     type: Literal["box", "text", "image"]
@@ -77,7 +85,7 @@ class Element(Struct, frozen=True, omit_defaults=True):
 class FlatPage(Struct, frozen=True):
     """A page as layers, from back to front."""
 
-    elements: tuple[Element, ...]
+    elements: tuple[Layer, ...]
 
     def renamed(self, names: Mapping[str, str]) -> "FlatPage":
         """The same page with each picture's source looked up in `names`."""
@@ -112,93 +120,45 @@ def read_flat(answer: str) -> FlatPage:
         ) from error
 
 
-def paragraphs(layout: Layout) -> dict[int, str]:
-    """The text of each displayed paragraph, by its node."""
-    words: dict[int, str] = {}
-    for text in layout.texts:
-        words[text.block] = f"{words.get(text.block, '')} {text.text}".lstrip()
-    return words
-
-
 def flatten(page: Page, layout: Layout) -> FlatPage | None:
     """A strict-dialect page as layers; None if it has generated content or distorted boxes."""
-    if _GENERATED.search(page.html) or any(_distorts(node.style) for node in layout.nodes):
+    boxes = build_tree(layout)[0]
+    is_distorted = any(not box.rigid or abs(box.scale - 1) > _SAME_SCALE for box in boxes)
+    if is_distorted or _GENERATED.search(page.html):
         return None
-    words = paragraphs(layout)
+    words = paragraph_words(layout)
     pictures = {picture.node: picture for picture in layout.pictures}
     layers = []
-    for index, (node, context) in enumerate(zip(layout.nodes, _contexts(layout), strict=True)):
-        style, box = node.style, _unturned(node.box, node.style, context.angle)
-        rules = [*_paint(style), *context.rules(box, style)]
-        frame = (round(box.x), round(box.y), math.ceil(box.w), round(box.h), context.angle)
-        if picture := pictures.get(index):
+    for painted in painting_order(boxes[0]):
+        node, angle = layout.nodes[painted.node], round(painted.angle, 1) or 0
+        style, box = node.style, _unturned(node.box, node.style, angle)
+        rules = [*_paint(style), *_inherited(painted, layout)]
+        frame = (round(box.x), round(box.y), math.ceil(box.w), round(box.h), angle)
+        if picture := pictures.get(painted.node):
             css = _css([*rules, *_changed(style, _PICTURE)])
-            element = Element("image", *frame, src=picture.src, alt=picture.alt, style=css)
-        elif index in words:
-            element = Element("text", *frame, words[index], style=_css([*rules, *_type(style)]))
+            layers.append(Layer("image", *frame, src=picture.src, alt=picture.alt, style=css))
+        elif painted.node in words:
+            css = _css([*rules, *_type(style)])
+            layers.append(Layer("text", *frame, words[painted.node], style=css))
         elif box.area and (node.painted or style["box-shadow"] != "none"):
-            element = Element("box", *frame, style=_css(rules))
-        else:
-            continue
-        layers.append(((*context.order, (0, -1)), index, element))
-    return FlatPage(tuple(element for *_, element in sorted(layers)))
+            layers.append(Layer("box", *frame, style=_css(rules)))
+    return FlatPage(tuple(layers))
 
 
-class _Context(Struct, frozen=True):
+def _inherited(painted: PaintedBox, layout: Layout) -> Iterator[str]:
     """What an element takes from its ancestors, and must carry itself once they are gone."""
-
-    angle: float = 0
-    opacity: float = 1.0
-    clip: Box | None = None
-    clip_radius: str = "0px"
-    order: tuple[tuple[int, int], ...] = ()  # z-index and node of each stacking level
-
-    def rules(self, box: Box, style: dict[str, str]) -> Iterator[str]:
-        if self.opacity < 1:
-            yield f"opacity:{self.opacity:.2g}"
-        if self.clip and style["clip-path"] == "none" and not self.angle:
-            clip = self.clip
-            cuts = clip.y - box.y, box.right - clip.right, box.bottom - clip.bottom, clip.x - box.x
-            rounded = self.clip_radius != "0px"
-            if max(cuts) > (-1 if rounded else 1):
-                corners = f" round {self.clip_radius}" if rounded else ""
-                yield f"clip-path:inset({' '.join(f'{round(cut)}px' for cut in cuts)}{corners})"
-
-
-def _contexts(layout: Layout) -> list[_Context]:
-    contexts: list[_Context] = []
-    for index, node in enumerate(layout.nodes):
-        style, outer = node.style, contexts[node.parent] if index else _Context()
-        clip, radius, order = outer.clip, outer.clip_radius, outer.order
-        if index and (parent := layout.nodes[node.parent]).style["overflow"] != "visible":
-            clip = clip.intersection(parent.box) if clip else parent.box
-            radius = parent.style["border-radius"]
-        plain = {"position": "static", "opacity": "1", "transform": "none", "rotate": "none"}
-        if index and any(_changed(style, plain | {"z-index": "auto", "clip-path": "none"})):
-            level = (int(style["z-index"].replace("auto", "0")), index)
-            # An element with a z-index is ordered against the whole page, not only its siblings.
-            order = (*order, level) if any(z for z, _ in order) or not level[0] else (level,)
-        angle = round(outer.angle + _angle(style), 1) or 0
-        opacity = outer.opacity * float(style["opacity"])
-        contexts.append(_Context(angle, opacity, clip, radius, order))
-    return contexts
-
-
-def _angle(style: dict[str, str]) -> float:
-    angle = float(style["rotate"].split()[-1].removesuffix("deg").replace("none", "0"))
-    across, down, *_ = _matrix(style)
-    return angle + math.degrees(math.atan2(down, across))
-
-
-def _matrix(style: dict[str, str]) -> list[float]:
-    values = style["transform"].partition("(")[2].removesuffix(")") or "1,0,0,1,0,0"
-    return [float(value) for value in values.split(",")]
-
-
-def _distorts(style: dict[str, str]) -> bool:
-    """Whether an element's transform does more than move and turn it."""
-    a, b, c, d, *_ = _matrix(style)
-    return max(abs(a - d), abs(b + c), abs(math.hypot(a, b) - 1)) > 0.001
+    if painted.opacity < 1:
+        yield f"opacity:{painted.opacity:.2g}"
+    _, *ancestors = painted.lineage()
+    holders = [layout.nodes[own.node] for own in ancestors if own.style["overflow"] != "visible"]
+    if not holders or painted.style["clip-path"] != "none" or round(painted.angle, 1):
+        return
+    box, radius = layout.nodes[painted.node].box, holders[0].style["border-radius"]
+    clip = reduce(Box.intersection, (holder.box for holder in holders))
+    cuts = clip.y - box.y, box.right - clip.right, box.bottom - clip.bottom, clip.x - box.x
+    if max(cuts) > (1 if radius == "0px" else -1):
+        corners = "" if radius == "0px" else f" round {radius}"
+        yield f"clip-path:inset({' '.join(f'{round(cut)}px' for cut in cuts)}{corners})"
 
 
 def _unturned(bounds: Box, style: dict[str, str], angle: float) -> Box:
@@ -235,7 +195,7 @@ def _css(rules: list[str]) -> str:
     return _RGB.sub(lambda rgb: "#" + bytes(map(int, rgb.groups())).hex(), css).replace(", ", ",")
 
 
-def _markup(element: Element) -> str:
+def _markup(element: Layer) -> str:
     sides = {name: getattr(element, name) for name in ("left", "top", "width", "height")}
     rules = [f"{name}:{value:g}px" for name, value in sides.items()]
     if element.angle:

@@ -10,9 +10,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from anypage.core.document import Asset, Page
 from anypage.core.layout import Layout
+from anypage.core.paragraphs import paragraph_words
 from anypage.core.pictures import encode_image
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request
-from anypage.dataset.flat import flatten, paragraphs
+from anypage.dataset.flat import flatten
 from anypage.dataset.schema import Row
 from anypage.dialect.placeholders import placeholder_url
 from anypage.prompts import build_messages, picture_name
@@ -39,7 +40,7 @@ def complete_row(row: Row, page: Page, layout: Layout) -> Row:
     Texts and pictures are shuffled, so that neither their order nor their numbers leak the layout.
     """
     shuffle = random.Random(f"{row.idx} {page.html}").sample
-    names, texts = tuple(page.assets), list(paragraphs(layout).values())
+    names, texts = tuple(page.assets), list(paragraph_words(layout).values())
     order = tuple(shuffle(range(len(names)), len(names)))
     row = replace(row, num_images=len(names), image_filenames=names, element_image_order=order)
     placeholders, permuted = placeholder_names(row), permuted_names(row)

@@ -19,9 +19,9 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.files import read_text
+from anypage.core.paragraphs import paragraph_words
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request, Task
 from anypage.dataset import Dataset, Row, request_for
-from anypage.dataset.flat import paragraphs
 from anypage.evaluation.blocks import Inked, find_blocks
 from anypage.pipeline.inputs import read_markup, tidy_keys
 from anypage.prompts import name_pictures
@@ -119,7 +119,7 @@ class _PageCase(Case):
         if self.selection.task == "derender":
             return DerenderRequest(next(screenshots([page])), f"{entry.id}.png", canvas=page.canvas)
         layout = measure([page])[0]
-        texts = list(paragraphs(layout).values())
+        texts = list(paragraph_words(layout).values())
         shown = [page.assets[p.src] for p in layout.pictures if p.src in page.assets]
         if not self.selection.ordered:
             texts, shown = _shuffled(texts, (seed, entry.id)), _shuffled(shown, (seed, entry.id))

@@ -45,7 +45,7 @@ class Chart(NamedTuple):
 
     def workbook(self) -> bytes:
         """The data, for "Edit Data". Labels stay text, even those that look like formulas."""
-        import xlsxwriter
+        import xlsxwriter  # type: ignore[import-untyped]
 
         buffer = io.BytesIO()
         with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:

@@ -71,12 +71,12 @@ class PrintRun:
         """`on_paper` says that even a page of a screen's size is meant for a printer."""
         jobs = start_printing(pages, layouts)
         # The library loads while the browser prints.
-        from anypage.exporters.pdf.leaves import printed
+        from anypage.exporters.pdf.leaves import Leaf, printed
 
         measured: Sequence[Layout | None] = layouts or [None] * len(pages)
         self.descriptions = [describe(*pair) for pair in zip(pages, measured, strict=True)]
         self.notes = soft_photos(pages, layouts, on_paper)
-        found = {}
+        found: dict[int, Leaf] = {}
         for numbers, scale, pdf in jobs:
             own = [self.descriptions[number] for number in numbers]
             found |= dict(zip(numbers, printed(pdf.result(), scale, own), strict=True))

@@ -27,7 +27,8 @@ def holds_tags(drawn: Any) -> bool:
 
 def with_artifacts(content: bytes, holder: Any) -> bytes:
     """A page's or group's content, with all that has no tag marked as decoration (7.1)."""
-    pieces, start, open_tags = [], 0, []
+    pieces, start = [], 0
+    open_tags: list[bool] = []
 
     def end_decoration(end: int) -> None:
         piece = content[start:end]
@@ -65,7 +66,7 @@ def parts_by_page(pdf: Any, matrix: Matrix) -> list[Any]:
     return list(parts.values())
 
 
-def element(pdf: Any, role: Name, **entries: object) -> Any:
+def element(pdf: Any, role: Name, **entries: Any) -> Any:
     """A new structure element."""
     return pdf.make_indirect(Dictionary(Type=Name.StructElem, S=role, **{"K": Array(), **entries}))
 

@@ -70,7 +70,7 @@ class WordMender:
         """PDF/UA asks that the widths in the file and in the font program agree (7.21.5)."""
         if (font.objgen, extra) not in self._widened:
             inner, indirect = Dictionary(font.DescendantFonts[0]), self._pdf.make_indirect
-            descriptor = Dictionary(inner.FontDescriptor)
+            descriptor = Dictionary(font.DescendantFonts[0].FontDescriptor)
             program = _wider_program(descriptor.FontFile2.read_bytes(), extra)
             descriptor.FontFile2 = self._pdf.make_stream(program, Length1=len(program))
             inner.FontDescriptor = indirect(descriptor)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from anypage.exporters.office.typefaces import line_metrics, office_ascent
+from anypage.exporters.office.typefaces import office_ascent
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
 from anypage.exporters.painted.scene import Align, Paragraph, Run
@@ -78,6 +78,8 @@ def stacks_of(block: PaintedBox, lines: Sequence[Line]) -> list[Stack]:
             stacks[-1].lines.append(line)
         else:
             stacks.append(Stack(block, [line], stacks[0].align))
+    if len(lines) == 1 and not lines[0].angle:
+        stacks[0].align = _seen_align(block, lines[0]) or stacks[0].align
     return stacks
 
 
@@ -94,27 +96,25 @@ def set_text(
     left, right = _bounds(stacks, limits)
     paragraphs: list[Paragraph] = []
     top = bottom = 0.0
+    is_one_line = len(stacks) == len(stacks[0].lines) == 1
     counts = (lines_in_stand_in(_paragraph(s, 1, 0, left, right), right - left) for s in stacks)
     shrinks = not in_cell and sum(counts) > sum(len(stack.lines) for stack in stacks)
     for stack in stacks:
         first, last = stack.lines[0], stack.lines[-1]
-        pitch = _pitch(stack, is_alone=len(stacks) == 1)
+        # A line that shrinks has single spacing, or two smaller lines would fit in its place.
+        pitch = 1.0 if shrinks and is_one_line else _pitch(stack, is_alone=len(stacks) == 1)
         height = SINGLE * first.size * pitch * len(stack.lines)
         # Spreading the error of whole percents halves it at either end.
         error = last.baseline - first.baseline - height * (1 - 1 / len(stack.lines))
         start = first.baseline - _first_baseline(first, pitch) + error / 2
         if not paragraphs:
-            lower = _impress_baseline(first, pitch, shrinks) - _first_baseline(first, pitch)
+            lower = _impress_baseline(first, pitch) - _first_baseline(first, pitch)
             top = bottom = start - (0 if in_cell else max(0, lower))
         if start < bottom - first.size / 4:
             return None
         before = max(0.0, start - bottom)
         bottom += before + height
         paragraphs.append(_paragraph(stack, pitch, before, left, right))
-    if shrinks and len(stacks) == len(stacks[0].lines) == 1:
-        # Or Impress would shrink a tall font that is not missing.
-        line = stacks[0].lines[0]
-        bottom = max(bottom, top + line_metrics(line.runs[0].font)[1] * line.size * pitch)
     return Setting(tuple(paragraphs), left, right, top, bottom, shrinks)
 
 
@@ -123,6 +123,19 @@ def _stated_align(block: PaintedBox) -> Align:
     names: dict[str, Align] = {"left": "l", "center": "ctr", "right": "r", "justify": "just"}
     stated = style["text-align"].removeprefix("-webkit-")
     return names.get(stated) or ("r" if (stated == "end") != (style["direction"] == "rtl") else "l")
+
+
+def _seen_align(block: PaintedBox, line: Line) -> Align | None:
+    """A flex or grid layout may centre a line, or put it at the end, whatever its alignment."""
+    for box in block.lineage():
+        room = box.frame(box.content.box)
+        before, after = line.left - room.x, room.x + room.w - line.right
+        if before + after > line.size / 2:
+            slack = _TOLERANCE_PX + abs(line.runs[-1].spacing)
+            if before < line.size / 4 or not box.style["display"].endswith(("flex", "grid")):
+                return None
+            return "ctr" if abs(before - after) < slack else "r" if abs(after) < slack else None
+    return None
 
 
 def _edge(line: Line, side: Align) -> float:
@@ -221,10 +234,9 @@ def _first_baseline(line: Line, pitch: float) -> float:
     return single * (share * pitch if pitch >= 1 else pitch - (1 - share))
 
 
-def _impress_baseline(line: Line, pitch: float, shrinks: bool) -> float:
-    """As LibreOffice 7.4 has it. In a box that shrinks, it takes the font's own line height."""
-    ascent, ems = line_metrics(line.runs[0].font) if shrinks else (1 / SINGLE, SINGLE)
-    return line.size * ems * (0.8 * pitch if pitch < 1 else pitch - (1 - ascent))
+def _impress_baseline(line: Line, pitch: float) -> float:
+    height = SINGLE * line.size * pitch
+    return 0.8 * height if pitch < 1 else height - (SINGLE - 1) * line.size
 
 
 def _paragraph(stack: Stack, pitch: float, before: float, left: float, right: float) -> Paragraph:

@@ -19,7 +19,7 @@ Stacks = dict[PaintedBox, list[Stack]]
 _MARKER = re.compile(r"[1-9]\d{0,3}\.|\W")
 _LARGEST_DOT_EMS = 0.6
 _BULLET_BEARING_EMS = 0.03
-_SPARE_HEIGHT_EMS = 0.3  # without it, a program that shrinks text to fit would do so at once
+_SPARE_HEIGHT_EMS = 0.12  # without it, a program that shrinks text to fit would do so at once
 
 
 def stacks_by_block(
