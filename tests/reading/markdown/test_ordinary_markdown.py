@@ -8,6 +8,7 @@ from anypage.core.addresses import strings_of
 from anypage.core.content import Run, plain
 from anypage.core.errors import InputError
 from anypage.reading.markdown import is_markdown, read_markdown
+from anypage.reading.sums import with_sums
 
 #: Markdown under a heading, its role, and the texts of its first item.
 ROLES = [
@@ -146,3 +147,11 @@ def test_a_request_above_the_body_is_obeyed_and_a_kicker_is_printed():
     assert strings_of(reading.content) == ["Luigi", "Soup", "$5"]
     assert (reading.content.category, len(reading.left_out)) == ("price list", 1)
     assert read(f"Dinner menu{body}").kicker == "Dinner menu"
+
+
+def test_an_invoices_sums_are_worked_out_and_a_wrong_total_is_reported():
+    table = "| Item | Quantity | Price | Amount |\n|-|-|-|-|\n| Frames | 3 | $12.50 | {} |\n"
+    summed, faults = with_sums(read(table.format("") + "| Total | | | |"))
+    assert (summed.blocks[0].totals[0].value, faults) == ("$37.50", ())
+    for total in ("| Total | | | $40.00 |", "\n**Total:** $40.00"):
+        assert len(with_sums(read(table.format("$37.50") + total))[1]) == 1

@@ -9,6 +9,7 @@ from anypage.core.content import Block, Item, Kind, Text, plain
 from anypage.core.runs import joined, unbolded
 from anypage.reading.structure.lines import is_price
 from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.sums import total_kind
 from anypage.reading.values import kind_of
 
 #: Languages whose names of weekdays mark a timetable.
@@ -52,7 +53,7 @@ def with_totals(blocks: list[Block]) -> list[Block]:
         is_amounts = all(is_price(item.value) and not item.text for item in block.items)
         if follows_amounts and block.role in ("priced", "facts") and is_amounts:
             sums = (
-                Item(label=joined([item.label, item.title, item.note], " "), value=item.value)
+                _sum(joined([item.label, item.title, item.note], " "), item.value)
                 for item in block.items
             )
             kept[-1] = replace(kept[-1], totals=(*kept[-1].totals, *sums))
@@ -77,8 +78,14 @@ def _total(row: Item) -> Item | None:
     filled = [cell for cell in row.cells if cell]
     if len(row.cells) < 3 or len(filled) != 2 or row.image or not is_price(row.cells[-1]):
         return None
-    is_marked = not row.cells[0] or unbolded(filled[0]) != filled[0] or len(row.cells) > 3
-    return Item(label=unbolded(filled[0]), value=unbolded(filled[1])) if is_marked else None
+    is_marked = not row.cells[0] or unbolded(filled[0]) != filled[0]
+    is_named = total_kind(plain(filled[0]), may_be_line=True)
+    return _sum(filled[0], filled[1]) if is_marked or is_named else None
+
+
+def _sum(label: Text, value: Text) -> Item:
+    kind = total_kind(plain(label)) or "amount"
+    return Item(label=unbolded(label), value=unbolded(value), kind=kind)
 
 
 def _kind(cells: list[Text]) -> Kind:
