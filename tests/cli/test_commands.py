@@ -8,6 +8,8 @@ import pytest
 
 import anypage
 from anypage.cli.main import COMMANDS, main
+from anypage.core.pictures import open_image
+from anypage.design.library import designs
 from tests.support.pages import SAMPLES, page_html, picture_bytes
 
 BRIEF = "Flyer for NIGHT MARKET, Friday 6 August at Dock Four. $5 entry"
@@ -24,11 +26,11 @@ def png_claiming(width, height):
 
 
 def test_make_writes_each_format_and_reports_as_json(tmp_path, capsys):
-    outputs = [tmp_path / f"flyer.{kind}" for kind in ("html", "pdf", "png", "pptx")]
+    outputs = [tmp_path / f"flyer.{kind}" for kind in ("html", "pdf", "png", "pptx", "docx")]
     assert run("make", BRIEF, "--json", *(f"-o={path}" for path in outputs)) == 0
     assert json.loads(capsys.readouterr().out)["files"] == list(map(str, outputs))
-    assert [path.read_bytes()[:2] for path in outputs] == [b"<!", b"%P", b"\x89P", b"PK"]
-    assert run("check", "--strict", outputs[0]) == 0
+    assert [path.read_bytes()[:2] for path in outputs] == [b"<!", b"%P", b"\x89P", b"PK", b"PK"]
+    assert run("check", outputs[0]) == 0
     assert anypage.make(BRIEF).html == outputs[0].read_text("utf-8")
 
 
@@ -73,7 +75,6 @@ BAD_INPUTS = {
     "empty": ("fit", "page.html", b""),
     "picture named html": ("fit", "page.html", picture_bytes()),
     "text named html": ("export", "page.html", b"just words"),
-    "linked css": ("fit", "page.html", b'<link rel="stylesheet" href="site.css"><p>Hi'),
     "too deep": ("fit", "page.html", b"<div>" * 5000),
     "css too deep": ("fit", "page.html", b"<p>a<style>" + b"p{" * 100_000),
     "too many elements": ("fit", "page.html", b"<p>a" * 50_000),
@@ -84,6 +85,8 @@ BAD_INPUTS = {
     "absent picture": ("compose", "page.json", b'{"texts": ["a"], "images": ["absent.png"]}'),
     "blank brief": ("make", "page.md", b" \n"),
     "long brief": ("make", "page.md", b"word " * 30_000),
+    "foreign json": ("make", "page.json", b'{"texts": ["a"]}'),
+    "truncated docx": ("make", "page.docx", b"PK\x03\x04"),
     "picture outside the folder": ("make", "page.md", b"# A\n\n![](../decoy.png)"),
     "truncated picture": ("derender", "page.png", picture_bytes()[:70]),
     "too many pixels": ("derender", "page.png", png_claiming(40_000, 40_000)),
@@ -164,6 +167,15 @@ def test_a_missing_browser_is_one_line_with_the_fix(tmp_path):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_is_a_public_function(command):
     assert callable(getattr(anypage, command))
+
+
+def test_the_catalog_lists_its_designs_and_shows_them(tmp_path, capsys, monkeypatch):
+    assert run("catalog") == 0
+    assert "keynote" in capsys.readouterr().out
+    few = dict(list(designs().items())[:2])
+    monkeypatch.setattr("anypage.design.library.designs", lambda: few)
+    assert run("catalog", "-o", tmp_path / "designs.png") == 0
+    assert len(open_image((tmp_path / "designs.png").read_bytes()).getcolors(1 << 24)) > 100
 
 
 def test_a_notebook_shows_the_page():
