@@ -134,7 +134,10 @@ def _seen_align(block: PaintedBox, line: Line) -> Align | None:
             slack = _TOLERANCE_PX + abs(line.runs[-1].spacing)
             if before < line.size / 4 or not box.style["display"].endswith(("flex", "grid")):
                 return None
-            return "ctr" if abs(before - after) < slack else "r" if abs(after) < slack else None
+            if abs(before - after) < slack:
+                return "ctr"
+            # The longest item of a list reaches its end only because the list is no wider.
+            return "r" if abs(after) < slack and box.tag != "li" else None
     return None
 
 
