@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 from anypage.core.errors import BrowserError
 
@@ -23,14 +24,33 @@ _CANDIDATES = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
+_DOWNLOADS = (
+    "chromium_headless_shell-*/*/*headless?shell",
+    "chromium_headless_shell-*/*/*headless?shell.exe",
+    "chromium-*/*/chrome",
+    "chromium-*/*/chrome.exe",
+    "chromium-*/*/*.app/Contents/MacOS/*",
+)
 
 
 def find_browser() -> str | None:
-    """The path in `ANYPAGE_BROWSER` or of an installed browser; None leaves it to Playwright."""
+    """The path in `ANYPAGE_BROWSER` or of an installed browser, if there is one."""
     if named := os.environ.get("ANYPAGE_BROWSER"):
         if path := shutil.which(named):
             return path
         raise BrowserError(
             f"ANYPAGE_BROWSER names no program ({named}); unset it and {INSTALL_ADVICE}."
         )
-    return next(filter(None, map(shutil.which, _CANDIDATES)), None)
+    return next(filter(None, map(shutil.which, _CANDIDATES)), None) or _downloaded()
+
+
+def _downloaded() -> str | None:
+    """The newest browser that `playwright install` has fetched."""
+    from platformdirs import user_cache_path
+
+    usual = user_cache_path("ms-playwright", appauthor=False, opinion=False)
+    folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or usual)
+    for pattern in _DOWNLOADS:
+        if programs := [path for path in folder.glob(pattern) if os.access(path, os.X_OK)]:
+            return str(max(programs, key=lambda path: path.stat().st_mtime))
+    return None

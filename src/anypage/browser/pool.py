@@ -10,29 +10,19 @@ import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from anypage.browser.locate import INSTALL_ADVICE, find_browser
+from anypage.browser.devtools import Connection, DevToolsError
+from anypage.browser.launching import Browser, launch
 from anypage.browser.worker import Worker, served_fonts
 from anypage.core.cancelling import stop_if_cancelled
 from anypage.core.errors import BrowserError, PageError
-
-if TYPE_CHECKING:
-    from playwright.async_api import Browser, Playwright
 
 T = TypeVar("T")
 
 # A renderer's caches grow slowly without bound, so each is replaced after this many pages.
 _PAGES_PER_WORKER = 4000
-_FLAGS = (
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-lcd-text",
-    "--font-render-hinting=none",
-    # The largest canvas needs more than the usual budget for tiles, or part of it stays unpainted.
-    "--force-gpu-mem-available-mb=4096",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-)
+_OPENING_S = 120  # a worker opens in a fraction of a second, unless the machine is swamped
 
 
 def worker_count() -> int:
@@ -55,7 +45,6 @@ class Pool:
         self._slots = asyncio.Semaphore(self.size)
         self._launching = asyncio.Lock()
         self._idle: list[Worker] = []
-        self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         threading.Thread(target=self._loop.run_forever, name="anypage-browser", daemon=True).start()
 
@@ -65,13 +54,11 @@ class Pool:
         return asyncio.run_coroutine_threadsafe(self._run(job, pages), self._loop)
 
     def close(self) -> None:
-        """End the browser and its driver."""
+        """End the browser."""
         with contextlib.suppress(Exception):
             asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result(10)
 
     async def _run(self, job: Callable[[Worker], Awaitable[T]], pages: int) -> T:
-        from playwright.async_api import Error
-
         async with self._slots:
             # A first crash may be the browser's doing (it was killed); a second is the page's.
             for last_try in (False, True):
@@ -86,10 +73,10 @@ class Pool:
                     ) from None
                 except BaseException as error:
                     await self._discard(worker)
-                    if not isinstance(error, Error):
+                    if not isinstance(error, DevToolsError):
                         raise
                     if last_try:
-                        reason = error.message.splitlines()[0]
+                        reason = str(error).splitlines()[0]
                         raise PageError(
                             f"The page crashed the browser ({reason}); simplify it."
                         ) from error
@@ -104,51 +91,42 @@ class Pool:
             return result
 
     async def _take(self) -> Worker:
-        from playwright.async_api import Error
-
         while self._idle:
             worker = self._idle.pop()
-            if not worker.page.is_closed():
+            if worker.page.is_open:
                 return worker
         try:
-            return await Worker.open(await self._connected())
-        except Error:
-            # The browser may have died a moment before Playwright noticed.
+            return await self._open()
+        except (DevToolsError, TimeoutError):
+            # The browser may have died a moment before its pipe closed.
             await asyncio.sleep(0.2)
         try:
-            return await Worker.open(await self._connected())
-        except Error as error:
-            reason = error.message.splitlines()[0]
+            return await self._open()
+        except (DevToolsError, TimeoutError) as error:
+            reason = str(error).partition("\n")[0] or "it did not answer"
             raise BrowserError(
                 f"The browser could not open a page ({reason}); try again."
             ) from error
+
+    async def _open(self) -> Worker:
+        return await asyncio.wait_for(Worker.open(await self._connected()), _OPENING_S)
 
     async def _discard(self, worker: Worker) -> None:
         with contextlib.suppress(Exception):
             await asyncio.wait_for(worker.close(), 10)
 
-    async def _connected(self) -> "Browser":
-        from playwright.async_api import Error, async_playwright
-
+    async def _connected(self) -> Connection:
         async with self._launching:
-            if self._browser is None or not self._browser.is_connected():
-                path = find_browser()
-                self._playwright = self._playwright or await async_playwright().start()
-                try:
-                    self._browser = await self._playwright.chromium.launch(
-                        executable_path=path, args=_FLAGS, handle_sigint=False
-                    )
-                except Error as error:
-                    problem = f"The browser at {path} did not start" if path else "No browser found"
-                    raise BrowserError(f"{problem}; {INSTALL_ADVICE}.") from error
-            return self._browser
+            if self._browser and not self._browser.connection.is_open:
+                self._browser.close()
+                self._browser = None
+            self._browser = self._browser or await launch()
+            return self._browser.connection
 
     async def _stop(self) -> None:
         async with self._launching:
             if self._browser:
-                await self._browser.close()
-            if self._playwright:
-                await self._playwright.stop()
+                self._browser.close()
 
 
 _lock = threading.Lock()

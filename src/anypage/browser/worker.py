@@ -1,15 +1,15 @@
 """One browser page with the stage installed, closed to the network."""
 
+import asyncio
+import base64
 import json
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from anypage.browser.devtools import Connection, Message, Session
 from anypage.core.document import Asset
 from anypage.resources.font_files import FontFile, offered_files
-
-if TYPE_CHECKING:
-    from playwright.async_api import Browser, CDPSession, Page, Route
 
 # This name never resolves; every request to it is answered from memory.
 _ORIGIN = "https://anypage.invalid"
@@ -18,6 +18,8 @@ _POLICY = (
     "font-src 'self' blob:; connect-src 'self' data:; form-action 'none'; base-uri 'none'"
 )
 _HOST_PAGE = '<!DOCTYPE html><meta charset="utf-8"><iframe sandbox="allow-same-origin"></iframe>'
+# Whatever the desktop prefers.
+_PREFERENCES = {"prefers-color-scheme": "light", "prefers-reduced-motion": "no-preference"}
 _SCRIPTS = "stage paint intent text generated probe sheet_search paper finding".split()
 
 
@@ -35,25 +37,28 @@ def script(name: str) -> str:
 class Worker:
     """Runs one job at a time. The pool owns it; only the pool's thread may touch it."""
 
-    def __init__(self, page: "Page", session: "CDPSession") -> None:
-        self.page = page
-        self.session = session
+    page: Session  # runs scripts
+    session: Session  # takes the commands of jobs, whose emulation then leaves ours alone
+
+    def __init__(self, connection: Connection, context: str) -> None:
+        self._connection = connection
+        self._context = context
         self.served: dict[str, Asset] = {}
         self.pages_done = 0
         self.showing = False
         self.viewport: dict[str, float] | None = None
 
     @classmethod
-    async def open(cls, browser: "Browser") -> "Worker":
+    async def open(cls, connection: Connection) -> "Worker":
         """A worker in a context, and so a renderer process, of its own."""
-        context = await browser.new_context(no_viewport=True, locale="en-US")
-        page = await context.new_page()
-        worker = cls(page, await context.new_cdp_session(page))
-        await page.route("**/*", worker._answer)
-        await page.goto(_ORIGIN)
+        created = await connection.send("Target.createBrowserContext")
+        worker = cls(connection, created["browserContextId"])
+        target, worker.page = await worker._open_tab()
+        worker.session = await connection.attach(target)
+        worker.session.post("Inspector.enable")
         source = "".join(script(name) for name in _SCRIPTS)
         exports = "window.anypage = {start, measureBatch, onStage, findPages, show, confine, clear}"
-        await page.evaluate(f"() => {{{source}\n{exports}}}")
+        await worker.page.evaluate(f"() => {{{source}\n{exports}}}")
         faces = [
             (*file.face, file.unicode_range, _ORIGIN + address)
             for address, file in served_fonts().items()
@@ -75,25 +80,49 @@ class Worker:
 
     async def run_in_blank_tab(self, function: str, argument: str) -> Any:
         """Call a JavaScript function in a new tab, so that it can leave nothing behind."""
-        tab = await self.page.context.new_page()
-        await tab.route("**/*", self._answer)
-        await tab.goto(_ORIGIN)
+        target, tab = await self._open_tab()
         answer = await tab.evaluate(function, argument)
-        await tab.close()
+        await self._connection.send("Target.closeTarget", {"targetId": target})
         return answer
 
     async def close(self) -> None:
         """Close the page and end its renderer, even if it hangs."""
-        await self.page.context.close()
+        context = {"browserContextId": self._context}
+        await self._connection.send("Target.disposeBrowserContext", context)
 
-    async def _answer(self, route: "Route") -> None:
-        address = route.request.url.removeprefix(_ORIGIN)
+    async def _open_tab(self) -> tuple[str, Session]:
+        blank = {"url": "about:blank", "browserContextId": self._context}
+        target = (await self._connection.send("Target.createTarget", blank))["targetId"]
+        tab = await self._connection.attach(target)
+        tab.listeners["Fetch.requestPaused"] = lambda paused: self._answer(tab, paused)
+        features = [{"name": name, "value": value} for name, value in _PREFERENCES.items()]
+        loaded = asyncio.Event()
+        tab.listeners["Page.loadEventFired"] = lambda _: loaded.set()
+        tab.on_end = loaded.set
+        # A renderer can crash if a command reaches it in the middle of a navigation.
+        await asyncio.gather(*(tab.send(f"{d}.enable") for d in ("Inspector", "Fetch", "Page")))
+        await tab.send("Page.navigate", {"url": _ORIGIN})
+        await loaded.wait()
+        tab.post("Emulation.setEmulatedMedia", {"features": features})
+        tab.post("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        return target, tab
+
+    def _answer(self, tab: Session, paused: Message) -> None:
+        request = {"requestId": paused["requestId"]}
+        address = paused["request"]["url"].removeprefix(_ORIGIN)
         if address == "/":
-            headers = {"Content-Type": "text/html", "Content-Security-Policy": _POLICY}
-            await route.fulfill(body=_HOST_PAGE, headers=headers)
+            body, mime = _HOST_PAGE.encode(), "text/html"
         elif file := served_fonts().get(address):
-            await route.fulfill(body=file.data(), content_type="font/ttf")
+            body, mime = file.data(), "font/ttf"
         elif asset := self.served.get(address):
-            await route.fulfill(body=asset.data, content_type=asset.mime)
+            body, mime = asset.data, asset.mime
         else:
-            await route.abort()
+            tab.post("Fetch.failRequest", request | {"errorReason": "BlockedByClient"})
+            return
+        headers = {"Content-Type": mime, "Content-Security-Policy": _POLICY}
+        response = {
+            "responseCode": 200,
+            "responseHeaders": [{"name": name, "value": value} for name, value in headers.items()],
+            "body": base64.b64encode(body).decode(),
+        }
+        tab.post("Fetch.fulfillRequest", request | response)

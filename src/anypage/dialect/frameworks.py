@@ -42,6 +42,8 @@ def framework_at(address: str) -> Framework | None:
     """The library that a style sheet's address names, if we have it."""
     name = next((name for name, pattern in _ADDRESSES.items() if pattern.search(address)), None)
     version = int(match[1]) if (match := _MAJOR_VERSION.search(address)) else 0
+    if "font-awesome.min.css" in address or "font-awesome.css" in address:
+        version = 4  # later versions name the file otherwise
     if name == "bootstrap":
         name = f"bootstrap-{version or 5}"
     return Framework(name, version) if name and name in libraries() else None

@@ -3,6 +3,7 @@
 Scripts that only answer clicks, print or count visitors leave no mark.
 """
 
+import contextlib
 import re
 from html import escape
 
@@ -43,7 +44,10 @@ _LOAD_EVENT = re.compile(r"""["'`](DOMContentLoaded|load)["'`]""")
 _REVEALS = re.compile(r"IntersectionObserver|\.style\.opacity|\.classList\.add|gsap\.")
 #: Set on the body where a script may have faded text in, so that clear text is not taken as hidden.
 _REVEAL_MARK = "data-revealed-by-script"
+_ADDED_ON_SCROLL = re.compile(r"""\.target\.classList\.add\(\s*["']([\w-]+)["']""")
+_RENAMED_ICONS = {"home": "house", "edit": "square-pen", "unlock": "lock-open", "filter": "funnel"}
 _MOST_LOOKUPS = 200
+_LONGEST_SCRIPT = 50_000  # anything longer is a library, of which we can tell nothing
 
 
 def mark_script_work(tree: LexborHTMLParser, sources: Sources) -> None:
@@ -59,13 +63,18 @@ def mark_script_work(tree: LexborHTMLParser, sources: Sources) -> None:
             mark_page(tree, "style", address)
         elif _IDLE_LIBRARY.search(address):
             continue
-        elif (code := sources.text_beside(address, ".js") if address else script.text()) is None:
-            mark_page(tree, "script", address)
         else:
-            _mark_targets(tree, script, code, address or "an inline script")
+            code = sources.text_beside(address, ".js") if address else script.text()
+            name = address or "an inline script"
+            if code is None or len(code) > _LONGEST_SCRIPT:
+                mark_page(tree, "script", name)
+            else:
+                _mark_targets(tree, script, code, name)
 
 
 def _mark_targets(tree: LexborHTMLParser, script: LexborNode, code: str, name: str) -> None:
+    if "IntersectionObserver" in code:
+        _reveal_on_scroll(tree, code)
     if _REVEALS.search(code) and tree.body:
         tree.body.attrs[_REVEAL_MARK] = ""
     bare, running = _at_load(code, tree.body.attributes.get("onload") or "" if tree.body else "")
@@ -146,14 +155,30 @@ def _at_load(code: str, onload: str) -> tuple[str, bytearray]:
         called |= names
 
 
+def _icon_shapes(name: str) -> str:
+    """Lucide still answers to its earlier names, most of which had the outline last."""
+    subject, _, outline = re.sub(r"-\d$", "", name).rpartition("-")
+    for candidate in (name, f"{outline}-{subject}", _RENAMED_ICONS.get(name, name)):
+        with contextlib.suppress(KeyError):
+            return icons.icon_shapes(candidate)
+    return ""
+
+
+def _reveal_on_scroll(tree: LexborHTMLParser, code: str) -> None:
+    """Give the class that a scroll observer adds to the elements whose rules wait for it."""
+    css = "".join(sheet.text() for sheet in tree.css("style"))
+    for added in set(_ADDED_ON_SCROLL.findall(code)):
+        for waiting in set(re.findall(rf"\.([a-zA-Z][\w-]*)\.{added}(?![\w-])", css)):
+            for element in tree.css(f".{waiting}") if f".{waiting}" in code else ():
+                element.attrs["class"] = f"{element.attrs['class']} {added}"
+
+
 def _draw_icons(tree: LexborHTMLParser) -> None:
     """Do what Lucide's script does. Lucide began as Feather, and keeps most of its names."""
     for element in tree.css("[data-lucide], [data-feather]"):
         own = element.attributes
         name = own.get("data-lucide") or own.get("data-feather") or ""
-        try:
-            shapes = icons.icon_shapes(name)
-        except KeyError:
+        if not (shapes := _icon_shapes(name)):
             mark(element, "picture", f"the icon {name}")
             continue
         attributes = {

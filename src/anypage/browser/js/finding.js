@@ -72,8 +72,8 @@ async function sceneIn(window, job) {
   const isActive = (rule) => !rule || (rule.media?.mediaText !== "not all" && isActive(rule.parentRule));
   const pageRules = rules.filter((rule) => rule.type === CSSRule.PAGE_RULE && !rule.selectorText && isActive(rule));
   scene.paper = paperOf(pageRules, doc);
-  scene.isPrinted = pageRules.length > 0 || media.some(([, query]) => /\bprint\b/i.test(query));
   scene.broken = new Set(elements.filter(breaksPage));
+  scene.isPrinted = pageRules.length > 0 || scene.broken.size > 0;
   const unprinted = elements.filter((element) => styleOf(element).display === "none");
   chooseMedia(scene, false);
   scene.unprinted = unprinted.filter((element) => styleOf(element).display !== "none");
@@ -93,7 +93,9 @@ function fluidWrappers({ doc, window }) {
 function pageOf(scene, body, [width, height], dpi = null) {
   const { source, job } = scene;
   const [w, h] = job.adopt ? [width, height] : [job.width, job.height];
-  addStyle(body, `width:${width}px${scene.firmly};height:${height}px${scene.firmly}`);
+  // A height where there was none would give the percentages inside it something to refer to.
+  const tall = scene.isBodyAuto ? "min-height" : "height";
+  addStyle(body, `width:${width}px${scene.firmly};${tall}:${height}px${scene.firmly}`);
   const root = source.documentElement.cloneNode(false);
   root.append(source.head.cloneNode(true), body);
   return { html: `<!DOCTYPE html>\n${root.outerHTML}`, width: w, height: h, dpi };
@@ -136,7 +138,7 @@ function sizeOf(sheet, siblings = []) {
     width: sheet.offsetWidth + (isHugging && parseFloat(style.width) % 1 < 0.5 ? 1 : 0),
     height: sheet.offsetHeight,
     padding: SIDES.map((side) => parseFloat(style.getPropertyValue(`padding-${side}`))),
-    grows: `${sheet.computedStyleMap().get("height")}` === "auto" && !isFloating(sheet) && style.aspectRatio === "auto",
+    grows: hasAutoHeight(sheet) && !isFloating(sheet) && style.aspectRatio === "auto",
     overflows: sheet.scrollHeight > sheet.clientHeight + 1 || overhangOf(sheet, false) > 1,
   };
   others.forEach((other, i) => other.setAttribute("style", styles[i]));
@@ -191,6 +193,7 @@ function clearAround(scene, sheets, margin) {
 // Each sheet as a page of its own size.
 async function pagesOfSheets(scene, sheets) {
   const { body } = scene.doc;
+  scene.isBodyAuto = sheets[0] === body && hasAutoHeight(body);
   scene.sizes = new Map(sheets.filter(isShown).map((sheet) => [sheet, sizeOf(sheet)]));
   await reveal(scene, sheets);
   const sizes = sheets.map((sheet) => scene.sizes.get(sheet));
@@ -235,6 +238,7 @@ function pageOfWindow(scene) {
   const size = [window[0], isLocked && hasStatedHeight(body) ? window[1] : wanted];
   scene.isCramped = spineOf(body).some((element) => element.offsetHeight === window[1] && overhangOf(element, false) > 1);
   if (!scene.job.adopt) return [{ html: sourceOf(scene), width: window[0], height: window[1], dpi: null }];
+  scene.isBodyAuto = hasAutoHeight(body);
   // The body's margin becomes padding, and a child's margin that passed through it stays inside.
   const padding = SIDES.map((side) => parseFloat(style.getPropertyValue(`margin-${side}`)) + parseFloat(style.getPropertyValue(`padding-${side}`)));
   putInCorner(scene, body);

@@ -114,6 +114,9 @@ function partIn(column, node, scene, columns, keepsPlace = false) {
   if (node === scene.doc.body) return part;
   if (keepsPlace) addStyle(part, `box-sizing:border-box;flex:none;width:${node.getClientRects()[0].width}px`);
   if (span[0] < span[1]) addStyle(part, "height:auto;min-height:0");
+  // A sidebar runs to the foot of the page.
+  const piece = inRow && node.localName !== "tr" && node.getClientRects()[column - span[0]];
+  if (piece) addStyle(part, `box-sizing:border-box;min-height:${Math.floor(piece.height)}px`);
   if (column < span[1]) addStyle(part, "margin-bottom:0;padding-bottom:0;border-bottom:0");
   if (column > span[0]) addStyle(part, "margin-top:0;padding-top:0;border-top:0;text-indent:0");
   if (column > span[0] && node.localName === "li") addStyle(part, "list-style:none");
@@ -134,6 +137,7 @@ function pagesOnPaper(scene, paper) {
   const area = areaOfPaper({ size, margins });
   resize(...area);
   const style = styleOf(body);
+  scene.isBodyAuto = hasAutoHeight(body);
   const own = SIDES.map((side) => parseFloat(style.getPropertyValue(`margin-${side}`)) + parseFloat(style.getPropertyValue(`padding-${side}`)));
   restyle(scene, body, { "box-sizing": "border-box", "min-height": "0px", ...UNBOUNDED, ...spacing("margin", 0) });
   body.style.cssText += `;width:auto!important;padding:${own.map((px) => `${px}px`).join(" ")}!important`;
@@ -157,5 +161,7 @@ function pagesOnPaper(scene, paper) {
 
 // How wide the content is that cannot wrap.
 function widthNeeded(body) {
-  return Math.max(...spineOf(body).map((element) => (fixedLength(element, "width") ? element.offsetWidth : 0)));
+  const stated = spineOf(body).filter((element) => fixedLength(element, "width"));
+  const tables = [...body.querySelectorAll("table")];
+  return Math.max(0, ...[...stated, ...tables].map((element) => element.offsetWidth));
 }

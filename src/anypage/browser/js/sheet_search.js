@@ -12,6 +12,7 @@ const FILLS = 0.7; // of its holder's area: a slide does, a card among others do
 const wordsOf = (element) => (element.localName === "style" ? "" : element.textContent.trim());
 const isFloating = (element) => /absolute|fixed/.test(styleOf(element).position);
 const isFixedSize = (element) => fixedLength(element, "width") && fixedLength(element, "height");
+const hasAutoHeight = (element) => `${element.computedStyleMap().get("height")}` === "auto";
 const areaOf = (element) => element.offsetWidth * element.offsetHeight;
 
 function isShown(element) {
@@ -19,7 +20,8 @@ function isShown(element) {
 }
 
 function isSheetSized(element) {
-  return element.offsetWidth >= SMALLEST_SHEET[0] && element.offsetHeight >= SMALLEST_SHEET[1];
+  const sides = [element.offsetWidth, element.offsetHeight];
+  return Math.max(...sides) >= SMALLEST_SHEET[0] && Math.min(...sides) >= SMALLEST_SHEET[1];
 }
 
 // A button, or a bar that holds only buttons and a counter.
