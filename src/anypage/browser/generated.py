@@ -38,11 +38,7 @@ def generated_boxes(pages: Sequence[Page], styles: Sequence[str]) -> list[list[G
         request = msgspec.json.encode({"jobs": [stage(page, served)], "options": options})
 
         async def job(worker: Worker) -> Any:
-            worker.served = served
-            if worker.showing:
-                await worker.call("clear")
-                worker.showing = False
-            await worker.call("measureBatch", request.decode())
+            await worker.call_on_frame("measureBatch", request.decode(), served)
             asked = {"computedStyles": list(styles)}
             return await worker.session.send("DOMSnapshot.captureSnapshot", asked)
 

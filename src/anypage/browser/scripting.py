@@ -28,10 +28,7 @@ def run_script(script: str, jobs: Sequence[tuple[Page, object]], *, pages: int =
         request = msgspec.json.encode(staged).decode()
 
         async def job(worker: Worker) -> str:
-            worker.served = served
-            if worker.showing:
-                await worker.call("clear")
-                worker.showing = False
+            await worker.use_frame(served)
             call = f"request => anypage.onStage({script}, request)"
             return str(await worker.page.evaluate(call, request))
 

@@ -72,11 +72,15 @@ class Worker:
 
     async def call_on_frame(self, function: str, request: str, served: dict[str, Asset]) -> str:
         """As `call`, for a function that mounts pages in the frame and needs `served` for them."""
+        await self.use_frame(served)
+        return str(await self.call(function, request))
+
+    async def use_frame(self, served: dict[str, Asset]) -> None:
+        """Get ready to mount pages in the frame: a page shown in the top document would hide it."""
         self.served = served
         if self.showing:
             await self.call("clear")
             self.showing = False
-        return str(await self.call(function, request))
 
     async def run_in_blank_tab(self, function: str, argument: str) -> Any:
         """Call a JavaScript function in a new tab, so that it can leave nothing behind."""

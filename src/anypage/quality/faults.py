@@ -15,6 +15,7 @@ _SLACK_PX = 1.0  # fractional lengths add up to about this much
 _SLACK_EM = 0.1  # ink boxes are estimates
 _SPILL_EM = 0.3  # a descender or letter-spacing may hang out of a tight panel
 _STRETCH = 1.15
+_SEEN_AT_ONCE = 1.8  # widths; a taller page is scrolled, and not shrunk until it all shows
 _EMPTY_SHARE = 0.5
 
 
@@ -42,7 +43,8 @@ def is_sound(layout: Layout) -> bool:
 
 def min_text_size(canvas: Canvas) -> float:
     """The smallest readable type in pixels: 7 px, 3 pt in print, or 1/160 of the mean side."""
-    return max(7.0, 3 * canvas.dpi / 72, math.sqrt(canvas.width * canvas.height) / 160)
+    height = min(canvas.height, _SEEN_AT_ONCE * canvas.width)
+    return max(7.0, 3 * canvas.dpi / 72, math.sqrt(canvas.width * height) / 160)
 
 
 def required_contrast(text: Text, canvas: Canvas) -> float:

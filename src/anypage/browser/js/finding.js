@@ -94,8 +94,8 @@ function pageOf(scene, body, [width, height], dpi = null) {
   const { source, job } = scene;
   const [w, h] = job.adopt ? [width, height] : [job.width, job.height];
   // A height where there was none would give the percentages inside it something to refer to.
-  const tall = scene.isBodyAuto ? "min-height" : "height";
-  addStyle(body, `width:${width}px${scene.firmly};${tall}:${height}px${scene.firmly}`);
+  const heights = (scene.isBodyAuto ? ["min-height", "max-height"] : ["height"]).map((name) => `${name}:${height}px`);
+  addStyle(body, [`width:${width}px`, ...heights].map((declaration) => declaration + scene.firmly).join(";"));
   const root = source.documentElement.cloneNode(false);
   root.append(source.head.cloneNode(true), body);
   return { html: `<!DOCTYPE html>\n${root.outerHTML}`, width: w, height: h, dpi };

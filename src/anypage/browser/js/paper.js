@@ -148,6 +148,9 @@ function pagesOnPaper(scene, paper) {
   for (let node; (node = walker.nextNode()); ) {
     const shows = node.nodeType === 3 ? node.data.trim() : node.matches(PICTURES);
     if (shows) last = Math.max(last, columns.ofNode(node)?.[1] ?? 0);
+    // A page break swallows the margin that follows it.
+    const isAtTop = node.nodeType === 1 && node.getClientRects()[0]?.y < 1 && columns.ofNode(node)?.[0] > 0;
+    if (isAtTop && parseFloat(styleOf(node).marginTop) > 0) addStyle(scene.twins.get(node), "margin-top:0");
   }
   scene.window = area;
   return Array.from({ length: Math.min(last, scene.job.most) + 1 }, (_, column) => {

@@ -94,9 +94,12 @@ function resize(width, height) {
 
 const styleOf = (element, pseudo) => element.ownerDocument.defaultView.getComputedStyle(element, pseudo);
 
-function fixedLength(element, side) {
-  const length = element?.computedStyleMap().get(side);
-  return length?.unit === "px" ? length.value : 0;
+// A length that is stated in absolute units, or else 0. Equal bounds state a height too.
+function fixedLength(element, name) {
+  const length = element?.computedStyleMap().get(name);
+  if (length?.unit === "px") return length.value;
+  const most = name === "height" && fixedLength(element, "max-height");
+  return most && most === fixedLength(element, "min-height") ? most : 0;
 }
 
 // The size of the body, or of its only child if only that has one. Null if the page has to be
