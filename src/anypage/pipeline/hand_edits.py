@@ -31,7 +31,7 @@ _DIGITS = 6  # one edit in 100,000 goes unseen on a page of 150 different elemen
 
 
 class _Record(Struct, frozen=True):
-    body: str  # all that the pages show
+    body: str  # all that the pages show, and the content's words
     drawn: str  # the texts that charts and QR codes were drawn from
     art: str  # the artwork outside of the content's blocks
     sheets: frozenset[str]
@@ -55,7 +55,7 @@ def recorded(document: Document) -> Document:
         return document
     sheets, elements, art = _look_of(document.pages)
     drawn = _drawn_from(document.content)
-    record = _Record(_body(document.pages), drawn, art, frozenset(sheets), elements)
+    record = _Record(_body(document), drawn, art, frozenset(sheets), elements)
     meta = f'<meta name="anypage-designed" content="{record}">'
     pages = (with_in_head(page, meta) for page in document.pages)
     return replace(document, pages=tuple(pages))
@@ -75,7 +75,7 @@ def without_record(page: Page) -> tuple[Page, str]:
 def is_edited(document: Document) -> bool:
     """Whether the pages may say something other than what they were designed to."""
     record = _record_of(document)
-    return record is None or record.body != _body(document.pages)
+    return record is None or record.body != _body(document)
 
 
 def is_drawn_stale(document: Document) -> bool:
@@ -103,9 +103,9 @@ def _record_of(document: Document) -> _Record | None:
     return _Record(fields[0], fields[1], fields[2], sheets, elements)
 
 
-def _body(pages: Iterable[Page]) -> str:
-    parts = []
-    for page in pages:
+def _body(document: Document) -> str:
+    parts = strings_of(document.content) if document.content else []
+    for page in document.pages:
         body = page.html.partition("</head>")[2]
         # A drawing is tidied when it is read back, which changes its digest.
         photos = (a.digest for name, a in page.assets.items() if a.mime != SVG and name in body)
