@@ -163,6 +163,16 @@ def test_a_designed_template_s_content_is_filled_and_set_again_if_it_must_be(tmp
     assert long.document.design.name == short.document.design.name
 
 
+def test_no_row_of_a_designed_template_crowds_the_edge(tmp_path):
+    card = template(tmp_path, Block("paragraph", items=(Item(text="Seat {{seat}}"),)))
+    outcome = anypage.fill(
+        card, guests(*("Ann " * n for n in range(1, 9))), tmp_path / "{row}.html"
+    )
+    for result in map(anypage.check, outcome.files):
+        lines, height = [b for t in result.layout.texts for b in t.lines], result.canvas.height
+        assert all(0.02 * height < line.y < line.bottom < 0.98 * height for line in lines)
+
+
 def test_a_template_of_two_pages_gives_two_for_each_row(tmp_path):
     back = Block("paragraph", items=(Item(text="Seat {{seat}}"),), new_page=True)
     card = template(tmp_path, Block("paragraph", items=(Item(text="Welcome"),)), back, pages=2)

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import uharfbuzz as hb
 
 from anypage.derendering.frames import Array
-from anypage.resources import fonts
 from anypage.resources.fonts import Face
+from anypage.resources.shaping import UNITS, font_of, shaped
 
-_UNITS = 1000
 _PROBE_PX = 48
-_SLANT = 0.25  # of the italics that Chromium makes up
 
 
 class Shaped(NamedTuple):
@@ -33,20 +30,16 @@ def shape(face: Face, text: str) -> Shaped:
     """A word in a face, or in the page's fallback fonts where the face lacks its letters."""
     glyphs, pen, gaps = [], 0.0, 0
     left, right, area, first, second = 1e9, -1e9, 0.0, 0.0, 0.0
-    for font, part in _by_font(face, text):
-        buffer = hb.Buffer()
-        buffer.add_str(part)
-        buffer.guess_segment_properties()
-        hb.shape(font, buffer)
+    for font, buffer in shaped(face, text):
         joined = buffer.script == "Arab"
         for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            x, y = pen + at.x_offset / _UNITS, at.y_offset / _UNITS
+            x, y = pen + at.x_offset / UNITS, at.y_offset / UNITS
             glyphs.append((font, info.codepoint, x, y, gaps))
             start, stop, *moments = _ink(font, info.codepoint)
             if moments[0]:
                 left, right = min(left, x + start), max(right, x + stop)
                 area, first, second = area + moments[0], first + moments[1], second + moments[2]
-            pen += at.x_advance / _UNITS
+            pen += at.x_advance / UNITS
             gaps += bool(at.x_advance) and not joined
     extent = (left, right) if area else (0.0, pen)
     return Shaped(tuple(glyphs), pen, *extent, max(0, gaps - 1), (area, first, second))
@@ -57,7 +50,7 @@ def draw(
 ) -> Array:
     """Coverage from 0 to 255 of words, each with its pen position and letter-spacing in pixels."""
     height, width = shape
-    raster, scale = hb.RasterDraw(), size / _UNITS
+    raster, scale = hb.RasterDraw(), size / UNITS
     raster.extents = hb.RasterExtents(0, 0, width, height, 0)
     for word, pen, spacing in words:
         for font, glyph, x, y, gaps in word.glyphs:
@@ -69,8 +62,11 @@ def draw(
 
 def baseline_px(face: Face, size: float, line_height: float) -> int:
     """How far below the top of its line Chromium puts the baseline; it rounds each term."""
-    extents = _font(face).get_font_extents("ltr")
-    ascent, descent = (int(abs(side) * size / _UNITS + 0.5) for side in extents[:2])
+    extents = font_of(face).get_font_extents("ltr")
+    ascent, descent = (int(abs(side) * size / UNITS + 0.5) for side in extents[:2])
+    # With text-rendering: geometricPrecision, a descent that was rounded down borrows a pixel.
+    if descent < abs(extents[1]) * size / UNITS:
+        ascent, descent = ascent - 1, descent + 1
     return ascent + int((line_height - ascent - descent) // 2)
 
 
@@ -79,37 +75,10 @@ def drawable(face: Face, text: str) -> bool:
     return all(glyph[1] for glyph in shape(face, text).glyphs)
 
 
-def _by_font(face: Face, text: str) -> list[tuple[Any, str]]:
-    own = _font(face)
-    others = [_font(fonts.nearest_face(name, *face[1:])) for name in fonts.fallbacks_for(text)]
-    if not others:
-        return [(own, text)]
-
-    def font_for(character: str) -> Any:
-        return next((f for f in (own, *others) if f.get_nominal_glyph(ord(character))), own)
-
-    return [(font, "".join(part)) for font, part in groupby(text, font_for)]
-
-
-@cache
-def _font(face: Face) -> Any:
-    real = fonts.nearest_face(*face)
-    font = hb.Font(_source(str(fonts.faces(face.family)[real])))
-    font.synthetic_slant = _SLANT if face.italic and not real.italic else 0
-    font.scale = (_UNITS, _UNITS)
-    font.set_variations({"wght": face.weight})
-    return font
-
-
-@cache
-def _source(path: str) -> Any:
-    return hb.Face(hb.Blob.from_file_path(path))
-
-
 @lru_cache(maxsize=100_000)
 def _ink(font: Any, glyph: int) -> tuple[float, float, float, float, float]:
     """A glyph's left and right edges, and its moments."""
-    raster, scale = hb.RasterDraw(), _PROBE_PX / _UNITS
+    raster, scale = hb.RasterDraw(), _PROBE_PX / UNITS
     raster.transform = (scale, 0, 0, scale, 0, 0)
     raster.draw_glyph(font, glyph)
     image, edges = raster.render(), font.get_glyph_extents(glyph)
@@ -117,7 +86,7 @@ def _ink(font: Any, glyph: int) -> tuple[float, float, float, float, float]:
         return 0, 0, 0, 0, 0
     rows = np.frombuffer(image.buffer, np.uint8).reshape(image.extents.height, -1).sum(axis=1)
     area, first, second = (_powers(image.extents.y_origin, len(rows)) @ rows).tolist()
-    return edges.x_bearing / _UNITS, (edges.x_bearing + edges.width) / _UNITS, area, first, second
+    return edges.x_bearing / UNITS, (edges.x_bearing + edges.width) / UNITS, area, first, second
 
 
 @cache

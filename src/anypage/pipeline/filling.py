@@ -99,7 +99,7 @@ def fill(
     printing = Printing.of(bleed, sheet, [target.kind for target in targets])
     warm_up(worker_count())
     opened = load_document(template, size)
-    form = Form(opened.document, same_length=bool(printing.sheet) and len(opened.layouts) == 2)
+    form = Form(opened.reports[0], same_length=bool(printing.sheet) and len(opened.layouts) == 2)
     if not form.fields:
         raise InputError("The template has no fields; write {{column}} where a cell should go.")
     named = {key: name for output in outputs for key, name in fields_in(output).items()}

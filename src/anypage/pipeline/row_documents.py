@@ -1,5 +1,6 @@
 """A template's document for each row: filled in, and set again or fitted where it must be."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -11,11 +12,16 @@ from anypage.core.addresses import texts_in, walk
 from anypage.core.content import Block, Content, plain
 from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
+from anypage.core.layout import Layout
 from anypage.dialect.content_fields import content_fields, content_pictures, filled_content
 from anypage.dialect.fields import Cells, Template, fields_of, substitute
 from anypage.fitting import fit_series
 from anypage.pipeline.designing import can_redesign, redesigned
 from anypage.pipeline.report import Report, on_pages
+
+_WIDEST_MARGIN = 0.08  # of the shorter side; a wider gap is spare room
+_MARGIN_KEPT = 0.8
+_BREAKS = re.compile(r"[\s\u00ad\u0e00-\u0e7f\u2010-\u2014\u2e80-\ud7ff\uff00-\uffef-]")
 
 
 class Made(NamedTuple):
@@ -29,7 +35,9 @@ class Made(NamedTuple):
 class Form:
     """A document with `{{column}}` fields. With `same_length`, no row may gain or lose a page."""
 
-    def __init__(self, document: Document, *, same_length: bool = False) -> None:
+    def __init__(self, template: Report, *, same_length: bool = False) -> None:
+        document = template.document
+        self._margins = [_margins(layout) for layout in template.layouts]
         self.document, self._same_length = document, same_length
         self._templates = [Template(page) for page in document.pages]
         #: Each field's column key, with its name as written.
@@ -68,7 +76,7 @@ class Form:
     def finished(self, documents: Sequence[Document]) -> list[Made | InputError]:
         """Filled documents, measured and made sound, or for each why it cannot be made.
 
-        A designed one that is sound as it stands is left so, which is quick and keeps a set alike.
+        A designed one that fits as it stands is left so, which is quick and keeps a set alike.
         """
         if not self._is_designed:
             return [*self._fitted(documents)]
@@ -76,7 +84,13 @@ class Form:
             return [self._set_again(document) for document in documents]
         layouts = iter(measure([page for document in documents for page in document.pages]))
         reports = (Report.of(d, list(islice(layouts, len(d.pages)))) for d in documents)
-        return [Made(report) if report.sound else self._rescued(report) for report in reports]
+        return [Made(report) if self._fits(report) else self._rescued(report) for report in reports]
+
+    def _fits(self, report: Report) -> bool:
+        """Whether a filled document is sound, keeps the template's margins and breaks no word."""
+        pairs = zip(map(_margins, report.layouts), self._margins, strict=True)
+        kept = (own >= _MARGIN_KEPT * m for page in pairs for own, m in zip(*page, strict=True))
+        return report.sound and all(kept) and not any(map(_breaks_word, report.layouts))
 
     def _rescued(self, report: Report) -> Made:
         """Set again; failing that in the template's own design, fitted; failing that, either."""
@@ -123,6 +137,20 @@ class Form:
             )
             for document, *fits in zip(documents, *series, strict=True)
         ]
+
+
+def _margins(layout: Layout) -> list[float]:
+    """How far the text keeps from each edge, up to the width of a generous margin."""
+    width, height = layout.canvas.width, layout.canvas.height
+    widest = _WIDEST_MARGIN * min(width, height)
+    lines = (line for text in layout.texts for line in text.lines)
+    gaps = [(line.x, line.y, width - line.right, height - line.bottom) for line in lines]
+    return [min(side) for side in zip((widest,) * 4, *gaps, strict=True)]
+
+
+def _breaks_word(layout: Layout) -> bool:
+    """Whether a text takes more lines than it has places to break."""
+    return any(len(text.lines) > len(_BREAKS.findall(text.text)) + 1 for text in layout.texts)
 
 
 def _draws_values(content: Content, codes: set[str]) -> bool:
