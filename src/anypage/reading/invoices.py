@@ -10,11 +10,10 @@ from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
 from anypage.reading.records import STOP, Record, phrase
-from anypage.reading.sums import columns_of, total_kind
+from anypage.reading.sums import RUNNING, columns_of, total_kind
 from anypage.reading.values import PERCENT, has_money
 from anypage.reading.words import fold, meanings, supplied, word_set
 
-_RUNNING: tuple[Kind, ...] = ("subtotal", "total", "balance")
 _LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
 
 
@@ -28,7 +27,7 @@ def is_total(record: Record) -> bool:
     rate = PERCENT.search(record.words())
     # A value that is no rate makes it "VAT no. 123", or a quantity of some item.
     return not any(not PERCENT.search(p.text) for p in record.of("value")) and bool(
-        rate or len(record.of("price")) == 1 or (kind in _RUNNING and len(record.pieces) == 1)
+        rate or len(record.of("price")) == 1 or (kind in RUNNING and len(record.pieces) == 1)
     )
 
 
@@ -100,7 +99,7 @@ def _adds_up(rows: list[list[str]], totals: list[Item]) -> bool:
         running += number_in(amount) or (number_in(count) or 1) * (number_in(price) or 0)
     for total in totals:
         value = number_in(plain(total.value)) or Decimal()
-        if total.kind in _RUNNING and value:
+        if total.kind in RUNNING and value:
             return value == running
         running += value if total.kind == "tax" else -abs(value)
     return False
@@ -130,7 +129,7 @@ def asked_totals(wishes: Sequence[str]) -> list[Item]:
             after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
             before = re.search(r"[^\W\d]+ ?(?:\w{1,3} |@ ?)?$", wish[: rate.start()])
             labels = [rate[0] + after[0] if after else "", before[0] + rate[0] if before else ""]
-            label = next((each for each in labels if total_kind(each) not in ("", *_RUNNING)), "")
+            label = next((each for each in labels if total_kind(each) not in ("", *RUNNING)), "")
             if label and not has_money(wish):
                 found.append(Item(label=label, kind=total_kind(label)))
     return found

@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from anypage.core.content import Block, Content, Item, Kind, Text, plain
 from anypage.core.fault import Fault
 from anypage.core.numbers import Written, number_in, rounded, written_in
+from anypage.core.runs import unbolded
 from anypage.reading.values import FIELD, PERCENT, has_money
 from anypage.reading.words import locale_of, meaning, meanings, other_words, word_set
 
 #: The kinds of total, so ordered that a label with the words of two ("total VAT") is the first.
 TOTALS: tuple[Kind, ...] = ("subtotal", "balance", "discount", "deposit", "tax", "total")
+#: Totals that add up what is above them. The others change the sum.
+RUNNING: tuple[Kind, ...] = ("subtotal", "total", "balance")
 _COLUMNS: tuple[Kind, ...] = ("quantity", "price", "amount")
 _TO_WORK_OUT = ("", "=", "?")  # what stands in a cell whose amount is asked for
 _NO_CENTS = re.compile(r"[¥￥円₩원₫]|JPY|KRW|IDR|CLP|COP|HUF|Rp|Ft")
@@ -27,7 +30,7 @@ def with_sums(content: Content) -> tuple[Content, tuple[Fault, ...]]:
     """
     faults: list[Fault] = []
     blocks = tuple(
-        _Ledger(_understood(block), content.lang, faults).summed()
+        _Ledger(with_total_rows(block), content.lang, faults).summed()
         if block.role == "table"
         else block
         for block in content.blocks
@@ -53,7 +56,8 @@ def total_kind(label: str, *, may_be_line: bool = False) -> Kind:
 
 def columns_of(table: Block) -> tuple[Kind, ...]:
     """What a table's columns hold, going by its header; nothing if none holds amounts."""
-    named = [meaning("columns", plain(cell)) for cell in table.header]
+    header = table.header or ("",) * max((len(row.cells) for row in table.items), default=0)
+    named = [meaning("columns", plain(cell)) for cell in header]
     columns: list[Kind] = [""] * len(named)
     for kind in _COLUMNS:
         if kind in named[1:] or (kind == "quantity" and kind in named):
@@ -70,19 +74,22 @@ def columns_of(table: Block) -> tuple[Kind, ...]:
     return tuple(columns)
 
 
-def _understood(block: Block) -> Block:
-    """A table from Markdown, with its columns named and its last rows made totals."""
+def with_total_rows(block: Block) -> Block:
+    """A table of amounts with its columns named and its last rows made totals. Others stay."""
     columns = () if "amount" in block.columns else columns_of(block)
     if not columns:
         return block
     at = columns.index("amount")
-    rows, totals = list(block.items), list(block.totals)
+    rows, totals = list(block.items), list[Item]()
     while len(rows) > 1 and (total := _as_total(rows[-1], at)):
         totals.insert(0, total)
         rows.pop()
-    while totals and totals[0].kind in ("amount", "deposit") and not block.totals:
+    while totals and totals[0].kind in ("amount", "deposit"):
         rows.append(block.items[len(rows)])  # only a sum, a discount or a tax can open the totals
         del totals[0]
+    totals += block.totals
+    if not block.totals and not any(total.kind in RUNNING for total in totals):
+        rows, totals = list(block.items), []  # "Student discount" may end a price list
     if not totals and not {"quantity", "price"} <= set(columns):
         return block
     return replace(block, columns=columns, items=tuple(rows), totals=tuple(totals))
@@ -91,12 +98,13 @@ def _understood(block: Block) -> Block:
 def _as_total(row: Item, at: int) -> Item | None:
     """A row that has only a label and an amount, as a total."""
     labels = [cell for n, cell in enumerate(row.cells) if cell and n != at]
-    if len(labels) != 1:
+    if len(labels) != 1 or row.image:
         return None
     value = row.cells[at] if at < len(row.cells) else ""
-    looks_like_line = len(row.cells) == 2 and isinstance(labels[0], str) and bool(value)
+    is_set_apart = not row.cells[0] or unbolded(labels[0]) != labels[0]
+    looks_like_line = bool(value) and not is_set_apart
     kind = total_kind(plain(labels[0]), may_be_line=looks_like_line) or "amount"
-    return Item(id=row.id, label=labels[0], value=value, kind=kind)
+    return Item(id=row.id, label=unbolded(labels[0]), value=unbolded(value), kind=kind)
 
 
 class _Ledger:
@@ -186,7 +194,7 @@ class _Ledger:
                 value = self._read(typed)
                 self._check(label, typed, expected, "the lines above make it", signed=False)
             found.append((value, derived and (total.derived or value is not None)))
-            if kind in ("subtotal", "total", "balance"):
+            if kind in RUNNING:
                 continue
             if value is None:
                 known = False

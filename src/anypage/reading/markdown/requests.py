@@ -21,9 +21,9 @@ def without_requests(
 ) -> tuple[list[Piece], Content, tuple[str, ...]]:
     """The pieces without the requests, what those ask for, and their words.
 
-    Only a line that names a kind of page or a style is shown to the reader of briefs, and it is
-    a request only if that reader would print less than half of it, or if it leads up to the body
-    with a colon.
+    Only a line that names a kind of page or a style, or is punctuated as talk, is shown to the
+    reader of briefs. It is a request only if that reader would print less than half of it, or if
+    it leads up to the body with a colon.
     """
     requests: list[Piece] = []
     opens = [piece.tag for piece in pieces[:2]] in (
@@ -36,7 +36,8 @@ def without_requests(
         if piece.tag != "paragraph" or len(line) > MAX_REQUEST_CHARS:
             continue
         named = category_named_in(line) if is_first else ""
-        asks = named or (is_first and line.endswith(":")) or styles().keys() & set(words)
+        is_talk = is_first and (line.endswith((":", "?")) or line[:1].islower())
+        asks = named or is_talk or styles().keys() & set(words)
         if not asks or len(words) < MIN_REQUEST_WORDS or (not is_first and "\n" in line):
             continue
         from anypage.reading.briefs import read_brief

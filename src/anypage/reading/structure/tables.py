@@ -1,7 +1,6 @@
 """What a table is: prices, a week, labelled values or just a table, and which rows are its sums."""
 
 import re
-from functools import cache
 
 from msgspec.structs import replace
 
@@ -9,11 +8,13 @@ from anypage.core.content import Block, Item, Kind, Text, plain
 from anypage.core.runs import joined, unbolded
 from anypage.reading.structure.lines import is_price
 from anypage.reading.structure.pieces import Piece, descend, text_in
-from anypage.reading.sums import total_kind
+from anypage.reading.sums import total_kind, with_total_rows
 from anypage.reading.values import kind_of
+from anypage.reading.words import calendar_names, fold
 
 #: Languages whose names of weekdays mark a timetable.
 _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id ja ko zh".split()
+_LONGEST_DAY = len("Wednesday, 30th September")
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -28,16 +29,14 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
     has_header = bool(rows) and (piece.children[0].is_header or is_bold) and not rows[0].image
     header = header if has_header and any(header) else ()
     rows = [row for row in rows[has_header:] if any(row.cells) or row.image or not is_menu]
-    totals: list[Item] = []
-    while len(rows) > 1 and (total := _total(rows[-1])):
-        totals.insert(0, total)
-        rows.pop()
     if not header and not any(any(row.cells) or row.image for row in rows):
         return []
     columns = tuple(_kind([row.cells[n] for row in rows]) for n in range(width))
-    block = Block("table", items=tuple(rows), header=header, totals=tuple(totals))
+    block = Block("table", items=tuple(rows), header=header)
     if width > 2 and header and all(_is_day(plain(cell)) for cell in header[1:]):
         return [replace(block, role="week")]
+    if not is_menu and (summed := with_total_rows(block)) is not block:
+        return [summed]
     if _is_price_list(rows, columns, is_menu) and (is_menu or not header):
         return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
     if width == 2 and not header and all(all(row.cells) for row in rows):
@@ -49,7 +48,7 @@ def with_totals(blocks: list[Block]) -> list[Block]:
     """The blocks, with labelled amounts that follow a table of amounts as its totals."""
     kept: list[Block] = []
     for block in blocks:
-        follows_amounts = kept and kept[-1].role == "table" and "price" in kept[-1].columns[-1:]
+        follows_amounts = kept and kept[-1].columns[-1:] in (("price",), ("amount",))
         is_amounts = all(is_price(item.value) and not item.text for item in block.items)
         if follows_amounts and block.role in ("priced", "facts") and is_amounts:
             sums = (
@@ -71,16 +70,6 @@ def _row(row: Piece, width: int) -> Item:
         alt=first.alt,
         items=tuple(Item(image=picture.image, alt=picture.alt) for picture in others),
     )
-
-
-def _total(row: Item) -> Item | None:
-    """A row of three or more columns that holds only a label and, last, an amount."""
-    filled = [cell for cell in row.cells if cell]
-    if len(row.cells) < 3 or len(filled) != 2 or row.image or not is_price(row.cells[-1]):
-        return None
-    is_marked = not row.cells[0] or unbolded(filled[0]) != filled[0]
-    is_named = total_kind(plain(filled[0]), may_be_line=True)
-    return _sum(filled[0], filled[1]) if is_marked or is_named else None
 
 
 def _sum(label: Text, value: Text) -> Item:
@@ -113,21 +102,6 @@ def _fact(row: Item) -> Item:
 
 
 def _is_day(cell: str) -> bool:
-    return 0 < len(cell) < len("Wednesday 30 September") + 4 and _starts_day(cell.split()[0])
-
-
-def _starts_day(word: str) -> bool:
-    return word.casefold().strip(".,") in _days()
-
-
-@cache
-def _days() -> frozenset[str]:
-    from babel.dates import get_day_names
-
-    names = (
-        name
-        for language in _LANGUAGES
-        for width in ("wide", "abbreviated")
-        for name in get_day_names(width, locale=language).values()
-    )
-    return frozenset(name.casefold().strip(".") for name in names)
+    first = fold(cell).partition(" ")[0].strip(".,")
+    is_short = 0 < len(cell) <= _LONGEST_DAY
+    return is_short and any(first in calendar_names("days", lang) for lang in _LANGUAGES)
