@@ -114,6 +114,23 @@ def test_pages_that_share_their_css_print_in_one_job_with_their_own_art():
     assert [difference(data, *pair) < 1 for pair in enumerate(pages)] == [True, True]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_right_to_left_pages_print_in_place(count):
+    css = "*{margin:0}body{width:1050px;height:600px;background:linear-gradient(90deg,red,blue)}"
+    shown = parse(f'<html dir="rtl"><style>{css}</style><p>مرحبا</p>', CARD)
+    assert difference(export([shown] * count).data, count - 1, shown) < 1
+
+
+def test_the_largest_picture_is_painted_to_its_last_corner():
+    shown = parse(
+        '<body style="margin:0;height:100vh;background:linear-gradient(#000,#00f)">',
+        Canvas(10000, 6400),
+    )
+    picture = Image.open(io.BytesIO(next(screenshots([shown], kind="jpeg"))))
+    picture.draft("RGB", (1250, 800))
+    assert picture.getchannel("R").getextrema()[1] < 20
+
+
 @pytest.mark.parametrize("name", ["book-cover", "event-flyer", "ticket"])
 def test_a_page_printed_with_others_looks_as_it_does_alone(name):
     shown, layout = open_page((SAMPLES / f"pages/{name}.html").read_text("utf-8"))
@@ -197,6 +214,7 @@ def test_a_photo_with_too_few_pixels_for_paper_is_a_warning():
 
 def rich_files():
     css = "body{background:linear-gradient(#fed,#fff);font-size:14px}h2{letter-spacing:.2em}"
+    css += "li::before{content:'No '}td:empty{background:red}"
     rich = page(RICH, css, assets={"p.png": PHOTO})
     pages = [rich, card("<h3>Card</h3>مرحبا नमस्ते 你好"), rich]
     run = PrintRun(pages, measure(pages))

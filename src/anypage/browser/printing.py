@@ -33,6 +33,7 @@ _VIEW_SCALE = 0.05
 _SOLITARY = re.compile(
     r"(?:html|:root)[^{}<]*\{[^}]*(?<![\w-])(?:background[^;}]*(?:gradient|url|var)\(|zoom)"
     r"|<html[^>]*style=|(?:html|:root)\s*>\s*body|(?<![\w.#-])body:(?!:)|@keyframes"
+    r"|(?:html|:root|body)[^{}<]*\{[^}]*writing-mode"
     r"|background-attachment|backdrop-filter|\d[sdl]?v(?:w|h|min|max)\b",
     re.IGNORECASE,
 )
@@ -171,11 +172,12 @@ def _sheet_css(canvas: Canvas) -> str:
         f"@page{{size:{math.ceil(width) + 1}pt {math.ceil(height) + 1}pt!important;"
         "margin:0!important}html{display:block!important;width:auto!important;"
         "height:auto!important;overflow:visible!important}"
-        "anypage-sheet{display:block;margin:0;padding:0;contain:strict;"
+        "anypage-sheet{display:block;margin:0 auto 0 0;padding:0;contain:strict;"
         f"width:{math.ceil(width)}pt;height:{math.ceil(height)}pt}}"
         "anypage-sheet+anypage-sheet{break-before:page}"
         f"body{{width:{canvas.width}px!important;height:{canvas.height}px!important;"
         "box-sizing:border-box!important;contain:strict!important;"
+        "position:absolute!important;inset:0 auto auto 0!important;"
         f"transform-origin:0 0;transform:scale({SCREEN_DPI / canvas.dpi})}}{_UNBROKEN}"
     )
 

@@ -136,6 +136,11 @@ def test_right_to_left_text_names_its_own_font():
     ]
 
 
+def test_a_phone_number_keeps_its_order_in_right_to_left_text():
+    (shape,) = shapes('<p dir="rtl">هاتف <span dir="ltr">01 23 45</span></p>')
+    assert shape.text_frame.text == "هاتف \u200e01 23 45\u200e"
+
+
 def test_list_markers_become_bullets_and_counters_become_text():
     first, second, step = shapes(
         '<ol start="3"><li>Mix</li></ol><ul><li>Bake</li></ul><p>Serve</p>',

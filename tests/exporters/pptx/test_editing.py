@@ -39,8 +39,14 @@ def test_each_slide_has_its_title_in_the_placeholder(designed):
     assert designed.core_properties.title == "Next year"
 
 
-def test_a_list_is_one_body_with_real_bullets(designed):
-    body = designed.slides[1].placeholders[1]
+def test_a_list_is_one_body_with_real_bullets():
+    *_, body = shapes(
+        "<h1>Plan</h1><ul><li>First point<ul><li>Detail</ul><li>Second point</ul>",
+        "ul{padding:0}li{list-style:none;position:relative;padding-left:20px;border-top:1px solid}"
+        "li::before{content:'';position:absolute;left:0;top:14px;padding:4px;border-radius:50%;"
+        "background:red}li li::before{background:none;padding:3px;border:1px solid}",
+    )
+    assert body.placeholder_format.idx == 1
     found = [(paragraph.text, paragraph.level) for paragraph in body.text_frame.paragraphs]
     assert found == [("First point", 0), ("Detail", 1), ("Second point", 0)]
     assert xml(body, ".//a:buChar/@char") == ["•", "◦", "•"]

@@ -84,7 +84,7 @@ async ([step, argument]) => {
 
   const steps = {
     async prepare(needs) {
-      for (const sheet of document.styleSheets) freezeRules(sheet);
+      for (const sheet of document.styleSheets) if (!sheet.href) freezeRules(sheet);
       fillBlankCells();
       if (needs.ground && document.body) repeatGround();
       await fontsLoaded();

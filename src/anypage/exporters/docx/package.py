@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from anypage.browser.vectors import rasterise
+from anypage.core.colors import mix
 from anypage.core.content import Content
 from anypage.core.document import Asset
 from anypage.core.pictures import encode_image, open_image
@@ -13,7 +14,7 @@ from anypage.exporters.office import typefaces
 from anypage.exporters.office.charts import Chart
 from anypage.exporters.office.ooxml import add, filled, root, to_xml
 from anypage.exporters.office.parts import OFFICE, Part, Parts
-from anypage.exporters.office.theme import WHITE, Theme, hex_of, legible, mixed
+from anypage.exporters.office.theme import WHITE, Theme, hex_of, legible
 from anypage.resources import fonts
 from anypage.resources.fonts import Face
 
@@ -107,9 +108,9 @@ class Package:
             "ink": theme.ink,
             "heading": theme.heading_ink,
             "accent": accent,
-            "muted": legible(mixed(theme.ink, WHITE, 0.35), WHITE, 5.5),
-            "rule": mixed(theme.ink, WHITE, 0.8),
-            "tint": mixed(theme.accents[0], WHITE, 0.91),
+            "muted": legible(mix(theme.ink, WHITE, 0.35), WHITE, 5.5),
+            "rule": mix(theme.ink, WHITE, 0.8),
+            "tint": mix(theme.accents[0], WHITE, 0.91),
         }
         return {
             "theme": theme,

@@ -47,8 +47,8 @@
             <c:strCache><c:ptCount val="1"/><c:pt idx="0"><c:v>{{ chart.name }}</c:v></c:pt></c:strCache>
           </c:strRef></c:tx>
           {% if is_line %}
-          <c:spPr><a:ln w="34925" cap="rnd">{{ paint(0) }}</a:ln></c:spPr>
-          <c:marker><c:symbol val="circle"/><c:size val="8"/><c:spPr>{{ paint(0) }}</c:spPr></c:marker>
+          <c:spPr><a:ln w="{{ (chart.size_pt * 2500)|int }}" cap="rnd">{{ paint(0) }}</a:ln></c:spPr>
+          <c:marker><c:symbol val="circle"/><c:size val="{{ [2, [72, (chart.size_pt * 0.7)|int]|min]|max }}"/><c:spPr>{{ paint(0) }}</c:spPr></c:marker>
           {% else %}
           <c:spPr>{{ paint(0) }}</c:spPr>
           {% if not is_donut %}<c:invertIfNegative val="0"/>{% endif %}

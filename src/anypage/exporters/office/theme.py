@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from anypage.core.colors import contrast, luminance
+from anypage.core.colors import contrast, luminance, mix
 from anypage.core.layout import RGB, Layout, Text
 from anypage.exporters.office.ooxml import filled
 from anypage.exporters.office.typefaces import stack_of
@@ -37,7 +37,7 @@ class Theme(NamedTuple):
         accents = {f"accent{number}": color for number, color in enumerate(self.accents, 1)}
         return {
             **{"dk1": dark, "lt1": light, "dk2": legible(self.heading_ink, light)},
-            **{"lt2": mixed(light, self.accents[0], 0.1), **accents},
+            **{"lt2": mix(light, self.accents[0], 0.1), **accents},
             **dict.fromkeys(("hlink", "folHlink"), legible(self.accents[0], self.paper)),
         }
 
@@ -101,16 +101,10 @@ def _accents(counts: Counter[RGB]) -> tuple[RGB, ...]:
     return tuple(found[:_ACCENTS])
 
 
-def mixed(first: RGB, second: RGB, share: float) -> RGB:
-    """`first` with a share of `second` in it."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
-    return red, green, blue
-
-
 def legible(color: RGB, ground: RGB, least: float = 4.5) -> RGB:
     """The colour, darkened or lightened until it has that contrast with its ground."""
     far = max((_BLACK, WHITE), key=lambda end: contrast(end, ground))
-    steps = (mixed(color, far, step / 20) for step in range(20))
+    steps = (mix(color, far, step / 20) for step in range(20))
     return next((own for own in steps if contrast(own, ground) >= least), far)
 
 

@@ -76,6 +76,10 @@ def _children(parent: Any) -> list[Any]:
     return [] if kids is None else list(kids) if isinstance(kids, Array) else [kids]
 
 
+def _role(child: Any) -> Any:
+    return child.get(Name.S) if isinstance(child, Dictionary) else None
+
+
 class _Mender:
     """Walks a job's elements in reading order."""
 
@@ -92,8 +96,8 @@ class _Mender:
         pages = [self.mend(child) for child in children if isinstance(child, Dictionary)]
         if role in ("/TH", "/TD"):
             self._cell(node)
-        elif role == "/LI":
-            self._list_item(node, children)
+        elif role == "/L":
+            node.K = Array([self._list_item(c) if _role(c) == Name.LI else c for c in children])
         elif role == "/Figure":
             self._figure(node)
         return page.objgen if page is not None else next(filter(None, pages), None)
@@ -110,18 +114,15 @@ class _Mender:
         if Name.A in cell:
             cell.A = Array([own for own in cell.A if Name.Headers not in own])
 
-    def _list_item(self, item: Any, children: list[Any]) -> None:
-        """An item holds only its label and a body (7.2)."""
-        labels = [
-            c for c in children[:1] if isinstance(c, Dictionary) and c.get(Name.S) == Name.Lbl
-        ]
-        rest = children[len(labels) :]
-        if not all(isinstance(child, Dictionary) and Name.S in child for child in rest):
-            return  # moving bare content would leave the parent tree pointing at the item
-        body = element(self._pdf, Name.LBody, K=Array(rest), P=item)
-        for child in rest:
-            child.P = body
-        item.K = Array([*labels, body])
+    def _list_item(self, body: Any) -> Any:
+        """An item holds only its label and a body (7.2), so it becomes the body of a new one."""
+        children = _children(body)
+        labels = [child for child in children[:1] if _role(child) == Name.Lbl]
+        item = element(self._pdf, Name.LI, K=Array([*labels, body]), P=body.P)
+        body.S, body.K = Name.LBody, Array(children[len(labels) :])
+        for child in item.K:
+            child.P = item
+        return item
 
     def _figure(self, figure: Any) -> None:
         """A figure must have a description (7.3), so a picture without one is only a group."""

@@ -4,10 +4,10 @@ from collections import Counter
 from contextlib import suppress
 
 from anypage.core.addresses import texts_in
+from anypage.core.colors import mix
 from anypage.core.content import Block, plain
 from anypage.core.layout import RGB
 from anypage.exporters.office.charts import points_of
-from anypage.exporters.office.theme import mixed
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import IDENTITY, PaintedBox
 from anypage.exporters.painted.scene import Color, Frame, Graph, NoNativeFormError
@@ -60,5 +60,5 @@ def _color(mark: PaintedBox) -> RGB | None:
             if fill.alpha > _LEAST_ALPHA:
                 grounds = (css.color(own.style["background-color"]) for own in mark.lineage())
                 ground = next((own for own in grounds if own.alpha == 1), Color(255, 255, 255))
-                return mixed(ground[:3], fill[:3], fill.alpha)
+                return mix(ground[:3], fill[:3], fill.alpha)
     return None

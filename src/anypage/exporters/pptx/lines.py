@@ -19,7 +19,8 @@ from anypage.exporters.pptx.shapes import is_painted
 
 _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it breaks at one
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_NO_BREAK = "\u00a0"
+_NO_BREAK, _LEFT_TO_RIGHT = "\u00a0", "\u200e"
+_WORDS = re.compile(r"\S(?:.*\S)?")
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
@@ -93,7 +94,13 @@ def lines_of(block: PaintedBox, pieces: Sequence[Piece], language: str) -> Itera
     """A paragraph's lines. A wide gap, such as an inline picture leaves, starts a new one."""
     lines: list[Line] = []
     for piece in pieces:
-        new = _line(piece, language)
+        own = piece
+        if block.style["direction"] == "rtl" and piece.element.style["direction"] == "ltr":
+            # Between these marks, the groups of a phone number keep their order.
+            own = piece._replace(
+                text=_WORDS.sub(f"{_LEFT_TO_RIGHT}\\g<0>{_LEFT_TO_RIGHT}", piece.text)
+            )
+        new = _line(own, language)
         if lines and _follows(lines[-1], new):
             _extend(lines[-1], new)
         else:

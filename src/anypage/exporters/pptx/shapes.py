@@ -20,10 +20,11 @@ from anypage.exporters.painted.scene import (
 )
 
 CLEAR = "rgba(0, 0, 0, 0)"
+_UNREAD = "data:,missing="  # stands for a picture that could not be read
 _BROKEN = ("dashed", "dotted")
+NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
 _UNPAINTED = {
-    "background-color": CLEAR,
-    "background-image": "none",
+    **NO_BACKGROUND,
     "border-width": "0px",
     "box-shadow": "none",
     "outline-style": "none",
@@ -65,7 +66,8 @@ def fills_of(element: PaintedBox) -> list[Fill]:
         return []
     plain = css.color(style["background-color"]).faded(element.opacity)
     fills: list[Fill] = [plain] if plain.alpha else []
-    if layers := [layer for layer in css.split(style["background-image"], ",") if layer != "none"]:
+    stated = css.split(style["background-image"], ",")
+    if layers := [layer for layer in stated if layer != "none" and _UNREAD not in layer]:
         gradients = [css.gradient(layer, box.w, box.h, element.opacity) for layer in layers]
         if set(css.split(style["background-size"], ",")) - {"auto", "cover", "100% 100%"}:
             raise NoNativeFormError("patterned fills")

@@ -30,12 +30,11 @@ from anypage.exporters.pptx.graphs import graph_of
 from anypage.exporters.pptx.lines import pieces_by_block
 from anypage.exporters.pptx.pictures import photo_of
 from anypage.exporters.pptx.rasters import Raster
-from anypage.exporters.pptx.shapes import CLEAR, box_shapes, fills_of, is_opaque, is_painted
+from anypage.exporters.pptx.shapes import NO_BACKGROUND, box_shapes, fills_of, is_opaque, is_painted
 from anypage.exporters.pptx.tables import table_of
 from anypage.exporters.pptx.text_boxes import Stacks, stacks_by_block, text_boxes
 
 _WHITE = Color(255, 255, 255)
-_NO_BACKGROUND = {"background-color": CLEAR, "background-image": "none"}
 _CONTROLS = ("input", "textarea", "select", "progress", "meter")
 
 
@@ -138,10 +137,10 @@ def _ground(
     """The canvas shows the root's background or, failing that, takes the body's."""
     page = Box(0, 0, document.canvas.width, document.canvas.height)
     root = next((css.USUAL | box.style for box in generated if box.kind == "root"), None)
-    if root and any(root[name] != usual for name, usual in _NO_BACKGROUND.items()):
+    if root and any(root[name] != usual for name, usual in NO_BACKGROUND.items()):
         tag, style = "html", root
     else:
-        tag, style, body.style = "body", body.style, body.style | _NO_BACKGROUND
+        tag, style, body.style = "body", body.style, body.style | NO_BACKGROUND
     ground = PaintedBox(0, tag, "background", page, style | {"border-radius": "0px"})
     try:
         fills = fills_of(ground)

@@ -12,12 +12,14 @@ from anypage.exporters.painted.boxes import PaintedBox
 from anypage.exporters.painted.scene import Frame, NoNativeFormError, Run, TextBox
 from anypage.exporters.pptx.lines import Line, Piece, lines_of, turned
 from anypage.exporters.pptx.paragraphs import Bullet, Setting, Stack, set_text, stacks_of
-from anypage.exporters.pptx.shapes import is_painted
+from anypage.exporters.pptx.shapes import NO_BACKGROUND, is_painted
 from anypage.resources.fonts import CJK_CHARACTERS
 
 Stacks = dict[PaintedBox, list[Stack]]
 _MARKER = re.compile(r"[1-9]\d{0,3}\.|\W")
-_LARGEST_DOT_EMS = 0.6
+_LARGE_DOT_EMS, _LARGEST_DOT_EMS = 0.42, 0.6
+# Solid and hollow bullets, small and large.
+_DISCS, _SQUARES = (("•", "◦"), ("●", "○")), (("▪", "▫"), ("■", "□"))
 _BULLET_BEARING_EMS = 0.03
 _SPARE_HEIGHT_EMS = 0.12  # without it, a program that shrinks text to fit would do so at once
 
@@ -49,7 +51,7 @@ def text_boxes(
     stacks: Stacks, drawn: Collection[PaintedBox], page_width: float
 ) -> dict[PaintedBox, list[TextBox]]:
     """The boxes, each under the last block that it holds. `drawn` have shapes or pictures."""
-    holding = {ancestor for box in drawn for ancestor in box.lineage()}
+    holding = {ancestor for box in drawn if not _is_ruled(box) for ancestor in box.lineage()}
     title, limits = _title(stacks), (0.0, page_width)
     boxes: dict[PaintedBox, list[TextBox]] = {}
     listed: list[tuple[int, PaintedBox]] = []
@@ -70,13 +72,19 @@ def text_boxes(
     return boxes
 
 
+def _is_ruled(box: PaintedBox) -> bool:
+    """Whether it is a list's item with nothing but a rule above or below it."""
+    is_filled = any(box.style[name] != bare for name, bare in NO_BACKGROUND.items())
+    return box.tag == "li" and not (is_filled or box.borders[1] or box.borders[3])
+
+
 def _is_bullet(marker: Line, first: Line) -> bool:
     level = abs(marker.baseline - first.baseline) < first.size / 2
     return level and len(marker.runs) == 1 and bool(_MARKER.fullmatch(marker.runs[0].text))
 
 
 def _drawn_bullet(dot: PaintedBox, stack: Stack) -> Bullet | None:
-    """The bullet for a small round `::before` that stands at the start of a first line."""
+    """The bullet for a small plain `::before` that stands at the start of a first line."""
     line, box, style = stack.lines[0], dot.bounds, dot.style
     if dot.tag != "::before" or stack.bullet or line.angle or not (dot.shown and is_painted(dot)):
         return None
@@ -84,7 +92,7 @@ def _drawn_bullet(dot: PaintedBox, stack: Stack) -> Bullet | None:
     is_dot = 0 < box.w <= _LARGEST_DOT_EMS * line.size and abs(box.w - box.h) <= 1
     is_beside = 0 < gap < 2 * line.size and line.baseline - line.size < box.y < line.baseline
     is_flush = stack.side == ("r" if stack.right_to_left else "l")
-    if not (is_dot and is_beside and is_flush and dot.outline.radii[0][0] > box.w / 3):
+    if not (is_dot and is_beside and is_flush and style["background-image"] == "none"):
         return None
     try:
         fill, edge = (
@@ -93,7 +101,9 @@ def _drawn_bullet(dot: PaintedBox, stack: Stack) -> Bullet | None:
         )
     except NoNativeFormError:
         return None
-    run = Run("•" if fill.alpha else "◦", ARIAL, line.size, fill if fill.alpha else edge)
+    small, large = _SQUARES if dot.outline.square else _DISCS
+    solid, hollow = large if box.w > _LARGE_DOT_EMS * line.size else small
+    run = Run(solid if fill.alpha else hollow, ARIAL, line.size, fill if fill.alpha else edge)
     bearing = _BULLET_BEARING_EMS * line.size
     return Bullet(run, box.x - bearing, box.right + bearing)
 
