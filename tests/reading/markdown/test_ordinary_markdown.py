@@ -155,3 +155,9 @@ def test_an_invoices_sums_are_worked_out_and_a_wrong_total_is_reported():
     assert (summed.blocks[0].totals[0].value, faults) == ("$37.50", ())
     for total in ("| Total | | | $40.00 |", "\n**Total:** $40.00"):
         assert len(with_sums(read(table.format("$37.50") + total))[1]) == 1
+
+
+def test_a_comment_on_a_page_without_a_speaker_is_not_kept():
+    reading = read_markdown("# Sale\n<!-- margin 40% -->\n\n## Chairs\n- Oak <!-- wobbly -->")
+    assert reading.left_out == ("margin 40%", "wobbly")
+    assert not reading.content.notes and not any(block.notes for block in reading.content.blocks)

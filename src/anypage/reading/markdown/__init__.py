@@ -21,7 +21,7 @@ from anypage.reading.markdown.front_matter import (
 from anypage.reading.markdown.ordinary import pieces_of_markdown
 from anypage.reading.markdown.requests import without_requests
 from anypage.reading.markdown.writing import write_markdown
-from anypage.reading.structure.documents import content_of
+from anypage.reading.structure.documents import content_of, without_comments
 from anypage.reading.structure.pictures import with_local_pictures
 
 __all__ = ["is_markdown", "read_markdown", "write_markdown"]
@@ -72,4 +72,5 @@ def _ordinary(body: str, settings: Settings, category: str) -> Reading:
         kicker=lines.get("date", "") if "title" in lines else "",
     )
     pieces, known, requests = without_requests(pieces_of_markdown(body), known)
-    return replace(with_local_pictures(content_of(pieces, known)), left_out=requests)
+    content, comments = without_comments(content_of(pieces, known))
+    return replace(with_local_pictures(content), left_out=requests + comments)

@@ -206,7 +206,8 @@ class _Pages:
         old = self.document.pictures.get(image)
         assets = [page.assets for page in self.document.pages]
         if not shown.image:
-            return "" if old and not any(image in own for own in assets) else image
+            is_gone = "{{" not in image and not any(image in own for own in assets)
+            return "" if is_gone else image
         new = next((own[shown.image] for own in assets if shown.image in own), None)
         return shown.image if new and new != old else image
 

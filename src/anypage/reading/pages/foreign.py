@@ -48,12 +48,15 @@ def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
         shown, blocks = {t.node for t in layout.texts}, {t.block for t in layout.texts}
         for number, element in enumerate(elements):
             for child in list(element.iter(include_text=True)):
-                is_hidden = child.is_text_node and number not in shown and child.text().strip()
-                if is_hidden or child.is_comment_node:
+                if child.is_text_node and number not in shown and child.text().strip():
                     child.decompose()
             if number in blocks and number:  # a span that CSS sets apart, as a price often is
                 element.insert_before(" ")
                 element.insert_after(" ")
+    for element in elements:  # an author's comments are no speaker's notes
+        for child in list(element.iter(include_text=True)):
+            if child.is_comment_node:
+                child.decompose()
     yield from pieces_in(body)
     drawn = (" ".join(text.text().split()) for text in body.css("svg text"))
     yield from (Piece("paragraph", words) for words in drawn if words)

@@ -14,7 +14,7 @@ from anypage.core.runs import joined, normal, runs_in, split, unbolded
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece, descend, text_in
-from anypage.reading.structure.sections import DECKS, blocks_of, form_of
+from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
 from anypage.resources.catalog.categories import categories_by_name, name_key
 
 #: About a full page of running text.
@@ -47,6 +47,18 @@ def content_of(pieces: Sequence[Piece], known: Content, *, spells_links: bool = 
     content = checked(replace(content, category=category, lang=lang, blocks=tuple(blocks)))
     is_for_paper = spells_links and category not in (*DECKS, "report")
     return _with_addresses(content) if is_for_paper else content
+
+
+def without_comments(content: Content) -> tuple[Content, tuple[str, ...]]:
+    """A content that has no speaker without its notes, and those notes.
+
+    Notes are saved with a page, and a comment on a flyer was never meant to be sent with it.
+    """
+    if content.category in DECKS or form_of(content.category) == "slide":
+        return content, ()
+    notes = tuple(filter(None, (content.notes, *(block.notes for block in content.blocks))))
+    blocks = closed_up([replace(block, notes="") for block in content.blocks])
+    return replace(content, notes="", blocks=tuple(blocks)) if notes else content, notes
 
 
 def category_named_in(text: str) -> str:
