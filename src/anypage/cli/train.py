@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
 def _add_field(parser: ArgumentParser, field: inspect.Field) -> None:
     assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
     kind, text = field.type.type, field.type.extra_json_schema["description"]
-    if not field.required and field.default != "":
+    if not field.required and field.default not in ("", ()):
         text += f" (default: {field.default})"
     options: dict[str, Any] = {"help": text}
     if isinstance(kind, inspect.VarTupleType):
@@ -53,6 +53,8 @@ def _add_field(parser: ArgumentParser, field: inspect.Field) -> None:
         options["type"] = _TYPES[type(kind)]
     if field.name == "data":
         parser.add_argument("data", metavar="DATA", **options)
+    elif field.name == "examples":
+        parser.add_argument("examples", metavar="EXAMPLES", nargs="*", help=text)
     else:
         flags = ["-o"] * (field.name == "output") + ["--" + field.name.replace("_", "-")]
         parser.add_argument(*flags, required=field.required, default=SUPPRESS, **options)

@@ -10,11 +10,16 @@ from anypage.core.errors import InputError
 from anypage.training.runs import Summary
 from anypage.training.settings import STAGES, Stage
 
-_MODULES = {"demo": "demo.experiment", "export": "exports.running", "mine": "mining"}
+_MODULES = {
+    "demo": "demo.experiment",
+    "export": "exports.running",
+    "mine": "mining",
+    "reader": "reader.running",
+}
 
 
 def train(stage: str, **options: object) -> Summary:
-    """Run `sft`, `mine`, `harl`, `export` or `demo`, and return what it did.
+    """Run `sft`, `mine`, `harl`, `export`, `demo` or `reader`, and return what it did.
 
     The options are the command's, as `anypage.training.settings` lists them. Called again with
     the same options, a stage resumes, or returns at once if it had finished.
@@ -28,7 +33,9 @@ def train(stage: str, **options: object) -> Summary:
 def _settings(stage: str, options: dict[str, object]) -> Stage:
     if stage not in STAGES:
         raise InputError(f"{stage!r} is not a stage; choose from {', '.join(STAGES)}.")
-    values = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in options.items()}
+    values = {name: _plain(value) for name, value in options.items()}
+    if isinstance(values.get("examples"), str):
+        values["examples"] = [values["examples"]]
     if stage in ("sft", "export") and isinstance(values.get("task"), str):
         values["task"] = [values["task"]]
     try:
@@ -39,3 +46,10 @@ def _settings(stage: str, options: dict[str, object]) -> Stage:
         raise InputError(
             f"{subject} is not valid: {reason}; see `anypage train {stage} --help`."
         ) from error
+
+
+def _plain(value: object) -> object:
+    """The value with its paths as strings."""
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -132,10 +132,23 @@ class Demo(Stage, frozen=True, kw_only=True):
     prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 1000
 
 
+class Reader(Stage, frozen=True, kw_only=True):
+    """Train the reader of briefs, on its own labelled examples and any of yours."""
+
+    examples: Annotated[tuple[str, ...], Meta(description="files of your labelled examples")] = ()
+    start: Annotated[
+        str, Meta(description="the reader to go on from: shipped, none, or a folder")
+    ] = "shipped"
+    epochs: _Epochs = 2.0
+    rate: _Rate = 2e-4
+    limit: Annotated[int, _count("use this many of the built-in examples; 0 chooses", 0)] = 0
+
+
 STAGES: dict[str, type[Stage]] = {
     "sft": Sft,
     "mine": Mine,
     "harl": Harl,
     "export": Export,
     "demo": Demo,
+    "reader": Reader,
 }

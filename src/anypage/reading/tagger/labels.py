@@ -1,4 +1,4 @@
-"""What the tagger says of a text, and the format in which examples are labelled (docs/reader.md)."""
+"""What the tagger says of a text, and the format of labelled examples (docs/reader.md)."""
 
 import re
 from collections.abc import Iterator

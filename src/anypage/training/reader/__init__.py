@@ -1,0 +1,1 @@
+"""Training the reader: its labelled examples, its network and its scores (docs/reader.md)."""
