@@ -138,6 +138,19 @@ def test_a_change_to_the_designs_own_css_is_never_lost_unsaid(flyer, tmp_path, o
         restyled.save(path)
 
 
+def test_a_picture_that_cannot_be_loaded_stays_a_fault(flyer):
+    edited = re.sub(r'src="data:image/png[^"]*"', 'src="absent.png"', flyer.html)
+    assert not anypage.fit(edited).sound
+
+
+def test_a_slide_deleted_by_hand_takes_its_notes_with_it():
+    html = anypage.make(DECK, category="presentation", size="960x540@144").html
+    start, end = (html.index(f'<div data-anypage-page="{number}"') for number in (2, 3))
+    fitted = anypage.fit((html[:start] + html[end:]).replace(">Thanks<", ">Dziękuję<"))
+    assert (len(fitted.pages), fitted.notes) == (2, ())
+    assert not {"Pause", "Safety", "shadowrootmode"} & set(re.findall(r"\w+", fitted.html))
+
+
 def test_the_content_or_design_can_be_replaced(flyer):
     result = redesigned(
         flyer.document, content=replace(flyer.content, title="Kite Night", figures=())

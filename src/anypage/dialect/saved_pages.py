@@ -142,13 +142,18 @@ def _one_by_one(
         return f'src="{names[key]}"'
 
     opening = _EMBEDDED_URL.sub(lambda url: f'url("{sources.resolve(url[1])}")', opening)
-    start = _BODY_START.search(opening)
+    cut = start.end() if (start := _BODY_START.search(opening)) else len(opening)
+    # The style sheet gains the fonts for the characters of all pages, so it stays the same on each.
+    characters = "".join(c for c in set(unescape("".join(pieces))) if not c.isascii())
+    pinned = parse(f"{opening[:cut]}<p>{characters}", canvas, assets=sources.used, base=base)
+    sources.used |= pinned.assets
+    head = _parts(pinned)[0]
     # Whatever was typed above the first page belongs to that page alone.
-    openings = [opening, *[opening[: start.end()] if start else opening] * (len(pieces) - 1)]
+    openings = [head + opening[cut:], *[head] * (len(pieces) - 1)]
     bodies = [_SHARED_IMAGE.sub(image, piece) for piece in pieces]
     return [
-        parse(f"{head}<div{body}{_CLOSING}", canvas, assets=sources.used, base=base)
-        for head, body in zip(openings, bodies, strict=True)
+        parse(f"{before}<div{body}{_CLOSING}", canvas, assets=sources.used, base=base)
+        for before, body in zip(openings, bodies, strict=True)
     ]
 
 

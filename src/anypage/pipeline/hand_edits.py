@@ -26,6 +26,8 @@ _DRESS = re.compile(r"""[\s"';]|&quot;|(?<![\d.])0(?=\.)""")
 # Opening a page adds the fonts that newly typed characters need.
 _FALLBACKS = re.compile(rf""",\s*["'](?:{"|".join(fonts.FAMILIES)})["']""")
 _CONTENT_ATTRIBUTES = ("data-", "src", "alt", "href", "lang", "dir", "start", "value")
+_STYLED = 'html, body, meta:not([name="anypage-designed"]), body *:not(svg *, style)'
+_ARTWORK = ":is([aria-hidden], div:empty):not([data-id], [data-id] *, svg *)"
 _ADDRESS = re.compile(r"\S+[.@]\w\S+")
 _DIGITS = 6  # one edit in 100,000 goes unseen on a page of 150 different elements
 
@@ -34,12 +36,13 @@ class _Record(Struct, frozen=True):
     body: str  # all that the pages show, and the content's words
     drawn: str  # the texts that charts and QR codes were drawn from
     art: str  # the artwork outside of the content's blocks
+    pages: str  # how many there were
     sheets: frozenset[str]
     elements: frozenset[str]  # each distinct combination of a tag and its attributes
 
     def __str__(self) -> str:
         groups = ("".join(sorted(digests)) for digests in (self.sheets, self.elements))
-        return ";".join((self.body, self.drawn, self.art, *groups))
+        return ";".join((self.body, self.drawn, self.art, self.pages, *groups))
 
 
 class LookEdits(Struct, frozen=True):
@@ -55,7 +58,8 @@ def recorded(document: Document) -> Document:
         return document
     sheets, elements, art = _look_of(document.pages)
     drawn = _drawn_from(document.content)
-    record = _Record(_body(document), drawn, art, frozenset(sheets), elements)
+    count = str(len(document.pages))
+    record = _Record(_body(document), drawn, art, count, frozenset(sheets), elements)
     meta = f'<meta name="anypage-designed" content="{record}">'
     pages = (with_in_head(page, meta) for page in document.pages)
     return replace(document, pages=tuple(pages))
@@ -92,15 +96,17 @@ def look_edits(document: Document) -> LookEdits:
     if not record.sheets <= sheets.keys():
         return LookEdits(other=True)
     added = tuple(css for digest, css in sheets.items() if digest not in record.sheets)
-    return LookEdits(added, art != record.art or not elements <= record.elements)
+    # A page that is deleted takes its artwork with it, and that is an edit of the content.
+    lost_art = art != record.art and record.pages == str(len(document.pages))
+    return LookEdits(added, lost_art or not elements <= record.elements)
 
 
 def _record_of(document: Document) -> _Record | None:
     found = _RECORD.search(document.pages[0].html)
     if not found or len(fields := found[1].split(";")) != len(_Record.__struct_fields__):
         return None
-    sheets, elements = (frozenset(re.findall(f".{{{_DIGITS}}}", field)) for field in fields[3:])
-    return _Record(fields[0], fields[1], fields[2], sheets, elements)
+    sheets, elements = (frozenset(re.findall(f".{{{_DIGITS}}}", field)) for field in fields[4:])
+    return _Record(fields[0], fields[1], fields[2], fields[3], sheets, elements)
 
 
 def _body(document: Document) -> str:
@@ -133,8 +139,10 @@ def _look_of(pages: Iterable[Page]) -> tuple[dict[str, str], frozenset[str], str
     for page in pages:
         tree = LexborHTMLParser(page.html)
         sheets |= dict.fromkeys(sheet.text() for sheet in tree.css("style:not(svg *)"))
-        elements.update(_signatures(tree.css("html, body, body *:not(svg *, style)")))
-        art.update(_signatures(tree.css("[aria-hidden]:not([data-id], [data-id] *, svg *)")))
+        elements.update(_signatures(tree.css(_STYLED)))
+        # What could not be loaded is not in the content, so designing again would hide its loss.
+        elements.update(node.html or "" for node in tree.css("[data-missing], img:not([src])"))
+        art.update(_signatures(tree.css(_ARTWORK)))
     return (
         {_digest(_undressed(css)): css for css in sheets},
         frozenset(map(_digest, elements)),

@@ -86,7 +86,7 @@ def understand(
     known = {**reading.pictures, **pictures}
     named = (part.image for part in parts_of(content) if not isinstance(part, Block))
     linked = [name for name in dict.fromkeys(named) if name and name not in known]
-    limits.enforce(len(linked), limits.MAX_PAGES, "pictures in the source", "split it")
+    limits.enforce(len(linked), limits.MAX_LINKED_PICTURES, "pictures in the source", "split it")
     reading = replace(reading, content=content, pictures=load_linked(linked, base) | known)
     return Understood(summed(reading), brief)
 

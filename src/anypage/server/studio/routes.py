@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 import anypage
 from anypage.core.canvas import Canvas
 from anypage.exporters.files import Kind
+from anypage.pipeline.inputs import load_page
 from anypage.server import bodies
 from anypage.server.api import command_endpoint
 from anypage.server.bodies import Command, Engines
@@ -58,7 +59,7 @@ def _page_routes(space: Workspace, views: Views, queue: WorkQueue, engines: Engi
     def load(name: str) -> dict[str, Any]:
         # The revision is read first: if the file changes in between, the next save makes a copy.
         saved = space.current(name)
-        return {**views.view(anypage.check(space.path(name))), **saved._asdict()}
+        return {**views.view(load_page(space.path(name))), **saved._asdict()}
 
     @lru_cache(maxsize=256)
     def thumbnail(saved: Saved) -> bytes:
