@@ -72,7 +72,7 @@ class Folder(System):
 
 
 class BuiltIn(System):
-    """The composer or the derenderer."""
+    """The reader and the designs, or the derenderer."""
 
     def revision(self, case: Case) -> str:
         return version("anypage")
@@ -132,15 +132,17 @@ def _built_in(case: Case) -> Page:
         from anypage.derendering import derender
 
         return next(derender(request)).page
-    from anypage.composer import design
-    from anypage.rules import read_brief, read_elements
+    from anypage.design import design
+    from anypage.reading.briefs import read_brief
+    from anypage.reading.elements import read_elements
 
+    look = replace(in_catalog(request.look), pages=1)
     if isinstance(request, MakeRequest):
-        reading = read_brief(replace(request, look=in_catalog(request.look)))
+        reading = read_brief(request.brief, category=look.category)
     else:
-        reading = read_elements(request)
+        reading = read_elements(request.texts, ordered=request.ordered)
     decorate = isinstance(request, MakeRequest)
-    return design(reading.outline, request.pictures, reading.look, decorate=decorate)[0].page
+    return design(reading.content, request.pictures, look, decorate=decorate)[0].page
 
 
 def in_catalog(look: Look) -> Look:

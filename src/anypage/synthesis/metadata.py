@@ -1,7 +1,8 @@
-"""The metadata stage: what each page is for, from a table, a folder of documents or the catalog."""
+"""The metadata stage: what each page is for, from a table or a folder of documents."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -13,11 +14,16 @@ from anypage.core.errors import InputError, ModelError
 from anypage.core.files import StrPath, read_bytes, read_text
 from anypage.core.pictures import encode_image
 from anypage.core.rasters import open_pdf, read_pages
-from anypage.core.requests import DerenderRequest, Look, MakeRequest
+from anypage.core.requests import DerenderRequest, Look
 from anypage.dataset.folder import Folder
 from anypage.models import ModelSettings
 from anypage.prompts import annotation_messages, read_annotation
-from anypage.resources.catalog.categories import find_category
+from anypage.resources.catalog.categories import (
+    Category,
+    categories_by_name,
+    find_category,
+    name_key,
+)
 from anypage.synthesis.attempts import Attempt, Metadata
 from anypage.synthesis.journal import ask
 
@@ -25,6 +31,7 @@ _DOCUMENTS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".avif"
 _JSON = (".jsonl", ".ndjson", ".json")
 _LISTS = ("styles", "moods", "topics")
 _SYNONYMS = {"style": "styles", "mood": "moods", "topic": "topics", "brief": "intention"}
+_LONGEST_NAME = 4  # words in a category's name
 _ANNOTATED_SIDE = 1536  # enough to read body text; more only costs tokens
 
 
@@ -60,14 +67,26 @@ def complete_metadata(attempts: Sequence[Attempt]) -> list[Attempt]:
 
 def inferred_look(metadata: Metadata) -> Look:
     """The catalog's category, styles and size that a page's metadata suggests."""
-    from anypage.rules import read_brief
+    from anypage.reading.wishes import wishes_of
 
-    try:
-        look = Look(find_category(metadata.category).name)
-    except InputError:
-        look = Look()
-    words = (metadata.category, *metadata.styles, metadata.intention, metadata.description)
-    return read_brief(MakeRequest(". ".join(filter(None, words)), look=look)).look
+    about = ". ".join((metadata.intention, metadata.description))
+    category = _category(metadata.category, about)
+    wishes = wishes_of([*metadata.styles, about], [], category.name, "en")
+    canvas = Canvas.parse(wishes.size or category.size)
+    return Look(category.name, wishes.styles or category.styles[:1], canvas, colors=wishes.colors)
+
+
+def _category(label: str, about: str) -> Category:
+    """The category with this label, or else the first that `about` names, at its longest."""
+    with suppress(InputError):
+        return find_category(label)
+    words, known = name_key(f"{label} {about}").split(), categories_by_name()
+    names = (
+        " ".join(words[start : start + length])
+        for start in range(len(words))
+        for length in range(_LONGEST_NAME, 0, -1)
+    )
+    return next((known[name] for name in names if name in known), find_category("flyer"))
 
 
 def _documents(folder: Path) -> Iterator[tuple[str, int]]:

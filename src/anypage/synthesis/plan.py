@@ -43,12 +43,12 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def settings(self) -> dict[str, object]:
         """What decides the rows. It is published with them, so it has no server's address."""
-        code: object = identity(self.model) if self.model else "composer"
+        code: object = identity(self.model) if self.model else "designs"
         return {
             "count": self.count,
             "seed": self.seed,
             "variations": self.variations,
-            "metadata": _digest(self.seeds) if self.seeds else "catalog",
+            "metadata": _digest(self.seeds) if self.seeds else "briefs",
             "annotator": self.annotator and identity(self.annotator),
             "code": getattr(self.source, "__qualname__", "function") if self.source else code,
             "images": illustrating.source_name(self.image_source),
@@ -75,7 +75,7 @@ class Plan(Struct, frozen=True, kw_only=True):
         if self.source:
             yield Stage(partial(coding.code_by_function, source=self.source))
             return
-        from anypage.synthesis import composing  # a page source has no use for the composer
+        from anypage.synthesis import designing  # a page source has no use for the designs
 
         if self.annotator:
             annotate = partial(metadata.annotate, model=self.annotator, folder=folder)
@@ -84,11 +84,11 @@ class Plan(Struct, frozen=True, kw_only=True):
             yield Stage(metadata.complete_metadata)
         if self.model:
             if not self.seeds:
-                yield Stage(composing.sample_metadata)
+                yield Stage(partial(designing.sample_metadata, seed=self.seed))
             code = partial(coding.code_by_model, model=self.model, folder=folder)
             yield Stage(code, _limit(self.model))
         else:
-            yield Stage(composing.code_by_composer)
+            yield Stage(partial(designing.code_by_designs, seed=self.seed))
 
     def _attempt(self, number: int) -> Attempt:
         page, variation = divmod(number, self.variations)
