@@ -172,7 +172,7 @@ def _sheet_css(canvas: Canvas) -> str:
         f"@page{{size:{math.ceil(width) + 1}pt {math.ceil(height) + 1}pt!important;"
         "margin:0!important}html{display:block!important;width:auto!important;"
         "height:auto!important;overflow:visible!important}"
-        "anypage-sheet{display:block;margin:0 auto 0 0;padding:0;contain:strict;"
+        "anypage-sheet{display:block;margin:0;padding:0;contain:strict;"
         f"width:{math.ceil(width)}pt;height:{math.ceil(height)}pt}}"
         "anypage-sheet+anypage-sheet{break-before:page}"
         f"body{{width:{canvas.width}px!important;height:{canvas.height}px!important;"

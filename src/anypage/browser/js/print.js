@@ -104,6 +104,10 @@ async ([step, argument]) => {
         root.append(sheet);
       }
       document.body.remove();
+      // Right-to-left sheets would start from the far edge of the paper, which is rounded up.
+      const { direction } = getComputedStyle(root);
+      for (const sheet of root.querySelectorAll("anypage-sheet")) sheet.style.direction = direction;
+      root.style.setProperty("direction", "ltr", "important");
       return steps.prepare(needs);
     },
 
