@@ -2,12 +2,14 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import anypage
 from anypage.core.canvas import Canvas
+from anypage.core.document import Document
 from anypage.dialect import parse
-from anypage.exporters.files import render
+from anypage.exporters.files import render_document
 from benchmarks.harness import (
     Corpus,
     Row,
@@ -36,8 +38,9 @@ def run(corpus: Corpus) -> Iterator[Row]:
         yield Row(what, ms, "Playwright, screenshot", peer["png"], peak[0])
         yield Row(what, ms, "Playwright, boxes by `evaluate`", peer["boxes"])
     for kind in ("png", "pdf"):
-        render(documents * 3, layouts * 3, kind)  # every worker loads its own fonts
-        ms = timed_ms(lambda kind=kind: render(documents * 5, layouts * 5, kind), len(pages) * 5)
+        whole = Document(tuple(documents * 5))
+        render_document(whole, layouts * 5, kind)  # every worker loads its own fonts
+        ms = timed_ms(partial(render_document, whole, layouts * 5, kind), len(whole.pages))
         yield Row(f"{kind.upper()}, Python, a page of 100", ms, "Playwright loop", peer[kind])
     ms = timed_ms(lambda: [parse(page.html, page.canvas) for page in pages], len(pages))
     yield Row("HTML, Python, save and reopen a page", ms)

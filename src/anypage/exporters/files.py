@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple, cast, get_args
 
 from anypage.browser import screenshots
 from anypage.core.canvas import Canvas
-from anypage.core.document import Document, Page
+from anypage.core.document import Document
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
 from anypage.core.layout import Layout
-from anypage.exporters.html import document_html, to_html
+from anypage.exporters.html import document_html
 
 Kind = Literal["html", "png", "jpg", "pdf", "pptx", "docx"]
 MEDIA_TYPES: dict[Kind, str] = {
@@ -105,17 +105,6 @@ def render_document(
             "These pages have no content to put in a Word file; choose another format."
         )
     return Rendered([made.data], made.notes, made.fonts)
-
-
-def render(pages: Sequence[Page], layouts: Sequence[Layout], kind: Kind) -> Rendered:
-    """One file for each of many unrelated pages or, for `pptx`, one deck of them all."""
-    if kind == "html":
-        return Rendered([to_html(*page).encode() for page in zip(pages, layouts, strict=True)])
-    if kind == "pdf":
-        from anypage.exporters.pdf import to_pdfs
-
-        return Rendered(list(to_pdfs(pages)))
-    return render_document(Document(tuple(pages)), layouts, kind)
 
 
 def numbered(path: Path, count: int) -> list[Path]:
