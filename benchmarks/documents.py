@@ -91,6 +91,7 @@ def _table(chance: random.Random, rows: int) -> str:
 def _peers(folder: Path) -> dict[tuple[str, str], dict[str, str]]:
     """For each source and format, the peers' command lines by name."""
     marp = "marp deck.md --no-stdin --allow-local-files"
+    paged = "pagedjs-cli report.html --blockRemote --browserArgs=--no-sandbox"
     peers = {
         ("deck.md", "pdf"): {"Marp": f"{marp} -o peer.pdf"},
         ("deck.md", "pptx"): {
@@ -104,7 +105,7 @@ def _peers(folder: Path) -> dict[tuple[str, str], dict[str, str]]:
         _seconds("pandoc report.md -s -M pagetitle=Report -c print.css -o report.html", folder)
         _seconds("pandoc report.md -t typst -o report.typ", folder)
         peers["report.md", "pdf"] = {
-            "Paged.js": "pagedjs-cli report.html --blockRemote --browserArgs=--no-sandbox -o peer.pdf",
+            "Paged.js": f"{paged} -o peer.pdf",
             "Typst": "typst compile report.typ peer.pdf",
         }
     return {

@@ -23,7 +23,7 @@
 {# On a ring, a value lies over its slice, so it has a ground of its own. #}
 {% macro label_style() %}
 {% if is_donut %}
-<c:spPr><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></c:spPr>
+<c:spPr><a:solidFill><a:srgbClr val="{{ ground }}"/></a:solidFill></c:spPr>
 {% endif %}
 {{ text(1) }}
 {% endmacro %}

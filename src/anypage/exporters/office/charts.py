@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from anypage.core.colors import contrast
 from anypage.core.content import Item, plain
 from anypage.core.layout import RGB
 from anypage.core.numbers import number_in
 from anypage.exporters.office.ooxml import filled
-from anypage.exporters.office.theme import hex_of
+from anypage.exporters.office.theme import BLACK, WHITE, hex_of
 
 # A number that a cell's format can write again exactly, with what stands before and after it.
 _FORMATTED = re.compile(r'([^\d"\\-]*)((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(\.\d+)?)([^\d"\\]*)')
@@ -40,7 +41,13 @@ class Chart(NamedTuple):
     def xml(self, workbook_id: str) -> bytes:
         """The chart part."""
         colors = [hex_of(color) for color in self.colors]
-        values = {"chart": self, "ink": hex_of(self.ink), "colors": colors}
+        ground = max((BLACK, WHITE), key=lambda end: contrast(end, self.ink))
+        values = {
+            "chart": self,
+            "ink": hex_of(self.ink),
+            "ground": hex_of(ground),
+            "colors": colors,
+        }
         return filled("office/chart.xml", workbook_id=workbook_id, **values)
 
     def workbook(self) -> bytes:

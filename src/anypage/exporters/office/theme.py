@@ -14,7 +14,7 @@ from anypage.exporters.painted.scene import Font
 from anypage.resources import fonts
 
 WHITE: RGB = (255, 255, 255)
-_BLACK: RGB = (0, 0, 0)
+BLACK: RGB = (0, 0, 0)
 _ACCENTS = 6
 _LEAST_CHROMA = 28  # of 255; anything less reads as a grey
 _APART = 40  # colours nearer than this, as points in RGB, count as one
@@ -65,7 +65,7 @@ def theme_of(layouts: Sequence[Layout], fills: Iterable[RGB] = ()) -> Theme:
     worded = [text for text in texts if any(map(str.isalpha, text.text))] or texts
     if not worded:
         plain = stack_of(fonts.DEFAULT, 400, False)[0]
-        return Theme(plain, plain, _BLACK, WHITE, _BLACK, _accents(Counter(fills)))
+        return Theme(plain, plain, BLACK, WHITE, BLACK, _accents(Counter(fills)))
     amounts: Counter[tuple[Font, RGB, RGB]] = Counter()
     colors = Counter(fills)
     for text in texts:
@@ -103,7 +103,7 @@ def _accents(counts: Counter[RGB]) -> tuple[RGB, ...]:
 
 def legible(color: RGB, ground: RGB, least: float = 4.5) -> RGB:
     """The colour, darkened or lightened until it has that contrast with its ground."""
-    far = max((_BLACK, WHITE), key=lambda end: contrast(end, ground))
+    far = max((BLACK, WHITE), key=lambda end: contrast(end, ground))
     steps = (mix(color, far, step / 20) for step in range(20))
     return next((own for own in steps if contrast(own, ground) >= least), far)
 
