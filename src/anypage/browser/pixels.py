@@ -52,10 +52,10 @@ def _hiding_rules(layout: Layout, texts: list[Text]) -> Iterator[str]:
     for node in layout.nodes[1:]:
         children[node.parent] += 1
         selectors.append(f"{selectors[node.parent]}>:nth-child({children[node.parent]})")
-    for node in {text.node for text in texts}:
-        yield f"{selectors[node]}{{{_UNPAINTED}}}"
-    for node in {text.filler for text in texts} - {-1}:
-        yield f"{selectors[node]}{{background:none!important}}"
+    for index in {text.node for text in texts}:
+        yield f"{selectors[index]}{{{_UNPAINTED}}}"
+    for index in {text.filler for text in texts} - {-1}:
+        yield f"{selectors[index]}{{background:none!important}}"
 
 
 def _judged(text: Text, shown: Any, hidden: Any) -> Text:
