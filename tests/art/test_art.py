@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from anypage.art.art import DEFAULT_PALETTE, MOTIFS, Kind, draw_art, motif_for
-from anypage.art.art.inks import Inks
-from anypage.art.art.sketch import Sketch
+from anypage.art.motifs import DEFAULT_PALETTE, MOTIFS, Kind, draw_art, motif_for
+from anypage.art.motifs.inks import Inks
+from anypage.art.motifs.sketch import Sketch
 from anypage.browser import screenshots
 from anypage.core.canvas import Canvas
 from anypage.core.colors import contrast, from_hex

@@ -3,7 +3,6 @@ from typing import get_args
 
 import pytest
 
-from anypage.composer.treatments import TREATMENTS
 from anypage.core.errors import InputError
 from anypage.resources.catalog.categories import Form, categories, find_category, name_key
 from anypage.resources.catalog.styles import styles
@@ -32,7 +31,7 @@ def test_no_name_means_two_categories():
         ("CV", "resume"),
         ("Résumé", "resume"),
         ("real_estate  Flyer", "real-estate flyer"),
-        ("slides", "presentation slide"),
+        ("slides", "presentation"),
         ("sushi menu", "restaurant menu"),
         ("Speisekarte", "restaurant menu"),
     ],
@@ -44,10 +43,3 @@ def test_names_are_forgiving(typed, name):
 def test_an_unknown_name_suggests_the_nearest():
     with pytest.raises(InputError, match='try "invoice"'):
         find_category("invoise")
-
-
-def test_preferred_treatments_exist():
-    wishes = [item for category in categories().values() for item in category.treatments.items()]
-    assert wishes
-    for role, names in wishes:
-        assert set(names) <= {treatment.name for treatment in TREATMENTS[role]}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 from tinycss2.color3 import parse_color
 
-from anypage.art.art.inks import chroma, distance
+from anypage.art.motifs.inks import chroma, distance
 from anypage.art.source import ImageSource, Wanted, crop_to
 from anypage.core.colors import to_hex
 from anypage.core.document import Asset, Page

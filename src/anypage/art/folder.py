@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from anypage.art.art import is_mark
+from anypage.art.motifs import is_mark
 from anypage.art.source import ArtSource, ImageSource, Wanted, crop_to
 from anypage.core import limits
 from anypage.core.document import Asset

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct
 
-from anypage.art.art import draw_art
+from anypage.art.motifs import draw_art
 from anypage.core.document import Asset
 from anypage.core.errors import InputError
 from anypage.core.files import cache_dir, read_bytes, write_atomically

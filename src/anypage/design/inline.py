@@ -15,7 +15,7 @@ _LONG_WORD = 28  # characters; a longer run may break anywhere, or it would shri
 _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
-    rf"|(?P<address>[!-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
+    rf"|(?P<address>[!-,.-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
     r"|(?P<whole>(?<![\w.,:])\d[\d.,:]* ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
     r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b)"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"

@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
-from anypage.core.errors import InputError
 from anypage.core.content import Mood, Role
+from anypage.core.errors import InputError
 
 Form = Literal[
     "poster", "social", "banner", "cover", "menu", "price-list", "resume", "letter", "invoice",
@@ -31,7 +31,7 @@ class Slot(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Category(Struct, frozen=True, forbid_unknown_fields=True):
-    """One kind of page. `names` are what people call it; `words` only suggest it."""
+    """One kind of page. `names` are what people call it."""
 
     name: str
     form: Form
@@ -39,11 +39,7 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
     styles: tuple[str, ...]
     slots: tuple[Slot, ...]
     names: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
     mood: Mood = ""  # its tone, where the content does not give one
-    subject: str = ""  # what its illustration shows, whatever the style
-    icons: tuple[str, ...] = ()
-    treatments: dict[Role, tuple[str, ...]] = {}
 
     def __post_init__(self) -> None:
         Canvas.parse(self.size)

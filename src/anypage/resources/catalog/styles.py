@@ -1,9 +1,9 @@
-"""The visual styles in styles.toml: type, colour, shapes, ornament and density."""
+"""The visual styles in styles.toml."""
 
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -26,7 +26,7 @@ class Typeface(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Style(Struct, frozen=True, forbid_unknown_fields=True):
-    """One look. The composer's style sheets and motifs give meaning to the names in it."""
+    """Type and colours that any design can wear."""
 
     name: str
     description: str
@@ -34,27 +34,7 @@ class Style(Struct, frozen=True, forbid_unknown_fields=True):
     display: Typeface  # the title
     body: str
     palettes: tuple[PaletteText, ...]
-    motifs: tuple[str, ...]  # illustrations for a page without photos
-    pattern: str  # for strips and edges
-    skeletons: tuple[str, ...]  # the arrangements that suit it
     subhead: Typeface | None = None  # headings and figures, if `display` is too ornate for them
-    flourish: Typeface | None = None  # lead-ins and names
-    heading: Literal["plain", "ruled", "topped", "small", "barred", "tab", "flanked"] = "plain"
-    card: Literal["filled", "outlined", "raised", "open"] = "filled"
-    picture: Literal["square", "round", "arch", "pebble", "slant"] = "square"
-    edge: Literal["straight", "slant", "curve", "wave", "point", "pinked", "corner", "inset"] = (
-        "straight"
-    )
-    kicker: Literal["plain", "filled", "outlined", "ruled", "barred"] = "plain"
-    frame: Literal["single", "double", "heavy", "corners", "dashed"] = "single"
-    divider: Literal["none", "bar", "line", "diamond", "dots"] = "none"
-    effect: Literal["none", "shadow", "glow"] = "none"
-    garland: Literal["none", "leaves", "flowers", "confetti", "fans"] = "none"
-    pictorial: bool = False  # a picture of the page's subject may replace its motif
-    centred: bool = False
-    radius: float = 0.0  # in ems of body text
-    rule: float = 0.06  # likewise
-    air: float = 1.0  # spacing, relative to the usual
 
 
 @cache

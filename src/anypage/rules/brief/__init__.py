@@ -1,1 +1,0 @@
-"""Reads free text, pasted text and Markdown. reader.py tells the story."""

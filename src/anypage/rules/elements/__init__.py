@@ -1,1 +1,0 @@
-"""Reads loose texts and pictures, using each exactly once. reader.py tells the story."""
