@@ -20,7 +20,7 @@ from anypage.browser.locate import find_browser
 from benchmarks.harness import Corpus, Row, command
 
 ROUNDS = 3
-SLIDES, REPORT_SECTIONS, LONG_SECTIONS = 20, 11, 230  # about 10 and 200 pages
+SLIDES, REPORT_SECTIONS, LONG_SECTIONS = 20, 11, 250  # about 10 and 200 pages
 PRINT_CSS = "@page{size:A4;margin:20mm}body{font:10.5pt/1.45 sans-serif}img{max-width:100%}"
 WORDS = (
     "river harbour budget season members volunteers repairs library orchard evening route survey "

@@ -116,6 +116,14 @@ def test_links_and_right_to_left_text():
     assert len(paragraph._p.xpath("./w:pPr/w:bidi | .//w:rtl")) == 2
 
 
+def test_words_typed_in_lower_case_show_the_page_s_capitals_and_stay_as_typed():
+    shown = parse('<h1 class="capitals" data-text="title">ann o\'s do</h1>', Canvas.parse("a4"))
+    exported = to_docx(Document((shown,)), Content(title="ann o's do"))
+    (title,) = docx.Document(io.BytesIO(exported.data)).paragraphs
+    assert title.text == "ann o's do"
+    assert [run.text for run in title.runs if run.font.all_caps] == ["a", "o", "d"]
+
+
 def test_a_chart_keeps_its_values_as_they_were_written():
     items = (Item(label="=May", value="$1,200"), Item(label="June", value="$950.50"))
     files = zipfile.ZipFile(io.BytesIO(export(Block("chart", items=items)).data))

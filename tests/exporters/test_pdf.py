@@ -20,6 +20,7 @@ from anypage.core.errors import InputError
 from anypage.core.pictures import encode_image, open_image
 from anypage.dialect import parse
 from anypage.exporters.pdf import PrintRun, join_pdfs, to_pdf
+from anypage.resources import fonts
 from tests.support.pages import SAMPLES, page, page_html
 
 MM = 72 / 25.4
@@ -100,6 +101,17 @@ def test_ligatures_and_wide_spacing_extract_as_plain_words():
     for text in (texts(data)[0], pdfminer.high_level.extract_text(io.BytesIO(data))):
         assert text.split() == "WORK HISTORY steffi@example.com certified workflow".split()
     assert difference(data, 0, shown) < 0.5
+
+
+def test_every_text_font_extracts_as_it_was_typed():
+    words = "Office 555-010-0199 (A-Z) 10:30 fjord attic The 1/2 [OK] 3x4"
+    families = [
+        name for name, kind in fonts.FAMILIES.items() if kind in ("sans", "serif", "condensed")
+    ]
+    body = "".join(f"<p style=\"font-family:'{name}'\">{words}</p>" for name in families)
+    shown = parse(f"<body style='font-variant-numeric:lining-nums'>{body}", Canvas(1100, 2400))
+    lines = texts(export([shown]).data)[0].splitlines()
+    assert {name: line for name, line in zip(families, lines, strict=True) if line != words} == {}
 
 
 def test_pages_that_share_their_css_print_in_one_job_with_their_own_art():

@@ -1,10 +1,14 @@
 """A Content as a Word document in its design's fonts and colours."""
 
+from collections.abc import Sequence
+
+from selectolax.lexbor import LexborHTMLParser
+
 from anypage.browser import measure
-from anypage.core.addresses import strings_of
+from anypage.core.addresses import strings_of, texts_of
 from anypage.core.canvas import NAMED_SIZES, Canvas
-from anypage.core.content import Content, Item, plain
-from anypage.core.document import Document
+from anypage.core.content import Content, Item, Text, plain
+from anypage.core.document import Document, Page
 from anypage.core.pictures import SVG
 from anypage.exporters.docx.package import Package
 from anypage.exporters.docx.roles import write_block
@@ -32,6 +36,7 @@ def to_docx(document: Document, content: Content) -> Exported:
     theme = theme_of(measure(pages[:_SAMPLED_PAGES]))
     pictures = {name: asset for page in pages for name, asset in page.assets.items()}
     package = Package(theme, _paper(pages[0].canvas), content, pictures | document.pictures)
+    package.capitals = _capitals(pages, content)
     story = Story(package, package.body, package.text_width)
     figures = [figure for figure in content.figures if figure.image in package.pictures]
     logos = [
@@ -70,6 +75,17 @@ def _paper(canvas: Canvas) -> tuple[float, float]:
     short, long = sorted(canvas.size_pt)
     is_paper = canvas.dpi >= _PAPER_DPI and short >= _SHORTEST_SIDE_PT and long <= _LONGEST_SIDE_PT
     return (canvas if is_paper else NAMED_SIZES["a4"]).size_pt
+
+
+def _capitals(pages: Sequence[Page], content: Content) -> dict[Text, bool]:
+    """The texts that the pages show with capitals they were not typed with; True for every word."""
+    texts = texts_of(content)
+    return {
+        texts[address]: "capitals" in (node.attributes.get("class") or "").split()
+        for page in pages
+        for node in LexborHTMLParser(page.html).css(".capital, .capitals")
+        if (address := node.attributes.get("data-text")) and address in texts
+    }
 
 
 def _write_head(story: Story, content: Content) -> None:

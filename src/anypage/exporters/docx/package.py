@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from anypage.browser.vectors import rasterise
 from anypage.core.colors import mix
-from anypage.core.content import Content
+from anypage.core.content import Content, Text
 from anypage.core.document import Asset
 from anypage.core.pictures import encode_image, open_image
 from anypage.exporters.office import typefaces
@@ -55,6 +55,7 @@ class Package:
         self.content, self.pictures = content, pictures
         self.right_to_left = content.lang.split("-")[0].lower() in _RIGHT_TO_LEFT
         self.breaks_page = False  # before the next paragraph
+        self.capitals: dict[Text, bool] = {}
         self.missing: set[str] = set()
         self.drawings = 0
         self._paper = [round(side * TWIPS_PER_PT) for side in paper_pt]

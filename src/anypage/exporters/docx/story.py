@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from anypage.core.content import Run, Text, plain
 from anypage.core.document import Asset
@@ -20,6 +22,7 @@ _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 # Right-to-left words, with the spaces and punctuation that follow them.
 _RIGHT_TO_LEFT = re.compile(rf"([{_LETTERS}](?:[{_LETTERS}]|\W)*)")
 _TIGHT = dict.fromkeys(("distT", "distB", "distL", "distR"), 0)
+_INITIAL = re.compile(r"(?<![\w'’])(\w)")
 _CONTROLS = re.compile(r"([\n\t])")
 
 
@@ -70,8 +73,8 @@ class Story:
         if align:
             add(properties, "w:jc", w_val=align)
         for text, character_style in own:
-            for run in (Run(text),) if isinstance(text, str) else text:
-                self._run(paragraph, run, character_style)
+            for run, is_capital in _cased(text, self.package.capitals.get(text)):
+                self._run(paragraph, run, character_style, is_capital)
 
     def table(
         self, style: str, shares: Sequence[float], rows: int, *, has_header: bool = False
@@ -167,11 +170,12 @@ class Story:
         first = next((own for own in classes if own in ("L", "R", "AL")), "L")
         return self.package.right_to_left or first != "L"
 
-    def _run(self, parent: Xml, run: Run, style: str) -> None:
+    def _run(self, parent: Xml, run: Run, style: str, is_capital: bool) -> None:
         if address := office_link(run.link):
             parent = add(parent, "w:hyperlink", r_id=self.package.link(address))
         style = "Code" if run.code else "Hyperlink" if address else style
         marks = {"b": run.bold, "bCs": run.bold, "i": run.italic, "iCs": run.italic}
+        marks |= {"caps": is_capital, "strike": run.strike}
         for number, stretch in enumerate(_RIGHT_TO_LEFT.split(UNWRITABLE.sub("", run.text))):
             if not stretch:
                 continue
@@ -179,7 +183,7 @@ class Story:
             properties = add(element, "w:rPr")
             if style:
                 add(properties, "w:rStyle", w_val=style)
-            for mark, is_set in {**marks, "strike": run.strike, "rtl": number % 2}.items():
+            for mark, is_set in {**marks, "rtl": number % 2}.items():
                 if is_set:
                     add(properties, f"w:{mark}")
             for part in filter(None, _CONTROLS.split(stretch)):
@@ -187,6 +191,17 @@ class Story:
                     add(element, "w:br" if part == "\n" else "w:tab")
                 else:
                     add(element, "w:t", xml_space="preserve").text = part
+
+
+def _cased(text: Text, every_word: bool | None) -> Iterator[tuple[Run, bool]]:
+    """A text's runs, with the initials that are shown as capitals set apart. None shows none."""
+    for index, run in enumerate((Run(text),) if isinstance(text, str) else text):
+        if every_word is None or (index and not every_word):
+            yield run, False
+            continue
+        for number, part in enumerate(_INITIAL.split(run.text, maxsplit=0 if every_word else 1)):
+            if part:
+                yield replace(run, text=part), bool(number % 2)
 
 
 def _extent(width_pt: float, height_pt: float) -> dict[str, int]:

@@ -49,6 +49,7 @@ def printed(data: bytes, scale: float, descriptions: Sequence[Description]) -> l
                 pattern.Matrix = (Matrix(pattern.get(Name.Matrix, Matrix())) @ matrix).as_array()
         for link in page.get(Name.Annots, ()):
             _move_link(link, matrix, pdf)
+    words.finish()
     parts = tags.parts_by_page(pdf, matrix)
     for part, own in zip(parts, descriptions, strict=True):
         part.Lang = own.language or _UNKNOWN_LANGUAGE

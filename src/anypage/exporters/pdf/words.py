@@ -7,11 +7,12 @@ glyph must be as wide as its step, or the gaps are read as spaces.
 
 import re
 import struct
-import unicodedata
 from statistics import median
 from typing import Any
 
 from pikepdf import Array, Dictionary, Name
+
+from anypage.exporters.pdf.character_maps import CharacterMap
 
 # The browser sets a run as a font, a place, and glyphs with the step that leads to each.
 _RUN = re.compile(
@@ -23,13 +24,6 @@ _SAMPLED_BYTES = 600  # some twenty glyphs tell a run's spacing
 # In thousandths of an em. pdfminer reads a gap of 100 as a space, and kerning adds to spacing.
 _WIDE = 35
 _STEP = 10  # spacings are rounded up to this, so that few fonts are copied
-_SINGLES = re.compile(rb"\d+ beginbfchar\n(.*?)endbfchar\n", re.DOTALL)
-_RANGES = re.compile(rb"\d+ beginbfrange\n(.*?)endbfrange\n", re.DOTALL)
-_CODES = re.compile(rb"<(\w+)>")
-# Ligatures, Arabic letters in one of their forms, and radicals that share a character's glyph.
-_VARIANTS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]")
-_NO_CHARACTER = "\u200b"  # for a glyph that is only part of one; PDF/UA forbids U+0000
-_MOST_IN_A_BLOCK = 100
 
 
 class WordMender:
@@ -37,6 +31,7 @@ class WordMender:
 
     def __init__(self, pdf: Any) -> None:
         self._pdf = pdf
+        self._maps: dict[tuple[int, int], CharacterMap] = {}
         self._widths: dict[tuple[int, int], dict[int, float]] = {}
         self._widened: dict[tuple[tuple[int, int], int], Any] = {}
 
@@ -47,6 +42,8 @@ class WordMender:
 
         def mend(run: re.Match[bytes]) -> bytes:
             name, size, body = run.groups()
+            if b"/ActualText" in body and (known := self._maps.get(fonts[name.decode()].objgen)):
+                known.learn(body)
             extra = _spacing(body, float(size), widths[name]) if widths[name] else 0
             if not extra:
                 return run[0]
@@ -57,10 +54,18 @@ class WordMender:
 
         return _RUN.sub(mend, content)
 
+    def finish(self) -> None:
+        """Write the fonts' character maps, once all content has been seen."""
+        for characters in self._maps.values():
+            characters.write()
+
     def _prepare(self, font: Any) -> dict[int, float]:
-        """Mend a font's character map once, and give its glyphs' widths if it can be widened."""
+        """Read a font's character map once, and give its glyphs' widths if it can be widened."""
         if font.objgen not in self._widths:
-            glyphs = _mend_map(font.ToUnicode) if Name.ToUnicode in font else []
+            glyphs = []
+            if Name.ToUnicode in font:
+                self._maps[font.objgen] = CharacterMap(font.ToUnicode)
+                glyphs = self._maps[font.objgen].glyphs
             inner = font.DescendantFonts[0] if Name.DescendantFonts in font else None
             is_truetype = inner is not None and Name.FontFile2 in inner.FontDescriptor
             self._widths[font.objgen] = _widths(inner, glyphs) if is_truetype else {}
@@ -128,33 +133,3 @@ def _wider_program(data: bytes, extra: int) -> bytes:
     metrics[::2] = [min(0xFFFF, advance + grown) for advance in metrics[::2]]
     struct.pack_into(f">{2 * count}H", font, tables[b"hmtx"], *metrics)
     return bytes(font)
-
-
-def _mend_map(stream: Any) -> list[int]:
-    """Have a ToUnicode map give plain characters, and list its glyphs."""
-    source = stream.read_bytes()
-    texts: dict[bytes, str] = {}
-    for block in _SINGLES.findall(source):
-        for glyph, code in map(_CODES.findall, block.splitlines()):
-            texts[glyph] = bytes.fromhex(code.decode()).decode("utf-16-be", "replace")
-    for block in _RANGES.findall(source):
-        for first, last, code in map(_CODES.findall, block.splitlines()):
-            start = ord(bytes.fromhex(code.decode()).decode("utf-16-be", "replace")[0])
-            for n, glyph in enumerate(range(int(first, 16), int(last, 16) + 1)):
-                texts.setdefault(b"%0*X" % (len(first), glyph), chr(start + n))
-    plain = {glyph: _plain(text) for glyph, text in texts.items()}
-    if plain != texts:
-        rows = [
-            b"<%s> <%s>\n" % (g, t.encode("utf-16-be").hex().encode()) for g, t in plain.items()
-        ]
-        blocks = (rows[n : n + _MOST_IN_A_BLOCK] for n in range(0, len(rows), _MOST_IN_A_BLOCK))
-        written = b"".join(b"%d beginbfchar\n%sendbfchar\n" % (len(b), b"".join(b)) for b in blocks)
-        rest = _RANGES.sub(b"", _SINGLES.sub(b"", source))
-        stream.write(rest.replace(b"endcmap", written + b"endcmap", 1))
-    return [int(glyph, 16) for glyph in texts]
-
-
-def _plain(text: str) -> str:
-    if _VARIANTS.search(text):
-        return unicodedata.normalize("NFKC", text)
-    return text.strip("\0\ufeff") or _NO_CHARACTER

@@ -17,9 +17,7 @@ from anypage.resources.fonts import CJK_CHARACTERS
 
 Stacks = dict[PaintedBox, list[Stack]]
 _MARKER = re.compile(r"[1-9]\d{0,3}\.|\W")
-_LARGE_DOT_EMS, _LARGEST_DOT_EMS = 0.42, 0.6
-# Solid and hollow bullets, small and large.
-_DISCS, _SQUARES = (("•", "◦"), ("●", "○")), (("▪", "▫"), ("■", "□"))
+_LARGEST_DOT_EMS = 0.6
 _BULLET_BEARING_EMS = 0.03
 _SPARE_HEIGHT_EMS = 0.12  # without it, a program that shrinks text to fit would do so at once
 
@@ -101,8 +99,7 @@ def _drawn_bullet(dot: PaintedBox, stack: Stack) -> Bullet | None:
         )
     except NoNativeFormError:
         return None
-    small, large = _SQUARES if dot.outline.square else _DISCS
-    solid, hollow = large if box.w > _LARGE_DOT_EMS * line.size else small
+    solid, hollow = ("▪", "▫") if dot.outline.square else ("•", "◦")
     run = Run(solid if fill.alpha else hollow, ARIAL, line.size, fill if fill.alpha else edge)
     bearing = _BULLET_BEARING_EMS * line.size
     return Bullet(run, box.x - bearing, box.right + bearing)
