@@ -2,33 +2,36 @@
 
 from anypage.core.layout import Layout
 
-
-def screenshot_ratio(layout: Layout) -> float:
-    """The paper's ρ: a full-page screenshot's height over the canvas's. It is never below 1."""
-    return layout.scroll_height / layout.canvas.height
+#: The Height of a reply that is no page: it is off by a whole canvas.
+NO_PAGE_HEIGHT = 1.0
 
 
 def height(layout: Layout) -> float:
     """The Height metric, max(0, ρ − 1). The paper does not define it; this reading is ours."""
-    return max(0.0, screenshot_ratio(layout) - 1)
+    return max(0.0, layout.scroll_height / layout.canvas.height - 1)
 
 
-def content_ratio(layout: Layout) -> float:
-    """The height that the texts and pictures really take, over the canvas's; 0 if there are none.
+def rendered_ratio(layout: Layout) -> float:
+    """The paper's ρ: the rendered document's height over the canvas's.
 
-    Unlike a screenshot, this counts text that is clipped or lies above the canvas, ignores
-    decoration that bleeds, and falls below 1 when the content stops short. Content that fits is
-    allowed a bottom margin as deep as its top one.
+    A document that overflows is as tall as its full-page screenshot. Otherwise it ends with its
+    lowest text, picture or painted box, since the paper's prompt fixes the size of the body.
     """
-    canvas_px = layout.canvas.height
-    spans = [(box.y, box.bottom) for text in layout.texts for box in text.ink]
-    spans += [
-        (max(0.0, picture.visible.y), min(canvas_px, picture.visible.bottom))
-        for picture in layout.pictures
-        if picture.visible.area
-    ]
-    if not spans:
-        return 0.0
-    top, bottom = min(span[0] for span in spans), max(span[1] for span in spans)
-    needed_px = max(bottom, layout.flow_height) - min(top, 0.0)
-    return (needed_px if needed_px > canvas_px else min(canvas_px, bottom + abs(top))) / canvas_px
+    if layout.scroll_height > layout.canvas.height:
+        return layout.scroll_height / layout.canvas.height
+    boxes = [node.box for node in layout.nodes[1:] if node.painted]
+    boxes += [text.box for text in layout.texts] + [picture.visible for picture in layout.pictures]
+    bottom = max((box.bottom for box in boxes if box.area), default=0.0)
+    return min(1.0, max(0.0, bottom / layout.canvas.height))
+
+
+def overflow(layout: Layout) -> float:
+    """By what share of the canvas the content is too tall for it.
+
+    Unlike a screenshot, this counts text that is clipped or lies above the canvas, and ignores
+    decoration that bleeds.
+    """
+    lines = [box for text in layout.texts if not text.decorative for box in text.ink]
+    top = min([0.0, *(box.y for box in lines)])
+    bottom = max([layout.flow_height, *(box.bottom for box in lines)])
+    return max(0.0, (bottom - top) / layout.canvas.height - 1)

@@ -1,22 +1,22 @@
 """Rewards for height-aware reinforcement learning (HARL, section 3.3 of the paper).
 
-`paper_reward` sees only a screenshot's height, so a blank, clipped or microscopic page earns all
-of it. `reward` closes those gaps. Both lie between 0 and 1 and are meant for unrepaired pages.
+`paper_reward` sees only a page's height, so one word at its foot, or clipped or microscopic text,
+earns all of it. `reward` closes those gaps. Both lie between 0 and 1 and are meant for unrepaired
+pages.
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anypage.core.errors import InputError
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
+from anypage.quality.coverage import as_read, coverage
 from anypage.quality.faults import inspect, min_text_size
-from anypage.quality.height import content_ratio, screenshot_ratio
+from anypage.quality.goal import Goal, fulfilment
+from anypage.quality.height import overflow, rendered_ratio
 
-# What is left of the reward once a page has any error or lacks any element, however slightly.
-_FLAWED = 0.85
-# Overflowing by a share f of the page costs about 2f, through the curve and the text that falls
-# off. Leaving out that share of the elements must cost more, or a model would learn to.
-_OMISSION_POWER = 3
+_FLAWED = 0.85  # what is left of the reward once a page has any error, however slight
 _COLLISION_DAMAGE = 0.5
 
 
@@ -37,25 +37,36 @@ class Curve(Struct, frozen=True):
 
 
 DEFAULT_CURVE = Curve()
+_ANY_PAGE = Goal()
 
 
 def paper_reward(layout: Layout, *, curve: Curve = DEFAULT_CURVE) -> float:
-    """The paper's reward: the curve on the height of a full-page screenshot."""
-    return curve(screenshot_ratio(layout))
+    """The paper's reward: the curve on the height of the rendered document."""
+    return curve(rendered_ratio(layout))
 
 
-def reward(layout: Layout, placed: float = 1.0, *, curve: Curve = DEFAULT_CURVE) -> float:
-    """The curve on the content's true extent, reduced by errors and by missing elements.
-
-    `placed` is the share of the requested elements that the page holds exactly once.
-    """
-    faults = errors(inspect(layout))
-    if any(fault.code == "blank" for fault in faults):
+def reward(layout: Layout, goal: Goal = _ANY_PAGE, *, curve: Curve = DEFAULT_CURVE) -> float:
+    """The product of four shares: the page fits, is filled, can be read and meets its goal."""
+    faults, read = errors(inspect(layout)), as_read(layout)
+    if not (read.texts or read.pictures):
         return 0.0
-    earned = curve(content_ratio(layout))
-    if not faults and placed >= 1:
-        return earned
-    return earned * _FLAWED * _intact_share(layout, faults) * placed**_OMISSION_POWER
+    if goal.reference:
+        goal = replace(goal, reference=as_read(goal.reference))
+    fits = curve(1 + overflow(layout))
+    intact = _FLAWED * _intact_share(layout, faults) if faults else 1.0
+    return fits * _filled(read, goal, curve) * intact * fulfilment(read, goal)
+
+
+def _filled(layout: Layout, goal: Goal, curve: Curve) -> float:
+    """1 if no more than γ of the page is left bare, falling to 0 for an empty one."""
+    if goal.original:
+        return 1.0  # a copy is as bare as its original
+    if goal.has_elements:  # other pictures are filler
+        layout = replace(
+            layout, pictures=tuple(p for p in layout.pictures if p.src in goal.pictures)
+        )
+    needs_words = bool(goal.texts) or not goal.pictures
+    return min(1.0, coverage(layout, needs_words=needs_words) / (1 - curve.gamma))
 
 
 def _intact_share(layout: Layout, faults: list[Fault]) -> float:

@@ -90,5 +90,6 @@ def _is_whole(brief: Brief) -> bool:
         and brief.tagging.category not in _SEVERAL_PAGES
         and "title" in roles
         and "write" not in roles
+        and "{{" not in brief.text  # a template's fields
         and sum(role in PRINTED for role in roles) >= _FEWEST_SPANS
     )

@@ -63,7 +63,8 @@ class Split:
         """The prompt and target, in the form that a tuned model is asked in."""
         row = self._row(key)
         request = request_for(self._dataset, row, key.task)
-        return Case(row.idx, build_messages(request, "bare"), Target.of(request, row.canvas))
+        target = Target.of(request, row.canvas, row.html)
+        return Case(row.idx, build_messages(request, "bare"), target)
 
     def answer(self, key: Key, representation: Representation = "html") -> str | None:
         """What the model should reply; None if the row lacks that representation."""

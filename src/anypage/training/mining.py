@@ -9,7 +9,7 @@ from anypage.core.progress import track
 from anypage.dataset import Dataset
 from anypage.models import Chat, ModelSettings, open_model
 from anypage.models.settings import LOCAL_PREFIX
-from anypage.quality.height import content_ratio, height
+from anypage.quality.height import height
 from anypage.training.cases import HARD_FILE, HardCases, Key, Split
 from anypage.training.rollouts import measure_replies
 from anypage.training.runs import Run, Summary, write_record

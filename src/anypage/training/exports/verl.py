@@ -87,7 +87,8 @@ def _write_table(folder: Path, name: str, split: Split, keys: Sequence[Key]) -> 
 def _record(folder: Path, name: str, split: Split, index: int, key: Key) -> dict[str, Any]:
     case = split.case(key)
     target = case.target
-    truth = GroundTruth(target.canvas, target.texts, store_pictures(folder, target.pictures))
+    paths = store_pictures(folder, target.pictures)
+    truth = GroundTruth(target.canvas, target.texts, paths, target.intention, target.reference)
     pictures = [picture for turn in case.messages for picture in turn.images]
     return {
         "data_source": f"anypage/{key.task}",

@@ -17,6 +17,8 @@ class GroundTruth(msgspec.Struct, frozen=True):
     canvas: Canvas
     texts: tuple[str, ...]
     pictures: list[str]
+    intention: str = ""
+    reference: str = ""
 
 
 def compute_score(
@@ -25,5 +27,6 @@ def compute_score(
     """The `score` of one response, and statistics. Threads may call it at the same time."""
     truth = msgspec.json.decode(ground_truth, type=GroundTruth)
     pictures = (read_picture(read_bytes(Path(__file__).parent / path)) for path in truth.pictures)
-    [rollout] = measure_replies([solution_str], [Target(truth.canvas, truth.texts, (*pictures,))])
+    target = Target(truth.canvas, truth.texts, (*pictures,), truth.intention, truth.reference)
+    [rollout] = measure_replies([solution_str], [target])
     return {"score": rollout.reward(kind, Curve(gamma, alpha)), **rollout.statistics()}
