@@ -96,7 +96,7 @@ def as_seating(blocks: list[Block]) -> list[Block]:
     """The blocks, with each heading over a list of names made one table of a seating plan."""
     seated: list[Block] = []
     for block in blocks:
-        if not block.heading or block.role not in ("list", "paragraph"):
+        if not block.heading or block.role not in ("list", "paragraph", "facts"):
             seated.append(block)
             continue
         table = Item(title=block.heading, items=block.items)

@@ -4,7 +4,7 @@ A run is judged by the shape of its records and by the kind of page, and never b
 """
 
 import re
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from anypage.core.content import Block
 from anypage.reading import facts, lists
 from anypage.reading.arranging import arranged, as_seating
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
-from anypage.reading.invoices import invoice_block, is_total, parties, with_totals
+from anypage.reading.invoices import parties, with_table
 from anypage.reading.items import item_of
 from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
 from anypage.reading.tables import header_at
@@ -36,15 +36,32 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
     if context.category in PAGED:
         return _pages(records, context, text)
     opening: list[Block] = []
+    if "seating" in context.asks and not context.loose:
+        records = [each for record in records for each in _with_table_name(record)]
     if "tree" in context.asks and not context.loose:
         members = [record for record in records if _is_member(record)]
         opening = [tree_block(members, text)] if members else []
         records = [record for record in records if not _is_member(record)]
-    elif context.form == "invoice" and not context.loose:
-        opening, records = parties(records)
-    sections = [_section(section, context, text) for section in _sections(records)]
+    after: list[Record] = []
+    table: list[Block] = []
+    if context.form == "invoice" and not context.loose:
+        cards, records = parties(records)
+        records, table, after = with_table(records, context)
+        opening += cards
+    sections = [
+        *(_section(section, context, text) for section in _sections(records)),
+        table,
+        *(_section(section, context, text) for section in _sections(after)),
+    ]
     blocks = with_week(arranged([opening, *sections], context), context)
     return tuple(as_seating(blocks) if "seating" in context.asks else blocks)
+
+
+def _with_table_name(record: Record) -> list[Record]:
+    """A seating plan's record, after the unmarked "Table 2:" that stands before it."""
+    name = re.search(r"[^\W\d]+ \d\d?(?=:\s*$)", record.gap[-24:])
+    heading = replace(record.pieces[0], role="heading", text=name[0]) if name else None
+    return [Record((heading,)), record] if heading else [record]
 
 
 def _is_member(record: Record) -> bool:
@@ -58,7 +75,9 @@ def _sections(records: list[Record]) -> list[list[Record]]:
     for n, record in enumerate(records):
         is_bare = not record.but("label") and not (n and not records[n - 1].but("label"))
         heads_list = is_bare and len(record.pieces) == 1 and n + 1 < len(records)
-        if heads_list and records[n + 1].of("item", "text"):
+        following = records[n + 1] if heads_list else None
+        is_led = following and following.but("label") and following.gap.startswith(":")
+        if following and (following.of("item", "text") or is_led):
             record = Record((replace(record.pieces[0], role="heading"),))
         if record.role == "heading":
             sections.append([])
@@ -91,42 +110,32 @@ def _with_tables(records: list[Record], context: Context, text: str) -> list[Blo
             continue
         table, end = found
         blocks += _from_runs(records[done:n], context, text)
-        if context.form == "invoice" and not context.loose:
-            totals = list(takewhile(is_total, records[end:]))
-            table, end = with_totals(table, totals, context), end + len(totals)
         blocks.append(table)
         done = end
     return blocks + _from_runs(records[done:], context, text)
 
 
 def _from_runs(records: list[Record], context: Context, text: str) -> list[Block]:
-    """A block for each run. An invoice's totals go under its last run of lines."""
     runs = _runs(records, context)
-    sums = [record for family, run in runs if family == "total" for record in run]
-    last = max((n for n, (family, _) in enumerate(runs) if family == "billed"), default=None)
-    blocks = []
-    for n, (family, run) in enumerate(runs):
-        if family == "billed":
-            blocks.append(invoice_block(run, sums if n == last else (), context))
-        elif family != "total" or last is None:
-            blocks += _blocks(family, run, context, text)
-    return blocks
+    return [block for family, run in runs for block in _blocks(family, run, context, text)]
 
 
 def _family(record: Record, context: Context) -> str:
     """What a record could be a part of, judged alone."""
-    if context.form == "invoice" and not context.loose and is_total(record):
-        return "total"
     is_listed = bool(number_of(record)) or is_bulleted(record)
     if record.of("field") and not record.points:
         return "plain" if number_of(record) and context.category == "worksheet" else "field"
     if record.role in ("offer", "note"):
         return record.role
+    if record.role == "text" and record.of("date", "time", "place", "price") and not is_listed:
+        return "prose"
     if context.asks & lists.CHARTS and lists.is_figure(record):
         return "charted"
     is_signed = context.form == "certificate" and record.role == "value" and record.of("label")
     if is_signed and not re.search(r"\d", record.words()):
         return "signature"
+    if context.form == "recipe" and lists.is_step(record):
+        return "method"
     if record.of("item"):
         if record.role in ("date", "time") and context.form != "invoice":
             return "timed"
@@ -138,10 +147,7 @@ def _family(record: Record, context: Context) -> str:
     if record.of("contact") and not record.of("date", "time", "place", "price"):
         return "contact"
     if record.role not in (*VALUES, "label") or not record.of(*VALUES):
-        is_method = context.form == "recipe" and record.role == "text"
-        return (
-            "method" if is_method else "plain" if is_listed or record.role == "point" else "prose"
-        )
+        return "plain" if is_listed or record.role == "point" else "prose"
     if not record.but("place") and context.form in _SENDER_FORMS:
         return "contact"
     if lists.is_figure(record) and (record.role == "value" or context.form in DATA_FORMS):
@@ -170,8 +176,6 @@ def _runs(records: list[Record], context: Context) -> list[Run]:
             runs[-1] = (min(runs[-1][0], family, key=_ROWS.index), runs[-1][1])
         else:
             runs.append((family, run))
-    if context.form == "invoice" and not context.loose:
-        return [("billed" if _is_billed(run) else run[0], run[1]) for run in runs]
     return runs
 
 
@@ -184,10 +188,6 @@ def _with_days(records: list[Record], context: Context) -> list[Record]:
         facts.with_role(record, record.pieces[0], "date") if day else record
         for day, record in zip(days, records, strict=True)
     ]
-
-
-def _is_billed(run: Run) -> bool:
-    return run[0] in _ROWS and any(r.of("item") and r.of("price", "value") for r in run[1])
 
 
 def _is_one_list(first: Run, second: Run, context: Context) -> bool:

@@ -6,29 +6,41 @@ from msgspec.structs import replace
 
 from anypage.core import limits
 from anypage.core.addresses import identified
-from anypage.core.content import Block, Content, Item, plain
+from anypage.core.content import Block, Content, Item
 from anypage.core.errors import InputError
 from anypage.core.fault import Fault
 from anypage.core.reading import Reading
 from anypage.reading import tagger
-from anypage.reading.blocks import blocks_of
+from anypage.reading.blocks import PAGED, blocks_of
 from anypage.reading.context import Context
 from anypage.reading.head import with_head
-from anypage.reading.invoices import asked_totals
+from anypage.reading.invoices import asked_totals, is_adjustment
+from anypage.reading.joining import records_of
+from anypage.reading.kinds import category_of, opening_of
 from anypage.reading.leftovers import left_out, with_safety_net
+from anypage.reading.pasted import as_pasted
 from anypage.reading.placeholders import with_slots
-from anypage.reading.records import HEAD, Piece, Record, pieces_of, records_of
+from anypage.reading.records import HEAD, Piece, Record, pieces_of
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Span, Tagging
 from anypage.reading.timetables import month_of, wants_calendar
-from anypage.reading.wishes import rows_in, wanted, wishes_of, with_featured, with_hook, with_qr
-from anypage.reading.words import meaning, meanings
+from anypage.reading.wishes import (
+    count_of,
+    rows_in,
+    wanted,
+    wishes_of,
+    with_featured,
+    with_hook,
+    with_qr,
+)
+from anypage.reading.words import fold, meaning, meanings, word_set
 from anypage.resources.catalog.categories import find_category
 
 _SURE = 0.5  # of the headline; below this another choice is at least as likely
 # Forms that are nothing without their lists.
 _LISTING_FORMS = ("menu", "price-list", "invoice", "resume", "recipe", "schedule")
 _ASKED_BY = {"org chart": "tree", "seating plan": "seating", "line chart": "chart"}
+_REMARKS = ("text", "note", "offer", "desc")
 _MOST_HIGHLIGHTS = 3
 _CORRECTING = "`anypage read` writes the reading as Markdown; edit that and give it to `make`."
 #: The roles of block that grant each feature. Devices and counts are granted by the wishes.
@@ -75,9 +87,24 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     """The reading of a text whose spans are already marked."""
     spans = with_safety_net(text, tagging)
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
+    opening = opening_of(text, spans)
+    category = category or category_of(tagging.category, said["kind"], opening)
+    context = Context(category, tagging.lang)
+    spans = as_pasted(text, _with_own_heading(text, spans), context)
     pieces = pieces_of(text, spans)
+    used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
+    omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})
+    if context.form == "invoice" and any(piece.role == "item" for piece in pieces):
+        asked = [p.text for p in pieces if p.role in _REMARKS and is_adjustment(p.text)]
+        asked += filter(is_adjustment, omitted)
+        pieces = [
+            piece for piece in pieces if piece.role not in _REMARKS or piece.text not in asked
+        ]
+        omitted = tuple(clause for clause in omitted if clause not in asked)
+        totals = asked_totals(said["feature"] + said["write"] + asked)
+        context = replace(context, totals=tuple(totals))
     records = records_of(pieces)
-    context = _context(category or _category(tagging, said), tagging.lang, said, records)
+    context = _with_asks(context, said, records)
     to_write = _to_write(text, spans, context)
     records = sorted([*records, *to_write], key=lambda record: record.pieces[0].start)
 
@@ -85,6 +112,8 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     kinds = [kind for kind in said["kind"] if pieces or len(kind.split()) <= 2]
     content, body = with_head(records, kinds, context)
     wishes = wishes_of(said["look"], said["feature"] + said["kind"], context.category, context.lang)
+    if context.category in PAGED:
+        wishes = replace(wishes, pages=wishes.pages or count_of("pages", "page", [opening]))
     content = replace(
         content,
         category=context.category,
@@ -109,31 +138,36 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
         notes.append("What you asked to have written is a [placeholder]; --model would write it.")
     notes += _unmet(content, said)
     if tagging.confidence < _SURE and content.title:
-        notes.append(f'The headline, "{plain(content.title)}", is a guess. {_CORRECTING}')
-    used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
-    omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})
+        notes.append(f"The headline is a guess. {_CORRECTING}")
+    if not content.title and context.form != "letter":
+        notes.append('No words were fit for a headline; add one, as in "Title: Spring Fair".')
     return Reading(content, left_out=omitted, notes=tuple(dict.fromkeys(notes)), faults=faults)
 
 
-def _category(tagging: Tagging, said: dict[str, list[str]]) -> str:
-    return meaning("paged", " ".join(said["kind"] + said["look"])) or tagging.category
+def _with_own_heading(text: str, spans: list[Span]) -> list[Span]:
+    """The spans, with a `kind` that has the first line to itself printed: "Important notice"."""
+    line, _, rest = text.partition("\n")
+    first = spans[0] if spans and rest else None
+    if not first or first.role != "kind" or text[first.start : first.end] != line.strip():
+        return spans
+    if word_set("sheets").intersection(fold(line).split()):
+        return spans
+    has_title = any(span.role == "title" for span in spans)
+    return [replace(first, role="kicker" if has_title else "title"), *spans[1:]]
 
 
-def _context(
-    category: str, lang: str, said: dict[str, list[str]], records: list[Record]
-) -> Context:
+def _with_asks(context: Context, said: dict[str, list[str]], records: list[Record]) -> Context:
+    category = context.category
     parts = [wanted(wish) for wish in said["feature"] + said["kind"]]
     heads = [r.words() for r in records if r.role in (*HEAD, "heading") or not r.but("date")]
     asks = {key for part in parts for key in meanings("features", part)}
     asks |= {_ASKED_BY[category]} if category in _ASKED_BY else set()
     # A page may be headed with what it is: "Org chart", "March calendar".
     titled = {key for r in records if r.role == "title" for key in meanings("features", r.words())}
-    return Context(
-        category,
-        lang,
+    return replace(
+        context,
         asks=frozenset(asks | titled & {"tree", "seating", "calendar", "timeline", "checklist"}),
         rows=rows_in(said["feature"]),
-        totals=tuple(asked_totals(said["feature"] + said["write"])),
         headline=" ".join(heads + said["kind"]),
     )
 

@@ -7,6 +7,7 @@ from anypage.resources.catalog.categories import categories
 
 MENU_FORMS = ("menu", "price-list")
 DATA_FORMS = ("infographic", "slide", "report")
+PROSE_FORMS = ("letter", "newsletter", "report", "resume", "brochure")
 
 
 class Context(Struct, frozen=True):

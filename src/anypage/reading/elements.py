@@ -16,7 +16,8 @@ from anypage.reading.blocks import blocks_of
 from anypage.reading.briefs import as_typed
 from anypage.reading.context import Context
 from anypage.reading.head import with_head
-from anypage.reading.records import HEAD, VALUES, Piece, Record, records_of
+from anypage.reading.joining import records_of
+from anypage.reading.records import HEAD, VALUES, Piece, Record
 from anypage.reading.tagger.labels import PRINTED, Span, Tagging
 from anypage.reading.values import kind_of
 from anypage.reading.wishes import with_hook

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind
 from anypage.core.numbers import number_in
-from anypage.reading.context import Context
+from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.items import item_of, retold
 from anypage.reading.records import STOP, VALUES, Piece, Record, phrase
 from anypage.reading.values import contact_kind, kind_of
 from anypage.reading.words import meaning
 
-_PROSE_FORMS = ("letter", "newsletter", "report", "resume", "brochure")
 _SIGN_UP_ROWS = 12  # fill a portrait sheet at a height that suits handwriting
 _SENTENCE_GAP = re.compile(r".?[.!?。！？।؟]+ *")
 _PUNCTUATION = re.compile(r"[.!?。！？।؟]+|[,:，](?=\s)")
@@ -131,7 +130,7 @@ def fields_block(run: list[Record], context: Context) -> Block:
 
 def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
     """Paragraphs and quotations. In a document, sentences that follow on are one paragraph."""
-    flows = context.form in _PROSE_FORMS and not context.loose
+    flows = context.form in PROSE_FORMS and not context.loose
     blocks: list[Block] = []
     for paragraph in _paragraphs(run, flows):
         first, last = paragraph[0], paragraph[-1].pieces[-1]

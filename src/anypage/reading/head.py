@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item
 from anypage.reading.context import Context
-from anypage.reading.records import HEAD, STOP, Record
+from anypage.reading.records import HEAD, STOP, Record, phrase
+from anypage.reading.timetables import wants_calendar
 from anypage.reading.values import FIELD
 from anypage.reading.words import fold, supplied, word_set
 
@@ -46,10 +47,11 @@ def with_head(
     titles = [record for record in rest if record.role == "title"]
     chosen = max(titles, key=lambda record: record.pieces[0].confidence, default=None)
     name = "" if context.loose else _name_of_page(kinds, context)
-    if chosen is None and not name and context.form != "letter":
-        chosen = _stand_in(rest)
+    if chosen is None and context.form != "letter":
+        chosen = _better_than(rest, context) if name else _stand_in(rest)
     lead_in, follow_on = _sentence_around(chosen, rest, context)
-    title = take(chosen) or name
+    may_name = rest and context.form != "letter"
+    title = take(chosen) or name or (_own_name(kinds) if may_name else "")
     kicker = take(first("kicker") or _award(rest, follow_on, kinds, context))
     is_named = context.form in _NAMED_FORMS or context.category in _NAMED_CATEGORIES
     said = fold(" ".join((title, *(record.words() for record in rest if record.role in HEAD))))
@@ -57,9 +59,11 @@ def with_head(
         kicker = name
     brand, lead = first("brand"), take(lead_in)
     subtitle = " ".join(take(record) for record in follow_on)
-    texts = (record for record in rest if record.role == "text" and len(record.pieces) == 1)
+    texts = (r for r in rest if r.role == "text" and not (context.loose and r.pieces[1:]))
     reason = next(texts, None) if context.form == "certificate" else None
-    subtitle = subtitle or take(first("sub") or first("title") or reason)
+    number = rest[0] if rest and not rest[0].but("value") and context.form == "invoice" else None
+    number = number if number and len(number.pieces) == 1 else None
+    subtitle = subtitle or take(first("sub") or first("title") or reason or number)
     signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(
         brand="" if signs_off else take(brand),
@@ -90,13 +94,30 @@ def _award(
 def _name_of_page(kinds: Sequence[str], context: Context) -> str:
     """What this kind of page is headed, in the user's own words where those are fit."""
     usual = supplied(context.category, context.lang) or supplied(context.form, context.lang)
-    own = next((kind for kind in kinds if fold(kind) not in word_set("sheets")), "")
+    own = _own_name(kinds)
     if not context.category and not word_set("sheets").intersection(fold(own).split()):
         return own
     is_self_titled = context.form in _SELF_TITLED or context.category in _NAMED_CATEGORIES
     if not (is_self_titled or "tree" in context.asks) or fold(own) == fold(usual):
         return usual
     return own or usual
+
+
+def _own_name(kinds: Sequence[str]) -> str:
+    return next((kind for kind in kinds if fold(kind) not in word_set("sheets")), "")
+
+
+def _better_than(records: list[Record], context: Context) -> Record | None:
+    """What tells more than the page's name: a calendar's month, or a notice's first statement."""
+    lone = [record for record in records if len(record.pieces) == 1 and not record.points]
+    if wants_calendar(context):
+        return next((r for r in lone if r.role == "date" and r is records[0]), None)
+    texts = (
+        record for record in lone if record.role == "text" and context.category == "notice sign"
+    )
+    return next(
+        (r for r in texts if r.words().count(" ") > 1 and len(r.words()) <= _LONGEST_HEADLINE), None
+    )
 
 
 def _stand_in(records: list[Record]) -> Record | None:
@@ -107,7 +128,7 @@ def _stand_in(records: list[Record]) -> Record | None:
     headings = sum(record.role == "heading" for record in records)
     items = sum(bool(record.of("item")) for record in records)
     roles = ["sub", "kicker", *["heading"] * (headings == 1), "brand", "offer", "text"]
-    roles += [*["item"] * (items == 1), *["place", "date"] * (len(records) > 1)]
+    roles += [*["item"] * (items == 1), *["place"] * (len(records) > 1)]
     fit = (r for role in roles for r in lone if r.role == role)
     return next((record for record in fit if len(record.words()) <= _LONGEST_HEADLINE), None)
 
@@ -139,8 +160,27 @@ def _is_name(record: Record) -> bool:
     )
 
 
+def _signers(records: list[Record]) -> tuple[Block, ...]:
+    """Takes the names that end a certificate: with their positions, or after its issuer's name."""
+    last = max((n for n, record in enumerate(records) if record.role == "title"), default=0)
+    brands = [n for n, record in enumerate(records) if record.role == "brand"]
+    items, taken = [], []
+    for n in brands:
+        position = [r for r in records[n + 1 : n + 2] if r.role == "sub"]
+        if n > last + 1 and (position or n != brands[0]):
+            items.append(
+                Item(title=records[n].words(), text=phrase([r.pieces[0] for r in position]))
+            )
+            taken += [records[n], *position]
+    for record in taken:
+        records.remove(record)
+    return (Block("signatures", items=tuple(items)),) if items else ()
+
+
 def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
     """Takes from a letter's records the name, and any position, that follow its last words."""
+    if context.form == "certificate":
+        return _signers(records)
     if context.form != "letter":
         return ()
     last = max((n for n, record in enumerate(records) if record.role == "text"), default=None)

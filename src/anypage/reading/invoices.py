@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
-from anypage.reading.records import STOP, Record, phrase
+from anypage.reading.records import Record, phrase
 from anypage.reading.sums import RUNNING, columns_of, total_kind
-from anypage.reading.values import PERCENT, has_money
-from anypage.reading.words import fold, meanings, supplied, word_set
+from anypage.reading.tables import header_at
+from anypage.reading.values import PERCENT, has_money, values_in
+from anypage.reading.words import fold, meanings, other_words, supplied, word_set
 
 _LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
 
@@ -31,9 +32,52 @@ def is_total(record: Record) -> bool:
     )
 
 
-def invoice_block(run: list[Record], sums: Sequence[Record], context: Context) -> Block:
+def with_table(
+    records: list[Record], context: Context
+) -> tuple[list[Record], list[Block], list[Record]]:
+    """The records before an invoice's table, the table, and the records after it.
+
+    Every line goes in the one table, under whatever heading it was typed, so that totals are whole.
+    """
+    sums = [record for record in records if is_total(record)]
+    records = [record for record in records if not is_total(record)]
+    at = [
+        n for n, record in enumerate(records) if record.of("item") and record.of("price", "value")
+    ]
+    if not at:
+        return [*records, *sums], [], []
+    first, last = at[0], at[-1]
+    start = first
+    while start and not records[start - 1].but("label"):
+        start -= 1
+    if found := header_at(records, start):
+        return records[:start], [_with_totals(found[0], sums, context)], records[found[1] :]
+    while last + 1 < len(records) and _is_charge(records[last + 1]):
+        last += 1
+    while first and _is_charge(records[first - 1]):
+        first -= 1
+    inside = records[first : last + 1]
+    lines = [r for r in inside if r.of("item", "heading") or _is_charge(r)]
+    others = [r for r in inside if not (r.of("item", "heading") or _is_charge(r))]
+    table = _table(lines, sums, context)
+    if first and records[first - 1].role == "heading":
+        first -= 1
+        has_others = any(line.role == "heading" for line in lines)
+        table = (
+            _table([records[first], *lines], sums, context)
+            if has_others
+            else replace(table, heading=records[first].words())
+        )
+    return records[:first], [table], [*others, *records[last + 1 :]]
+
+
+def _is_charge(record: Record) -> bool:
+    return record.role == "label" and bool(record.of("price")) and not record.of("date", "contact")
+
+
+def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block:
     """Lines of work with their amounts. What follows from them is left for `with_sums` to fill."""
-    totals = [_total(record) for record in sums]
+    totals = _totals(sums, context)
     rows = _rows(run, totals, context)
     columns: list[Kind] = ["", "quantity", "price", "amount"]
     used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
@@ -55,17 +99,22 @@ def invoice_block(run: list[Record], sums: Sequence[Record], context: Context) -
 def _cells(record: Record) -> list[str]:
     """Description, quantity, price and amount."""
     prices = record.of("price")[-2:]
+    named = record.of("value", "label") if record.of("item") else record.of("value")
     # A quantity starts with its number; "ML-01" is a code.
-    counts = [piece for piece in record.of("value") if re.match(r"[x×]? ?\d", piece.text)][:1]
+    counts = [piece for piece in named if re.match(r"[x×]? ?\d", piece.text)][:1]
     rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
     name = "\n".join(filter(None, [phrase(rest), *(point.words() for point in record.points)]))
     price, amount = [*(piece.text for piece in prices), "", ""][:2]
-    return [name, phrase(counts), price, amount]
+    count = re.sub(r"^[x×] ?| ?[x×]$", "", phrase(counts))
+    inside = re.match(r"(\d+(?:[.,]\d+)?) (?:[x×] )?(?=\D)", name)
+    if not count and inside and _is_for_each(record):  # "30 chairs at £42"
+        count, name = inside[1], name[inside.end() :]
+    return [name, count, price, amount]
 
 
-def with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
+def _with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
     """A table that has its own header, with the totals that follow it."""
-    totals = [_total(record) for record in sums]
+    totals = _totals(sums, context)
     columns = columns_of(table)
     if "amount" in columns:
         totals = _completed(totals, context, len(table.items))
@@ -115,24 +164,58 @@ def _is_for_each(record: Record) -> bool:
     return False
 
 
+def _totals(sums: Sequence[Record], context: Context) -> list[Item]:
+    """Those typed as lines, with those asked for in words before the first that adds up."""
+    typed = [_total(record) for record in sums]
+    asked = [each for each in context.totals if each.kind not in {total.kind for total in typed}]
+    at = next(
+        (n for n, total in enumerate(typed) if total.kind in ("total", "balance")), len(typed)
+    )
+    return [*typed[:at], *asked, *typed[at:]]
+
+
 def _total(record: Record) -> Item:
     amounts = [piece for piece in record.of("price") if not PERCENT.search(piece.text)]
     label = phrase([piece for piece in record.pieces if piece not in amounts])
     return Item(label=label, value=phrase(amounts), kind=total_kind(label))
 
 
+def is_adjustment(words: str) -> bool:
+    """Whether words name a tax, discount or deposit and its rate or amount, and say no more."""
+    has_number = PERCENT.search(words) or has_money(words)
+    is_named = set(meanings("totals", words)) & {"tax", "discount", "deposit"}
+    rest = other_words("totals", _without_money(words)[0])
+    return bool(has_number and is_named) and word_set("of_totals").issuperset(rest)
+
+
+def _without_money(words: str) -> tuple[str, str]:
+    """The words around an amount, and the amount."""
+    start, end = next(((a, b) for kind, a, b in values_in(words) if kind == "price"), (0, 0))
+    return f"{words[:start]} {words[end:]}".strip(" :"), words[start:end]
+
+
 def asked_totals(wishes: Sequence[str]) -> list[Item]:
-    """The taxes, discounts and deposits whose rates are named in wishes such as "add 20% VAT"."""
+    """The taxes, discounts and deposits that are named in wishes such as "add 20% VAT"."""
     found = []
     for wish in wishes:
-        for rate in PERCENT.finditer(wish):
-            after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
-            before = re.search(r"[^\W\d]+ ?(?:\w{1,3} |@ ?)?$", wish[: rate.start()])
-            labels = [rate[0] + after[0] if after else "", before[0] + rate[0] if before else ""]
-            label = next((each for each in labels if total_kind(each) not in ("", *RUNNING)), "")
-            if label and not has_money(wish):
-                found.append(Item(label=label, kind=total_kind(label)))
+        label, amount = _without_money(wish)
+        if amount and total_kind(label) not in ("", *RUNNING):
+            found.append(Item(label=" ".join(label.split()), value=amount, kind=total_kind(label)))
+        elif "included" in meanings("totals", wish) and PERCENT.search(wish):
+            found.append(Item(label=wish, kind="tax"))
+        elif not amount:
+            labels = (_named(wish, rate) for rate in PERCENT.finditer(wish))
+            found += [Item(label=label, kind=total_kind(label)) for label in labels if label]
     return found
+
+
+def _named(wish: str, rate: re.Match[str]) -> str:
+    """A rate with the word beside it that says what it is the rate of."""
+    after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
+    lead = wish[: rate.start()]
+    before = (re.search(rf"[^\W\d]{{1,30}} ?{link}$", lead) for link in ("", r"(?:\w{1,3} |@ ?)"))
+    labels = [rate[0] + after[0] if after else "", *(m[0] + rate[0] for m in before if m)]
+    return next((label for label in labels if total_kind(label) not in ("", *RUNNING)), "")
 
 
 def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
@@ -142,7 +225,6 @@ def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
         label = supplied(kind, context.lang) or ("=" if kind == "total" else "")
         return [Item(label=label, kind=kind)] if label else []
 
-    totals = [*totals, *(t for t in context.totals if t.kind not in {u.kind for u in totals})]
     if any(total.value for total in totals if total.kind in ("total", "balance")):
         return totals  # the user has done the sum
 
@@ -185,12 +267,12 @@ def _end_of_address(records: list[Record], start: int) -> int:
     end = start + 1
     for n in range(start + 1, min(start + 1 + _LONGEST_ADDRESS, len(records))):
         record = records[n]
-        has_street = any(earlier.of("place") for earlier in records[start:n])
-        is_inside = _is_name(record) and not has_street and not STOP.search(record.gap)
-        if not record.but("place") or (is_inside and record.of("place")):
-            end = n + 1
-        elif not is_inside:
+        is_inside = _is_name(record) and fold(record.words("label")).strip(".") in word_set(
+            "care_of"
+        )
+        if record.but("place") and not is_inside:
             break
+        end = n + 1
     return end
 
 

@@ -4,11 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from anypage.reading.records import STOP
 from anypage.reading.tagger.labels import Span, Tagging
 from anypage.reading.values import FIELD, values_in
+from anypage.reading.words import meaning
 
 _ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact
+_GROWING = ("text", "desc", "point", "note", "date")
+_LONGEST_WORD = 30  # characters
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
 _EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
@@ -30,9 +35,10 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
     A {{field}} and a labelled blank line are always kept. A date, time, amount or contact is kept
     where the tagger had doubts, with the clause around it, which says what it is.
     """
-    spans = list(tagging.spans)
+    spans = _with_doubts(text, tagging)
     doubts = sorted(tagging.doubtful)
-    for start, end in _gaps(text, [(span.start, span.end) for span in tagging.spans]):
+    edges = {edge: span for span in spans for edge in (span.start, span.end)}
+    for start, end in _gaps(text, [(span.start, span.end) for span in spans]):
         found = [("value", *match.span()) for match in FIELD.finditer(text, start, end)]
         found += [("field", *match.span(1)) for match in _BLANK.finditer(text, start, end)]
         for kind, left, right in values_in(text[start:end]):
@@ -40,12 +46,49 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
             near = bisect_right(doubts, (right, 0)) - 1
             if near >= 0 and doubts[near][1] > left:
                 found.append(_kept(text, _ROLES.get(kind, "contact"), (left, right), (start, end)))
+        found += _beside(text, start, end, edges)
         taken = start
         for role, left, right in sorted(found, key=lambda each: each[1]):
             if left >= taken:
                 spans.append(Span(role, left, right, confidence=0.0))
                 taken = right
     return sorted(spans, key=lambda span: span.start)
+
+
+def _beside(
+    text: str, start: int, end: int, edges: dict[int, Span]
+) -> Iterator[tuple[str, int, int]]:
+    """The words at the end of a gap that name the value after it: "network", or a plan's name."""
+    before, after = edges.get(start), edges.get(end)
+    word = re.search(r"([^\W\d]+):? $", text[max(start, end - _LONGEST_WORD) : end])
+    if not (word and after):
+        return
+    left = end - len(word[0])
+    opens_sentence = text[start:left] == ". " and word[1].istitle()
+    if after.role == "price" and after.joined and before and opens_sentence:
+        yield "item", left, left + len(word[1])
+    elif after.role == "value" and meaning("labels", word[1]) in ("network", "password", "code"):
+        yield "label", left, left + len(word[1])
+
+
+def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
+    """The spans, each grown over a doubtful stretch that goes on from it with no punctuation."""
+    ending = {end: start for start, end in tagging.doubtful}
+    starting = dict(tagging.doubtful)
+    spans = list(tagging.spans)
+    first = spans[0] if spans else None
+    if first and first.role == "title" and text[starting.get(0, first.start) : first.start] == ": ":
+        spans.insert(0, Span("kicker", 0, starting[0], confidence=0.0))  # "Year 3 maths: ..."
+    for n, span in enumerate(spans):
+        if span.role not in _GROWING:
+            continue
+        floor = spans[n - 1].end if n else 0
+        ceiling = spans[n + 1].start if n + 1 < len(spans) else len(text)
+        start = ending.get(span.start - (text[span.start - 1 : span.start] == " "), span.start)
+        end = starting.get(span.end + (text[span.end : span.end + 1] == " "), span.end)
+        start, end = start if start >= floor else span.start, end if end <= ceiling else span.end
+        spans[n] = replace(span, start=start, end=end)
+    return spans
 
 
 def _kept(

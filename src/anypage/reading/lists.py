@@ -47,7 +47,7 @@ def _plain_role(run: list[Record], context: Context) -> Role:
     if wants_boxes or all(_BOX.search(record.gap[-8:]) for record in run):
         return "checklist"
     is_process = context.category == "process infographic" or "numbered" in context.asks
-    is_method = context.form == "recipe" and all(record.role == "text" for record in run)
+    is_method = context.form == "recipe" and all(map(is_step, run))
     if len(run) > 1 and (is_process or is_method or all(map(number_of, run))):
         return "steps"
     if context.form == "resume":
@@ -61,6 +61,12 @@ def _plain_role(run: list[Record], context: Context) -> Role:
         )
     has_points = all(record.points for record in run)
     return "cards" if described and (has_points or context.form in _CARD_FORMS) else "list"
+
+
+def is_step(record: Record) -> bool:
+    """In a recipe, whether it is a sentence of the method and not an ingredient."""
+    is_sentence = record.gap.startswith(". ") and len(record.words().split()) > 2
+    return record.role == "text" or (record.role == "item" and is_sentence)
 
 
 def entries_block(run: list[Record]) -> Block:
@@ -81,19 +87,20 @@ def priced_block(run: list[Record], context: Context) -> Block:
 def _are_plans(run: list[Record], context: Context) -> bool:
     if not 2 <= len(run) <= _MOST_PLANS or any(len(record.of("price")) > 2 for record in run):
         return False
-    points = [record.points for record in run if record.points]
+    points = [point for record in run for point in record.points]
     if points:
-        return 2 * len(points) >= len(run) and not any(p.of("price") for ps in points for p in ps)
+        described = sum(bool(record.points or record.of("desc")) for record in run)
+        return 2 * described > len(run) and not any(point.of("price") for point in points)
     compares = "highlight" in context.asks or context.form == "slide"
     return compares and context.form != "menu" and all(record.of("desc") for record in run)
 
 
 def _plan(record: Record) -> Item:
-    if record.points or record.pieces[0].alone:
+    if record.pieces[0].alone or (record.points and "\n" in record.points[0].gap):
         return item_of(record, PRICED)
     benefits = [part for piece in record.of("desc") for part in re.split(r"[,;] ", piece.text)]
     item = item_of(retold(record, record.but("desc")), PRICED)
-    return replace(item, items=tuple(Item(text=benefit) for benefit in benefits))
+    return replace(item, items=(*(Item(text=benefit) for benefit in benefits), *item.items))
 
 
 def _priced(record: Record) -> Item:
@@ -145,7 +152,9 @@ def valued_block(run: list[Record], context: Context) -> Block:
 def is_figure(record: Record) -> bool:
     """Whether it has one short number, and words that say what that counts."""
     values = record.of("value", "price")
-    has_number = len(values) == 1 and bool(re.match(r"\D{0,6}\d.{0,14}$", values[0].text))
+    has_number = len(values) == 1 and bool(
+        re.match(r"\D{0,6}\d[\d.,:/ –-]{0,12}\D{0,14}$", values[0].text)
+    )
     return has_number and len(record.pieces) > 1
 
 

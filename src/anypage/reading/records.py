@@ -1,24 +1,23 @@
-"""From the tagger's spans to records: the pieces of text that belong together.
+"""From the tagger's spans to pieces: the stretches of text that will be printed.
 
-The tagger is sometimes wrong about where a span ends and about what it joins, so both are mended
-here. Mending only ever takes in more of the user's text.
+The tagger is sometimes wrong about where a span ends, so spans are mended here. Mending only ever
+takes in more of the user's text.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from anypage.reading.tagger.labels import PRINTED, Span
-from anypage.reading.values import FIELD, values_in
+from anypage.reading.values import FIELD, has_money, values_in
 from anypage.reading.words import fold, word_set
 
 HEAD = ("title", "sub", "kicker", "brand")
 VALUES = ("date", "time", "place", "price", "was", "value", "contact")
-PROSE = ("text", "note", "offer", "desc", "point")
 
 #: The end of a sentence or line. A point before a digit or letter belongs to a number or address.
 STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
@@ -78,6 +77,8 @@ def phrase(pieces: Sequence[Piece]) -> str:
         is_next = piece.start - len(piece.gap) == before.end
         if is_next and "\n" in piece.gap:
             text += "\n" + piece.text
+        elif is_next and piece.gap.strip() == "(":
+            text += f"{piece.gap}{piece.text})"
         elif is_next and _bridges(piece.gap) and not re.search(r"[\"“”()\t]", piece.gap):
             text += piece.gap + piece.text
         else:
@@ -185,11 +186,12 @@ def _continues(before: Piece, piece: Piece) -> bool:
     """Whether `piece` is the rest of the phrase that `before` starts."""
     if not _bridges(piece.gap) or re.search(r"[\t|]", piece.gap):
         return False
-    if before.role == "price" and piece.gap.strip() == "+":
-        return piece.role != "price" or piece.joined
+    if before.role == "price" and (piece.gap + piece.text).lstrip().startswith("+"):
+        return piece.role != "contact" and (piece.role != "price" or not has_money(piece.text))
     if before.role != piece.role:
         return False
-    if piece.role == "title":
+    is_address = piece.role == "place" and piece.gap == ", "
+    if piece.role == "title" or is_address or (piece.role == "date" and not piece.gap):
         return True
     if piece.role in ("date", "time", "price"):  # the two ends of a range
         is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
@@ -197,65 +199,6 @@ def _continues(before: Piece, piece: Piece) -> bool:
     if piece.role == "label":
         return piece.joined and piece.gap == " "
     return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note")
-
-
-def records_of(pieces: Iterable[Piece]) -> list[Record]:
-    """The pieces as records, with each point under its item."""
-    groups: list[list[Piece]] = []
-    listed = list(pieces)
-    for piece, following in zip(listed, [*listed[1:], None], strict=False):
-        if piece.role == "brand" and groups and [each.role for each in groups[-1]] == ["label"]:
-            piece = replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
-        if groups and _joins(groups[-1], piece, following):
-            groups[-1].append(piece)
-        else:
-            groups.append([piece])
-    records: list[Record] = []
-    for group in groups:
-        record = Record(tuple(group))
-        if records and _is_point(records[-1], record):
-            records[-1].points.append(record)
-        else:
-            records.append(record)
-    return records
-
-
-def _joins(group: list[Piece], piece: Piece, following: Piece | None) -> bool:
-    """The tagger's word on it, unless that gives a record that cannot be."""
-    roles = [each.role for each in group]
-    if piece.role in (*HEAD, "heading", "point") or roles[0] in (*HEAD, "heading"):
-        return False
-    if piece.joined:
-        if piece.role == "item":
-            return "item" not in roles
-        is_next_pair = following is not None and following.joined and following.role == roles[-1]
-        return not (piece.role == roles[0] != roles[-1] and is_next_pair)
-    leads = following is not None and following.joined
-    if roles == ["label"]:
-        return piece.role in (*VALUES, "desc") or (piece.role in ("item", "text") and not leads)
-    opens_next = leads and following is not None and following.role in ("item", "label")
-    if opens_next or STOP.search(piece.gap):
-        return False
-    if piece.role == "desc" or "was" in (piece.role, roles[-1]):
-        return piece.role in ("desc", "price", "was") and ("item" in roles or roles[-1] in VALUES)
-    if piece.role == "time":
-        return roles[-1] == "date" and "time" not in roles
-    is_unpriced = roles[0] == "item" and "price" not in roles
-    return piece.role == "price" and is_unpriced and not re.search(r"[,;，、]", piece.gap)
-
-
-def _is_point(before: Record, record: Record) -> bool:
-    if not before.of("item"):
-        return False
-    if record.role == "point":
-        return True
-    if len(record.pieces) > 1 or record.role not in ("item", "text", "desc"):
-        return False
-    if is_bulleted(record):  # under an unbulleted line that has dates or a price
-        return bool(before.of("date", "price")) and not is_bulleted(before)
-    # "Family £8: newsletter, free events"
-    goes_on = bool(before.points) or record.gap.strip() in (":", "：")
-    return goes_on and bool(before.of("price")) and not STOP.search(record.gap)
 
 
 def is_bulleted(record: Record) -> bool:

@@ -42,6 +42,8 @@ def _row(record: Record, lead: str) -> Item:
     """The `lead` role as the label, and what happens then as the title."""
     label = lead if record.of(lead) else "time" if lead == "date" else "date"
     rest = record.but(label)
+    if not rest and not re.search(r"\d", record.words()):
+        return item_of(record, {label: "title"})  # "closed"
     title = "item" if record.of("item") else rest[0].role if rest else ""
     return item_of(record, {"place": "note", "price": "note", title: "title", label: "label"})
 

@@ -94,7 +94,8 @@ def _styles(look: str) -> tuple[str, ...]:
     found = meanings("styles", look)
     for word, following in zip(words, [*words[1:], ""], strict=False):
         is_shade = word.lower() in ("dark", "light", "soft", "baby", "bright", "warm")
-        if not (is_shade and meaning("colours", following)):  # "dark green" asks for no dark style
+        # "Dark green" asks for no dark style, and the French "noir" for no film.
+        if not meaning("colours", following if is_shade else word):
             found += filter(None, [_style(f"{word} {following}") or _style(word)])
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in _GENERAL_STYLES)
     return tuple(filter(_style, ranked))[:_MOST_STYLES]

@@ -110,7 +110,7 @@ class _Pages:
         if first is None or "data-continued" in first.attributes:
             return False
         part, _, name = (first.attributes["data-text"] or "").partition(".")
-        shown = earlier if part == own else self.found[part, earlier[-1].order]
+        shown = earlier[-1:] if part == own else self.found[part, earlier[-1].order]
         return any(name in one.runs for one in shown)
 
     def _take_text(self, node: LexborNode, address: str, scope: dict[str, _Shown]) -> None:
