@@ -178,5 +178,11 @@ def test_the_catalog_lists_its_designs_and_shows_them(tmp_path, capsys, monkeypa
     assert len(open_image((tmp_path / "designs.png").read_bytes()).getcolors(1 << 24)) > 100
 
 
+@pytest.mark.parametrize("name", ["absent.md", "my notes.docx"])
+def test_a_mistyped_file_name_is_not_taken_for_a_brief(tmp_path, capsys, name):
+    assert run("make", name, "-o", tmp_path / "a.html") == 2
+    assert "Cannot read" in capsys.readouterr().err
+
+
 def test_a_notebook_shows_the_page():
     assert "data:image/jpeg;base64,/9j/" in anypage.check(page_html("Hi"))._repr_html_()

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 SIZE_HELP = "1275x1650, 210x297mm, a4, a4-landscape, letter, story, ..."
+# A brief may well end with a link to a page or a picture's name, but hardly with one of these.
+_SPACED_NAME = re.compile(r"[^\n,;!?]{1,200}\.(md|markdown|txt|json|docx|pptx)", re.IGNORECASE)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -85,7 +87,8 @@ def source(argument: str) -> str | Path | tuple[str, bytes]:
         return ("Standard input", data) if data else ""
     # Unlike Path.is_file, this does not raise when a long brief is no valid name.
     is_file = os.path.isfile(argument)  # noqa: PTH113
-    is_name = not re.search(r"\s", argument) and argument.lower().endswith(SUFFIXES)
+    is_word = not re.search(r"\s", argument) and argument.lower().endswith(SUFFIXES)
+    is_name = is_word or _SPACED_NAME.fullmatch(argument)
     return Path(argument) if is_file or is_name else argument
 
 
