@@ -125,3 +125,21 @@ def test_flowing_text_is_broken_into_pages_with_every_word_once(seed):
 def test_a_file_of_several_pages_is_refused_where_one_is_needed():
     with pytest.raises(InputError, match="3 pages"):
         open_page(sample("slides"))
+
+
+def test_a_logo_over_a_deck_is_on_every_slide():
+    css = ".slide{height:100vh}img{position:fixed;top:0;right:0}"
+    body = '<div class="slide">A</div><div class="slide">B</div><img src="//picsum.photos/40">'
+    _, layouts = open_document(f"{RESET}<style>{css}</style>{body}")
+    assert [len(layout.pictures) for layout in layouts] == [1, 1]
+
+
+def test_content_too_tall_for_any_canvas_goes_on_paper():
+    sizes, pages = opened("p{height:500px}", "<p>line</p>" * 21)
+    assert (set(sizes), " ".join(pages).count("line")) == ({"794x1123"}, 21)
+
+
+def test_a_bare_page_is_its_own_window_but_not_a_phone():
+    css = "div{width:600px;height:400px;font-size:10vh}@media(max-width:700px){div{font-size:9px}}"
+    _, (layout,) = open_document(f"{RESET}<style>{css}</style><div>Hi</div>")
+    assert layout.texts[0].size == 40

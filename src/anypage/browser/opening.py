@@ -151,6 +151,7 @@ def _search(file: _File) -> list[Page]:
         "queries": media_queries(whole.html),
         "adopt": file.adopt,
         "most": limits.MAX_PAGES,
+        "tallest": limits.MAX_CANVAS_SIDE,
     }
     request = msgspec.json.encode(job).decode()
     answer = shared_pool().submit(lambda w: w.call_on_frame("findPages", request, served))

@@ -8,6 +8,7 @@ const WINDOWS = [[1280, 720], [1920, 1080]];
 const COLUMN_MARGIN_PX = 40; // around a column of text that has no sheet of its own
 const UNBOUNDED = { "max-width": "none", "max-height": "none", "min-width": "0px" };
 const UNMOVED = { transform: "none", translate: "none", scale: "none", rotate: "none", zoom: "1", float: "none" };
+const PROGRESS_NAME = /progress|dots|indicator|nav|control|arrow|counter/i;
 const COUNTS_SIBLINGS = /:(nth|first|last|only)-/;
 
 const spacing = (name, px) => Object.fromEntries(SIDES.map((side) => [`${name}-${side}`, `${px}px`]));
@@ -66,7 +67,13 @@ async function sceneIn(window, job) {
   const source = new DOMParser().parseFromString(job.source, "text/html");
   const rules = [...doc.styleSheets].flatMap(rulesOf);
   const media = rules.filter((rule) => rule.media).map((rule) => [rule, rule.media.mediaText]);
-  const scene = { doc, job, source, window, media, twins: twinsOf(doc, source), holding: [], isCramped: false };
+  const scene = {
+    doc, job, source, window, media,
+    twins: twinsOf(doc, source),
+    holding: [], // the media queries that hold
+    isCramped: false, // whether the content overflows a page that is as tall as the window
+    firmly: "", // "!important" where print rules would overrule the body's size
+  };
   const elements = [...doc.body.querySelectorAll("*")];
   chooseMedia(scene, true);
   const isActive = (rule) => !rule || (rule.media?.mediaText !== "not all" && isActive(rule.parentRule));
@@ -161,6 +168,7 @@ function overhangOf(sheet, placed) {
 // The room to leave around a sheet: none, unless it is a bare column or a badge hangs out of it.
 function marginAround(sheet, size) {
   if (styleOf(sheet).overflow === "visible" && sheet.localName !== "body" && overhangOf(sheet, true) > 1) return COLUMN_MARGIN_PX;
+  if (sheet.localName === "body" && fixedLength(sheet, "width")) return 0;
   if (!size.grows || hasStatedHeight(sheet) || (isOpaque(sheet) && sheet.localName !== "body")) return 0;
   return isOutlined(sheet) ? COLUMN_MARGIN_PX : Math.max(0, COLUMN_MARGIN_PX - Math.min(...size.padding));
 }
@@ -178,8 +186,10 @@ function clearAround(scene, sheets, margin) {
   const isDeck = sheets.length > 1;
   for (let kept = sheets; kept[0] !== scene.doc.body; kept = [kept[0].parentElement]) {
     const wrapper = kept[0].parentElement;
+    const isBehindSlides = wrapper.offsetWidth * FILLS < scene.sizes.get(sheets[0]).width;
     for (const child of [...wrapper.children]) {
-      const isOnEverySlide = isDeck && isFloating(child) && holdsContent(child);
+      const isArtwork = isBehindSlides && !isControl(child) && !PROGRESS_NAME.test(child.getAttribute("class") ?? "");
+      const isOnEverySlide = isDeck && isFloating(child) && (holdsContent(child) || isArtwork);
       const isDefinition = child.localName === "style" || child.querySelector("defs,symbol");
       if (!kept.includes(child) && !isOnEverySlide && !isDefinition) discard(scene, child);
     }
@@ -206,7 +216,10 @@ async function pagesOfSheets(scene, sheets) {
     const added = sheet === body ? margin : 0;
     putInCorner(scene, sheet);
     restyle(scene, sheet, Object.fromEntries(SIDES.map((side, j) => [`padding-${side}`, `${padding[j] + added}px`])));
-    if (sheet !== body) restyle(scene, sheet, { width: `${width}px`, "min-height": `${height}px`, height: grows ? "auto" : `${height}px` });
+    restyle(scene, sheet, { width: `${width + 2 * added}px` });
+    if (sheet !== body) restyle(scene, sheet, { "min-height": `${height}px`, height: grows ? "auto" : `${height}px` });
+    // A child's margin that passed through the sheet is now inside it.
+    if (grows) sizes[i].height = Math.max(height, sheet.offsetHeight - 2 * added);
     const [counter] = styleOf(sheet).counterIncrement.split(" ");
     if (counter !== "none") addStyle(scene.twins.get(sheet), `counter-set:${counter} ${i + 1}`);
   });
@@ -250,50 +263,81 @@ function pageOfWindow(scene) {
 
 const sourceOf = (scene) => `<!DOCTYPE html>\n${scene.source.documentElement.outerHTML}`;
 
-async function pagesIn(scene) {
-  const { doc, job, paper } = scene;
-  const { body } = doc;
-  const fitWindow = async (size) => {
-    resize(...(scene.window = size));
-    await settle(doc, job);
-  };
-  const search = () => seriesIn(body, scene.broken) ?? [sheetIn(body, fluidWrappers(scene))].filter(Boolean);
-  const usePaper = async () => {
-    // Widths are asked of the author's window: no one means their phone layout for paper.
-    chooseMedia(scene, true);
-    await fitWindow(areaOfPaper(paper));
-    scene.firmly = "!important";
-    restyle(scene, doc.documentElement, { ...spacing("margin", 0), ...spacing("padding", 0) });
-    const spine = spineOf(body);
-    const isWhole = (sheet) => isFixedSize(sheet) && (sheet !== body || body.scrollHeight <= body.clientHeight + 1);
-    const fills = (sheet) => hasStatedHeight(sheet) && Math.abs(sheet.offsetHeight - paper.size[1]) <= ALIKE_PX;
-    const sheets = seriesIn(body, scene.broken) ?? [spine.find((e) => isSheetSized(e) && (isWhole(e) || (e !== body && fills(e))))];
-    const isOversized = (sheet) => !fixedLength(sheet, "height") && sheet.offsetHeight > paper.size[1] + ALIKE_PX;
-    const isArea = (sheet) => sheet.offsetHeight <= scene.window[1] + ALIKE_PX && sheet.offsetWidth <= scene.window[0] + ALIKE_PX;
-    const flows = !sheets[0] || sheets.some(isOversized) || (sheets.every(isArea) && sheets.every(isShown) && !sheets.every(fills));
-    return flows ? pagesOnPaper(scene, paper) : pagesOfSheets(scene, sheets);
-  };
-  scene.firmly = "";
-  await settle(doc, job);
-  if (job.adopt && isFixedSize(body) && !fluidWrappers(scene).has(body) && !paper.isStated) {
-    await fitWindow([body.offsetWidth, body.offsetHeight]);
-    chooseMedia(scene, false);
+async function fitWindow(scene, size) {
+  resize(...(scene.window = size));
+  await settle(scene.doc, scene.job);
+}
+
+function clearRoot(scene) {
+  restyle(scene, scene.doc.documentElement, { ...spacing("margin", 0), ...spacing("padding", 0), display: "block" });
+}
+
+// The pages under the print rules: the author's own sheets if they are whole pages, or else the flow.
+async function printedPages(scene) {
+  const { paper } = scene;
+  const { body } = scene.doc;
+  // Widths are asked of the author's window: no one means their phone layout for paper.
+  chooseMedia(scene, true);
+  await fitWindow(scene, areaOfPaper(paper));
+  scene.firmly = "!important";
+  clearRoot(scene);
+  const [areaWidth, areaHeight] = scene.window;
+  const fillsPaper = (sheet) => hasStatedHeight(sheet) && Math.abs(sheet.offsetHeight - paper.size[1]) <= ALIKE_PX;
+  const isSheet = (element) =>
+    isSheetSized(element) &&
+    (element === body ? isFixedSize(body) && body.scrollHeight <= body.clientHeight + 1 : isFixedSize(element) || fillsPaper(element));
+  const sheets = seriesIn(body, scene.broken) ?? spineOf(body).filter(isSheet).slice(0, 1);
+  const hasOutgrown = (sheet) => !fixedLength(sheet, "height") && sheet.offsetHeight > paper.size[1] + ALIKE_PX;
+  const liesOnPaper = (sheet) =>
+    isShown(sheet) && !fillsPaper(sheet) && sheet.offsetHeight <= areaHeight + ALIKE_PX && sheet.offsetWidth <= areaWidth + ALIKE_PX;
+  if (sheets.some(hasOutgrown) || sheets.every(liesOnPaper)) return pagesOnPaper(scene, paper);
+  if (sheets.every(fillsPaper)) {
+    restyle(scene, body, spacing("margin", 0));
+    await fitWindow(scene, paper.size);
   }
-  if (job.adopt && paper.isStated) return usePaper();
+  return pagesOfSheets(scene, sheets);
+}
+
+// Bare words in the middle of a full window are a slide, and the window is their page.
+function isBareInWindow(sheet, { doc, window }) {
+  const fillsWindow = spineOf(doc.body).some((element) => element.offsetHeight === window[1]);
+  return sheet !== doc.body && !isOpaque(sheet) && !hasStatedHeight(sheet) &&
+    fillsWindow && doc.documentElement.scrollHeight <= window[1];
+}
+
+async function pagesIn(scene) {
+  const { doc, job } = scene;
+  const { body } = doc;
+  await settle(doc, job);
+  if (job.adopt && scene.paper.isStated) return printedPages(scene);
+  // A page with no backdrop was written for a window of its own size, though not for a phone.
+  const only = body.childElementCount === 1 && isBare(body) ? body.firstElementChild : null;
+  const whole = [body, only].find((element) => element && isFixedSize(element));
+  if (job.adopt && whole && !fluidWrappers(scene).has(whole)) {
+    const isWider = whole.offsetWidth > scene.window[0];
+    await fitWindow(scene, [whole.offsetWidth, whole.offsetHeight]);
+    if (isWider) chooseMedia(scene, false);
+  }
+  // Print rules that hide most of the words are for printing some other part, and are no guide.
   const total = wordsOf(body).length;
   for (const element of scene.unprinted) if (wordsOf(element).length < total / 2) discard(scene, element);
-  let sheets = search();
-  if (job.adopt && sheets[0] && sheets[0].offsetWidth > scene.window[0]) {
-    await fitWindow([sheets[0].offsetWidth, Math.max(scene.window[1], sheets[0].offsetHeight)]);
+  const sheets = seriesIn(body, scene.broken) ?? [sheetIn(body, fluidWrappers(scene))].filter(Boolean);
+  const [first] = sheets;
+  if (!job.adopt) {
+    if (sheets.length < 2 && !(first && isFixedSize(first))) return pageOfWindow(scene);
+  } else if (sheets.length < 2 && (first?.offsetHeight ?? doc.documentElement.scrollHeight) > job.tallest) {
+    return printedPages(scene);
+  } else if (!first) {
+    return scene.isPrinted ? printedPages(scene) : pageOfWindow(scene);
+  } else if (sheets.length === 1 && isBareInWindow(first, scene)) {
+    return pageOfWindow(scene);
+  } else if (sheets.length === 1 && !hasStatedHeight(first) && [...scene.broken].some((e) => e !== first && first.contains(e))) {
+    return printedPages(scene);
+  } else if (first.offsetWidth > scene.window[0]) {
+    await fitWindow(scene, [first.offsetWidth, Math.max(scene.window[1], first.offsetHeight)]);
     chooseMedia(scene, false);
   }
-  if (!job.adopt && sheets.length === 1 && !isFixedSize(sheets[0])) sheets = [];
-  if (!sheets.length && job.adopt && scene.isPrinted) return usePaper();
-  // Bare words in the middle of a full window are a slide, and the window is their page.
-  const isCentred = (sheet) => !isOpaque(sheet) && !hasStatedHeight(sheet) && sheet !== body &&
-    spineOf(body).some((e) => e.offsetHeight === scene.window[1]) && doc.documentElement.scrollHeight <= scene.window[1];
-  if (!sheets.length || (sheets.length === 1 && isCentred(sheets[0]))) return pageOfWindow(scene);
-  restyle(scene, doc.documentElement, { ...spacing("margin", 0), ...spacing("padding", 0), display: "block" });
+  clearRoot(scene);
   return pagesOfSheets(scene, sheets);
 }
 

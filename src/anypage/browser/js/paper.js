@@ -144,16 +144,18 @@ function pagesOnPaper(scene, paper) {
   flowInColumns(doc, area);
   const columns = columnFinder(doc, area[0]);
   const walker = doc.createTreeWalker(body, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
-  let last = 0;
+  const filled = new Set(); // the columns that show something
   for (let node; (node = walker.nextNode()); ) {
     const shows = node.nodeType === 3 ? node.data.trim() : node.matches(PICTURES);
-    if (shows) last = Math.max(last, columns.ofNode(node)?.[1] ?? 0);
+    const [from, to] = (shows && columns.ofNode(node)) || [0, -1];
+    for (let column = from; column <= to && filled.size <= scene.job.most; column++) filled.add(column);
     // A page break swallows the margin that follows it.
     const isAtTop = node.nodeType === 1 && node.getClientRects()[0]?.y < 1 && columns.ofNode(node)?.[0] > 0;
     if (isAtTop && parseFloat(styleOf(node).marginTop) > 0) addStyle(scene.twins.get(node), "margin-top:0");
   }
   scene.window = area;
-  return Array.from({ length: Math.min(last, scene.job.most) + 1 }, (_, column) => {
+  const last = Math.max(0, ...filled);
+  return (filled.size ? [...filled] : [0]).sort((a, b) => a - b).map((column) => {
     const part = last ? partIn(column, body, scene, columns, true) : scene.twins.get(body).cloneNode(true);
     const kept = [column === 0, true, !last, true];
     const padding = margins.map((px, i) => `${round(px + (kept[i] ? own[i] : 0))}px`).join(" ");

@@ -3,6 +3,7 @@
 const SMALLEST_SHEET = [200, 90]; // anything less is a button or a badge
 const SHEET_NAME = /slide|page|sheet/i;
 const CONTROLS = "button,select,input[type=button],input[type=submit],[role=button]";
+const TEXT_ELEMENTS = "h1,h2,h3,h4,h5,h6,p,span,a";
 const PICTURES = "img,svg,[data-missing]";
 // What a deck shows beside its slides: "3 / 12", arrows, "Use the arrow keys".
 const DECK_CHROME = /^\W*(\p{L}+\s)?\d*\s*(\/|of)\s*\d*\W*$|[←→]|arrow keys/iu;
@@ -132,7 +133,8 @@ function isOutlined(element) {
 function sheetIn(body, fluid) {
   let column = null; // the outermost wrapper that limits the width but shows no edge
   for (const element of spineOf(body)) {
-    if (!isSheetSized(element) || fluid.has(element)) continue;
+    if (element.matches(TEXT_ELEMENTS)) break;
+    if (fluid.has(element) || !(element === body || isSheetSized(element))) continue;
     if (isFixedSize(element)) return element;
     if (element !== body && (isOpaque(element) || isOutlined(element))) return element;
     if (fixedLength(element, "width") || fixedLength(element, "max-width")) column ??= element;
