@@ -37,6 +37,12 @@ def test_capitals_are_read_as_well():
     assert roles(BRIEF.upper())["SPRING FAIR"] == "title"
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\u2028", " \n"])
+def test_line_ends_of_any_kind_read_alike(line_end):
+    lines = ["Fern Cafe", "", "Latte $4", "Scone $3"]
+    assert roles(line_end.join(lines)) == roles("\n".join(lines))
+
+
 def test_held_out_examples_are_read_well():
     scores = average(judge(e, tag(e.text)) for e in our_examples()[1][::8])
     assert scores["span_f1"] > 0.7 and scores["nothing_lost"] > 0.75

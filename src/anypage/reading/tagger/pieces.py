@@ -14,6 +14,7 @@ OVERLAP = 64
 
 # A line break is kept, with a second one if a blank line follows; other runs of them are not.
 _PARTS = re.compile(r"(?P<break>\n(?:[^\S\n]*\n)?)\s*|(?P<tab>\t[^\S\n]*)|[^\n\t]+")
+_OTHER_BREAKS = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
 # Shorter words in capitals are often abbreviations, which the encoder knows as they are.
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _NUMBER_AND_STOP = re.compile(r"[0-9]+\.")
@@ -39,7 +40,7 @@ class Splitter:
 
     def split(self, text: str) -> list[Piece]:
         """The pieces of `text`. Words in capitals are flagged, and split as if in lower case."""
-        quiet = _LONG_WORD.sub(_lower_capitals, text)
+        quiet = _LONG_WORD.sub(_lower_capitals, _OTHER_BREAKS.sub("\n", text))
         pieces: list[Piece] = []
         for part in _PARTS.finditer(quiet):
             at = part.start()
