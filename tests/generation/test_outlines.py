@@ -70,7 +70,7 @@ def test_compose_places_each_element_once_whatever_the_model_does():
     items = [{"label": "#2", "value": "#3"}, {"label": "#2", "value": "Free entry"}]
     _, layout, _ = run(request, outline({"role": "facts", "items": items}, title="#1"), retries=0)
     assert placement(layout, texts).share == 1
-    assert len(layout.pictures) == 1
+    assert [picture.src for picture in layout.pictures if picture.src] == ["a.png"]
     assert "Free" not in page_text(layout)
     assert "Music" not in page_text(layout)
 

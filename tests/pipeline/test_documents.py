@@ -29,7 +29,8 @@ FLYER = Content(
         Block("qr", items=(Item(label="Scan"),)),
     ),
 )
-DECK = "# Kite Day\n\n---\n\n## Safety\n\nStay clear of lines\n\n<!-- Pause -->\n\n---\n\n## End\n\nThanks"
+DECK = "# Kite Day\n\n---\n\n## Safety\n\nStay clear of lines\n\n<!-- Pause -->"
+DECK += "\n\n---\n\n## End\n\nThanks"
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +137,12 @@ def test_a_change_to_the_designs_own_css_is_never_lost_unsaid(flyer, tmp_path, o
     assert "not carried over" in restyled.notes[0]
     with pytest.raises(InputError, match="is an input"):
         restyled.save(path)
+
+
+def test_a_picture_deleted_by_hand_is_gone(flyer):
+    fitted = anypage.fit(re.sub(r"<img[^>]*data-picture[^>]*>", "", flyer.html))
+    assert (fitted.sound, fitted.content.figures) == (True, ())
+    assert "image/png" not in fitted.html
 
 
 def test_a_picture_that_cannot_be_loaded_stays_a_fault(flyer):

@@ -14,7 +14,7 @@ from anypage.core.addresses import strings_of
 from anypage.core.content_json import to_json
 from tests.support.pages import picture_bytes
 
-MENU = "# Soup Day\n\n## Soups\n\n- Miso, with *fresh* tofu – 4.50\n- Leek – 5.00\n\n![A bowl](bowl.png)"
+MENU = "# Soup Day\n\n## Soups\n\n- Miso, *fresh* tofu – 4.50\n- Leek – 5.00\n\n![Soup](bowl.png)"
 INVOICE = """# Invoice 7
 
 | Item | Quantity | Price | Amount |

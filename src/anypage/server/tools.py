@@ -32,9 +32,7 @@ Size = Annotated[str | None, Field(description="Such as 1275x1650, a4, letter, s
 Files = Annotated[Sequence[str], Field(description="Names of picture files in the workspace.")]
 Outputs = Annotated[
     Sequence[str],
-    Field(
-        description="Files to write: .html, .png, .jpg, .pdf, .pptx, .docx. Default: new HTML."
-    ),
+    Field(description="Files to write: .html, .png, .jpg, .pdf, .pptx, .docx. Default: new HTML."),
 ]
 
 
