@@ -102,8 +102,8 @@ def test_a_given_canvas_is_the_window():
     assert (document.pages[0].canvas, layout.texts[0].size) == (Canvas(400, 300), 40)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_flowing_text_is_broken_into_pages_with_every_word_once(seed):
+@pytest.mark.parametrize(("seed", "overflow"), [(0, "visible"), (1, "hidden"), (2, "auto")])
+def test_flowing_text_is_broken_into_pages_with_every_word_once(seed, overflow):
     chance = random.Random(seed)
     numbers = iter(range(10_000))
 
@@ -117,7 +117,8 @@ def test_flowing_text_is_broken_into_pages_with_every_word_once(seed):
         lambda: "<table>" + "".join(f"<tr><td>{run(3)}<td>{run(3)}" for _ in range(9)) + "</table>",
     ]
     body = "".join(chance.choice(blocks)() for _ in range(16))
-    sizes, pages = opened("@page{size:A5;margin:15mm}p,h2{margin:1em 0}", body)
+    css = f"@page{{size:A5;margin:15mm}}p,h2{{margin:1em 0}}main{{overflow:{overflow}}}"
+    sizes, pages = opened(css, f"<main>{body}</main>")
     assert set(sizes) == {"559x794"} and len(sizes) > 1
     assert " ".join(pages).split() == [f"w{number}" for number in range(next(numbers))]
 

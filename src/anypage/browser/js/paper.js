@@ -43,11 +43,18 @@ function breaksPage(element) {
 
 // Lays the document out in columns the size of the page's area: they break as pages do.
 function flowInColumns(doc, [width, height]) {
-  for (const element of doc.body.querySelectorAll("*")) {
-    for (const name of ["break-before", "break-after"]) {
-      if (FORCED_BREAK.test(styleOf(element).getPropertyValue(name))) element.style.setProperty(name, "column", "important");
-    }
-  }
+  const changes = [doc.body, ...doc.body.querySelectorAll("*")].flatMap((element) => {
+    const style = styleOf(element);
+    const breaks = ["break-before", "break-after"].filter((name) => FORCED_BREAK.test(style.getPropertyValue(name)));
+    // A box that can scroll breaks across pages, but across columns only if it clips instead.
+    const scrolls = /hidden|auto|scroll/.test(style.overflowY);
+    return [
+      ...breaks.map((name) => [element, name, "column"]),
+      ...(scrolls ? [[element, "overflow", "clip"], [element, "min-width", "0"]] : []),
+      ...(scrolls && style.display === "block" ? [[element, "display", "flow-root"]] : []),
+    ];
+  });
+  for (const [element, name, value] of changes) element.style.setProperty(name, value, "important");
   doc.documentElement.style.cssText +=
     `;display:block!important;margin:0!important;padding:0!important;width:${width}px!important;` +
     `height:${height}px!important;columns:${width}px;column-gap:0;column-fill:auto;overflow:visible!important`;
