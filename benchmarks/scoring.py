@@ -9,7 +9,7 @@ from PIL import Image
 
 import anypage
 from anypage.core.layout import Box
-from anypage.evaluation.blocks import Block, mark
+from anypage.evaluation.blocks import InkedText, mark
 from anypage.evaluation.matching import match_blocks
 from anypage.evaluation.merging import merge_equal_boxes
 from benchmarks.harness import Corpus, Row, command, peer_html, playwright_page, timed_ms
@@ -79,7 +79,7 @@ def _plain_blocks(page):
             ys, xs = rows[own], columns[own]
             size = (np.ptp(xs) + 1) / width, (np.ptp(ys) + 1) / height
             box = Box(xs.min() / width, ys.min() / height, *size)
-            blocks.append(Block(text, box, tuple(plain[ys, xs].mean(axis=0).astype(int).tolist())))
+            blocks.append(InkedText(text, box, tuple(plain[ys, xs].mean(axis=0).astype(int).tolist())))
     return blocks
 
 

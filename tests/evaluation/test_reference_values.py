@@ -8,9 +8,9 @@ import pytest
 
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Box
-from anypage.evaluation.blocks import Block
+from anypage.evaluation.blocks import InkedText
 from anypage.evaluation.color_difference import delta_e
-from anypage.evaluation.geometry import Element, alignment, overlap, sizeable
+from anypage.evaluation.geometry import Footprint, alignment, overlap, sizeable
 from anypage.evaluation.matching import match_blocks
 
 SAMPLES = Path(__file__).parents[1] / "samples/metrics"
@@ -20,11 +20,11 @@ TOLERANCE = DESIGN2CODE["conventions"]["tolerance"]
 
 
 def blocks(rows):
-    return [Block(row["text"], Box(*row["bbox"]), tuple(row["color"])) for row in rows]
+    return [InkedText(row["text"], Box(*row["bbox"]), tuple(row["color"])) for row in rows]
 
 
 def flat(case):
-    elements = [Element(row["kind"], tuple(row["box"])) for row in case["elements"]]
+    elements = [Footprint(row["kind"], tuple(row["box"])) for row in case["elements"]]
     return elements, Canvas(*case["canvas"])
 
 

@@ -8,7 +8,7 @@ import anypage
 from anypage.browser import open_page
 from anypage.cli.main import main
 from anypage.evaluation.blocks import find_blocks
-from anypage.evaluation.geometry import Element, elements_of
+from anypage.evaluation.geometry import Footprint, elements_of
 from tests.support.chat_server import ChatServer, prompt_text
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -59,8 +59,8 @@ def test_elements_are_texts_and_images_but_no_container_or_background():
         )
     )
     assert elements_of(layout) == [
-        Element("text", (0, 0, 400, 40)),
-        Element("image", (0, 40, 50, 100)),
+        Footprint("text", (0, 0, 400, 40)),
+        Footprint("image", (0, 40, 50, 100)),
     ]
 
 

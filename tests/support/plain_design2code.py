@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from anypage.core.layout import Box
-from anypage.evaluation.blocks import Block
+from anypage.evaluation.blocks import InkedText
 
 _WORDS = (
     "menu open daily fresh bread soup of the day with lemon cake and tea $4 $12 9 am 5 pm".split()
@@ -74,7 +74,7 @@ def page_pair(seed, count, damage):
             predicted.append(phrase() if harm else text)
     return [
         [
-            Block(text, Box(0, i / len(texts), 1, 1 / len(texts)), (0, 0, 0))
+            InkedText(text, Box(0, i / len(texts), 1, 1 / len(texts)), (0, 0, 0))
             for i, text in enumerate(texts)
         ]
         for texts in (predicted, reference)

@@ -19,7 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_size(parser, "the body's size")
     add_clip(parser)
-    parser.add_argument("--intention", default="", help="what it is for, for --model to rate")
+    parser.add_argument(
+        "--intention", default="", help="what it is for: for the reward, and --model to rate"
+    )
     options.add_json(parser)
     add_model_options(parser)
 

@@ -20,12 +20,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--metadata",
         metavar="PATH",
-        help="a JSONL, CSV or XLSX file, or a folder of pictures and PDFs (default: the catalog)",
+        help="a JSONL, CSV or XLSX file, or a folder of pictures and PDFs (default: our briefs)",
     )
     add("--annotator", metavar="NAME", help="the vision model for that folder (default: --model)")
     add("--annotator-url", metavar="URL", help="its server (default: --base-url)")
     add("--variations", type=int, metavar="N", help="rows for each page (default: 1; --model: 3)")
     options.add_image_source(parser)
+    add(
+        "--cleaning",
+        choices=("all", "paper"),
+        default="all",
+        help="paper applies its four rules alone; all also rejects faults and duplicates",
+    )
     add("--repair", action="store_true", help="fit pages that overflow, and mark them")
     add("--no-renders", dest="renders", action="store_false", help="take no screenshots")
     add(
@@ -60,6 +66,7 @@ def run(args: Namespace) -> int:
         args.output,
         model=model_settings(args),
         annotator=annotator or None,
+        cleaning=args.cleaning,
         ray=args.ray,
         restart=args.restart,
         **{name: getattr(args, name) for name in names},

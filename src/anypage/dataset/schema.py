@@ -45,6 +45,7 @@ class Row(Struct, frozen=True, kw_only=True):
     # The official release has none of the rest.
     split: str = ""
     flat: str | None = None  # the flat-coordinate form, with the file names of `html_with_assets`
+    meaning: str = ""  # `meaning.Meaning` as JSON, where the page was set from known content
     repaired: bool = False
     provenance: str = ""  # a JSON object
     format_version: int = FORMAT_VERSION

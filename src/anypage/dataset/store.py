@@ -2,8 +2,8 @@
 
 import bisect
 import tarfile
+import threading
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from typing import Any, overload
 
@@ -14,6 +14,8 @@ from anypage.core.pictures import read_picture
 from anypage.dataset.folder import Folder
 from anypage.dataset.schema import SPLITS, Row, read_row
 from anypage.dialect import parse
+
+_HELD_BYTES = 64 * 2**20  # of decoded rows, so that shuffled epochs over a small split stay cheap
 
 
 class Dataset:
@@ -82,6 +84,9 @@ class Rows(Sequence[Row]):
         sizes = {(path, n): size for path in tables for n, size in enumerate(_sizes(folder, path))}
         self._groups = list(sizes)
         self._starts = [0, *accumulate(sizes.values())]
+        self._held: dict[int, Any] = {}  # the longest unused first
+        self._held_bytes = 0
+        self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -95,8 +100,22 @@ class Rows(Sequence[Row]):
         if isinstance(chosen, range):
             return [self[position] for position in chosen]
         group = bisect.bisect_right(self._starts, chosen) - 1
-        table = _row_group(self._folder, *self._groups[group])
-        return read_row(table.slice(chosen - self._starts[group], 1).to_pylist()[0], self._split)
+        record = self._group(group).slice(chosen - self._starts[group], 1).to_pylist()[0]
+        return read_row(record, self._split)
+
+    def _group(self, number: int) -> Any:
+        from pyarrow import parquet
+
+        with self._lock:
+            if (table := self._held.pop(number, None)) is None:
+                path, within = self._groups[number]
+                with self._folder.open(path) as file:
+                    table = parquet.ParquetFile(file).read_row_group(within, use_threads=False)
+                self._held_bytes += table.nbytes
+            while self._held and self._held_bytes > _HELD_BYTES:
+                self._held_bytes -= self._held.pop(next(iter(self._held))).nbytes
+            self._held[number] = table
+        return table
 
 
 def _sizes(folder: Folder, path: str) -> list[int]:
@@ -109,14 +128,6 @@ def _sizes(folder: Folder, path: str) -> list[int]:
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{folder}/{path} is not readable Parquet; copy it again.") from error
     return [metadata.row_group(n).num_rows for n in range(metadata.num_row_groups)]
-
-
-@lru_cache(maxsize=4)
-def _row_group(folder: Folder, path: str, number: int) -> Any:
-    from pyarrow import parquet
-
-    with folder.open(path) as file:
-        return parquet.ParquetFile(file).read_row_group(number, use_threads=False)
 
 
 class _Archives:

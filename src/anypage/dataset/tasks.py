@@ -46,7 +46,7 @@ def request_for(dataset: Dataset, row: Row, task: Task) -> Request:
     if task == "derender":
         return DerenderRequest(dataset.render(row), f"{row.idx}.png", canvas=row.canvas)
     return ComposeRequest(
-        _texts(row), element_pictures(dataset, row), Look(canvas=row.canvas), ordered=False
+        texts_of(row), element_pictures(dataset, row), Look(canvas=row.canvas), ordered=False
     )
 
 
@@ -72,7 +72,8 @@ def answer_for(
     return page.renamed(names).to_json() if page else None
 
 
-def _texts(row: Row) -> tuple[str, ...]:
+def texts_of(row: Row) -> tuple[str, ...]:
+    """A row's printed texts, shuffled as the element task gives them."""
     try:
         return msgspec.json.decode(row.element_input, type=_ElementInput).texts
     except msgspec.DecodeError as error:

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 from anypage.browser import measure_each, screenshots
 from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, PageError
-from anypage.core.layout import Layout
 from anypage.core.pictures import open_image, read_picture
-from anypage.core.requests import ComposeRequest
 from anypage.evaluation.blocks import find_blocks
 from anypage.evaluation.cases import Case
 from anypage.evaluation.geometry import alignment, overlap
 from anypage.evaluation.judge import judge
 from anypage.evaluation.metrics import Scores
 from anypage.evaluation.outputs import Output
-from anypage.evaluation.scoring import layout_scores, likeness_scores, placed_share
+from anypage.evaluation.reading import reading_scores
+from anypage.evaluation.scoring import by_digest, layout_scores, likeness_scores, placed_score
 from anypage.models import Chat
 from anypage.quality import inspect
 
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from anypage.evaluation.encoder import Encoder
 
 _THUMBNAIL_SIDE = 640
+_METRICS_VERSION = 2  # raise it when a metric is added or changed: stored pages are scored again
 
 
 @dataclass
@@ -45,7 +45,10 @@ class Assessor:
     def __init__(self, chat: Chat | None, encoder: "Encoder | None") -> None:
         self._judge, self._encoder = chat, encoder
         #: Stored scores are good for as long as this stays the same.
-        self.identity = f"judge={chat and chat.name} encoder={encoder and encoder.metric}"
+        self.identity = (
+            f"metrics={_METRICS_VERSION} judge={chat and chat.name} "
+            f"encoder={encoder and encoder.metric}"
+        )
 
     def assess(self, cases: Sequence[Case], outputs: Sequence[Output]) -> list[Assessment]:
         """An assessment of each output."""
@@ -100,25 +103,19 @@ def _measure(batch: Sequence[Assessment]) -> None:
         if isinstance(layout, PageError):
             item.error = str(layout)
             continue
-        placed = _placed(item.case, page, layout)
+        layout, goal = by_digest(page, layout), item.case.goal
         if (boxes := item.output.boxes) is None:
-            item.scores = layout_scores(layout, placed)
+            item.scores = layout_scores(layout, goal)
             item.faults = tuple(sorted({fault.code for fault in inspect(layout)}))
         else:
             # Flat boxes lie on a fixed canvas, for which the paper's Height is 0.
             geometry = overlap(boxes, layout.canvas), alignment(boxes, layout.canvas)
             item.scores = dict(zip(("overlap", "alignment"), geometry, strict=True), height=0.0)
-            item.scores |= {} if placed is None else {"placed": placed}
+            item.scores |= placed_score(layout, goal)
+        item.scores |= reading_scores(layout, item.case.meaning)
         if item.case.selection.task == "make" and (facts := item.case.entry.facts):
             shown = _plain("".join(text.text for text in layout.texts))
             item.scores["facts"] = sum(_plain(fact) in shown for fact in facts) / len(facts)
-
-
-def _placed(case: Case, page: Page, layout: Layout) -> float | None:
-    request = case.request if case.selection.task == "compose" else None
-    if not isinstance(request, ComposeRequest):
-        return None
-    return placed_share(page, layout, request.texts, request.pictures.values())
 
 
 def _plain(text: str) -> str:

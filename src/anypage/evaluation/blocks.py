@@ -28,7 +28,7 @@ _SHIFT_TOLERANCE, _MARKER_TOLERANCE = 8, 4
 Pixels = NDArray[np.uint8]
 
 
-class Block(Struct, frozen=True):
+class InkedText(Struct, frozen=True):
     """A piece of text, with its box in fractions of the page's own screenshot."""
 
     text: str
@@ -40,7 +40,7 @@ class Inked(Struct, frozen=True):
     """A page's full screenshot as PNG, and its blocks in document order."""
 
     screenshot: bytes
-    blocks: tuple[Block, ...]
+    blocks: tuple[InkedText, ...]
 
 
 def find_blocks(documents: Iterable[Page]) -> Iterator[Inked]:
@@ -51,7 +51,7 @@ def find_blocks(documents: Iterable[Page]) -> Iterator[Inked]:
     for _, texts in for_reading:
         plain, marked, shifted = next(shots), next(shots), next(shots)
         found = _read_ink(_decode(plain), _decode(marked), _decode(shifted))
-        blocks = (Block(text, *found[marker]) for text, marker in texts if marker in found)
+        blocks = (InkedText(text, *found[marker]) for text, marker in texts if marker in found)
         yield Inked(plain, tuple(blocks))
 
 

@@ -19,12 +19,16 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.files import read_text
+from anypage.core.layout import Layout
 from anypage.core.paragraphs import paragraph_words
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request, Task
 from anypage.dataset import Dataset, Row, request_for
+from anypage.dataset.meaning import Meaning
 from anypage.evaluation.blocks import Inked, find_blocks
+from anypage.evaluation.reading import asked_in, shown_meaning
 from anypage.pipeline.inputs import read_markup, tidy_keys
 from anypage.prompts import name_pictures
+from anypage.quality.goal import Goal
 
 T = TypeVar("T")
 
@@ -88,6 +92,31 @@ class Case(ABC):
         """The reference's screenshot and text blocks, found once for all systems."""
         return next(find_blocks([self.reference]))
 
+    @cached_property
+    def layout(self) -> Layout:
+        """The reference's."""
+        return measure([self.reference])[0]
+
+    @cached_property
+    def goal(self) -> Goal:
+        """What the reward holds a page to. Pictures are named by their digests."""
+        if self.selection.task == "derender":
+            return Goal(reference=self.layout)
+        if isinstance(request := self.request, ComposeRequest):
+            return Goal(request.texts, tuple(p.digest for p in request.pictures.values()))
+        intention = self.entry.request_text
+        return Goal(intention=intention, reference=self.layout if intention else None)
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        """How a page should read, as far as the task lets a system know."""
+        meaning = self._read_meaning()
+        is_made = self.selection.task == "make"
+        return asked_in(meaning, self.entry.request_text) if is_made else meaning
+
+    def _read_meaning(self) -> Meaning:
+        return shown_meaning(self.layout)
+
     @abstractmethod
     def _read_reference(self) -> Page: ...
 
@@ -118,7 +147,7 @@ class _PageCase(Case):
             return MakeRequest(entry.request_text, look=look)
         if self.selection.task == "derender":
             return DerenderRequest(next(screenshots([page])), f"{entry.id}.png", canvas=page.canvas)
-        layout = measure([page])[0]
+        layout = self.layout
         texts = list(paragraph_words(layout).values())
         shown = [page.assets[p.src] for p in layout.pictures if p.src in page.assets]
         if not self.selection.ordered:
@@ -136,6 +165,10 @@ class _RowCase(Case):
 
     def _read_reference(self) -> Page:
         return self._dataset.page(self._row)
+
+    def _read_meaning(self) -> Meaning:
+        known = self._row.meaning
+        return msgspec.json.decode(known, type=Meaning) if known else super()._read_meaning()
 
     def _read_request(self) -> Request:
         return request_for(self._dataset, self._row, self.selection.task)

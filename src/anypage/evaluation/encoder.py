@@ -9,7 +9,7 @@ from PIL import Image
 
 from anypage.core.errors import ModelError
 from anypage.core.extras import require
-from anypage.evaluation.blocks import Block
+from anypage.evaluation.blocks import InkedText
 from anypage.evaluation.metrics import CLIP_MODEL
 from anypage.models.checkpoints import locate, prepare_hub
 
@@ -53,7 +53,7 @@ class Encoder:
         return float(torch.cosine_similarity(one, other, dim=0))
 
 
-def without_text(image: Image.Image, blocks: Iterable[Block]) -> Image.Image:
+def without_text(image: Image.Image, blocks: Iterable[InkedText]) -> Image.Image:
     """An RGB picture with the blocks' boxes filled in from their surroundings."""
     import cv2
 

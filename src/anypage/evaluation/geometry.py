@@ -16,14 +16,14 @@ _EPSILON = 1e-10
 _GAP_CAP = 0.99
 
 
-class Element(Struct, frozen=True):
+class Footprint(Struct, frozen=True):
     """A flat box: left, top, right and bottom in pixels. An underlay is a shape behind content."""
 
     kind: Literal["text", "image", "underlay"]
     box: tuple[float, float, float, float]
 
 
-def elements_of(layout: Layout) -> list[Element]:
+def elements_of(layout: Layout) -> list[Footprint]:
     """The boxes of a page's text elements and images. The paper does not say; this is our reading.
 
     An image that fills the canvas is its background layer and is left out. Text that shares an
@@ -47,12 +47,12 @@ def elements_of(layout: Layout) -> list[Element]:
         if layout.nodes[picture.node].tag == "img"
         and picture.box.intersection(page).area < _BACKGROUND_AREA * page.area
     ]
-    return [Element("text", _corners(box)) for box in texts] + [
-        Element("image", _corners(box)) for box in images
+    return [Footprint("text", _corners(box)) for box in texts] + [
+        Footprint("image", _corners(box)) for box in images
     ]
 
 
-def overlap(elements: Iterable[Element], canvas: Canvas) -> float:
+def overlap(elements: Iterable[Footprint], canvas: Canvas) -> float:
     """The intersection over union of every pair, summed and divided by the number of elements."""
     content = sorted(e.box for e in sizeable(elements, canvas) if e.kind != "underlay")
     boxes = [Box(left, top, right - left, bottom - top) for left, top, right, bottom in content]
@@ -67,7 +67,7 @@ def overlap(elements: Iterable[Element], canvas: Canvas) -> float:
     return total / len(boxes) if boxes else 0.0
 
 
-def alignment(elements: Iterable[Element], canvas: Canvas) -> float:
+def alignment(elements: Iterable[Footprint], canvas: Canvas) -> float:
     """−n·log₁₀(1 − d), for the least gap d between like edges or centres of any two elements."""
     coordinates = []
     for element in sizeable(elements, canvas):
@@ -80,7 +80,7 @@ def alignment(elements: Iterable[Element], canvas: Canvas) -> float:
     return len(coordinates) * abs(math.log10(1 - (gap if gap < 1 else _GAP_CAP)))
 
 
-def sizeable(elements: Iterable[Element], canvas: Canvas) -> list[Element]:
+def sizeable(elements: Iterable[Footprint], canvas: Canvas) -> list[Footprint]:
     """The elements that both metrics count: those of at least a thousandth of the canvas."""
     least = _LEAST_AREA * canvas.width * canvas.height
     clipped = ((element, _clipped(element.box, canvas)) for element in elements)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.optimize import linear_sum_assignment
 
-from anypage.evaluation.blocks import Block
+from anypage.evaluation.blocks import InkedText
 from anypage.evaluation.color_difference import delta_e
 from anypage.evaluation.merging import Matrix, Similarity, merge_equal_boxes, merge_neighbours
 
@@ -19,8 +19,8 @@ _CONTEXT_BONUS = 0.1
 class Match(Struct, frozen=True):
     """The four scores, the merged lists behind them, and the pairs matched by index."""
 
-    predicted: list[Block]
-    reference: list[Block]
+    predicted: list[InkedText]
+    reference: list[InkedText]
     pairs: list[tuple[int, int]] = []
     block: float = 0.0
     text: float = 0.0
@@ -28,7 +28,7 @@ class Match(Struct, frozen=True):
     color: float = 0.0
 
 
-def match_blocks(prediction: Iterable[Block], target: Iterable[Block]) -> Match:
+def match_blocks(prediction: Iterable[InkedText], target: Iterable[InkedText]) -> Match:
     """Score a page's blocks against a reference's. All is 0 if nothing matches."""
     predicted, reference = merge_equal_boxes(prediction), merge_equal_boxes(target)
     if not predicted or not reference:
@@ -64,6 +64,6 @@ def _with_context(scores: Matrix) -> Matrix:
     return boosted
 
 
-def _offset(first: Block, second: Block) -> float:
+def _offset(first: InkedText, second: InkedText) -> float:
     a, b = first.box, second.box
     return max(abs(a.x + a.w / 2 - b.x - b.w / 2), abs(a.y + a.h / 2 - b.y - b.h / 2))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from anypage.core.layout import Box
-from anypage.evaluation.blocks import Block
+from anypage.evaluation.blocks import InkedText
 
 Matrix = NDArray[np.float64]
 _LEAST_GAIN = 0.05
@@ -39,20 +39,20 @@ class Similarity:
         return [known[text] for text in predicted]
 
 
-def merge_equal_boxes(blocks: Iterable[Block]) -> list[Block]:
+def merge_equal_boxes(blocks: Iterable[InkedText]) -> list[InkedText]:
     """Fold each block into the first one that has exactly its box."""
-    merged: dict[Box, Block] = {}
+    merged: dict[Box, InkedText] = {}
     for block in blocks:
         if first := merged.get(block.box):
             red, green, blue = ((a + b) / 2 for a, b in zip(first.color, block.color, strict=True))
-            block = Block(f"{first.text} {block.text}", block.box, (red, green, blue))
+            block = InkedText(f"{first.text} {block.text}", block.box, (red, green, blue))
         merged[block.box] = block
     return list(merged.values())
 
 
 def merge_neighbours(
-    predicted: list[Block], reference: list[Block], similarity: Similarity
-) -> tuple[list[Block], list[Block]]:
+    predicted: list[InkedText], reference: list[InkedText], similarity: Similarity
+) -> tuple[list[InkedText], list[InkedText]]:
     """Join neighbours on each side in turn, for as long as that improves the best assignment."""
     while True:
         before = len(predicted) + len(reference)
@@ -66,7 +66,11 @@ class _Pass:
     """Rates each join in `own` against the same assignment. Rows here are always `own`."""
 
     def __init__(
-        self, own: list[Block], other: list[Block], similarity: Similarity, on_prediction: bool
+        self,
+        own: list[InkedText],
+        other: list[InkedText],
+        similarity: Similarity,
+        on_prediction: bool,
     ) -> None:
         self._own = own
         self._other_texts = [block.text for block in other]
@@ -77,7 +81,7 @@ class _Pass:
         self._values = Counter(self._scores[rows, columns].tolist())
         self._worth, self._prices = _duals(self._scores, rows, columns)
 
-    def run(self) -> list[Block]:
+    def run(self) -> list[InkedText]:
         """The list after the best joins that share no block."""
         gains = {index: self._gain(index) for index in range(len(self._own) - 1)}
         chosen: set[int] = set()
@@ -140,6 +144,6 @@ def _duals(
         prices = np.maximum(prices, bids)
 
 
-def _join(first: Block, second: Block) -> Block:
+def _join(first: InkedText, second: InkedText) -> InkedText:
     red, green, blue = ((a + b) // 2 for a, b in zip(first.color, second.color, strict=True))
-    return Block(f"{first.text} {second.text}", first.box.union(second.box), (red, green, blue))
+    return InkedText(f"{first.text} {second.text}", first.box.union(second.box), (red, green, blue))

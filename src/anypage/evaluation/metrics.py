@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from anypage.quality.height import NO_PAGE_HEIGHT
+
 CLIP_MODEL = "openai/clip-vit-base-patch32"
 
 #: Scores by metric name. A metric that was not computed has no entry.
@@ -37,12 +39,15 @@ METRICS = {
     "intention": Metric("Intention", "reading", 1, digits=2),
     "overlap": Metric("Overlap", "reading", None, True, 4),
     "alignment": Metric("Alignment", "reading", None, True, 4),
-    "height": Metric("Height", "reading", 1, True),
+    "height": Metric("Height", "reading", NO_PAGE_HEIGHT, True),
     "overflows": Metric("Overflows", "ours", 1, True),
     "type_size": Metric("Type size (px)", "ours", None, digits=1),
     "sound": Metric("Sound", "ours", 0),
     "placed": Metric("Placed once", "ours", 0),
     "facts": Metric("Facts shown", "ours", 0),
+    "headline": Metric("Headline", "ours", 0),
+    "order": Metric("Reading order", "ours", 0),
+    "pairing": Metric("Values paired", "ours", 0),
     "paper_reward": Metric("Paper reward", "reading", 0),
     "reward": Metric("Reward", "ours", 0),
     "failed": Metric("Failed", "ours", 1, True),

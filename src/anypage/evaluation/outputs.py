@@ -13,7 +13,7 @@ from anypage.core.pictures import read_picture
 from anypage.dataset.flat import FlatPage, read_flat
 from anypage.dialect import parse
 from anypage.evaluation.cases import Case
-from anypage.evaluation.geometry import Element
+from anypage.evaluation.geometry import Footprint
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 SUFFIXES = (".html", ".htm", ".json", *PICTURE_SUFFIXES)
@@ -24,7 +24,7 @@ class Output(Struct, frozen=True):
 
     page: Page | None = None
     picture: Asset | None = None
-    boxes: tuple[Element, ...] | None = None
+    boxes: tuple[Footprint, ...] | None = None
     error: str = ""
 
 
@@ -74,9 +74,9 @@ def read_output(files: dict[str, Path], case: Case) -> Output:
     return Output(picture=picture, error="" if picture else "There is no file for this case.")
 
 
-def _boxes(flat: FlatPage) -> tuple[Element, ...]:
+def _boxes(flat: FlatPage) -> tuple[Footprint, ...]:
     return tuple(
-        Element(
+        Footprint(
             "underlay" if e.type == "box" else e.type,
             (e.left, e.top, e.left + e.width, e.top + e.height),
         )

@@ -1,6 +1,6 @@
 """The metrics of one page, which is never repaired first."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from statistics import median
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from anypage.browser import warm_up
-from anypage.core.document import Asset, Page
+from anypage.core.document import Page
 from anypage.core.errors import InputError
 from anypage.core.extras import require
 from anypage.core.files import StrPath
@@ -17,9 +17,10 @@ from anypage.core.layout import Layout
 from anypage.core.pictures import open_image, read_picture
 from anypage.evaluation.geometry import alignment, elements_of, overlap
 from anypage.evaluation.metrics import Scores
+from anypage.evaluation.reading import asked_in, reading_scores, shown_meaning
 from anypage.pipeline.inputs import PageSource, Size, load_elements, load_page, load_pictures
-from anypage.pipeline.result import Result
 from anypage.quality import is_sound
+from anypage.quality.goal import Goal
 from anypage.quality.height import height
 from anypage.quality.placement import placement
 from anypage.quality.reward import DEFAULT_CURVE, Curve, paper_reward, reward
@@ -45,12 +46,11 @@ def score(
 ) -> Scores:
     """A page's layout metrics and rewards, by name. A metric that was not computed is absent.
 
-    `against` is a reference page and adds Block, Text, Position and Color; `clip` then names an
-    image encoder. `elements` is what `compose` was given, and adds the share placed once. A `model`
-    with vision adds the five judge scores, and Intention if it is told the `intention`.
+    `against` is a reference page and adds Block, Text, Position, Color, Headline and Order; `clip`
+    then names an image encoder. `elements` is what `compose` was given, and adds the share placed
+    once. The reward holds the page to its `elements`, or else its `intention`, or else to being a
+    copy of `against`. A `model` with vision adds the five judge scores, and Intention.
     """
-    if intention and model is None:
-        raise InputError("Intention is rated by a vision model; name one with --model.")
     if clip and against is None:
         raise InputError("An image encoder compares two pages; name the reference with --against.")
     if isinstance(against, str | PathLike) and Path(against).suffix.lower() in _PICTURES:
@@ -59,13 +59,19 @@ def score(
         )
     warm_up()
     own = load_page(page, size)
-    scores = layout_scores(own.layout, _placed(own, elements) if elements else None, curve)
-    if against is not None:
+    other = None if against is None else load_page(against)
+    goal = _elements_goal(elements) if elements else Goal(intention=intention)
+    if other and not elements:
+        goal = replace(goal, reference=other.layout)
+    scores = layout_scores(by_digest(own.page, own.layout), goal, curve)
+    if other:
+        meaning = shown_meaning(other.layout)
+        scores |= reading_scores(own.layout, asked_in(meaning, intention) if intention else meaning)
         require_matching()
         from anypage.evaluation.blocks import find_blocks
         from anypage.evaluation.encoder import Encoder
 
-        prediction, reference = find_blocks([own.page, load_page(against).page])
+        prediction, reference = find_blocks([own.page, other.page])
         scores |= likeness_scores(prediction, reference, Encoder(clip) if clip else None)
     if model is not None:
         from anypage.evaluation.judge import judge
@@ -82,8 +88,8 @@ def require_matching() -> None:
     require("eval", "scipy", "cydifflib")
 
 
-def layout_scores(layout: Layout, placed: float | None, curve: Curve = DEFAULT_CURVE) -> Scores:
-    """Every metric that needs no reference. `placed` is the share of elements placed once."""
+def layout_scores(layout: Layout, goal: Goal, curve: Curve = DEFAULT_CURVE) -> Scores:
+    """Every metric that needs only the page's layout and what it was asked for."""
     elements = elements_of(layout)
     return {
         "height": height(layout),
@@ -92,8 +98,8 @@ def layout_scores(layout: Layout, placed: float | None, curve: Curve = DEFAULT_C
         "alignment": alignment(elements, layout.canvas),
         **({"type_size": median(text.size for text in layout.texts)} if layout.texts else {}),
         "sound": float(is_sound(layout)),
-        **({} if placed is None else {"placed": placed}),
-        "reward": reward(layout, 1.0 if placed is None else placed, curve=curve),
+        **placed_score(layout, goal),
+        "reward": reward(layout, goal, curve=curve),
         "paper_reward": paper_reward(layout, curve=curve),
     }
 
@@ -114,16 +120,21 @@ def likeness_scores(prediction: "Inked", reference: "Inked", encoder: "Encoder |
     return scores
 
 
-def placed_share(
-    page: Page, layout: Layout, texts: Iterable[str], pictures: Iterable[Asset]
-) -> float:
-    """The share of elements placed exactly once. Pictures are known by content, not by name."""
-    assets = page.assets
-    shown = tuple(replace(p, src=assets[p.src].digest) for p in layout.pictures if p.src in assets)
-    return placement(replace(layout, pictures=shown), texts, (p.digest for p in pictures)).share
+def placed_score(layout: Layout, goal: Goal) -> Scores:
+    """The share of the goal's elements placed exactly once, if it has any."""
+    if not goal.has_elements:
+        return {}
+    return {"placed": placement(layout, goal.texts, goal.pictures).share}
 
 
-def _placed(page: Result, elements: StrPath | Mapping[str, Any]) -> float:
+def by_digest(page: Page, layout: Layout) -> Layout:
+    """The layout with each of the page's own pictures known by its content, not by its name."""
+    digests = {name: asset.digest for name, asset in page.assets.items()}
+    pictures = tuple(replace(p, src=digests.get(p.src, p.src)) for p in layout.pictures)
+    return replace(layout, pictures=pictures)
+
+
+def _elements_goal(elements: StrPath | Mapping[str, Any]) -> Goal:
     given, base = load_elements(elements)
     pictures = load_pictures(given.images, base).values()
-    return placed_share(page.page, page.layout, map(str, given.texts), pictures)
+    return Goal(tuple(map(str, given.texts)), tuple(picture.digest for picture in pictures))

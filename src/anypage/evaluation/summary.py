@@ -9,8 +9,9 @@ from msgspec import Struct
 from anypage.core.intervals import Interval, mean_interval
 from anypage.evaluation.cases import Selection
 from anypage.evaluation.metrics import METRICS, Scores, metric
-from anypage.evaluation.store import FORMAT_VERSION, Record
+from anypage.evaluation.store import Record
 
+FORMAT_VERSION = 1  # of report.json
 _JUDGE_TOP = 10
 
 

@@ -79,7 +79,19 @@ def load_checkpoint(source: str, *, place: bool = True) -> Checkpoint:
         stamped = _file(source, FILE_NAME)
     except (OSError, ValueError, ImportError, RuntimeError) as error:
         raise ModelError(f"Cannot load {source}: {brief(error)}; check its name.") from error
-    return Checkpoint(model, processor, read_stamp(Path(stamped).parent) if stamped else None)
+    stamp = read_stamp(Path(stamped).parent) if stamped else None
+    if stamp and stamp.max_pixels:
+        limit_pictures(processor, stamp.max_pixels)
+    return Checkpoint(model, processor, stamp)
+
+
+def limit_pictures(processor: Any, max_pixels: int) -> None:
+    """Have a processor scale each picture down to this area."""
+    pictures = getattr(processor, "image_processor", None)
+    if pictures and hasattr(pictures, "do_image_splitting"):  # SmolVLM: one tile, not thirteen
+        pictures.do_image_splitting = False
+    elif pictures and hasattr(pictures, "merge_size"):  # Qwen: this "edge" is an area
+        pictures.size.longest_edge = max_pixels
 
 
 def to_chat_format(conversation: Conversation, *, sees: bool = True) -> list[dict[str, Any]]:

@@ -107,7 +107,8 @@ class LocalChat(Chat):
                 f"The prompt has {length:,} tokens and {self.name} reads {context:,}; "
                 "shorten the input or choose a larger model."
             )
-        cap = self._settings.max_tokens or (_MAX_JSON_TOKENS if json else _MAX_TOKENS)
+        taught = self._checkpoint.stamp.max_tokens if self._checkpoint.stamp else 0
+        cap = self._settings.max_tokens or (_MAX_JSON_TOKENS if json else max(_MAX_TOKENS, taught))
         ends = self._end_tokens()
         with torch.inference_mode(), torch.random.fork_rng():
             torch.manual_seed(seed)

@@ -20,6 +20,8 @@ class Stamp(Struct, frozen=True):
     prompt_form: PromptForm = "bare"
     tasks: tuple[Task, ...] = ()
     format: int = FORMAT_VERSION
+    max_pixels: int = 0  # the area that its pictures were scaled down to; 0 if it is not known
+    max_tokens: int = 0  # enough for the longest answer that it was taught
 
 
 def write_stamp(folder: StrPath, stamp: Stamp) -> None:

@@ -56,7 +56,8 @@ def fulfilment(layout: Layout, goal: Goal) -> float:
     if goal.original:
         return _likeness(layout, goal.original)
     done = _elements(layout, goal) if goal.has_elements else _intention(layout, goal)
-    return done * _hierarchy(layout)
+    wanted = _hierarchy(goal.reference) if goal.reference else 1.0
+    return done * min(1.0, _hierarchy(layout) / wanted)
 
 
 def words_in(text: str) -> list[str]:

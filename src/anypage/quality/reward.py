@@ -65,8 +65,10 @@ def _filled(layout: Layout, goal: Goal, curve: Curve) -> float:
         layout = replace(
             layout, pictures=tuple(p for p in layout.pictures if p.src in goal.pictures)
         )
+    # Some pages, such as a letterhead, are meant to be bare.
+    wanted = min(1 - curve.gamma, coverage(goal.reference) if goal.reference else 1.0)
     needs_words = bool(goal.texts) or not goal.pictures
-    return min(1.0, coverage(layout, needs_words=needs_words) / (1 - curve.gamma))
+    return min(1.0, coverage(layout, needs_words=needs_words) / wanted) if wanted else 1.0
 
 
 def _intact_share(layout: Layout, faults: list[Fault]) -> float:

@@ -11,6 +11,7 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Asset
 from anypage.core.errors import AnypageError, BrowserError, ModelError, PageError
 from anypage.dataset.folder import WriteError
+from anypage.dataset.meaning import Meaning
 from anypage.dataset.writing import Entry
 
 
@@ -53,6 +54,8 @@ class Attempt(Struct, frozen=True):
     page_seed: int  # shared by the variations of a page
     metadata: Metadata = Metadata()
     origin: tuple[str, int] | None = None  # the file, and the page of it, to annotate
+    subjects: tuple[str, ...] = ()  # rows that share one of these share a split
+    meaning: Meaning | None = None
     document: documents.Page | None = None
     zooms: dict[str, float] = {}  # how much the page enlarges each of its own pictures
     provenance: dict[str, object] = {}

@@ -14,9 +14,11 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from anypage.core.content import Content, Mood, Subject
+from anypage.dataset.diversity import SUBJECT_WORDS
+from anypage.quality.goal import words_in
 from anypage.reading.briefs import read_tagged
 from anypage.reading.tagger.labels import PRINTED, Tagging, parse_labelled
-from anypage.resources.catalog.categories import Category, categories
+from anypage.resources.catalog.categories import Category, categories, categories_by_name, name_key
 
 _FEWEST_SPANS = 3  # printed ones; a page of fewer teaches nothing about layout
 _SEVERAL_PAGES = ("presentation", "carousel", "trifold brochure")  # a row is one page
@@ -33,6 +35,14 @@ class Brief(NamedTuple):
     def said(self, role: str) -> list[str]:
         """The words of each span with this role."""
         return [self.text[s.start : s.end] for s in self.tagging.spans if s.role == role]
+
+    def subjects(self) -> tuple[str, ...]:
+        """What no other split may see: the brief, its title unless generic, and its sentences."""
+        printed = (self.text[s.start : s.end] for s in self.tagging.spans if s.role in PRINTED)
+        titles = (
+            title for title in self.said("title") if name_key(title) not in categories_by_name()
+        )
+        return self.text, *titles, *(t for t in printed if len(words_in(t)) >= SUBJECT_WORDS)
 
     def content(self, category: str = "") -> Content:
         """What the page should say. `category` overrides the brief's own."""

@@ -9,6 +9,7 @@ from importlib.resources import files
 from string import Template
 
 from anypage.dataset import Dataset, Row
+from anypage.dataset.diversity import SUBJECT_WORDS
 from anypage.dataset.folder import Folder
 from anypage.dataset.schema import FORMAT_VERSION, SPLITS
 from anypage.synthesis.cleaning import REASONS
@@ -26,6 +27,8 @@ def write_card(folder: Folder, settings: Mapping[str, object], summary: Summary)
     _write_gallery(folder, summary.kept, renders=bool(settings["renders"]))
     splits = {s: summary.tallies["split"][s] for s in SPLITS if s in summary.tallies["split"]}
     first, every = summary.tallies.get("reason", {}), summary.tallies.get("rule", {})
+    variety = summary.diversity
+    assert variety is not None
     card = _template("card.md").substitute(
         data_files="\n".join(
             f"  - split: {_HUB_SPLITS.get(split, split)}\n    path: data/{split}/*.parquet"
@@ -37,6 +40,10 @@ def write_card(folder: Folder, settings: Mapping[str, object], summary: Summary)
         styles=len(summary.tallies["style"]),
         structures=f"{summary.structures:,}",
         repaired=f"{summary.repaired:,}",
+        vocabulary=f"{variety.vocabulary:,}",
+        intention_overlap=_share(variety.intention_overlap),
+        text_overlap=_share(variety.text_overlap),
+        subject_words=SUBJECT_WORDS,
         stages=_rows(_yields(summary)),
         reasons=_rows(
             (f"`{name}`", meaning, first.get(name, 0), every.get(name, 0))
@@ -46,6 +53,10 @@ def write_card(folder: Folder, settings: Mapping[str, object], summary: Summary)
         settings=json.dumps(settings, indent=2),
     )
     folder.write("README.md", card.encode())
+
+
+def _share(share: float | None) -> str:
+    return "none to measure" if share is None else f"{share:.1%}"
 
 
 def _yields(summary: Summary) -> Iterator[tuple[object, ...]]:

@@ -1,11 +1,15 @@
 """Why a page is kept out of the dataset: the paper's four rules, then ours."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
 from anypage.quality import inspect
 from anypage.quality.strict import dialect_faults
+
+#: `paper` applies the paper's four rules alone.
+Cleaning = Literal["all", "paper"]
 
 #: Every reason for a rejection, in the order that the stages apply them, with its stage.
 REASONS = {
@@ -20,7 +24,9 @@ REASONS = {
     "image": ("images", "the image source gave no picture"),
     "error": ("render", "the page made a stage or the browser fail"),
     "duplicate": ("deduplicate", "an earlier page has nearly the same words in the same places"),
+    "crossing": ("deduplicate", "it shares a subject with rows of two different splits"),
 }
+_OURS = ("dialect", "unsound")
 _REASON_OF_FAULT = {
     "dialect-body-size": "body-size",
     "dialect-alt": "image-tag",
@@ -35,10 +41,11 @@ _TOLERATED = ("dialect-display", "dialect-flex")
 _FITTABLE = {"body-size", "zero-height", "overflow", "unsound"}
 
 
-def broken_rules(layout: Layout) -> dict[str, str]:
+def broken_rules(layout: Layout, cleaning: Cleaning = "all") -> dict[str, str]:
     """Each rule that a page breaks, with one instance. The Layout needs `STRICT_STYLES`."""
     found = dict(reversed(list(_breaches(layout))))
-    return {reason: found[reason] for reason in REASONS if reason in found}
+    applied = (reason for reason in REASONS if cleaning == "all" or reason not in _OURS)
+    return {reason: found[reason] for reason in applied if reason in found}
 
 
 def is_fittable(reasons: dict[str, str]) -> bool:

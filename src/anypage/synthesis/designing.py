@@ -15,6 +15,7 @@ from anypage.core.document import Asset
 from anypage.core.errors import InputError
 from anypage.core.pictures import encode_image
 from anypage.core.requests import Look
+from anypage.dataset.meaning import meaning_of
 from anypage.design import design
 from anypage.design.strict import to_strict
 from anypage.dialect.placeholders import placeholder_url
@@ -46,7 +47,8 @@ def sample_metadata(attempts: Sequence[Attempt], *, seed: int) -> list[Attempt]:
         metadata = _sampled(brief, brief.content(), attempt.page_seed)
         usual = find_category(metadata.category).styles
         chosen = metadata.styles or (random.Random(attempt.page_seed).choice(usual),)
-        sampled.append(replace(attempt, metadata=replace(metadata, styles=chosen)))
+        metadata = replace(metadata, styles=chosen)
+        sampled.append(replace(attempt, metadata=metadata, subjects=brief.subjects()))
     return sampled
 
 
@@ -63,7 +65,8 @@ def _designed(attempt: Attempt, seed: int) -> Attempt:
         content = brief.content()
         metadata = _sampled(brief, content, attempt.page_seed)
         look = Look(metadata.category, metadata.styles)
-    attempt = replace(attempt, metadata=metadata)
+    subjects = (*attempt.subjects, *brief.subjects())
+    attempt = replace(attempt, metadata=metadata, subjects=subjects, meaning=meaning_of(content))
     content, photos = _with_photo(content, brief, attempt.seed)
     look = replace(look, canvas=metadata.canvas, seed=attempt.seed, pages=1)
     try:

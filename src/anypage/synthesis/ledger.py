@@ -4,23 +4,25 @@ A shard counts once its record is written. Whatever a killed run left of a later
 again, under the same names.
 """
 
+import hashlib
 from collections import Counter
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from anypage.core.errors import InputError
+from anypage.core.run_folder import RunFolder
+from anypage.dataset.diversity import Diversity
 from anypage.dataset.folder import Folder
-from anypage.dataset.schema import FORMAT_VERSION
 from anypage.dataset.writing import Entry
+from anypage.quality.goal import words_in
 from anypage.synthesis.attempts import Attempt
 from anypage.synthesis.journal import CALLS
 
 MANIFEST = "synthesis.json"
 _RECORDS = ".work/shards"
 _OUTPUTS = ("data", "renders", "assets", "rejected", "gallery", "README.md", _RECORDS)
-# Each ten pages in turn: even five rows then fill all three splits.
+# Each ten new subjects in turn: even five rows then fill all three splits.
 _SPLIT_CYCLE = ("train", "train", "test", "train", "val", *["train"] * 5)
 
 #: Counts by topic (`split`, `category`, `reason`, ...) and then by value.
@@ -35,14 +37,7 @@ class Summary(Struct, frozen=True):
     repaired: int
     structures: int  # distinct trees of boxes
     tallies: Tallies
-
-
-class Manifest(Struct, frozen=True):
-    """The settings that decide a dataset's rows and, once it is finished, its summary."""
-
-    format_version: int
-    settings: dict[str, object]
-    summary: Summary | None = None
+    diversity: Diversity | None = None
 
 
 class _Record(Struct):
@@ -52,6 +47,8 @@ class _Record(Struct):
     kept: int = 0
     repaired: int = 0
     splits: dict[int, str] = field(default_factory=dict)
+    subjects: dict[int, str] = field(default_factory=dict)  # the split of each, by its digest
+    followers: int = 0  # pages that took the split of a subject, and not their turn's
     bands: list[int] = field(default_factory=list)
     structures: list[str] = field(default_factory=list)
     tallies: Tallies = field(default_factory=dict)
@@ -60,10 +57,11 @@ class _Record(Struct):
 class Ledger:
     """Decides, in attempt order, which pages are new and which split each belongs to."""
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self.shards = self.attempted = self.kept = self._repaired = 0
+    def __init__(self, folder: Folder, *, deduplicates: bool) -> None:
+        self._folder, self._deduplicates = folder, deduplicates
+        self.shards = self.attempted = self.kept = self._repaired = self._followers = 0
         self._splits: dict[int, str] = {}
+        self._subjects: dict[int, str] = {}
         self._bands: set[int] = set()
         self._structures: set[str] = set()
         self._tallies: dict[str, Counter[str]] = {}
@@ -73,6 +71,8 @@ class Ledger:
             self.attempted += record.attempted
             self.kept += record.kept
             self._splits |= record.splits
+            self._subjects |= record.subjects
+            self._followers += record.followers
             self._bands.update(record.bands)
             self._absorb(record)
 
@@ -81,19 +81,22 @@ class Ledger:
         self.attempted += 1
         self._open.attempted += 1
         entry, traits = attempt.entry, attempt.traits
-        if entry and traits and not self._bands.isdisjoint(traits.bands):
+        subjects = [_digest(words) for words in map(words_in, attempt.subjects) if words]
+        bound = {self._splits.get(attempt.page), *map(self._subjects.get, subjects)} - {None}
+        if entry and traits and self._deduplicates and not self._bands.isdisjoint(traits.bands):
             attempt = attempt.rejected("duplicate", "an earlier page is nearly the same")
+        elif entry and len(bound) > 1:
+            attempt = attempt.rejected("crossing", "its subjects are in two splits")
         if attempt.reasons or not entry or not traits:
             self._count("reason", next(iter(attempt.reasons)))
             self._count("rule", *attempt.reasons)
             return attempt
-        split = self._splits.setdefault(attempt.page, _SPLIT_CYCLE[len(self._splits) % 10])
+        split = self._assign(attempt.page, subjects, next(iter(bound), None))
         self.kept += 1
         self._bands.update(traits.bands)
         record, row = self._open, entry.row
         record.kept += 1
         record.repaired += row.repaired
-        record.splits[attempt.page] = split
         record.bands += traits.bands
         record.structures.append(traits.structure)
         self._count("split", split)
@@ -113,6 +116,18 @@ class Ledger:
         tallies = {topic: dict(counts.most_common()) for topic, counts in self._tallies.items()}
         return Summary(self.kept, self.attempted, self._repaired, len(self._structures), tallies)
 
+    def _assign(self, page: int, subjects: list[int], bound: str | None) -> str:
+        """The split that a page or its subjects are `bound` to, or else the next in turn."""
+        split = bound or _SPLIT_CYCLE[(len(self._splits) - self._followers) % len(_SPLIT_CYCLE)]
+        if bound and page not in self._splits:
+            self._followers += 1
+            self._open.followers += 1
+        self._splits[page] = self._open.splits[page] = split
+        new = {subject: split for subject in subjects if subject not in self._subjects}
+        self._subjects |= new
+        self._open.subjects |= new
+        return split
+
     def _count(self, topic: str, *values: str) -> None:
         counts = self._open.tallies.setdefault(topic, {})
         for value in values:
@@ -126,44 +141,19 @@ class Ledger:
             self._tallies.setdefault(topic, Counter()).update(counts)
 
 
-def claim(folder: Folder, settings: dict[str, object], *, restart: bool) -> Manifest:
-    """The folder's manifest. Refuses other people's files, and work done under other settings."""
-    wanted = Manifest(FORMAT_VERSION, msgspec.json.decode(msgspec.json.encode(settings)))
-    if folder.exists(MANIFEST):
-        found = _read_manifest(folder)
-        if not restart and replace(found, summary=None) == wanted:
-            return found
-        if not restart and (found.summary or folder.names(CALLS) or folder.names(_RECORDS)):
-            raise InputError(
-                f"{folder} was started with other settings ({_changes(found, wanted)}); repeat "
-                "them to resume, choose another folder, or add --restart to discard its rows."
-            )
-        # Until the old rows are gone, the manifest matches no settings.
-        write_manifest(folder, Manifest(FORMAT_VERSION, {}))
+def claim(folder: Folder, settings: dict[str, object], *, restart: bool) -> RunFolder:
+    """The folder's run. Refuses other people's files, and work done under other settings."""
+    run = RunFolder(folder, settings, defaults={"cleaning": "all"}, manifest=MANIFEST)
+    if not restart and (run.summary or folder.names(CALLS) or folder.names(_RECORDS)):
+        run.refuse_changes("choose another folder, or add --restart to discard its rows")
+    if restart or run.changes:
+        run.forget()
         for path in reversed(_OUTPUTS):
             folder.remove(path)
-    elif any(not name.startswith(".") for name in folder.names()):
-        raise InputError(f"{folder} holds other files; choose a new or empty folder.")
-    write_manifest(folder, wanted)
-    return wanted
+    if not run.summary:
+        run.begin()
+    return run
 
 
-def write_manifest(folder: Folder, manifest: Manifest) -> None:
-    folder.write(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
-
-
-def _read_manifest(folder: Folder) -> Manifest:
-    try:
-        return msgspec.json.decode(folder.read(MANIFEST), type=Manifest)
-    except msgspec.DecodeError as error:
-        raise InputError(
-            f"{folder}/{MANIFEST} was not written by `anypage synth`; choose another folder."
-        ) from error
-
-
-def _changes(old: Manifest, new: Manifest) -> str:
-    before, now = ({"format_version": m.format_version, **m.settings} for m in (old, new))
-    changed = (name for name in before | now if before.get(name) != now.get(name))
-    return "; ".join(
-        f"{name} was {before.get(name)} and is now {now.get(name)}" for name in changed
-    )
+def _digest(words: list[str]) -> int:
+    return int.from_bytes(hashlib.blake2b(" ".join(words).encode(), digest_size=7).digest())

@@ -62,7 +62,10 @@ def annotate(attempts: Sequence[Attempt], *, model: ModelSettings, folder: Folde
 
 def complete_metadata(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Infer the category, styles and size that the user's metadata leaves out."""
-    return [replace(attempt, metadata=_completed(attempt.metadata)) for attempt in attempts]
+    return [
+        replace(each, metadata=_completed(each.metadata), subjects=(each.metadata.intention,))
+        for each in attempts
+    ]
 
 
 def inferred_look(metadata: Metadata) -> Look:

@@ -14,6 +14,7 @@ from anypage.dataset.folder import Folder
 from anypage.models import ModelSettings
 from anypage.synthesis import coding, illustrating, metadata, rendering
 from anypage.synthesis.attempts import Attempt, PageSource, Stage, derive_seed
+from anypage.synthesis.cleaning import Cleaning
 from anypage.synthesis.journal import identity
 from anypage.synthesis.metadata import Seed
 
@@ -33,6 +34,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     source: PageSource | None
     image_source: str
     image_gpus: float
+    cleaning: Cleaning
     repair: bool
     renders: bool
 
@@ -43,15 +45,16 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def settings(self) -> dict[str, object]:
         """What decides the rows. It is published with them, so it has no server's address."""
-        code: object = identity(self.model) if self.model else "designs"
+        code: object = identity(self.model) if self.model else "composer"
         return {
             "count": self.count,
             "seed": self.seed,
             "variations": self.variations,
-            "metadata": _digest(self.seeds) if self.seeds else "briefs",
+            "metadata": _digest(self.seeds) if self.seeds else "catalog",
             "annotator": self.annotator and identity(self.annotator),
             "code": getattr(self.source, "__qualname__", "function") if self.source else code,
             "images": illustrating.source_name(self.image_source),
+            "cleaning": self.cleaning,
             "repair": self.repair,
             "renders": self.renders,
         }
@@ -66,9 +69,9 @@ class Plan(Struct, frozen=True, kw_only=True):
         """The paper's stages, from metadata to the cleaned render."""
         return [
             *self._drafting(folder),
-            Stage(partial(rendering.screen, repair=self.repair)),
+            Stage(partial(rendering.screen, cleaning=self.cleaning, repair=self.repair)),
             *illustrating.stages(self.image_source, self.image_gpus),
-            Stage(partial(rendering.render, renders=self.renders)),
+            Stage(partial(rendering.render, cleaning=self.cleaning, renders=self.renders)),
         ]
 
     def _drafting(self, folder: Folder) -> Iterator[Stage]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from importlib.metadata import version
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from anypage.browser import measure, screenshots
@@ -15,16 +16,16 @@ from anypage.dataset.schema import Row
 from anypage.dataset.writing import Entry
 from anypage.quality.strict import STRICT_STYLES
 from anypage.synthesis.attempts import Attempt
-from anypage.synthesis.cleaning import broken_rules, is_fittable
+from anypage.synthesis.cleaning import Cleaning, broken_rules, is_fittable
 from anypage.synthesis.traits import traits_of
 
 _VERSION = version("anypage")
 _STYLES = tuple({*STRICT_STYLES, *FLAT_STYLES})
 
 
-def screen(attempts: Sequence[Attempt], *, repair: bool) -> list[Attempt]:
+def screen(attempts: Sequence[Attempt], *, cleaning: Cleaning, repair: bool) -> list[Attempt]:
     """Apply the cleaning rules while pictures are placeholders, so none is drawn for a reject."""
-    judged = _judged(attempts)
+    judged = _judged(attempts, cleaning)
     broken = [attempt for attempt in judged if repair and is_fittable(attempt.reasons)]
     if not broken:
         return judged
@@ -36,15 +37,17 @@ def screen(attempts: Sequence[Attempt], *, repair: bool) -> list[Attempt]:
         )
         for attempt, fix in zip(broken, fit_many([a.draft for a in broken]), strict=True)
     ]
-    rescued = {attempt.number: attempt for attempt in _judged(fitted) if not attempt.reasons}
+    rescued = {
+        attempt.number: attempt for attempt in _judged(fitted, cleaning) if not attempt.reasons
+    }
     return [rescued.get(attempt.number, attempt) for attempt in judged]
 
 
-def render(attempts: Sequence[Attempt], *, renders: bool) -> list[Attempt]:
+def render(attempts: Sequence[Attempt], *, cleaning: Cleaning, renders: bool) -> list[Attempt]:
     """Clean each finished page, and give those that pass their row and screenshot."""
     documents = [number_pictures(attempt.draft) for attempt in attempts]
     layouts = measure(documents, styles=_STYLES)
-    verdicts = list(map(broken_rules, layouts))
+    verdicts = [broken_rules(layout, cleaning) for layout in layouts]
     clean = [page for page, reasons in zip(documents, verdicts, strict=True) if not reasons]
     shots = screenshots(clean if renders else [])
     return [
@@ -57,10 +60,12 @@ def render(attempts: Sequence[Attempt], *, renders: bool) -> list[Attempt]:
     ]
 
 
-def _judged(attempts: Sequence[Attempt]) -> list[Attempt]:
+def _judged(attempts: Sequence[Attempt], cleaning: Cleaning) -> list[Attempt]:
     layouts = measure([attempt.draft for attempt in attempts], styles=STRICT_STYLES)
     return [
-        replace(attempt, reasons=broken_rules(layout), zooms=_zooms(attempt.draft, layout))
+        replace(
+            attempt, reasons=broken_rules(layout, cleaning), zooms=_zooms(attempt.draft, layout)
+        )
         for attempt, layout in zip(attempts, layouts, strict=True)
     ]
 
@@ -82,6 +87,7 @@ def _finished(attempt: Attempt, document: Page, layout: Layout, shot: bytes) -> 
         page_id=attempt.page_id,
         variation=attempt.variation,
         html=document.html,
+        meaning=msgspec.json.encode(attempt.meaning).decode() if attempt.meaning else "",
         repaired=attempt.repaired,
         provenance=json.dumps(attempt.provenance | facts, ensure_ascii=False),
         **asdict(attempt.metadata),

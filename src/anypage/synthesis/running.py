@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
+from typing import get_args
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -16,6 +18,8 @@ from anypage.core.errors import AnypageError, InputError, ModelError
 from anypage.core.extras import require
 from anypage.core.files import StrPath, cache_dir
 from anypage.core.progress import log, track
+from anypage.dataset import Dataset
+from anypage.dataset.diversity import diversity
 from anypage.dataset.folder import Folder
 from anypage.dataset.writing import write_shard, write_table
 from anypage.models import ModelSettings, open_model
@@ -23,8 +27,9 @@ from anypage.pipeline.models import settings_of
 from anypage.synthesis import illustrating
 from anypage.synthesis.attempts import Attempt, PageSource
 from anypage.synthesis.card import write_card
+from anypage.synthesis.cleaning import Cleaning
 from anypage.synthesis.cluster import ray_runner
-from anypage.synthesis.ledger import Ledger, Summary, claim, write_manifest
+from anypage.synthesis.ledger import Ledger, Summary, claim
 from anypage.synthesis.local import Runner, local_runner
 from anypage.synthesis.metadata import read_seeds
 from anypage.synthesis.plan import Plan, shuffled
@@ -68,6 +73,7 @@ def synth(
     variations: int | None = None,
     image_source: str | None = None,
     image_gpus: float = 0,
+    cleaning: Cleaning = "all",
     repair: bool = False,
     renders: bool = True,
     ray: str | None = None,
@@ -76,10 +82,11 @@ def synth(
     """Write a dataset of `count` rows to a path or fsspec address, or resume writing it.
 
     `metadata` is a table, or a folder of documents for `annotator` (default: `model`) to read;
-    without it the catalog is sampled. Pages come from `model`, from your own `source`, or from the
-    composer, in `variations` of each. `repair` fits pages that would be rejected, and `renders`
-    may turn screenshots off. `ray` is a cluster's address, or `local`. `restart` discards the
-    folder's rows, but not its finished model calls.
+    without it the labelled briefs are used. Pages come from `model`, from your own `source`, or
+    from the designs, in `variations` of each. `cleaning="paper"` applies the paper's four rules
+    alone. `repair` fits pages that would be rejected, and `renders` may turn screenshots off. `ray`
+    is a cluster's address, or `local`. `restart` discards the folder's rows, but not its finished
+    model calls.
     """
     require("synth", "filelock", "fsspec", "loky", "matplotlib", "pyarrow")
     model, annotator = (settings_of(named) if named else None for named in (model, annotator))
@@ -95,24 +102,25 @@ def synth(
         source=source,
         image_source=illustrating.checked_source(image_source),
         image_gpus=image_gpus,
+        cleaning=cleaning,
         repair=repair,
         renders=renders,
     )
     _check(plan, reads_documents, ray)
     folder = Folder(output)
     with _alone_in(folder):
-        manifest = claim(folder, plan.settings(), restart=restart)
-        if manifest.summary:
+        stored = claim(folder, plan.settings(), restart=restart)
+        if stored.summary:
             log.info(f"{folder} is already complete.")
-            return manifest.summary
+            return msgspec.convert(stored.summary, Summary)
         folder.discard_unfinished()
-        ledger = Ledger(folder)
+        ledger = Ledger(folder, deduplicates=cleaning == "all")
         if ledger.kept < count:
             with _runner(plan, folder, ray) as run, _resumable():
                 _fill(folder, plan, ledger, run)
-        summary = ledger.summary()
-        write_card(folder, manifest.settings, summary)
-        write_manifest(folder, replace(manifest, summary=summary))
+        summary = replace(ledger.summary(), diversity=diversity(Dataset(folder.location)))
+        write_card(folder, plan.settings(), summary)
+        stored.finish(summary)
         folder.discard_unfinished()
     return summary
 
@@ -122,6 +130,8 @@ def _check(plan: Plan, reads_documents: bool, ray: str | None) -> None:
         raise InputError("--count and --variations must be at least 1; raise them.")
     limits.enforce(plan.count, MAX_COUNT, "rows", "write several datasets with different seeds")
     limits.enforce(plan.variations, limits.MAX_VARIANTS, "variations", "ask for fewer")
+    if plan.cleaning not in get_args(Cleaning):
+        raise InputError(f"{plan.cleaning!r} is no set of cleaning rules; choose all or paper.")
     if plan.source and (plan.model or plan.seeds):
         raise InputError("A page source brings its own pages and metadata; give it alone.")
     if reads_documents and not plan.annotator:

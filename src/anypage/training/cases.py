@@ -11,9 +11,12 @@ from anypage.core.errors import InputError
 from anypage.core.requests import Task
 from anypage.dataset import Dataset, Representation, answer_for, request_for
 from anypage.models import Message
+from anypage.models.settings import LOCAL_PREFIX
+from anypage.models.stamp import read_stamp
 from anypage.prompts import build_messages
 from anypage.training.rollouts import Target
 from anypage.training.runs import read_record
+from anypage.training.settings import MAX_PIXELS
 
 HARD_FILE = "hard.json"
 
@@ -84,6 +87,12 @@ class Split:
                 f"Row {min(wanted)} of {path} is not in {self._dataset.folder}; "
                 "give the dataset that was mined."
             )
+
+
+def picture_budget(model: str) -> int:
+    """The area of a picture that a model's folder was trained with, or else the default."""
+    stamp = read_stamp(Path(model.removeprefix(LOCAL_PREFIX)).expanduser())
+    return (stamp.max_pixels if stamp else 0) or MAX_PIXELS
 
 
 def held_out(dataset: Dataset) -> Split | None:

@@ -11,7 +11,12 @@ from anypage.core.files import read_text, write_atomically
 
 History = Sequence[Mapping[str, Any]]
 
-_TITLES = {"kl": "KL from the SFT model", "sound": "Sound pages", "placed": "Elements kept"}
+_TITLES = {
+    "kl": "KL from the SFT model",
+    "sound": "Sound pages",
+    "placed": "Elements kept",
+    "rendered": "Replies that are pages",
+}
 _POINTS = 30  # steps are averaged in about this many runs, since single batches are noisy
 _COLUMNS = 3
 

@@ -1,8 +1,11 @@
 """Height-aware reinforcement learning (section 3.3 of the paper)."""
 
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from anypage.core.errors import InputError
 from anypage.dataset import Dataset
@@ -15,12 +18,16 @@ from anypage.training.rollouts import RewardKind, Target, measure_replies
 from anypage.training.runs import Run, Summary
 from anypage.training.settings import Harl
 
-_CURVES = ("reward", "height", "sound", "placed", "kl", "loss")
+_CURVES = ("reward", "rendered", "height", "sound", "placed", "kl")
 
 
 def run(settings: Harl) -> Summary:
     """Train, and leave a whole model in the output folder."""
     prepare_hub("train", "trl", "peft", "datasets", "matplotlib")
+    if settings.vllm and not find_spec("vllm"):
+        raise InputError(
+            "--vllm needs vLLM; run `pip install 'trl[vllm]'` on a machine with a GPU."
+        )
     dataset = Dataset(settings.data)
     split = Split(dataset)
     tasks = (settings.task,)
@@ -39,12 +46,14 @@ def run(settings: Harl) -> Summary:
         _keep_reference(checkpoint, output.folder / tuning.WORK_FOLDER / "reference")
     trainer = _trainer(checkpoint, split, keys, settings, shared)
 
+    from anypage.training.grpo import StopWithoutPages
     from anypage.training.monitor import Monitor
 
     trainer.add_callback(Monitor(settings, checkpoint, dataset, tasks, _CURVES))
-    known = checkpoint.stamp.tasks if checkpoint.stamp else ()
-    stamp = Stamp("bare", tuple(dict.fromkeys((*known, *tasks))))
-    return tuning.complete(trainer, output, stamp, {}, ("reward", "height"))
+    trainer.add_callback(StopWithoutPages(settings))
+    stamp = checkpoint.stamp or Stamp()
+    stamp = replace(stamp, prompt_form="bare", tasks=tuple(dict.fromkeys((*stamp.tasks, *tasks))))
+    return tuning.complete(trainer, output, stamp, {}, ("reward", "rendered", "height"))
 
 
 def reward_function(
@@ -67,6 +76,16 @@ def reward_function(
     return page_reward
 
 
+def sampling_arguments(vllm: str, picture_token: int) -> dict[str, Any]:
+    """How TRL samples: in the trained model itself, or with vLLM."""
+    if vllm == "colocate":
+        return {"use_vllm": True, "vllm_mode": "colocate", "vllm_enable_sleep_mode": True}
+    if vllm:
+        return {"use_vllm": True, "vllm_mode": "server", "vllm_server_base_url": vllm}
+    # A stray picture token would have no picture to stand for. TRL bars it only in vLLM.
+    return {"generation_kwargs": {"suppress_tokens": [picture_token]}}
+
+
 def _keep_reference(checkpoint: Checkpoint, folder: Path) -> None:
     """Save the merged model as the one that the KL penalty refers to.
 
@@ -74,6 +93,7 @@ def _keep_reference(checkpoint: Checkpoint, folder: Path) -> None:
     """
     if tuning.processes().is_main_process:
         checkpoint.model.save_pretrained(folder)
+        checkpoint.processor.save_pretrained(folder)  # vLLM starts from this folder too
     checkpoint.model.config.name_or_path = str(folder)
 
 
@@ -84,7 +104,9 @@ def _trainer(
     settings: Harl,
     shared: dict[str, Any],
 ) -> Any:
-    from trl import GRPOConfig, GRPOTrainer
+    from trl import GRPOConfig
+
+    from anypage.training.grpo import BoundedTrainer
 
     def read(key: Key) -> dict[str, Any]:
         case = split.case(key)
@@ -97,15 +119,14 @@ def _trainer(
         lr_scheduler_type="constant",
         num_generations=settings.rollouts,
         max_completion_length=settings.max_tokens,
-        # A stray picture token in a rollout would have no picture to stand for.
-        generation_kwargs={"suppress_tokens": [checkpoint.model.config.image_token_id]},
+        **sampling_arguments(settings.vllm, checkpoint.model.config.image_token_id),
         beta=settings.kl,
         epsilon=settings.clip,
         # The original GRPO objective; TRL defaults to later variants.
         loss_type="grpo",
         use_bias_correction_kl=False,
     )
-    return GRPOTrainer(
+    return BoundedTrainer(
         checkpoint.model.float(),  # in bf16 weights, steps of 1e-6 would round to nothing
         reward_function(settings.reward, Curve(settings.gamma, settings.alpha)),
         config,

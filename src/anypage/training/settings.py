@@ -22,14 +22,16 @@ _Batch = Annotated[int, _count("prompts in one optimiser step, over all devices"
 _Limit = Annotated[int, _count("use a random subset of this many rows; 0 uses all", 0)]
 _Task = Annotated[Task, Meta(description="the task; the paper trains one model for each")]
 _MaxTokens = Annotated[int, _count("the longest answer to generate")]
+_LoraRank = Annotated[int, _count("the adapter's rank; 0 tunes every parameter", 0)]
 _MaxPixels = Annotated[int, _count("scale each picture down to this area", 56 * 56)]
+_KeptPixels = Annotated[int, _count("scale pictures down to this area; 0 follows the model", 0)]
 _MaxLength = Annotated[int, _count("leave out, and count, examples of more tokens than this")]
 _Hard = Annotated[str, Meta(description="a folder from `train mine`; without it, every row")]
 _Reward = Annotated[
     Literal["sound", "paper"],
-    Meta(description="sound also charges for faults and missing elements; paper is height alone"),
+    Meta(description="sound also charges for faults and a task left undone; paper is height"),
 ]
-_Gamma = Annotated[float, Meta(description="how far short of the canvas a page may stop for free")]
+_Gamma = Annotated[float, Meta(description="the share of a page that may stay bare for free")]
 _Alpha = Annotated[float, Meta(description="the slope of the penalty for overflow")]
 _Representation = Annotated[
     Literal["html", "absolute", "flat"],
@@ -66,7 +68,11 @@ class Sft(Tuning, frozen=True, kw_only=True):
     model: Annotated[str, Meta(description="a Hugging Face id or folder")] = BASE_MODEL
     task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
     representation: _Representation = "html"
-    lora_rank: Annotated[int, _count("the adapter's rank; 0 tunes every parameter", 0)] = 32
+    paired_with: Annotated[
+        tuple[Literal["html", "absolute", "flat"], ...],
+        Meta(description="keep only the rows that would also be kept in this form"),
+    ] = ()
+    lora_rank: _LoraRank = 32
     batch: _Batch = 128
     rate: _Rate = 1e-4
     epochs: _Epochs = 3.0
@@ -83,6 +89,14 @@ class Mine(DataStage, frozen=True, kw_only=True):
     keep: Annotated[int, _count("how many cases to keep")] = 20_000
     concurrency: Annotated[int, Meta(ge=1, le=512, description="pages generated at once")] = 8
     max_tokens: _MaxTokens = 6144
+    max_pixels: _KeptPixels = 0
+    shard: Annotated[
+        str,
+        Meta(
+            pattern=r"^([1-9]\d*/[1-9]\d*)?$",
+            description="K/N does the Kth of N shares, in one folder; the last to end ranks them",
+        ),
+    ] = ""
 
 
 class Harl(Tuning, frozen=True, kw_only=True):
@@ -101,6 +115,13 @@ class Harl(Tuning, frozen=True, kw_only=True):
     clip: Annotated[float, Meta(gt=0, lt=1, description="the clipping ratio")] = 0.2
     epochs: _Epochs = 1.0
     max_tokens: _MaxTokens = 6144
+    vllm: Annotated[
+        str,
+        Meta(
+            pattern=r"^(colocate|https?://.+)?$",
+            description="sample with vLLM: colocate, or the address of `trl vllm-serve`",
+        ),
+    ] = ""
 
     def __post_init__(self) -> None:
         Curve(self.gamma, self.alpha)
@@ -113,6 +134,10 @@ class Export(DataStage, frozen=True, kw_only=True):
     model: Annotated[str, Meta(description="the model to start from; verl needs the SFT one")] = ""
     task: Annotated[tuple[Task, ...], Meta(min_length=1, description="a task; repeat for a mix")]
     representation: _Representation = "html"
+    template: Annotated[
+        str, Meta(description="LLaMA-Factory's name for the model's chat template, if not known")
+    ] = ""
+    max_pixels: _KeptPixels = 0
     hard: _Hard = ""
     reward: _Reward = "sound"
     gamma: _Gamma = DEFAULT_CURVE.gamma
@@ -122,14 +147,34 @@ class Export(DataStage, frozen=True, kw_only=True):
         Curve(self.gamma, self.alpha)
 
 
-class Demo(Stage, frozen=True, kw_only=True):
-    """Reproduce the paper's finding on a CPU: synth, SFT, mining, HARL and eval of a tiny model."""
+class Ablation(DataStage, frozen=True, kw_only=True):
+    """Train and evaluate the five rows of the paper's table 4, on the element task."""
 
-    pages: Annotated[int, _count("clean pages to synthesise", 40)] = 16_000
-    sft_steps: Annotated[int, _count("steps of SFT")] = 1500
-    harl_steps: Annotated[int, _count("steps of HARL with each reward")] = 80
-    harl_rate: _Rate = 2e-5
-    prompts: Annotated[int, _count("held-out prompts to evaluate on")] = 1000
+    model: Annotated[str, Meta(description="a Hugging Face id or folder")] = BASE_MODEL
+    subset: Annotated[
+        tuple[Annotated[int, Meta(ge=1)], ...], Meta(description="a smaller arm's rows; repeat")
+    ] = (10_000, 50_000)
+    steps: Annotated[int, _count("end each stage after this many steps; 0 does not", 0)] = 0
+    batch: Annotated[int, _count("prompts in one step of SFT; HARL takes half as many", 2)] = 128
+    micro_batch: Annotated[int, _count("the most sequences that one device takes at a time")] = 1
+    lora_rank: _LoraRank = 32
+    rate: Annotated[float, Meta(gt=0, le=1, description="SFT's learning rate")] = 1e-4
+    max_length: _MaxLength = 16384
+    sample: Annotated[int, _count("test rows to evaluate on")] = 1000
+    judge: Annotated[str, Meta(description="a vision model to rate pages: MODEL[@URL]")] = ""
+
+
+class Demo(Stage, frozen=True, kw_only=True):
+    """Test the paper's finding on a CPU: HARL of a tiny model against four controls."""
+
+    seeds: Annotated[int, _count("how many times to train everything afresh")] = 3
+    pages: Annotated[int, _count("clean pages to synthesise", 40)] = 5000
+    sft_steps: Annotated[int, _count("steps of SFT")] = 600
+    harl_steps: Annotated[int, _count("steps of HARL")] = 40
+    harl_rate: Annotated[
+        float, Meta(gt=0, le=0.1, description="the lower of the two learning rates that are tried")
+    ] = 3e-5
+    prompts: Annotated[int, _count("prompts to validate on, and as many to test on")] = 500
 
 
 class Reader(Stage, frozen=True, kw_only=True):
@@ -149,6 +194,7 @@ STAGES: dict[str, type[Stage]] = {
     "mine": Mine,
     "harl": Harl,
     "export": Export,
+    "ablation": Ablation,
     "demo": Demo,
     "reader": Reader,
 }

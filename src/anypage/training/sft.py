@@ -10,7 +10,7 @@ from anypage.core.errors import InputError
 from anypage.core.progress import log, track
 from anypage.dataset import Dataset
 from anypage.models import Conversation, Message
-from anypage.models.checkpoints import Checkpoint, prepare_hub, to_chat_format
+from anypage.models.checkpoints import Checkpoint, limit_pictures, prepare_hub, to_chat_format
 from anypage.models.stamp import Stamp
 from anypage.training import tuning
 from anypage.training.cases import Key, Split
@@ -18,17 +18,20 @@ from anypage.training.runs import Run, Summary
 from anypage.training.settings import Sft
 
 _WARM_UP_SHARE = 0.1
+_SPARE_TOKENS = 1.25  # times the longest example: what the tuned model may write by default
 
 
 class _Selection(Struct, frozen=True):
     keys: list[Key]
     too_long: int
     without_answer: int
+    longest: int = 0  # tokens
 
     def left_out(self, settings: Sft) -> str:
         return (
             f"{self.too_long:,} are over {settings.max_length:,} tokens and "
-            f"{self.without_answer:,} have no {settings.representation} form"
+            f"{self.without_answer:,} have no "
+            f"{' or '.join(dict.fromkeys((settings.representation, *settings.paired_with)))} form"
         )
 
 
@@ -43,7 +46,7 @@ def run(settings: Sft) -> Summary:
         if summary := output.summary:
             return summary
         checkpoint = tuning.load_trainee(settings.model)
-        _limit_pictures(checkpoint.processor.image_processor, settings.max_pixels)
+        limit_pictures(checkpoint.processor, settings.max_pixels)
         chosen = output.remembered(
             "examples.json", _Selection, lambda: _select(checkpoint, split, settings)
         )
@@ -54,7 +57,8 @@ def run(settings: Sft) -> Summary:
 
     trainer.add_callback(Monitor(settings, checkpoint, dataset, settings.task, ("loss",)))
     counts = {"too_long": chosen.too_long, "without_answer": chosen.without_answer}
-    stamp = Stamp("bare", settings.task)
+    most = round(_SPARE_TOKENS * chosen.longest)
+    stamp = Stamp("bare", settings.task, max_pixels=settings.max_pixels, max_tokens=most)
     return tuning.complete(trainer, output, stamp, counts, ("loss",))
 
 
@@ -97,26 +101,22 @@ def _lora(model: Any, rank: int) -> Any:
     return LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=names)
 
 
-def _limit_pictures(image_processor: Any, max_pixels: int) -> None:
-    """The processor is saved with the model, so inference sees pictures as training did."""
-    if hasattr(image_processor, "do_image_splitting"):  # SmolVLM: one tile, not thirteen
-        image_processor.do_image_splitting = False
-    elif hasattr(image_processor, "merge_size"):  # Qwen: this "edge" is an area
-        image_processor.size.longest_edge = max_pixels
-
-
 def _select(checkpoint: Checkpoint, split: Split, settings: Sft) -> _Selection:
     counter = _TokenCounter(checkpoint)
     keys = split.choose(settings.task, limit=settings.limit, seed=settings.seed)
-    kept, too_long = [], 0
+    # An ablation is fair only if each of its forms learns from the same rows.
+    forms = dict.fromkeys((settings.representation, *settings.paired_with))
+    kept, too_long, longest = [], 0, 0
     for key in track(keys, "Measuring examples"):
-        if answer := split.answer(key, settings.representation):
-            turns = [*split.case(key).messages, Message("assistant", (answer,))]
-            if counter.count(turns) <= settings.max_length:
+        if all(answers := [split.answer(key, form) or "" for form in forms]):
+            prompt = split.case(key).messages
+            counts = [counter.count([*prompt, Message("assistant", (a,))]) for a in answers]
+            if max(counts) <= settings.max_length:
                 kept.append(key)
+                longest = max(longest, counts[0])
             else:
                 too_long += 1
-    chosen = _Selection(kept, too_long, len(keys) - len(kept) - too_long)
+    chosen = _Selection(kept, too_long, len(keys) - len(kept) - too_long, longest)
     if not kept:
         raise InputError(
             f"No example is left: {chosen.left_out(settings)}; raise --max-length or change "

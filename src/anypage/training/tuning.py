@@ -1,6 +1,7 @@
 """What SFT and HARL share: loading, batch arithmetic, lazy examples, resuming and saving."""
 
 import math
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from anypage.core.errors import InputError
+from anypage.browser.pool import worker_count
+from anypage.core.errors import InputError, ModelError
 from anypage.core.progress import log
 from anypage.models import Conversation
 from anypage.models.checkpoints import Checkpoint, best_device, load_checkpoint, to_chat_format
@@ -37,7 +39,11 @@ def processes() -> Any:
 
     from accelerate import PartialState
 
-    return PartialState(timeout=timedelta(seconds=_PATIENCE_S))
+    state = PartialState(timeout=timedelta(seconds=_PATIENCE_S))
+    # Each process has a browser of its own, which would otherwise take every core of the node.
+    if (neighbours := int(os.environ.get("LOCAL_WORLD_SIZE") or 1)) > 1:
+        os.environ.setdefault("ANYPAGE_WORKERS", str(max(1, worker_count() // neighbours)))
+    return state
 
 
 def split_batch(sequences: int, devices: int, most: int) -> tuple[int, int]:
@@ -116,18 +122,57 @@ def complete(
     from transformers import PrinterCallback
 
     trainer.remove_callback(PrinterCallback)
+    # Counted before the model is sharded. ZeRO-3 shards on loading, and keeps the count aside.
+    weights = (each for each in trainer.model.parameters() if each.requires_grad)
+    trained = sum(getattr(each, "ds_numel", each.numel()) for each in weights)
     with _resumable_names(trainer.model):
         trainer.train(resume_from_checkpoint=_last_checkpoint(output.folder / WORK_FOLDER))
-    trainer.save_model(str(output.folder))
+    _save_whole(trainer, output.folder)
     summary = {"examples": len(trainer.train_dataset), **counts, "steps": trainer.state.global_step}
     for name in figures:
         summary |= _first_and_last(trainer, name)
     processes().wait_for_everyone()
     if trainer.is_world_process_zero():
+        check_saved(output.folder, trained)
         write_stamp(output.folder, stamp)
         output.finish(summary)
         shutil.rmtree(output.folder / WORK_FOLDER)
+    processes().wait_for_everyone()  # a later stage in these processes reads the folder
     return summary
+
+
+def _save_whole(trainer: Any, folder: Path) -> None:
+    """Checkpoints may be sharded, but with that setting `save_model` would write nothing."""
+    if trainer.is_fsdp_enabled:
+        trainer.accelerator.state.fsdp_plugin.set_state_dict_type("FULL_STATE_DICT")
+    trainer.save_model(str(folder))
+
+
+def check_saved(folder: Path, expected: int) -> None:
+    """Reopen a saved model or adapter, and raise unless it holds `expected` finite values."""
+    from safetensors import SafetensorError, safe_open
+
+    def failure(reason: str) -> ModelError:
+        return ModelError(
+            f"The model saved in {folder} {reason}. Its checkpoints are kept in {WORK_FOLDER}/; "
+            "mend the cause, and the same command goes on from the last."
+        )
+
+    shapes = {}
+    try:
+        for path in folder.glob("*.safetensors"):
+            with safe_open(path, "pt") as weights:
+                for name in weights.keys():  # noqa: SIM118 - it is no dictionary
+                    tensor = weights.get_tensor(name)
+                    if not (tensor.numel() and tensor.isfinite().all()):
+                        raise failure(f"has empty or infinite values in {name}")
+                    shapes[name] = tensor.numel()
+    except (SafetensorError, OSError) as error:
+        raise failure(f"cannot be read ({error})") from error
+    if not shapes:
+        raise failure("has no weights")
+    if sum(shapes.values()) < expected:
+        raise failure(f"has {sum(shapes.values()):,} of its {expected:,} trained values")
 
 
 @contextmanager

@@ -1,81 +1,194 @@
-"""`train demo`: every stage of the paper on the element task, with a model of 1M parameters.
+"""`train demo`: does HARL beat what costs less? A reduced replica of the paper's element task.
 
-Each stage has its own subfolder and resumes there, so another try at HARL repeats nothing else.
+HARL's settings are chosen on the first seed's validation split. Every seed then trains from
+nothing, and is tested once. Each stage resumes in a subfolder of its own.
 """
 
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from anypage.core.progress import log
 from anypage.dataset import Dataset
-from anypage.evaluation.running import evaluate
-from anypage.models import ModelSettings
 from anypage.models.checkpoints import prepare_hub
-from anypage.models.settings import LOCAL_PREFIX
+from anypage.quality.reward import DEFAULT_CURVE, Curve
 from anypage.synthesis.running import synth
 from anypage.training import harl, mining, sft
-from anypage.training.cases import Split
-from anypage.training.demo.findings import write_findings
+from anypage.training.cases import Case, Split
+from anypage.training.demo import trials
+from anypage.training.demo.findings import HARL, Results, write_findings
 from anypage.training.demo.notices import draw_notice
+from anypage.training.demo.trials import GENERATION_BATCH, MAX_TOKENS, Trial, type_size
 from anypage.training.rollouts import RewardKind
 from anypage.training.runs import Run, Summary
-from anypage.training.settings import Demo, Harl, Mine, Sft, Stage
+from anypage.training.settings import Demo, Harl, Mine, Sft
+
+_SFT_BATCH, _HARL_BATCH, _ROLLOUTS = 32, 16, 5
+_SFT_RATE = 2e-3  # the model starts from nothing
+_LONGER_RATE = 1e-3
+_RATE_STEP = 3
+_GAMMAS = (DEFAULT_CURVE.gamma, 0.0)
+_MINED_ROWS = 2048
+_HARD_SHARE = 0.25  # the paper keeps a tenth, which here would be seen over and over
+_TOKENIZER_ROWS = 1000
 
 
 class _Arm(NamedTuple):
-    label: str
-    folder: str
-    reward: RewardKind
+    """One setting of HARL."""
+
+    rate: float
     gamma: float
+    reward: RewardKind = "sound"
 
-
-_ARMS = (
-    _Arm("HARL, paper's reward", "paper", "paper", 0.1),  # a screenshot is never short: γ is idle
-    _Arm("HARL, our reward, γ = 0.1", "sound-0.1", "sound", 0.1),
-    _Arm("HARL, our reward, γ = 0.3", "sound-0.3", "sound", 0.3),
-)
-_BATCH = 32
-_SFT_RATE = 2e-3  # the model starts from nothing
-_MAX_TOKENS = 48  # the longest notice takes 37
-_GENERATION_BATCH = 128
-_TOKENIZER_ROWS = 1000
-_LEAST_STEPS_BETWEEN_SAVES = 20
+    def __str__(self) -> str:
+        return f"{self.reward}-rate-{self.rate:.2g}-gamma-{self.gamma:g}"
 
 
 def run(settings: Demo) -> Summary:
-    """Compare SFT alone with SFT and HARL under each reward, on held-out prompts."""
+    """Compare HARL with four controls, each as it comes and at HARL's type size."""
     prepare_hub("train", "trl", "peft", "datasets", "matplotlib")
-    Run(Stage(output=settings.output, seed=settings.seed)).begin()
-    folder = Path(settings.output).resolve()
-    data, tuned = folder / "data", folder / "sft"
-    trial = folder / f"harl-{settings.harl_steps}-steps-at-{settings.harl_rate:g}"
-
+    output = Run(settings)
+    if output.summary:
+        return output.summary
+    output.begin()
     log.info("Synthesising notices")
+    data = output.folder / "data"
     synth(settings.pages, data, seed=settings.seed, source=draw_notice, renders=False)
-    if not tuned.exists():
-        _write_base(data, folder / "base", settings.seed)
-    log.info("SFT")
-    sft.run(_sft_settings(settings, folder))
-    log.info("Mining")
-    mined = mining.run(_mining_settings(settings, folder))
-    models = {"SFT": tuned}
-    for arm in _ARMS:
-        log.info(arm.label)
-        models[arm.label] = trial / arm.folder
-        harl.run(_harl_settings(settings, arm, folder, models[arm.label], mined["kept"]))
-    log.info("Evaluating")
-    raw = partial(ModelSettings, fit=False, max_tokens=_MAX_TOKENS, concurrency=_GENERATION_BATCH)
-    systems = [(name, raw(f"{LOCAL_PREFIX}{path}")) for name, path in models.items()]
-    evaluation = evaluate(
-        "compose",
-        data,
-        trial / "eval",
-        systems=systems,
-        sample=settings.prompts,
-        seed=settings.seed,
+    seeds = [_Seed(settings, output, settings.seed + n) for n in range(settings.seeds)]
+    rates = (settings.harl_rate, _RATE_STEP * settings.harl_rate)
+    arms = (_Arm(rate, gamma) for rate, gamma in product(rates, _GAMMAS))
+    margins = {arm: seeds[0].margin(arm) for arm in arms}
+    chosen = max(margins, key=lambda arm: margins[arm])
+    results = Results(
+        trials=[dict(seed.tested(chosen)) for seed in seeds],
+        cases=seeds[0].cases["test"],
+        margins={str(arm): margin for arm, margin in margins.items()},
+        chosen=str(chosen),
+        models={f"seed {seed.number}": seed.harl(chosen) for seed in seeds},
     )
-    return write_findings(trial, evaluation, models)
+    return output.finish(write_findings(output.folder, results))
+
+
+class _Seed:
+    """One seed's models, each trained when it is first wanted, and their stored trials."""
+
+    def __init__(self, settings: Demo, output: Run, number: int) -> None:
+        self.number, self._settings, self._output = number, settings, output
+        self._data, self._folder = output.folder / "data", output.folder / f"seed-{number}"
+        self.cases = {name: self._cases(name) for name in ("val", "test")}
+
+    def margin(self, arm: _Arm) -> float:
+        """On validation: its share of good pages, less SFT's at the same type size."""
+        own = self._sampled(self.harl(arm), "val")
+        plain = self._sampled(self._sft(), "val")
+        control = self._matched(f"val-sft-as-{arm}", plain, "val", type_size(own))
+        return fmean(a.is_good - b.is_good for a, b in zip(own, control, strict=True))
+
+    def tested(self, arm: _Arm) -> Iterator[tuple[str, list[Trial]]]:
+        """Each system's trials on the test split."""
+        tuned, cases = self._sft(), self.cases["test"]
+        own = self._sampled(self.harl(arm), "test")
+        best = partial(trials.best_of, tuned, cases, self.number, _ROLLOUTS, Curve(arm.gamma))
+        controls = {
+            "SFT": self._sampled(tuned, "test"),
+            "SFT, greedy": self._sampled(tuned, "test", greedy=True),
+            f"SFT, best of {_ROLLOUTS}": self._stored("test-best", best),
+            "SFT, twice as long": self._sampled(self._longer(), "test"),
+        }
+        yield from controls.items()
+        yield HARL, own
+        yield f"{HARL}, paper's reward", self._sampled(self.harl(_paper(arm)), "test")
+        for number, (name, found) in enumerate(controls.items()):
+            matched = self._matched(f"test-control-{number}", found, "test", type_size(own))
+            yield f"{name}, scaled", matched
+
+    def harl(self, arm: _Arm) -> Path:
+        hard, folder = self._folder / "hard", self._folder / f"harl-{arm}"
+        shared = {"data": str(self._data), "model": str(self._sft()), "seed": self.number}
+        rows = min(_MINED_ROWS, len(Dataset(self._data).rows("train")))
+        mined = mining.run(
+            Mine(
+                **shared,
+                output=str(hard),
+                task="compose",
+                limit=rows,
+                keep=round(_HARD_SHARE * rows),
+                concurrency=GENERATION_BATCH,
+                max_tokens=MAX_TOKENS,
+            )
+        )
+        batch = min(_HARL_BATCH, mined["kept"])
+        harl.run(
+            Harl(
+                **shared,
+                **arm._asdict(),
+                output=str(folder),
+                hard=str(hard),
+                task="compose",
+                rollouts=_ROLLOUTS,
+                batch=batch,
+                micro_batch=batch * _ROLLOUTS,
+                steps=self._settings.harl_steps,
+                samples=0,
+                max_tokens=MAX_TOKENS,
+            )
+        )
+        return folder
+
+    def _sft(self) -> Path:
+        base, tuned = self._folder / "base", self._folder / "sft"
+        if not tuned.exists():
+            _write_base(self._data, base, self.number)
+        return self._tune(base, tuned, _SFT_RATE, self.number)
+
+    def _longer(self) -> Path:
+        """As many steps again, on batches in another order."""
+        other = self.number + self._settings.seeds
+        return self._tune(self._sft(), self._folder / "longer", _LONGER_RATE, other)
+
+    def _tune(self, start: Path, folder: Path, rate: float, seed: int) -> Path:
+        sft.run(
+            Sft(
+                output=str(folder),
+                data=str(self._data),
+                model=str(start),
+                task=("compose",),
+                lora_rank=0,
+                batch=_SFT_BATCH,
+                micro_batch=_SFT_BATCH,
+                rate=rate,
+                steps=self._settings.sft_steps,
+                save_every=300,
+                samples=0,
+                seed=seed,
+            )
+        )
+        return folder
+
+    def _cases(self, name: str) -> list[Case]:
+        split = Split(Dataset(self._data), name)
+        return list(map(split.case, split.choose(["compose"], limit=self._settings.prompts)))
+
+    def _sampled(self, model: Path, split: str, *, greedy: bool = False) -> list[Trial]:
+        ask = partial(trials.sampled, model, self.cases[split], self.number, greedy=greedy)
+        return self._stored(f"{split}-{model.name}{'-greedy' if greedy else ''}", ask)
+
+    def _matched(self, name: str, found: list[Trial], split: str, size: float) -> list[Trial]:
+        """The trials with their type scaled uniformly, so that its mean is `size`."""
+        factor = size / type_size(found)
+        return self._stored(name, partial(trials.scaled, found, self.cases[split], factor))
+
+    def _stored(self, name: str, compute: Callable[[], list[Trial]]) -> list[Trial]:
+        path = f"{self._folder.name}/trials/{name}.json"
+        return self._output.remembered(path, list[Trial], compute)
+
+
+def _paper(arm: _Arm) -> _Arm:
+    """The paper's reward at the same rate. It is shown for comparison, and is not tuned."""
+    return _Arm(arm.rate, DEFAULT_CURVE.gamma, "paper")
 
 
 def _write_base(data: Path, base: Path, seed: int) -> None:
@@ -85,56 +198,3 @@ def _write_base(data: Path, base: Path, seed: int) -> None:
     keys = split.choose(["compose"], limit=_TOKENIZER_ROWS, seed=seed)
     pairs = ((split.case(key).messages[0].text, split.answer(key) or "") for key in keys)
     write_tiny_model(base, (text for pair in pairs for text in pair), seed)
-
-
-def _sft_settings(settings: Demo, folder: Path) -> Sft:
-    return Sft(
-        output=str(folder / "sft"),
-        data=str(folder / "data"),
-        model=str(folder / "base"),
-        task=("compose",),
-        lora_rank=0,
-        batch=_BATCH,
-        micro_batch=_BATCH,
-        rate=_SFT_RATE,
-        steps=settings.sft_steps,
-        save_every=_save_every(settings.sft_steps),
-        seed=settings.seed,
-    )
-
-
-def _mining_settings(settings: Demo, folder: Path) -> Mine:
-    rows = len(Dataset(folder / "data").rows("train"))
-    return Mine(
-        output=str(folder / "hard"),
-        data=str(folder / "data"),
-        model=str(folder / "sft"),
-        task="compose",
-        keep=max(1, rows // 10),  # the paper keeps 20,000 of 212,000
-        concurrency=_GENERATION_BATCH,
-        max_tokens=_MAX_TOKENS,
-        seed=settings.seed,
-    )
-
-
-def _harl_settings(settings: Demo, arm: _Arm, folder: Path, output: Path, cases: int) -> Harl:
-    return Harl(
-        output=str(output),
-        data=str(folder / "data"),
-        model=str(folder / "sft"),
-        hard=str(folder / "hard"),
-        task="compose",
-        reward=arm.reward,
-        gamma=arm.gamma,
-        batch=min(_BATCH, cases),
-        micro_batch=_BATCH,
-        rate=settings.harl_rate,
-        steps=settings.harl_steps,
-        save_every=_save_every(settings.harl_steps),
-        max_tokens=_MAX_TOKENS,
-        seed=settings.seed,
-    )
-
-
-def _save_every(steps: int) -> int:
-    return max(_LEAST_STEPS_BETWEEN_SAVES, steps // 4)

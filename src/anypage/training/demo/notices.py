@@ -18,11 +18,11 @@ from anypage.core.canvas import Canvas
 from anypage.synthesis import Metadata, Page
 
 _WIDTHS = (320, 400, 480)
-_HEIGHTS = range(280, 601, 40)
+_HEIGHTS = range(200, 441, 40)
 _PADDINGS = (16, 24, 32)
 _GAPS = (6, 10, 14)
 _SIZES = range(10, 41)
-_LINE_COUNTS = (3, 10)
+_LINE_COUNTS = (2, 6)
 # These three describe notice.html and its typeface.
 _LEADING = 1.25
 _TITLE_EM = 1.6

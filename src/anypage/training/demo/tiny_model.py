@@ -1,4 +1,4 @@
-"""A randomly initialised Qwen2.5-VL of about a million parameters, with a tokenizer of its own."""
+"""A randomly initialised Qwen2.5-VL of about half a million parameters, with a tokenizer of its own."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -23,8 +23,8 @@ _SPECIAL = {
 # Turns, sentences and numbers of pixels are pieces, and so is each run of markup between them.
 _PIECES = r"^(user|assistant)\n|(?<=[\">])[A-Z][A-Za-z ,]*(?=[\"<])|(?<=: )\d+|\d+(?=px)"
 _MAX_PIECES = 400
-_WIDTH = 128
-_HEADS = 4
+_WIDTH = 96
+_HEADS = 3
 _PICTURE_AREAS = {"shortest_edge": 56 * 56, "longest_edge": 112 * 112}
 
 
@@ -70,7 +70,7 @@ def _build_model(tokenizer: Any, seed: int) -> Any:
         "vocab_size": len(tokenizer),
         "hidden_size": _WIDTH,
         "intermediate_size": 3 * _WIDTH,
-        "num_hidden_layers": 4,
+        "num_hidden_layers": 3,
         "num_attention_heads": _HEADS,
         "num_key_value_heads": _HEADS,
         # The three sections (time, height, width) share half of a head's dimensions.
