@@ -76,6 +76,19 @@ def test_a_paragraph_rewraps_in_a_box_that_gives_the_browser_s_lines():
     assert before.texts[0].line_texts == after.texts[0].line_texts
 
 
+@pytest.mark.parametrize(
+    ("words", "written"),
+    [
+        ("lantern-making workshops", "lantern-making workshops"),
+        ("<b>harbour</b> <i>festival</i>", "harbour festival"),
+        ("friends@<wbr>hill.example", "friends@\vhill.example"),
+    ],
+)
+def test_joining_lines_neither_adds_nor_loses_a_space(words, written):
+    (shape,) = shapes(f"<p>{words}</p>", "p{width:150px}")
+    assert shape.text_frame.text == written
+
+
 def test_a_single_line_has_width_to_spare():
     (shape,) = shapes("<p>Open late</p>", "p{float:left}")
     assert box(shape)[2] > 1.08 * measure([page("<p>Open late</p>")])[0].texts[0].box.w

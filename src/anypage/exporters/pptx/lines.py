@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it break
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _NO_BREAK, _LEFT_TO_RIGHT = "\u00a0", "\u200e"
 _WORDS = re.compile(r"\S(?:.*\S)?")
+_DASHES = ("-", "–", "—")
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
 _SPACE, _WIDEST_SPACE = 0.12, 0.45
@@ -38,7 +40,6 @@ class Piece(NamedTuple):
     size: float
     angle: float
     seen: Color
-    goes_on: bool = False  # its text node has another line
 
 
 @dataclass
@@ -70,9 +71,8 @@ def pieces_by_block(
         element, seen = elements[text.node], Color(*text.color)
         size = text.size if element.rigid else size_of(element)
         lines = zip(_with_spacing(text.line_texts, element), text.lines, strict=True)
-        for line, (words, box) in enumerate(lines, 1):
-            goes_on = line < len(text.lines)
-            ordered.append((number, Piece(words, element, box, size, text.angle, seen, goes_on)))
+        for words, box in lines:
+            ordered.append((number, Piece(words, element, box, size, text.angle, seen)))
         for ancestor in element.lineage() if pseudo else ():
             spans.setdefault(ancestor, [number, number])[1] = number
     for element, generated in pseudo:
@@ -107,18 +107,25 @@ def lines_of(block: PaintedBox, pieces: Sequence[Piece], language: str) -> Itera
             lines.append(new)
             if piece.text.startswith(" ") and _follows_a_box(piece):
                 new.left += _SPACE_WIDTH * piece.size
-        if piece.text.endswith("\u00ad"):
-            lines[-1].ending = "\n"
-        else:
-            lines[-1].ending = "" if piece.goes_on and not piece.text.endswith(" ") else " "
+    _set_endings(block, lines)
+    yield from map(_trimmed, lines)
+
+
+def _set_endings(block: PaintedBox, lines: Sequence[Line]) -> None:
+    """A break stays where the author made it, and where office programs would not make it."""
     breaks = [centre(box.bounds) for box in block.descendants() if box.tag == "br"]
     is_fixed = block.style["white-space-collapse"] != "collapse"
     is_fixed = is_fixed or any(line.is_unspaced for line in lines)
-    for line in lines:
+    source = block.source.text().lower() if block.source and lines[1:] else ""
+    for line, following in pairwise(lines):
+        before, after = ("".join(run.text for run in own.runs) for own in (line, following))
         heights = (line.baseline - turned(point, -line.angle)[1] for point in breaks)
         if is_fixed or any(0 < height < 0.7 * line.size for height in heights):
             line.ending = "\n"
-        yield _trimmed(line)
+        elif not (before.endswith(" ") or after.startswith(" ")):
+            joined = before.split(" ")[-1] + after.split(" ")[0]
+            if joined.lower() in source:
+                line.ending = "" if before.endswith(_DASHES) else "\n"
 
 
 def turned(point: Point, degrees: float) -> Point:

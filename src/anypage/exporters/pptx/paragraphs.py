@@ -136,8 +136,10 @@ def _seen_align(block: PaintedBox, line: Line) -> Align | None:
                 return None
             if abs(before - after) < slack:
                 return "ctr"
-            # The longest item of a list reaches its end only because the list is no wider.
-            return "r" if abs(after) < slack and box.tag != "li" else None
+            # The last of some things in a row reaches its end only because the row is no wider.
+            gaps = (line.left - other.bounds.right for other in box.children)
+            follows_another = any(0 <= gap < line.size for gap in gaps)
+            return "r" if abs(after) < slack and not follows_another else None
     return None
 
 

@@ -9,12 +9,13 @@ from anypage.resources.shaping import advance
 
 # The usual substitute on Linux, and a little wider than those of Windows and macOS.
 _STAND_IN = "Noto Sans"
+_SURE_SHARE = 0.97  # of the width; programs kern and round differently
 _PARTS = re.compile(" |[^ ]+")
 
 
 def lines_in_stand_in(paragraph: Paragraph, width: float) -> int:
     """How many lines the paragraph takes in a box of this width, set in a plain sans."""
-    room, count = width - paragraph.margin, 0
+    room, count = (width - paragraph.margin) * _SURE_SHARE, 0
     for line in paragraph.lines:
         used, count = 0.0, count + 1
         for space, word in _words(line):

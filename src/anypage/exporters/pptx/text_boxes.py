@@ -17,6 +17,7 @@ from anypage.resources.fonts import CJK_CHARACTERS
 
 Stacks = dict[PaintedBox, list[Stack]]
 _MARKER = re.compile(r"[1-9]\d{0,3}\.|\W")
+_EDGE = 0.025  # of the page, which spare width leaves free
 _LARGEST_DOT_EMS = 0.6
 _BULLET_BEARING_EMS = 0.03
 _SPARE_HEIGHT_EMS = 0.12  # without it, a program that shrinks text to fit would do so at once
@@ -50,7 +51,7 @@ def text_boxes(
 ) -> dict[PaintedBox, list[TextBox]]:
     """The boxes, each under the last block that it holds. `drawn` have shapes or pictures."""
     holding = {ancestor for box in drawn if not _is_ruled(box) for ancestor in box.lineage()}
-    title, limits = _title(stacks), (0.0, page_width)
+    title, limits = _title(stacks), (_EDGE * page_width, (1 - _EDGE) * page_width)
     boxes: dict[PaintedBox, list[TextBox]] = {}
     listed: list[tuple[int, PaintedBox]] = []
     for _, run in groupby(stacks, lambda b: b if b is title else _flow_of(b, holding)):
