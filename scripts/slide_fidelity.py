@@ -2,6 +2,7 @@
 
     python scripts/slide_fidelity.py PAGE.html... [--photos DIR] [--keep DIR] [--peer BUNDLE.js]
 
+`--bare` leaves the delivered fonts out.
 `--peer` is dom-to-pptx's browser bundle; `--keep` saves the decks and side-by-side pictures.
 """
 
@@ -32,19 +33,19 @@ def main() -> None:
     parser.add_argument("--peer", type=Path)
     parser.add_argument("--bare", action="store_true", help="without the decks' fonts installed")
     args = parser.parse_args()
-    documents = [open_page(html, None, base)[0] for html, base in map(read_markup, args.pages)]
+    pages = [open_page(html, None, base)[0] for html, base in map(read_markup, args.pages)]
     if args.photos:
-        documents = [fill_placeholders(page, open_source(args.photos)) for page in documents]
-    decks = [to_pptx(Document((document,))) for document in documents]
+        pages = [fill_placeholders(page, open_source(args.photos)) for page in pages]
+    decks = [to_pptx(Document((page,))) for page in pages]
     fonts = {name: data for deck in decks for name, data in deck.fonts.items()}
     exports = {"anypage": [deck.data for deck in decks]}
     if args.peer:
         with peer_exporter(args.peer) as export:
-            exports["dom-to-pptx"] = [export([document]) for document in documents]
+            exports["dom-to-pptx"] = [export([page]) for page in pages]
     for exporter, files in exports.items():
         with tempfile.TemporaryDirectory() as scratch:
             folder = args.keep / exporter if args.keep else Path(scratch)
-            found = compare(documents, files, {} if args.bare else fonts, folder)
+            found = compare(pages, files, {} if args.bare else fonts, folder)
         print(f"\n{exporter}\n{'page':<32} native words  pixel error  changed lines")
         for number, (path, one) in enumerate(zip(args.pages, found, strict=True)):
             print(f"{path.stem:<32} {one.native:12.1%} {one.error:12.2f} {len(one.changed):14}")

@@ -9,7 +9,7 @@ import uharfbuzz as hb
 
 from anypage.derendering.frames import Array
 from anypage.resources.fonts import Face
-from anypage.resources.shaping import UNITS, font_of, shaped
+from anypage.resources.shaping import UNITS, line_box_px, shaped
 
 _PROBE_PX = 48
 
@@ -62,11 +62,7 @@ def draw(
 
 def baseline_px(face: Face, size: float, line_height: float) -> int:
     """How far below the top of its line Chromium puts the baseline; it rounds each term."""
-    extents = font_of(face).get_font_extents("ltr")
-    ascent, descent = (int(abs(side) * size / UNITS + 0.5) for side in extents[:2])
-    # With text-rendering: geometricPrecision, a descent that was rounded down borrows a pixel.
-    if descent < abs(extents[1]) * size / UNITS:
-        ascent, descent = ascent - 1, descent + 1
+    ascent, descent = line_box_px(face, size)
     return ascent + int((line_height - ascent - descent) // 2)
 
 

@@ -49,6 +49,16 @@ def advance(face: Face, text: str) -> float:
     return float(sum(at.x_advance for buffer in buffers for at in buffer.glyph_positions)) / UNITS
 
 
+def line_box_px(face: Face, size: float) -> tuple[int, int]:
+    """A line's ascent and descent as Chromium has them, in whole pixels."""
+    extents = font_of(face).get_font_extents("ltr")
+    ascent, descent = (int(abs(side) * size / UNITS + 0.5) for side in extents[:2])
+    # With text-rendering: geometricPrecision, a descent that was rounded down borrows a pixel.
+    if descent < abs(extents[1]) * size / UNITS:
+        return ascent - 1, descent + 1
+    return ascent, descent
+
+
 @cache
 def _source(path: str) -> Any:
     return hb.Face(hb.Blob.from_file_path(path))

@@ -17,6 +17,7 @@ from anypage.exporters.painted.boxes import IDENTITY, PaintedBox, centre, unturn
 from anypage.exporters.painted.scene import Color, Point, Run
 from anypage.exporters.pptx.runs import fonts_of, runs_of, size_of
 from anypage.exporters.pptx.shapes import is_painted
+from anypage.resources.shaping import line_box_px
 
 _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it breaks at one
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -190,7 +191,8 @@ def _follows_a_box(piece: Piece) -> bool:
 
 def _line(piece: Piece, language: str) -> Line:
     element = piece.element
-    ascent, ems = line_metrics(fonts_of(element)[0])
+    font = fonts_of(element)[0]
+    ascent, ems = line_metrics(font)
     mode = element.style["writing-mode"]
     angle = piece.angle + {"horizontal-tb": 0, "sideways-lr": -90}.get(mode, 90)
     (a, b), (c, d) = turned((1, 0), angle), turned((0, 1), angle)
@@ -201,7 +203,8 @@ def _line(piece: Piece, language: str) -> Line:
     runs = list(runs_of(piece.text, element, piece.seen, piece.size, language))
     baseline = y + height * (ascent - 0.5)
     if element.matrix == IDENTITY and not angle:  # the browser puts such text on whole pixels
-        baseline = math.floor(piece.bounds.y + 0.5) + round(height * ascent)
+        above = line_box_px(font.face, piece.size)[0] if font.face else round(height * ascent)
+        baseline = math.floor(piece.bounds.y + 0.5) + above
     x += shear * (baseline - y)
     return Line(runs, x - width / 2, x + width / 2, baseline, piece.size, angle)
 
@@ -244,4 +247,5 @@ def _trimmed(line: Line) -> Line:
     runs[0] = replace(runs[0], text=runs[0].text.lstrip(" "))
     runs[-1] = replace(runs[-1], text=_SOFT_BREAK.sub("-", runs[-1].text.rstrip(" ")))
     line.right -= runs[-1].spacing
+    line.size = max(run.size for run in runs)  # small capitals are below their stated size
     return line

@@ -127,11 +127,11 @@ def _stated_align(block: PaintedBox) -> Align:
 
 def _seen_align(block: PaintedBox, line: Line) -> Align | None:
     """A flex or grid layout may centre a line, or put it at the end, whatever its alignment."""
+    slack = _TOLERANCE_PX + abs(line.runs[-1].spacing)
     for box in block.lineage():
         room = box.frame(box.content.box)
         before, after = line.left - room.x, room.x + room.w - line.right
-        if before + after > line.size / 2:
-            slack = _TOLERANCE_PX + abs(line.runs[-1].spacing)
+        if before + after > slack:
             if before < line.size / 4 or not box.style["display"].endswith(("flex", "grid")):
                 return None
             if abs(before - after) < slack:

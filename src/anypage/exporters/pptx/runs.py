@@ -62,7 +62,7 @@ def runs_of(
     except NoNativeFormError:
         fill, stroke, shadow = seen, None, None
     lines = " ".join(ancestor.style["text-decoration-line"] for ancestor in element.lineage())
-    is_upper = style["text-transform"] == "uppercase" or has_only_capitals(stack[0])
+    is_upper = style["text-transform"] == "uppercase"
     small_caps = "small-caps" in style["font-variant-caps"] and not is_upper
     plain = Run(
         text,
@@ -87,6 +87,8 @@ def runs_of(
 
     for stretch, font in by_font(text, stack):
         run = replace(plain, text=stretch, font=font, language=_language(stretch, language))
+        if has_only_capitals(font):
+            run = replace(run, capitals=True)
         if stretch.isascii() and not (small_caps or between_words):
             yield run
             continue

@@ -132,10 +132,10 @@ def _paragraph_of(element: PaintedBox, texts: dict[PaintedBox, list[TextBox]]) -
 
 
 def _ground(
-    body: PaintedBox, generated: Sequence[Generated], document: Page
+    body: PaintedBox, generated: Sequence[Generated], page: Page
 ) -> tuple[Fill, list[Item | Raster]]:
     """The canvas shows the root's background or, failing that, takes the body's."""
-    page = Box(0, 0, document.canvas.width, document.canvas.height)
+    page = Box(0, 0, page.canvas.width, page.canvas.height)
     root = next((css.USUAL | box.style for box in generated if box.kind == "root"), None)
     if root and any(root[name] != usual for name, usual in NO_BACKGROUND.items()):
         tag, style = "html", root
