@@ -12,8 +12,9 @@ from anypage.core.content import Block
 from anypage.reading import facts, lists
 from anypage.reading.arranging import arranged, as_seating
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
-from anypage.reading.invoices import parties, with_table
+from anypage.reading.invoices import with_table
 from anypage.reading.items import item_of
+from anypage.reading.parties import parties
 from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
 from anypage.reading.tables import header_at
 from anypage.reading.timetables import timed_blocks, with_week
@@ -134,6 +135,11 @@ def _family(record: Record, context: Context) -> str:
     is_signed = context.form == "certificate" and record.role == "value" and record.of("label")
     if is_signed and not re.search(r"\d", record.words()):
         return "signature"
+    is_dated_figure = record.role == "date" and not record.but("date", "value")
+    if is_dated_figure and context.form in DATA_FORMS and lists.is_figure(record):
+        return "figure"
+    if context.form in MENU_FORMS and [piece.role for piece in record.pieces] == ["label", "price"]:
+        return "priced"
     if context.form == "recipe" and lists.is_step(record):
         return "method"
     if record.of("item"):

@@ -1,6 +1,7 @@
 """Reads a brief or pasted text: the tagger marks its spans, and plain code makes a page of them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -11,10 +12,10 @@ from anypage.core.errors import InputError
 from anypage.core.fault import Fault
 from anypage.core.reading import Reading
 from anypage.reading import tagger
+from anypage.reading.adjustments import asked_totals, is_adjustment
 from anypage.reading.blocks import PAGED, blocks_of
-from anypage.reading.context import Context
+from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.head import with_head
-from anypage.reading.invoices import asked_totals, is_adjustment
 from anypage.reading.joining import records_of
 from anypage.reading.kinds import category_of, opening_of
 from anypage.reading.leftovers import left_out, with_safety_net
@@ -40,7 +41,7 @@ _SURE = 0.5  # of the headline; below this another choice is at least as likely
 # Forms that are nothing without their lists.
 _LISTING_FORMS = ("menu", "price-list", "invoice", "resume", "recipe", "schedule")
 _ASKED_BY = {"org chart": "tree", "seating plan": "seating", "line chart": "chart"}
-_REMARKS = ("text", "note", "offer", "desc")
+_REMARKS = ("text", "note", "offer", "desc", "value", "label")
 _MOST_HIGHLIGHTS = 3
 _CORRECTING = "`anypage read` writes the reading as Markdown; edit that and give it to `make`."
 #: The roles of block that grant each feature. Devices and counts are granted by the wishes.
@@ -95,15 +96,15 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
     omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})
     if context.form == "invoice" and any(piece.role == "item" for piece in pieces):
-        asked = [p.text for p in pieces if p.role in _REMARKS and is_adjustment(p.text)]
+        # "VAT 20%" before its amount, or "20%" after its label, is a line of the totals already.
+        lone = (p for p, after in pairwise([*pieces, None]) if p and not (after and after.joined))
+        asked = [p.text for p in lone if p.role in _REMARKS and is_adjustment(p.text)]
         asked += filter(is_adjustment, omitted)
-        pieces = [
-            piece for piece in pieces if piece.role not in _REMARKS or piece.text not in asked
-        ]
+        pieces = [piece for piece in pieces if piece.text not in asked]
         omitted = tuple(clause for clause in omitted if clause not in asked)
         totals = asked_totals(said["feature"] + said["write"] + asked)
         context = replace(context, totals=tuple(totals))
-    records = records_of(pieces)
+    records = records_of(pieces, is_prose=context.form in PROSE_FORMS)
     context = _with_asks(context, said, records)
     to_write = _to_write(text, spans, context)
     records = sorted([*records, *to_write], key=lambda record: record.pieces[0].start)
@@ -158,9 +159,10 @@ def _with_own_heading(text: str, spans: list[Span]) -> list[Span]:
 
 def _with_asks(context: Context, said: dict[str, list[str]], records: list[Record]) -> Context:
     category = context.category
-    parts = [wanted(wish) for wish in said["feature"] + said["kind"]]
     heads = [r.words() for r in records if r.role in (*HEAD, "heading") or not r.but("date")]
-    asks = {key for part in parts for key in meanings("features", part)}
+    asks = {key for wish in said["feature"] for key in meanings("features", wanted(wish))}
+    named = {key for kind in said["kind"] for key in meanings("features", kind)}
+    asks |= named if "chart" in named else named - {"bar", "donut"}  # a bar's menu, a pie's label
     asks |= {_ASKED_BY[category]} if category in _ASKED_BY else set()
     # A page may be headed with what it is: "Org chart", "March calendar".
     titled = {key for r in records if r.role == "title" for key in meanings("features", r.words())}

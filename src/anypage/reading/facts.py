@@ -13,7 +13,7 @@ from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.items import item_of, retold
 from anypage.reading.records import STOP, VALUES, Piece, Record, phrase
 from anypage.reading.values import contact_kind, kind_of
-from anypage.reading.words import meaning
+from anypage.reading.words import fold, meaning, word_set
 
 _SIGN_UP_ROWS = 12  # fill a portrait sheet at a height that suits handwriting
 _SENTENCE_GAP = re.compile(r".?[.!?。！？।؟]+ *")
@@ -29,6 +29,8 @@ def fact_items(record: Record, *, apart: bool = False) -> list[Item]:
     if apart and is_mixed and not record.of("price", "was", "value"):
         return [Item(value=piece.text, kind=_kind(piece, "")) for piece in values]
     prices = record.of("price")
+    if record.of("was") and not prices:
+        record = with_role(record, record.of("was")[0], "price")
     if len(prices) == 2 and not record.of("was") and is_reduction(*prices):
         record = with_role(record, prices[0], "was")
     main = next(iter(record.of(*(role for role in VALUES if role != "was"))), record.pieces[-1])
@@ -53,10 +55,11 @@ def with_role(record: Record, piece: Piece, role: str) -> Record:
 
 
 def is_reduction(first: Piece, second: Piece) -> bool:
-    """Whether two prices are an old and a new one: they fall, with a word between them."""
+    """Whether two prices are an old and a new one: they fall, with a word such as "now" between."""
     old, new = number_in(first.text), number_in(second.text)
     is_next = second.start - len(second.gap) == first.end
-    return bool(old and new and old > new and is_next and re.search(r"\w|→|>", second.gap))
+    says_now = fold(second.gap).strip(" ,") in word_set("now")
+    return bool(old and new and old > new and is_next and says_now)
 
 
 def _kind(piece: Piece, label: str) -> Kind:

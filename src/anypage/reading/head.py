@@ -41,7 +41,10 @@ def with_head(
         return record.words()
 
     def first(role: str) -> Record | None:
-        return next((record for record in rest if record.role == role), None)
+        """The first in this role that is not all that a heading has under it."""
+        pairs = zip([None, *rest], rest, strict=False)
+        free = (r for before, r in pairs if not (before and before.role == "heading"))
+        return next((record for record in free if record.role == role), None)
 
     signatures = _signatures(rest, context)
     titles = [record for record in rest if record.role == "title"]
@@ -62,7 +65,9 @@ def with_head(
     texts = (r for r in rest if r.role == "text" and not (context.loose and r.pieces[1:]))
     reason = next(texts, None) if context.form == "certificate" else None
     number = rest[0] if rest and not rest[0].but("value") and context.form == "invoice" else None
-    number = number if number and len(number.pieces) == 1 else None
+    number = (
+        number if number and len(number.pieces) == 1 and re.search(r"\d", number.words()) else None
+    )
     subtitle = subtitle or take(first("sub") or first("title") or reason or number)
     signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(

@@ -1,21 +1,20 @@
-"""An invoice's table, its totals and the party that it is addressed to."""
+"""An invoice's table: its lines, and the totals that follow from them."""
 
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
-from anypage.reading.records import Record, phrase
+from anypage.reading.records import STOP, Record, phrase
 from anypage.reading.sums import RUNNING, columns_of, total_kind
 from anypage.reading.tables import header_at
-from anypage.reading.values import PERCENT, has_money, values_in
-from anypage.reading.words import fold, meanings, other_words, supplied, word_set
-
-_LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
+from anypage.reading.values import PERCENT
+from anypage.reading.words import fold, meaning, meanings, supplied, word_set
 
 
 def is_total(record: Record) -> bool:
@@ -40,7 +39,7 @@ def with_table(
     Every line goes in the one table, under whatever heading it was typed, so that totals are whole.
     """
     sums = [record for record in records if is_total(record)]
-    records = [record for record in records if not is_total(record)]
+    records = _with_lines_whole([record for record in records if not is_total(record)])
     at = [
         n for n, record in enumerate(records) if record.of("item") and record.of("price", "value")
     ]
@@ -71,6 +70,21 @@ def with_table(
     return records[:first], [table], [*others, *records[last + 1 :]]
 
 
+def _with_lines_whole(records: list[Record]) -> list[Record]:
+    """A quantity and price go with the words before them in their sentence."""
+    whole: list[Record] = []
+    for record in records:
+        is_rest = record.of("price") and not record.but("value", "price")
+        is_name = whole and not whole[-1].but("item", "heading", "text", "value")
+        if is_rest and is_name and not STOP.search(record.gap):
+            first, *others = whole[-1].pieces
+            named = replace(first, role="item") if not whole[-1].of("item") else first
+            whole[-1] = Record((named, *others, *record.pieces), whole[-1].points)
+        else:
+            whole.append(record)
+    return whole
+
+
 def _is_charge(record: Record) -> bool:
     return record.role == "label" and bool(record.of("price")) and not record.of("date", "contact")
 
@@ -82,6 +96,9 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     columns: list[Kind] = ["", "quantity", "price", "amount"]
     used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
     is_priced = all(number_in(row[2] + row[3]) is not None for row in rows if row[1] or row[2])
+    # "£5 each" for an unknown number cannot be added up.
+    eaches = (fold(row[2] + row[3]).split() for row in rows if not row[1])
+    is_priced = is_priced and all(word_set("each").isdisjoint(words) for words in eaches)
     if 2 in used and 3 not in used and is_priced:
         used.append(3)
     if 3 in used and is_priced:
@@ -96,49 +113,60 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     )
 
 
-def _cells(record: Record) -> list[str]:
-    """Description, quantity, price and amount."""
+def _with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
+    """A table that has its own header, with the totals that follow it."""
+    totals, columns = _totals(sums, context), columns_of(table)
+    if "amount" in columns:
+        totals = _completed(totals, context, len(table.items))
+    return replace(table, columns=columns, totals=tuple(totals))
+
+
+def _cells(record: Record, is_for_each: bool) -> list[str]:
+    """Description, quantity, price and amount. A lone price that is not for each is the amount."""
     prices = record.of("price")[-2:]
     named = record.of("value", "label") if record.of("item") else record.of("value")
     # A quantity starts with its number; "ML-01" is a code.
     counts = [piece for piece in named if re.match(r"[x×]? ?\d", piece.text)][:1]
     rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
-    name = "\n".join(filter(None, [phrase(rest), *(point.words() for point in record.points)]))
-    price, amount = [*(piece.text for piece in prices), "", ""][:2]
-    count = re.sub(r"^[x×] ?| ?[x×]$", "", phrase(counts))
-    inside = re.match(r"(\d+(?:[.,]\d+)?) (?:[x×] )?(?=\D)", name)
-    if not count and inside and _is_for_each(record):  # "30 chairs at £42"
-        count, name = inside[1], name[inside.end() :]
-    return [name, count, price, amount]
+    name, count = _unsigned(phrase(rest)), _unsigned(phrase(counts))
+    amounts = [_unsigned(piece.text) for piece in prices]
+    number, _, others = name.partition(" ")
+    if is_for_each and others and not count:  # "30 chairs at £42"
+        count = number if re.fullmatch(r"\d[\d.,]*[x×]?", number) else meaning("counts", number)
+        name, count = (_unsigned(others), count.rstrip("x×")) if count else (name, "")
+    name = "\n".join(filter(None, [name, *(point.words() for point in record.points)]))
+    if len(amounts) == 1 and not is_for_each:
+        amounts.insert(0, "")
+    return [name, count, *amounts, "", ""][:4]
 
 
-def _with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
-    """A table that has its own header, with the totals that follow it."""
-    totals = _totals(sums, context)
-    columns = columns_of(table)
-    if "amount" in columns:
-        totals = _completed(totals, context, len(table.items))
-    return replace(table, columns=columns, totals=tuple(totals))
+def _unsigned(words: str) -> str:
+    """A cell without the "x" or "at" that a span took in from between its neighbours."""
+    parts = words.split(" ")
+    if len(parts) > 1 and parts[0] in ("x", "×", "@", "à"):
+        del parts[0]
+    if len(parts) > 1 and parts[-1] in ("x", "×", "@", "à", "at"):
+        del parts[-1]
+    return " ".join(parts)
 
 
 def _rows(run: list[Record], totals: list[Item], context: Context) -> list[list[str]]:
     """Each line's cells. "3 lessons £90" may mean £90 for each or for all: a typed total settles
     it, and failing that a sign such as "at" or "each".
     """
-    for_each = [_cells(record) for record in run]
-    for_all = [[a, count, price * bool(both), both or price] for a, count, price, both in for_each]
-    if not any(count for _, count, _, _ in for_each):
-        return for_all
-    for rows in (for_each, for_all):
-        if _adds_up(rows, totals):
-            return rows
-    if any(map(_is_for_each, run)):
-        return for_each
-    if any(price and number_in(count) not in (None, 1) for _, count, price, _ in for_each):
-        context.notes.append(
-            'Each price is taken as its whole line\'s; write "at" if it is for one.'
-        )
-    return for_all
+    signed = [_is_for_each(record) for record in run]
+    choices = (signed, [True] * len(run), [False] * len(run))
+    readings = [list(map(_cells, run, choice)) for choice in choices]
+    rows = next((rows for rows in readings if _adds_up(rows, totals)), None)
+    if rows is None:
+        rows = readings[0]
+        if any(not price and number_in(count) not in (None, 1) for _, count, price, _ in rows):
+            context.notes.append(
+                'A price is taken as its whole line\'s; write "at" if it is for one.'
+            )
+    if any(count for _, count, _, _ in rows):
+        return rows
+    return readings[2]
 
 
 def _adds_up(rows: list[list[str]], totals: list[Item]) -> bool:
@@ -155,11 +183,14 @@ def _adds_up(rows: list[list[str]], totals: list[Item]) -> bool:
 
 
 def _is_for_each(record: Record) -> bool:
-    for price in record.of("price"):
-        before, after = fold(price.gap).split()[-1:], set(fold(price.text).split())
-        if word_set("at").intersection(before) or after & (word_set("each") | word_set("per")):
+    for before, price in pairwise(record.pieces):
+        if price.role != "price":
+            continue
+        words = fold(price.text).split()
+        leading = [*fold(before.text + price.gap).split()[-1:], *words[:-1][:1]]
+        if word_set("at").intersection(leading) or re.search(r"[/@]|\d an? \w", price.text):
             return True
-        if re.search(r"[/@]|\d an? \w", price.text):
+        if (word_set("each") | word_set("per")).intersection(words):
             return True
     return False
 
@@ -178,44 +209,6 @@ def _total(record: Record) -> Item:
     amounts = [piece for piece in record.of("price") if not PERCENT.search(piece.text)]
     label = phrase([piece for piece in record.pieces if piece not in amounts])
     return Item(label=label, value=phrase(amounts), kind=total_kind(label))
-
-
-def is_adjustment(words: str) -> bool:
-    """Whether words name a tax, discount or deposit and its rate or amount, and say no more."""
-    has_number = PERCENT.search(words) or has_money(words)
-    is_named = set(meanings("totals", words)) & {"tax", "discount", "deposit"}
-    rest = other_words("totals", _without_money(words)[0])
-    return bool(has_number and is_named) and word_set("of_totals").issuperset(rest)
-
-
-def _without_money(words: str) -> tuple[str, str]:
-    """The words around an amount, and the amount."""
-    start, end = next(((a, b) for kind, a, b in values_in(words) if kind == "price"), (0, 0))
-    return f"{words[:start]} {words[end:]}".strip(" :"), words[start:end]
-
-
-def asked_totals(wishes: Sequence[str]) -> list[Item]:
-    """The taxes, discounts and deposits that are named in wishes such as "add 20% VAT"."""
-    found = []
-    for wish in wishes:
-        label, amount = _without_money(wish)
-        if amount and total_kind(label) not in ("", *RUNNING):
-            found.append(Item(label=" ".join(label.split()), value=amount, kind=total_kind(label)))
-        elif "included" in meanings("totals", wish) and PERCENT.search(wish):
-            found.append(Item(label=wish, kind="tax"))
-        elif not amount:
-            labels = (_named(wish, rate) for rate in PERCENT.finditer(wish))
-            found += [Item(label=label, kind=total_kind(label)) for label in labels if label]
-    return found
-
-
-def _named(wish: str, rate: re.Match[str]) -> str:
-    """A rate with the word beside it that says what it is the rate of."""
-    after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
-    lead = wish[: rate.start()]
-    before = (re.search(rf"[^\W\d]{{1,30}} ?{link}$", lead) for link in ("", r"(?:\w{1,3} |@ ?)"))
-    labels = [rate[0] + after[0] if after else "", *(m[0] + rate[0] for m in before if m)]
-    return next((label for label in labels if total_kind(label) not in ("", *RUNNING)), "")
 
 
 def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
@@ -237,46 +230,3 @@ def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
     total = of("total") or (added("total") if lines > 1 or changes or of("deposit") else [])
     closing = of("balance") or (added("balance") if of("deposit") else [])
     return [*opening, *changes, *total, *of("deposit"), *closing]
-
-
-def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
-    """A card for each of up to two labelled names with their addresses, and the other records.
-
-    The second name must follow the first directly or have an address: "Terms: cash" is no party.
-    """
-    cards: list[Item] = []
-    taken: set[int] = set()
-    for start, record in enumerate(records):
-        if len(cards) == 2 or record.of("item"):
-            break
-        if start in taken or not _is_name(record):
-            continue
-        end = _end_of_address(records, start)
-        if cards and start - 1 not in taken and end == start + 1 and not record.of("place"):
-            continue
-        name, *rest = record.but("label")
-        lines = [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
-        cards.append(Item(label=record.words("label"), title=name.text, text="\n".join(lines)))
-        taken.update(range(start, end))
-    others = [record for n, record in enumerate(records) if n not in taken]
-    return [Block("cards", items=tuple(cards))] if cards else [], others
-
-
-def _end_of_address(records: list[Record], start: int) -> int:
-    """Where the address of the name at `start` ends. "Attn: Sam" may stand before its street."""
-    end = start + 1
-    for n in range(start + 1, min(start + 1 + _LONGEST_ADDRESS, len(records))):
-        record = records[n]
-        is_inside = _is_name(record) and fold(record.words("label")).strip(".") in word_set(
-            "care_of"
-        )
-        if record.but("place") and not is_inside:
-            break
-        end = n + 1
-    return end
-
-
-def _is_name(record: Record) -> bool:
-    values = record.of("value")
-    is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
-    return is_labelled and bool(values) and not re.search(r"\d", values[0].text)

@@ -9,24 +9,35 @@ from anypage.reading.records import HEAD, STOP, VALUES, Piece, Record, is_bullet
 from anypage.reading.values import FIELD
 from anypage.reading.words import fold, word_set
 
-_BREAK = re.compile(r"[,;，、；|/]")
+_BREAK = re.compile(r"[,;，、；|/·•]")
 _NAMED_PART = re.compile(r"[.\n] ?[^\W\d]+ \d\d?:\s*$")  # ". Table 2:"
 _LONGEST_LABEL = 4  # words
 _LONGEST_SIZE = 2  # words: "large", "2 scoops"
+_WORDY = {"text", "note", "offer"}
 _SIZE_ROLES = ("label", "desc", "value")
 
 
-def records_of(pieces: Iterable[Piece]) -> list[Record]:
-    """The pieces as records, with each point under its item."""
+def records_of(pieces: Iterable[Piece], *, is_prose: bool = False) -> list[Record]:
+    """The pieces as records, with each point under its item.
+
+    In a page of prose, such as a letter, a sentence is kept whole with the values in it.
+    """
     listed = list(pieces)
-    is_punctuated = _is_punctuated(listed)
+    punctuates = _punctuates(listed)
+    listed = _rejoined(listed) if punctuates else listed
     groups: list[list[Piece]] = []
     for piece, following in zip(listed, [*listed[1:], None], strict=False):
         if groups and not piece.alone:
-            piece = _recast(groups[-1], piece, following, is_punctuated)
+            piece = _recast(groups[-1], piece, following, punctuates)
         if groups and _joins(groups, piece, following):
             groups[-1].append(piece)
-        elif groups and is_punctuated and (clause := _one_clause(groups[-1], piece, following)):
+            continue
+        clause = []
+        if groups and not (piece.alone or _is_parted(piece) or len(piece.gap.split()) > 1):
+            clause = _led_up_to(groups[-1], piece, punctuates, is_prose)
+            if punctuates and not clause:
+                clause = _gone_on_from(groups[-1], piece, following)
+        if clause:
             groups[-1] = clause
         else:
             groups.append([piece])
@@ -40,10 +51,44 @@ def records_of(pieces: Iterable[Piece]) -> list[Record]:
     return records
 
 
-def _is_punctuated(pieces: Sequence[Piece]) -> bool:
-    """Whether this writer parts things with punctuation, so that a lack of it means something."""
+def _punctuates(pieces: Sequence[Piece]) -> bool:
+    """Whether this writer parts things with more than a space, so that a bare space joins them."""
     gaps = [piece.gap for piece in pieces[1:] if not piece.joined and not piece.alone]
-    return 2 * sum(bool(STOP.search(gap) or _BREAK.search(gap)) for gap in gaps) >= len(gaps) > 0
+    return 2 * gaps.count(" ") <= len(gaps) > 0
+
+
+def _rejoined(pieces: list[Piece]) -> list[Piece]:
+    """The pieces, with the halves of a phrase that the tagger broke put together again.
+
+    Three or more that are alike, with only spaces between, are a list and are left alone.
+    """
+    whole: list[Piece] = []
+    for n, piece in enumerate(pieces):
+        is_listed = any(
+            pieces[k].gap == " " and pieces[k].role == pieces[k - 1].role == piece.role
+            for k in (n - 1, n + 1)
+            if 0 < k < len(pieces)
+        )
+        following = pieces[n + 1] if n + 1 < len(pieces) else None
+        if n and piece.gap == " " and not is_listed and _is_half(whole[-1], piece, following):
+            whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {piece.text}", end=piece.end)
+        else:
+            whole.append(piece)
+    return whole
+
+
+def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
+    if piece.alone or STOP.match(before.text[-1]):
+        return False
+    if before.role == piece.role == "item":
+        has_value = following is not None and following.joined and following.role in VALUES
+        return (has_value and not before.joined) or piece.text[0] in "(+"
+    if before.role == piece.role == "price":
+        return not re.search(r"\d", piece.text) and piece.text.islower()
+    is_scrap = min(len(before.text.split()), len(piece.text.split())) <= _LONGEST_SIZE
+    dangles = fold(before.text).split()[-1] in word_set("dangling")
+    is_start = piece.text[0].isupper() and before.text[0].isupper()
+    return {before.role, piece.role} <= _WORDY and (dangles or (is_scrap and not is_start))
 
 
 def _is_parted(piece: Piece) -> bool:
@@ -53,7 +98,7 @@ def _is_parted(piece: Piece) -> bool:
 def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuated: bool) -> Piece:
     """The piece in the role that its place beside `group` gives it."""
     roles = [each.role for each in group]
-    if piece.role == "field" and FIELD.fullmatch(piece.text):
+    if piece.role == "field" and FIELD.search(piece.text):
         return replace(piece, role="sub")  # it will be filled in for the reader, not by them
     if piece.role == "brand" and roles == ["label"]:
         return replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
@@ -80,27 +125,21 @@ def _is_size(group: list[Piece], piece: Piece, punctuated: bool) -> bool:
 
 
 def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> bool:
-    group = groups[-1]
-    roles = [each.role for each in group]
+    roles = [each.role for each in groups[-1]]
     if piece.role in (*HEAD, "heading", "point") or roles[0] in (*HEAD, "heading"):
         return False
     alone = Record((piece,))
     if piece.role in ("item", "text") and (number_of(alone) or is_bulleted(alone)):
         return False
     if piece.joined:
-        if piece.role == "item":
-            return "item" not in roles
-        is_next_pair = following is not None and following.role == roles[-1]
-        is_repeat = piece.role in ("price", "value") and piece.role in roles and not piece.alone
-        starts_again = is_repeat and bool(re.search(r"\.\s", piece.gap))
-        starts_again = starts_again or bool(_NAMED_PART.search(piece.gap))
-        return not starts_again and not (piece.role == roles[0] != roles[-1] and is_next_pair)
+        return not _starts_anew(roles, piece, following)
     leads = following is not None and following.joined
     if roles == ["label"]:
         is_value = piece.role in ("item", "text", "note") and not leads
         return piece.role in (*VALUES, "desc") or is_value
-    if roles == ["value"] and piece.role == "label" and len(groups) > 1:
-        return [each.role for each in groups[-2]] == ["value", "label"]  # as the figure before
+    earlier = [each.role for each in groups[-2]] if len(groups) > 1 else []
+    if roles in (["value"], ["price"]) and earlier == [*roles, piece.role]:
+        return piece.role in ("label", "item") and not leads  # as in the pair before
     opens_next = leads and following is not None and following.role in ("item", "label")
     if opens_next or STOP.search(piece.gap):
         return False
@@ -112,26 +151,53 @@ def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> 
     return piece.role == "price" and is_unpriced and not _is_parted(piece)
 
 
-def _one_clause(group: list[Piece], piece: Piece, following: Piece | None) -> list[Piece]:
-    """The group with the piece, if no punctuation parts them and they read as one statement."""
+def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> bool:
+    """Whether a piece that the tagger joined to these roles must open a record of its own."""
+    if piece.role == "item":
+        return "item" in roles or bool(_NAMED_PART.search(piece.gap))
+    # The record's last two roles come round again: "7am yoga, 6pm yin".
+    if following and roles[-2:] == [piece.role, following.role] and piece.role != following.role:
+        is_size = "item" in roles[:-2] and "price" in roles[-2:]
+        if not is_size and roles[0] != "item":
+            return True
+    if piece.alone or not STOP.search(piece.gap):
+        return False
+    is_repeat = piece.role in ("price", "value") and piece.role in roles and ". " in piece.gap
+    is_stray = piece.role == "contact" and not {"label", "item"} & set(roles)
+    return is_repeat or is_stray or "text" in roles or bool(_NAMED_PART.search(piece.gap))
+
+
+def _led_up_to(group: list[Piece], piece: Piece, punctuates: bool, is_prose: bool) -> list[Piece]:
+    """The group with a value that its words lead up to in the same clause; else nothing."""
     first = group[0]
-    if _is_parted(piece) or len(piece.gap.split()) > 1 or piece.alone:
+    if is_prose and first.role == "text" and piece.role in (*VALUES, "text"):
+        return [*group, piece] if punctuates and {piece.role, group[-1].role} != {"text"} else []
+    if len(group) > 1 or piece.role not in VALUES:
         return []
-    if len(group) == 1 and first.role in ("text", "offer") and piece.role in VALUES:
-        words = fold(first.text).split()
-        dangles = words[-1] in word_set("dangling")
-        is_label = len(words) + dangles <= _LONGEST_LABEL and first.role == "text"
-        if is_label or (dangles and piece.role == "contact"):  # "book on example.com"
-            return [replace(first, role="label"), piece]
-        return [first, piece] if dangles else []
-    if piece.gap != " " or (following is not None and following.joined):
+    words = fold(first.text).split()
+    dangles = words[-1] in word_set("dangling")
+    if first.role not in ("text", "offer", "item") or not (punctuates or dangles):
         return []
-    if [each.role for each in group[:-1]] not in ([], ["label"]) or group[-1].role not in VALUES:
+    is_label = first.role == "text" and len(words) + dangles <= _LONGEST_LABEL
+    if is_label or (dangles and piece.role == "contact"):  # "book on example.com"
+        return [replace(first, role="label"), piece]
+    is_its_own = (first.role, piece.role) in (("offer", "price"), ("item", "date"))
+    return [first, piece] if dangles or is_its_own else []
+
+
+def _gone_on_from(group: list[Piece], piece: Piece, following: Piece | None) -> list[Piece]:
+    """A value with the words that go on from it after a bare space; else nothing."""
+    roles = [each.role for each in group]
+    leads = following is not None and following.joined and following.gap.isspace()
+    if piece.gap != " " or leads or roles[-1] not in VALUES or "item" in roles:
         return []
-    if piece.role == "item" and len(group) == 1 and first.role in ("value", "price"):
-        return [first, piece]  # "200g flour"
+    if piece.role == "label" and roles[-1] in ("value", "price"):  # "£8 concessions"
+        return [*group, piece] if following is None or following.gap not in (" ", ": ") else []
+    if piece.role == "item" and roles in (["value"], ["price"]):  # "200g flour"
+        return [*group, piece]
     is_remark = piece.role in ("text", "note") and len(piece.text.split()) <= _LONGEST_LABEL
-    return [*group, replace(piece, role="desc")] if is_remark else []
+    is_lone = roles[:-1] in ([], ["label"])
+    return [*group, replace(piece, role="desc")] if is_remark and is_lone else []
 
 
 def _is_point(before: Record, record: Record) -> bool:

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from anypage.reading.records import STOP
 from anypage.reading.tagger.labels import Span, Tagging
 from anypage.reading.values import FIELD, values_in
-from anypage.reading.words import meaning
+from anypage.reading.words import fold, meaning, word_set
 
 _ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact
 _GROWING = ("text", "desc", "point", "note", "date")
+_LED_BY = {"title": "kicker", "contact": "label"}  # the role of doubtful words before each
 _LONGEST_WORD = 30  # characters
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
@@ -60,35 +61,47 @@ def _beside(
 ) -> Iterator[tuple[str, int, int]]:
     """The words at the end of a gap that name the value after it: "network", or a plan's name."""
     before, after = edges.get(start), edges.get(end)
-    word = re.search(r"([^\W\d]+):? $", text[max(start, end - _LONGEST_WORD) : end])
+    if after and before and (before.role, after.role) == ("label", "contact"):
+        name = re.fullmatch(r" ([^\W\d]+) (?:\(|\w\w )?", text[start:end])  # "RSVP to Mark on"
+        if name and name[1].istitle():
+            yield "value", start + 1, start + name.end(1)
+    word = re.search(r"([^\W\d]+)(:?) $", text[max(start, end - _LONGEST_WORD) : end])
     if not (word and after):
         return
     left = end - len(word[0])
-    opens_sentence = text[start:left] == ". " and word[1].istitle()
-    if after.role == "price" and after.joined and before and opens_sentence:
+    opens = word[1].istitle() and text.endswith((". ", "\n"), start, left)
+    is_label = (opens and word[2]) or meaning("labels", word[1]) in ("network", "password", "code")
+    if after.role == "price" and after.joined and before and opens and not word[2]:
         yield "item", left, left + len(word[1])
-    elif after.role == "value" and meaning("labels", word[1]) in ("network", "password", "code"):
+    elif after.role == "value" and is_label:
         yield "label", left, left + len(word[1])
 
 
 def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
-    """The spans, each grown over a doubtful stretch that goes on from it with no punctuation."""
+    """The spans, with each doubtful stretch that is in the same phrase as one of them."""
     ending = {end: start for start, end in tagging.doubtful}
     starting = dict(tagging.doubtful)
-    spans = list(tagging.spans)
-    first = spans[0] if spans else None
-    if first and first.role == "title" and text[starting.get(0, first.start) : first.start] == ": ":
-        spans.insert(0, Span("kicker", 0, starting[0], confidence=0.0))  # "Year 3 maths: ..."
-    for n, span in enumerate(spans):
-        if span.role not in _GROWING:
-            continue
-        floor = spans[n - 1].end if n else 0
-        ceiling = spans[n + 1].start if n + 1 < len(spans) else len(text)
-        start = ending.get(span.start - (text[span.start - 1 : span.start] == " "), span.start)
-        end = starting.get(span.end + (text[span.end : span.end + 1] == " "), span.end)
-        start, end = start if start >= floor else span.start, end if end <= ceiling else span.end
-        spans[n] = replace(span, start=start, end=end)
-    return spans
+    grown: list[Span] = []
+    for n, span in enumerate(tagging.spans):
+        floor = grown[-1].end if grown else 0
+        ceiling = tagging.spans[n + 1].start if n + 1 < len(tagging.spans) else len(text)
+        gap = re.search(r":? ?$", text[max(span.start - 2, 0) : span.start])
+        lead = span.start - len(gap[0] if gap else "")
+        start = ending.get(lead, -1)
+        end = starting.get(span.end + text.startswith(" ", span.end), ceiling + 1)
+        if start >= floor and span.role in _GROWING:
+            span = replace(span, start=start)
+        elif start >= floor and span.role in _LED_BY and not _is_request(text[start:lead]):
+            grown.append(Span(_LED_BY[span.role], start, lead, confidence=0.0))
+        is_grown = end <= ceiling and span.role in (*_GROWING, "title")
+        is_grown = is_grown and not (span.role == "title" and _is_request(text[span.end : end]))
+        grown.append(replace(span, end=end) if is_grown else span)
+    return grown
+
+
+def _is_request(words: str) -> bool:
+    """Whether words open as the rest of a request does: "for my shop"."""
+    return not word_set("dangling").isdisjoint(fold(words).split()[:1])
 
 
 def _kept(

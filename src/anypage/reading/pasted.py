@@ -50,7 +50,8 @@ def _is_mark(text: str, span: Span) -> bool:
     """Whether a span is only a blank line, or the number of the item that follows it."""
     words = text[span.start : span.end]
     is_number = span.role in ("item", "heading", "label") and re.fullmatch(r"\d\d?[.)]?", words)
-    return not words.strip("_ ") or bool(is_number and _NUMBER.match(text, span.start))
+    opens = not text[max(span.start - 2, 0) : span.start].strip(" ")[-1:].isalnum()
+    return not words.strip("_ ") or bool(is_number and opens and _NUMBER.match(text, span.start))
 
 
 def _table_rows(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[int, list[Span]]]:

@@ -64,10 +64,12 @@ def columns_of(table: Block) -> tuple[Kind, ...]:
             columns[len(named) - 1 - named[::-1].index(kind)] = kind
     if "amount" not in columns:
         last = [plain(row.cells[-1]) for row in table.items if row.cells]
+        is_money = columns[-1] == "price" or (not columns[-1] and any(map(has_money, last)))
+        # Beside quantities, a lone price may be for one or for all.
         if (
             len(named) < 2
-            or "quantity" in columns
-            or not (columns[-1] or any(map(has_money, last)))
+            or not is_money
+            or ("quantity" in columns and "price" not in columns[:-1])
         ):
             return ()
         columns[-1] = "amount"

@@ -7,11 +7,11 @@ from typing import cast, get_args
 from msgspec.structs import replace
 
 from anypage.core import limits
-from anypage.core.addresses import map_parts, walk
+from anypage.core.addresses import map_parts, strings_of, walk
 from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Device, Item, Wishes, plain
 from anypage.core.errors import InputError
-from anypage.reading.values import PERCENT, has_money
+from anypage.reading.values import PERCENT, has_money, values_in
 from anypage.reading.words import fold, meaning, meanings, word_set
 from anypage.resources.catalog.categories import categories
 from anypage.resources.catalog.styles import find_style
@@ -212,9 +212,14 @@ def _marked(content: Content, target: Item, flag: str) -> Content:
 def with_qr(content: Content) -> Content:
     """The content with a QR code, if it has a link or a network for one to lead to."""
     kinds = {item.kind for block in content.blocks for item in walk(block.items)}
-    if not kinds & {"link", "network"}:
-        return content
+    code = Item()
+    if not kinds & {"link", "network"}:  # but a link may stand in a sentence
+        texts = strings_of(content)
+        links = (text[a:b] for text in texts for kind, a, b in values_in(text) if kind == "link")
+        if not (link := next(links, "")):
+            return content
+        code = Item(encodes=link if "://" in link else f"https://{link}")
     blocks = list(content.blocks)
     at = next((n for n, block in enumerate(blocks) if block.place == "footer"), len(blocks))
-    blocks.insert(at, Block("qr", items=(Item(),)))
+    blocks.insert(at, Block("qr", items=(code,)))
     return replace(content, blocks=tuple(blocks))

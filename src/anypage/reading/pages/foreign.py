@@ -17,6 +17,9 @@ from anypage.reading.structure.lines import is_price
 from anypage.reading.structure.pictures import images_of, without_pictures
 from anypage.reading.structure.pieces import Piece, descend, pieces_in
 
+#: Icons and drawings that the design of a version 1 page supplied.
+_ARTWORK = "img[data-art]"
+
 
 def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
     """Every text that the pages show, and their pictures."""
@@ -29,6 +32,9 @@ def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
         reading = _by_look(pages[0], layouts[0])
     # Fonts are assets too, and have no width.
     assets = {name: a for page in document.pages for name, a in page.assets.items() if a.width}
+    for page in document.pages:
+        for drawing in LexborHTMLParser(page.html).css(_ARTWORK):
+            assets.pop(drawing.attributes.get("src") or "", None)
     gone = dict.fromkeys(set(images_of(reading.content)) - assets.keys(), "")
     content = without_pictures(reading.content, gone).content
     alts = {picture.src: picture.alt for layout in layouts for picture in layout.pictures}
@@ -57,6 +63,8 @@ def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
         for child in list(element.iter(include_text=True)):
             if child.is_comment_node:
                 child.decompose()
+    for drawing in body.css(_ARTWORK):
+        drawing.decompose()
     yield from pieces_in(body)
     drawn = (" ".join(text.text().split()) for text in body.css("svg text"))
     yield from (Piece("paragraph", words) for words in drawn if words)

@@ -1,0 +1,52 @@
+"""Whom an invoice is from and to."""
+
+import re
+
+from anypage.core.content import Block, Item
+from anypage.reading.records import Record
+from anypage.reading.words import fold, word_set
+
+_LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
+
+
+def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
+    """A card for each of up to two labelled names with their addresses, and the other records.
+
+    The second name must follow the first directly or have an address: "Terms: cash" is no party.
+    """
+    cards: list[Item] = []
+    taken: set[int] = set()
+    for start, record in enumerate(records):
+        if len(cards) == 2 or record.of("item"):
+            break
+        if start in taken or not _is_name(record):
+            continue
+        end = _end_of_address(records, start)
+        if cards and start - 1 not in taken and end == start + 1 and not record.of("place"):
+            continue
+        name, *rest = record.but("label")
+        lines = [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
+        cards.append(Item(label=record.words("label"), title=name.text, text="\n".join(lines)))
+        taken.update(range(start, end))
+    others = [record for n, record in enumerate(records) if n not in taken]
+    return [Block("cards", items=tuple(cards))] if cards else [], others
+
+
+def _end_of_address(records: list[Record], start: int) -> int:
+    """Where the address of the name at `start` ends. "Attn: Sam" may stand before its street."""
+    end = start + 1
+    for n in range(start + 1, min(start + 1 + _LONGEST_ADDRESS, len(records))):
+        record = records[n]
+        is_inside = _is_name(record) and fold(record.words("label")).strip(".") in word_set(
+            "care_of"
+        )
+        if record.but("place") and not is_inside:
+            break
+        end = n + 1
+    return end
+
+
+def _is_name(record: Record) -> bool:
+    values = record.of("value")
+    is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
+    return is_labelled and bool(values) and not re.search(r"\d", values[0].text)

@@ -1,0 +1,131 @@
+"""Mistakes of kinds that the tagger makes, and what grouping makes of them."""
+
+import pytest
+from msgspec.structs import replace
+
+from anypage.core.addresses import strings_of
+from anypage.reading.briefs import read_tagged
+from tests.support.labelled import block, labelled, read, rows
+
+
+@pytest.mark.parametrize(
+    ("marked", "guess", "category"),
+    [
+        ("a [kind menu]", "youtube thumbnail", "restaurant menu"),
+        ("a [kind menu]", "cafe menu", "cafe menu"),
+        ("a [kind poster]", "notice sign", "notice sign"),
+        ("a [kind poster]", "web banner", "event poster"),
+        ("a [kind slide]", "save the date", "presentation slide"),
+        ("Tri-fold [kind brochure]", "price list", "trifold brochure"),
+        ("a [kind poster] for our new deck", "event poster", "event poster"),
+    ],
+)
+def test_the_users_word_for_the_page_wins_where_it_says_more(marked, guess, category):
+    assert read(f"{marked}: [title T]", guess).content.category == category
+
+
+@pytest.mark.parametrize(
+    ("marked", "texts"),
+    [
+        ("[item Dog walk] [item (30 min)] [+price $22]", ["Dog walk (30 min)", "$22"]),
+        ("[text Garage in use] [note 24 hours]", ["Garage in use 24 hours"]),
+        ("[price £2] [price per head]", ["£2 per head"]),
+        ("[text Students must register by] [date Feb 4]", ["Students must register by Feb 4"]),
+        ("outside [place the hut]", ["outside the hut"]),
+        ("[label RSVP to] Mark on [+contact 555-0100]", ["RSVP to Mark", "555-0100"]),
+        ("Client: [value Metro Ltd]", ["Client", "Metro Ltd"]),
+    ],
+)
+def test_a_phrase_stays_in_one_piece(marked, texts):
+    reading = read(f"[title T]. [brand B]. {marked}.", "event poster")
+    assert strings_of(reading.content) == ["B", "T", *texts]
+
+
+def test_a_writer_who_uses_no_punctuation_has_nothing_run_together():
+    reading = read("[title T] [text bring cake] [date Friday] [text no dogs]", "event poster")
+    assert sorted(strings_of(reading.content)) == ["Friday", "T", "bring cake", "no dogs"]
+
+
+def test_two_prices_are_a_reduction_only_if_the_user_says_so():
+    facts = block(read("[title T], [label Entry] [+price £12] or [+price £8]"), "facts")
+    assert not facts.items[0].was
+
+
+def test_doubtful_words_beside_the_title_are_kept():
+    text, tagging = labelled("now hiring [title line] cooks. [price $18]")
+    content = read_tagged(text, replace(tagging, doubtful=((0, 10), (16, 21)))).content
+    assert (content.kicker, content.title) == ("now hiring", "line cooks")
+
+
+def test_sessions_that_were_joined_to_one_day_keep_their_own_times():
+    marked = "[title T]\n[date Mon] [+time 4pm] [+item ballet], [+time 5pm] [+item tap]"
+    schedule = block(read(marked, "event schedule"), "schedule")
+    assert rows(schedule.items, "label", "title") == [("4pm", "ballet"), ("5pm", "tap")]
+
+
+def test_a_pasted_menu_keeps_its_allergens_and_prices():
+    marked = (
+        "[title T]\n[item Soup] - [+desc leek] ([+desc D, C]) (V) [+price 6]\n"
+        "[item Pie] - [+desc beef (G) 12]\n[item Ice] - [item 1 scoop] [+price 3] / "
+        "[item 2 scoops] [+price 5]"
+    )
+    soup, pie, ice = block(read(marked, "cafe menu"), "priced").items
+    assert rows([soup, pie], "text", "note", "value") == [
+        ("leek", "(D, C) (V)", "6"), ("beef", "(G)", "12"),
+    ]  # fmt: skip
+    assert rows(ice.items, "title") == ["1 scoop", "2 scoops"]
+
+
+def test_tabs_make_a_table_whatever_the_tagger_says():
+    marked = "[title T]\n\t[item Mon]\t[+date Tue]\nAnn\t[time 9-5]\toff\n[text Bob\toff]\t9-1"
+    table = block(read(marked), "table")
+    assert [table.header, *(row.cells for row in table.items)] == [
+        ("", "Mon", "Tue"), ("Ann", "9-5", "off"), ("Bob", "off", "9-1"),
+    ]  # fmt: skip
+
+
+def test_a_pasted_letters_paragraph_is_whole():
+    marked = (
+        "[text Dear Al],\nI give [title notice] on [text my flat at 5 Canal View]. "
+        "[text I leave on] [date 31 May].\n[text Yours],\n[value Bo]"
+    )
+    texts = strings_of(read(marked, "business letter").content)
+    assert texts[1] == "I give notice on my flat at 5 Canal View. I leave on 31 May."
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[item 30 chairs] @ [+price $10], [label delivery] [+price $100]. [note add 10% tax]",
+        "[item 30 chairs at] [+price $10], [item delivery] [+price $100]. Add 10% tax.",
+        "[item chairs], [value 30] x [+price $10]. [item van] [+price $100], [+value tax 10%]",
+        "[heading Goods] [item chairs] [+price $300] [heading Extras] [item van] [+price $100] "
+        "[feature plus 10% tax]",
+    ],
+)
+def test_an_invoices_total_takes_in_every_line_and_tax(marked):
+    reading = read(marked, "invoice")
+    assert block(reading, "table").totals[-1].value == "$440"
+    assert not reading.left_out
+
+
+def test_a_term_that_mentions_a_discount_is_not_taken_off():
+    marked = "[item a] [+price $5], [item b] [+price $5]. [note 2% discount if paid by Friday]"
+    assert rows(block(read(marked, "invoice"), "table").totals, "value") == ["$10"]
+
+
+def test_a_price_for_each_of_an_unknown_number_gives_no_total():
+    marked = "[item some chairs] [+price $5 each], [item van] [+price $50]"
+    assert not block(read(marked, "invoice"), "table").totals
+
+
+def test_a_pasted_invoice_keeps_its_own_header_and_two_parties():
+    marked = (
+        "[label From] [brand A Ltd] [label to] [+value B Ltd], [+place 1 Road]\n"
+        "[label Work] | [label Hours] | [label Rate] | [label Sum]\n"
+        "[item Design] | [+value 2] | [+price £40] | [+price £80]\n[label Total] [+price £90]"
+    )
+    reading = read(marked, "invoice")
+    assert rows(block(reading, "cards").items, "title") == ["A Ltd", "B Ltd"]
+    assert block(reading, "table").header[0] == "Work"
+    assert [fault.code for fault in reading.faults] == ["wrong-sum"]
