@@ -14,16 +14,16 @@ _COLORS = {"error": "#e11d48", "warning": "#b45309"}
 _MAT = "#e5e7eb"
 
 
-def draw_faults(document: Page, faults: Sequence[Fault]) -> bytes:
+def draw_faults(page: Page, faults: Sequence[Fault]) -> bytes:
     """A PNG of the whole page on a mat, with its canvas outlined and each fault boxed and named."""
     from PIL import Image, ImageDraw, ImageFont
 
-    page = open_image(next(screenshots([document], full_page=True)))
-    canvas = document.canvas
+    shot = open_image(next(screenshots([page], full_page=True)))
+    canvas = page.canvas
     unit = max(2, round((canvas.width * canvas.height) ** 0.5 / 450))
     mat = 14 * unit
-    picture = Image.new("RGB", (page.width + 2 * mat, page.height + 2 * mat), _MAT)
-    picture.paste(page, (mat, mat))
+    picture = Image.new("RGB", (shot.width + 2 * mat, shot.height + 2 * mat), _MAT)
+    picture.paste(shot, (mat, mat))
     draw = ImageDraw.Draw(picture)
     font = ImageFont.truetype(io.BytesIO(face_file(Face("Inter", 600, False))), 6 * unit)
     draw.rectangle((mat, mat, mat + canvas.width, mat + canvas.height), outline="#111827")
