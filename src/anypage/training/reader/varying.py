@@ -46,6 +46,7 @@ class Varier:
             (0.10, self._drop_talk),
             (0.15, self._add_sentence),
             (0.12, self._as_lines),
+            (0.12, self._as_notes),
             (0.12, self._drop_punctuation),
             (0.25, self._change_case),
         ]
@@ -96,12 +97,7 @@ class Varier:
 
     def _as_lines(self, parts: list[Part], example: Example) -> list[Part]:
         """Only the printed words, as a pasted text or a list of elements has them."""
-        records: list[list[Part]] = []
-        for part in parts:
-            if part.role in PRINTED:
-                if not (part.joined and records):
-                    records.append([])
-                records[-1].append(part)
+        records = _records(parts)
         within = self._random.choice([" ", " ", " - ", ", ", " | ", "\t", " · ", "\n", "\n"])
         if self._random.random() < 0.3:
             self._random.shuffle(records)
@@ -116,6 +112,21 @@ class Varier:
                 lines += [Part(self._random.choice([": ", " "]) if is_labelled else within), other]
             lines.append(Part(between))
         return lines[:-1]
+
+    def _as_notes(self, parts: list[Part], example: Example) -> list[Part]:
+        """As English is typed in a hurry, with the title before the kind: "bake sale flyer"."""
+        kinds = [part for part in parts if part.role == "kind"]
+        records = sorted(_records(parts), key=lambda record: record[0].role != "title")
+        if example.tagging.lang != "en" or not kinds or not records:
+            return parts
+        (title, *rest), *others = records
+        if title.role != "title" or len(title.words.split()) > 3:
+            return parts
+        notes = [title, Part(" "), kinds[0]]
+        for record in filter(None, [rest, *others]):
+            for at, part in enumerate(record):
+                notes += [Part(" " if at else ", "), part]
+        return notes
 
     def _drop_punctuation(self, parts: list[Part], example: Example) -> list[Part]:
         return [p if p.role else Part(_SEPARATOR.sub("", p.words)) for p in parts]
@@ -141,6 +152,16 @@ def _parts(example: Example) -> list[Part]:
         parts += [Part(example.text[at : span.start]), Part(words, span.role, span.joined)]
         at = span.end
     return [part for part in [*parts, Part(example.text[at:])] if part.words]
+
+
+def _records(parts: list[Part]) -> list[list[Part]]:
+    records: list[list[Part]] = []
+    for part in parts:
+        if part.role in PRINTED:
+            if not (part.joined and records):
+                records.append([])
+            records[-1].append(part)
+    return records
 
 
 def _talk(unmarked: str, text: str) -> list[str]:
