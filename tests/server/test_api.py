@@ -6,8 +6,10 @@ import os
 import threading
 import time
 import zipfile
+from urllib.parse import unquote
 
 import httpx
+import jsonschema
 import pypdfium2
 import pytest
 from starlette.testclient import TestClient
@@ -21,6 +23,11 @@ from tests.support.pages import SAMPLES, page_html, picture_bytes
 from tests.support.served import Served
 
 OVERFLOWING = (SAMPLES / "traps/plain-overflow.html").read_text()
+MENU = {
+    "category": "menu",
+    "title": "Crumb",
+    "blocks": [{"role": "priced", "items": [{"title": "Lemon cake", "value": "$4"}]}],
+}
 
 
 def upload(data, name="upload"):
@@ -40,8 +47,57 @@ def api(server):
 
 
 def test_every_page_command_is_described(api):
-    commands = "make compose derender check fit resize revise export fill score catalog health"
-    assert set(api.get("/openapi.json").json()["paths"]) == {f"/v1/{c}" for c in commands.split()}
+    commands = "make compose derender read check fit resize restyle revise export fill score"
+    document = api.get("/openapi.json").json()
+    assert set(document["paths"]) == {f"/v1/{c}" for c in f"{commands} catalog health".split()}
+    assert document["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("make", {"content": MENU}, 200),
+        ("read", {"brief": "# Crumb\n\n- Lemon cake $4"}, 200),
+        ("check", {"html": OVERFLOWING}, 200),
+        ("catalog", None, 200),
+        ("make", {"content": {"titel": "Crumb"}}, 400),
+        ("make", {"content": MENU, "brief": "Both"}, 422),
+    ],
+)
+def test_replies_are_as_the_document_says(api, path, body, status):
+    document, method = api.get("/openapi.json").json(), "post" if body else "get"
+    reply = api.request(method, f"/v1/{path}", json=body)
+    assert reply.status_code == status
+    operation = document["paths"][f"/v1/{path}"][method]
+    described = [(reply.json(), operation["responses"][str(status)])]
+    described += [(body, operation["requestBody"])] if body and status == 200 else []
+    for value, part in described:
+        schema = part["content"]["application/json"]["schema"]
+        jsonschema.validate(value, schema | {"components": document["components"]})
+
+
+def test_content_goes_in_and_comes_back_through_word_and_another_style(api):
+    made = api.post("/v1/make", json={"content": MENU, "size": ["a5", "square"]}).json()["pages"]
+    assert [page["width"] for page in made] == [874, 1080]
+    html = api.post("/v1/restyle", json={"html": made[0]["html"], "styles": ["retro"]}).json()
+    html = html["pages"][0]["html"]
+    content = api.post("/v1/read", json={"file": upload(html.encode(), "a.html")}).json()["content"]
+    assert content["blocks"][0]["items"] == [{"id": "i1", "title": "Lemon cake", "value": "$4"}]
+    word = api.post("/v1/export", json={"html": html, "format": "docx"}).content
+    (page,) = api.post("/v1/make", json={"file": upload(word), "like": html}).json()["pages"]
+    assert "Lemon cake" in page["html"]
+    assert (page["provenance"]["style"], page["width"]) == ("retro", 874)
+
+
+def test_a_printer_gets_bleed_and_a_deck_speaks_only_of_fonts_that_it_brings(api):
+    body = {"html": [page_html("<p>One</p>"), page_html("<p>Two</p>")]}
+    pdf = api.post("/v1/export", json={**body, "format": "pdf", "bleed": "3mm"}).content
+    first, _ = pypdfium2.PdfDocument(pdf)
+    assert first.get_trimbox()[0] - first.get_bleedbox()[0] == pytest.approx(8.5, abs=0.1)
+    alone = api.post("/v1/export", json={**body, "format": "pptx"})
+    assert "folder" not in alone.headers["x-anypage-notes"]
+    both = api.post("/v1/export", json={**body, "format": "pptx", "fonts": True})
+    assert zipfile.ZipFile(io.BytesIO(both.content)).namelist()[1].startswith("page-fonts/")
 
 
 def test_make_gives_the_page_that_python_gives(api):
@@ -78,6 +134,10 @@ def test_fill_gives_a_page_for_each_row(api):
     each = api.post("/v1/fill", json={**body, "name": "{name}", "format": "png"})
     assert zipfile.ZipFile(io.BytesIO(each.content)).namelist() == ["Ada.png", "Bo.png"]
     assert api.post("/v1/fill", json={**body, "name": "../{name}"}).status_code == 400
+    rows = upload("name,seat\nŁucja,1\n,2\n".encode("cp1250"), "a.csv")
+    reply = api.post("/v1/fill", json={**body, "sheet": rows, "encoding": "cp1250"})
+    assert "Łucja" in pypdfium2.PdfDocument(reply.content)[0].get_textpage().get_text_range()
+    assert "row 3" in unquote(reply.headers["x-anypage-notes"])
 
 
 def test_a_request_cannot_name_a_file_or_a_model(api, tmp_path):
@@ -89,6 +149,9 @@ def test_a_request_cannot_name_a_file_or_a_model(api, tmp_path):
         ("make", {"brief": f"# Hi\n\n![]({decoy})"}),
         ("make", {"brief": "Hi", "brand": {"logo": str(decoy)}}),
         ("make", {"brief": "Hi", "base_url": "http://127.0.0.1:1", "model": "any"}),
+        ("make", {"brief": "Hi", "design": str(SAMPLES / "traps/clean.html")}),
+        ("make", {"brief": "Hi", "like": str(SAMPLES / "traps/clean.html")}),
+        ("make", {"content": {"figures": [{"image": str(decoy)}]}}),
         ("revise", {"html": "<p>Hi", "instruction": "louder"}),
     ):
         assert api.post(f"/v1/{path}", json=body).status_code in (400, 422), body
@@ -117,7 +180,8 @@ def test_other_sites_are_refused(api, headers):
 def test_an_oversized_upload_is_refused_unread(server):
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=10)
     connection.request("POST", "/v1/check", b"{", {"Content-Length": limits.MAX_REQUEST_BYTES + 1})
-    assert connection.getresponse().status == 413
+    reply = connection.getresponse()
+    assert (reply.status, list(json.load(reply))) == (413, ["error"])
 
 
 def test_another_address_needs_a_token(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import shutil
+import unicodedata
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -207,9 +208,15 @@ def _writing(path: Path) -> Iterator[None]:
         ) from error
 
 
+def file_stem(words: str) -> str:
+    """A short, plain file name. Marks stay, since Hindi and Thai write their vowels with them."""
+    kept = (c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in words.lower())
+    return "-".join(unicodedata.normalize("NFC", "".join(kept)).split())[:48].strip("-") or "page"
+
+
 def unused_path(folder: Path, words: str) -> Path:
     """A path for a new HTML file named after `words`. Its numbered forms are free too."""
-    stem = "-".join(re.findall(r"\w+", words.lower()))[:48] or "page"
+    stem = file_stem(words)
     stems = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     free = (
         s

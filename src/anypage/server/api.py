@@ -1,15 +1,16 @@
 """The routes under /v1: one for each page command."""
 
+import base64
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-import msgspec
 from fastapi import APIRouter, Request, Response
 
 import anypage
-from anypage.server import bodies
+from anypage.exporters.files import Printing
+from anypage.server import bodies, schemas
 from anypage.server.bodies import Command, Engines
-from anypage.server.downloads import as_file, as_json, filled
+from anypage.server.downloads import as_json, filled, rendered
 from anypage.server.work import WorkQueue
 
 _COMMANDS = (
@@ -18,6 +19,7 @@ _COMMANDS = (
     bodies.Derender,
     bodies.Fit,
     bodies.Resize,
+    bodies.Restyle,
     bodies.Revise,
     bodies.Export,
 )
@@ -25,26 +27,37 @@ _COMMANDS = (
 
 def api_routes(queue: WorkQueue, engines: Engines) -> APIRouter:
     """The HTTP API."""
-    router = APIRouter(prefix="/v1")
+    router = APIRouter(prefix="/v1", generate_unique_id_function=lambda route: route.name)
 
-    @router.get("/health")
-    async def health() -> dict[str, Any]:
+    @router.get("/health", responses=schemas.errors(403))
+    async def health() -> schemas.Health:
         """Whether the server is up, and how many jobs are running or waiting."""
-        return {"status": "ok", "jobs": queue.load, "capacity": queue.capacity}
+        return schemas.Health(status="ok", jobs=queue.load, capacity=queue.capacity)
 
-    @router.get("/catalog")
-    def catalog() -> dict[str, list[dict[str, Any]]]:
+    @router.get("/catalog", response_model=schemas.Catalog, responses=schemas.errors(401, 403))
+    def catalog() -> Any:
         """The categories, designs, styles, named sizes and fonts."""
         return anypage.catalog()
 
-    for command in _COMMANDS:
-        name = command.__name__.lower()
-        endpoint = command_endpoint(command, queue, lambda body: _respond(body, engines))
-        router.add_api_route(
-            f"/{name}", endpoint, methods=["POST"], name=name, description=command.__doc__
+    def job(body: type[bodies.Body], reply: Any, *, files: bool = False) -> Callable[[Any], Any]:
+        name = body.__name__.lower()
+        return router.post(
+            f"/{name}",
+            name=name,
+            description=body.__doc__,
+            response_model=reply,
+            responses=schemas.errors() | (schemas.FILES if files else {}),
+            **({} if reply else {"response_class": Response}),  # type: ignore[arg-type]
         )
 
-    @router.post("/check", description=bodies.Check.__doc__)
+    for command in _COMMANDS:
+        job(command, schemas.Pages, files=True)(_endpoint(command, queue, engines))
+
+    @job(bodies.Read, schemas.Reading)
+    async def read(request: Request, body: bodies.Read) -> Any:
+        return await queue.run(request, lambda: _read(body))
+
+    @job(bodies.Check, schemas.Pages)
     async def check(request: Request, body: bodies.Check) -> Response:
         pages = [body.html] if isinstance(body.html, str) else body.html
         return await queue.run(
@@ -52,32 +65,46 @@ def api_routes(queue: WorkQueue, engines: Engines) -> APIRouter:
             lambda: as_json(anypage.check(*pages, size=body.size, strict=body.strict), html=False),
         )
 
-    @router.post("/score", description=bodies.Score.__doc__)
+    @job(bodies.Score, dict[str, float])
     async def score(request: Request, body: bodies.Score) -> Any:
-        scores = await queue.run(
+        return await queue.run(
             request, lambda: anypage.score(body.html, against=body.against, size=body.size)
         )
-        return msgspec.to_builtins(scores)
 
-    @router.post("/fill", description=bodies.Fill.__doc__)
+    @job(bodies.Fill, None, files=True)
     async def fill(request: Request, body: bodies.Fill) -> Response:
-        return await queue.run(request, lambda: filled(body))
+        return await queue.run(request, lambda: filled(body).response())
 
     return router
 
 
-def command_endpoint(
-    command: type[Command], queue: WorkQueue, respond: Callable[[Command], Response]
+def _endpoint(
+    command: type[Command], queue: WorkQueue, engines: Engines
 ) -> Callable[..., Awaitable[Response]]:
-    """An endpoint that reads a body of type `command` and queues `respond` on it."""
-
     async def endpoint(request: Request, body: Command) -> Response:
-        return await queue.run(request, lambda: respond(body))
+        return await queue.run(request, lambda: _respond(body, engines))
 
     endpoint.__annotations__["body"] = command
     return endpoint
 
 
 def _respond(body: Command, engines: Engines) -> Response:
+    printing = Printing.of(body.bleed, body.sheet, [] if body.format == "json" else [body.format])
     result = body.run(engines)
-    return as_json(result, html=True) if body.format == "json" else as_file(result, body.format)
+    if body.format == "json":
+        return as_json(result, html=True)
+    return rendered(result, body.format, printing, fonts=body.fonts).response()
+
+
+def _read(body: bodies.Read) -> dict[str, Any]:
+    from anypage.reading.markdown import write_markdown
+
+    reading = anypage.read(body.source(), category=body.category)
+    return {
+        **schemas.reading_summary(reading),
+        "markdown": write_markdown(reading.content),
+        "images": [
+            {"name": name, "data": base64.b64encode(picture.data).decode()}
+            for name, picture in reading.pictures.items()
+        ],
+    }

@@ -15,7 +15,9 @@ from anypage.core.errors import AnypageError, InputError, ModelError, PageError
 from anypage.server.api import api_routes
 from anypage.server.bodies import Engines
 from anypage.server.guard import Guard
+from anypage.server.schemas import complete_openapi
 from anypage.server.studio.routes import add_studio
+from anypage.server.wording import for_people, for_programs
 from anypage.server.work import WorkQueue
 
 _STATUS = {InputError: 400, PageError: 422, ModelError: 502, AnypageError: 503}
@@ -35,15 +37,18 @@ def create_app(
         app.add_exception_handler(kind, _error)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.MAX_REQUEST_BYTES)
     app.add_middleware(Guard, token=token)
+    complete_openapi(app, needs_token=token is not None)
     return app
 
 
-def _error(_: Request, error: Exception) -> JSONResponse:
+def _error(request: Request, error: Exception) -> JSONResponse:
+    is_studio = request.url.path.startswith("/studio/")
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"])).encode(errors="replace").decode()
-        return JSONResponse({"error": f"{where}: {first['msg']}; see /openapi.json."}, 422)
+        step = "reload the studio and try again" if is_studio else "see /openapi.json"
+        return JSONResponse({"error": f"{where}: {first['msg']}; {step}."}, 422)
     status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
-    return JSONResponse({"error": str(error)}, status)
+    return JSONResponse({"error": (for_people if is_studio else for_programs)(str(error))}, status)

@@ -1,19 +1,33 @@
 """Request bodies. Files travel as bytes; no field can name a path, a URL or a model."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, model_validator
 
 import anypage
 from anypage.core.errors import InputError
 from anypage.exporters.files import Kind
 from anypage.models import ModelSettings
 from anypage.pipeline.result import Result
+from anypage.pipeline.sources import Source
+from anypage.server.schemas import Content
 
 # A string with a "<" is never taken for a path.
 Markup = Annotated[str, Field(pattern="<", description="The page's HTML.")]
 Size = Annotated[str | None, Field(description="Such as 1275x1650, a4 or story.")]
+Sizes = Annotated[
+    str | list[str] | None,
+    Field(description="Such as 1275x1650, a4 or story. Several give a document for each."),
+]
+# Nor is a name without a dot or a slash.
+Design = Annotated[
+    str, Field(pattern=r"^[\w -]*$|<", description="A catalog design's name, or a template.")
+]
+Bleed = Annotated[str | float, Field(description="A PDF's artwork past the trim, such as 3mm.")]
+Paper = Annotated[
+    str | None, Field(description="Paper, such as a4, on which a PDF puts several pages.")
+]
 
 
 @dataclass(frozen=True)
@@ -42,7 +56,8 @@ class Upload(Body):
     name: str = Field("upload", max_length=255)
     data: Base64Bytes
 
-    def picture(self) -> tuple[str, bytes]:
+    def named(self) -> tuple[str, bytes]:
+        """The file as the Python functions take one."""
         return self.name, self.data
 
 
@@ -53,6 +68,32 @@ class Brand(Body):
     fonts: dict[str, str] = {}
     logo: Upload | None = None
 
+    def fields(self) -> dict[str, Any]:
+        """The brand as the Python functions take one."""
+        return {"colors": self.colors, "fonts": self.fonts, "logo": self.logo and self.logo.named()}
+
+
+class _Sourced(Body):
+    brief: str | None = Field(None, description="Free text or Markdown.")
+    content: Content | None = None
+    file: Upload | None = Field(None, description="A Word, PowerPoint, Markdown or HTML file.")
+    category: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if [self.brief, self.content, self.file].count(None) != 2:
+            raise ValueError("give one of brief, content and file")
+        return self
+
+    def source(self) -> Source:
+        if self.file is not None:
+            return self.file.named()
+        return self.brief or "" if self.content is None else self.content.root
+
+
+class Read(_Sourced):
+    """What a source says, as content that `make` takes back exactly."""
+
 
 class Command(Body):
     """A request that gives pages."""
@@ -60,50 +101,69 @@ class Command(Body):
     format: Literal["json"] | Kind = Field(
         "json", description="json gives each page's HTML and faults; the rest give the file."
     )
+    bleed: Bleed = 0
+    sheet: Paper = None
+    fonts: bool = Field(False, description="Give a ZIP that holds a deck's font files too.")
 
     def run(self, engines: Engines) -> Result:
         raise NotImplementedError
 
 
-class _Design(Command):
-    images: list[Upload] = []
-    category: str = ""
+class _Look(Command):
     styles: list[str] = []
-    size: Size = None
+    design: Design = ""
     brand: Brand = Brand()
     variants: int = 1
     seed: int = 0
+
+    def look(self) -> dict[str, Any]:
+        plain = self.model_dump(include={"styles", "design", "variants", "seed"})
+        return {**plain, "brand": self.brand.fields()}
+
+
+class _New(_Look):
+    images: list[Upload] = []
+    category: str = ""
+    size: Sizes = None
+    pages: int | None = None
+    like: Markup | None = Field(None, description="A page whose design to use.")
     use_model: bool = False
 
-    def look(self, engines: Engines) -> dict[str, Any]:
-        brand = self.brand.model_dump(exclude={"logo"})
-        return {
-            **self.model_dump(include={"category", "styles", "size", "variants", "seed"}),
-            "brand": {**brand, "logo": self.brand.logo and self.brand.logo.picture()},
-            "model": engines.model_if(self.use_model),
-        }
+    def options(self, engines: Engines) -> dict[str, Any]:
+        plain = self.model_dump(include={"category", "size", "pages", "like"})
+        return {**self.look(), **plain, "model": engines.model_if(self.use_model)}
 
 
-class Make(_Design):
-    """Design a page from a brief, in free text or Markdown."""
-
-    brief: str
+class Make(_Sourced, _New):
+    """Design a document from a brief, content or a file. Content names `images` by their names."""
 
     def run(self, engines: Engines) -> Result:
-        images = [image.picture() for image in self.images]
-        look = self.look(engines)
-        return anypage.make(self.brief, images=images, image_source=engines.image_source, **look)
+        return anypage.make(
+            self.source(),
+            images=[image.named() for image in self.images],
+            image_source=engines.image_source,
+            **self.options(engines),
+        )
 
 
-class Compose(_Design):
+class Restyle(_Look):
+    """Design a document's content again in another style, design or brand."""
+
+    html: Markup
+
+    def run(self, engines: Engines) -> Result:
+        return anypage.restyle(self.html, **self.look())
+
+
+class Compose(_New):
     """Design a page that holds each text and image exactly once."""
 
     texts: list[str] = []
     unordered: bool = False
 
     def run(self, engines: Engines) -> Result:
-        elements = {"texts": self.texts, "images": [image.picture() for image in self.images]}
-        return anypage.compose(elements, unordered=self.unordered, **self.look(engines))
+        elements = {"texts": self.texts, "images": [image.named() for image in self.images]}
+        return anypage.compose(elements, unordered=self.unordered, **self.options(engines))
 
 
 class Derender(Command):
@@ -125,17 +185,21 @@ class Derender(Command):
 
 
 class Export(Command):
-    """Convert a page, unchanged."""
+    """Convert a document, unchanged. A list of them becomes one."""
 
-    html: Markup
+    html: Markup | Annotated[list[Markup], Field(min_length=1)]
     size: Size = None
 
     def run(self, engines: Engines) -> Result:
-        return anypage.export(self.html, size=self.size)
+        pages = [self.html] if isinstance(self.html, str) else self.html
+        return anypage.export([*pages], size=self.size)
 
 
-class Fit(Export):
-    """Repair a page until it is sound."""
+class Fit(Command):
+    """Repair a document until it is sound."""
+
+    html: Markup
+    size: Size = None
 
     def run(self, engines: Engines) -> Result:
         return anypage.fit(self.html, size=self.size)
@@ -151,7 +215,7 @@ class Resize(Command):
         return anypage.resize(self.html, self.size)
 
 
-class Revise(Export):
+class Revise(Fit):
     """Change a page by instruction, through the server's model."""
 
     instruction: str
@@ -192,3 +256,9 @@ class Fill(Body):
     name: str = Field(
         "", description="A file name with {column} fields gives a ZIP with a file for each row."
     )
+    size: Size = None
+    tab: str | None = Field(None, description="Which of a workbook's sheets to read.")
+    encoding: str | None = Field(None, description="A CSV file's, such as windows-1250.")
+    locale: str | None = Field(None, description="How a workbook's numbers and dates are written.")
+    bleed: Bleed = 0
+    print_sheet: Paper = None

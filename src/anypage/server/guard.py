@@ -8,6 +8,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from anypage.core.limits import MAX_REQUEST_BYTES
+
 _COOKIE = "anypage-token"
 
 
@@ -40,6 +42,11 @@ class Guard:
         foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if (origin and origin.partition("://")[2] != host) or (foreign and path != "/"):
             return _refusal(403, "Requests from other sites are refused; call from a program.")
+        # Starlette's limit would answer this case in plain text.
+        length = request.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > MAX_REQUEST_BYTES:
+            most = MAX_REQUEST_BYTES // 10**6
+            return _refusal(413, f"That is more than {most} MB; send smaller files.")
         if self._token is None:
             if is_loopback(_host_name(host)):
                 return None

@@ -10,12 +10,11 @@ from starlette.staticfiles import StaticFiles
 
 import anypage
 from anypage.core.canvas import Canvas
-from anypage.exporters.files import Kind
+from anypage.exporters.files import PLAIN, Kind
 from anypage.pipeline.inputs import load_page
 from anypage.server import bodies
-from anypage.server.api import command_endpoint
 from anypage.server.bodies import Command, Engines
-from anypage.server.downloads import as_file
+from anypage.server.downloads import rendered
 from anypage.server.studio.edits import Edit
 from anypage.server.studio.resources import STATIC, resource_routes
 from anypage.server.studio.views import Views
@@ -43,7 +42,11 @@ def _design_routes(views: Views, queue: WorkQueue, engines: Engines) -> APIRoute
         return JSONResponse([views.view(page) for page in body.run(engines).pages])
 
     for command in (bodies.Make, bodies.Compose, bodies.Derender):
-        endpoint = command_endpoint(command, queue, respond)
+
+        async def endpoint(request: Request, body: Command) -> Response:
+            return await queue.run(request, lambda: respond(body))
+
+        endpoint.__annotations__["body"] = command
         router.add_api_route(f"/{command.__name__.lower()}", endpoint, methods=["POST"])
     return router
 
@@ -94,7 +97,7 @@ def _page_routes(space: Workspace, views: Views, queue: WorkQueue, engines: Engi
     @router.get("/{name}/download/{kind}")
     async def download(request: Request, name: str, kind: Kind) -> Response:
         return await queue.run(
-            request, lambda: as_file(anypage.check(space.path(name)), kind, name)
+            request, lambda: rendered(anypage.check(space.path(name)), kind, PLAIN, name).response()
         )
 
     return router
