@@ -125,6 +125,13 @@ def test_a_calendar_needs_one_month():
     assert roles(spring) == ["schedule"]
 
 
+def test_a_calendar_neither_loses_the_month_nor_contradicts_a_weekday():
+    events = "[title Events 2027] [date {} 2 July] [+item Club], [date 9 July] [+item Games]"
+    grid = block(read(events.format("Fri"), "events calendar"), "calendar")
+    assert rows(grid.items, "label") == ["Fri 2 July", "9 July"]
+    assert roles(read(events.format("Tue"), "events calendar")) == ["schedule"]
+
+
 def test_a_chart_takes_the_shape_that_was_asked_for():
     reading = read("[feature line chart] [date 2025] [+value 6,100]; [date 2026] [+value 7,900]")
     chart = block(reading, "chart")
@@ -145,6 +152,11 @@ def test_an_org_chart_follows_names_or_indentation(marked):
     [helen] = block(read(f"[title Farm]. {marked}", "org chart"), "tree").items
     assert rows(helen.items, "title") == ["Tom Reed", "Sam Oduya"]
     assert rows(helen.items[0].items, "title") == ["Jo Li"]
+
+
+def test_the_top_person_of_an_org_chart_is_not_its_title():
+    reading = read("[label CEO] [title Mia Ek]. Under Mia: [item Al], [item Bo]", "org chart")
+    assert rows(block(reading, "tree").items, "title", "text") == [("Mia Ek", "CEO")]
 
 
 def test_a_typed_header_makes_a_table_with_its_empty_cells():
@@ -227,6 +239,8 @@ def test_the_hook_of_a_lost_pet_is_its_reward_or_else_the_phone():
         ("[item x] [+price 5]", "invoice", "fr", "Facture"),
         ("[kind matseðill] [item x] [+price 5]", "cafe menu", "is", "matseðill"),
         ("[kind poster] [text Mind the step] [text Thanks]", "safety sign", "en", "Mind the step"),
+        ("[price £50] [kind voucher]", "gift voucher", "en", "£50"),
+        ("[date shut 3 May] [+text all day]", "notice sign", "en", "shut 3 May all day"),
         ("[kind badge] with {{Name}} and {{Role}}", "name badge", "en", "{{Name}}"),
     ],
 )
@@ -237,8 +251,9 @@ def test_a_page_without_a_headline_gets_one(marked, category, lang, title):
 @pytest.mark.parametrize(
     ("look", "size"),
     [
-        ("A5", "a5"), ("横版A4", "a4-landscape"), ("quer", "a3-landscape"), ("1200x630", "1200x630"),
-        ("5x7", "5x7in@300"), ("8,5 x 5,5 cm", "85x55mm@300"), ("6ft by 2ft", "72x24in@55"),
+        ("A5", "a5"), ("横版A4", "a4-landscape"), ("quer", "a3-landscape"),
+        ("1200x630", "1200x630"), ("5x7", "5x7in@300"), ("8,5 x 5,5 cm", "85x55mm@300"),
+        ("6ft by 2ft", "72x24in@55"),
     ],
 )  # fmt: skip
 def test_sizes(look, size):
@@ -248,7 +263,8 @@ def test_sizes(look, size):
 
 def test_colours_styles_and_devices():
     wishes = read(
-        "[title T] [look loud 70s, dark green and #F80, not pink] [look dorado] [feature tear-off tabs]"
+        "[title T] [look loud 70s, dark green and #F80, not pink] [look dorado] "
+        "[feature tear-off tabs]"
     ).content.wishes
     assert wishes.colors == ("#ff8800", "#1f4d36", "#c9a227")
     assert (wishes.styles, wishes.devices) == (("retro", "bold"), ("tabs",))
@@ -311,7 +327,8 @@ def test_no_marked_word_is_lost(has_mistakes, count=200):
         tagging = mistaken(tagging, rng) if has_mistakes else tagging
         reading = read_tagged(text, tagging)
         page = " ".join(printed(reading))
-        if "tree" in roles(reading):  # "Under Tom" becomes a line of the chart
+        # "Under Tom" becomes a line of the chart, and "Fri 6th" a place in the month.
+        if {"tree", "calendar"} & set(roles(reading)):
             continue
         for span in tagging.spans:
             words = re.findall(r"[^\W_]+", text[span.start : span.end])

@@ -129,3 +129,37 @@ def test_a_pasted_invoice_keeps_its_own_header_and_two_parties():
     assert rows(block(reading, "cards").items, "title") == ["A Ltd", "B Ltd"]
     assert block(reading, "table").header[0] == "Work"
     assert [fault.code for fault in reading.faults] == ["wrong-sum"]
+
+
+def test_a_menus_leaders_go_and_its_numbers_stay():
+    marked = (
+        "[title T]\n[heading Rice]\n[item 14]. [item Plain] [+price . . . . . 2.50]\n"
+        "15. [item Fried ......] [price 3]"
+    )
+    priced = block(read(marked, "takeaway menu"), "priced")
+    assert rows(priced.items, "label", "title", "value") == [
+        ("14", "Plain", "2.50"), ("15", "Fried", "3"),
+    ]  # fmt: skip
+
+
+def test_a_wrapped_line_is_one_point():
+    marked = (
+        "[title Sam]\n[heading Work]\n[item Engineer] [+date 2023]\n"
+        "• [+point Cut checkout latency by 35% by rewriting the session]\n[item cache in Go]"
+    )
+    [job] = block(read(marked, "resume"), "entries").items
+    assert job.items[0].text.endswith("the session cache in Go")
+
+
+def test_a_letters_address_is_one_block_and_its_last_line_a_signature():
+    marked = (
+        "[brand Jo Ek]\n\n[value Mr Patel]\n[brand Lettings Ltd]\n[place 2 Queen Square]\n\n"
+        "[text Dear Mr Patel],\n[text I am leaving].\n[text Yours],\n[text Jo Ek]"
+    )
+    reading = read(marked, "business letter")
+    assert rows(block(reading, "cards").items, "text") == ["Lettings Ltd\n2 Queen Square"]
+    assert rows(block(reading, "signatures").items, "title") == ["Jo Ek"]
+
+
+def test_an_unprinted_subject_before_the_kind_of_page_is_reported():
+    assert read("Bridal shower [kind invite] for [title Chloe]").left_out == ("Bridal shower",)

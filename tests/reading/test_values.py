@@ -28,6 +28,6 @@ def test_values_stop_before_the_sentence_does():
     assert found == {"example.org/fair", "£6", "0117 555 0199"}
 
 
-def test_times_sort_as_a_day_runs():
+def test_times_are_placed_in_the_day():
     day = ["06:00", "7am", "9.30am", "11-1pm", "12.15", "2", "6.30pm", "19:00"]
-    assert sorted(reversed(day), key=minutes_in) == day
+    assert [minutes_in(time) for time in day] == [360, 420, 570, 660, 735, 840, 1110, 1140]

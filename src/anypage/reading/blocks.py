@@ -14,7 +14,7 @@ from anypage.reading.arranging import arranged, as_seating
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
 from anypage.reading.invoices import with_table
 from anypage.reading.items import item_of
-from anypage.reading.parties import parties
+from anypage.reading.parties import addressees, parties
 from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
 from anypage.reading.tables import header_at
 from anypage.reading.timetables import timed_blocks, with_week
@@ -43,6 +43,9 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
         members = [record for record in records if _is_member(record)]
         opening = [tree_block(members, text)] if members else []
         records = [record for record in records if not _is_member(record)]
+    if context.form == "letter" and not context.loose:
+        cards, records = addressees(records)
+        opening += cards
     after: list[Record] = []
     table: list[Block] = []
     if context.form == "invoice" and not context.loose:
@@ -137,7 +140,7 @@ def _family(record: Record, context: Context) -> str:
         return "signature"
     is_dated_figure = record.role == "date" and not record.but("date", "value")
     if is_dated_figure and context.form in DATA_FORMS and lists.is_figure(record):
-        return "figure"
+        return "series"
     if context.form in MENU_FORMS and [piece.role for piece in record.pieces] == ["label", "price"]:
         return "priced"
     if context.form == "recipe" and lists.is_step(record):
@@ -150,11 +153,14 @@ def _family(record: Record, context: Context) -> str:
         return found or ("contact" if record.of("contact") and not record.of("desc") else "plain")
     if record.role in ("date", "time") and len(record.pieces) > 1:
         return "timed"
-    if record.of("contact") and not record.of("date", "time", "place", "price"):
+    if [piece.role for piece in record.of("contact", "date", "time", "place", "price")][:1] == [
+        "contact"
+    ]:
         return "contact"
     if record.role not in (*VALUES, "label") or not record.of(*VALUES):
         return "plain" if is_listed or record.role == "point" else "prose"
-    if not record.but("place") and context.form in _SENDER_FORMS:
+    is_letterhead = context.form == "letter" and "\n" in record.gap
+    if not record.but("place") and (context.form in _SENDER_FORMS or is_letterhead):
         return "contact"
     if lists.is_figure(record) and (record.role == "value" or context.form in DATA_FORMS):
         return "figure"
@@ -218,6 +224,12 @@ def _with_entries_whole(records: list[Record]) -> list[Record]:
     whole: list[Record] = []
     for record in records:
         job = whole[-1] if whole and whole[-1].of("item") else None
+        if (
+            job
+            and not job.points
+            and job.pieces[-1].end != record.pieces[0].start - len(record.gap)
+        ):
+            job = None  # the head was typed between them
         if job and not record.but("date", "place", "desc") and not job.points:
             whole[-1] = Record(job.pieces + record.pieces, job.points)
         elif job and job.of("date") and not record.but("text", "desc", "point"):
@@ -248,7 +260,7 @@ def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> B
             return lists.priced_block(run, context)
         case "charted" if not is_lone:
             return lists.chart_block(run, context)
-        case "valued" | "figure":
+        case "valued" | "figure" | "series":
             return lists.valued_block(run, context)
         case "contact":
             return facts.contacts_block(run)

@@ -25,6 +25,7 @@ from anypage.reading.records import HEAD, Piece, Record, pieces_of
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Span, Tagging
 from anypage.reading.timetables import month_of, wants_calendar
+from anypage.reading.trees import with_top_person
 from anypage.reading.wishes import (
     count_of,
     rows_in,
@@ -106,6 +107,8 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
         context = replace(context, totals=tuple(totals))
     records = records_of(pieces, is_prose=context.form in PROSE_FORMS)
     context = _with_asks(context, said, records)
+    if "tree" in context.asks:
+        records = with_top_person(records, text)
     to_write = _to_write(text, spans, context)
     records = sorted([*records, *to_write], key=lambda record: record.pieces[0].start)
 
@@ -192,7 +195,7 @@ def _to_write(text: str, spans: list[Span], context: Context) -> list[Record]:
 def _with_parts(content: Content, context: Context) -> Content:
     """The content with the parts that have no words of their own: a QR code, an empty month."""
     has_list = any(block.role not in ("facts", "contacts", "note") for block in content.blocks)
-    if wants_calendar(context) and not has_list and (month := month_of("", context)):
+    if wants_calendar(context) and not has_list and (month := month_of("", context, {})):
         content = replace(content, blocks=(Block("calendar", month=month), *content.blocks))
     return with_qr(content) if "qr" in context.asks or context.category == "wifi sign" else content
 

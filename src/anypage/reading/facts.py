@@ -107,7 +107,9 @@ def figures_block(run: list[Record]) -> Block:
     items = []
     for record in run:
         main = with_role(record, record.of("value", "price")[0], "main")
-        items.append(item_of(main, {"main": "value", "label": "label", "item": "label"}))
+        items.append(
+            item_of(main, {"main": "value"} | dict.fromkeys(("label", "item", "date"), "label"))
+        )
     return Block("figures", items=tuple(items))
 
 

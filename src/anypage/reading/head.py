@@ -10,7 +10,7 @@ from anypage.core.content import Block, Content, Item
 from anypage.reading.context import Context
 from anypage.reading.records import HEAD, STOP, Record, phrase
 from anypage.reading.timetables import wants_calendar
-from anypage.reading.values import FIELD
+from anypage.reading.values import FIELD, kind_of
 from anypage.reading.words import fold, supplied, word_set
 
 # Pages that must say what they are, even when something else is their headline.
@@ -68,7 +68,8 @@ def with_head(
     number = (
         number if number and len(number.pieces) == 1 and re.search(r"\d", number.words()) else None
     )
-    subtitle = subtitle or take(first("sub") or first("title") or reason or number)
+    under = None if subtitle else first("sub") or first("title") or reason or number
+    subtitle = subtitle or "\n".join(map(take, _with_next_line(under, rest, brand, context)))
     signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(
         brand="" if signs_off else take(brand),
@@ -79,6 +80,17 @@ def with_head(
         blocks=signatures,
     )
     return content, rest
+
+
+def _with_next_line(
+    subtitle: Record | None, records: list[Record], brand: Record | None, context: Context
+) -> list[Record]:
+    """A subtitle, with a name that follows it and has no other place in the head."""
+    if subtitle is None:
+        return []
+    at = records.index(subtitle) + 1
+    names = [r for r in records[at : at + 1] if r.role in ("sub", "brand") and r is not brand]
+    return [subtitle] if context.loose else [subtitle, *names]
 
 
 def _before(record: Record | None, records: list[Record]) -> list[Record]:
@@ -113,16 +125,20 @@ def _own_name(kinds: Sequence[str]) -> str:
 
 
 def _better_than(records: list[Record], context: Context) -> Record | None:
-    """What tells more than the page's name: a calendar's month, or a notice's first statement."""
+    """What tells more than the page's name: a month, a voucher's worth, a notice's statement."""
     lone = [record for record in records if len(record.pieces) == 1 and not record.points]
     if wants_calendar(context):
         return next((r for r in lone if r.role == "date" and r is records[0]), None)
-    texts = (
-        record for record in lone if record.role == "text" and context.category == "notice sign"
-    )
-    return next(
-        (r for r in texts if r.words().count(" ") > 1 and len(r.words()) <= _LONGEST_HEADLINE), None
-    )
+    if context.category == "gift voucher":
+        return next((record for record in lone if record.role == "price"), None)
+    if context.category != "notice sign":
+        return None
+    opening = [
+        r for r in records[:1] if r.role in ("date", "label") and not kind_of(r.pieces[0].text)
+    ]
+    statements = (r for r in (*opening, *(r for r in lone if r.role == "text")) if not r.points)
+    fit = (r for r in statements if r.words().count(" ") > 1 and not r.of("contact"))
+    return next((record for record in fit if len(record.words()) <= _LONGEST_HEADLINE), None)
 
 
 def _stand_in(records: list[Record]) -> Record | None:
@@ -192,6 +208,9 @@ def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
     if last is None:
         return ()
     closing = list(takewhile(_is_name, records[last + 1 : last + 3]))
+    signs = last and (records[last - 1].words() + records[last].gap).rstrip(" \n").endswith(",")
+    if signs and records[last].words().istitle() and not STOP.match(records[last].words()[-1]):
+        closing = [records[last], *closing[:1]]  # the name under "Yours,"
     if not closing:
         return ()
     item = Item(title=closing[0].words())

@@ -83,8 +83,10 @@ def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
     if before.role == piece.role == "item":
         has_value = following is not None and following.joined and following.role in VALUES
         return (has_value and not before.joined) or piece.text[0] in "(+"
-    if before.role == piece.role == "price":
+    if before.role == piece.role in ("price", "value"):  # "£2" and "per head"
         return not re.search(r"\d", piece.text) and piece.text.islower()
+    if before.role == piece.role == "date":  # "valid until" and "31 May"
+        return not re.search(r"\d", before.text) and bool(re.search(r"\d", piece.text))
     is_scrap = min(len(before.text.split()), len(piece.text.split())) <= _LONGEST_SIZE
     dangles = fold(before.text).split()[-1] in word_set("dangling")
     is_start = piece.text[0].isupper() and before.text[0].isupper()
@@ -104,6 +106,8 @@ def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuate
         return replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
     if piece.role in ("brand", "sub") and piece.joined and roles in (["date"], ["time"]):
         return replace(piece, role="item")
+    if piece.role == "desc" and roles == ["title"]:
+        return replace(piece, role="sub")
     if piece.role == "desc" and roles[0] == "point" and _is_parted(piece):
         return replace(piece, role="point")
     is_priced = following is not None and following.role == "price" and following.joined
@@ -163,7 +167,7 @@ def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> boo
     if piece.alone or not STOP.search(piece.gap):
         return False
     is_repeat = piece.role in ("price", "value") and piece.role in roles and ". " in piece.gap
-    is_stray = piece.role == "contact" and not {"label", "item"} & set(roles)
+    is_stray = piece.role in ("contact", "price") and not {"label", "item"} & set(roles)
     return is_repeat or is_stray or "text" in roles or bool(_NAMED_PART.search(piece.gap))
 
 

@@ -13,12 +13,17 @@ from anypage.reading.words import fold, meaning, word_set
 
 _ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact
 _GROWING = ("text", "desc", "point", "note", "date")
-_LED_BY = {"title": "kicker", "contact": "label"}  # the role of doubtful words before each
+_LED_BY = {
+    "title": "kicker",
+    "contact": "label",
+    "price": "label",
+}  # the role of doubtful words before each
 _LONGEST_WORD = 30  # characters
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
 _EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
 _FEWEST_WORDS = 3  # of a clause of substance; "hi there" and "thanks" are shorter
+_LONGEST_ARTICLE = 5  # letters: "einen"
 _LONGEST_REQUEST = 7  # words, as in "could you please make me a"
 
 
@@ -130,6 +135,9 @@ def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> 
         sentences = STOP.split(text[start:end])
         if end in requests:
             *opening, request = _CLAUSE_END.split(sentences[-1])
+            last = request.split()[-1:]
+            if last and len(last[0]) > _LONGEST_ARTICLE and _length(request) < _FEWEST_WORDS:
+                clauses.append(request.strip())  # it may say what the page is about: "tutoring"
             if _length(request) <= _LONGEST_REQUEST:
                 sentences[-1] = sentences[-1][: -len(request) or None] if opening else ""
         for n, sentence in enumerate(sentences):

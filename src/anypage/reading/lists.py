@@ -81,7 +81,10 @@ def priced_block(run: list[Record], context: Context) -> Block:
         return Block("plans", items=tuple(_plan(record) for record in run))
     if context.form not in MENU_FORMS and all(record.role == "price" for record in run):
         return facts_block(run, context)  # "£12 in advance" reads as it was typed
-    return Block("priced", items=tuple(_priced(record) for record in run))
+    # People order by a dish's number.
+    numbers = [number_of(record) if not context.loose else "" for record in run]
+    items = (replace(_priced(record), label=n) for record, n in zip(run, numbers, strict=True))
+    return Block("priced", items=tuple(items))
 
 
 def _are_plans(run: list[Record], context: Context) -> bool:

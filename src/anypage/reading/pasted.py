@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from anypage.reading.context import MENU_FORMS, PROSE_FORMS, Context
+from anypage.reading.records import LEADER, STOP
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import kind_of
 
@@ -21,12 +22,14 @@ _CODES = re.compile(r"(?: ?\([A-Z]{1,3}(?:[,/] ?[A-Z]{1,3})*\))+")  # allergens:
 _WORDY = ("item", "desc", "point", "text")
 _FEWEST_LINES = 4  # of a pasted document; a brief may have two or three
 _FEWEST_ROWS = 3  # of a table, with its header
+_FULL_LINE = 45  # characters; a shorter line was ended on purpose
 _MOSTLY = 0.6  # of a paragraph's characters: if so many are marked, the rest are wanted too
 _MANY_SCRAPS = 5  # spans on a menu's line that has no price: it is a key or a remark
 
 
 def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
     """The spans, with those of each line that has a structure of its own made to follow it."""
+    spans = [_without_leader(text, span) for span in spans]
     spans = [span for span in spans if not _is_mark(text, span)]
     starts = [span.start for span in spans]
     lines = [match.span() for match in re.finditer(r"[^\n]+", text)]
@@ -41,9 +44,31 @@ def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
             if context.form == "resume" and has_heading:
                 own = [_in_resume(span, n) for n, span in enumerate(own)]
             own = _line(text, start, end, own, context)
+        if mended and own and _is_wrapped(text, mended[-1], own):
+            mended[-1], own = replace(mended[-1], end=own[0].end), own[1:]
         has_heading = has_heading or any(span.role == "heading" for span in own)
         mended += own
     return mended
+
+
+def _without_leader(text: str, span: Span) -> Span:
+    dots = LEADER.search(text, span.start, span.end)
+    if dots and dots.start() == span.start:
+        return replace(span, start=dots.end())
+    if dots and dots.end() == span.end:
+        return replace(span, end=span.start + len(text[span.start : dots.start()].rstrip()))
+    return span
+
+
+def _is_wrapped(text: str, last: Span, line: list[Span]) -> bool:
+    """Whether a line opens with the rest of a sentence for which the last had no room."""
+    first = line[0]
+    is_long = last.role in ("text", "point", "desc") and last.end - last.start >= _FULL_LINE
+    is_next = bool(re.fullmatch(r" *\n *", text[last.end : first.start]))
+    if not (is_long and is_next and first.role in _WORDY and text[first.start].islower()):
+        return False
+    # Someone who starts every line in lower case has wrapped nothing.
+    return text[last.start].isupper() and not STOP.match(text, last.end - 1)
 
 
 def _is_mark(text: str, span: Span) -> bool:
@@ -105,6 +130,12 @@ def _line(text: str, start: int, end: int, spans: list[Span], context: Context) 
 
 def _menu_line(text: str, end: int, spans: list[Span]) -> list[Span]:
     """A dish with its allergens and its price, or a remark in one piece."""
+    if spans[0].role == "desc":  # alone it describes the dish above, and with a price it is one
+        is_dish = any(span.role == "price" for span in spans)
+        spans = [
+            replace(spans[0], role="item" if is_dish else "desc", joined=not is_dish),
+            *spans[1:],
+        ]
     opening = [span for span in spans[:1] if span.role == "heading"]
     rest = spans[len(opening) :]
     price = _PRICE_AT_END.search(text, spans[0].end, end)

@@ -21,6 +21,8 @@ VALUES = ("date", "time", "place", "price", "was", "value", "contact")
 
 #: The end of a sentence or line. A point before a digit or letter belongs to a number or address.
 STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
+#: The dots that lead from a dish to its price.
+LEADER = re.compile(r"(?:[.·] ?){4,}|…{2,}")
 _BRACKETS = dict(zip("(（“«「[", ")）”»」]", strict=True))
 _LONGEST_BRIDGE = 3  # unmarked words that may stay between two parts of one phrase
 _LOOK_BACK = 24  # characters before a span in which its qualifier may stand
@@ -75,7 +77,7 @@ def phrase(pieces: Sequence[Piece]) -> str:
     text = pieces[0].text if pieces else ""
     for before, piece in pairwise(pieces):
         is_next = piece.start - len(piece.gap) == before.end
-        if is_next and "\n" in piece.gap:
+        if "\n" in piece.gap:
             text += "\n" + piece.text
         elif is_next and piece.gap.strip() == "(":
             text += f"{piece.gap}{piece.text})"
@@ -117,9 +119,11 @@ def pieces_of(text: str, spans: Sequence[Span]) -> list[Piece]:
             limit = mended[n + 1].start if n + 1 < len(mended) else len(text)
             start, end = _widened(text, span, free, limit)
             gap = text[pieces[-1].end if pieces else 0 : start]
-            piece = Piece(span.role, text[start:end], start, end, gap, span.joined, span.confidence)
+            gap = LEADER.sub(lambda dots: " " * len(dots[0]), gap)  # they end no sentence
+            words = re.sub(r"\s*\n\s*", " ", text[start:end])  # of a line that was wrapped
+            piece = Piece(span.role, words, start, end, gap, span.joined, span.confidence)
             if pieces and free == pieces[-1].end and _continues(pieces[-1], piece):
-                pieces[-1] = replace(pieces[-1], text=text[pieces[-1].start : end], end=end)
+                pieces[-1] = replace(pieces[-1], text=pieces[-1].text + gap + words, end=end)
             else:
                 pieces.append(piece)
         free = end

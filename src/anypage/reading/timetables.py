@@ -4,6 +4,8 @@ import calendar
 import datetime
 import re
 
+from msgspec.structs import replace
+
 from anypage.core.content import Block, Item, plain
 from anypage.reading.context import Context
 from anypage.reading.items import item_of, retold
@@ -21,7 +23,7 @@ _MOST_TIMES = 12  # more rows leave a grid mostly empty
 def timed_blocks(run: list[Record], context: Context) -> list[Block]:
     """The run as a calendar, a timeline, a schedule for each day, or one schedule."""
     if month := _month(run, context):
-        return [Block("calendar", month=month, items=tuple(_row(r, "date") for r in run))]
+        return [Block("calendar", month=month, items=tuple(_event(r, context) for r in run))]
     days = _by_day(run)
     # One session a day, each at its own time, would make a grid that is nearly empty.
     shares_times = len({record.words("time") for record in run}) < len(run) - 1
@@ -46,6 +48,14 @@ def _row(record: Record, lead: str) -> Item:
         return item_of(record, {label: "title"})  # "closed"
     title = "item" if record.of("item") else rest[0].role if rest else ""
     return item_of(record, {"place": "note", "price": "note", title: "title", label: "label"})
+
+
+def _event(record: Record, context: Context) -> Item:
+    """A calendar's item. Where the head names the month, its label is only the day's number."""
+    item = _row(record, "date")
+    if context.loose or not named_in("months", context.headline, context.lang):
+        return item
+    return replace(item, label=re.findall(r"\d+", plain(item.label))[0])
 
 
 def _by_day(run: list[Record]) -> list[tuple[str, list[Record]]]:
@@ -116,11 +126,17 @@ def _month(run: list[Record], context: Context) -> str:
     days = [re.findall(r"\d+", date) for date in dates]
     if any(len(found) != 1 or len(found[0]) > 2 or not int(found[0]) for found in days):
         return ""
-    return month_of(" ".join(dates), context, max(int(day) for [day] in days))
+    weekdays = [named_in("days", date, context.lang) for date in dates]
+    return month_of(
+        " ".join(dates), context, dict(zip((int(day) for [day] in days), weekdays, strict=True))
+    )
 
 
-def month_of(dates: str, context: Context, last_day: int = 1) -> str:
-    """The one month that the dates or else the headline name. With no year, its next coming."""
+def month_of(dates: str, context: Context, days: dict[int, list[int]]) -> str:
+    """The one month that the dates or else the headline name. With no year, its next coming.
+
+    It must have all the `days`, on any weekdays that are given for them.
+    """
     months = set(named_in("months", dates, context.lang))
     months = months or set(named_in("months", context.headline, context.lang))
     if len(months) != 1:
@@ -128,8 +144,10 @@ def month_of(dates: str, context: Context, last_day: int = 1) -> str:
     month, today = months.pop(), datetime.date.today()
     typed = _YEAR.search(f"{dates} {context.headline}")
     year = int(typed[0]) if typed else today.year + (month < today.month)
-    if last_day > calendar.monthrange(year, month)[1]:
-        return ""
+    first, length = calendar.monthrange(year, month)
+    for day, weekdays in days.items():
+        if day > length or (weekdays and (first + day - 1) % 7 not in weekdays):
+            return ""
     if not typed:
         context.notes.append(f"The calendar is for {year}; name the year if you meant another.")
     return f"{year}-{month:02}"

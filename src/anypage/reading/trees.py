@@ -19,6 +19,19 @@ _NOBODY = -1
 _DEEPEST = 80  # characters of indentation
 
 
+def with_top_person(records: list[Record], text: str) -> list[Record]:
+    """The records, with a title that is really the first person made one: others refer to it."""
+    at = next((n for n, record in enumerate(records) if record.role == "title"), None)
+    if at is None:
+        return records
+    title, before = records[at].pieces[0], records[max(at - 1, 0) : at]
+    post = [piece for record in before if not record.but("label") for piece in record.pieces]
+    if not post or set(_words(title.text)[:1]).isdisjoint(_words(text[title.end :])):
+        return records
+    person = Record((*post, replace(title, role="item")))
+    return [*records[: at - 1], person, *records[at + 1 :]]
+
+
 def tree_block(records: list[Record], text: str) -> Block:
     """An organisation chart. With no other sign, everyone is under the first person."""
     people: list[Item] = []
