@@ -9,12 +9,11 @@ from anypage.core import limits
 from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.rendering import Plan, render
-from anypage.design.slots import Sheet, Sizes
+from anypage.design.slots import Sheet, Sizes, is_short
 from anypage.design.solving import Setting, Trial, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
-_USUAL = 1.15  # running text is at least this much above the least size
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -47,11 +46,10 @@ def flow(plan: Plan) -> Setting | None:
 
 def _scales(plan: Plan, pieces: int) -> list[float]:
     """The scales to try, the most usual first."""
-    usual = min(plan.most_scale, max(1.0, _USUAL * plan.least_scale))
     if pieces >= _SHORT and not plan.job.pages:
-        return [usual]
+        return [1.0]
     steps = (1, 0.95, 1.05, 0.9, 1.1, 0.85, *((1.2, 1.3, 0.75, 0.01) if plan.job.pages else ()))
-    return list(dict.fromkeys(max(plan.least_scale, usual * step) for step in steps))
+    return list(dict.fromkeys(max(plan.least_scale, step) for step in steps))
 
 
 def _chosen(
@@ -112,7 +110,7 @@ def _would_strand(before: Piece, piece: Piece) -> bool:
         "facts",
         "contacts",
     )
-    return lines and (piece.number == 1 or piece.last)
+    return is_short(piece.block) or (lines and (piece.number == 1 or piece.last))
 
 
 def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:

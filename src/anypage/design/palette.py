@@ -176,6 +176,11 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
     """The accent that can emphasise text on a ground, if need be after a change of lightness."""
     accent, plain = palette.accent, chroma(ground) < 0.3 and ground != palette.accent
     adaptable = plain and (is_dark(ground) or not _muddies(accent))
+    if is_dark(ground) and is_dark(accent):
+        accent = mix(accent, WHITE, 0.5)  # made lighter alone, a deep colour would turn neon
+        adaptable = adaptable and contrast(palette.accent_2, ground) < _READABLE
+        if not adaptable:
+            return next((c for c in palette.accents if contrast(c, fill) >= _READABLE), None)
     if contrast(accent, ground) > 3 or (adaptable and ground == palette.paper):
         return accent
     for color in palette.accents:

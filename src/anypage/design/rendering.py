@@ -19,6 +19,7 @@ from anypage.design.theme import Theme, variables
 from anypage.dialect.font_stacks import FontPinner, own_families
 from anypage.resources import fonts
 
+_ROOM_TO_SHRINK = 1.16
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
 _COMMENT = re.compile(r"/\*.*?\*/\s*", re.DOTALL)
 _SECTION = re.compile(r"/\* == ([a-z ]+) == \*/")
@@ -35,7 +36,9 @@ class Plan(NamedTuple):
     @property
     def text_px(self) -> float:
         """The size of body text at a scale of 1."""
-        return self.template.text * unit_of(self.job.canvas)
+        drawn = self.template.text * unit_of(self.job.canvas)
+        # Where the least size is the larger, artwork must still be able to give way.
+        return max(drawn, _ROOM_TO_SHRINK * self.job.form.least_px(self.job.canvas))
 
     @property
     def least_scale(self) -> float:
@@ -43,7 +46,8 @@ class Plan(NamedTuple):
 
     @property
     def most_scale(self) -> float:
-        return max(self.template.grow, 1.15 * self.least_scale)
+        largest_px = self.template.grow * self.template.text * unit_of(self.job.canvas)
+        return max(1.0, largest_px / self.text_px)
 
 
 class Rendered(NamedTuple):

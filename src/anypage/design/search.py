@@ -185,7 +185,11 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
         yield 0.0, kept
     solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
     ranked = sorted(
-        ((setting.scale / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
+        (
+            (_ease(setting.scale) / _OTHER_ARRANGEMENT**n, n, setting)
+            for n, setting in solved
+            if setting
+        ),
         key=lambda entry: -entry[0],
     )
     for _, n, setting in ranked:
@@ -193,6 +197,11 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
         real = setting if undated.content == job.content else _solved(plans[n : n + 1], sides)[0]
         if real:
             yield merit, real._replace(plan=plans[n])
+
+
+def _ease(scale: float) -> float:
+    """What a scale is worth. Past the size that a design was drawn for, more gains little."""
+    return min(scale, math.sqrt(scale))
 
 
 def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:

@@ -23,6 +23,7 @@ _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the sam
 _NAMES = ("person", "place", "date")  # kinds whose every word takes a capital
 _VERBATIM = ("email", "link", "handle", "code", "network", "password")
 _LONGEST_NAME = 6  # words; a longer title is a sentence
+_SHORT_ITEMS, _SHORT_LENGTH = 5, 420
 _LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground
 _HOOK_ROLES = ("offer", "facts", "figures", "contacts", "priced", "paragraph", "tags", "list")
 
@@ -77,7 +78,7 @@ class Slots:
                 self.logo_list,
             ),
             *(self.has, self.line, self.text, self.copy, self.crop, self.plate, self.flowing),
-            *(self.number_of, self.qr_for, self.adjustment, length, initials),
+            *(self.number_of, self.qr_for, self.adjustment, length, is_short, initials),
             *(devices.marks, devices.numeric_columns, devices.tone_of),
         )
         return {function.__name__: function for function in functions} | {
@@ -201,7 +202,7 @@ class Slots:
         text = _field(part, field)
         if field.startswith("cells"):
             capitals = "none"
-        if field == "text" and isinstance(part, Item) and part.value and not part.title:
+        if field == "text" and isinstance(part, Item) and _reads_on(part):
             capitals = "none"  # it reads on from the value: "40%", "off everything"
         return self._element(tag, css, f"{part.id}.{field}", text, capitals, fit, most)
 
@@ -323,6 +324,11 @@ def length(what: Block | Item | Sequence[Block | Item] | None) -> int:
     return sum(map(length, what or ()))
 
 
+def is_short(block: Block) -> bool:
+    """Whether a block is better moved whole than parted by the end of a column or page."""
+    return len(block.items) <= _SHORT_ITEMS and length(block) <= _SHORT_LENGTH
+
+
 def initials(text: Text, most: int = 2) -> str:
     """The first letters of a name, for a monogram. A field or placeholder has none."""
     words = [word for word in plain(text).split() if word[0].isalpha()]
@@ -348,6 +354,11 @@ def _field(part: Block | Item | Figure, field: str) -> Text:
     value = getattr(part, name)
     text: Text = (value[int(index)] if int(index) < len(value) else "") if index else value
     return text
+
+
+def _reads_on(item: Item) -> bool:
+    """Whether an item's text goes on from its value, and does not describe its title."""
+    return bool(item.value) and (not item.title or (bool(item.items) and len(item.text) < 14))
 
 
 def _among(word: str, words: str) -> bool:

@@ -13,6 +13,7 @@
   const unit = Math.sqrt(page.clientWidth * page.clientHeight) / 100;
   const boxes = all(".box");
   const inFlow = (child) => child.offsetParent && !/absolute|fixed/.test(style(child).position);
+  const drawings = new Map(boxes.map((box) => [box, [...box.querySelectorAll(":scope>svg")].filter((svg) => style(svg).position === "static")]));
   const children = new Map(boxes.map((box) => [box, [...box.children].filter(inFlow)]));
   const texts = all("[data-text],[data-copy],[data-auto]");
   const unfitted = [...texts.filter((text) => !text.dataset.fit), ...all(".words,.row,.block,.columns")];
@@ -27,6 +28,8 @@
   function overflows(box) {
     const own = style(box);
     const [top, bottom] = [parseFloat(own.paddingTop), box.clientHeight - parseFloat(own.paddingBottom)];
+    const hangs = (svg) => svg.getBoundingClientRect().bottom + Math.min(0, parseFloat(style(svg).marginBottom)) > box.getBoundingClientRect().bottom + 2;
+    if (drawings.get(box).some((svg) => style(svg).transform + style(svg).translate + style(svg).rotate === "nonenonenone" && hangs(svg))) return true;
     return children.get(box).some((child) => {
       const [start, end] = [child.offsetTop, child.offsetTop + child.offsetHeight];
       const across = child.offsetLeft < -1 || child.offsetLeft + child.offsetWidth > box.clientWidth + 1;
