@@ -1,7 +1,7 @@
 """The search: shortlist designs, solve them in the browser, and keep the best sound ones."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
@@ -30,6 +30,8 @@ _MOST_TRIED: dict[Effort, int] = {"quick": 6, "full": 14}
 _AT_EASE = 0.9  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
 _CROWDED = 0.6
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
+_SAVING = 1.3  # or, in a flow, divide the number of pages by this
+_PROSE = 120  # characters an item, past which more columns save no room
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
 _ANY_DATE = "Saturday 20 March"
 
@@ -165,7 +167,19 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         yield from _whole(plans, 2 if kind == "sides" else 1)
     if kind == "flow" and job.pages != 1 and (job.form.flows or job.breaks or job.pages):
         crowding = 0.0 if job.breaks or job.pages else -_CROWDED
-        yield from ((crowding, setting) for setting in filter(None, map(flow, plans)))
+        yield from ((crowding, setting) for setting in _flows(plans))
+
+
+def _flows(plans: Sequence[Plan]) -> Iterable[Setting]:
+    """Each arrangement over pages. Short items take a later one if that saves many pages."""
+    job, settings = plans[0].job, filter(None, map(flow, plans))
+    items = sum(len(block.items) for block in job.content.blocks)
+    if job.wanted.arrangement or len(job.text) > _PROSE * items:
+        return settings
+    ranked = sorted(
+        enumerate(settings), key=lambda entry: len(entry[1].sheets) * _SAVING ** entry[0]
+    )
+    return [setting for _, setting in ranked]
 
 
 def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]:

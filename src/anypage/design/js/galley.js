@@ -12,12 +12,13 @@
     const box = element.getBoundingClientRect();
     return [box.top, box.bottom];
   };
+  const own = columns.style.cssText;
   return scales.map((scale) => {
     page.style.setProperty("--s", scale);
     columns.style.cssText = "display:none";
     const padding = parseFloat(style(flow).paddingTop) + parseFloat(style(flow).paddingBottom);
     const room = flow.clientHeight - padding;
-    columns.style.cssText = "";
+    columns.style.cssText = own;
     const count = parseInt(style(columns).columnCount) || 1;
     const gap = parseFloat(style(columns).columnGap) || 0;
     const width = (columns.clientWidth - gap * (count - 1)) / count;
