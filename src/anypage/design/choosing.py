@@ -75,8 +75,8 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     if job.shape not in template.shapes:
         yield -_MISFIT
     if template.subjects:  # its artwork shows these, and an unrelated picture is worse than none
-        implied = made_for_it and not wishes.subject and name == template.categories[0]
-        yield _SUBJECT if wishes.subject in template.subjects else 0 if implied else -2 * _MISFIT
+        implied = made_for_it and not job.subject and name == template.categories[0]
+        yield _SUBJECT if job.subject in template.subjects else 0 if implied else -2 * _MISFIT
     yield _mood_merit(job.mood, template)
     style = job.wanted.style or next(iter(wishes.styles), "")
     yield _STYLE * (style in template.styles)

@@ -1,5 +1,6 @@
 """Content that runs over several pages of one design."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any
@@ -14,6 +15,7 @@ from anypage.design.solving import Setting, Trial, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
+_FEW, _PER_SCALE = 3, 4.0  # among so few pages, saving one is worth somewhat smaller type
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -57,6 +59,8 @@ def _chosen(
 ) -> tuple[float, Breaks] | None:
     """The first scale that gives `count` pages, or any number, without a stub."""
     tried = [(scale, extents, frame, breaks(extents, frame)) for scale, extents, frame in options]
+    if not count and len(tried[0][3].starts) <= _FEW:
+        tried.sort(key=lambda option: len(option[3].starts) + _PER_SCALE * abs(math.log(option[0])))
     for scale, _, _, found in tried:
         if not found.has_stub and count in (0, len(found.starts)):
             return scale, found

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, parts_of, strings_of
 from anypage.core.canvas import Canvas
-from anypage.core.content import Content, Figure, Item, Mood
+from anypage.core.content import Content, Figure, Item, Mood, Subject
 from anypage.core.document import Asset, Design
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
@@ -45,6 +45,10 @@ class Job(NamedTuple):
     @property
     def mood(self) -> Mood:
         return self.content.wishes.mood or self.category.mood or self.form.mood
+
+    @property
+    def subject(self) -> Subject:
+        return self.content.wishes.subject or self.category.subject
 
     @property
     def pages(self) -> int:

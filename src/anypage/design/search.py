@@ -199,11 +199,7 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
         yield 0.0, kept
     solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
     ranked = sorted(
-        (
-            (_ease(setting.scale) / _OTHER_ARRANGEMENT**n, n, setting)
-            for n, setting in solved
-            if setting
-        ),
+        ((_ease(setting) / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
         key=lambda entry: -entry[0],
     )
     for _, n, setting in ranked:
@@ -213,9 +209,10 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
             yield merit, real._replace(plan=plans[n])
 
 
-def _ease(scale: float) -> float:
-    """What a scale is worth. Past the size that a design was drawn for, more gains little."""
-    return min(scale, math.sqrt(scale))
+def _ease(setting: Setting) -> float:
+    """What a setting is worth. Past the size that a design was drawn for, more gains little."""
+    evenness = min(sizes.evenness for sizes in setting.sizes)
+    return min(setting.scale, math.sqrt(setting.scale)) * evenness**0.6
 
 
 def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:

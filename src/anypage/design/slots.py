@@ -46,6 +46,7 @@ class Sizes(NamedTuple):
     scale: float = 1.0
     fitted: dict[str, float] = {}
     aspects: dict[str, float] = {}
+    evenness: float = 1.0  # the share of its columns that is filled
 
 
 class Slots:
@@ -86,7 +87,7 @@ class Slots:
             "canvas": job.canvas,
             "shape": job.shape,
             "category": job.category.name,
-            "subject": job.content.wishes.subject,
+            "subject": job.subject,
             "mood": job.mood,
             "devices": job.content.wishes.devices,
             "arrangement": design.arrangement,

@@ -1,5 +1,5 @@
 // Finds the largest scale at which a trial page fits, and the size of each fitted text.
-// Returns [scale, fitted sizes, pictures' shapes];
+// Returns [scale, fitted sizes, pictures' shapes, the share of its columns that is filled];
 // the scale is 0 if it does not fit even at `least`.
 (doc, { least, most }) => {
   const CLOSE = 1.02; // two sizes this near cannot be told apart
@@ -109,5 +109,18 @@
     image.dataset.picture,
     image.clientWidth / (image.clientHeight || 1) || 1,
   ]);
-  return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes)];
+  const columns = page.querySelector(".columns");
+  const count = (columns && parseInt(style(columns).columnCount)) || 1;
+  let evenness = 1;
+  if (count > 1 && columns.offsetHeight) {
+    const parts = [...columns.children].flatMap((block) => [...block.getClientRects()]);
+    const frame = columns.getBoundingClientRect();
+    const depths = Array(count).fill(0);
+    for (const part of parts) {
+      const n = Math.min(count - 1, Math.max(0, Math.floor((count * (part.left + part.width / 2 - frame.left)) / frame.width)));
+      depths[n] = Math.max(depths[n], part.bottom - frame.top);
+    }
+    evenness = depths.reduce((sum, depth) => sum + depth) / (count * frame.height);
+  }
+  return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes), evenness];
 }

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from anypage.core.canvas import Canvas
-from anypage.core.content import Mood, Role
+from anypage.core.content import Mood, Role, Subject
 from anypage.core.errors import InputError
 
 Form = Literal[
@@ -40,6 +40,7 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
     slots: tuple[Slot, ...]
     names: tuple[str, ...] = ()
     mood: Mood = ""  # its tone, where the content does not give one
+    subject: Subject = ""  # and likewise what it is about
 
     def __post_init__(self) -> None:
         Canvas.parse(self.size)
