@@ -163,3 +163,33 @@ def test_a_letters_address_is_one_block_and_its_last_line_a_signature():
 
 def test_an_unprinted_subject_before_the_kind_of_page_is_reported():
     assert read("Bridal shower [kind invite] for [title Chloe]").left_out == ("Bridal shower",)
+
+
+def test_a_quantity_at_a_price_is_a_line_even_without_a_name():
+    marked = "[value 4,200 words] at [+price 0.12 eur], [item proofreading] [+price 70]"
+    assert block(read(marked, "invoice"), "table").totals[-1].value == "574.00 eur"
+
+
+def test_an_amount_that_a_worked_out_total_leaves_out_is_reported():
+    reading = read(
+        "[item a] [+price $5], [item b] [+price $5]. [date 3 May]. [price $9]", "invoice"
+    )
+    assert reading.notes == ('"$9" is not counted in the total.',)
+
+
+def test_numbers_that_count_on_are_no_items():
+    marked = (
+        "[title Rules] 1. [item shower] [item 2]. [item no glass] [item 3]. [item out by] [+time 9]"
+    )
+    steps = block(read(marked, "rules sign"), "steps")
+    assert rows(steps.items, "label", "text")[1:] == [("2", "no glass"), ("3", "out by 9")]
+
+
+def test_a_name_before_a_colon_heads_its_list():
+    reading = read("[title Jobs]. [heading Mia]: [item cat]. [item Leo]: [item bins]", "checklist")
+    assert [each.heading for each in reading.content.blocks] == ["Mia", "Leo"]
+
+
+def test_the_rest_of_the_titles_clause_is_its_subtitle():
+    content = read("[title 20% off] [offer your next order], [date May]", "coupon").content
+    assert content.subtitle == "your next order"

@@ -74,19 +74,26 @@ def _is_member(record: Record) -> bool:
 
 
 def _sections(records: list[Record]) -> list[list[Record]]:
-    """The records from each heading to the next. A bare label over a list is its heading."""
+    """The records from each heading to the next."""
     sections: list[list[Record]] = [[]]
     for n, record in enumerate(records):
-        is_bare = not record.but("label") and not (n and not records[n - 1].but("label"))
-        heads_list = is_bare and len(record.pieces) == 1 and n + 1 < len(records)
-        following = records[n + 1] if heads_list else None
-        is_led = following and following.but("label") and following.gap.startswith(":")
-        if following and (following.of("item", "text") or is_led):
-            record = Record((replace(record.pieces[0], role="heading"),))
-        if record.role == "heading":
-            sections.append([])
-        sections[-1].append(record)
+        if _is_heading(record, records[max(n - 1, 0) : n], records[n + 1 : n + 2]):
+            sections.append([Record((replace(record.pieces[0], role="heading"),))])
+        else:
+            sections[-1].append(record)
     return [section for section in sections if section]
+
+
+def _is_heading(record: Record, before: list[Record], after: list[Record]) -> bool:
+    """Whether it is a heading, or a bare label or name that stands over a list: "Leo: bins"."""
+    if len(record.pieces) > 1 or record.points or not after:
+        return record.role == "heading"
+    has_colon = after[0].gap.startswith(":")
+    if record.role == "item":
+        return has_colon and after[0].role == "item"
+    if record.role != "label" or any(not each.but("label") for each in before):
+        return record.role == "heading"  # several labels are a table's header
+    return bool(after[0].of("item", "text") or (has_colon and after[0].but("label")))
 
 
 def _section(records: list[Record], context: Context, text: str) -> list[Block]:
@@ -146,6 +153,8 @@ def _family(record: Record, context: Context) -> str:
     if context.form == "recipe" and lists.is_step(record):
         return "method"
     if record.of("item"):
+        if number_of(record) and not record.of("price") and context.form in ("sign", "poster"):
+            return "plain"  # "4. off by 10pm" is one of the rules
         if record.role in ("date", "time") and context.form != "invoice":
             return "timed"
         details = (("priced", "price"), ("timed", "date"), ("timed", "time"), ("valued", "value"))

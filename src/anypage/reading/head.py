@@ -52,12 +52,16 @@ def with_head(
     name = "" if context.loose else _name_of_page(kinds, context)
     if chosen is None and context.form != "letter":
         chosen = _better_than(rest, context) if name else _stand_in(rest)
+    rest_of_title = _rest_of(chosen, rest)
     lead_in, follow_on = _sentence_around(chosen, rest, context)
     may_name = rest and context.form != "letter"
     title = take(chosen) or name or (_own_name(kinds) if may_name else "")
     kicker = take(first("kicker") or _award(rest, follow_on, kinds, context))
     is_named = context.form in _NAMED_FORMS or context.category in _NAMED_CATEGORIES
     said = fold(" ".join((title, *(record.words() for record in rest if record.role in HEAD))))
+    is_named = is_named and (
+        bool(kinds) or context.form == "invoice" or bool(first("text") or first("sub"))
+    )
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
     brand, lead = first("brand"), take(lead_in)
@@ -68,7 +72,9 @@ def with_head(
     number = (
         number if number and len(number.pieces) == 1 and re.search(r"\d", number.words()) else None
     )
-    under = None if subtitle else first("sub") or first("title") or reason or number
+    under = (
+        None if subtitle else first("sub") or first("title") or rest_of_title or reason or number
+    )
     subtitle = subtitle or "\n".join(map(take, _with_next_line(under, rest, brand, context)))
     signs_off = context.category in _SIGNED and any(r.role == "text" for r in _before(brand, rest))
     content = Content(
@@ -80,6 +86,16 @@ def with_head(
         blocks=signatures,
     )
     return content, rest
+
+
+def _rest_of(title: Record | None, records: list[Record]) -> Record | None:
+    """The words that finish the title's clause: "20% off" and then "your next order"."""
+    at = records.index(title) + 1 if title else len(records)
+    if at >= len(records) or any(record.gap == " " for record in records[at + 1 : at + 2]):
+        return None
+    rest = records[at]
+    is_wordy = len(rest.pieces) == 1 and rest.role in ("text", "offer")
+    return rest if is_wordy and rest.gap == " " and rest.words()[0].islower() else None
 
 
 def _with_next_line(
@@ -209,6 +225,7 @@ def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
         return ()
     closing = list(takewhile(_is_name, records[last + 1 : last + 3]))
     signs = last and (records[last - 1].words() + records[last].gap).rstrip(" \n").endswith(",")
+    signs = signs and len(records[last].pieces) == 1
     if signs and records[last].words().istitle() and not STOP.match(records[last].words()[-1]):
         closing = [records[last], *closing[:1]]  # the name under "Yours,"
     if not closing:

@@ -67,7 +67,11 @@ def with_table(
             if has_others
             else replace(table, heading=records[first].words())
         )
-    return records[:first], [table], [*others, *records[last + 1 :]]
+    before, after = records[:first], [*others, *records[last + 1 :]]
+    if any(not total.value for total in table.totals):
+        outside = (record.words() for record in (*before, *after) if record.of("price"))
+        context.notes.extend(f'"{words}" is not counted in the total.' for words in outside)
+    return before, [table], after
 
 
 def _with_lines_whole(records: list[Record]) -> list[Record]:
@@ -86,7 +90,9 @@ def _with_lines_whole(records: list[Record]) -> list[Record]:
 
 
 def _is_charge(record: Record) -> bool:
-    return record.role == "label" and bool(record.of("price")) and not record.of("date", "contact")
+    """Whether it is a line although it has no item: "delivery £5", "4,200 words at 0.12"."""
+    is_named = record.role in ("label", "value")
+    return is_named and bool(record.of("price")) and not record.of("date", "contact")
 
 
 def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block:

@@ -82,11 +82,14 @@ def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
         return False
     if before.role == piece.role == "item":
         has_value = following is not None and following.joined and following.role in VALUES
-        return (has_value and not before.joined) or piece.text[0] in "(+"
+        is_for_all = fold(piece.text) in word_set("all")
+        return (has_value and not before.joined and not is_for_all) or piece.text[0] in "(+"
     if before.role == piece.role in ("price", "value"):  # "£2" and "per head"
         return not re.search(r"\d", piece.text) and piece.text.islower()
     if before.role == piece.role == "date":  # "valid until" and "31 May"
         return not re.search(r"\d", before.text) and bool(re.search(r"\d", piece.text))
+    if (before.role, piece.role) == ("text", "sub"):
+        return " " not in before.text  # "rated Outstanding"
     is_scrap = min(len(before.text.split()), len(piece.text.split())) <= _LONGEST_SIZE
     dangles = fold(before.text).split()[-1] in word_set("dangling")
     is_start = piece.text[0].isupper() and before.text[0].isupper()
@@ -140,6 +143,7 @@ def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> 
     leads = following is not None and following.joined
     if roles == ["label"]:
         is_value = piece.role in ("item", "text", "note") and not leads
+        is_value = is_value or (piece.role == "note" and piece.gap == " ")
         return piece.role in (*VALUES, "desc") or is_value
     earlier = [each.role for each in groups[-2]] if len(groups) > 1 else []
     if roles in (["value"], ["price"]) and earlier == [*roles, piece.role]:

@@ -23,6 +23,7 @@ _WORDY = ("item", "desc", "point", "text")
 _FEWEST_LINES = 4  # of a pasted document; a brief may have two or three
 _FEWEST_ROWS = 3  # of a table, with its header
 _FULL_LINE = 45  # characters; a shorter line was ended on purpose
+_LONGEST_STEP = 200  # characters between two numbers of one list
 _MOSTLY = 0.6  # of a paragraph's characters: if so many are marked, the rest are wanted too
 _MANY_SCRAPS = 5  # spans on a menu's line that has no price: it is a key or a remark
 
@@ -75,8 +76,11 @@ def _is_mark(text: str, span: Span) -> bool:
     """Whether a span is only a blank line, or the number of the item that follows it."""
     words = text[span.start : span.end]
     is_number = span.role in ("item", "heading", "label") and re.fullmatch(r"\d\d?[.)]?", words)
-    opens = not text[max(span.start - 2, 0) : span.start].strip(" ")[-1:].isalnum()
-    return not words.strip("_ ") or bool(is_number and opens and _NUMBER.match(text, span.start))
+    if not (is_number and _NUMBER.match(text, span.start)):
+        return not words.strip("_ ")
+    lead = text[max(span.start - _LONGEST_STEP, 0) : span.start]
+    counts_on = re.search(rf"\b{int(words.rstrip('.)')) - 1}[.)] ", lead)
+    return bool(counts_on) or not lead.rstrip(" ")[-1:].isalnum()
 
 
 def _table_rows(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[int, list[Span]]]:

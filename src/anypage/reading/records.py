@@ -158,8 +158,8 @@ def _widened(text: str, span: Span, free: int, limit: int) -> tuple[int, int]:
         wanted |= word_set("qualifiers")
     if span.role == "place":
         wanted |= word_set("beside")
-    if span.role == "price" and re.search(r"[^\w\s]\.$", text[start:end]):
-        end -= 1  # the sentence's stop, after a currency sign
+    if span.role == "price" and re.search(r"[\W\d]\.$", text[start:end]):
+        end -= 1  # the sentence's stop
     for word in re.finditer(r"(?<![\w'’])\w", lead):
         # "6, no 7" and "Friday, no Saturday" are corrections.
         corrects = span.role in VALUES and fold(lead[word.start() :]).strip() in (

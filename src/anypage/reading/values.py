@@ -17,7 +17,7 @@ PERCENT = re.compile(r"\d+(?:[.,]\d+)?\s?[%％٪]|%\d+(?:[.,]\d+)?")
 
 _SIGNS = "".join(c for c in map(chr, range(0x24, 0xFFE7)) if unicodedata.category(c) == "Sc")
 _CODES = (
-    "USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|ARS|COP|CLP|PLN|SEK|NOK|DKK|CZK|HUF|"
+    "(?i:USD|EUR|GBP|CHF)|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|ARS|COP|CLP|PLN|SEK|NOK|DKK|CZK|HUF|"
     "ZAR|KES|KSh|NGN|AED|SAR|EGP|SGD|HKD|IDR|PHP|RUB|UAH|TL|RM|Rp|Rs|kr"
 )
 _NAMES = r"euros?|dollars?|pounds?|pesos?|reais|zł|Kč|Ft|lei|руб\w*|грн|ريال|درهم|جنيه|रुपये"
