@@ -56,7 +56,7 @@ class Slots:
         self._job, self._design, self._theme = job, design, theme
         self._sheet, self._sizes = sheet, sizes
         self._blocks = list(sheet.blocks)
-        opening = sheet.number == 1 or sheet.blocks is job.content.blocks
+        opening = sheet.number == 1 or (sheet.flow is None and not sheet.slide)  # or a second side
         self._lines = set(HEAD_FIELDS if opening else ())
         self._photos = list(job.photos if opening else ())
         self._logos_shown = False
