@@ -138,7 +138,8 @@ def test_flat_boxes_are_scored_from_saved_inputs(cases, out, tmp_path):
     (tmp_path / "flat/alder.json").write_text(json.dumps({"elements": elements}))
     found = anypage.eval("compose", cases, out, systems=[f"LaDeCo=folder:{tmp_path / 'flat'}"])
     expected = {"overlap": 0.5, "alignment": 0, "height": 0, "placed": 0.5}
-    assert found.records[0].scores == pytest.approx(expected)
+    assert {name: found.records[0].scores[name] for name in expected} == pytest.approx(expected)
+    assert "sound" not in found.records[0].scores
 
 
 def test_an_image_model_gets_the_papers_prompt_and_has_no_layout_metrics(cases, out, monkeypatch):
@@ -179,7 +180,7 @@ def test_other_files_and_other_runs_are_never_overwritten(cases, out):
     with pytest.raises(InputError, match="holds other files"):
         anypage.eval("make", cases, cases, systems=["reference"])
     anypage.eval("make", cases, out, systems=["reference"], sample=1)
-    with pytest.raises(InputError, match="another seed"):
+    with pytest.raises(InputError, match="seed was 0 and is now 1"):
         anypage.eval("make", cases, out, systems=["reference"], seed=1)
     with pytest.raises(InputError, match="other settings"):
         anypage.eval("make", cases, out, systems=["reference=builtin"])

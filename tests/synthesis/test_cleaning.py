@@ -41,6 +41,12 @@ def test_each_rule_rejects_its_page_and_the_run_goes_on(tmp_path):
     assert "(rule 3) | 1 | 1 |" in card
 
 
+def test_the_papers_rules_can_be_applied_alone(tmp_path):
+    anypage.synth(4, tmp_path, source=page, renders=False, cleaning="paper")
+    assert [row["reason"] for row in rejections(tmp_path)] == list(BROKEN)[:4]
+    assert [row.page_id[-1] for row in Dataset(tmp_path)] == list("0576")
+
+
 def test_repair_rescues_an_overflowing_page_and_marks_it(tmp_path):
     pages = [html_of(FIRST), BROKEN["overflow"]]
     summary = anypage.synth(2, tmp_path, source=lambda n, _: Page(pages[n], METADATA), repair=True)
@@ -48,7 +54,7 @@ def test_repair_rescues_an_overflowing_page_and_marks_it(tmp_path):
     untouched, rescued = dataset
     assert (untouched.repaired, rescued.repaired, summary.repaired) == (False, True, 1)
     assert json.loads(rescued.provenance)["broke"] == ["overflow"]
-    layout = browser.measure([dataset.document(rescued)])[0]
+    layout = browser.measure([dataset.page(rescued)])[0]
     assert quality.is_sound(layout)
     assert len(layout.texts) == 13
 

@@ -51,7 +51,7 @@ def test_ray_gives_the_same_rows_and_stays_on_this_machine(tmp_path):
         "HOME": str(tmp_path),
         "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),
         "ANYPAGE_CACHE": str(cache_dir("")),
-        "PYTHONPATH": os.pathsep.join((str(tmp_path), str(ROOT))),
+        "PYTHONPATH": os.pathsep.join((str(tmp_path), str(ROOT), str(ROOT / "src"))),
         "REFUSED_LOG": str(tmp_path / "refused"),
         "RAY_REPORT": str(tmp_path / "report"),
     }

@@ -20,7 +20,7 @@ WANTED = Metadata(800, 600, "café menu", ("warm", "rustic"), intention="List dr
         (
             "b.csv",
             "Spring pages\n\nSize;Category;Style;INTENTION\n"
-            "800x600;café menu;warm, rustic;List drinks, cheaply.\n".encode("cp1252"),
+            "800x600;café menu;warm, rustic;List drinks, cheaply.\n".encode("utf-16"),
         ),
     ],
 )

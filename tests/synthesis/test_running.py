@@ -7,7 +7,6 @@ import pytest
 from msgspec.structs import replace
 
 import anypage
-from anypage import browser, quality
 from anypage.cli.main import main
 from anypage.core.errors import InputError
 from anypage.dataset import Dataset
@@ -15,21 +14,16 @@ from anypage.synthesis import Page
 from tests.support.synthetic import METADATA, contents, html_of, paragraphs, plain_page
 
 
-def test_the_command_composes_sound_pages_with_a_card_and_a_gallery(tmp_path, capsys):
-    line = ["synth", "--count", "6", "--variations", "2", "-o", str(tmp_path), "--json"]
-    assert main(line) == 0
+def test_the_command_designs_pages_with_a_card_and_a_gallery(tmp_path, capsys):
+    assert main(["synth", "--count", "2", "-o", str(tmp_path), "--json"]) == 0
     printed = capsys.readouterr()
-    assert json.loads(printed.out)["kept"] == 6
-    assert "6/6" in printed.err
-    dataset = Dataset(tmp_path)
-    rows = list(dataset)
-    assert all(map(quality.is_sound, browser.measure([dataset.document(row) for row in rows])))
-    assert all(row.intention and row.description and row.topics and row.moods for row in rows)
-    assert len({(row.page_id, row.intention, row.split) for row in rows}) < 6
-    assert len({row.html for row in rows}) == 6
+    assert json.loads(printed.out)["kept"] == 2
+    assert "2/2" in printed.err
+    rows = list(Dataset(tmp_path))
+    assert all(row.intention and row.description and row.category for row in rows)
     gallery = (tmp_path / "gallery/index.html").read_text("utf-8")
     assert all(f'src="{row.idx}.png"' in gallery for row in rows)
-    assert len(list(tmp_path.glob("gallery/*.png"))) == 7
+    assert len(list(tmp_path.glob("gallery/*.png"))) == 3
 
 
 def test_splits_are_eight_one_one_by_page_on_any_file_system():

@@ -1,5 +1,6 @@
 import pytest
 
+import anypage
 from anypage.dataset import Dataset
 from anypage.synthesis.running import synth
 from anypage.training.cases import Split
@@ -22,4 +23,14 @@ def untrained(signs, tmp_path_factory):
     keys = split.choose(["make", "derender", "compose"])
     prompts = [split.case(key).messages[0].text for key in keys]
     write_tiny_model(folder, prompts + [split.answer(key) for key in keys if key.position % 5])
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tuned(signs, untrained, tmp_path_factory):
+    """A model that has learnt just enough for most of its replies to be pages."""
+    folder = tmp_path_factory.mktemp("tuned")
+    options = {"batch": 8, "micro_batch": 8, "steps": 60, "rate": 4e-3, "samples": 0}
+    shared = {"data": signs, "model": untrained, "task": "compose", "lora_rank": 0}
+    anypage.train("sft", output=folder, max_length=150, max_pixels=80 * 80, **shared, **options)
     return folder

@@ -15,6 +15,7 @@ from anypage.dataset import Dataset
 from anypage.training.cases import Split
 
 TASKS = ["make", "derender", "compose"]
+CONFIGS = ("sft.yaml", "merge.yaml")
 
 
 def test_llamafactory_gets_every_task_and_the_papers_settings(signs, tmp_path, capsys):
@@ -34,6 +35,21 @@ def test_llamafactory_gets_every_task_and_the_papers_settings(signs, tmp_path, c
         assert text.count("<image>") == len(record["images"])
         assert len(text.encode()) < config["cutoff_len"]
         assert all((tmp_path / path).is_file() for path in record["images"])
+
+
+def test_llamafactorys_template_and_picture_budget_follow_the_model(signs, tuned, tmp_path):
+    def exported(name, **options):
+        shared = {"data": signs, "to": "llamafactory", "task": "make", "limit": 1}
+        anypage.train("export", output=tmp_path / name, **shared, **options)
+        sft, merge = (yaml.safe_load((tmp_path / name / f).read_text()) for f in CONFIGS)
+        assert sft["template"] == merge["template"]
+        return sft["template"], sft["image_max_pixels"]
+
+    assert exported("ours", model=tuned) == ("qwen2_vl", 80 * 80)
+    assert exported("named", model="OpenGVLab/InternVL3-8B-hf") == ("intern_vl", 768 * 768)
+    with pytest.raises(InputError, match="--template"):
+        exported("unknown", model="someone/new-model")
+    assert exported("unknown", model="someone/new-model", template="new")[0] == "new"
 
 
 @pytest.fixture
@@ -66,13 +82,13 @@ def test_verls_reward_scores_rows_from_many_threads(verl, signs):
 
     def score(row, answer):
         truth = row["reward_model"]["ground_truth"]
-        options = {"kind": "sound", "gamma": 0.9, "alpha": 1.0, "extra_info": row["extra_info"]}
+        options = {"kind": "sound", "gamma": 0.99, "alpha": 1.0, "extra_info": row["extra_info"]}
         return compute_score(solution_str=answer, ground_truth=truth, **options)
 
     with ThreadPoolExecutor(4) as pool:
         scores = list(pool.map(score, rows, map(split.answer, split.choose(["compose"]))))
     assert {(found["score"], found["placed"]) for found in scores} == {(1, 1)}
-    assert score(rows[0], "no page") == dict.fromkeys(scores[0], 0)
+    assert score(rows[0], "no page") == dict.fromkeys(scores[0], 0) | {"height": 1}
 
 
 def test_verl_needs_the_sft_model(signs, tmp_path):

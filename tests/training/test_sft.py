@@ -4,10 +4,10 @@ from functools import partial
 import pytest
 import torch
 import trl
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 import anypage
-from anypage.core.errors import InputError
+from anypage.core.errors import InputError, ModelError
 from anypage.dataset import Dataset
 from anypage.models import ModelSettings, open_model
 from anypage.models.checkpoints import load_checkpoint
@@ -100,8 +100,30 @@ def test_a_stopped_run_resumes_to_the_same_weights(sft, batches, tmp_path, monke
         load_file(*tmp_path.glob(f"{name}/*.safetensors")) for name in ("straight", "stopped")
     )
     torch.testing.assert_close(*weights)
-    with pytest.raises(InputError, match=r"rate is 0\.001, not 0\.002"):
+    with pytest.raises(InputError, match=r"rate was 0\.001 and is now 0\.002"):
         run(output=tmp_path / "stopped", rate=2e-3)
+
+
+@pytest.mark.parametrize("damage", ["nothing", "cut short", "one weight"])
+def test_checkpoints_outlive_a_save_that_failed(sft, tmp_path, monkeypatch, damage):
+    save = trl.SFTTrainer.save_model
+
+    def save_badly(self, folder=None, **options):
+        save(self, folder, **options)
+        for path in tmp_path.glob("*.safetensors"):
+            data, weights = path.read_bytes(), {k: v.clone() for k, v in load_file(path).items()}
+            path.unlink()
+            if damage == "cut short":
+                path.write_bytes(data[:-9])
+            elif damage == "one weight":
+                save_file(dict([weights.popitem()]), path)
+
+    with monkeypatch.context() as patch, pytest.raises(ModelError, match="checkpoints are kept"):
+        patch.setattr(trl.SFTTrainer, "save_model", save_badly)
+        sft()
+    assert any(tmp_path.glob("checkpoints/*/*.safetensors"))
+    assert sft()["steps"] == 1
+    assert not (tmp_path / "checkpoints").exists()
 
 
 @pytest.mark.parametrize(

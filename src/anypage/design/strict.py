@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from markupsafe import Markup
 
 from anypage import browser, dialect
 from anypage.core.colors import to_hex
 from anypage.core.document import Asset, Page
 from anypage.core.pictures import SVG
+from anypage.design.alt_text import Artwork, describe
 from anypage.design.solving import script
 
 _RESET = "*{box-sizing:border-box;margin:0;min-width:0}"
+_QR_CODE = "A square QR code of black modules on white, with a quiet margin, for a phone to scan"
 _LENGTH = re.compile(r"-?\d+\.\d+(?:e-?\d+)?(?=px)")
 _RGB = re.compile(r"rgb\((\d+), (\d+), (\d+)\)")
 _SIZE = re.compile(r'width="(\d+)" height="(\d+)"')
@@ -28,8 +31,8 @@ _USUAL = {
 def to_strict(pages: Sequence[Page], subjects: Sequence[str] = ()) -> list[Page | None]:
     """Each page with only div, p and img in flex and grid, and without content ids.
 
-    Artwork becomes SVG pictures, whose alt text names the page's entry in `subjects`. A page gives
-    None if it needs columns or positioned text. Lines may wrap otherwise, so check the result.
+    Artwork becomes SVG pictures, described in their alt text; `subjects` are the pages' own. A page
+    gives None if it needs columns or positioned text. Lines may wrap anew, so check the result.
     """
     trees = browser.run_script(script("strict"), [(page, None) for page in pages])
     about = [*subjects, *[""] * (len(pages) - len(subjects))]
@@ -73,17 +76,13 @@ class _Writer:
         inner = content if tag == "p" else Markup("".join(map(self._element, content)))
         return Markup('<{0} class="{1}">{2}</{0}>').format(tag, css, inner)
 
-    def _picture(self, source: str, alt: str) -> tuple[str, str]:
-        if not source.startswith("<svg"):
-            return source, alt
+    def _picture(self, source: str, about: str | dict[str, Any]) -> tuple[str, str]:
+        if isinstance(about, str):
+            return source, _QR_CODE if about == "QR code" else about
         size = _SIZE.search(source)
         asset = Asset.of(source.encode(), SVG, *map(int, size.groups() if size else (1, 1)))
         self._assets[name := f"art-{asset.digest[:8]}.svg"] = asset
-        if alt == "icon":
-            return name, "A small line icon beside the text"
-        about = f" on the theme of {self._subject}" if self._subject else ""
-        shape = "" if alt == "svg" else f" ({alt.replace('-', ' ')})"
-        return name, f"Flat vector artwork{shape}{about}, in the colours of the page"
+        return name, describe(msgspec.convert(about, Artwork), self._subject)
 
 
 def _declarations(style: dict[str, str]) -> str:

@@ -65,7 +65,7 @@ def _commanded(texts: Iterable[Text], widest: float) -> Iterator[Box]:
             continue
         # Leader dots, blanks and wide spacing lengthen a line, and say nothing.
         length = sum(max(line.w, line.h) for line in text.lines)
-        said = min(1.0, 2 * letters * text.size * _WIDEST_GLYPH_EM / max(length, 1.0))
+        said = min(1.0, letters * text.size * _WIDEST_GLYPH_EM / max(length, 1.0))
         margin = min(widest, _MARGIN_EM * text.size)
         yield from (_grown(Box(b.x, b.y, b.w * said, b.h), margin) for b in text.lines)
 

@@ -15,9 +15,10 @@ from anypage.quality.placement import placement
 _UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _TELLING = re.compile(rf"[{_UNSPACED}\uac00-\ud7af]|\d|\w{{4}}")  # not "the" or "for"
-# Overflowing by a share f of the page costs about 2f, through the curve and the text that falls
+# Overflowing by a share f of the page costs up to 3f, through the curve and the text that falls
 # off. Leaving out that share of what was asked must cost more, or a model would learn to.
 _OMISSION_POWER = 3
+_INCOMPLETE = 0.85  # as any error does, any missing element costs something, however many there are
 _FEWEST_WORDS = 8  # different ones, where no reference shows that fewer will do
 _REFERENCE_WORDS = 0.6  # the share of a reference's number of different words that is enough
 _ON_TOPIC = 4  # words of an intention, where no reference shows which belong on the page
@@ -73,7 +74,8 @@ def _elements(layout: Layout, goal: Goal) -> float:
     """Each element once, and no words besides: filler would cover a page for nothing."""
     placed = placement(layout, goal.texts, goal.pictures).share
     asked, shown = sum(map(len, words_in(" ".join(goal.texts)))), sum(map(len, _shown(layout)))
-    return float(placed**_OMISSION_POWER * min(1.0, (asked + 1) / (shown + 1)))
+    whole = 1.0 if placed == 1 else _INCOMPLETE * placed**_OMISSION_POWER
+    return float(whole * min(1.0, (asked + 1) / (shown + 1)))
 
 
 def _intention(layout: Layout, goal: Goal) -> float:
@@ -163,7 +165,7 @@ def _credit(own: _Mark, wanted: _Mark) -> float:
     distance = max(abs(own.x - wanted.x), abs(own.y - wanted.y))
     placed = min(1.0, max(0.0, (_FAR - distance) / (_FAR - _NEAR)))
     sized = min(own.size, wanted.size) / max(own.size, wanted.size, 1e-9)
-    return placed * sized * _tinted(zip(own.colors, wanted.colors, strict=True))
+    return placed * sized**2 * _tinted(zip(own.colors, wanted.colors, strict=True))
 
 
 def _tinted(pairs: Iterable[tuple[RGB | None, RGB | None]]) -> float:

@@ -6,6 +6,7 @@ Their spans are already marked, so they become Content without the reader's enco
 import csv
 import random
 import re
+from collections import Counter
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePath
@@ -22,8 +23,8 @@ from anypage.resources.catalog.categories import Category, categories, categorie
 
 _FEWEST_SPANS = 3  # printed ones; a page of fewer teaches nothing about layout
 _SEVERAL_PAGES = ("presentation", "carousel", "trifold brochure")  # a row is one page
-_NEAREST = 3  # of the briefs most like the user's metadata, any may be taken
-_WORD = re.compile(r"[^\W\d]{4,}")
+_NEAR = 0.6  # of the best likeness to the user's metadata; any brief this near may be taken
+_WORD = re.compile(r"[^\W\d]{3,}")
 
 
 class Brief(NamedTuple):
@@ -73,19 +74,18 @@ def brief_for(page: int, seed: int) -> Brief:
 
 
 def nearest_brief(category: Category, about: str, seed: int) -> Brief:
-    """A brief of the category, or else of its form, that shares many words with `about`."""
+    """A brief of the category, or else of its form, that shares rare words with `about`."""
     wanted = set(_WORD.findall(about.casefold()))
-
-    def likeness(brief: Brief) -> tuple[bool, bool, int]:
-        own = categories()[brief.tagging.category]
-        shared = wanted.intersection(_WORD.findall(brief.text.casefold()))
-        return own.name == category.name, own.form == category.form, len(shared)
 
     chance = random.Random(seed)
     related = [b for b in briefs() if categories()[b.tagging.category].form == category.form]
-    candidates = related or list(briefs())
-    chance.shuffle(candidates)
-    return chance.choice(sorted(candidates, key=likeness, reverse=True)[:_NEAREST])
+    pool = [b for b in related if b.tagging.category == category.name] or related or briefs()
+    shared = [wanted.intersection(_WORD.findall(brief.text.casefold())) for brief in pool]
+    counts = Counter(word for words in shared for word in words)
+    # A rare word tells more of the subject than a common one.
+    likeness = [sum(1 / counts[word] for word in words) for words in shared]
+    least = _NEAR * max(likeness)
+    return chance.choice([b for b, like in zip(pool, likeness, strict=True) if like >= least])
 
 
 @cache

@@ -143,7 +143,13 @@ def _with_photo(content: Content, brief: Brief, seed: int) -> tuple[Content, dic
     if not (wanted := brief.said("picture")):
         return content, {}
     size = random.Random(seed).choice(_PHOTO_SIZES)
-    figure = Figure(placeholder_url(*size), alt=wanted[0], kind="photo")
+    form = "wide" if size[0] > size[1] else "square" if size[0] == size[1] else "tall"
+    tone = f", {content.wishes.mood} in mood" if content.wishes.mood else ""
+    alt = (
+        f"{', '.join(wanted)}: a {form} picture{tone}, with its subject in the middle and no "
+        f"lettering, for the {content.category} “{plain(content.title)}”"
+    )
+    figure = Figure(placeholder_url(*size), alt=alt, kind="photo")
     return replace(content, figures=(figure,)), {figure.image: _stand_in(*size)}
 
 

@@ -31,7 +31,6 @@ _DOCUMENTS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".avif"
 _JSON = (".jsonl", ".ndjson", ".json")
 _LISTS = ("styles", "moods", "topics")
 _SYNONYMS = {"style": "styles", "mood": "moods", "topic": "topics", "brief": "intention"}
-_LONGEST_NAME = 4  # words in a category's name
 _ANNOTATED_SIDE = 1536  # enough to read body text; more only costs tokens
 
 
@@ -80,16 +79,17 @@ def inferred_look(metadata: Metadata) -> Look:
 
 
 def _category(label: str, about: str) -> Category:
-    """The category with this label, or else the first that `about` names, at its longest."""
+    """The category with this label, or else the one with the longest name that `about` holds."""
     with suppress(InputError):
         return find_category(label)
     words, known = name_key(f"{label} {about}").split(), categories_by_name()
-    names = (
-        " ".join(words[start : start + length])
-        for start in range(len(words))
-        for length in range(_LONGEST_NAME, 0, -1)
-    )
-    return next((known[name] for name in names if name in known), find_category("flyer"))
+    places = {word: place for place, word in reversed(list(enumerate(words)))}
+
+    def strength(name: str) -> tuple[int, int]:
+        return len(name.split()), -min(places[word] for word in name.split())
+
+    named = (name for name in known if name and places.keys() >= set(name.split()))
+    return known[max(named, key=strength, default="flyer")]
 
 
 def _documents(folder: Path) -> Iterator[tuple[str, int]]:

@@ -169,11 +169,11 @@ class Demo(Stage, frozen=True, kw_only=True):
 
     seeds: Annotated[int, _count("how many times to train everything afresh")] = 3
     pages: Annotated[int, _count("clean pages to synthesise", 40)] = 5000
-    sft_steps: Annotated[int, _count("steps of SFT")] = 600
-    harl_steps: Annotated[int, _count("steps of HARL")] = 40
+    sft_steps: Annotated[int, _count("steps of SFT")] = 1200
+    harl_steps: Annotated[int, _count("steps of HARL")] = 80
     harl_rate: Annotated[
         float, Meta(gt=0, le=0.1, description="the lower of the two learning rates that are tried")
-    ] = 3e-5
+    ] = 5e-5
     prompts: Annotated[int, _count("prompts to validate on, and as many to test on")] = 500
 
 

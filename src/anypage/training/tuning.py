@@ -1,10 +1,11 @@
 """What SFT and HARL share: loading, batch arithmetic, lazy examples, resuming and saving."""
 
+import json
 import math
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ def processes() -> Any:
 
     from accelerate import PartialState
 
-    state = PartialState(timeout=timedelta(seconds=_PATIENCE_S))
+    state = PartialState(cpu=best_device()[0] == "cpu", timeout=timedelta(seconds=_PATIENCE_S))
     # Each process has a browser of its own, which would otherwise take every core of the node.
     if (neighbours := int(os.environ.get("LOCAL_WORLD_SIZE") or 1)) > 1:
         os.environ.setdefault("ANYPAGE_WORKERS", str(max(1, worker_count() // neighbours)))
@@ -198,11 +199,15 @@ def _first_and_last(trainer: Any, name: str) -> dict[str, float]:
 
 
 def _last_checkpoint(folder: Path) -> str | None:
-    # The trainer writes its state last, so an interrupted checkpoint lacks all or part of it.
-    states = folder.glob("checkpoint-*/trainer_state.json")
-    whole = [state.parent for state in states if state.read_bytes().endswith(b"\n}\n")]
-    if not whole:
+    """The latest whole one with steps still to go. From the final one, a Trainer takes one more."""
+    steps = {}
+    for path in folder.glob("checkpoint-*/trainer_state.json"):
+        # The trainer writes its state last, so an interrupted checkpoint lacks all or part of it.
+        with suppress(json.JSONDecodeError):
+            state = json.loads(path.read_bytes())
+            if state["global_step"] < state["max_steps"]:
+                steps[state["global_step"]] = path.parent
+    if not steps:
         return None
-    last = max(whole, key=lambda path: int(path.name.split("-")[1]))
-    log.info("Resuming from %s", last)
-    return str(last)
+    log.info("Resuming from %s", steps[max(steps)])
+    return str(steps[max(steps)])

@@ -1,6 +1,6 @@
 // Rewrites a designed page in the paper's dialect: div, p and img, in flex and grid that do not wrap.
 // Returns a tree of [tag, class, style, content], where content is children, a text, or for a
-// picture [source or SVG, alt]; or null if the page's layout cannot be said in that dialect.
+// picture [source, alt] or [SVG, what `seen` says of it]; or null if the page's layout cannot be said in that dialect.
 (doc) => {
   const view = doc.defaultView;
   const INHERITED = "color font-family font-size font-weight font-style line-height letter-spacing text-align text-transform text-shadow white-space writing-mode".split(" ");
@@ -46,6 +46,37 @@
     copy.setAttribute("width", Math.max(1, svg.clientWidth));
     copy.setAttribute("height", Math.max(1, svg.clientHeight));
     return new view.XMLSerializer().serializeToString(copy);
+  }
+
+  // The fields of alt_text.Artwork.
+  function seen(svg) {
+    const [inks, shapes] = [new Map(), {}];
+    for (const shape of svg.querySelectorAll("path,rect,circle,ellipse,line,polyline,polygon")) {
+      const [style, box] = [view.getComputedStyle(shape), shape.getBoundingClientRect()];
+      shapes[shape.localName] = (shapes[shape.localName] ?? 0) + 1;
+      const paint = style.fill === "none" || shape.localName === "line" ? style.stroke : style.fill;
+      inks.set(paint, (inks.get(paint) ?? 0) + box.width * box.height);
+    }
+    const painter = new view.OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    const colors = [...inks.keys()].filter((paint) => view.CSS.supports("color", paint));
+    colors.sort((a, b) => inks.get(b) - inks.get(a));
+    const channels = (paint) => {
+      painter.clearRect(0, 0, 1, 1);
+      painter.fillStyle = paint;
+      painter.fillRect(0, 0, 1, 1);
+      return [...painter.getImageData(0, 0, 1, 1).data];
+    };
+    const [box, page] = [svg, doc.querySelector(".page")].map((element) => element.getBoundingClientRect());
+    const [across, down] = [(x) => (x - page.left) / page.width, (y) => (y - page.top) / page.height];
+    return {
+      icon: svg.dataset.icon ?? (svg.matches(".icon") ? "icon" : ""),
+      is_subject: svg.parentNode.matches(".drawing"),
+      name: svg.classList[0] ?? "",
+      colors: colors.slice(0, 8).map(channels).filter((color) => color[3]).map((color) => color.slice(0, 3)),
+      shapes,
+      box: [across(box.left), down(box.top), across(box.right), down(box.bottom)],
+      aspect: box.width / Math.max(1, box.height),
+    };
   }
 
   // Ornament that was positioned becomes a layer of a one-cell grid, and takes no room there.
@@ -109,7 +140,7 @@
     if (margin.some((length) => length !== "0px")) own.margin = margin.join(" ");
     if (style.position === "relative" && element.parentNode.childElementCount > 1) own.position = "relative"; // it paints over what is before it
     if (style.contain.includes("size") || style.containerType === "size") own.contain = "size";
-    if (element.localName === "svg") return ["img", name, { ...own, width: style.width, height: style.height }, [drawing(element), name]];
+    if (element.localName === "svg") return ["img", name, { ...own, width: style.width, height: style.height }, [drawing(element), seen(element)]];
     if (element.localName === "img") {
       return ["img", name, { ...own, "object-fit": style.objectFit }, [element.dataset.src, element.alt]];
     }

@@ -29,10 +29,7 @@ _TITLE_EM = 1.6
 _GLYPH_EM = 0.5
 
 
-class _Theme(Struct, frozen=True):
-    category: str
-    paper: str
-    ink: str
+class _Words(Struct, frozen=True):
     titles: tuple[str, ...]
     footers: tuple[str, ...]
     lines: tuple[str, ...]
@@ -41,16 +38,15 @@ class _Theme(Struct, frozen=True):
 def draw_notice(number: int, seed: int) -> Page:
     """A notice with a random amount of text on a random canvas: a page source for `synth`."""
     rng = random.Random(f"{number} {seed}")
-    themes, template = _material()
-    theme = rng.choice(themes)
-    title, footer = rng.choice(theme.titles), rng.choice(theme.footers)
-    lines = sorted(rng.sample(theme.lines, rng.randint(*_LINE_COUNTS)), key=theme.lines.index)
+    words, template = _material()
+    title, footer = rng.choice(words.titles), rng.choice(words.footers)
+    lines = sorted(rng.sample(words.lines, rng.randint(*_LINE_COUNTS)), key=words.lines.index)
     canvas = Canvas(rng.choice(_WIDTHS), rng.choice(_HEIGHTS))
     padding, gap = rng.choice(_PADDINGS), rng.choice(_GAPS)
     room_px = canvas.height - 2 * padding - gap * (len(lines) + 1)
     size = _largest_size(title, [*lines, footer], canvas.width - 2 * padding, room_px)
     html = template.substitute(
-        msgspec.structs.asdict(theme) | msgspec.structs.asdict(canvas),
+        msgspec.structs.asdict(canvas),
         padding=padding,
         gap=gap,
         size=size,
@@ -58,7 +54,7 @@ def draw_notice(number: int, seed: int) -> Page:
         lines="\n".join(f"<p>{line}</p>" for line in lines),
         footer=footer,
     )
-    return Page(html, Metadata(canvas.width, canvas.height, theme.category, intention=title))
+    return Page(html, Metadata(canvas.width, canvas.height, "schedule", intention=title))
 
 
 def _largest_size(title: str, texts: list[str], width_px: int, height_px: int) -> int:
@@ -73,9 +69,7 @@ def _largest_size(title: str, texts: list[str], width_px: int, height_px: int) -
 
 
 @cache
-def _material() -> tuple[list[_Theme], Template]:
+def _material() -> tuple[_Words, Template]:
     folder = files(__package__)
-    themes = msgspec.toml.decode(
-        (folder / "notices.toml").read_bytes(), type=dict[str, list[_Theme]]
-    )
-    return themes["notices"], Template((folder / "notice.html").read_text("utf-8"))
+    words = msgspec.toml.decode((folder / "notices.toml").read_bytes(), type=_Words)
+    return words, Template((folder / "notice.html").read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""HARL with veRL, version 0.7.1 or later."""
+"""HARL with veRL, version 0.9 or later. Earlier ones pin a NumPy that the reward cannot run on."""
 
 import shlex
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from anypage.core.progress import track
 from anypage.dataset import Dataset
 from anypage.dataset.folder import Folder
 from anypage.models.settings import LOCAL_PREFIX
-from anypage.training.cases import Key, Split
+from anypage.training.cases import Key, Split, picture_budget
 from anypage.training.exports.parts import packaged, quoted, store_pictures, write_template
 from anypage.training.exports.verl_reward import GroundTruth
 from anypage.training.runs import Run, Summary
-from anypage.training.settings import GPUS, MAX_PIXELS, Export, Harl
+from anypage.training.settings import GPUS, Export, Harl
 from anypage.training.tuning import load_trainee
 
 _PAPER = Harl(output="", data="", model="", task="compose")
@@ -31,10 +31,11 @@ def write(settings: Export, output: Run) -> Summary:
     train, val = Split(dataset), Split(dataset, "val")
     keys = train.choose(settings.task, limit=settings.limit, seed=settings.seed, hard=settings.hard)
     held_out = val.choose(settings.task, limit=_VALIDATION_ROWS, seed=settings.seed)
+    pixels = settings.max_pixels or picture_budget(settings.model)
     output.begin()
     model = _merged(settings.model.removeprefix(LOCAL_PREFIX), folder)
-    _write_table(folder, "train", train, keys)
-    _write_table(folder, "val", val, held_out)
+    _write_table(folder, "train", train, keys, pixels)
+    _write_table(folder, "val", val, held_out, pixels)
     write_atomically(folder / "reward.py", packaged("verl_reward.py").encode())
     chosen = {name: getattr(settings, name) for name in ("reward", "gamma", "alpha", "seed")}
     write_template(
@@ -59,7 +60,7 @@ def _merged(model: str, folder: Path) -> str:
     return "\"'$PWD/merged'\""
 
 
-def _write_table(folder: Path, name: str, split: Split, keys: Sequence[Key]) -> None:
+def _write_table(folder: Path, name: str, split: Split, keys: Sequence[Key], pixels: int) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -80,11 +81,13 @@ def _write_table(folder: Path, name: str, split: Split, keys: Sequence[Key]) -> 
     ):
         for start in track(range(0, len(keys), _ROWS_PER_GROUP), f"Exporting {name}"):
             group = numbered[start : start + _ROWS_PER_GROUP]
-            records = [_record(folder, name, split, index, key) for index, key in group]
+            records = [_record(folder, name, split, index, key, pixels) for index, key in group]
             writer.write_table(pa.Table.from_pylist(records, schema))
 
 
-def _record(folder: Path, name: str, split: Split, index: int, key: Key) -> dict[str, Any]:
+def _record(
+    folder: Path, name: str, split: Split, index: int, key: Key, pixels: int
+) -> dict[str, Any]:
     case = split.case(key)
     target = case.target
     paths = store_pictures(folder, target.pictures)
@@ -93,7 +96,7 @@ def _record(folder: Path, name: str, split: Split, index: int, key: Key) -> dict
     return {
         "data_source": f"anypage/{key.task}",
         "prompt": [{"role": turn.role, "content": turn.text} for turn in case.messages],
-        "images": [{"bytes": picture.data, "max_pixels": MAX_PIXELS} for picture in pictures],
+        "images": [{"bytes": picture.data, "max_pixels": pixels} for picture in pictures],
         "reward_model": {"style": "rule", "ground_truth": msgspec.json.encode(truth).decode()},
         "extra_info": {"split": name, "index": index, "idx": case.idx},
     }

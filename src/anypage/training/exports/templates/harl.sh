@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# HARL on one node, with veRL 0.7.1 or later. Arguments are further Hydra overrides.
+# HARL on one node, with veRL 0.9 or later. Arguments are further Hydra overrides.
 # The same Python environment needs anypage and its browser.
 set -euo pipefail
 cd "$$(dirname "$$0")"

@@ -1,6 +1,6 @@
 # SFT on one node with eight GPUs. In this folder: llamafactory-cli train sft.yaml
 model_name_or_path: ${model}
-template: qwen2_vl
+template: ${template}
 stage: sft
 do_train: true
 finetuning_type: lora
