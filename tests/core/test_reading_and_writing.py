@@ -93,3 +93,7 @@ def test_reads_count_for_every_block_around_them():
     with recording_reads() as outer, recording_reads() as inner:
         read_bytes(__file__)
     assert outer == inner == {Path(__file__)}
+
+
+def test_a_rival_encoding_that_gives_no_word_leaves_no_doubt():
+    assert decode_text("name,place\nAnn,café\n".encode("cp1252"), "a.csv").endswith("café\n")

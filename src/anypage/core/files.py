@@ -94,11 +94,17 @@ def _sure_encoding(data: bytes, name: str) -> str:
             words = (
                 re.split(r'[ \t\r\n,;"]', data.decode(e, "replace")) for e in (encoding, rival)
             )
-            for ours, theirs in zip(*words, strict=False):
-                if ours != theirs:
-                    doubt = f"{encoding} gives {ours[:30]!r} where {rival} gives {theirs[:30]!r}"
-                    raise EncodingError(name, doubt)
+            differing = [pair for pair in zip(*words, strict=False) if pair[0] != pair[1]]
+            if differing and not any(_is_word(a) and not _is_word(b) for a, b in differing):
+                ours, theirs = differing[0]
+                doubt = f"{encoding} gives {ours[:30]!r} where {rival} gives {theirs[:30]!r}"
+                raise EncodingError(name, doubt)
     return encoding
+
+
+def _is_word(text: str) -> bool:
+    """Whether it could have been typed: "café" could, and "cafÈ" and "caf›" could not."""
+    return text.isalpha() and (text.islower() or text.istitle() or text.isupper())
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
