@@ -2,8 +2,8 @@ import pytest
 
 from anypage.core.canvas import Canvas
 from anypage.dialect import parse
-from anypage.fitting.source import Edit, Source
-from anypage.fitting.values import scaled, with_lengths_scaled
+from anypage.fitting.css.source import Edit, Source
+from anypage.fitting.css.values import scaled, with_lengths_scaled
 from tests.fitting.straining import HABITS
 
 BODY = '<p class="a">One</p><p class="a b">Two</p><p id="c" style="top: 1px">Three</p>'

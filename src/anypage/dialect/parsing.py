@@ -50,10 +50,10 @@ def parse(
         inline_style_sheets(tree, sources)
         mark_embeds(tree)
         mark_script_work(tree, sources)
-        tree = LexborHTMLParser(_serialise(tree))
+        tree = LexborHTMLParser(serialise(tree))
         elements = tree.css("*")
     while sanitise(elements, sources):
-        tree = LexborHTMLParser(_serialise(tree))
+        tree = LexborHTMLParser(serialise(tree))
         elements = tree.css("*")
     sheets = [(sheet, sheet.text()) for sheet in tree.css("style")]
     cleaned = [clean_css(css, sources) for _, css in sheets]
@@ -64,10 +64,11 @@ def parse(
             replace_text(sheet, pinned)
     for element in tree.css('[style*="font" i]'):
         element.attrs["style"] = pinner.pin(element.attrs["style"] or "")
-    return Page(_serialise(tree), canvas, sources.used, tuple(pinner.substituted.items()))
+    return Page(serialise(tree), canvas, sources.used, tuple(pinner.substituted.items()))
 
 
-def _serialise(tree: LexborHTMLParser) -> str:
+def serialise(tree: LexborHTMLParser) -> str:
+    """A tree as a Page's HTML."""
     return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from anypage.core.document import Page
-from anypage.fitting.page import Editable
-from anypage.fitting.source import Edit
+from anypage.fitting.css.source import Edit
+from anypage.fitting.editable import Editable
 
 
 class Mend(NamedTuple):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
+from anypage.core.css_values import four
 from anypage.core.layout import Box
 from anypage.exporters.painted import css, outlines
 from anypage.exporters.painted.outlines import Rounded
@@ -83,11 +84,11 @@ class PaintedBox:
     @cached_property
     def borders(self) -> tuple[float, ...]:
         """Border widths: top, right, bottom and left."""
-        return tuple(map(css.length, css.four(self.style["border-width"])))
+        return tuple(map(css.length, four(self.style["border-width"])))
 
     @cached_property
     def padding(self) -> tuple[float, ...]:
-        return tuple(map(css.length, css.four(self.style["padding"])))
+        return tuple(map(css.length, four(self.style["padding"])))
 
     @cached_property
     def outline(self) -> Rounded:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
+from anypage.core.css_values import split
 from anypage.exporters.painted.scene import Color, Gradient, NoNativeFormError, Shadow
 
 _ALWAYS = (
@@ -76,26 +77,6 @@ def properties_for(pages: Iterable[str]) -> list[str]:
     markup = "".join(set(pages)).lower()
     named = (name for name, (_, sign) in _IF_NAMED.items() if re.search(sign or name, markup))
     return [*_ALWAYS, *named]
-
-
-@lru_cache(maxsize=4096)
-def split(value: str, separator: str = " ") -> tuple[str, ...]:
-    """The parts of a value, leaving what is inside brackets whole."""
-    parts, depth = [""], 0
-    for character in value:
-        depth += (character == "(") - (character == ")")
-        if character == separator and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return tuple(part.strip() for part in parts if part.strip())
-
-
-def four(value: str) -> tuple[str, str, str, str]:
-    """A shorthand's values for top, right, bottom and left, or for the corners from top left."""
-    parts = split(value)
-    top, right = parts[0], parts[1 % len(parts)]
-    return top, right, parts[2] if len(parts) > 2 else top, parts[3] if len(parts) > 3 else right
 
 
 @lru_cache(maxsize=4096)

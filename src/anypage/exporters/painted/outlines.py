@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from anypage.core.css_values import four, split
 from anypage.core.layout import Box
 from anypage.exporters.painted import css
 from anypage.exporters.painted.scene import NoNativeFormError, Point, Ring
@@ -24,8 +25,8 @@ class Rounded(NamedTuple):
         if border_radius == "0px":
             return cls(box)
         across, _, down = border_radius.partition("/")
-        xs = [css.length(radius, box.w) for radius in css.four(across)]
-        ys = [css.length(radius, box.h) for radius in css.four(down or across)]
+        xs = [css.length(radius, box.w) for radius in four(across)]
+        ys = [css.length(radius, box.h) for radius in four(down or across)]
         sums = [(xs[0] + xs[1], box.w), (xs[2] + xs[3], box.w)]
         sums += [(ys[0] + ys[3], box.h), (ys[1] + ys[2], box.h)]
         scale = min([1.0, *(side / total for total, side in sums if total)])
@@ -76,18 +77,18 @@ def clip_path(value: str, box: Box) -> Ring:
     if not value.endswith(")") or "evenodd" in value or "-side" in value:
         raise NoNativeFormError("clip paths")
     if kind == "polygon":
-        pairs = (css.split(pair) for pair in css.split(inside, ","))
+        pairs = (split(pair) for pair in split(inside, ","))
         return [(css.length(x, box.w), css.length(y, box.h)) for x, y, *_ in pairs]
     if kind == "inset":
         sides, _, radius = inside.partition(" round ")
-        cuts = map(css.length, css.four(sides), (box.h, box.w) * 2)
+        cuts = map(css.length, four(sides), (box.h, box.w) * 2)
         return Rounded.of(Rounded(box).inset(*cuts).box, radius or "0px").ring()
     sizes, _, centre = inside.partition("at ")
     if kind not in ("circle", "ellipse") or not sizes.strip():
         raise NoNativeFormError("clip paths")
     wholes = (box.w, box.h) if kind == "ellipse" else (math.hypot(box.w, box.h) / 2**0.5,) * 2
-    rx, ry = map(css.length, css.four(sizes)[:2], wholes)
-    x, y = map(css.length, css.four(centre or "50%")[:2], (box.w, box.h))
+    rx, ry = map(css.length, four(sizes)[:2], wholes)
+    x, y = map(css.length, four(centre or "50%")[:2], (box.w, box.h))
     return Rounded(Box(x - rx, y - ry, 2 * rx, 2 * ry), ((rx, ry),) * 4).ring()
 
 

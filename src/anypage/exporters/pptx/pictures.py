@@ -1,5 +1,6 @@
 """An `img` as a picture that keeps its whole image, with a crop and a shape."""
 
+from anypage.core.css_values import split
 from anypage.core.document import Asset
 from anypage.core.layout import Box, Picture
 from anypage.exporters.painted import css, outlines
@@ -39,5 +40,5 @@ def _placed(picture: Picture, room: Box, position: str) -> Box:
     scales = {"cover": max(ratios), "contain": min(ratios), "scale-down": min(1, *ratios)}
     scale = scales.get(picture.fit, 1)
     width, height = picture.natural_width * scale, picture.natural_height * scale
-    x, y = map(css.length, css.split(position), (room.w - width, room.h - height))
+    x, y = map(css.length, split(position), (room.w - width, room.h - height))
     return Box(room.x + x, room.y + y, width, height)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from anypage.core.css_values import split
 from anypage.exporters.office.typefaces import by_font, has_only_capitals, stack_of
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
@@ -105,7 +106,7 @@ def _fill(element: PaintedBox, seen: Color) -> Fill:
             box, layers = ancestor.outline.box, ancestor.style["background-image"]
             if layers == "none":
                 return css.color(ancestor.style["background-color"])
-            return css.gradient(css.split(layers, ",")[0], box.w, box.h, element.opacity)
+            return css.gradient(split(layers, ",")[0], box.w, box.h, element.opacity)
     return own.faded(element.opacity)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from anypage.core.css_values import four, split
 from anypage.core.layout import Box
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox, centre
@@ -66,10 +67,10 @@ def fills_of(element: PaintedBox) -> list[Fill]:
         return []
     plain = css.color(style["background-color"]).faded(element.opacity)
     fills: list[Fill] = [plain] if plain.alpha else []
-    stated = css.split(style["background-image"], ",")
+    stated = split(style["background-image"], ",")
     if layers := [layer for layer in stated if layer != "none" and _UNREAD not in layer]:
         gradients = [css.gradient(layer, box.w, box.h, element.opacity) for layer in layers]
-        if set(css.split(style["background-size"], ",")) - {"auto", "cover", "100% 100%"}:
+        if set(split(style["background-size"], ",")) - {"auto", "cover", "100% 100%"}:
             raise NoNativeFormError("patterned fills")
         fills = [*([] if is_opaque(gradients[-1]) else fills), *reversed(gradients)]
     return fills
@@ -103,7 +104,7 @@ def _filled_and_lined(
 
 
 def _background(element: PaintedBox, fills: list[Fill]) -> list[Shape]:
-    outline, area = element.outline, css.split(element.style["background-clip"], ",")[-1]
+    outline, area = element.outline, split(element.style["background-clip"], ",")[-1]
     if area != "border-box":
         outline = element.content if area == "content-box" else outline.inset(*element.borders)
     if not fills or (geometry := element.geometry(outline)) is None:
@@ -117,7 +118,7 @@ def _background(element: PaintedBox, fills: list[Fill]) -> list[Shape]:
 
 def strokes_of(element: PaintedBox) -> list[Stroke | None]:
     """The borders: top, right, bottom and left."""
-    colors, styles = (css.four(element.style[f"border-{part}"]) for part in ("color", "style"))
+    colors, styles = (four(element.style[f"border-{part}"]) for part in ("color", "style"))
     return [
         Stroke(css.color(paint).faded(element.opacity), width, style) if width else None
         for paint, width, style in zip(colors, element.borders, styles, strict=True)

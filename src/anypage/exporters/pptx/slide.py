@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser.generated import Generated
 from anypage.core.content import Block
+from anypage.core.css_values import split
 from anypage.core.document import Page
 from anypage.core.layout import Box, Layout, Picture
 from anypage.dialect.placeholders import stand_in
@@ -188,5 +189,5 @@ def _losses(elements: Sequence[PaintedBox], set_in: set[PaintedBox]) -> Iterator
             yield "skew or stretch of text"
         if element.tag == "textPath":
             yield "the curve of text on a path"
-        if len(css.split(element.style["text-shadow"], ",")) > 1:
+        if len(split(element.style["text-shadow"], ",")) > 1:
             yield "text shadows after the first"

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
+from anypage.core.css_values import four
 from anypage.exporters.office.typefaces import ARIAL
 from anypage.exporters.painted import css
 from anypage.exporters.painted.boxes import PaintedBox
@@ -96,7 +97,7 @@ def _drawn_bullet(dot: PaintedBox, stack: Stack) -> Bullet | None:
     try:
         fill, edge = (
             css.color(style["background-color"]),
-            css.color(css.four(style["border-color"])[0]),
+            css.color(four(style["border-color"])[0]),
         )
     except NoNativeFormError:
         return None

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 
-from anypage.fitting.arranging import Arrangement, picture_filling, without_sizes
-from anypage.fitting.loosening import is_backdrop
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import length, number_of
+from anypage.fitting.editable import Editable, X, Y, ink_of
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import Editable, X, Y, ink_of
-from anypage.fitting.source import Edit
-from anypage.fitting.values import length, number_of
+from anypage.fitting.reflow.relative_sizes import is_backdrop
+from anypage.fitting.reflow.stacking import Arrangement, picture_filling, without_sizes
 
 
-class Folder:
+class ColumnCutter:
     """Arranges a page to be no taller than a given height, by setting its parts side by side."""
 
     def __init__(self, page: Editable) -> None:

@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from anypage.core.document import Page
-from anypage.fitting.framing import body_of_size
+from anypage.fitting.css.markup import Markup
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import NUMBER, PX_PER_UNIT, length, unit_of
+from anypage.fitting.editable import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, span
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, span
-from anypage.fitting.source import Edit, Source
-from anypage.fitting.values import NUMBER, PX_PER_UNIT, length, unit_of
+from anypage.fitting.repairs.edges import body_of_size
 
 _VIEWPORT_LENGTH = re.compile(rf"(?<![\w#.-])({NUMBER})[sdl]?(vw|vh|vmin|vmax)\b")
 _ROOT_SIZE = re.compile(r"(?:html|:root)\s*\{[^}]*font-size\s*:\s*[\d.]+(?:px|pt)")
 
 
-def loosened(page: Editable) -> Page:
+def with_relative_sizes(page: Editable) -> Page:
     """A page that looks the same, but whose lengths either scale or follow their container."""
     edits = [
         *body_of_size(page, *page.size).edits,
@@ -30,8 +31,8 @@ def loosened(page: Editable) -> Page:
     def in_pixels(value: str) -> str:
         return _VIEWPORT_LENGTH.sub(lambda m: length(float(m[1]) * units[m[2]] / 100), value)
 
-    document = Source(page.source.edited(edits)).rewritten(in_pixels)
-    return _with_root_size(page, document)
+    markup = Markup(page.source.edited(edits))
+    return _with_root_size(page, markup.written(markup.rewriting(in_pixels)))
 
 
 def _with_root_size(page: Editable, document: Page) -> Page:

@@ -1,6 +1,6 @@
 """Where a page is short of room, and which elements take up that room.
 
-A fault is a hard strain. Content that runs into its container's padding is a soft one: the page
+A fault is a hard overflow. Content that runs into its container's padding is a soft one: the page
 may be sound, but a designer would not leave it so.
 """
 
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from anypage.core.fault import Fault
 from anypage.core.layout import Layout, Text
-from anypage.fitting.page import AXES, Axis, Editable, X, Y, ends, extent, ink_of, span
-from anypage.fitting.values import unit_of
+from anypage.fitting.css.values import unit_of
+from anypage.fitting.editable import AXES, Axis, Editable, X, Y, ends, extent, ink_of, span
 from anypage.quality.collisions import collisions
 
 _SLACK_PX = 1.5
@@ -19,7 +19,7 @@ _SLACK_EM = 0.3
 _CLEARANCE_EM = 0.6
 
 
-class Strain(NamedTuple):
+class Overflow(NamedTuple):
     """`node` has too little room along `axis`; nothing outside `scope` can give it any."""
 
     scope: int
@@ -28,14 +28,14 @@ class Strain(NamedTuple):
     hard: bool
 
 
-Strains = dict[Strain, float]
+Overflows = dict[Overflow, float]
 
 
-def strains_of(page: Editable, layout: Layout, faults: Iterable[Fault]) -> Strains:
-    """The strains of `page`, or of a trial with the same elements, with their sizes in pixels."""
+def overflows_of(page: Editable, layout: Layout, faults: Iterable[Fault]) -> Overflows:
+    """The overflows of `page`, or of a trial with the same elements, with their sizes in pixels."""
     spills = {(node, axis): amount for node, axis, amount in _spills(page, layout)}
-    found: Strains = {
-        Strain(scope_of(page, node, axis), axis, node, False): amount
+    found: Overflows = {
+        Overflow(scope_of(page, node, axis), axis, node, False): amount
         for (node, axis), amount in spills.items()
     }
     for node, axis, amount in _fault_sites(page, layout, list(faults)):
@@ -43,22 +43,22 @@ def strains_of(page: Editable, layout: Layout, faults: Iterable[Fault]) -> Strai
         axes: tuple[Axis, ...] = AXES if axis is None else (axis,)
         causes = ((n, a) for a in axes for n in page.lineage(node) if (n, a) in spills)
         cause, along = next(causes, (node, axes[-1]))
-        found[Strain(scope_of(page, cause, along), along, node, True)] = amount
+        found[Overflow(scope_of(page, cause, along), along, node, True)] = amount
     return found
 
 
-def allowance(page: Editable, scale: float = 1.0) -> Strains:
-    """The soft strains that a page has by design, which a page made from it may have too."""
-    soft = strains_of(page, page.layout, ())
-    return {strain: amount * scale + _SLACK_PX for strain, amount in soft.items()}
+def allowance(page: Editable, scale: float = 1.0) -> Overflows:
+    """The soft overflows that a page has by design, which a page made from it may have too."""
+    soft = overflows_of(page, page.layout, ())
+    return {overflow: amount * scale + _SLACK_PX for overflow, amount in soft.items()}
 
 
-def renumbered(strains: Strains, numbers: Mapping[int, int]) -> Strains:
-    """Strains as a page knows them whose elements have these new numbers."""
+def renumbered(overflows: Overflows, numbers: Mapping[int, int]) -> Overflows:
+    """Overflows as a page knows them whose elements have these new numbers."""
     return {
-        strain._replace(scope=numbers[strain.scope], node=numbers[strain.node]): amount
-        for strain, amount in strains.items()
-        if strain.node in numbers
+        overflow._replace(scope=numbers[overflow.scope], node=numbers[overflow.node]): amount
+        for overflow, amount in overflows.items()
+        if overflow.node in numbers
     }
 
 
@@ -162,22 +162,22 @@ def _fault_sites(
             yield upper.node, None, depth
 
 
-def blame(page: Editable, strains: Strains) -> dict[int, float]:
-    """How much, from 0 to 1, each element should give up to relieve strains of one scope and axis.
+def blame(page: Editable, overflows: Overflows) -> dict[int, float]:
+    """How much, from 0 to 1, each element should give up to relieve overflows of one scope and axis.
 
     Of columns side by side only the overlong ones give, each as far as it is too long.
     """
     weights: dict[int, float] = {}
-    scope, axis, *_ = next(iter(strains))
+    scope, axis, *_ = next(iter(overflows))
     room = min(extent(page.nodes[scope].box, axis), page.size[axis])
     _share_out(page, scope, axis, page.content_need(scope, axis) - room, 1.0, weights)
-    soft = {strain: amount for strain, amount in strains.items() if not strain.hard}
-    for strain, amount in soft.items():
-        _share_out(page, strain.node, axis, amount, 1.0, weights)
+    soft = {overflow: amount for overflow, amount in overflows.items() if not overflow.hard}
+    for overflow, amount in soft.items():
+        _share_out(page, overflow.node, axis, amount, 1.0, weights)
     if not soft:
         weights = dict.fromkeys(page.subtree(scope), 1.0)
-    for strain in soft:
-        weights.update({n: 1.0 for n in page.lineage(strain.node) if n >= scope})
+    for overflow in soft:
+        weights.update({n: 1.0 for n in page.lineage(overflow.node) if n >= scope})
     return weights
 
 

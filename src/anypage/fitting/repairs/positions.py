@@ -4,12 +4,24 @@ import math
 from collections.abc import Iterator
 
 from anypage.core.layout import Box, Text
-from anypage.fitting.legibility import recolour
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import SIDES, is_scalable, length, scaled
+from anypage.fitting.editable import (
+    AXES,
+    ENDS,
+    SIZE,
+    Axis,
+    Editable,
+    X,
+    Y,
+    ends,
+    extent,
+    ink_of,
+    span,
+)
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, ink_of, span
-from anypage.fitting.source import Edit
-from anypage.fitting.strains import strains_of
-from anypage.fitting.values import SIDES, is_scalable, length, scaled
+from anypage.fitting.overflows import overflows_of
+from anypage.fitting.repairs.legibility import recolour
 from anypage.quality.collisions import collisions
 
 _MISPLACED = ("text-off-canvas", "text-clipped", "text-covered", "text-collision")
@@ -26,7 +38,7 @@ def moves(page: Editable) -> Iterator[list[Mend]]:
     for axis in AXES:
         for share in (1.0, 0.85):
             yield list(_compress(page, units, axis, share))
-    spilling = {strain.node for strain in strains_of(page, page.layout, ())}
+    spilling = {overflow.node for overflow in overflows_of(page, page.layout, ())}
     texts = [t for t in _misplaced(page) if not spilling.intersection(page.lineage(t.node))]
     yield [m for text in texts for m in _drop_negative_margins(page, text)]
     yield [m for text in texts for m in _drop_offsets(page, text)]

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from anypage.core.canvas import Canvas
 from anypage.core.layout import Layout
-from anypage.fitting.page import Editable
-from anypage.fitting.source import Edit, Setting
-from anypage.fitting.values import is_scalable, length, scaled, unit_of
+from anypage.fitting.css.cascade import Setting
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import is_scalable, length, scaled, unit_of
+from anypage.fitting.editable import Editable
 from anypage.quality import min_text_size
 
 _TIGHTEST_LEADING = 1.18
@@ -31,7 +32,7 @@ class _Size:
     px: float = math.inf  # of its smallest text
 
 
-class Typesetter:
+class TypeSizes:
     """The type sizes, line heights and letter spacings of a page."""
 
     def __init__(self, page: Editable) -> None:
@@ -57,7 +58,7 @@ class Typesetter:
             if abs((own := shares[size] / (shares[size.base] if size.base else 1)) - 1) > 0.004
         ]
         for setting in self._spacings:
-            relative = unit_of(self._page.source.resolve(setting.value)) in ("", "em", "%")
+            relative = unit_of(self._page.source.resolved(setting)) in ("", "em", "%")
             share = 1.0 if relative else min(shares[self._size_of[n]] for n in setting.nodes)
             if setting.name == "letter-spacing":
                 share *= (

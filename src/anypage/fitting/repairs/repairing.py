@@ -7,16 +7,16 @@ from msgspec import Struct
 from anypage.core.document import Page
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
-from anypage.fitting import framing, releasing
-from anypage.fitting.advice import advise
-from anypage.fitting.legibility import legibility_mends
+from anypage.fitting.editable import AXES, Editable, survey
 from anypage.fitting.mends import Mend, mended
-from anypage.fitting.page import AXES, Editable, survey
-from anypage.fitting.placing import last_resorts, moves
-from anypage.fitting.squeezing import Squeezer
+from anypage.fitting.overflows import Overflows, overflows_of
+from anypage.fitting.repairs import edges, fixed_sizes
+from anypage.fitting.repairs.advice import advise
+from anypage.fitting.repairs.legibility import legibility_mends
+from anypage.fitting.repairs.positions import last_resorts, moves
+from anypage.fitting.repairs.shrinking import Shrinker
+from anypage.fitting.repairs.type_sizes import type_changes
 from anypage.fitting.steps import Steps, run
-from anypage.fitting.strains import Strains, strains_of
-from anypage.fitting.typesetting import type_changes
 from anypage.quality import inspect
 
 _MENDING_ROUNDS = 7
@@ -50,14 +50,14 @@ def _fit(document: Page) -> Steps[Fitted]:
     return Fitted(document, page.layout, tuple(page.faults), advice=advise(page, page))
 
 
-def is_strained(page: Editable, accepted: Strains) -> bool:
+def is_overfull(page: Editable, accepted: Overflows) -> bool:
     """Whether content runs into padding further than is `accepted`."""
-    strains = strains_of(page, page.layout, ())
-    return any(amount > accepted.get(strain, 0.0) for strain, amount in strains.items())
+    overflows = overflows_of(page, page.layout, ())
+    return any(amount > accepted.get(overflow, 0.0) for overflow, amount in overflows.items())
 
 
-def repair(original: Editable, accepted: Strains) -> Steps[Fitted]:
-    """Make a page sound and tidy; strains up to those `accepted` are part of its design."""
+def repair(original: Editable, accepted: Overflows) -> Steps[Fitted]:
+    """Make a page sound and tidy; overflows up to those `accepted` are part of its design."""
     changes: list[str] = []
     roomy = yield from _mend(original, changes)
     roomy = yield from _move(roomy, moves, changes)
@@ -92,18 +92,22 @@ def _mend(page: Editable, changes: list[str]) -> Steps[Editable]:
 
 def _mends_by_stage(page: Editable) -> Iterator[list[Mend]]:
     """Each stage moves things enough to make the next one's measurements stale."""
-    yield list(framing.match_canvas(page))
-    yield list(framing.size_by_borders(page))
-    strains = strains_of(page, page.layout, ())
-    wide, tall = ({s.node for s in strains if s.axis == axis} for axis in AXES)
-    yield [*legibility_mends(page), *releasing.unwrap(page, wide), *releasing.widen_slivers(page)]
+    yield list(edges.match_canvas(page))
+    yield list(edges.size_by_borders(page))
+    overflows = overflows_of(page, page.layout, ())
+    wide, tall = ({s.node for s in overflows if s.axis == axis} for axis in AXES)
     yield [
-        *releasing.release_heights(page, tall),
-        *releasing.release_rows(page, tall),
-        *releasing.uncrush(page),
-        *framing.crop_to_canvas(page),
-        *releasing.keep_apart(page),
-        *framing.add_margins(page),
+        *legibility_mends(page),
+        *fixed_sizes.unwrap(page, wide),
+        *fixed_sizes.widen_slivers(page),
+    ]
+    yield [
+        *fixed_sizes.release_heights(page, tall),
+        *fixed_sizes.release_rows(page, tall),
+        *fixed_sizes.uncrush(page),
+        *edges.crop_to_canvas(page),
+        *fixed_sizes.keep_apart(page),
+        *edges.add_margins(page),
     ]
 
 
@@ -124,11 +128,11 @@ def _move(
     return page
 
 
-def _squeeze(page: Editable, accepted: Strains, changes: list[str]) -> Steps[tuple[Page, Layout]]:
-    squeezer = Squeezer(page, accepted)
-    yield from squeezer.squeeze()
-    changes += squeezer.changes()
-    return squeezer.best.page, squeezer.best.layout
+def _squeeze(page: Editable, accepted: Overflows, changes: list[str]) -> Steps[tuple[Page, Layout]]:
+    shrinker = Shrinker(page, accepted)
+    yield from shrinker.squeeze()
+    changes += shrinker.changes()
+    return shrinker.best.page, shrinker.best.layout
 
 
 def _badness(page: Editable) -> float:

@@ -10,9 +10,8 @@ from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.core.layout import Box, Layout, Picture, Text
 from anypage.dialect.placeholders import placeholder_size
-from anypage.fitting.source import Source
-from anypage.fitting.steps import Measure, Steps
-from anypage.fitting.values import (
+from anypage.fitting.css.source import Source
+from anypage.fitting.css.values import (
     NUMBER,
     PX_PER_UNIT,
     SIDES,
@@ -21,6 +20,7 @@ from anypage.fitting.values import (
     number_of,
     unit_of,
 )
+from anypage.fitting.steps import Measure, Steps
 from anypage.quality import inspect
 
 Axis = Literal[0, 1]
@@ -38,7 +38,7 @@ BEYOND_CSS = {
     "picture-missing": "Put the missing picture beside the page, or remove its img.",
     "missing-glyphs": "Install the font that the missing-glyphs fault names.",
 }
-#: The computed styles that a trial is measured with, and those that a Editable needs.
+#: The computed styles that a trial is measured with, and those that an Editable needs.
 TRIAL_STYLES = ("padding", "margin")
 PAGE_STYLES = (
     *TRIAL_STYLES,

@@ -7,13 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from anypage.fitting.framing import edge_distances
-from anypage.fitting.mends import croppable
-from anypage.fitting.page import AXES, ENDS, GAP, SIZE, Axis, Editable, X, Y, ends, extent
-from anypage.fitting.source import Edit
-from anypage.fitting.strains import strains_of
-from anypage.fitting.typesetting import Typesetter
-from anypage.fitting.values import (
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import (
     is_scalable,
     length,
     scaled,
@@ -21,6 +16,11 @@ from anypage.fitting.values import (
     with_lengths_scaled,
     words_of,
 )
+from anypage.fitting.editable import AXES, ENDS, GAP, SIZE, Axis, Editable, X, Y, ends, extent
+from anypage.fitting.mends import croppable
+from anypage.fitting.overflows import overflows_of
+from anypage.fitting.repairs.edges import edge_distances
+from anypage.fitting.repairs.type_sizes import TypeSizes
 
 #: For each axis, the pressure from 0 to 1 on each element.
 Pressure = tuple[list[float], list[float]]
@@ -58,7 +58,7 @@ def give(pressure: float) -> Give:
     return Give(*(round(a + (b - a) * part, 3) for a, b in zip(above, below, strict=True)))
 
 
-class _Dial(NamedTuple):
+class _Length(NamedTuple):
     """One length of some elements. It feels the greatest pressure on any of `feels`."""
 
     nodes: Sequence[int]
@@ -70,14 +70,14 @@ class _Dial(NamedTuple):
     both: bool = False  # gives along either axis, to keep its shape
 
 
-class Dials:
+class Lengths:
     """The lengths of a page that can give way."""
 
     def __init__(self, page: Editable) -> None:
         self._page = page
-        self._type = Typesetter(page)
-        self._spaces = list(self._space_dials())
-        self._sizes = list(self._in_step(filter(self._can_help, self._size_dials())))
+        self._type = TypeSizes(page)
+        self._spaces = list(self._space_lengths())
+        self._sizes = list(self._in_step(filter(self._can_help, self._size_lengths())))
 
     def edits(self, pressure: Pressure) -> list[Edit]:
         """The edits that make the page give way to `pressure`."""
@@ -87,15 +87,15 @@ class Dials:
             leading=[give(p).leading for p in pressure[Y]],
             tracking=[give(max(x, y * _SIDE_GIVE)).space for x, y in zip(*pressure, strict=True)],
         )
-        for dial, share in (*self._space_shares(pressure), *self._size_shares(pressure)):
+        for item, share in (*self._space_shares(pressure), *self._size_shares(pressure)):
             if share < 0.995:
-                edits += self._turned(dial, share)
+                edits += self._scaled_by(item, share)
         return edits
 
-    def _turned(self, dial: _Dial, factor: float) -> Iterator[Edit]:
-        yield Edit(dial.nodes, dial.name, " ".join(_times(w, factor) for w in words_of(dial.value)))
-        if not dial.both and dial.name.endswith((*SIZE, "basis")):
-            for node in dial.nodes:
+    def _scaled_by(self, item: _Length, factor: float) -> Iterator[Edit]:
+        yield Edit(item.nodes, item.name, " ".join(_times(w, factor) for w in words_of(item.value)))
+        if not item.both and item.name.endswith((*SIZE, "basis")):
+            for node in item.nodes:
                 yield from croppable(self._page, node)
 
     def stretched(self, space: float, size: float) -> list[Edit]:
@@ -105,10 +105,10 @@ class Dials:
         sizes = (d for d in self._sizes if all(_can_grow(page, node) for node in d.nodes))
         return [
             edit
-            for dials, factor in ((spaces, space), (sizes, size))
-            for dial in dials
-            if dial.axis == Y and not dial.both and dial.name != "max-height"
-            for edit in self._turned(dial, factor)
+            for lengths, factor in ((spaces, space), (sizes, size))
+            for item in lengths
+            if item.axis == Y and not item.both and item.name != "max-height"
+            for edit in self._scaled_by(item, factor)
         ]
 
     def changes(self, pressure: Pressure) -> Iterator[str]:
@@ -123,19 +123,19 @@ class Dials:
         if self._type.has_loose_leading([give(p).leading < 1 for p in pressure[Y]]):
             yield "tightened line spacing"
 
-    def _space_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
-        for dial, (across, down) in _felt(self._spaces, pressure):
-            if dial.both:
+    def _space_shares(self, pressure: Pressure) -> Iterator[tuple[_Length, float]]:
+        for item, (across, down) in _felt(self._spaces, pressure):
+            if item.both:
                 share = min(across.space, down.space)
-            elif dial.axis == Y:
+            elif item.axis == Y:
                 share = down.space
             else:
                 share = min(across.space, 1 - (1 - down.space) * _SIDE_GIVE)
-            yield dial, max(share, dial.floor)
+            yield item, max(share, item.floor)
 
-    def _size_shares(self, pressure: Pressure) -> Iterator[tuple[_Dial, float]]:
+    def _size_shares(self, pressure: Pressure) -> Iterator[tuple[_Length, float]]:
         page = self._page
-        # A box gives to pressure from outside, not to the strain of its own content.
+        # A box gives to pressure from outside, not to the overflow of its own content.
         outer = [
             [
                 min(own, side[max(0, node.parent)])
@@ -143,47 +143,49 @@ class Dials:
             ]
             for side in pressure
         ]
-        for dial, gives in _felt(self._sizes, outer):
-            kept = min(gives) if dial.both else gives[dial.axis]
+        for item, gives in _felt(self._sizes, outer):
+            kept = min(gives) if item.both else gives[item.axis]
             # The spare room in a box of text is slack, and goes before any picture does.
-            share = kept.space**1.5 if dial.floor and dial.axis == Y else kept.size
-            boxes = (page.nodes[node].box for node in dial.nodes if node in page.pictures)
+            share = kept.space**1.5 if item.floor and item.axis == Y else kept.size
+            boxes = (page.nodes[node].box for node in item.nodes if node in page.pictures)
             side = min((min(box.w, box.h) for box in boxes), default=math.inf)
-            pictured = dial.nodes[0] in page.illustrated
+            pictured = item.nodes[0] in page.illustrated
             content = (kept.type + kept.size) / 2 if pictured else kept.type
-            yield dial, min(1, max(share, dial.floor * content, _LEAST_PICTURE_PX / max(side, 1)))
+            yield item, min(1, max(share, item.floor * content, _LEAST_PICTURE_PX / max(side, 1)))
 
-    def _space_dials(self) -> Iterator[_Dial]:
+    def _space_lengths(self) -> Iterator[_Length]:
         page = self._page
-        dials = []
+        lengths = []
         for axis in AXES:
             for end, side in enumerate(ENDS[axis]):
                 for box in ("padding", "margin"):
                     for nodes, value in self._spacings(box, side, axis, end):
                         floor = max(self._edge_floor(node, box, axis, end) for node in nodes)
                         even = all(self._is_frame(node, box) for node in nodes)
-                        dials.append(_Dial(nodes, f"{box}-{side}", value, axis, nodes, floor, even))
+                        lengths.append(
+                            _Length(nodes, f"{box}-{side}", value, axis, nodes, floor, even)
+                        )
         # Equal side spaces line things up, so they must stay equal.
-        aligned: dict[tuple[str, bool], list[_Dial]] = defaultdict(list)
-        for dial in dials:
-            if dial.both:
-                aligned[f"{dial.value} {dial.nodes[0]}", True].append(dial)
-            elif dial.axis == X:
-                aligned[dial.value, False].append(dial)
+        aligned: dict[tuple[str, bool], list[_Length]] = defaultdict(list)
+        for item in lengths:
+            if item.both:
+                aligned[f"{item.value} {item.nodes[0]}", True].append(item)
+            elif item.axis == X:
+                aligned[item.value, False].append(item)
             else:
-                yield dial
+                yield item
         for group in aligned.values():
             yield from _as_one(group)
-        yield from self._gap_dials(page)
+        yield from self._gap_lengths(page)
 
-    def _gap_dials(self, page: Editable) -> Iterator[_Dial]:
+    def _gap_lengths(self, page: Editable) -> Iterator[_Length]:
         for setting in page.source.settings:
             if setting.name in GAP and is_scalable(setting.value):
                 # A flex container uses one of its gaps; moving both keeps `gap` a single length.
                 directions = {page.direction(node) for node in setting.nodes}
                 only = directions.pop() if len(directions) == 1 else None
                 axis = AXES[GAP.index(setting.name)] if only is None else only
-                yield _Dial(setting.nodes, setting.name, setting.value, axis, setting.nodes)
+                yield _Length(setting.nodes, setting.name, setting.value, axis, setting.nodes)
 
     def _spacings(
         self, box: str, side: str, axis: Axis, end: int
@@ -228,30 +230,30 @@ class Dials:
     def _outside(self) -> list[list[dict[int, float]]]:
         return [[edge_distances(self._page, axis, end) for end in (0, 1)] for axis in AXES]
 
-    def _can_help(self, dial: _Dial) -> bool:
+    def _can_help(self, item: _Length) -> bool:
         """Narrowing a column makes room only in a row that is too wide."""
-        if dial.axis == Y or dial.both or not self._page.worded.intersection(dial.feels):
+        if item.axis == Y or item.both or not self._page.worded.intersection(item.feels):
             return True
-        parents = {self._page.nodes[node].parent for node in dial.feels}
+        parents = {self._page.nodes[node].parent for node in item.feels}
         return any(self._too_wide.intersection(self._page.lineage(node)) for node in parents)
 
     @cached_property
     def _too_wide(self) -> set[int]:
-        strains = strains_of(self._page, self._page.layout, self._page.errors)
-        return {strain.node for strain in strains if strain.axis == X}
+        overflows = overflows_of(self._page, self._page.layout, self._page.errors)
+        return {overflow.node for overflow in overflows if overflow.axis == X}
 
-    def _in_step(self, dials: Iterator[_Dial]) -> Iterator[_Dial]:
+    def _in_step(self, lengths: Iterator[_Length]) -> Iterator[_Length]:
         """Like boxes in like places shrink alike; the bars of a chart must keep their ratios."""
         page = self._page
-        kin: dict[object, list[_Dial]] = defaultdict(list)
-        for dial in dials:
-            node = page.nodes[dial.nodes[0]]
+        kin: dict[object, list[_Length]] = defaultdict(list)
+        for item in lengths:
+            node = page.nodes[item.nodes[0]]
             place = page.layout.describe(node.parent) if node.parent > 0 else node.classes
-            kin[dial.axis, dial.both, node.tag, node.painted, place].append(dial)
+            kin[item.axis, item.both, node.tag, node.painted, place].append(item)
         for group in kin.values():
             yield from _as_one(group)
 
-    def _size_dials(self) -> Iterator[_Dial]:
+    def _size_lengths(self) -> Iterator[_Length]:
         page = self._page
         for setting in page.source.settings:
             name, nodes = setting.name, [node for node in setting.nodes if node]
@@ -262,17 +264,17 @@ class Dials:
                 ]
                 if feels:
                     floor = max(self._content_share(child, axis) for child in feels)
-                    yield _Dial(setting.nodes, name, setting.value, axis, feels, floor)
+                    yield _Length(setting.nodes, name, setting.value, axis, feels, floor)
             elif name.removeprefix("min-") in (*SIZE, "flex-basis") and nodes:
-                yield from self._box_dials(nodes, name, setting.value)
+                yield from self._box_lengths(nodes, name, setting.value)
         for node, picture in page.pictures.items():
             # A picture that takes its height from its width has no length of its own to turn.
             if page.has_natural_height(node) and not page.is_positioned(node):
-                yield _Dial([node], "max-height", length(picture.box.h), Y, [node])
+                yield _Length([node], "max-height", length(picture.box.h), Y, [node])
 
-    def _box_dials(self, nodes: list[int], name: str, value: str) -> Iterator[_Dial]:
+    def _box_lengths(self, nodes: list[int], name: str, value: str) -> Iterator[_Length]:
         page = self._page
-        if not is_scalable(value) or "%" in page.source.resolve(value):
+        if not is_scalable(value) or "%" in page.source.value(nodes[0], name):
             return
         groups: dict[tuple[Axis, bool], list[int]] = defaultdict(list)
         for node in nodes:
@@ -290,7 +292,7 @@ class Dials:
         for (axis, both), group in groups.items():
             axes = AXES if both else (axis,)
             floor = max(self._content_share(node, along) for node in group for along in axes)
-            yield _Dial(group, name, value, axis, group, floor, both)
+            yield _Length(group, name, value, axis, group, floor, both)
 
     def _content_share(self, node: int, axis: Axis) -> float:
         """How much of a box its text takes up, with some air."""
@@ -309,16 +311,16 @@ class Dials:
 
 
 def _felt(
-    dials: list[_Dial], pressure: Sequence[list[float]]
-) -> Iterator[tuple[_Dial, list[Give]]]:
-    """What each dial keeps along each axis. Dials that move as one are worked out once."""
+    lengths: list[_Length], pressure: Sequence[list[float]]
+) -> Iterator[tuple[_Length, list[Give]]]:
+    """What each length keeps along each axis. Lengths that move as one are worked out once."""
     feels: Sequence[int] = ()
     gives: list[Give] = []
-    for dial in dials:
-        if dial.feels is not feels:
-            feels = dial.feels
+    for item in lengths:
+        if item.feels is not feels:
+            feels = item.feels
             gives = [give(max(side[node] for node in feels)) for side in pressure]
-        yield dial, gives
+        yield item, gives
 
 
 def _is_label(page: Editable, node: int) -> bool:
@@ -334,9 +336,9 @@ def _can_grow(page: Editable, node: int) -> bool:
     return not page.is_positioned(node) and page.nodes[node].box.h > 3 * page.text_px
 
 
-def _as_one(dials: list[_Dial]) -> list[_Dial]:
-    feels, floor = [node for dial in dials for node in dial.feels], max(d.floor for d in dials)
-    return [dial._replace(feels=feels, floor=floor) for dial in dials]
+def _as_one(lengths: list[_Length]) -> list[_Length]:
+    feels, floor = [node for item in lengths for node in item.feels], max(d.floor for d in lengths)
+    return [item._replace(feels=feels, floor=floor) for item in lengths]
 
 
 def _times(word: str, share: float) -> str:

@@ -1,4 +1,4 @@
-"""Finding the least pressure that relieves each strain."""
+"""Finding the least pressure that relieves each overflow."""
 
 import math
 from collections import defaultdict
@@ -7,10 +7,10 @@ from typing import NamedTuple
 from anypage.core.document import Page
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
-from anypage.fitting.dials import Dials, Pressure
-from anypage.fitting.page import TRIAL_STYLES, Axis, Editable, X, Y
+from anypage.fitting.editable import TRIAL_STYLES, Axis, Editable, X, Y
+from anypage.fitting.overflows import Overflows, blame, overflows_of
+from anypage.fitting.repairs.lengths import Lengths, Pressure
 from anypage.fitting.steps import Measure, Steps
-from anypage.fitting.strains import Strains, blame, strains_of
 from anypage.quality import inspect
 
 _ROUNDS = 5
@@ -27,21 +27,23 @@ class Trial(NamedTuple):
     pressure: Pressure
     page: Page
     layout: Layout
-    strains: Strains
+    overflows: Overflows
 
 
-class Squeezer:
+class Shrinker:
     """Presses one page. Scopes are independent, so each trial halves the range of all at once."""
 
-    def __init__(self, page: Editable, accepted: Strains) -> None:
+    def __init__(self, page: Editable, accepted: Overflows) -> None:
         self._page = page
         self._accepted = dict(accepted)
-        self._dials: Dials | None = None
+        self._lengths: Lengths | None = None
         calm = ([0.0] * len(page.nodes), [0.0] * len(page.nodes))
-        self.best = Trial(calm, page.page, page.layout, strains_of(page, page.layout, page.errors))
+        self.best = Trial(
+            calm, page.page, page.layout, overflows_of(page, page.layout, page.errors)
+        )
 
     def squeeze(self) -> Steps[None]:
-        """Relieve every strain that pressure can, leaving the result in `best`."""
+        """Relieve every overflow that pressure can, leaving the result in `best`."""
         for _ in range(_ROUNDS):
             # Width goes first, since it decides where lines break.
             axis = X if self._open(self.best, X) else Y
@@ -51,19 +53,19 @@ class Squeezer:
 
     def changes(self) -> list[str]:
         """What gave way besides type, in words."""
-        return list(self._dials.changes(self.best.pressure)) if self._dials else []
+        return list(self._lengths.changes(self.best.pressure)) if self._lengths else []
 
-    def _open(self, trial: Trial, axis: Axis) -> dict[int, Strains]:
-        """The strains along an axis that are not accepted, by scope."""
-        scopes: dict[int, Strains] = defaultdict(dict)
-        for strain, amount in trial.strains.items():
-            if strain.axis == axis and amount > self._accepted.get(strain, 0.0):
-                scopes[strain.scope][strain] = amount
+    def _open(self, trial: Trial, axis: Axis) -> dict[int, Overflows]:
+        """The overflows along an axis that are not accepted, by scope."""
+        scopes: dict[int, Overflows] = defaultdict(dict)
+        for overflow, amount in trial.overflows.items():
+            if overflow.axis == axis and amount > self._accepted.get(overflow, 0.0):
+                scopes[overflow.scope][overflow] = amount
         return dict(scopes)
 
     def _relieve(self, axis: Axis) -> Steps[None]:
         scopes = self._open(self.best, axis)
-        weights = {scope: blame(self._page, strains) for scope, strains in scopes.items()}
+        weights = {scope: blame(self._page, overflows) for scope, overflows in scopes.items()}
         low, high = dict.fromkeys(scopes, 0.0), dict.fromkeys(scopes, _TYPE_GIVES)
         trial = yield from self._try(axis, weights, high)
         if stubborn := scopes.keys() & self._open(trial, axis).keys():
@@ -83,10 +85,10 @@ class Squeezer:
                 low[scope], high[scope] = self._give_up(scopes[scope], left, high[scope])
         while middle := {s: (low[s] + high[s]) / 2 for s in scopes if _is_wide(low[s], high[s])}:
             attempt = yield from self._try(axis, weights, high | middle)
-            strained = self._open(attempt, axis)
+            overfull = self._open(attempt, axis)
             for scope, level in middle.items():
-                (low if scope in strained else high)[scope] = level
-            if not strained.keys() & middle.keys():
+                (low if scope in overfull else high)[scope] = level
+            if not overfull.keys() & middle.keys():
                 trial, settled = attempt, dict(high)
         self.best = trial if settled == high else (yield from self._try(axis, weights, high))
 
@@ -96,16 +98,18 @@ class Squeezer:
         half = page.size[X] * page.size[Y] / 2
         return {
             scope
-            for scope, strains in self._open(trial, axis).items()
-            if any(s.hard or (s.axis == Y and page.nodes[s.node].box.area > half) for s in strains)
+            for scope, overflows in self._open(trial, axis).items()
+            if any(
+                s.hard or (s.axis == Y and page.nodes[s.node].box.area > half) for s in overflows
+            )
         }
 
-    def _give_up(self, before: Strains, left: Strains, utmost: float) -> tuple[float, float]:
+    def _give_up(self, before: Overflows, left: Overflows, utmost: float) -> tuple[float, float]:
         """Accept what the utmost pressure leaves, and return the range that is still to search."""
         self._accepted |= dict.fromkeys(left, math.inf)
-        spills = (strain for strain in left if not strain.hard and strain in before)
-        eased = any(left[strain] < before[strain] / 2 for strain in spills)
-        if eased and any(strain.hard and strain.axis == Y for strain in left):
+        spills = (overflow for overflow in left if not overflow.hard and overflow in before)
+        eased = any(left[overflow] < before[overflow] / 2 for overflow in spills)
+        if eased and any(overflow.hard and overflow.axis == Y for overflow in left):
             return utmost, utmost  # too much content: show all of it that can be shown
         if left.keys() >= before.keys():
             return 0.0, 0.0  # by design, or not a matter of room
@@ -122,10 +126,12 @@ class Squeezer:
                 before = borne[axis][node]
                 pressed[node] = max(pressed[node], round(before + (1 - before) * weight * level, 4))
         pressure = (pressed, borne[Y]) if axis == X else (borne[X], pressed)
-        self._dials = self._dials or Dials(page)
-        document = page.source.edited(self._dials.edits(pressure))
+        self._lengths = self._lengths or Lengths(page)
+        document = page.source.edited(self._lengths.edits(pressure))
         (layout,) = yield Measure([document], TRIAL_STYLES)
-        return Trial(pressure, document, layout, strains_of(page, layout, errors(inspect(layout))))
+        return Trial(
+            pressure, document, layout, overflows_of(page, layout, errors(inspect(layout)))
+        )
 
 
 def _is_wide(low: float, high: float) -> bool:

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from anypage.core.document import Page
 from anypage.core.layout import Text
-from anypage.fitting.advice import advise
-from anypage.fitting.page import Editable, X, Y, survey
-from anypage.fitting.repairing import Fitted, is_strained, repair
-from anypage.fitting.source import Edit
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import length
+from anypage.fitting.editable import Editable, X, Y, survey
+from anypage.fitting.overflows import Overflows, allowance, renumbered
+from anypage.fitting.repairs.advice import advise
+from anypage.fitting.repairs.repairing import Fitted, is_overfull, repair
+from anypage.fitting.repairs.type_sizes import type_changes
 from anypage.fitting.steps import Steps, run
-from anypage.fitting.strains import Strains, allowance, renumbered
-from anypage.fitting.typesetting import type_changes
-from anypage.fitting.values import length
 
 # Few steps, so that many pages end up with the same CSS and can be printed together.
 _SHARES = (0.85, 0.72, 0.6, 0.5)
@@ -31,20 +31,20 @@ def fit_series(pages: Sequence[Page], template: Page) -> list[Fitted]:
     return run([_fit(page, model, allowed) for page in pages])
 
 
-def _fit(document: Page, model: Editable, allowed: Strains) -> Steps[Fitted]:
+def _fit(document: Page, model: Editable, allowed: Overflows) -> Steps[Fitted]:
     (page,) = yield from survey([document])
     numbers = dict(zip(_without_breaks(model), _without_breaks(page), strict=False))
     accepted = renumbered(allowed, numbers)
-    strained = bool(page.errors) or is_strained(page, accepted)
-    grown = _grown(model, page, numbers, strained)
+    overfull = bool(page.errors) or is_overfull(page, accepted)
+    grown = _grown(model, page, numbers, overfull)
     best = page
     for share in _SHARES if grown else ():
-        if not strained and _has_air(model, best):
+        if not overfull and _has_air(model, best):
             break
         (best,) = yield from survey([_reduced(page, grown, share, model.text_px)])
-        strained = bool(best.errors) or is_strained(best, accepted)
+        overfull = bool(best.errors) or is_overfull(best, accepted)
     changes = tuple(type_changes(page.layout, best.layout))
-    if strained:
+    if overfull:
         fitted = yield from repair(best, accepted)
         return replace(fitted, changes=changes + fitted.changes)
     return Fitted(best.page, best.layout, tuple(best.faults), changes, advise(page, best))
@@ -67,11 +67,13 @@ def _without_breaks(page: Editable) -> list[int]:
     return [index for index, node in enumerate(page.nodes) if node.tag != "br"]
 
 
-def _grown(model: Editable, page: Editable, numbers: dict[int, int], strained: bool) -> list[Text]:
+def _grown(model: Editable, page: Editable, numbers: dict[int, int], overfull: bool) -> list[Text]:
     """The display type that has more lines than the template's, or is too wide for its box."""
     fixed = {(numbers.get(text.node), text.text) for text in model.layout.texts}
     lines = {numbers.get(n): sum(len(t.lines) for t in ts) for n, ts in model.paragraphs.items()}
-    tight = {strain.node for strain in (allowance(page) if strained else ()) if strain.axis == X}
+    tight = {
+        overflow.node for overflow in (allowance(page) if overfull else ()) if overflow.axis == X
+    }
     tight |= {fault.node for fault in page.errors if fault.node}
     return [
         text

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from anypage.core.document import Page
-from anypage.fitting.loosening import is_backdrop
+from anypage.dialect.parsing import serialise
+from anypage.fitting.css.markup import elements_of
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import length, number_of
+from anypage.fitting.editable import Editable, X, Y
 from anypage.fitting.mends import croppable, edits_of
-from anypage.fitting.page import Editable, X, Y
-from anypage.fitting.source import Edit, elements_of, serialise
-from anypage.fitting.values import length, number_of
+from anypage.fitting.reflow.relative_sizes import is_backdrop
 
 _MOST_STACKED = 4
 # Columns are written into the markup as text, around marks that no page can contain.

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import is_scalable, length, number_of
+from anypage.fitting.editable import GAP, Editable, X, Y, extent, ink_of, span
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import GAP, Editable, X, Y, extent, ink_of, span
-from anypage.fitting.source import Edit
-from anypage.fitting.values import is_scalable, length, number_of
 
 # A photograph cropped to less than this share of its height no longer shows its subject.
 _SLIVER = 0.3

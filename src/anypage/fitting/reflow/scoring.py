@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from anypage.core.layout import Box
-from anypage.fitting.page import Editable
+from anypage.fitting.editable import Editable
 
 _GRID = 36
 # A place is empty if no content is within this share of the canvas's mean side.

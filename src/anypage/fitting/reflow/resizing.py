@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from anypage.core.canvas import Canvas
 from anypage.core.document import Page
-from anypage.fitting.arranging import Arrangement, stackings
-from anypage.fitting.dials import Dials
-from anypage.fitting.folding import Folder
-from anypage.fitting.judging import is_restyled, lines_broken, loss
-from anypage.fitting.loosening import loosened
+from anypage.fitting.css.source import Edit, Source
+from anypage.fitting.css.values import with_lengths_scaled
+from anypage.fitting.editable import Editable, X, Y, survey
 from anypage.fitting.mends import edits_of
-from anypage.fitting.page import Editable, X, Y, survey
-from anypage.fitting.repairing import Fitted, fit, is_strained, repair
-from anypage.fitting.source import Edit, Source
+from anypage.fitting.overflows import Overflows, allowance, renumbered
+from anypage.fitting.reflow.columns import ColumnCutter
+from anypage.fitting.reflow.relative_sizes import with_relative_sizes
+from anypage.fitting.reflow.scoring import is_restyled, lines_broken, loss
+from anypage.fitting.reflow.stacking import Arrangement, stackings
+from anypage.fitting.repairs.lengths import Lengths
+from anypage.fitting.repairs.repairing import Fitted, fit, is_overfull, repair
 from anypage.fitting.steps import Steps, run
-from anypage.fitting.strains import Strains, allowance, renumbered
-from anypage.fitting.values import with_lengths_scaled
 
 # Shapes closer than this (a ratio of aspect ratios) keep their arrangement.
 _SIMILAR = 1.3
@@ -37,7 +37,7 @@ _MOST_SPACE, _MOST_SIZE = 2.2, 2.0
 class _Candidate(NamedTuple):
     loss: float
     page: Editable
-    accepted: Strains
+    accepted: Overflows
     changes: tuple[str, ...]
 
 
@@ -48,7 +48,7 @@ def resize(document: Page, canvas: Canvas) -> Fitted:
     (given,) = _survey(document)
     (mended,) = _survey(fit(document).page) if given.errors else (given,)
     original = given if mended.errors else mended
-    (loose,) = _survey(loosened(original))
+    (loose,) = _survey(with_relative_sizes(original))
     jobs = [
         _at_best_scale(original, page, arrangement, canvas)
         for page in _forms(loose)
@@ -65,7 +65,7 @@ def _survey(*pages: Page) -> list[Editable]:
 
 def _forms(page: Editable) -> list[Editable]:
     pressure = [_COMPACT] * len(page.nodes)
-    compact = page.source.edited(Dials(page).edits(([0.0] * len(page.nodes), pressure)))
+    compact = page.source.edited(Lengths(page).edits(([0.0] * len(page.nodes), pressure)))
     return [page, *_survey(compact)]
 
 
@@ -75,10 +75,10 @@ def _arrangements(page: Editable, canvas: Canvas) -> Iterator[Arrangement]:
     if widening < 1 / _SIMILAR:
         yield from stackings(page)
     elif widening > _SIMILAR:
-        folder, seen = Folder(page), []
+        cutter, seen = ColumnCutter(page), []
         height = page.size[Y] / math.sqrt(widening)
         for share, spanning in product((0.85, 1.0, 1.2, 1.45), (False, True)):
-            arrangement = folder.to_height(share * height, spanning=spanning)
+            arrangement = cutter.to_height(share * height, spanning=spanning)
             if (runs := [run for run, _ in arrangement.columns]) not in seen:
                 seen.append(runs)
                 yield arrangement
@@ -87,7 +87,7 @@ def _arrangements(page: Editable, canvas: Canvas) -> Iterator[Arrangement]:
 def _at_best_scale(
     original: Editable, page: Editable, arrangement: Arrangement, canvas: Canvas
 ) -> Steps[_Candidate | None]:
-    """The arrangement at about the largest scale at which nothing is strained."""
+    """The arrangement at about the largest scale at which nothing is overfull."""
     document, numbers = arrangement.apply(page)
     source = Source(document)
     ratios = canvas.width / page.size[X], canvas.height / page.size[Y]
@@ -105,7 +105,7 @@ def _at_best_scale(
         changes = (f"scaled to {scale:.0%}", *filter(None, [arrangement.change]))
         cost = loss(original, scaled) + _CHANGE_COST * bool(arrangement.change)
         cramped = any(fault.code != "text-too-small" for fault in scaled.errors)
-        fits = not cramped and not is_strained(scaled, accepted)
+        fits = not cramped and not is_overfull(scaled, accepted)
         tried.append(_Candidate(cost + 0.5 * (not fits), scaled, accepted, changes))
         # Smaller type may still read better, where large type breaks lines badly.
         roomy = fits and lines_broken(original, scaled) < 0.06
@@ -116,9 +116,8 @@ def _at_best_scale(
 
 
 def _scaled(source: Source, scale: float, canvas: Canvas) -> Page:
-    page = source.rewritten(lambda value: with_lengths_scaled(value, scale))
     sized = edits_of(0, width=f"{canvas.width}px", height=f"{canvas.height}px")
-    return replace(Source(page).edited(sized), canvas=canvas)
+    return replace(source.edited(sized, lambda v: with_lengths_scaled(v, scale)), canvas=canvas)
 
 
 def _finish(original: Editable, candidate: _Candidate) -> Steps[tuple[float, Fitted]]:
@@ -129,18 +128,18 @@ def _finish(original: Editable, candidate: _Candidate) -> Steps[tuple[float, Fit
     return cost, replace(fitted, changes=candidate.changes + fitted.changes)
 
 
-def _spread(original: Editable, page: Editable, accepted: Strains) -> Steps[Editable]:
+def _spread(original: Editable, page: Editable, accepted: Overflows) -> Steps[Editable]:
     """Let spaces and pictures take up the height that the new canvas has to spare."""
     wanted = min(0.97, original.content_need(0, Y) / original.size[Y]) * page.size[Y]
     if page.content_need(0, Y) > 0.95 * wanted or page.errors or page.is_pinned:
         return page
-    dials, best = Dials(page), page
+    lengths, best = Lengths(page), page
     low, high = 0.0, 1.0
     for step in range(_HALVINGS + 1):
         level = (low + high) / 2 if step else high
-        edits = dials.stretched(1 + level * (_MOST_SPACE - 1), 1 + level * (_MOST_SIZE - 1))
+        edits = lengths.stretched(1 + level * (_MOST_SPACE - 1), 1 + level * (_MOST_SIZE - 1))
         (taller,) = yield from survey([page.source.edited(edits)])
-        if taller.errors or is_strained(taller, accepted) or taller.content_need(0, Y) > wanted:
+        if taller.errors or is_overfull(taller, accepted) or taller.content_need(0, Y) > wanted:
             high = level
         else:
             low, best = level, taller

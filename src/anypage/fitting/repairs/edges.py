@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import SIDES, is_scalable, length
+from anypage.fitting.editable import AXES, ENDS, SIZE, Axis, Editable, X, Y, extent, ink_of, span
 from anypage.fitting.mends import Mend, croppable, mend
-from anypage.fitting.page import AXES, ENDS, SIZE, Axis, Editable, X, Y, extent, ink_of, span
-from anypage.fitting.source import Edit
-from anypage.fitting.values import SIDES, is_scalable, length
 
 
 def body_of_size(page: Editable, width: int, height: int) -> Mend:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from anypage.core.css_values import split
+
 SIDES = ("top", "right", "bottom", "left")
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
 PX_PER_UNIT = {"px": 1.0, "pt": 4 / 3, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}
@@ -35,14 +37,7 @@ _LISTS = {
 @lru_cache(maxsize=4096)
 def words_of(value: str) -> tuple[str, ...]:
     """The space-separated parts of a value; brackets and strings stay whole, "/" stands alone."""
-    words, depth = [""], 0
-    for piece in re.findall(r""""[^"]*"|'[^']*'|[^\s()/"']+|\s+|.""", value):
-        depth += (piece == "(") - (piece == ")")
-        if depth == 0 and (piece.isspace() or piece == "/"):
-            words += [piece.strip(), ""]
-        else:
-            words[-1] += piece
-    return tuple(word for word in words if word)
+    return tuple(word for part in split(value, "/") for word in ("/", *split(part)))[1:]
 
 
 @lru_cache(maxsize=4096)

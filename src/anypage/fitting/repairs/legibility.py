@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from anypage.core.colors import contrast, to_hex
 from anypage.core.layout import RGB, Text
+from anypage.fitting.css.source import Edit
+from anypage.fitting.css.values import length, number_of
+from anypage.fitting.editable import Editable, X, Y, ink_of
 from anypage.fitting.mends import Mend, mend
-from anypage.fitting.page import Editable, X, Y, ink_of
-from anypage.fitting.source import Edit
-from anypage.fitting.typesetting import least_legible
-from anypage.fitting.values import length, number_of
+from anypage.fitting.repairs.type_sizes import least_legible
 from anypage.quality.collisions import collisions
 
 

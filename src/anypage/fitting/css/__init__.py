@@ -1,0 +1,1 @@
+"""A page's own CSS: reading it as written, and editing it in place."""

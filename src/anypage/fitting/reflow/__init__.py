@@ -1,0 +1,1 @@
+"""Laying a page out on another canvas."""

@@ -1,0 +1,1 @@
+"""Repairing a page until it is sound."""
