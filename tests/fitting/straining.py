@@ -6,8 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
-from anypage.browser import open_page
+from anypage.browser import measure, open_page
 from anypage.core.canvas import Canvas
+from anypage.fitting import fit
+from anypage.quality import is_sound
 
 #: Sound pages written in other ways than the paper's dialect.
 HABITS = sorted((Path(__file__).parent / "habits").glob("*.html"))
@@ -60,3 +62,13 @@ def content(page):
 def opened(path):
     """The page in a file."""
     return open_page(path.read_text("utf-8"))[0]
+
+
+def repaired(page):
+    """An unsound page fitted, which must make it sound and keep its content."""
+    assert not is_sound(measure([page])[0])
+    fitted = fit(page)
+    assert is_sound(measure([fitted.page])[0]), fitted.faults
+    assert content(fitted.page) == content(page)
+    assert fitted.changes and not fitted.advice
+    return fitted

@@ -8,7 +8,6 @@ from anypage.core.canvas import Canvas
 from anypage.core.fault import errors
 from anypage.dialect import parse
 from anypage.fitting import fit, fit_many
-from anypage.quality import is_sound
 from anypage.quality.strict import STRICT_STYLES, dialect_faults
 from tests.fitting.straining import (
     HABITS,
@@ -17,6 +16,7 @@ from tests.fitting.straining import (
     longer,
     narrower,
     opened,
+    repaired,
     shorter,
     type_kept,
 )
@@ -28,15 +28,6 @@ COLUMN = "body{display:flex;flex-direction:column;padding:24px}"
 
 def sizes(fitted):
     return [text.size for text in fitted.layout.texts]
-
-
-def repaired(page):
-    assert not is_sound(measure([page])[0])
-    fitted = fit(page)
-    assert is_sound(measure([fitted.page])[0]), fitted.faults
-    assert content(fitted.page) == content(page)
-    assert fitted.changes and not fitted.advice
-    return fitted
 
 
 @pytest.fixture(scope="module")
@@ -74,9 +65,9 @@ def test_a_sound_page_comes_back_as_it_is():
     [p for p in sorted((SAMPLES / "traps").glob("*.html")) if p.stem not in ("clean", "blank")],
     ids=lambda path: path.stem,
 )
-def test_traps_are_repaired_with_a_margin(path):
+def test_traps_are_repaired_and_an_overfull_page_gets_a_margin(path):
     fitted = repaired(opened(path))
-    if path.stem != "invisible-ink":
+    if path.stem in ("hidden-overflow", "plain-overflow", "off-the-top", "squashed-image"):
         inks = [ink for text in fitted.layout.texts for ink in text.ink]
         assert min(min(b.x, b.y, 600 - b.right, 400 - b.bottom) for b in inks) >= 10
 

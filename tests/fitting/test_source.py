@@ -1,5 +1,6 @@
 import pytest
 
+from anypage.browser import measure
 from anypage.core.canvas import Canvas
 from anypage.dialect import parse
 from anypage.fitting.css.source import Edit, Source
@@ -55,3 +56,32 @@ def test_scaling_twice_gives_one_calc():
 def test_scaling_spares_strings_addresses_and_relative_lengths():
     value = "0 2px 1em #1e1 url(\"10px.png\") '3px' calc(50% - 4mm)"
     assert with_lengths_scaled(value, 2) == value.replace("2px", "4px").replace("4mm", "8mm")
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "@layer low,high;@layer high{p{top:2px}}@layer low{#c,.a{top:9px}}",
+        "p{top:2px}@layer low{.a{top:9px}}",
+        "@layer low{p{top:2px!important}}.a{top:9px!important}",
+        ".a{top:2px}@media (width < 20em){.a{top:9px}}",
+        ".a{top:9px}@media (500px <= width <= 700px){.a{top:2px}}",
+        ".a{top:2px}@supports (display:nonsense){.a{top:9px}}",
+        "body{container-type:size}.a{top:2px}@container (width > 900px){.a{top:9px}}",
+        "body{color:red;& .a{top:2px}left:0}.a{top:9px}",
+        ".a{--t:2px;top:var(--t)}#c{--t:9px}",
+        ".a{top:var(--unset,2px)}",
+        ".a{top:2px;top:9nonsense}",
+        ":is(#c,.a){top:2px}.a.a{top:9px}",
+    ],
+)
+def test_the_declaration_that_the_browser_uses_is_read_and_edited(css):
+    found = source(css + "p{position:relative}")
+    assert found.value(1, "top") == "2px"
+    (layout,) = measure([found.edited([Edit([1], "top", "5px")])], styles=["top"])
+    assert [node.style["top"] for node in layout.nodes[1:3]] == ["5px", "2px"]
+
+
+def test_a_variable_has_the_value_of_each_element_s_scope():
+    found = source("p{padding:var(--p)}.a{--p:1px 2px}.b{--p:3px}")
+    assert [found.value(node, "padding-left") for node in (1, 2, 3)][:2] == ["2px", "3px"]

@@ -38,13 +38,21 @@ def screenshots(
         options: dict[str, object] = {"format": kind, "optimizeForSpeed": True}
         if kind == "jpeg":
             options["quality"] = 88
-        if region:
-            size = {"width": region.w, "height": region.h}
-            options["clip"] = {"x": region.x, "y": region.y, **size, "scale": 1}
-        elif full_page and extent != [canvas.width, canvas.height]:
-            width, height = (min(side, limits.MAX_CANVAS_SIDE) for side in extent)
-            options["clip"] = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
+        area = region
+        if not region and full_page and extent != [canvas.width, canvas.height]:
+            area = Box(0, 0, *(min(side, limits.MAX_CANVAS_SIDE) for side in extent))
             options["captureBeyondViewport"] = True
+        elif not region and scale % 1:
+            # Unclipped, a size that is rounded up is filled by repeating the first row or column.
+            area = Box(0, 0, canvas.width, canvas.height)
+        if area:
+            options["clip"] = {
+                "x": area.x,
+                "y": area.y,
+                "width": area.w,
+                "height": area.h,
+                "scale": 1,
+            }
         background = "Emulation.setDefaultBackgroundColorOverride"
         if transparent:
             await worker.session.send(background, {"color": {"r": 0, "g": 0, "b": 0, "a": 0}})

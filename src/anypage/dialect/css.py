@@ -18,6 +18,8 @@ _MISSING = re.compile(rf"{PICTURE_PREFIX}[\w%/:.~-]*", re.ASCII)
 _FONT = re.compile(
     r"^data:(font|application)|\.(woff2?|[ot]tf|eot)\b|\.svg\??[^#]*#", re.IGNORECASE
 )
+_QUERY = re.compile(r"@(?:media|container)\b[^{};@]*", re.IGNORECASE)
+_RISING_RANGE = re.compile(r"\((?=[^()<]*<)([^()>]*)\)")
 _NOTHING = "none"
 
 
@@ -48,7 +50,16 @@ def replace_text(sheet: LexborNode, css: str) -> None:
 
 def _without_brackets(css: str) -> str:
     """A "<" in a style sheet could open a tag when the page is parsed again."""
-    return re.sub(r"\\?<", r"\\3c ", css.replace("<!--", "")) if "<" in css else css
+    if "<" not in css:
+        return css
+    css = _QUERY.sub(lambda query: _RISING_RANGE.sub(_falling, query[0]), css.replace("<!--", ""))
+    return re.sub(r"\\?<", r"\\3c ", css)
+
+
+def _falling(condition: re.Match[str]) -> str:
+    """A range such as `(20em <= width)` the other way round."""
+    terms = reversed(re.split("(<=?)", condition[1]))
+    return f"({' '.join(term.strip().replace('<', '>') for term in terms)})"
 
 
 def _clean(tokens: list[Any], sources: Sources) -> str:

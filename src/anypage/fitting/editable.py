@@ -3,33 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
-from typing import Literal
+from functools import cached_property
 
 from anypage.core.document import Page
-from anypage.core.fault import errors
-from anypage.core.layout import Box, Layout, Picture, Text
+from anypage.core.fault import Fault, errors
+from anypage.core.layout import Layout, Picture, Text
+from anypage.core.paragraphs import paragraphs_of
 from anypage.dialect.placeholders import placeholder_size
 from anypage.fitting.css.source import Source
 from anypage.fitting.css.values import (
     NUMBER,
     PX_PER_UNIT,
-    SIDES,
     is_scalable,
-    longhands,
     number_of,
     unit_of,
 )
+from anypage.fitting.geometry import AXES, ENDS, GAP, SIZE, Axis, X, Y, ends, extent, ink_of, span
 from anypage.fitting.steps import Measure, Steps
-from anypage.quality import inspect
+from anypage.quality import inspect, is_unstyled
 
-Axis = Literal[0, 1]
-X: Axis = 0
-Y: Axis = 1
-AXES = (X, Y)
-SIZE = ("width", "height")
-ENDS = (("left", "right"), ("top", "bottom"))
-GAP = ("column-gap", "row-gap")
 # A picture smaller than this share of the canvas's shorter side is a logo or an icon.
 _EMBLEM = 0.22
 #: Errors that fitting cannot mend, and what the user can do about each.
@@ -37,6 +29,9 @@ BEYOND_CSS = {
     "blank": "The page is blank; add text or a picture.",
     "picture-missing": "Put the missing picture beside the page, or remove its img.",
     "missing-glyphs": "Install the font that the missing-glyphs fault names.",
+    "style-missing": "Supply the missing style sheet; without it, nothing is repaired.",
+    "script-not-run": "Write what the page's script would have shown as HTML.",
+    "embed-missing": "Replace what cannot be shown with a picture.",
 }
 #: The computed styles that a trial is measured with, and those that an Editable needs.
 TRIAL_STYLES = ("padding", "margin")
@@ -47,41 +42,23 @@ PAGE_STYLES = (
 )
 
 
-def span(box: Box, axis: Axis) -> tuple[float, float]:
-    """Where a box starts and ends."""
-    return (box.y, box.y + box.h) if axis else (box.x, box.x + box.w)
-
-
-def extent(box: Box, axis: Axis) -> float:
-    """A box's width or height."""
-    return box.h if axis else box.w
-
-
-@lru_cache(maxsize=4096)
-def ends(shorthand: str, axis: Axis) -> tuple[float, float]:
-    """The two lengths along an axis of a computed padding, margin or border width."""
-    sides = dict(zip(SIDES, longhands("inset", shorthand or "0").values(), strict=False))
-    start, end = (number_of(sides.get(side, "0")) for side in ENDS[axis])
-    return start, end
-
-
-def ink_of(texts: Iterable[Text]) -> Box:
-    """The bounds of some texts' glyphs."""
-    first, *others = (box for text in texts for box in (text.lines if text.angle else text.ink))
-    return first.union(*others)
+def mendable(faults: Iterable[Fault]) -> list[Fault]:
+    """The errors that are not `BEYOND_CSS`."""
+    return [fault for fault in errors(faults) if fault.code not in BEYOND_CSS]
 
 
 class Editable:
-    """A Page and its Layout, measured with `PAGE_STYLES`."""
+    """A Page and its Layout, measured with `PAGE_STYLES`. Watermarks are not among its texts."""
 
     def __init__(self, page: Page, layout: Layout) -> None:
         self.page = page
         self.layout = layout
+        self.texts = [text for text in layout.texts if not text.decorative]
         self.nodes = layout.nodes
         self.size = (page.canvas.width, page.canvas.height)
         self.faults = inspect(layout)
-        #: The errors that a change of CSS might mend.
-        self.errors = [fault for fault in errors(self.faults) if fault.code not in BEYOND_CSS]
+        #: The errors that a change of CSS might mend. Unstyled remains are not the author's page.
+        self.errors = [] if is_unstyled(layout) else mendable(self.faults)
 
     @cached_property
     def source(self) -> Source:
@@ -100,15 +77,12 @@ class Editable:
     @cached_property
     def paragraphs(self) -> dict[int, list[Text]]:
         """The texts of each element that lays out lines."""
-        found = defaultdict(list)
-        for text in self.layout.texts:
-            found[text.block].append(text)
-        return dict(found)
+        return {n: ts for n, ts in paragraphs_of(self.layout).items() if not ts[0].decorative}
 
     @cached_property
     def worded(self) -> set[int]:
         """The elements with text somewhere inside."""
-        return {above for text in self.layout.texts for above in self.lineage(text.node)}
+        return {above for text in self.texts for above in self.lineage(text.node)}
 
     @cached_property
     def filled(self) -> set[int]:
@@ -190,7 +164,7 @@ class Editable:
     @cached_property
     def _texts_of(self) -> dict[int, list[Text]]:
         found = defaultdict(list)
-        for text in self.layout.texts:
+        for text in self.texts:
             found[text.node].append(text)
         return dict(found)
 
@@ -205,7 +179,7 @@ class Editable:
     @cached_property
     def is_pinned(self) -> bool:
         """Whether most of the text stands at coordinates, and so cannot reflow."""
-        pinned = sum(len(t.text) * (1 if self.anchor(t.node) else -1) for t in self.layout.texts)
+        pinned = sum(len(t.text) * (1 if self.anchor(t.node) else -1) for t in self.texts)
         return pinned > 0 and len({self.anchor(node) for node in self.paragraphs}) > 2
 
     def has_natural_height(self, node: int) -> bool:
@@ -245,8 +219,8 @@ class Editable:
 
     def faulty(self, *codes: str) -> list[Text]:
         """The texts with an error of one of these kinds."""
-        nodes = {fault.node for fault in self.errors if fault.code in codes}
-        return [text for text in self.layout.texts if text.node in nodes]
+        places = {(fault.node, fault.box) for fault in self.errors if fault.code in codes}
+        return [text for text in self.texts if (text.node, text.box) in places]
 
     def is_positioned(self, node: int) -> bool:
         """Whether an element is placed by coordinates, outside the flow."""
@@ -278,6 +252,12 @@ class Editable:
         round_ = number_of(radius) >= (40 if "%" in radius else 0.45 * min(box.w, box.h))
         small = max(box.w, box.h) < _EMBLEM * min(self.size)
         return not self.is_photo(node) or small or (round_ and box.w < 0.7 * self.size[X])
+
+    def is_compared(self, node: int, name: str) -> bool:
+        """Whether a box has kin of other lengths, as a bar of a chart does."""
+        kinds = [(other.tag, other.classes.split()[:1], other.painted) for other in self.nodes]
+        kin = (n for n, kind in enumerate(kinds) if kind == kinds[node] and n not in self.pictures)
+        return len({self.stated_px(other, name) for other in kin} - {0}) > 1
 
     def size_property(self, node: int, axis: Axis) -> str | None:
         """The property with which an element states its own size along an axis, if it does."""
@@ -398,6 +378,6 @@ def _longest_word_px(text: Text) -> float:
 
 
 def survey(pages: list[Page]) -> Steps[list[Editable]]:
-    """Measure documents as Pages."""
-    layouts = yield Measure(pages, PAGE_STYLES)
+    """Measure pages for editing."""
+    layouts = (yield Measure(pages, PAGE_STYLES)) if pages else []
     return [Editable(*pair) for pair in zip(pages, layouts, strict=True)]

@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 from anypage.core.fault import Fault
 from anypage.core.layout import Layout, Text
+from anypage.core.paragraphs import paragraphs_of
 from anypage.fitting.css.values import unit_of
-from anypage.fitting.editable import AXES, Axis, Editable, X, Y, ends, extent, ink_of, span
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import AXES, Axis, X, Y, ends, extent, ink_of, span
 from anypage.quality.collisions import collisions
 
 _SLACK_PX = 1.5
 # Glyphs stand proud of a tight line box by up to about this much.
 _SLACK_EM = 0.3
 _CLEARANCE_EM = 0.6
+_NOT_OF_ROOM = ("text-invisible", "text-too-small")
 
 
 class Overflow(NamedTuple):
@@ -53,6 +56,21 @@ def allowance(page: Editable, scale: float = 1.0) -> Overflows:
     return {overflow: amount * scale + _SLACK_PX for overflow, amount in soft.items()}
 
 
+def designed_overflows(page: Editable) -> Overflows:
+    """The soft overflows of an unsound page that have nothing to do with its lack of room."""
+    faults = (fault for fault in page.errors if fault.code not in _NOT_OF_ROOM)
+    troubled = {(o.scope, o.axis) for o in overflows_of(page, page.layout, faults) if o.hard}
+    if (0, Y) in troubled:
+        return {}
+    return {o: px for o, px in allowance(page).items() if (o.scope, o.axis) not in troubled}
+
+
+def unaccepted(page: Editable, accepted: Overflows, faults: Iterable[Fault] = ()) -> Overflows:
+    """Where content runs into padding further than is `accepted`, and the sites of `faults`."""
+    overflows = overflows_of(page, page.layout, faults)
+    return {found: px for found, px in overflows.items() if px > accepted.get(found, 0.0)}
+
+
 def renumbered(overflows: Overflows, numbers: Mapping[int, int]) -> Overflows:
     """Overflows as a page knows them whose elements have these new numbers."""
     return {
@@ -74,9 +92,7 @@ def scope_of(page: Editable, node: int, axis: Axis) -> int:
 
 def _spills(page: Editable, layout: Layout) -> Iterator[tuple[int, Axis, float]]:
     """Each container whose content runs past its padding, and each text that crowds the next."""
-    paragraphs: dict[int, list[Text]] = {}
-    for text in layout.texts:
-        paragraphs.setdefault(text.block, []).append(text)
+    paragraphs = {n: texts for n, texts in paragraphs_of(layout).items() if n in page.paragraphs}
     for node in page.filled - page.drawn - page.pictures.keys():
         if page.style(node, "display").startswith(("inline", "contents", "table-row")):
             continue
@@ -104,7 +120,7 @@ def _crowding(
             amount = first.bottom + _CLEARANCE_EM * paragraphs[lower][0].size - second.y
             if amount > 0 and first.x < second.right and second.x < first.right:
                 yield upper, Y, amount
-    for text in page.layout.texts:
+    for text in page.texts:
         footer = page.anchor(text.coverer) if text.coverer >= 0 else 0
         box = layout.nodes[footer].box
         if footer and box.bottom > 0.9 * page.size[Y] and text.block in paragraphs:
@@ -158,12 +174,12 @@ def _fault_sites(
                 if (amount := max(low - start, end - high)) > 1:
                     yield text.node, axis, amount
     if any(fault.code == "text-collision" for fault in faults):
-        for upper, _, depth in collisions(layout.texts):
+        for upper, _, depth in collisions([t for t in layout.texts if not t.decorative]):
             yield upper.node, None, depth
 
 
 def blame(page: Editable, overflows: Overflows) -> dict[int, float]:
-    """How much, from 0 to 1, each element should give up to relieve overflows of one scope and axis.
+    """How much, from 0 to 1, each element should gives to relieve overflows of one scope and axis.
 
     Of columns side by side only the overlong ones give, each as far as it is too long.
     """

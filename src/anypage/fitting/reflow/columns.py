@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import length, number_of
-from anypage.fitting.editable import Editable, X, Y, ink_of
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import X, Y, ink_of
 from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.reflow.relative_sizes import is_backdrop
 from anypage.fitting.reflow.stacking import Arrangement, picture_filling, without_sizes

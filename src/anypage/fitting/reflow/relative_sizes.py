@@ -9,7 +9,8 @@ from anypage.core.document import Page
 from anypage.fitting.css.markup import Markup
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import NUMBER, PX_PER_UNIT, length, unit_of
-from anypage.fitting.editable import AXES, ENDS, SIZE, Axis, Editable, X, Y, ends, extent, span
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import AXES, ENDS, SIZE, Axis, X, Y, ends, extent, span
 from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.repairs.edges import body_of_size
 
@@ -35,16 +36,16 @@ def with_relative_sizes(page: Editable) -> Page:
     return _with_root_size(page, markup.written(markup.rewriting(in_pixels)))
 
 
-def _with_root_size(page: Editable, document: Page) -> Page:
+def _with_root_size(page: Editable, edited: Page) -> Page:
     """Type that takes its size from the browser's default must scale too."""
     stated = (
         any(unit_of(page.source.value(n, "font-size")) in PX_PER_UNIT for n in page.lineage(t.node))
         for t in page.layout.texts
     )
-    if _ROOT_SIZE.search(document.html) or (all(stated) and not re.search(r"\drem", document.html)):
-        return document
+    if _ROOT_SIZE.search(edited.html) or (all(stated) and not re.search(r"\drem", edited.html)):
+        return edited
     rule = f"<style>:root{{font-size:{length(page.source.root_px)}}}</style>"
-    return replace(document, html=document.html.replace("</head>", f"{rule}</head>", 1))
+    return replace(edited, html=edited.html.replace("</head>", f"{rule}</head>", 1))
 
 
 def _natural_sizes(page: Editable) -> Iterator[Edit]:

@@ -11,15 +11,16 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Page
 from anypage.fitting.css.source import Edit, Source
 from anypage.fitting.css.values import with_lengths_scaled
-from anypage.fitting.editable import Editable, X, Y, survey
+from anypage.fitting.editable import Editable, survey
+from anypage.fitting.geometry import X, Y
 from anypage.fitting.mends import edits_of
-from anypage.fitting.overflows import Overflows, allowance, renumbered
+from anypage.fitting.overflows import Overflows, allowance, renumbered, unaccepted
 from anypage.fitting.reflow.columns import ColumnCutter
 from anypage.fitting.reflow.relative_sizes import with_relative_sizes
 from anypage.fitting.reflow.scoring import is_restyled, lines_broken, loss
 from anypage.fitting.reflow.stacking import Arrangement, stackings
 from anypage.fitting.repairs.lengths import Lengths
-from anypage.fitting.repairs.repairing import Fitted, fit, is_overfull, repair
+from anypage.fitting.repairs.repairing import Fitted, fit, repair
 from anypage.fitting.steps import Steps, run
 
 # Shapes closer than this (a ratio of aspect ratios) keep their arrangement.
@@ -41,18 +42,18 @@ class _Candidate(NamedTuple):
     changes: tuple[str, ...]
 
 
-def resize(document: Page, canvas: Canvas) -> Fitted:
+def resize(page: Page, canvas: Canvas) -> Fitted:
     """The page laid out on `canvas`, with every word and picture, and sound if it can be."""
-    if (canvas.width, canvas.height) == (document.canvas.width, document.canvas.height):
-        return fit(replace(document, canvas=canvas))
-    (given,) = _survey(document)
-    (mended,) = _survey(fit(document).page) if given.errors else (given,)
+    if (canvas.width, canvas.height) == (page.canvas.width, page.canvas.height):
+        return fit(replace(page, canvas=canvas))
+    (given,) = _survey(page)
+    (mended,) = _survey(fit(page).page) if given.errors else (given,)
     original = given if mended.errors else mended
     (loose,) = _survey(with_relative_sizes(original))
     jobs = [
-        _at_best_scale(original, page, arrangement, canvas)
-        for page in _forms(loose)
-        for arrangement in _arrangements(page, canvas)
+        _at_best_scale(original, form, arrangement, canvas)
+        for form in _forms(loose)
+        for arrangement in _arrangements(form, canvas)
     ]
     candidates = sorted(filter(None, run(jobs)), key=lambda candidate: candidate.loss)
     finished = run([_finish(original, candidate) for candidate in candidates[:_FINALISTS]])
@@ -88,8 +89,8 @@ def _at_best_scale(
     original: Editable, page: Editable, arrangement: Arrangement, canvas: Canvas
 ) -> Steps[_Candidate | None]:
     """The arrangement at about the largest scale at which nothing is overfull."""
-    document, numbers = arrangement.apply(page)
-    source = Source(document)
+    arranged, numbers = arrangement.apply(page)
+    source = Source(arranged)
     ratios = canvas.width / page.size[X], canvas.height / page.size[Y]
     by_area = math.sqrt(math.prod(ratios))
     low, high = min(min(ratios), by_area / 1.8), by_area
@@ -105,7 +106,7 @@ def _at_best_scale(
         changes = (f"scaled to {scale:.0%}", *filter(None, [arrangement.change]))
         cost = loss(original, scaled) + _CHANGE_COST * bool(arrangement.change)
         cramped = any(fault.code != "text-too-small" for fault in scaled.errors)
-        fits = not cramped and not is_overfull(scaled, accepted)
+        fits = not cramped and not unaccepted(scaled, accepted)
         tried.append(_Candidate(cost + 0.5 * (not fits), scaled, accepted, changes))
         # Smaller type may still read better, where large type breaks lines badly.
         roomy = fits and lines_broken(original, scaled) < 0.06
@@ -139,7 +140,7 @@ def _spread(original: Editable, page: Editable, accepted: Overflows) -> Steps[Ed
         level = (low + high) / 2 if step else high
         edits = lengths.stretched(1 + level * (_MOST_SPACE - 1), 1 + level * (_MOST_SIZE - 1))
         (taller,) = yield from survey([page.source.edited(edits)])
-        if taller.errors or is_overfull(taller, accepted) or taller.content_need(0, Y) > wanted:
+        if taller.errors or unaccepted(taller, accepted) or taller.content_need(0, Y) > wanted:
             high = level
         else:
             low, best = level, taller

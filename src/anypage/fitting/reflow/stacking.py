@@ -12,7 +12,8 @@ from anypage.dialect.parsing import serialise
 from anypage.fitting.css.markup import elements_of
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import length, number_of
-from anypage.fitting.editable import Editable, X, Y
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import X, Y
 from anypage.fitting.mends import croppable, edits_of
 from anypage.fitting.reflow.relative_sizes import is_backdrop
 
@@ -33,8 +34,8 @@ class Arrangement:
 
     def apply(self, page: Editable) -> tuple[Page, dict[int, int]]:
         """The rearranged page, and the new number of each of its elements."""
-        document = page.source.edited(self.edits)
-        tree = LexborHTMLParser(document.html)
+        edited = page.source.edited(self.edits)
+        tree = LexborHTMLParser(edited.html)
         elements = elements_of(tree)
         numbers = {node: node for node in range(len(elements))}
         for run, style in self.columns:
@@ -43,7 +44,7 @@ class Arrangement:
             elements[run[0]].attrs["data-anypage-column"] = style
             elements[run[-1]].insert_after(_CLOSES)
         html = _OPENS.sub(_COLUMN, serialise(tree)).replace(_CLOSES, "</div>")
-        return replace(document, html=html), numbers
+        return replace(edited, html=html), numbers
 
 
 def stackings(page: Editable) -> Iterator[Arrangement]:

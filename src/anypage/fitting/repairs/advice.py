@@ -4,7 +4,8 @@ import math
 
 from anypage.core import limits
 from anypage.core.canvas import Canvas
-from anypage.fitting.editable import BEYOND_CSS, Editable, X, Y
+from anypage.fitting.editable import BEYOND_CSS, Editable
+from anypage.fitting.geometry import X, Y
 from anypage.quality import min_text_size
 
 

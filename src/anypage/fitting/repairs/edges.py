@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import SIDES, is_scalable, length
-from anypage.fitting.editable import AXES, ENDS, SIZE, Axis, Editable, X, Y, extent, ink_of, span
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import AXES, ENDS, SIZE, Axis, X, Y, extent, ink_of, span
 from anypage.fitting.mends import Mend, croppable, mend
 
 
@@ -32,10 +33,17 @@ def match_canvas(page: Editable) -> Iterator[Mend]:
         return
     node = 0
     while len(page.flow[node]) == 1 and (node := page.flow[node][0]) in page.worded:
+        parent, top = page.nodes[node].parent, page.margins(node, Y)[0]
+        start = page.nodes[parent].box.y + page.insets(parent, Y)[0] + top
+        is_pushed = (
+            page.nodes[node].box.y > start + 1 and page.nodes[node].box.bottom > page.size[Y]
+        )
+        if is_pushed and page.style(node, "display") == "block":
+            yield mend("", node, display="flow-root")  # a first heading's margin stays inside it
         for axis in AXES:
-            room = page.room(page.nodes[node].parent, axis) - sum(page.margins(node, axis))
+            room = page.room(parent, axis) - sum(page.margins(node, axis))
             for name in (SIZE[axis], f"min-{SIZE[axis]}"):
-                stated = page.stated_px(node, name) or "%" in page.source.value(node, name)
+                stated = page.stated_px(node, name) > room or "%" in page.source.value(node, name)
                 size = extent(page.nodes[node].box, axis)
                 if stated and size > room + 1 > 1 and page.source.value(node, name) != length(room):
                     values = {name: length(room), "box-sizing": "border-box"}
@@ -64,19 +72,12 @@ def crop_to_canvas(page: Editable) -> Iterator[Mend]:
         for node in (node for node in range(len(page.nodes)) if node in rooms):
             name, room = page.size_property(node, axis), rooms[node]
             too_long = node and name and page.stated_px(node, name) > room + 1 > 1
-            if name and too_long and not _is_compared(page, node, name):
+            if name and too_long and not page.is_compared(node, name):
                 edits = [Edit([node], name, length(room)), *croppable(page, node)]
                 yield Mend(f"cut {page.layout.describe(node)} to the canvas", edits)
             if len(page.bands(node, axis)) == 1:
                 room -= sum(page.insets(node, axis))
                 rooms |= {child: room - sum(page.margins(child, axis)) for child in page.flow[node]}
-
-
-def _is_compared(page: Editable, node: int, name: str) -> bool:
-    """Whether a box has kin of other lengths, as a bar of a chart does."""
-    kinds = [(other.tag, other.classes.split()[:1], other.painted) for other in page.nodes]
-    kin = (n for n, kind in enumerate(kinds) if kind == kinds[node] and n not in page.pictures)
-    return len({page.stated_px(other, name) for other in kin} - {0}) > 1
 
 
 def edge_distances(page: Editable, axis: Axis, end: int) -> dict[int, float]:

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import is_scalable, length, number_of
-from anypage.fitting.editable import GAP, Editable, X, Y, extent, ink_of, span
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import GAP, X, Y, extent, ink_of, span
 from anypage.fitting.mends import Mend, mend
 
 # A photograph cropped to less than this share of its height no longer shows its subject.
@@ -17,7 +18,7 @@ _FIXED_TRACK = re.compile(r"minmax\([^)]*\)|[\d.]+(?:px|pt|r?em|mm|cm|in)\b")
 
 def unwrap(page: Editable, spilling: set[int]) -> Iterator[Mend]:
     """Lines that are cut short or run out of their box may wrap, unless a little less type does."""
-    for text in page.layout.texts:
+    for text in page.texts:
         name, lineage = page.layout.describe(text.block), list(page.lineage(text.node))
         for node in lineage if text.clipped else ():
             for clamp in ("-webkit-line-clamp", "line-clamp"):
@@ -43,7 +44,7 @@ def unwrap(page: Editable, spilling: set[int]) -> Iterator[Mend]:
 
 def widen_slivers(page: Editable) -> Iterator[Mend]:
     """A paragraph squeezed to a word a line gets room from the text beside it."""
-    for text in page.layout.texts:
+    for text in page.texts:
         if len(text.lines) >= 5 and 1 <= len(text.text.split()) / len(text.lines) < 2:
             row = next((n for n in page.lineage(text.block) if page.direction(n) == X), None)
             if row is None or row == text.block:

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 from anypage.core.colors import contrast, to_hex
 from anypage.core.layout import RGB, Text
 from anypage.fitting.css.source import Edit
-from anypage.fitting.css.values import length, number_of
-from anypage.fitting.editable import Editable, X, Y, ink_of
+from anypage.fitting.css.values import length, number_of, unit_of
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import X, Y, ink_of
 from anypage.fitting.mends import Mend, mend
 from anypage.fitting.repairs.type_sizes import least_legible
 from anypage.quality.collisions import collisions
+
+_FAINT = 0.5  # an opacity below this is taken for the cause of invisible text
 
 
 def legibility_mends(page: Editable) -> list[Mend]:
@@ -22,9 +25,9 @@ def legibility_mends(page: Editable) -> list[Mend]:
 
 def _unveil(page: Editable, text: Text) -> Iterator[Mend]:
     for node in page.lineage(text.node):
-        for name, cure in (("opacity", "1"), ("visibility", "visible")):
-            if _veils(page.source.value(node, name)):
-                yield mend(f"made {page.layout.describe(node)} visible", node, **{name: cure})
+        opacity = page.source.value(node, "opacity")
+        if unit_of(opacity) == "" and number_of(opacity) < _FAINT:
+            yield mend(f"made {page.layout.describe(node)} visible", node, opacity="1")
 
 
 def recolour(page: Editable, texts: Iterable[Text]) -> Iterator[Mend]:
@@ -41,11 +44,6 @@ def recolour(page: Editable, texts: Iterable[Text]) -> Iterator[Mend]:
             yield Mend(f"recoloured {page.layout.describe(text.node)} to {colour}", edits)
 
 
-def _veils(value: str) -> bool:
-    faint = value[:1] in "0." and value != "" and number_of(value) < 0.5
-    return faint or value in ("hidden", "collapse")
-
-
 def _is_at_home(page: Editable, text: Text) -> bool:
     """Text that has run off its own background needs room, not another colour."""
     ground = next((n for n in page.lineage(text.node) if page.nodes[n].painted), 0)
@@ -57,7 +55,7 @@ def _is_at_home(page: Editable, text: Text) -> bool:
 
 def _readable_on(page: Editable, backdrop: RGB) -> RGB:
     """The best of the page's own text colours if it is good enough, else near-black or white."""
-    own = max((text.color for text in page.layout.texts), key=lambda c: contrast(c, backdrop))
+    own = max((text.color for text in page.texts), key=lambda c: contrast(c, backdrop))
     if contrast(own, backdrop) >= 4.5:
         return own
     return max((17, 17, 17), (255, 255, 255), key=lambda colour: contrast(colour, backdrop))
@@ -68,7 +66,7 @@ def _enlarge(page: Editable) -> Iterator[Mend]:
     small = page.faulty("text-too-small")
     floor = least_legible(page.page.canvas)
     comfortable = max(floor, (page.size[X] * page.size[Y]) ** 0.5 / 32)
-    others = [text.size for text in page.layout.texts if text not in small]
+    others = [text.size for text in page.texts if text not in small]
     for text in small:
         if others:
             target = min(max(min(others), floor / 1.2), 1.3 * floor)
@@ -85,7 +83,7 @@ def _enlarge(page: Editable) -> Iterator[Mend]:
 
 def _open_lines(page: Editable) -> Iterator[Mend]:
     if any(fault.code == "text-collision" for fault in page.errors):
-        for first, second, _ in collisions(page.layout.texts):
+        for first, second, _ in collisions(page.texts):
             for text in (first, second):
                 if page.leading(text.block) < (1 if first.block == second.block else 0.7):
                     change = f"opened the line spacing of {page.layout.describe(text.block)}"

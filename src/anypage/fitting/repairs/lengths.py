@@ -16,7 +16,8 @@ from anypage.fitting.css.values import (
     with_lengths_scaled,
     words_of,
 )
-from anypage.fitting.editable import AXES, ENDS, GAP, SIZE, Axis, Editable, X, Y, ends, extent
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import AXES, ENDS, GAP, SIZE, Axis, X, Y, ends, extent
 from anypage.fitting.mends import croppable
 from anypage.fitting.overflows import overflows_of
 from anypage.fitting.repairs.edges import edge_distances

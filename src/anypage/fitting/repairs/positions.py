@@ -6,22 +6,12 @@ from collections.abc import Iterator
 from anypage.core.layout import Box, Text
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import SIDES, is_scalable, length, scaled
-from anypage.fitting.editable import (
-    AXES,
-    ENDS,
-    SIZE,
-    Axis,
-    Editable,
-    X,
-    Y,
-    ends,
-    extent,
-    ink_of,
-    span,
-)
+from anypage.fitting.editable import Editable
+from anypage.fitting.geometry import AXES, ENDS, SIZE, Axis, X, Y, ends, extent, ink_of, span
 from anypage.fitting.mends import Mend, mend
 from anypage.fitting.overflows import overflows_of
 from anypage.fitting.repairs.legibility import recolour
+from anypage.fitting.repairs.strays import cut_outsize, generated_text_repairs
 from anypage.quality.collisions import collisions
 
 _MISPLACED = ("text-off-canvas", "text-clipped", "text-covered", "text-collision")
@@ -42,7 +32,11 @@ def moves(page: Editable) -> Iterator[list[Mend]]:
     texts = [t for t in _misplaced(page) if not spilling.intersection(page.lineage(t.node))]
     yield [m for text in texts for m in _drop_negative_margins(page, text)]
     yield [m for text in texts for m in _drop_offsets(page, text)]
-    yield [m for text in texts if text.coverer not in page.filled for m in _raise(page, text)]
+    # What covers it must be decoration: an empty box, or the pseudo-element of an ancestor.
+    buried = (t for t in texts if t.coverer not in page.filled or t.coverer in page.lineage(t.node))
+    yield [m for text in buried for m in _raise(page, text)]
+    yield list(cut_outsize(page))
+    yield from generated_text_repairs(page)
 
 
 def last_resorts(page: Editable) -> Iterator[list[Mend]]:
@@ -57,7 +51,7 @@ def last_resorts(page: Editable) -> Iterator[list[Mend]]:
 def _misplaced(page: Editable) -> list[Text]:
     texts = page.faulty(*_MISPLACED)
     if page.faulty("text-collision"):
-        texts += (first for first, _, _ in collisions(page.layout.texts))
+        texts += (first for first, _, _ in collisions(page.texts))
     return texts
 
 
@@ -199,6 +193,12 @@ def _drop_offsets(page: Editable, text: Text) -> Iterator[Mend]:
 def _raise(page: Editable, text: Text) -> Iterator[Mend]:
     """Lift the branch that holds covered text above the one that covers it."""
     if text.coverer < 0:
+        return
+    if text.coverer == text.node:
+        parts = (p for p in ("::before", "::after") if page.source.value(text.node, "position", p))
+        edits = [Edit([text.node], "z-index", "-1", part) for part in parts]
+        change = f"brought the text of {page.layout.describe(text.node)} to the front"
+        yield Mend(change, [*edits, Edit([text.node], "isolation", "isolate")])
         return
     others = set(page.lineage(text.coverer))
     levels = (page.source.value(node, "z-index") for node in others)

@@ -1,26 +1,30 @@
-"""The order of repairs: mend, move, squeeze, and only then the last resorts."""
+"""The order of repairs: mend, move, shrink, and only then the last resorts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from anypage.core.document import Page
 from anypage.core.fault import Fault, errors
 from anypage.core.layout import Layout
-from anypage.fitting.editable import AXES, Editable, survey
+from anypage.fitting.editable import Editable, survey
+from anypage.fitting.geometry import AXES
 from anypage.fitting.mends import Mend, mended
-from anypage.fitting.overflows import Overflows, overflows_of
-from anypage.fitting.repairs import edges, fixed_sizes
+from anypage.fitting.overflows import Overflows, designed_overflows, unaccepted
+from anypage.fitting.repairs import edges, fixed_sizes, strays
 from anypage.fitting.repairs.advice import advise
 from anypage.fitting.repairs.legibility import legibility_mends
 from anypage.fitting.repairs.positions import last_resorts, moves
 from anypage.fitting.repairs.shrinking import Shrinker
 from anypage.fitting.repairs.type_sizes import type_changes
 from anypage.fitting.steps import Steps, run
-from anypage.quality import inspect
 
-_MENDING_ROUNDS = 7
+# Each round changes the page and measures it again. Most pages need two or three.
+_MENDING_ROUNDS = 8
 _MOVING_ROUNDS = 4
+# Text that is out of sight counts 1. A collision counts less, since shrinking can still part it.
+_BADNESS = {"text-collision": 0.6, "low-contrast": 0.7}
 
 
 class Fitted(Struct, frozen=True):
@@ -33,6 +37,11 @@ class Fitted(Struct, frozen=True):
     advice: str = ""
 
 
+class _Attempt(NamedTuple):
+    page: Editable
+    changes: tuple[str, ...] = ()
+
+
 def fit(page: Page) -> Fitted:
     """Repair a page until it is sound, changing no word. A sound page comes back as it is."""
     return fit_many([page])[0]
@@ -43,99 +52,86 @@ def fit_many(pages: Sequence[Page]) -> list[Fitted]:
     return run([_fit(page) for page in pages])
 
 
-def _fit(document: Page) -> Steps[Fitted]:
-    (page,) = yield from survey([document])
+def _fit(given: Page) -> Steps[Fitted]:
+    (page,) = yield from survey([given])
     if page.errors:
-        return (yield from repair(page, {}))
-    return Fitted(document, page.layout, tuple(page.faults), advice=advise(page, page))
-
-
-def is_overfull(page: Editable, accepted: Overflows) -> bool:
-    """Whether content runs into padding further than is `accepted`."""
-    overflows = overflows_of(page, page.layout, ())
-    return any(amount > accepted.get(overflow, 0.0) for overflow, amount in overflows.items())
+        return (yield from repair(page, designed_overflows(page)))
+    return Fitted(given, page.layout, tuple(page.faults), advice=advise(page, page))
 
 
 def repair(original: Editable, accepted: Overflows) -> Steps[Fitted]:
-    """Make a page sound and tidy; overflows up to those `accepted` are part of its design."""
-    changes: list[str] = []
-    roomy = yield from _mend(original, changes)
-    roomy = yield from _move(roomy, moves, changes)
-    page, layout = yield from _squeeze(roomy, accepted, changes)
-    advice = ""
-    if errors(inspect(layout)):
-        (best,) = yield from survey([page])
-        further = list(changes)
-        rescued = yield from _move(best, last_resorts, further)
-        if rescued is not best:
-            squeezed, _ = yield from _squeeze(rescued, accepted, further)
-            (rescued,) = yield from survey([squeezed])
-        if _badness(rescued) < _badness(best):
-            best, changes = rescued, further
-        page, layout, advice = best.page, best.layout, advise(roomy, best)
-    changes += type_changes(original.layout, layout)
-    return Fitted(page, layout, tuple(inspect(layout)), tuple(dict.fromkeys(changes)), advice)
+    """Make a page sound and tidy; overflows up to those `accepted` are part of its design.
+
+    If that fails, the least faulty attempt is returned, which may be the page as it came.
+    """
+    roomy = yield from _mend(original, accepted)
+    roomy = yield from _move(roomy, moves)
+    best = last = yield from _shrink(roomy, accepted)
+    if last.page.errors:
+        rescued = yield from _move(last, last_resorts)
+        last = last if rescued is last else (yield from _shrink(rescued, accepted))
+        best = min((_Attempt(original), roomy, best, rescued, last), key=_badness)
+    page = best.page
+    changes = dict.fromkeys([*best.changes, *type_changes(original.layout, page.layout)])
+    advice = advise(roomy.page, last.page if page.errors and last.page.errors else page)
+    return Fitted(page.page, page.layout, tuple(page.faults), tuple(filter(None, changes)), advice)
 
 
-def _mend(page: Editable, changes: list[str]) -> Steps[Editable]:
-    """Apply the mends that need no search, until none is left."""
+def _mend(original: Editable, accepted: Overflows) -> Steps[_Attempt]:
+    """Apply the mends that need no search, until none is left or the faults are gone."""
+    page, changes = original, []
     for _ in range(_MENDING_ROUNDS):
-        for mends in _mends_by_stage(page):
-            if mends and (document := mended(page, mends)).html != page.page.html:
-                changes += (mend.change for mend in mends if mend.change)
-                (page,) = yield from survey([document])
+        if original.errors and not page.errors and not unaccepted(page, accepted):
+            break
+        for mends in _mends_by_stage(page, accepted):
+            if mends and (changed := mended(page, mends)).html != page.page.html:
+                changes += [mend.change for mend in mends]
+                (page,) = yield from survey([changed])
                 break
         else:
             break
-    return page
+    return _Attempt(page, tuple(changes))
 
 
-def _mends_by_stage(page: Editable) -> Iterator[list[Mend]]:
+def _mends_by_stage(page: Editable, accepted: Overflows) -> Iterator[list[Mend]]:
     """Each stage moves things enough to make the next one's measurements stale."""
     yield list(edges.match_canvas(page))
-    yield list(edges.size_by_borders(page))
-    overflows = overflows_of(page, page.layout, ())
-    wide, tall = ({s.node for s in overflows if s.axis == axis} for axis in AXES)
-    yield [
-        *legibility_mends(page),
-        *fixed_sizes.unwrap(page, wide),
-        *fixed_sizes.widen_slivers(page),
-    ]
-    yield [
-        *fixed_sizes.release_heights(page, tall),
-        *fixed_sizes.release_rows(page, tall),
-        *fixed_sizes.uncrush(page),
-        *edges.crop_to_canvas(page),
-        *fixed_sizes.keep_apart(page),
-        *edges.add_margins(page),
-    ]
+    yield legibility_mends(page)
+    overflows = unaccepted(page, accepted)
+    yield list(edges.size_by_borders(page)) if overflows else []
+    wide, tall = ({found.node for found in overflows if found.axis == axis} for axis in AXES)
+    yield [*fixed_sizes.unwrap(page, wide), *(fixed_sizes.widen_slivers(page) if tall else ())]
+    mends = [*fixed_sizes.release_heights(page, tall), *fixed_sizes.release_rows(page, tall)]
+    mends += fixed_sizes.uncrush(page)
+    # The page as a whole is tidied unless all its faults lie in boxes of their own.
+    if not page.errors or any(not o.scope for o in unaccepted(page, accepted, page.errors)):
+        mends += [*edges.crop_to_canvas(page), *fixed_sizes.keep_apart(page)]
+        mends += edges.add_margins(page)
+    yield mends
 
 
-def _move(
-    page: Editable, propose: Callable[[Editable], Iterator[list[Mend]]], changes: list[str]
-) -> Steps[Editable]:
+def _move(best: _Attempt, propose: Callable[[Editable], Iterator[list[Mend]]]) -> Steps[_Attempt]:
     """Take the proposal that measures best, for as long as one removes errors."""
     for _ in range(_MOVING_ROUNDS):
-        proposals = [mends for mends in propose(page) if mends] if page.errors else []
-        if not proposals:
+        proposals = [mends for mends in propose(best.page) if mends] if best.page.errors else []
+        pages = yield from survey([mended(best.page, mends) for mends in proposals])
+        changes = ((*best.changes, *(mend.change for mend in mends)) for mends in proposals)
+        if (chosen := min([best, *map(_Attempt, pages, changes)], key=_badness)) is best:
             break
-        outcomes = yield from survey([mended(page, mends) for mends in proposals])
-        best, mends = min(zip(outcomes, proposals, strict=True), key=lambda p: _badness(p[0]))
-        if _badness(best) >= _badness(page):
-            break
-        page = best
-        changes += (mend.change for mend in mends)
-    return page
+        best = chosen
+    return best
 
 
-def _squeeze(page: Editable, accepted: Overflows, changes: list[str]) -> Steps[tuple[Page, Layout]]:
-    shrinker = Shrinker(page, accepted)
-    yield from shrinker.squeeze()
-    changes += shrinker.changes()
-    return shrinker.best.page, shrinker.best.layout
+def _shrink(start: _Attempt, accepted: Overflows) -> Steps[_Attempt]:
+    """Shrink what is crowded. If that costs other texts their size, try the culprits alone."""
+    page, shrinker = start.page, Shrinker(start.page, accepted)
+    shrunk = yield from shrinker.shrink()
+    for edits in strays.smaller_culprits(page, accepted, shrunk):
+        (local,) = yield from survey([page.source.edited(edits)])
+        if not local.errors and unaccepted(local, accepted).keys() <= shrinker.given_up:
+            return _Attempt(local, start.changes)
+    return _Attempt(shrunk, (*start.changes, *shrinker.changes()))
 
 
-def _badness(page: Editable) -> float:
-    """Text that is out of sight counts most: a collision can still be squeezed apart."""
-    weights = {"text-collision": 0.6, "low-contrast": 0.7}
-    return sum(weights.get(f.code, float(f.severity == "error")) for f in page.faults)
+def _badness(attempt: _Attempt) -> float:
+    return sum(_BADNESS.get(f.code, len(errors([f]))) for f in attempt.page.faults)

@@ -8,10 +8,11 @@ from anypage.core.document import Page
 from anypage.core.layout import Text
 from anypage.fitting.css.source import Edit
 from anypage.fitting.css.values import length
-from anypage.fitting.editable import Editable, X, Y, survey
-from anypage.fitting.overflows import Overflows, allowance, renumbered
+from anypage.fitting.editable import Editable, survey
+from anypage.fitting.geometry import X, Y
+from anypage.fitting.overflows import Overflows, allowance, renumbered, unaccepted
 from anypage.fitting.repairs.advice import advise
-from anypage.fitting.repairs.repairing import Fitted, is_overfull, repair
+from anypage.fitting.repairs.repairing import Fitted, repair
 from anypage.fitting.repairs.type_sizes import type_changes
 from anypage.fitting.steps import Steps, run
 
@@ -31,18 +32,18 @@ def fit_series(pages: Sequence[Page], template: Page) -> list[Fitted]:
     return run([_fit(page, model, allowed) for page in pages])
 
 
-def _fit(document: Page, model: Editable, allowed: Overflows) -> Steps[Fitted]:
-    (page,) = yield from survey([document])
+def _fit(given: Page, model: Editable, allowed: Overflows) -> Steps[Fitted]:
+    (page,) = yield from survey([given])
     numbers = dict(zip(_without_breaks(model), _without_breaks(page), strict=False))
     accepted = renumbered(allowed, numbers)
-    overfull = bool(page.errors) or is_overfull(page, accepted)
+    overfull = bool(page.errors or unaccepted(page, accepted))
     grown = _grown(model, page, numbers, overfull)
     best = page
     for share in _SHARES if grown else ():
         if not overfull and _has_air(model, best):
             break
         (best,) = yield from survey([_reduced(page, grown, share, model.text_px)])
-        overfull = bool(best.errors) or is_overfull(best, accepted)
+        overfull = bool(best.errors or unaccepted(best, accepted))
     changes = tuple(type_changes(page.layout, best.layout))
     if overfull:
         fitted = yield from repair(best, accepted)

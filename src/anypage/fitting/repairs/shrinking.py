@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from anypage.core.document import Page
-from anypage.core.fault import errors
-from anypage.core.layout import Layout
-from anypage.fitting.editable import TRIAL_STYLES, Axis, Editable, X, Y
-from anypage.fitting.overflows import Overflows, blame, overflows_of
+from anypage.fitting.editable import TRIAL_STYLES, Editable, mendable, survey
+from anypage.fitting.geometry import Axis, X, Y
+from anypage.fitting.overflows import Overflow, Overflows, blame, overflows_of
 from anypage.fitting.repairs.lengths import Lengths, Pressure
 from anypage.fitting.steps import Measure, Steps
 from anypage.quality import inspect
@@ -19,6 +20,9 @@ _TYPE_GIVES = 0.5
 _UNTIDY_LIMIT = 0.875
 # Halving stops at these widths of pressure: about 4% of a space, or 1% of type.
 _COARSE, _FINE = 1 / 32, 1 / 64
+# Browsers differ by a fraction of a percent in the length of a line; this adds about 0.7%.
+_WIDER_LINES = "<style>:where(body *){word-spacing:0.02em}</style></head>"
+_SLACK_STEPS = 2
 
 
 class Trial(NamedTuple):
@@ -26,7 +30,6 @@ class Trial(NamedTuple):
 
     pressure: Pressure
     page: Page
-    layout: Layout
     overflows: Overflows
 
 
@@ -36,20 +39,39 @@ class Shrinker:
     def __init__(self, page: Editable, accepted: Overflows) -> None:
         self._page = page
         self._accepted = dict(accepted)
+        self.given_up: set[Overflow] = set()  # what no pressure relieves
         self._lengths: Lengths | None = None
         calm = ([0.0] * len(page.nodes), [0.0] * len(page.nodes))
-        self.best = Trial(
-            calm, page.page, page.layout, overflows_of(page, page.layout, page.errors)
-        )
+        self.best = Trial(calm, page.page, overflows_of(page, page.layout, page.errors))
 
-    def squeeze(self) -> Steps[None]:
-        """Relieve every overflow that pressure can, leaving the result in `best`."""
+    def shrink(self) -> Steps[Editable]:
+        """The page with every overflow relieved that pressure can relieve."""
         for _ in range(_ROUNDS):
             # Width goes first, since it decides where lines break.
             axis = X if self._open(self.best, X) else Y
             if not self._open(self.best, axis):
-                return
+                break
             yield from self._relieve(axis)
+        if self.best.page.html == self._page.page.html:
+            return self._page
+        return (yield from self._with_slack())
+
+    def _with_slack(self) -> Steps[Editable]:
+        """Press a little more if the page would break in a browser that sets lines wider."""
+        pressure, first = self.best.pressure, None
+        for step in range(_SLACK_STEPS + 1):
+            more = step * _COARSE
+            across, down = ([p and min(1.0, p + more) for p in side] for side in pressure)
+            page = self._pressed((across, down)) if step else self.best.page
+            wider = replace(page, html=page.html.replace("</head>", _WIDER_LINES, 1))
+            shrunk, tested = yield from survey([page, wider])
+            first = first or shrunk
+            if shrunk.errors:
+                break
+            if not tested.errors:
+                self.best = self.best._replace(pressure=(across, down))
+                return shrunk
+        return first or self._page
 
     def changes(self) -> list[str]:
         """What gave way besides type, in words."""
@@ -107,6 +129,7 @@ class Shrinker:
     def _give_up(self, before: Overflows, left: Overflows, utmost: float) -> tuple[float, float]:
         """Accept what the utmost pressure leaves, and return the range that is still to search."""
         self._accepted |= dict.fromkeys(left, math.inf)
+        self.given_up |= left.keys()
         spills = (overflow for overflow in left if not overflow.hard and overflow in before)
         eased = any(left[overflow] < before[overflow] / 2 for overflow in spills)
         if eased and any(overflow.hard and overflow.axis == Y for overflow in left):
@@ -126,12 +149,13 @@ class Shrinker:
                 before = borne[axis][node]
                 pressed[node] = max(pressed[node], round(before + (1 - before) * weight * level, 4))
         pressure = (pressed, borne[Y]) if axis == X else (borne[X], pressed)
-        self._lengths = self._lengths or Lengths(page)
-        document = page.source.edited(self._lengths.edits(pressure))
-        (layout,) = yield Measure([document], TRIAL_STYLES)
-        return Trial(
-            pressure, document, layout, overflows_of(page, layout, errors(inspect(layout)))
-        )
+        trial = self._pressed(pressure)
+        (layout,) = yield Measure([trial], TRIAL_STYLES)
+        return Trial(pressure, trial, overflows_of(page, layout, mendable(inspect(layout))))
+
+    def _pressed(self, pressure: Pressure) -> Page:
+        self._lengths = self._lengths or Lengths(self._page)
+        return self._page.source.edited(self._lengths.edits(pressure))
 
 
 def _is_wide(low: float, high: float) -> bool:

@@ -38,7 +38,7 @@ class TypeSizes:
     def __init__(self, page: Editable) -> None:
         self._page = page
         self._size_of = self._find_sizes()
-        for text in page.layout.texts:
+        for text in page.texts:
             size = self._size_of[text.node]
             size.readers.append(text.node)
             size.px = min(size.px, max(text.size, 0.1))
@@ -83,7 +83,10 @@ class TypeSizes:
         return 1 - max(0.0, ems - _TIGHTEST_LEADING) * (1 - kept) / ems if ems else 1.0
 
     def _shares(self, kept: Sequence[float]) -> dict[_Size, float]:
-        """Large type gives most, none overtakes a size above it, and none becomes illegible."""
+        """Large type gives most, none overtakes a size above it, and none becomes illegible.
+
+        Unless the whole page is pressed, type that has room gives way only to the largest size.
+        """
         shares: dict[_Size, float] = {}
         floor = least_legible(self._page.page.canvas)
         ceiling = level = math.inf  # on new / sqrt(old), from all sizes above and from this one
@@ -94,7 +97,11 @@ class TypeSizes:
             share = min(kept[node] for node in size.readers)
             share *= max(share, 0.75) ** (0.4 * math.log2(size.px / self._page.text_px))
             least = floor * (size.px / max(floor, self._steps[-1].px)) ** 0.4
-            share = min(1.0, max(min(share, ceiling / math.sqrt(size.px)), least / size.px))
+            if kept[0] < 1 or share < 1:
+                share = min(share, ceiling / math.sqrt(size.px))
+            elif shares:
+                share = shares[self._steps[0]] * self._steps[0].px / size.px
+            share = min(1.0, max(share, least / size.px))
             shares[size] = share
             level = min(level, share * math.sqrt(size.px))
         for size in self._sizes:
