@@ -10,10 +10,11 @@ from anypage.design.job import Job
 from anypage.design.library import Template, designs
 from anypage.design.slides import DECKS
 from anypage.design.slots import length
-from anypage.design.theme import is_dark
+from anypage.design.theme import discords, is_dark
 
 _MADE_FOR_IT, _FIRST_CHOICE, _SAME_FORM, _GENERAL = 3.0, 0.5, 1.6, 0.6
 _SUBJECT, _MOOD, _STYLE, _DEVICE, _ROLE, _PAPER = 1.6, 1.2, 2.0, 2.5, 0.35, 0.8
+_DRAWS_IT, _DISCORD = 0.7, 2.0
 _MISFIT = 4.0  # the wrong shape, kind or tone: such a design is a last resort
 _CHANCE = 0.6  # how far the title and the seed can move a design, so that pages differ
 # From the quietest to the loudest. A design may serve the moods next to its own.
@@ -77,6 +78,10 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     if template.subjects:  # its artwork shows these, and an unrelated picture is worse than none
         implied = made_for_it and not job.subject and name == template.categories[0]
         yield _SUBJECT if job.subject in template.subjects else 0 if implied else -2 * _MISFIT
+    elif job.subject and not job.photos and "drawing(" in template.source:
+        yield _DRAWS_IT
+    if made_for_it and (hues := discords(job, template)):
+        yield -_DISCORD * min(hues)
     yield _mood_merit(job.mood, template)
     style = job.wanted.style or next(iter(wishes.styles), "")
     yield _STYLE * (style in template.styles)

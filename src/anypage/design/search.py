@@ -27,8 +27,8 @@ from anypage.resources.catalog.styles import find_style
 Effort = Literal["quick", "full"]
 _P = TypeVar("_P", Block, Item, Figure)
 _MOST_TRIED: dict[Effort, int] = {"quick": 6, "full": 14}
-_AT_EASE = 0.9  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
-_CROWDED = 0.6
+_AT_EASE = 0.97  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
+_CROWDED = 0.45
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _PROSE = 120  # characters an item, past which more columns save no room

@@ -1,7 +1,11 @@
 """A design's colours and type, after a style, a brand and the script have had their say."""
 
 import re
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
+
+import msgspec
 
 from anypage.core.colors import from_hex, to_hex
 from anypage.core.document import Design
@@ -17,6 +21,7 @@ from anypage.resources.catalog.styles import Typeface, find_style
 # Scripts that have no capitals or italics, and that tracking or tight leading would damage.
 _UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
 _TALL = re.compile("[\u0600-\u0e7f]")  # of those, the ones that reach far above and below the line
+_UNLIKE = 0.3  # hues further apart than this are simply different
 
 
 class Theme(NamedTuple):
@@ -84,14 +89,28 @@ def wished_colors(job: Job) -> tuple[str, ...]:
     return tuple(map(to_hex, [*map(colors.deepened, seen[:1]), *seen[1:2]]))
 
 
-def palette_for(job: Job, template: Template) -> int:
-    """Which of a design's palettes to start from: the nearest in hue to the main photo."""
+def discords(job: Job, template: Template) -> list[float]:
+    """How far in hue each of a design's palettes is from the main photo, or else the subject."""
     seen = _vivid(job.traits(job.photos[0].image), 0.18, 0.01) if job.photos else []
+    if not seen and job.subject in _subject_colors():
+        seen = [from_hex(_subject_colors()[job.subject])]
     if not seen:
-        return 0
+        return []
     palettes = map(Palette.parse, template.palettes)
-    loudest = [max(palette.paper, palette.accent, key=colors.chroma) for palette in palettes]
-    return min(range(len(loudest)), key=lambda n: colors.hue_distance(loudest[n], seen[0]))
+    loudest = (max(palette.paper, palette.accent, key=colors.chroma) for palette in palettes)
+    return [min(_UNLIKE, colors.hue_distance(color, seen[0])) for color in loudest]
+
+
+def palette_for(job: Job, template: Template) -> int:
+    """Which of a design's palettes to start from."""
+    found = discords(job, template)
+    return found.index(min(found)) if found else 0
+
+
+@cache
+def _subject_colors() -> dict[str, str]:
+    data = files(__package__).joinpath("subject_colors.toml").read_bytes()
+    return msgspec.toml.decode(data, type=dict[str, str])
 
 
 def is_dark(template: Template) -> bool:

@@ -4,6 +4,7 @@
 (doc, { least, most }) => {
   const CLOSE = 1.02; // two sizes this near cannot be told apart
   const SLACK = 0.99; // another browser may set a line slightly wider
+  const GROWTH = 0.75; // above a scale of 1, type takes this power of the room, and the rest is air
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
   const style = (element) => doc.defaultView.getComputedStyle(element);
@@ -90,8 +91,10 @@
   const start = Math.min(most, Math.max(least, 1));
   setScale(start);
   fitTexts(start);
-  let scale = largestScale(least, most);
-  setScale(scale);
+  let scale = largestScale(least, Math.max(most, most ** (1 / GROWTH)));
+  const tight = scale;
+  setScale((scale = Math.max(least, Math.min(scale, scale ** GROWTH))));
+  if (scale < tight && !fits()) setScale((scale = Math.min(tight, most)));
   // Margins grow with the scale, so headlines are fitted again for the room that is left.
   if (fitted.some((fit) => tooWide(fit.element) || fit.element.offsetHeight > fit.room + 1) || scale < 0.95 * start) {
     fitTexts(scale);
