@@ -11,7 +11,7 @@ from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.rendering import Plan, render
 from anypage.design.slots import Sheet, Sizes, is_short
-from anypage.design.solving import Setting, Trial, script, solve
+from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
@@ -42,7 +42,7 @@ def flow(plan: Plan) -> Setting | None:
         least = max(plan.least_scale, 0.95 * scale)
         solved = solve([Trial(plan, sheet, min(least, scale), scale) for sheet in sheets])
         if all(solved):
-            return Setting(plan, sheets, tuple(filter(None, solved)))
+            return Setting(plan, sheets, alike([*filter(None, solved)]))
     return None
 
 

@@ -20,8 +20,8 @@ from anypage.design.job import Job, prepare
 from anypage.design.library import OWN, Template, designs, find_design, own_design
 from anypage.design.rendering import Plan
 from anypage.design.slides import deck
-from anypage.design.slots import Sheet, Sizes
-from anypage.design.solving import Setting, Trial, faults_of, left_off, solve
+from anypage.design.slots import Sheet
+from anypage.design.solving import Setting, Trial, alike, faults_of, left_off, solve
 from anypage.resources.catalog.styles import find_style
 
 Effort = Literal["quick", "full"]
@@ -223,13 +223,8 @@ def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:
     found: list[Setting | None] = []
     for plan, own in zip(plans, sheets, strict=True):
         solved = tuple(filter(None, islice(sizes, sides)))
-        found.append(Setting(plan, own, _alike(solved)) if len(solved) == sides else None)
+        found.append(Setting(plan, own, alike(solved)) if len(solved) == sides else None)
     return found
-
-
-def _alike(sides: tuple[Sizes, ...]) -> tuple[Sizes, ...]:
-    """Both sides of a sheet with one size of text."""
-    return tuple(side._replace(scale=min(other.scale for other in sides)) for side in sides)
 
 
 def _undated(part: _P) -> _P:

@@ -65,6 +65,12 @@ def solve(trials: Sequence[Trial]) -> list[Sizes | None]:
     return [Sizes(*answer) if answer[0] else None for answer in answers]
 
 
+def alike(solved: Sequence[Sizes]) -> tuple[Sizes, ...]:
+    """The pages of one document, all with the smallest of their scales."""
+    scale = min(sizes.scale for sizes in solved)
+    return tuple(sizes._replace(scale=scale) for sizes in solved)
+
+
 def left_off(plan: Plan, pages: Sequence[Page]) -> list[str]:
     """The addresses of the texts, and ids of the pictures, that the pages do not show."""
     job = plan.job
