@@ -2,9 +2,11 @@
 
 import base64
 import contextlib
+import re
 import statistics
 import tempfile
 import time
+import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +22,7 @@ from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
 from tests.support.served import Served
 
 CLIENTS = 32
+KEYSTROKES = 5
 LOAD_S = 120
 ROUNDS = 3  # after one that warms both sides
 
@@ -30,7 +33,11 @@ def run(corpus: Corpus) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder, Served(folder) as served:
         with httpx.Client(base_url=served.url, timeout=300) as api:
             yield from _overheads(api, briefs, strained, Path(folder))
-            yield _keystroke(api, strained)
+            designed = [anypage.make(brief).html for brief in briefs[:10]]
+            yield _keystrokes(api, "a designed page", designed, Path(folder))
+            yield _keystrokes(
+                api, "an overflowing page without content", strained[::3], Path(folder)
+            )
         yield _load(served, briefs, strained)
 
 
@@ -83,15 +90,28 @@ def _overheads(
         yield Row(f"`{name}`, HTTP", http_ms, "the Python call", python_ms, note=note)
 
 
-def _keystroke(api: httpx.Client, pages: list[str]) -> Row:
-    """What the studio sends on a keystroke that makes the page overflow."""
+def _keystrokes(api: httpx.Client, what: str, documents: list[str], folder: Path) -> Row:
+    """From a keystroke in the first text to the refitted document, which is saved meanwhile."""
     times = []
-    for html in pages[::3]:
-        body = {"html": html, "size": str(anypage.check(html).canvas)}
-        view = api.post("/studio/pages", json=body).raise_for_status().json()
-        edit = {**body, "revision": view["revision"]}
-        times.append(timed_ms(lambda v=view, e=edit: api.put(f"/studio/pages/{v['name']}", json=e)))
-    return Row("Studio, refit and save an overflowing page (median)", statistics.median(times))
+    for number, html in enumerate(documents):
+        (folder / f"typed{number}.html").write_text(html, "utf-8")
+        view = api.get(f"/studio/pages/typed{number}").raise_for_status().json()
+        mark = "data-text" if view["content"] else "data-node"
+        found = re.search(rf'{mark}="([\w.]+)"[^>]*>([^<]*\w[^<]*)</', view["pages"][0]["html"])
+        if not found:
+            continue
+        seen = {
+            "author": uuid.uuid4().hex,
+            "revision": view["revision"],
+            "version": view["version"],
+        }
+        path = f"/studio/documents/{view['key']}/edits"
+        for count in range(1, KEYSTROKES + 1):
+            text = f"{found[2]} {'a' * count}"
+            operation = {"op": "write", "target": found[1], "text": text, "html": text}
+            edit = {**seen, "number": count, "operation": operation}
+            times.append(timed_ms(lambda p=path, e=edit: api.post(p, json=e).raise_for_status()))
+    return Row(f"Studio, a keystroke in {what} (median)", statistics.median(times))
 
 
 def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:

@@ -1,12 +1,10 @@
 """Giving a document another look, with its words and pictures unchanged."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from anypage.core.document import Brand, Design, Draft, Page
-from anypage.dialect.sources import replace_in_css
+from anypage.core.document import Brand, Design
 from anypage.pipeline import hand_edits
 from anypage.pipeline.designing import set_again
 from anypage.pipeline.inputs import PageSource, keeping_inputs, load_document
@@ -53,18 +51,6 @@ def restyle(
     if hand_edits.look_edits(before).other:
         return Result(tuple(replace(r, notes=(_LOST_BY_HAND, *r.notes)) for r in reports))
     return Result(tuple(replace(r, original=opened.reports[0].original) for r in reports))
-
-
-def recolor(result: Result, old: str, new: str) -> Result:
-    """Replace one #rrggbb colour in a document's CSS."""
-    short = f"|{old[1::2]}" if old[1::2] == old[2::2] else ""
-    pattern = re.compile(rf"#(?:{old[1:]}(?=(?:[\da-f]{{2}})?\b){short}\b)", re.IGNORECASE)
-
-    def changed(page: Page) -> Page:
-        return replace(page, html=replace_in_css(page.html, pattern, new))
-
-    pages = tuple(map(changed, result.document.pages))
-    return Result.of_drafts([Draft(replace(result.document, pages=pages))])
 
 
 def _is_in(report: Report, old: Design) -> bool:

@@ -1,194 +1,174 @@
-// Editing on the page itself: typing, selecting, moving, deleting and replacing.
+// The page itself: showing it, and selecting and typing on it.
 
-import { $, chooseFiles, element } from "./dom.js";
-import { at, parse, pathOf, restyleFrom, serialise, show } from "./frame.js";
-import { ask, upload } from "./server.js";
+import { addPictures, onKey, replacePicture } from "./actions.js";
+import { $, element } from "./dom.js";
+import { Frame, find } from "./frame.js";
+import { enterOutline } from "./outline.js";
+import { session } from "./session.js";
+import { keepingCaret, listenToTyping, targetOf } from "./typing.js";
 
-const MARGIN_PX = 44;
-const CSS =
-  "[tabindex]{cursor:text}img[tabindex]{cursor:pointer}:focus{outline:none}" +
-  "[tabindex]:hover{box-shadow:0 0 0 calc(1.5px/var(--zoom)) #4a34d880}";
-const frame = $("page");
-let session, view, zoom, onShortcut;
-let selected = null;
-// While one block is being typed in: that block, and the page as it was before fitting began,
-// so that type grows back when words are deleted again.
-let typing = null;
+const MOST_ZOOM = 1.5;
+const TEXT = '[tabindex="0"]:not(img)';
+const frame = new Frame($("page"));
+let zoom = 1;
+// What the frame was last drawn from, so that a change of selection does not draw it again.
+let drawn = [];
 
-const live = () => frame.contentDocument;
+const style = () => `
+  [tabindex="0"]{cursor:text;pointer-events:auto} img[tabindex]{cursor:pointer} :focus{outline:none}
+  [tabindex="0"]:hover:not(:focus){outline:${1.5 / zoom}px solid #5b43e880;outline-offset:${2 / zoom}px}
+  [data-text]:focus{white-space:pre-wrap;min-width:1em} :focus .is-placeholder{text-decoration:none}
+  [data-emptied]:empty::before{content:"Type here";opacity:.45}
+  ${session.isDesigned ? "body *:not([data-id],[data-id] *:not(svg,svg *),[data-text],[data-text] *,img){pointer-events:none}[data-id],img{pointer-events:auto}" : ""}`;
 
-function box(rect, className) {
+const isSplit = (target) => session.view.pages.some(({ html }) => html.includes(`data-text="${target}" data-continued`));
+
+function markTexts(doc) {
+  const texts = [...doc.querySelectorAll(session.isDesigned ? "[data-text], [data-picture]" : "img, [data-emptied]")];
+  const walker = doc.createTreeWalker(doc.body, NodeFilter.SHOW_TEXT);
+  while (!session.isDesigned && walker.nextNode()) {
+    let node = walker.currentNode.parentElement;
+    if (!walker.currentNode.data.trim() || node.closest("style, svg")) continue;
+    while (node !== doc.body && getComputedStyle(node).display === "inline") node = node.parentElement;
+    texts.push(node);
+  }
+  for (const node of texts) node.setAttribute("tabindex", "0");
+}
+
+// An element with any wrappers that hold nothing else: what moving and deleting act on.
+function unitOf(node) {
+  const wraps = (parent) => parent.localName !== "body" && parent.childElementCount === 1 && parent.textContent.trim() === node.textContent.trim();
+  while (node.localName !== "body" && wraps(node.parentElement)) node = node.parentElement;
+  return node.localName === "body" ? "" : node.dataset.node;
+}
+
+function selectionOf(node) {
+  if (!node) return {};
+  const { text = "", picture = "", id = "" } = node.dataset;
+  if (session.isDesigned) return { text, picture, part: text.includes(".") ? text.split(".")[0] : picture || id };
+  const own = node.dataset.node;
+  return { part: unitOf(node), text: node.matches(TEXT) ? own : "", picture: node.localName === "img" ? own : "" };
+}
+
+// What a pointer is aimed at: a text, a picture under whatever covers it, or a small part.
+// Blank paper and large containers select nothing, so that one key cannot delete most of a page.
+function aimedAt({ target, clientX, clientY }) {
+  const stack = frame.doc.elementsFromPoint(clientX, clientY);
+  const text = target.localName !== "img" && target.closest(TEXT);
+  const image = stack.find((node) => node.matches("img[tabindex]"));
+  const part = target.closest(session.isDesigned ? "[data-id]" : "body [data-node]");
+  const isSmall = session.isDesigned ? session.parts.get(part?.dataset.id)?.kind === "item" : !part?.querySelector("[tabindex]");
+  return text || image || (isSmall && part) || null;
+}
+
+// Being editable changes how text wraps, so only the text in hand is.
+function enter(node) {
+  if (session.isDesigned && node !== session.held && isSplit(targetOf(node))) return enterOutline(targetOf(node));
+  for (const other of frame.doc.querySelectorAll("[contenteditable]")) if (other !== node) other.removeAttribute("contenteditable");
+  node.contentEditable = "true";
+  if (frame.doc.activeElement !== node || document.activeElement !== frame.iframe) node.focus({ preventScroll: true });
+  return node;
+}
+
+export function leaveText() {
+  for (const doc of [frame.doc, document]) if (doc.activeElement?.isContentEditable) doc.activeElement.blur();
+  frame.doc.getSelection()?.removeAllRanges();
+  frame.doc.querySelector("[contenteditable]")?.removeAttribute("contenteditable");
+}
+
+export const onPage = (target) => find(frame.doc, target);
+
+function box(x, y, width, height, className) {
   const mark = element("div", { className: `mark ${className}` });
-  const [left, top, width, height] = rect.map((length) => `${length * zoom}px`);
-  Object.assign(mark.style, { left, top, width, height });
+  const [left, top, wide, tall] = [x, y, width, height].map((length) => `${length * zoom}px`);
+  Object.assign(mark.style, { left, top, width: wide, height: tall });
   return mark;
 }
 
 function drawMarks() {
-  const marks = view.faults.filter((f) => f.box).map((f) => box(Object.values(f.box), f.severity));
-  $("handle").hidden = !selected;
-  if (selected) {
-    const { x, y, width, height } = selected.getBoundingClientRect();
-    marks.push(box([x, y, width, height], "selection"));
-    $("replace").hidden = selected.localName !== "img";
-    const left = Math.min(Math.max(0, x * zoom - 4), view.width * zoom - $("handle").offsetWidth);
-    Object.assign($("handle").style, { left: `${left}px`, top: `${Math.max(0, y * zoom) - 42}px` });
+  const { view, page, selected, waiting } = session;
+  const faults = waiting.length ? [] : view.faults.filter((fault) => fault.box && fault.page === page + 1);
+  const marks = faults.map((fault) => box(...fault.box, fault.severity));
+  const inner = onPage(selected.text) ?? frame.doc.querySelector(`img:is([data-picture="${selected.picture}"])`);
+  for (const node of new Set([inner, onPage(selected.part)].filter(Boolean))) {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    marks.push(box(x, y, width, height, !inner || node === inner ? "selection" : "around"));
   }
   $("marks").replaceChildren(...marks);
 }
 
-function place() {
-  if (!view) return;
-  const { clientWidth, clientHeight } = $("desk");
-  zoom = Math.min(1.5, (clientWidth - MARGIN_PX) / view.width, (clientHeight - 2 * MARGIN_PX) / view.height);
-  frame.style.transform = `scale(${zoom})`;
-  live().documentElement?.style.setProperty("--zoom", zoom);
-  Object.assign($("sheet").style, { width: `${view.width * zoom}px`, height: `${view.height * zoom}px` });
-  drawMarks();
+// Follows the text that is being typed to its page. An emptied one is on none, and must stay.
+function mayDraw() {
+  const { held } = session;
+  if (held?.ownerDocument !== frame.doc) return true;
+  const page = session.pageOf(targetOf(held));
+  if (page >= 0) session.page = page;
+  return page >= 0;
 }
 
-function select(node) {
-  selected = node && node !== live().body ? node : null;
-  drawMarks();
-}
-
-// The selection with any wrappers that hold nothing else: what moving and deleting act on.
-function unit() {
-  let node = selected;
-  const wraps = (parent) => parent !== live().body && parent.childNodes.length && parent.childElementCount === 1 && parent.textContent.trim() === node.textContent.trim();
-  while (wraps(node.parentElement)) node = node.parentElement;
-  return node;
-}
-
-// Applies `change` to the saved markup's copy of `node`. It returns what to select afterwards.
-async function edit(node, change) {
-  const path = pathOf(node);
-  await session.settled();
-  const doc = parse(session.view.html);
-  const next = change(at(doc, path));
-  await session.change({ html: serialise(doc) }, { focus: next && pathOf(next) });
-}
-
-function move(by) {
-  if (!selected) return;
-  edit(unit(), (node) => {
-    if (by < 0) node.previousElementSibling?.before(node);
-    else node.nextElementSibling?.after(node);
-    return node;
-  });
-}
-
-const remove = () => selected && edit(unit(), (node) => node.remove());
-const selectGroup = () => selected && select(unit().parentElement);
-
-async function replacePicture(image, file) {
-  file ??= (await chooseFiles("image/*"))[0];
-  if (!file) return;
-  const { name } = await ask("POST", "/studio/assets", await upload(file));
-  const size = { width: image.offsetWidth, height: image.offsetHeight };
-  const stretches = getComputedStyle(image).objectFit === "fill";
-  await edit(image, (node) => {
-    node.setAttribute("src", name);
-    node.alt = file.name.replace(/\.\w+$/, "").replace(/[-_]+/g, " ");
-    for (const [side, px] of Object.entries(size)) if (!node.hasAttribute(side)) node.setAttribute(side, px);
-    if (stretches) node.style.objectFit = "cover";
-    node.style.objectPosition = "50% 50%";
-    return node;
-  });
-}
-
-function onInput({ target }) {
-  if (typing?.block !== target) {
-    // Words typed in the last block may still be on their way, so that copy is kept if so.
-    const doc = typing?.unsaved ? typing.doc : parse(session.view.html);
-    typing = { block: target, doc };
+export function drawCanvas() {
+  if (mayDraw()) {
+    const { view, held, outbox } = session;
+    const page = view.pages[session.page];
+    const { clientWidth, clientHeight } = $("desk");
+    const margin = Math.min(64, clientWidth / 14);
+    zoom = Math.max(0.02, Math.min(MOST_ZOOM, (clientWidth - margin) / page.width, (clientHeight - margin) / page.height));
+    Object.assign($("sheet").style, { width: `${page.width * zoom}px`, height: `${page.height * zoom}px` });
+    const from = [page, zoom, held, outbox.edits.length, outbox.edits.at(-1)];
+    const show = () => {
+      frame.show(page, zoom, { waiting: session.waiting, css: style(), held });
+      markTexts(frame.doc);
+    };
+    const reenter = (target) => onPage(target)?.matches(TEXT) && enter(onPage(target));
+    if (from.some((value, n) => value !== drawn[n])) keepingCaret(frame.doc.body, show, reenter);
+    drawn = from;
   }
-  const current = Object.assign(typing, { unsaved: true });
-  at(current.doc, pathOf(target)).innerHTML = target.innerHTML;
-  session.change({ html: serialise(current.doc) }, { group: target, typed: true }).then(() => (current.unsaved = false));
   drawMarks();
 }
 
-function onKey(event) {
-  const { key, altKey, target } = event;
-  const withAlt = { ArrowUp: () => move(-1), ArrowDown: () => move(1), Delete: remove, KeyG: selectGroup };
-  const alone = target.isContentEditable
-    ? { Enter: () => live().execCommand("insertLineBreak") }
-    : { Delete: remove, Backspace: remove, Enter: () => selected?.localName === "img" && replacePicture(selected) };
-  const action = altKey ? withAlt[event.code] : key === "Escape" ? () => (select(null), $("restyle").focus()) : alone[key];
-  if (!action || event.isComposing) return onShortcut(event);
-  event.preventDefault();
-  action();
+// Selects a part that is on the page, and with `toType` its first text, ready to be typed over.
+export function goTo(target, toType) {
+  const part = onPage(target);
+  const text = toType && (frame.doc.querySelector(`[data-text^="${target}"]`) ?? part?.querySelector(TEXT));
+  if (!text) return session.select(part?.matches(TEXT) ? { part: selectionOf(part).part } : selectionOf(part));
+  const entered = enter(text);
+  entered?.ownerDocument.getSelection().selectAllChildren(entered);
 }
 
-function blockOf(textNode) {
-  let node = textNode.parentElement;
-  const inline = () => getComputedStyle(node).display === "inline" && node.parentElement !== live().body;
-  while (inline()) node = node.parentElement;
-  return node;
-}
-
-function wire(doc) {
-  const walker = doc.createTreeWalker(doc.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const { data, parentElement } = walker.currentNode;
-    if (data.trim() && !parentElement.closest("style, svg")) blockOf(walker.currentNode).tabIndex = 0;
-  }
-  for (const image of doc.images) image.tabIndex = 0;
-  // Being editable changes how text wraps, so only the block in hand is.
-  const enter = ({ target }) => {
-    const node = target.closest("[tabindex]");
-    if (node && node.localName !== "img" && node.tabIndex === 0) node.contentEditable = "true";
-    select(node ?? target.closest("body *"));
-  };
-  doc.addEventListener("pointerdown", enter);
-  doc.addEventListener("focusin", (event) => {
-    const byKeyboard = !event.target.isContentEditable;
-    enter(event);
-    if (byKeyboard && event.target.isContentEditable) doc.getSelection().selectAllChildren(event.target);
+export async function setUpCanvas() {
+  await frame.ready;
+  const { doc } = frame;
+  doc.addEventListener("pointerdown", (event) => {
+    const node = aimedAt(event);
+    session.sought = null;
+    // A text that runs over pages is typed in the outline, which the click must not leave.
+    if (node?.matches(TEXT)) return enter(node) === node || doc.addEventListener("mousedown", (e) => e.preventDefault(), { once: true });
+    leaveText();
+    session.select(selectionOf(node));
   });
-  doc.addEventListener("focusout", ({ target }) => doc.hasFocus() && target.removeAttribute("contenteditable"));
-  doc.addEventListener("input", onInput);
+  doc.addEventListener("focusin", ({ target }) => {
+    if (target.matches?.("img[tabindex]")) session.select(selectionOf(target));
+    else if (target.matches?.(TEXT) && !target.hasAttribute("contenteditable") && enter(target) === target) {
+      doc.getSelection().selectAllChildren(target); // it was reached with Tab
+    }
+  });
+  // This comes after the listener above, which makes a text editable.
+  listenToTyping(doc, (node) => session.select(selectionOf(node)));
   doc.addEventListener("keydown", onKey);
   doc.addEventListener("click", (event) => event.preventDefault());
-  doc.addEventListener("dblclick", ({ target }) => target.localName === "img" && replacePicture(target));
-  doc.addEventListener("dragover", (event) => event.preventDefault());
-  doc.addEventListener("drop", (event) => {
-    event.preventDefault();
-    const [file] = event.dataTransfer.files;
-    if (file && event.target.localName === "img") replacePicture(event.target, file);
-  });
-  doc.addEventListener("paste", (event) => {
-    event.preventDefault();
-    doc.execCommand("insertText", false, event.clipboardData.getData("text/plain").replace(/\s*\n\s*/g, " "));
-  });
-}
-
-export async function showPage(current, { typed, focus } = {}) {
-  [session, view] = [current, current.view];
-  if (typed) {
-    restyleFrom(live(), parse(view.html));
-    return drawMarks();
+  doc.addEventListener("dblclick", (event) => aimedAt(event)?.localName === "img" && replacePicture());
+  for (const zone of [doc, $("desk")]) {
+    zone.addEventListener("dragover", (event) => event.preventDefault());
+    zone.addEventListener("drop", (event) => {
+      event.preventDefault();
+      const files = [...event.dataTransfer.files];
+      const image = zone === doc && doc.elementsFromPoint(event.clientX, event.clientY).find((node) => node.matches("img[tabindex]"));
+      if (!image || files.length !== 1) return addPictures(files);
+      session.select(selectionOf(image));
+      replacePicture(files[0]);
+    });
   }
-  selected = typing = null;
-  const shown = show(frame, view, CSS);
-  place();
-  await shown;
-  wire(live());
-  place();
-  const node = focus && at(live(), focus);
-  if (!node) return;
-  if (!node.hasAttribute("tabindex")) node.tabIndex = -1;
-  node.focus();
-}
-
-export function setUpCanvas(shortcut) {
-  onShortcut = shortcut;
-  new ResizeObserver(place).observe($("desk"));
-  $("desk").onpointerdown = ({ target }) => target === $("desk") && select(null);
-  $("move-back").onclick = () => move(-1);
-  $("move-on").onclick = () => move(1);
-  $("select-group").onclick = selectGroup;
-  $("replace").onclick = () => replacePicture(selected);
-  $("remove").onclick = remove;
+  $("desk").onpointerdown = ({ target }) => target === $("desk") && (leaveText(), session.select());
+  doc.fonts.onloadingdone = () => session.view && drawMarks();
+  new ResizeObserver(() => session.view && session.draw()).observe($("desk"));
 }

@@ -1,130 +1,120 @@
-// The second screen: one page with its toolbar and panel.
+// The second screen: one document, with its bars and panel.
 
-import { setUpCanvas, showPage } from "./canvas.js";
-import { $, chooseFiles, toast } from "./dom.js";
-import { showPanel } from "./panel.js";
-import { pick } from "./picker.js";
-import { ask, download, pagePath, send, upload } from "./server.js";
-import { Session } from "./session.js";
+import { drawActions, setUpActions } from "./actions.js";
+import { drawCanvas, goTo, setUpCanvas } from "./canvas.js";
+import { $, counted, element, icon, sentence } from "./dom.js";
+import { faultLine, setUpDownloads } from "./downloads.js";
+import { drawFilmstrip, setUpFilmstrip, turnTo } from "./filmstrip.js";
+import { rename } from "./library.js";
+import { drawLooks, setUpLooks } from "./looks.js";
+import { drawOutline, goToInOutline, setUpOutline } from "./outline.js";
+import { session } from "./session.js";
+import { typing } from "./typing.js";
 
-const SOURCE_PAUSE_MS = 400;
-let setup, session, sourceTimer;
-let restyles = 0;
+let model;
 
-async function refresh(view, change = {}) {
-  $("page-name").textContent = document.title = `${view.name}.html`;
-  $("undo").disabled = !session.canUndo;
-  $("redo").disabled = !session.canRedo;
-  if (!change.fromSource) $("source").value = view.html;
-  showPanel(view, setup.fonts, apply);
-  if (!view.sound && view.provenance.advice) toast(view.provenance.advice);
-  await showPage(session, change);
+function drawStatus() {
+  const { view, waiting, outbox } = session;
+  const { obstacle, isStored } = outbox;
+  const why = obstacle?.status ? obstacle.message : "Offline.";
+  const kept = isStored ? "kept in this browser" : "waiting: keep this tab open";
+  $("page-name").textContent = document.title = sentence(view.name);
+  $("save-status").textContent = obstacle ? `${why} ${counted(waiting.length, "edit")} ${kept}` : waiting.length ? "Saving…" : "Saved";
+  $("save-status").classList.toggle("bad", Boolean(obstacle));
+  $("undo").disabled = !view.can_undo && !waiting.length;
+  $("redo").disabled = !view.can_redo && !waiting.some(({ op }) => op === "step");
+  // These replace the page, so that what is typed meanwhile would have nowhere to go.
+  const slow = waiting.find(({ op }) => op === "revise" || (op === "restyle" && !session.isDesigned));
+  Object.assign($("busy"), { hidden: !slow, textContent: slow?.op === "revise" ? `Asking ${model}…` : "Redesigning…" });
+  $("sheet").inert = $("outline").inert = Boolean(slow);
 }
 
-async function apply(editOf) {
-  await session.settled();
-  await session.change(editOf(session.view.html));
+function drawVerdict() {
+  const { faults, problem, notes } = session.view;
+  const errors = faults.filter(({ severity }) => severity === "error").length;
+  const [tone, verdict] = problem ? ["bad", "Not all of your text is on the page"]
+    : errors ? ["bad", `${counted(errors, "problem")} to fix`]
+    : faults.length ? ["warning", `Fits, with ${counted(faults.length, "thing")} to check`]
+    : ["good", "Everything fits"];
+  $("verdict").className = `verdict ${tone}`;
+  if ($("verdict").textContent !== verdict) $("verdict").replaceChildren(icon(tone === "good" ? "circle-check" : "triangle-alert"), verdict);
+  $("faults").replaceChildren(
+    ...(problem ? [element("li", { className: "error" }, `${problem} What you typed is kept under Content.`)] : []),
+    ...faults.map((fault) => element("li", { className: fault.severity, onclick: () => turnTo(fault.page - 1) }, faultLine(fault))),
+    ...notes.map((note) => element("li", { className: "note" }, note)),
+  );
 }
 
-async function busy(message, work) {
-  Object.assign($("busy"), { textContent: message, hidden: false });
-  $("sheet").inert = true;
-  try {
-    await work();
-  } finally {
-    $("busy").hidden = true;
-    $("sheet").inert = false;
+function drawSource() {
+  const { view, page, waiting, cause } = session;
+  const own = (operation) => operation?.op === "source" && operation.index === page;
+  // Until other edits are answered, the source does not have them and would overwrite them.
+  $("source").readOnly = !waiting.every(own);
+  const typed = waiting.findLast(own);
+  const isCurrent = !typed && own(cause) && document.activeElement === $("source");
+  const html = typed?.html ?? view.pages[page].source;
+  if (!isCurrent && $("source").value !== html) $("source").value = html;
+}
+
+// Turns to the page of a part that an edit made or moved, once it has arrived.
+function arrival() {
+  const { sought, waiting } = session;
+  if (!sought || waiting.length) return null;
+  session.sought = null;
+  const page = session.pageOf(sought.target);
+  if (page >= 0) session.page = page;
+  return sought;
+}
+
+function draw() {
+  drawStatus();
+  if (typing.isComposing) return;
+  const arrived = arrival();
+  drawFilmstrip();
+  const { page } = session;
+  drawCanvas();
+  if (page !== session.page) drawFilmstrip();
+  for (const part of [drawOutline, drawActions, drawVerdict, drawLooks, drawSource]) part();
+  if (!arrived || arrived.isPage) return;
+  // A part that the page has no room for is still in the outline.
+  if (arrived.place === "outline" || session.view.problem) goToInOutline(arrived.target);
+  else goTo(arrived.target, arrived.toType);
+}
+
+function setUpTabs() {
+  const tabs = [...document.querySelectorAll(".tabs button")];
+  for (const tab of tabs) {
+    tab.onclick = () => {
+      for (const one of tabs) {
+        one.setAttribute("aria-selected", one === tab);
+        $(one.getAttribute("aria-controls")).hidden = one !== tab;
+      }
+      drawLooks();
+    };
   }
 }
 
-async function saved() {
-  await session.settled();
-  return pagePath(session.view.name);
-}
-
-async function deliver(response) {
-  const notes = await download(response);
-  if (notes) toast(notes, response.headers.get("X-Anypage-Sound") === "false");
-}
-
-async function fill() {
-  const files = await chooseFiles(".csv,.tsv,.xlsx,image/*", true);
-  if (!files.length) return;
-  const sheet = files.find((file) => !file.type.startsWith("image/"));
-  if (!sheet) throw new Error("Choose a CSV or XLSX file, along with any pictures that it names.");
-  await busy("Making a page for each row…", async () => {
-    const html = await (await send("GET", `${await saved()}/download/html`)).text();
-    const images = await Promise.all(files.filter((file) => file !== sheet).map(upload));
-    await deliver(await send("POST", "/v1/fill", { html, images, sheet: await upload(sheet), format: $("fill-format").value }));
-  });
-}
-
-function shortcut(event) {
-  const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
-  if ($("editor").hidden || event.target.localName === "textarea") return;
-  event.preventDefault();
-  session.step(key === "y" || event.shiftKey ? 1 : -1);
-}
-
-export async function openEditor(name) {
-  await session?.settled();
-  const view = await ask("GET", pagePath(name));
-  session = new Session(view, {
-    view: refresh,
-    status(text, bad = false) {
-      $("save-status").textContent = text;
-      $("save-status").classList.toggle("bad", bad);
-    },
-    renamed(copy) {
-      history.replaceState(null, "", `#${encodeURIComponent(copy)}`);
-      toast(`This page was changed elsewhere, so your version is saved as ${copy}.html.`);
-    },
-    failed: (error) => toast(error.message, true),
-  });
-  await refresh(view);
-  session.on.status("Saved");
-}
-
-export function setUpEditor(catalog) {
-  setup = catalog;
-  setUpCanvas(shortcut);
-  document.addEventListener("keydown", shortcut);
-  $("undo").onclick = () => session.step(-1);
-  $("redo").onclick = () => session.step(1);
+export async function setUpEditor(setup) {
+  model = setup.model;
+  session.draw = draw;
+  for (const setUp of [setUpTabs, setUpActions, setUpOutline, setUpLooks, setUpFilmstrip, setUpDownloads]) setUp(setup);
+  $("undo").onclick = () => session.push({ op: "step", by: -1 });
+  $("redo").onclick = () => session.push({ op: "step", by: 1 });
+  $("page-name").onclick = async () => {
+    const name = await rename(session.view.name);
+    if (name) session.accept({ ...session.view, name }, null);
+  };
   $("show-source").onclick = () => {
     $("source").hidden = !$("source").hidden;
-    $("show-source").ariaPressed = String(!$("source").hidden);
+    $("show-source").setAttribute("aria-pressed", !$("source").hidden);
   };
-  const saveSource = () => {
-    if (!sourceTimer) return;
-    sourceTimer = clearTimeout(sourceTimer);
-    session.change({ html: $("source").value, refit: false }, { group: "source", fromSource: true });
-  };
-  $("source").oninput = () => {
-    clearTimeout(sourceTimer);
-    sourceTimer = setTimeout(saveSource, SOURCE_PAUSE_MS);
-  };
-  $("source").onblur = window.onpagehide = saveSource;
-  $("restyle").onclick = async () => {
-    const style = await pick("style", setup, false);
-    if (style) await busy("Redesigning…", () => apply(() => ({ style, seed: restyles++ })));
-  };
-  $("resize").onclick = async () => {
-    const resize = await pick("size", setup, false);
-    if (resize) await busy("Resizing…", () => apply(() => ({ resize })));
-  };
-  $("reviser").hidden = !setup.model;
+  $("source").oninput = () => session.push({ op: "source", index: session.page, html: $("source").value.toWellFormed() });
+  $("reviser").hidden = !model;
   $("revise").onclick = () => {
     const instruction = $("instruction").value.trim();
     if (!instruction) return $("instruction").focus();
-    return busy(`Asking ${setup.model}…`, () => apply(() => ({ instruction })));
+    if ($("busy").hidden) session.push({ op: "revise", instruction });
   };
-  $("fill").onclick = fill;
-  for (const button of $("downloads").children) {
-    button.onclick = () => {
-      $("downloads").hidePopover();
-      return busy("Preparing the file…", async () => deliver(await send("GET", `${await saved()}/download/${button.dataset.kind}`)));
-    };
-  }
+  $("to-designs").onclick = () => $("choose-design").click();
+  await setUpCanvas();
 }

@@ -1,47 +1,48 @@
-// Showing a page in a sandboxed frame.
+// Showing a page in a sandboxed frame, with the edits that the server has not yet answered.
 
-export function parse(html) {
-  return new DOMParser().parseFromString(html, "text/html");
+import { element } from "./dom.js";
+import { morph } from "./morph.js";
+import { nodesOf } from "./texts.js";
+
+const FONTS = '<link rel="stylesheet" href="/studio/fonts.css">';
+
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+// The element that shows a part or text of the content, or that has a mark.
+export function find(root, target) {
+  const selectors = ["node", "text", "id", "picture"].map((name) => `[data-${name}="${target}"]`);
+  return (target && root.querySelector(selectors.join())) || null;
 }
 
-export function serialise(doc) {
-  return `<!DOCTYPE html>\n${doc.documentElement.outerHTML}`;
+// The likely look of an edit. The server's answer replaces it.
+function foresee(doc, { op, target, text, html, by, page }) {
+  const node = !page && find(doc, target);
+  if (!node) return;
+  if (op === "remove") node.remove();
+  if (op === "move") by < 0 ? node.previousElementSibling?.before(node) : node.nextElementSibling?.after(node);
+  if (op === "write" && html !== undefined) node.innerHTML = html;
+  else if (op === "write" && !node.hasAttribute("data-continued")) node.replaceChildren(...nodesOf(text));
 }
 
-// Resolves once `frame` shows `view`, with `css` added.
-export function show(frame, view, css = "") {
-  const head =
-    '<head><base href="/studio/assets/"><link rel="stylesheet" href="/studio/fonts.css">' +
-    `<style data-studio>${view.base_css}html{overflow:hidden}${css}</style>`;
-  Object.assign(frame.style, { width: `${view.width}px`, height: `${view.height}px` });
-  return new Promise((resolve) => {
-    frame.onload = resolve;
-    frame.srcdoc = view.html.replace("<head>", () => head);
-  });
-}
+export class Frame {
+  constructor(iframe) {
+    this.iframe = iframe;
+    iframe.setAttribute("sandbox", "allow-same-origin");
+    this.ready = new Promise((resolve) => (iframe.onload = () => this.doc.querySelector("link") && resolve()));
+    iframe.srcdoc = `<!DOCTYPE html><html><head>${FONTS}</head><body></body></html>`;
+  }
 
-// An element's place as child numbers from the body, so that it can be found in a copy.
-export function pathOf(node) {
-  const parent = node.parentElement;
-  return node.localName === "body" ? [] : [...pathOf(parent), [...parent.children].indexOf(node)];
-}
+  get doc() {
+    return this.iframe.contentDocument;
+  }
 
-export function at(doc, path) {
-  return path.reduce((node, index) => node?.children[index], doc.body);
-}
-
-// Gives `live` the styling of `fitted` without touching its text, and so its caret.
-export function restyleFrom(live, fitted) {
-  const sheets = (doc) => [...doc.querySelectorAll("style:not([data-studio])")];
-  const stale = sheets(live);
-  live.head.append(...sheets(fitted).map((sheet) => live.importNode(sheet, true)));
-  for (const sheet of stale) if (sheet.parentNode === live.head) sheet.remove(); else sheet.textContent = "";
-  (function copy(to, from) {
-    for (const name of ["style", "class", "width", "height"]) {
-      if (from.hasAttribute(name)) to.setAttribute(name, from.getAttribute(name));
-      else to.removeAttribute(name);
-    }
-    if (to.childElementCount !== from.childElementCount) return;
-    [...to.children].forEach((child, i) => copy(child, from.children[i]));
-  })(live.body, fitted.body);
+  // Call this once the frame is `ready`.
+  show(page, zoom, { waiting = [], css = "", held } = {}) {
+    const fresh = parse(page.html);
+    for (const operation of waiting) foresee(fresh, operation);
+    const own = element("style", {}, `${page.css}html{overflow:hidden}${css}`);
+    fresh.head.replaceChildren(parse(FONTS).head.firstChild, own, ...fresh.head.querySelectorAll("style"));
+    Object.assign(this.iframe.style, { width: `${page.width}px`, height: `${page.height}px`, transform: `scale(${zoom})` });
+    morph(this.doc.documentElement, fresh.documentElement, held);
+  }
 }

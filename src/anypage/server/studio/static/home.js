@@ -1,181 +1,176 @@
-// The first screen: start a page, pick a design, or return to a saved one.
+// The first screen's form. All that is entered in it survives a reload.
 
-import { $, card, chooseFiles, element, icon, lazyImage, toast } from "./dom.js";
-import { show } from "./frame.js";
-import { pick } from "./picker.js";
-import { ask, pagePath, send, sizeOf, upload } from "./server.js";
+import { editBrand } from "./brand.js";
+import { drawDesigns } from "./designs.js";
+import { $, chooseFiles, element, icon, sentence } from "./dom.js";
+import { pickSample, pickSize } from "./picker.js";
+import { ask, upload } from "./server.js";
+import { dropFile, keepFile, keptFile } from "./storage.js";
 
 const HINTS = {
   make: "Flyer for our spring plant sale, Saturday 17 April, 10 am to 2 pm at the Old Glasshouse. Herbs $3, tomatoes $5. Fresh and green, please.",
   compose: "Paste your texts in reading order, one to a line, and drop in your photos. Each is placed once, unchanged.",
 };
-const DESIGNS = 6;
-const choices = { category: "", style: "", size: "" };
-let photos = [];
-let round = 0;
+const FILES = "image/*,.heic,.pdf,.docx,.pptx,.md,.txt,.json,.html";
+const [DESIGNS, DESIGNS_BY_MODEL] = [6, 2];
+const STORED = "anypage-start";
+// `photos` and `files` are keys of kept files.
+const form = {
+  mode: "make", words: "", category: "", design: "", style: "", size: "", sizeName: "", photos: [], files: [],
+  use_model: false, use_brand: true, put_back: [], seed: 0, found: { designs: [] },
+  ...JSON.parse(sessionStorage.getItem(STORED)),
+};
+let setup;
 let running = new AbortController();
 
-const mode = () => document.querySelector("[name=mode]:checked").value;
+const isPicture = (file) => file.type.startsWith("image/") || /\.heic$/i.test(file.name);
 
-function showMode() {
-  const fromFile = mode() === "derender";
+function change(fields) {
+  Object.assign(form, fields);
+  sessionStorage.setItem(STORED, JSON.stringify(form));
+  drawForm();
+}
+
+function drawForm() {
+  const fromFile = form.mode === "file";
+  document.querySelector(`[name=mode][value=${form.mode}]`).checked = true;
   $("dropzone").hidden = !fromFile;
-  for (const id of ["words", "choices", "photos"]) $(id).hidden = fromFile;
-  $("words").placeholder = HINTS[mode()] ?? "";
+  for (const id of ["words", "photos", "add-photos"]) $(id).hidden = fromFile;
+  $("design").hidden = fromFile && !form.files.length;
+  $("words").placeholder = HINTS[form.mode] ?? "";
+  if ($("words").value !== form.words) $("words").value = form.words;
+  for (const kind of ["category", "design", "style", "size"]) {
+    $(`pick-${kind}`).lastChild.textContent = sentence((kind === "size" ? form.sizeName : form[kind]) || (kind === "category" ? "kind" : kind));
+    $(`pick-${kind}`).classList.toggle("chosen", Boolean(form[kind]));
+  }
+  $("use-model").checked = form.use_model;
+  $("use-brand").checked = form.use_brand;
+  $("brand-choice").hidden = !setup.brand;
 }
 
-function complain(message) {
-  Object.assign($("start-error"), { textContent: message, hidden: !message });
-}
-
-function takeFiles(files) {
-  if (!files.length) return;
-  const alone = mode() === "make" && !$("words").value.trim() && files.length === 1;
-  if (mode() === "derender" || alone || files[0].type === "application/pdf") derender(files[0]);
-  else showPhotos([...photos, ...files]);
-}
-
-function showPhotos(files) {
-  photos = files;
-  const items = files.map((file) => {
-    const image = element("img", { src: URL.createObjectURL(file), alt: `Remove ${file.name}` });
+async function drawPhotos() {
+  const items = form.photos.map(async (key) => {
+    const file = await keptFile(key);
+    if (!file) return "";
+    const image = element("img", { src: URL.createObjectURL(file), alt: "" });
     image.onload = () => URL.revokeObjectURL(image.src);
-    const onclick = () => showPhotos(photos.filter((photo) => photo !== file));
-    return element("li", {}, element("button", { onclick, title: "Remove" }, image));
+    const onclick = () => {
+      change({ photos: form.photos.filter((other) => other !== key) });
+      return Promise.all([dropFile(key), drawPhotos()]);
+    };
+    return element("li", {}, element("button", { onclick, "aria-label": `Remove ${file.name}` }, image, icon("x")));
   });
-  $("photos").replaceChildren(...items);
+  $("photos").replaceChildren(...(await Promise.all(items)));
 }
 
-async function open(view) {
-  try {
-    const saved = await ask("POST", "/studio/pages", { html: view.html, size: sizeOf(view) });
-    location.hash = encodeURIComponent(saved.name);
-    if (view.notes.length) toast(view.notes.join("\n"));
-  } catch (error) {
-    toast(error.message, true);
-  }
+function complain(messages) {
+  Object.assign($("start-error"), { textContent: messages.join("\n"), hidden: !messages.length });
 }
 
-function designCard(view, caption) {
-  const frame = element("iframe", { tabIndex: -1, ariaHidden: "true" });
-  frame.setAttribute("sandbox", "allow-same-origin");
-  const item = card("button", { onclick: () => open(view) }, frame, caption);
-  show(frame, view);
-  new ResizeObserver(([{ contentRect }]) => {
-    frame.style.scale = (0.9 * contentRect.width) / Math.max(view.width, view.height);
-  }).observe(item);
-  return item;
+async function addPhotos(files) {
+  const keys = await Promise.all(files.map(keepFile));
+  change({ photos: [...form.photos, ...keys] });
+  await drawPhotos();
 }
 
-// Sends each [body, count] to `path`, filling that many waiting cards as its answer arrives.
-async function fillDesigns(path, requests, captionOf) {
-  running.abort();
-  const { signal } = (running = new AbortController());
-  complain("");
-  const waiting = () => element("li", {}, element("div", { className: "thumb waiting" }));
-  const slots = requests.map(([, count]) => Array.from({ length: count }, waiting));
-  $("design-cards").replaceChildren(...slots.flat());
-  $("designs").hidden = false;
-  $("designs-status").textContent = "Working…";
-  $("designs").scrollIntoView({ behavior: "smooth", block: "nearest" });
-  const seen = new Set();
-  for (const [i, [body]] of requests.entries()) {
-    try {
-      const views = await ask("POST", path, body, signal);
-      const fresh = views.filter((view) => !seen.has(view.html) && seen.add(view.html)).slice(0, $("more").hidden ? undefined : slots[i].length);
-      slots[i][0].before(...fresh.map((view, n) => designCard(view, captionOf(view, n))));
-      for (const slot of slots[i]) slot.remove();
-    } catch (error) {
-      if (signal.aborted) return;
-      for (const slot of slots.flat()) slot.remove();
-      $("designs").hidden = !seen.size;
-      complain(error.message);
-      break;
-    }
-  }
-  $("designs-status").textContent = "";
+// Pictures join a brief as its photos. Any other file, or a picture by itself, is a page to start from.
+async function takeFiles(files) {
+  const isAlone = form.mode === "make" && !form.words.trim() && !form.photos.length && files.length === 1;
+  const sources = form.mode === "file" || isAlone || !files.every(isPicture) ? files : [];
+  if (!sources.length) return addPhotos(files);
+  const old = form.files;
+  change({ mode: "file", files: await Promise.all(sources.map(keepFile)) });
+  await Promise.all([...old.map(dropFile), design({ put_back: [], seed: 0 })]);
 }
 
-async function design() {
-  const words = $("words").value;
-  if (!words.trim() && (mode() === "make" || !photos.length)) {
-    complain("Write a line or two about the page first.");
+async function uploads(keys) {
+  return Promise.all((await Promise.all(keys.map(keptFile))).filter(Boolean).map(upload));
+}
+
+// Each [body, count] is a request and the number of designs to wait for. The best one comes first.
+async function requests() {
+  const { mode, words, category, design: name, style, size, put_back, seed } = form;
+  const use_model = form.use_model && Boolean(setup.model);
+  const body = { mode, category, design: name, style, size, put_back, seed, use_model, use_brand: form.use_brand };
+  const sources = mode === "file" ? (await uploads(form.files)).map((file) => ({ file })) : [{ words, images: await uploads(form.photos) }];
+  const firsts = sources.map((source) => [{ ...body, ...source }, 1]);
+  if (firsts.length !== 1) return firsts;
+  const others = use_model ? { variants: DESIGNS_BY_MODEL, seed: seed + 1 } : { variants: DESIGNS };
+  return [...firsts, [{ ...firsts[0][0], ...others }, use_model ? DESIGNS_BY_MODEL : DESIGNS - 1]];
+}
+
+const putBack = (clause) => design({ put_back: [...form.put_back, clause] });
+
+async function design(fields) {
+  if (form.mode !== "file" && !form.words.trim() && (form.mode === "make" || !form.photos.length)) {
+    complain(["Write a line or two about the page first."]);
     return $("words").focus();
   }
-  const body = {
-    ...(mode() === "make" ? { brief: words } : { texts: words.split("\n").map((line) => line.trim()) }),
-    images: await Promise.all(photos.map(upload)),
-    category: choices.category,
-    styles: choices.style ? [choices.style] : [],
-    size: choices.size || null,
-    use_model: $("use-model").checked,
-  };
-  // The best design shows first, while the others are being made.
-  const seed = round++;
-  const rest = body.use_model ? 2 : DESIGNS;
-  const requests = [[{ ...body, seed }, 1], [{ ...body, seed: seed + body.use_model, variants: rest }, rest - 1]];
-  $("more").hidden = false;
-  const captionOf = ({ provenance: { style, skeleton } }) => [style, skeleton].filter(Boolean).join(" · ") || "Design";
-  await fillDesigns(`/studio/${mode()}`, requests, captionOf);
-}
-
-async function derender(file) {
-  document.querySelector("[name=mode][value=derender]").checked = true;
-  showMode();
-  $("more").hidden = true;
-  await fillDesigns("/studio/derender", [[{ file: await upload(file) }, 1]], (_, n) => `Page ${n + 1}`);
-}
-
-function pageCard({ name, changed }) {
-  const preview = lazyImage(`${pagePath(name)}/preview?${changed}`);
-  const item = card("a", { href: `#${encodeURIComponent(name)}` }, preview, name.replaceAll("-", " "));
-  const onclick = async () => {
-    await send("DELETE", pagePath(name));
-    toast(`${name}.html is now in the workspace's .trash folder.`);
-    await listPages();
-  };
-  item.append(element("button", { className: "discard", ariaLabel: `Delete ${name}`, onclick }, icon("trash-2")));
-  return item;
-}
-
-export async function listPages() {
-  const pages = await ask("GET", "/studio/pages");
-  $("no-pages").hidden = pages.length > 0;
-  $("page-cards").replaceChildren(...pages.map(pageCard));
-}
-
-export function setUpHome(setup) {
-  for (const kind of Object.keys(choices)) {
-    const button = $(`pick-${kind}`);
-    button.onclick = async () => {
-      choices[kind] = (await pick(kind, setup, true)) ?? choices[kind];
-      button.lastChild.textContent = choices[kind] || kind;
-      button.classList.toggle("chosen", Boolean(choices[kind]));
-    };
+  running.abort();
+  const { signal } = (running = new AbortController());
+  change(fields);
+  const [asked, errors] = [await requests(), []];
+  const isSeveral = form.mode === "file" && form.files.length > 1;
+  let found = { designs: [] };
+  for (let request; !signal.aborted && (request = asked[0]); asked.shift()) {
+    const [body, count] = request;
+    complain(errors);
+    drawDesigns(found, asked.reduce((sum, [, coming]) => sum + coming, 0), putBack);
+    if (!found.designs.length) $("designs").scrollIntoView({ behavior: "smooth", block: "nearest" });
+    try {
+      const answer = await ask("POST", "/studio/designs", body, signal);
+      const isNew = (one) => isSeveral || body.use_model || !found.designs.some((old) => old.design === one.design && old.palette === one.palette);
+      const file = isSeveral || answer.is_copied ? body.file.name : undefined;
+      const designs = [...found.designs, ...answer.designs.filter(isNew).slice(0, count).map((one) => ({ ...one, file }))];
+      found = isSeveral ? { designs, is_copied: true } : { ...answer, designs };
+      if (answer.is_copied && !isSeveral) asked.length = 1;
+    } catch (error) {
+      errors.push(isSeveral ? `${body.file.name}: ${error.message}` : error.message);
+      if (!isSeveral) asked.length = 1;
+    }
   }
+  if (signal.aborted) return;
+  complain(errors);
+  // A request that fails leaves the earlier designs where they were.
+  if (found.designs.length) change({ found });
+  drawDesigns(form.found, 0, putBack);
+}
+
+export function setUpHome(given) {
+  setup = given;
+  for (const kind of ["category", "design", "style"]) {
+    $(`pick-${kind}`).onclick = async () => change({ [kind]: (await pickSample(kind, setup)) ?? form[kind] });
+  }
+  $("pick-size").onclick = async () => {
+    const picked = await pickSize(true);
+    if (picked) change({ size: picked.size, sizeName: picked.name });
+  };
   $("model-choice").hidden = !setup.model;
   $("model-choice").lastChild.textContent = `Use ${setup.model}`;
-  $("prompt").querySelector(".modes").onchange = showMode;
-  $("design").onclick = $("more").onclick = design;
-  $("words").value = sessionStorage.words ?? "";
-  $("words").oninput = () => (sessionStorage.words = $("words").value);
-  $("words").onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) design();
-  };
-  $("add-photos").onclick = async () => showPhotos([...photos, ...(await chooseFiles("image/*", true))]);
-  $("dropzone").onclick = async () => takeFiles(await chooseFiles("image/*,.pdf"));
+  $("use-model").onchange = ({ target }) => change({ use_model: target.checked });
+  $("use-brand").onchange = ({ target }) => change({ use_brand: target.checked });
+  $("home-brand").onclick = async () => (await editBrand(setup)) && change({ use_brand: true });
+  $("prompt").querySelector(".modes").onchange = ({ target }) => change({ mode: target.value });
+  $("design").onclick = () => design({ seed: 0 });
+  $("more").onclick = () => design({ seed: form.seed + 2 });
+  $("words").oninput = () => change({ words: $("words").value });
+  $("words").onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) ? design({ seed: 0 }) : undefined;
+  $("add-photos").onclick = async () => addPhotos(await chooseFiles("image/*,.heic", true));
+  $("dropzone").onclick = async () => takeFiles(await chooseFiles(FILES, true));
   const home = $("home");
   home.ondragover = (event) => (event.preventDefault(), $("prompt").classList.add("dragging"));
   home.ondragleave = () => $("prompt").classList.remove("dragging");
   home.ondrop = (event) => {
     home.ondragleave();
     if (event.dataTransfer.files.length) event.preventDefault();
-    takeFiles([...event.dataTransfer.files]);
+    return takeFiles([...event.dataTransfer.files]);
   };
   // Word processors put a picture of the copied text on the clipboard as well.
   document.onpaste = ({ clipboardData }) => {
-    const isText = clipboardData.types.includes("text/plain") && mode() !== "derender";
+    const isText = clipboardData.types.includes("text/plain") && form.mode !== "file";
     if (!home.hidden && !isText) takeFiles([...clipboardData.files]);
   };
-  showMode();
+  drawForm();
+  drawDesigns(form.found, 0, putBack);
+  return drawPhotos();
 }

@@ -1,31 +1,49 @@
 // Starts the studio, and shows the screen that the address names.
 
-import { $, paintIcon, toast } from "./dom.js";
-import { openEditor, setUpEditor } from "./editor.js";
-import { listPages, setUpHome } from "./home.js";
-import { ask } from "./server.js";
-import { recoverUnsaved } from "./session.js";
+import { $, paintIcon, sentence, toast } from "./dom.js";
+import { setUpEditor } from "./editor.js";
+import { setUpHome } from "./home.js";
+import { listPages, setUpLibrary } from "./library.js";
+import { recover } from "./outbox.js";
+import { ask, pagePath } from "./server.js";
+import { announceCopy, session } from "./session.js";
+import { dropOldFiles } from "./storage.js";
 
 const pageName = () => decodeURIComponent(location.hash.slice(1));
+let visits = 0;
 
-async function route() {
-  const name = pageName();
-  $("home").hidden = Boolean(name);
-  $("editor").hidden = !name;
-  document.title = "anypage studio";
-  if (!name) return listPages();
-  await openEditor(name).catch((error) => {
-    location.hash = "";
-    throw error;
-  });
+async function recoverEdits() {
+  for (const { name, copied, error } of await recover()) {
+    if (error) toast(error.message, { bad: true });
+    else if (copied) announceCopy(name);
+    else if (name !== pageName() && $("toast").hidden) toast(`Your last edits to ${sentence(name)} are saved.`);
+  }
 }
 
-window.onunhandledrejection = ({ reason }) => toast(reason.message, true);
+async function route() {
+  const [name, visit] = [pageName(), ++visits];
+  session.close();
+  $("home").hidden = Boolean(name);
+  $("editor").hidden = !name;
+  $("editor").classList.add("opening");
+  $("save-status").textContent = "";
+  document.title = "anypage studio";
+  await recoverEdits();
+  if (!name) return listPages();
+  const view = await ask("GET", pagePath(name)).catch((error) => {
+    if (visit === visits) location.hash = "";
+    throw error;
+  });
+  if (visit !== visits) return;
+  session.open(view);
+  $("editor").classList.remove("opening");
+}
+
+window.onunhandledrejection = ({ reason }) => toast(reason.message, { bad: true });
 document.querySelectorAll("[data-icon]").forEach(paintIcon);
 const setup = await ask("GET", "/studio/setup");
-setUpHome(setup);
-setUpEditor(setup);
-const recovered = (await recoverUnsaved())[pageName()];
-if (recovered) history.replaceState(null, "", `#${encodeURIComponent(recovered)}`);
+setUpLibrary();
+await Promise.all([setUpHome(setup), setUpEditor(setup)]);
 window.onhashchange = route;
 await route();
+await dropOldFiles();

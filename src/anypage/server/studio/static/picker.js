@@ -1,29 +1,25 @@
-// Choosing a category, style or size from thumbnails.
+// Choosing a category, design, style or size from pictures.
 
-import { $, card, element, icon, lazyImage } from "./dom.js";
+import { $, card, element, icon, lazyImage, sentence } from "./dom.js";
+import { ask } from "./server.js";
 
-const TYPED_SIZE = /^\d[\d.]*\s*[a-z]*\s*[x×]\s*\d[\d.]*\s*[a-z]*$/i;
+const SHAPE_PERCENT = 70;
+
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+// Each entry's name, with all the words that it may be looked for by.
+function wordsOf(kind, setup) {
+  const aliases = (name) => [name, ...setup.other_names[name] ?? []];
+  if (kind === "category") return setup.categories.map(({ name }) => [name, aliases(name)]);
+  if (kind === "style") return setup.styles.map(({ name, description }) => [name, [name, description]]);
+  return setup.designs.map(({ name, summary, categories, moods }) => [name, [name, summary, ...moods, ...categories.flatMap(aliases)]]);
+}
 
 function shape({ width, height }) {
   const node = element("div", { className: "shape" });
-  const longest = Math.max(width, height) / 74;
-  Object.assign(node.style, { width: `${width / longest}%`, height: `${height / longest}%` });
+  const unit = Math.max(width, height) / SHAPE_PERCENT;
+  Object.assign(node.style, { width: `${width / unit}%`, height: `${height / unit}%` });
   return node;
-}
-
-const sampled = (kind) => ({ name }) => lazyImage(`/studio/samples/${kind}?${new URLSearchParams({ name })}`);
-
-const KINDS = {
-  category: { list: "categories", title: "Choose a category", hint: "Search", picture: sampled("category") },
-  style: { list: "styles", title: "Choose a style", hint: "Search", picture: sampled("style") },
-  size: { list: "sizes", title: "Choose a size", hint: "Search, or type 1200x628 or 4x6in", picture: shape },
-};
-
-function withLandscapes(sizes) {
-  return sizes.flatMap((size) => {
-    const turned = { name: `${size.name} landscape`, width: size.height, height: size.width };
-    return ["a4", "letter"].includes(size.name) ? [size, turned] : [size];
-  });
 }
 
 function offer(options) {
@@ -32,37 +28,65 @@ function offer(options) {
   $("picker-options").replaceChildren(...options);
 }
 
-// Resolves to a name, to "" for automatic (if that is offered), or to null if dismissed.
-export function pick(kind, setup, automatic) {
-  const { list, title, hint, picture } = KINDS[kind];
+// `optionsFor(typed)` gives [value, picture, caption, detail] for each. Resolves to null if dismissed.
+function pick(title, hint, optionsFor) {
   const [dialog, search] = [$("picker"), $("picker-search")];
-  const entries = kind === "size" ? withLandscapes(setup[list]) : setup[list];
   return new Promise((resolve) => {
-    const option = (name, thumb, caption = name) => {
-      const onclick = () => (resolve(name), dialog.close());
-      return card("button", { onclick }, thumb, caption);
-    };
-    const fill = () => {
-      const typed = search.value.trim().toLowerCase();
-      const options = entries.filter(({ name }) => name.includes(typed)).map((e) => option(e.name, picture(e)));
-      if (automatic && !typed) options.unshift(option("", icon("sparkles"), "Automatic"));
-      if (kind === "size" && TYPED_SIZE.test(typed)) options.unshift(option(typed, icon("ruler")));
-      if (!options.length) options.push(element("li", { className: "quiet" }, "Nothing matches."));
-      offer(options);
+    let filling;
+    const fill = async () => {
+      const typed = search.value;
+      const found = await optionsFor(typed.trim());
+      if (typed !== search.value || !dialog.open) return;
+      const options = found.map(([value, ...shown]) => card("button", { onclick: () => (resolve(value), dialog.close()) }, ...shown));
+      offer(options.length ? options : [element("li", { className: "quiet" }, "Nothing matches.")]);
     };
     $("picker-title").textContent = title;
-    Object.assign(search, { value: "", placeholder: hint, oninput: fill });
-    search.onkeydown = (event) => {
+    Object.assign(search, { value: "", placeholder: hint, oninput: () => (filling = fill()) });
+    search.onkeydown = async (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
+      await filling;
       $("picker-options").querySelector("button")?.click();
     };
     $("picker-close").onclick = () => dialog.close();
     dialog.onclose = () => {
-      offer([]);
+      if (!dialog.open) offer([]);
       resolve(null);
     };
-    fill();
     dialog.showModal();
+    filling = fill();
+  });
+}
+
+// Resolves to one of `names`, of which "" leaves the choice to the design. `sourceOf` gives its picture.
+export function pickPreview(kind, setup, names, sourceOf) {
+  const words = new Map(wordsOf(kind, setup).map(([name, all]) => [name, all.map(folded)]));
+  const pictureOf = (name) => {
+    if (!name) return icon("sparkles");
+    const image = lazyImage(sourceOf(name));
+    // The server could not set the document in this one.
+    image.addEventListener("error", () => image.hasAttribute("src") && image.closest("li").remove());
+    return image;
+  };
+  return pick(`Choose a ${kind}`, "Search", (typed) => {
+    const wanted = folded(typed);
+    const matches = (name) => wanted.split(/\s+/).every((part) => (words.get(name) ?? [""]).some((word) => word.includes(part)));
+    const isExact = (name) => Boolean(wanted && words.get(name)?.includes(wanted));
+    const found = names.filter(matches).sort((one, other) => isExact(other) - isExact(one));
+    return found.map((name) => [name, pictureOf(name), sentence(name || "Automatic")]);
+  });
+}
+
+export function pickSample(kind, setup) {
+  const names = ["", ...wordsOf(kind, setup).map(([name]) => name)];
+  return pickPreview(kind, setup, names, (name) => `/studio/samples/${kind}?${new URLSearchParams({ name })}`);
+}
+
+// Resolves to { name, size }. Both are empty for automatic, if that is offered.
+export function pickSize(automatic = false) {
+  return pick("Choose a size", "Search, or type 5 x 7", async (typed) => {
+    const sizes = await ask("GET", `/studio/sizes?${new URLSearchParams({ typed })}`);
+    const options = sizes.map((size) => [size, shape(size), sentence(size.name), `${size.width} × ${size.height} px`]);
+    return automatic && !typed ? [[{ name: "", size: "" }, icon("sparkles"), "Automatic"], ...options] : options;
   });
 }
