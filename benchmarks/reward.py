@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from anypage.browser import open_pages
-from anypage.dataset.flat import paragraphs
+from anypage.core.paragraphs import paragraph_words
 from anypage.training.rollouts import Target, measure_replies
 from benchmarks.harness import Corpus, Row, peak_memory, peer_html, playwright_page, timed_ms
 
@@ -18,7 +18,7 @@ def run(corpus: Corpus) -> Iterator[Row]:
     files = sorted(corpus.files("pages", "*.html") + corpus.files("strained", "*.html"), key=_name)
     pages = [file.read_text("utf-8") for file in files]
     opened = list(open_pages([(html, None) for html in pages]))
-    targets = [Target(d.canvas, tuple(paragraphs(layout).values())) for d, layout in opened]
+    targets = [Target(d.canvas, tuple(paragraph_words(layout).values())) for d, layout in opened]
 
     def score(count: int) -> list[float]:
         # A class of its own makes each rollout new to every cache of markup or style.

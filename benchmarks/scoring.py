@@ -79,7 +79,9 @@ def _plain_blocks(page):
             ys, xs = rows[own], columns[own]
             size = (np.ptp(xs) + 1) / width, (np.ptp(ys) + 1) / height
             box = Box(xs.min() / width, ys.min() / height, *size)
-            blocks.append(InkedText(text, box, tuple(plain[ys, xs].mean(axis=0).astype(int).tolist())))
+            blocks.append(
+                InkedText(text, box, tuple(plain[ys, xs].mean(axis=0).astype(int).tolist()))
+            )
     return blocks
 
 

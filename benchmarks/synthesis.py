@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 
-from anypage.images import fill_placeholders, open_source
 from msgspec.structs import replace
 
 import anypage
+from anypage.art import fill_placeholders, open_source
 from anypage.browser.vectors import rasterise
 from anypage.core import document as documents
 from anypage.core.canvas import Canvas

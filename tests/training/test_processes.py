@@ -32,7 +32,7 @@ def run_both(*arguments):
         for rank in "01"
     ]
     try:
-        assert [process.wait(600) for process in both] == [0, 0]
+        assert [process.wait(400) for process in both] == [0, 0]
     finally:
         for process in both:
             process.kill()

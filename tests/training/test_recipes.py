@@ -13,9 +13,7 @@ from anypage.training.rollouts import Target
 DEMO = {"seeds": 1, "pages": 60, "sft_steps": 50, "harl_steps": 1, "prompts": 4}
 
 
-def test_the_demonstration_chooses_on_validation_and_reports(
-    tmp_path, capsys, monkeypatch
-):
+def test_the_demonstration_chooses_on_validation_and_reports(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(experiment, "_GAMMAS", (0.3,))
     monkeypatch.setattr(experiment, "_SFT_BATCH", 8)
     monkeypatch.setattr(experiment, "_HARL_BATCH", 4)

@@ -50,7 +50,7 @@ def main(data, model, output, kind):
     if kind == "fsdp":
         shard_on_the_cpu()
     shared = {"data": data, "task": "compose", "model": model}
-    tuned = shared | {"steps": 3, "save_every": 2, "samples": 1, "batch": 2}
+    tuned = shared | {"steps": 3, "save_every": 2, "samples": int(kind == "fsdp"), "batch": 2}
     sft = tuned | {"lora_rank": 0, "rate": 1e-3}
     report = {"straight": anypage.train("sft", output="straight", **sft)}
     report["resumed"] = stopped_and_resumed("sft", trl.SFTTrainer, "resumed", **sft)

@@ -116,8 +116,9 @@ class RunFolder:
         self.summary = summary
 
     def _stored(self) -> _Manifest | None:
-        if not self._files.exists(self._name):
-            if any(not name.startswith(".") for name in self._files.names()):
+        # One listing, since another process of the same run may be claiming the folder.
+        if self._name not in (names := self._files.names()):
+            if any(not name.startswith(".") for name in names):
                 raise InputError(f"{self._files} holds other files; give a new or empty folder.")
             return None
         where = f"{self._files}/{self._name}"

@@ -84,9 +84,6 @@ class Rows(Sequence[Row]):
         sizes = {(path, n): size for path in tables for n, size in enumerate(_sizes(folder, path))}
         self._groups = list(sizes)
         self._starts = [0, *accumulate(sizes.values())]
-        self._held: dict[int, Any] = {}  # the longest unused first
-        self._held_bytes = 0
-        self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -100,22 +97,33 @@ class Rows(Sequence[Row]):
         if isinstance(chosen, range):
             return [self[position] for position in chosen]
         group = bisect.bisect_right(self._starts, chosen) - 1
-        record = self._group(group).slice(chosen - self._starts[group], 1).to_pylist()[0]
-        return read_row(record, self._split)
+        table = _row_groups.get(self._folder, *self._groups[group])
+        return read_row(table.slice(chosen - self._starts[group], 1).to_pylist()[0], self._split)
 
-    def _group(self, number: int) -> Any:
+
+class _RowGroups:
+    """The row groups last used, up to `_HELD_BYTES`, and always the very last."""
+
+    def __init__(self) -> None:
+        self._held: dict[tuple[Folder, str, int], Any] = {}  # the longest unused first
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    def get(self, folder: Folder, path: str, number: int) -> Any:
         from pyarrow import parquet
 
         with self._lock:
-            if (table := self._held.pop(number, None)) is None:
-                path, within = self._groups[number]
-                with self._folder.open(path) as file:
-                    table = parquet.ParquetFile(file).read_row_group(within, use_threads=False)
-                self._held_bytes += table.nbytes
-            while self._held and self._held_bytes > _HELD_BYTES:
-                self._held_bytes -= self._held.pop(next(iter(self._held))).nbytes
-            self._held[number] = table
+            if (table := self._held.pop((folder, path, number), None)) is None:
+                with folder.open(path) as file:
+                    table = parquet.ParquetFile(file).read_row_group(number, use_threads=False)
+                self._bytes += table.nbytes
+            while self._held and self._bytes > _HELD_BYTES:
+                self._bytes -= self._held.pop(next(iter(self._held))).nbytes
+            self._held[folder, path, number] = table
         return table
+
+
+_row_groups = _RowGroups()
 
 
 def _sizes(folder: Folder, path: str) -> list[int]:

@@ -120,6 +120,8 @@ def _trainer(
         num_generations=settings.rollouts,
         max_completion_length=settings.max_tokens,
         **sampling_arguments(settings.vllm, checkpoint.model.config.image_token_id),
+        # Only processes with pictures would gather them, and those would wait for ever.
+        log_multimodal=False,
         beta=settings.kl,
         epsilon=settings.clip,
         # The original GRPO objective; TRL defaults to later variants.

@@ -167,6 +167,7 @@ class Ablation(DataStage, frozen=True, kw_only=True):
 class Demo(Stage, frozen=True, kw_only=True):
     """Test the paper's finding on a CPU: HARL of a tiny model against four controls."""
 
+    reward: _Reward = "sound"
     seeds: Annotated[int, _count("how many times to train everything afresh")] = 3
     pages: Annotated[int, _count("clean pages to synthesise", 40)] = 5000
     sft_steps: Annotated[int, _count("steps of SFT")] = 1200

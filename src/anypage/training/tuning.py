@@ -122,13 +122,16 @@ def complete(
     """
     from transformers import PrinterCallback
 
+    from anypage.training.sharding import ShareUnusedWeights, save_whole
+
+    trainer.add_callback(ShareUnusedWeights())
     trainer.remove_callback(PrinterCallback)
     # Counted before the model is sharded. ZeRO-3 shards on loading, and keeps the count aside.
     weights = (each for each in trainer.model.parameters() if each.requires_grad)
     trained = sum(getattr(each, "ds_numel", each.numel()) for each in weights)
     with _resumable_names(trainer.model):
         trainer.train(resume_from_checkpoint=_last_checkpoint(output.folder / WORK_FOLDER))
-    _save_whole(trainer, output.folder)
+    save_whole(trainer, output.folder)
     summary = {"examples": len(trainer.train_dataset), **counts, "steps": trainer.state.global_step}
     for name in figures:
         summary |= _first_and_last(trainer, name)
@@ -140,13 +143,6 @@ def complete(
         shutil.rmtree(output.folder / WORK_FOLDER)
     processes().wait_for_everyone()  # a later stage in these processes reads the folder
     return summary
-
-
-def _save_whole(trainer: Any, folder: Path) -> None:
-    """Checkpoints may be sharded, but with that setting `save_model` would write nothing."""
-    if trainer.is_fsdp_enabled:
-        trainer.accelerator.state.fsdp_plugin.set_state_dict_type("FULL_STATE_DICT")
-    trainer.save_model(str(folder))
 
 
 def check_saved(folder: Path, expected: int) -> None:

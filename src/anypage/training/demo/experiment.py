@@ -4,6 +4,7 @@ HARL's settings are chosen on the first seed's validation split. Every seed then
 nothing, and is tested once. Each stage resumes in a subfolder of its own.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
@@ -41,7 +42,7 @@ class _Arm(NamedTuple):
 
     rate: float
     gamma: float
-    reward: RewardKind = "sound"
+    reward: RewardKind
 
     def __str__(self) -> str:
         return f"{self.reward}-rate-{self.rate:.2g}-gamma-{self.gamma:g}"
@@ -59,7 +60,7 @@ def run(settings: Demo) -> Summary:
     synth(settings.pages, data, seed=settings.seed, source=draw_notice, renders=False)
     seeds = [_Seed(settings, output, settings.seed + n) for n in range(settings.seeds)]
     rates = (settings.harl_rate, _RATE_STEP * settings.harl_rate)
-    arms = (_Arm(rate, gamma) for rate, gamma in product(rates, _GAMMAS))
+    arms = (_Arm(rate, gamma, settings.reward) for rate, gamma in product(rates, _GAMMAS))
     margins = {arm: seeds[0].margin(arm) for arm in arms}
     chosen = max(margins, key=lambda arm: margins[arm])
     results = Results(
@@ -96,11 +97,10 @@ class _Seed:
             "SFT": self._sampled(tuned, "test"),
             "SFT, greedy": self._sampled(tuned, "test", greedy=True),
             f"SFT, best of {_ROLLOUTS}": self._stored("test-best", best),
-            "SFT, twice as long": self._sampled(self._longer(), "test"),
+            "SFT, half as long again": self._sampled(self._longer(), "test"),
         }
         yield from controls.items()
         yield HARL, own
-        yield f"{HARL}, paper's reward", self._sampled(self.harl(_paper(arm)), "test")
         for number, (name, found) in enumerate(controls.items()):
             matched = self._matched(f"test-control-{number}", found, "test", type_size(own))
             yield f"{name}, scaled", matched
@@ -142,14 +142,15 @@ class _Seed:
         base, tuned = self._folder / "base", self._folder / "sft"
         if not tuned.exists():
             _write_base(self._data, base, self.number)
-        return self._tune(base, tuned, _SFT_RATE, self.number)
+        return self._tune(base, tuned, _SFT_RATE, self._settings.sft_steps, self.number)
 
     def _longer(self) -> Path:
-        """As many steps again, on batches in another order."""
+        """Half as many steps again, on batches in another order."""
         other = self.number + self._settings.seeds
-        return self._tune(self._sft(), self._folder / "longer", _LONGER_RATE, other)
+        steps = math.ceil(self._settings.sft_steps / 2)
+        return self._tune(self._sft(), self._folder / "longer", _LONGER_RATE, steps, other)
 
-    def _tune(self, start: Path, folder: Path, rate: float, seed: int) -> Path:
+    def _tune(self, start: Path, folder: Path, rate: float, steps: int, seed: int) -> Path:
         sft.run(
             Sft(
                 output=str(folder),
@@ -160,7 +161,7 @@ class _Seed:
                 batch=_SFT_BATCH,
                 micro_batch=_SFT_BATCH,
                 rate=rate,
-                steps=self._settings.sft_steps,
+                steps=steps,
                 save_every=300,
                 samples=0,
                 seed=seed,
@@ -184,11 +185,6 @@ class _Seed:
     def _stored(self, name: str, compute: Callable[[], list[Trial]]) -> list[Trial]:
         path = f"{self._folder.name}/trials/{name}.json"
         return self._output.remembered(path, list[Trial], compute)
-
-
-def _paper(arm: _Arm) -> _Arm:
-    """The paper's reward at the same rate. It is shown for comparison, and is not tuned."""
-    return _Arm(arm.rate, DEFAULT_CURVE.gamma, "paper")
 
 
 def _write_base(data: Path, base: Path, seed: int) -> None:
