@@ -19,7 +19,7 @@ from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
 from anypage.reading.tables import header_at
 from anypage.reading.timetables import timed_blocks, with_week
 from anypage.reading.trees import MEMBERS, tree_block
-from anypage.reading.words import named_in
+from anypage.reading.words import meaning, named_in
 
 PAGED = ("presentation", "carousel", "trifold brochure")
 _ROWS = ("timed", "priced", "valued", "plain")  # families of list items, the most telling first
@@ -36,6 +36,7 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
     """Every record that is not part of the head, in some block."""
     if context.category in PAGED:
         return _pages(records, context, text)
+    records = _with_days(records, context)
     opening: list[Block] = []
     if "seating" in context.asks and not context.loose:
         records = [each for record in records for each in _with_table_name(record)]
@@ -134,6 +135,8 @@ def _from_runs(records: list[Record], context: Context, text: str) -> list[Block
 def _family(record: Record, context: Context) -> str:
     """What a record could be a part of, judged alone."""
     is_listed = bool(number_of(record)) or is_bulleted(record)
+    if context.form == "certificate" and _is_signature(record):
+        return "signature"
     if record.of("field") and not record.points:
         return "plain" if number_of(record) and context.category == "worksheet" else "field"
     if record.role in ("offer", "note"):
@@ -142,9 +145,6 @@ def _family(record: Record, context: Context) -> str:
         return "prose"
     if context.asks & lists.CHARTS and lists.is_figure(record):
         return "charted"
-    is_signed = context.form == "certificate" and record.role == "value" and record.of("label")
-    if is_signed and not re.search(r"\d", record.words()):
-        return "signature"
     is_dated_figure = record.role == "date" and not record.but("date", "value")
     if is_dated_figure and context.form in DATA_FORMS and lists.is_figure(record):
         return "series"
@@ -176,10 +176,17 @@ def _family(record: Record, context: Context) -> str:
     return "fact"
 
 
+def _is_signature(record: Record) -> bool:
+    if record.points or len(record.pieces) > (2 if record.pieces[0].alone else 3):
+        return False
+    is_signed = record.role == "value" or meaning("labels", record.words("label")) == "signer"
+    is_name = record.of("value") and record.of("label") and not re.search(r"\d", record.words())
+    return not record.but("field") or bool(is_signed and is_name)
+
+
 def _runs(records: list[Record], context: Context) -> list[Run]:
     """Neighbours of one family. An odd item joins the list that it was typed in."""
     records = _with_entries_whole(records) if context.form == "resume" else records
-    records = _with_days(records, context)
     families = [_family(record, context) for record in records]
     # Dates that each stand over timed items are their days.
     days = [
@@ -201,13 +208,18 @@ def _runs(records: list[Record], context: Context) -> list[Run]:
 
 
 def _with_days(records: list[Record], context: Context) -> list[Record]:
-    """Where several labels name weekdays and have times, such labels are dates."""
-    days = [r.role == "label" and named_in("days", r.pieces[0].text, context.lang) for r in records]
-    if sum(bool(day and record.of("time")) for day, record in zip(days, records, strict=True)) < 2:
+    """Weekdays that were taken for labels or headings are dates, if several others have times."""
+    days = {
+        n
+        for n, record in enumerate(records)
+        if record.role in ("label", "heading", "date")
+        and named_in("days", record.pieces[0].text, context.lang)
+    }
+    timed = [n for n in days if any(record.of("time") for record in records[n : n + 2])]
+    if len(timed) < 2 or all(records[n].role == "heading" for n in days):
         return records
     return [
-        facts.with_role(record, record.pieces[0], "date") if day else record
-        for day, record in zip(days, records, strict=True)
+        facts.with_role(r, r.pieces[0], "date") if n in days else r for n, r in enumerate(records)
     ]
 
 
@@ -278,7 +290,7 @@ def _block(family: str, run: list[Record], context: Context, is_lone: bool) -> B
         case "field":
             return facts.fields_block(run, context)
         case "signature":
-            return Block("signatures", items=tuple(item_of(r, {"value": "title"}) for r in run))
+            return facts.signatures_block(run)
         case "note":
             return Block("note", items=tuple(item_of(record, {}) for record in run))
     return facts.facts_block(run, context)

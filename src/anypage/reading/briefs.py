@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from anypage.core import limits
-from anypage.core.addresses import identified
+from anypage.core.addresses import identified, strings_of
 from anypage.core.content import Block, Content, Item
 from anypage.core.errors import InputError
 from anypage.core.fault import Fault
@@ -145,6 +145,8 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
         notes.append(f"The headline is a guess. {_CORRECTING}")
     if not content.title and context.form != "letter":
         notes.append('No words were fit for a headline; add one, as in "Title: Spring Fair".')
+    page = "\n".join(strings_of(content))  # words between two spans may have been kept with them
+    omitted = tuple(dict.fromkeys(clause for clause in omitted if clause not in page))
     return Reading(content, left_out=omitted, notes=tuple(dict.fromkeys(notes)), faults=faults)
 
 

@@ -68,7 +68,7 @@ def _kind(piece: Piece, label: str) -> Kind:
         return contact_kind(piece.text)
     if piece.role in ("date", "time", "place", "price"):
         return cast(Kind, piece.role)
-    if named and named != "reward":
+    if named and named not in ("reward", "signer"):
         return cast(Kind, named)
     found = kind_of(piece.text)
     return "" if found == "phone" else found  # the tagger would have called a phone a contact
@@ -119,13 +119,27 @@ def offer_block(run: list[Record]) -> Block:
     return Block("offer", items=tuple(item_of(record, fields) for record in run))
 
 
+def signatures_block(run: list[Record]) -> Block:
+    """Lines to sign on, each with any name and position. "Signed by" goes with the position."""
+    items: list[Item] = []
+    for record in run:
+        names = record.of("value")[:1]
+        words = phrase([piece for piece in record.pieces if piece not in names])
+        if record.role == "field" and record.gap == ", " and items and items[-1].title:
+            items[-1] = replace(items[-1], label=items[-1].text, text=words)
+        elif record.role == "label" and record.pieces[2:] and not record.pieces[0].alone:
+            label, _, *position = record.pieces
+            items.append(Item(label=label.text, title=phrase(names), text=phrase(position)))
+        else:
+            items.append(Item(title=phrase(names), text=words))
+    return Block("signatures", items=tuple(items))
+
+
 def fields_block(run: list[Record], context: Context) -> Block:
-    """Lines to write on: signatures on a certificate, and columns on a sheet for many people."""
+    """Lines to write on, or columns on a sheet for many people."""
     if context.loose:
         return Block("fields", items=tuple(item_of(r, {"field": "label"}) for r in run))
     labels = tuple(record.words().rstrip("_…: ：") or record.words() for record in run)
-    if context.form == "certificate":
-        return Block("signatures", items=tuple(Item(text=label) for label in labels))
     is_sheet = context.category == "sign-up sheet" and len(set(labels)) == len(labels)
     if (context.rows or is_sheet) and 2 <= len(labels) <= 8:
         rows = (Item(cells=("",) * len(labels)),) * (context.rows or _SIGN_UP_ROWS)
@@ -139,7 +153,7 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
     blocks: list[Block] = []
     for paragraph in _paragraphs(run, flows):
         first, last = paragraph[0], paragraph[-1].pieces[-1]
-        if len(first.pieces) > 1 and _is_quoted(first):
+        if len(first.pieces) > 1 and is_quoted(first):
             said = with_role(first, first.pieces[0], "said")
             fields = {piece.role: "label" for piece in said.but("said")}
             blocks.append(Block("quote", items=(item_of(said, fields),)))
@@ -163,7 +177,8 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
     return blocks
 
 
-def _is_quoted(record: Record) -> bool:
+def is_quoted(record: Record) -> bool:
+    """Whether it opens with a quotation mark."""
     return record.gap.rstrip().endswith(_QUOTE_MARKS) or record.words().startswith(_QUOTE_MARKS)
 
 

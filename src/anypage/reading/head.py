@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item
-from anypage.reading.context import Context
-from anypage.reading.records import HEAD, STOP, Record, phrase
+from anypage.reading.context import MENU_FORMS, Context
+from anypage.reading.facts import is_quoted
+from anypage.reading.records import HEAD, LONGEST_HEADLINE, STOP, Record, phrase
 from anypage.reading.timetables import wants_calendar
 from anypage.reading.values import FIELD, kind_of
 from anypage.reading.words import fold, supplied, word_set
@@ -22,7 +23,8 @@ _SELF_TITLED = (
 )  # fmt: skip
 # Cards on which the sender's name closes the message, and is no letterhead.
 _SIGNED = ("greeting card", "birthday card", "thank-you card", "holiday card", "gift tag")
-_LONGEST_HEADLINE = 70  # characters
+# Forms whose headline may be only their subject, which then needs the user's word for the page.
+_KICKED_FORMS = ("form", "schedule", "planner")
 
 
 def with_head(
@@ -51,20 +53,24 @@ def with_head(
     chosen = max(titles, key=lambda record: record.pieces[0].confidence, default=None)
     name = "" if context.loose else _name_of_page(kinds, context)
     if chosen is None and context.form != "letter":
-        chosen = _better_than(rest, context) if name else _stand_in(rest)
+        chosen = _better_than(name, rest, context) if name else _stand_in(rest)
     rest_of_title = _rest_of(chosen, rest)
     lead_in, follow_on = _sentence_around(chosen, rest, context)
     may_name = rest and context.form != "letter"
     title = take(chosen) or name or (_own_name(kinds) if may_name else "")
+    lead = take(lead_in)
+    if lead and chosen and re.fullmatch(r"(?: [^\W\d]+){1,2} ", chosen.gap):
+        lead += chosen.gap.rstrip()  # "for the christening" "of"
     kicker = take(first("kicker") or _award(rest, follow_on, kinds, context))
     is_named = context.form in _NAMED_FORMS or context.category in _NAMED_CATEGORIES
     said = fold(" ".join((title, *(record.words() for record in rest if record.role in HEAD))))
     is_named = is_named and (
         bool(kinds) or context.form == "invoice" or bool(first("text") or first("sub"))
     )
+    is_named = is_named or (context.form in _KICKED_FORMS and fold(name) == fold(_own_name(kinds)))
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
-    brand, lead = first("brand"), take(lead_in)
+    brand = first("brand")
     subtitle = " ".join(take(record) for record in follow_on)
     texts = (r for r in rest if r.role == "text" and not (context.loose and r.pieces[1:]))
     reason = next(texts, None) if context.form == "certificate" else None
@@ -140,11 +146,13 @@ def _own_name(kinds: Sequence[str]) -> str:
     return next((kind for kind in kinds if fold(kind) not in word_set("sheets")), "")
 
 
-def _better_than(records: list[Record], context: Context) -> Record | None:
-    """What tells more than the page's name: a month, a voucher's worth, a notice's statement."""
+def _better_than(name: str, records: list[Record], context: Context) -> Record | None:
+    """What tells more than the page's name: a month, a cafe, a voucher's worth, a statement."""
     lone = [record for record in records if len(record.pieces) == 1 and not record.points]
     if wants_calendar(context):
         return next((r for r in lone if r.role == "date" and r is records[0]), None)
+    if context.form in MENU_FORMS and " " not in name:
+        return next((record for record in lone if record.role == "brand"), None)
     if context.category == "gift voucher":
         return next((record for record in lone if record.role == "price"), None)
     if context.category != "notice sign":
@@ -153,21 +161,23 @@ def _better_than(records: list[Record], context: Context) -> Record | None:
         r for r in records[:1] if r.role in ("date", "label") and not kind_of(r.pieces[0].text)
     ]
     statements = (r for r in (*opening, *(r for r in lone if r.role == "text")) if not r.points)
-    fit = (r for r in statements if r.words().count(" ") > 1 and not r.of("contact"))
-    return next((record for record in fit if len(record.words()) <= _LONGEST_HEADLINE), None)
+    fit = (r for r in statements if " " in r.words() and not r.of("contact"))
+    return next((record for record in fit if len(record.words()) <= LONGEST_HEADLINE), None)
 
 
 def _stand_in(records: list[Record]) -> Record | None:
     """The best headline among texts that the tagger gave other roles."""
     lone = [record for record in records if len(record.pieces) == 1 and not record.points]
-    if fields := [record for record in lone if FIELD.fullmatch(record.words())]:
-        return fields[0]
+    fields = (record for record in lone if FIELD.fullmatch(record.words()))
+    quoted = (record for record in lone if record.role == "text" and is_quoted(record))
+    if sure := next(chain(fields, quoted), None):
+        return sure
     headings = sum(record.role == "heading" for record in records)
     items = sum(bool(record.of("item")) for record in records)
-    roles = ["sub", "kicker", *["heading"] * (headings == 1), "brand", "offer", "text"]
-    roles += [*["item"] * (items == 1), *["place"] * (len(records) > 1)]
+    roles = ["sub", "kicker", *["heading"] * (headings == 1), "offer", "brand", "text"]
+    roles += [*["item"] * (items == 1), *["place", "label", "value"] * (len(records) > 1)]
     fit = (r for role in roles for r in lone if r.role == role)
-    return next((record for record in fit if len(record.words()) <= _LONGEST_HEADLINE), None)
+    return next((record for record in fit if len(record.words()) <= LONGEST_HEADLINE), None)
 
 
 def _sentence_around(
@@ -180,6 +190,8 @@ def _sentence_around(
     before = records[at - 1] if at else None
     if before and before.role == "label" and len(before.pieces) == 1:
         return before, []
+    if before and before.role == "sub" and title.gap.strip() in word_set("dangling"):
+        return before, []  # "In loving memory" of
     if context.form not in ("certificate", "invitation"):
         return None, []
     is_lead_in = before and len(before.pieces) == 1 and before.role == "text"

@@ -139,6 +139,9 @@ def _cells(record: Record, is_for_each: bool) -> list[str]:
     number, _, others = name.partition(" ")
     if is_for_each and others and not count:  # "30 chairs at £42"
         count = number if re.fullmatch(r"\d[\d.,]*[x×]?", number) else meaning("counts", number)
+        unit, _, thing = others.partition(" ")
+        if count and thing and meaning("columns", unit) == "quantity":  # "3 hours labour"
+            count, others = f"{count} {unit}", thing.removeprefix("of ")
         name, count = (_unsigned(others), count.rstrip("x×")) if count else (name, "")
     name = "\n".join(filter(None, [name, *(point.words() for point in record.points)]))
     if len(amounts) == 1 and not is_for_each:

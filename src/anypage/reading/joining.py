@@ -5,7 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from anypage.reading.records import HEAD, STOP, VALUES, Piece, Record, is_bulleted, number_of
+from anypage.reading.records import (
+    HEAD,
+    STOP,
+    VALUES,
+    Piece,
+    Record,
+    bridges,
+    is_bulleted,
+    number_of,
+    phrase,
+)
 from anypage.reading.values import FIELD
 from anypage.reading.words import fold, word_set
 
@@ -24,7 +34,7 @@ def records_of(pieces: Iterable[Piece], *, is_prose: bool = False) -> list[Recor
     """
     listed = list(pieces)
     punctuates = _punctuates(listed)
-    listed = _rejoined(listed) if punctuates else listed
+    listed = _with_labels_whole(_with_sentences_whole(_rejoined(listed)) if punctuates else listed)
     groups: list[list[Piece]] = []
     for piece, following in zip(listed, [*listed[1:], None], strict=False):
         if groups and not piece.alone:
@@ -77,6 +87,44 @@ def _rejoined(pieces: list[Piece]) -> list[Piece]:
     return whole
 
 
+def _runs_on(piece: Piece) -> bool:
+    """Whether only a few plain words stand between it and the piece before."""
+    return not piece.alone and bridges(piece.gap) and not re.search(r"[^\w ']|  ", piece.gap)
+
+
+def _merged(pieces: list[Piece]) -> Piece:
+    return replace(pieces[0], text=phrase(pieces), end=pieces[-1].end)
+
+
+def _with_sentences_whole(pieces: list[Piece]) -> list[Piece]:
+    """Two texts in one clause, and any values between: "water is off" "on Monday" "for repairs"."""
+    whole: list[Piece] = []
+    opened = None  # where in `whole` this clause's first text is
+    for piece in pieces:
+        if not _runs_on(piece) or piece.role not in ("text", "date", "time", "place"):
+            opened = None
+        whole.append(piece)
+        if piece.role != "text":
+            continue
+        is_next = opened is not None and (piece.gap != " " or len(whole) - opened > 2)
+        if is_next and (piece.gap != " " or not piece.text[0].isupper()):
+            whole[opened:] = [_merged(whole[opened:])]
+        opened = len(whole) - 1
+    return whole
+
+
+def _with_labels_whole(pieces: list[Piece]) -> list[Piece]:
+    """All the labels that lead up to a value in its clause are one: "Forms" from "Colin"."""
+    whole: list[Piece] = []
+    for piece in pieces:
+        while piece.role in VALUES and not piece.alone and "\n" not in piece.gap and whole[1:]:
+            if not (whole[-2].role == whole[-1].role == "label" and _runs_on(whole[-1])):
+                break
+            whole[-2:] = [_merged(whole[-2:])]
+        whole.append(piece)
+    return whole
+
+
 def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
     if piece.alone or STOP.match(before.text[-1]):
         return False
@@ -109,6 +157,10 @@ def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuate
         return replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
     if piece.role in ("brand", "sub") and piece.joined and roles in (["date"], ["time"]):
         return replace(piece, role="item")
+    if piece.role == "desc" and roles == ["label"] and not (following and following.joined):
+        return replace(piece, role="value")  # "churn" "down to 2%"
+    if piece.role == "item" and piece.joined and roles[-2:] in (["date", "item"], ["time", "item"]):
+        return replace(piece, role="desc") if piece.gap == " " else piece
     if piece.role == "desc" and roles == ["title"]:
         return replace(piece, role="sub")
     if piece.role == "desc" and roles[0] == "point" and _is_parted(piece):
@@ -154,8 +206,11 @@ def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> 
     if piece.role == "desc" or "was" in (piece.role, roles[-1]):
         return piece.role in ("desc", "price", "was") and ("item" in roles or roles[-1] in VALUES)
     if piece.role == "time":
-        return roles[-1] == "date" and "time" not in roles
-    is_unpriced = roles[0] == "item" and "price" not in roles
+        return roles[-1] in ("date", "contact") and "time" not in roles
+    if piece.role == "date":  # "closed" "Sunday"
+        return roles == ["time"] and groups[-1][0].text.isalpha()
+    # After several things without prices, a price is for the whole: "21 gears, new tyres £140".
+    is_unpriced = roles[0] == "item" and "price" not in roles and earlier != ["item"]
     return piece.role == "price" and is_unpriced and not _is_parted(piece)
 
 
@@ -184,10 +239,11 @@ def _led_up_to(group: list[Piece], piece: Piece, punctuates: bool, is_prose: boo
         return []
     words = fold(first.text).split()
     dangles = words[-1] in word_set("dangling")
+    if piece.role == "contact" and first.role in ("text", "offer") and (punctuates or dangles):
+        return [replace(first, role="label"), piece]  # "book on example.com"
     if first.role not in ("text", "offer", "item") or not (punctuates or dangles):
         return []
-    is_label = first.role == "text" and len(words) + dangles <= _LONGEST_LABEL
-    if is_label or (dangles and piece.role == "contact"):  # "book on example.com"
+    if first.role == "text" and len(words) + dangles <= _LONGEST_LABEL:
         return [replace(first, role="label"), piece]
     is_its_own = (first.role, piece.role) in (("offer", "price"), ("item", "date"))
     return [first, piece] if dangles or is_its_own else []

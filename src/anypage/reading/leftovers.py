@@ -19,11 +19,20 @@ _LED_BY = {
     "price": "label",
 }  # the role of doubtful words before each
 _LONGEST_WORD = 30  # characters
+_LAST_WORD = re.compile(r"([^\W\d]+):? $")
+_ASIDE = re.compile(r" (\([^\W\d]+(?: [^\W\d]+){0,2}\))")
+#: What may follow a span in each role and be wanted with it, and the role of those words.
+_AFTER = {
+    "label": ("value", re.compile(r" (?:to )?([^\W\d]+)\b")),  # RSVP to "Mark"
+    "kicker": ("text", re.compile(r" ((?:is )?[a-z]+ed to) $")),  # "awarded to"
+    "title": ("sub", _ASIDE),
+    "item": ("desc", _ASIDE),
+}
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
 _EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
-_FEWEST_WORDS = 3  # of a clause of substance; "hi there" and "thanks" are shorter
-_LONGEST_ARTICLE = 5  # letters: "einen"
+_LONGEST_SMALL_WORD = 4  # letters: "with", "hiya", "para"
+_LONGEST_RETRACTION = 40  # characters between a slip and its correction
 _LONGEST_REQUEST = 7  # words, as in "could you please make me a"
 
 
@@ -58,28 +67,51 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
             if left >= taken:
                 spans.append(Span(role, left, right, confidence=0.0))
                 taken = right
-    return sorted(spans, key=lambda span: span.start)
+    return _without_slips(text, sorted(spans, key=lambda span: span.start))
+
+
+def _without_slips(text: str, spans: list[Span]) -> list[Span]:
+    """The spans without what the writer took back: "2pm, no wait, 3pm"."""
+    kept: list[Span] = []
+    for span in spans:
+        for back, slip in enumerate(reversed(kept[-2:]), 1):
+            said = (
+                text[slip.end : span.start] if span.start - slip.end < _LONGEST_RETRACTION else ""
+            )
+            words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
+            is_name = slip.role == "title" and span.role in ("sub", "value") and "spel" in said
+            is_like = is_name or slip.role == span.role in ("date", "time", "price", "contact")
+            if is_like and words and words <= word_set("retracting") and "\n" not in said:
+                span = replace(slip, start=span.start, end=span.end)
+                del kept[-back:]
+                break
+        kept.append(span)
+    return kept
 
 
 def _beside(
     text: str, start: int, end: int, edges: dict[int, Span]
 ) -> Iterator[tuple[str, int, int]]:
-    """The words at the end of a gap that name the value after it: "network", or a plan's name."""
-    before, after = edges.get(start), edges.get(end)
-    if after and before and (before.role, after.role) == ("label", "contact"):
-        name = re.fullmatch(r" ([^\W\d]+) (?:\(|\w\w )?", text[start:end])  # "RSVP to Mark on"
-        if name and name[1].istitle():
-            yield "value", start + 1, start + name.end(1)
-    word = re.search(r"([^\W\d]+)(:?) $", text[max(start, end - _LONGEST_WORD) : end])
-    if not (word and after):
+    """The few words at either end of a gap that belong with the span next to them."""
+    before, after = (edges[at].role if at in edges else "" for at in (start, end))
+    role, pattern = _AFTER.get(before, ("", None))
+    found = pattern.match(text, start, end) if pattern else None
+    if found and not _is_request(found[1]) and (role != "value" or found[1].istitle()):
+        yield role, found.start(1) + (role == "desc"), found.end(1) - (role == "desc")
+    found = _LAST_WORD.search(text, max(start, end - _LONGEST_WORD), end)
+    if (
+        not found
+        or after not in ("value", "contact", "price")
+        or fold(found[1]) in word_set("placing")
+    ):
         return
-    left = end - len(word[0])
-    opens = word[1].istitle() and text.endswith((". ", "\n"), start, left)
-    is_label = (opens and word[2]) or meaning("labels", word[1]) in ("network", "password", "code")
-    if after.role == "price" and after.joined and before and opens and not word[2]:
-        yield "item", left, left + len(word[1])
-    elif after.role == "value" and is_label:
-        yield "label", left, left + len(word[1])
+    opens = found[1].istitle() and text.endswith((". ", "\n"), start, found.start())
+    is_named = meaning("labels", found[1]) in ("network", "password", "code")
+    is_tied = fold(found[1]) in word_set("linking") and not edges[end].joined
+    if after == "price":  # a plan's name
+        yield from [("item", *found.span(1))] if opens and edges[end].joined else []
+    elif opens or (after == "value" and before != "label" and (is_named or is_tied)):
+        yield "label", *found.span(1)
 
 
 def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
@@ -105,8 +137,10 @@ def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
 
 
 def _is_request(words: str) -> bool:
-    """Whether words open as the rest of a request does: "for my shop"."""
-    return not word_set("dangling").isdisjoint(fold(words).split()[:1])
+    """Whether words open as a request, or the rest of one, does: "for my shop"."""
+    return not (word_set("dangling") | word_set("placing")).isdisjoint(
+        re.findall(r"\w+", fold(words))[:1]
+    )
 
 
 def _kept(
@@ -126,28 +160,26 @@ def _kept(
 
 
 def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> tuple[str, ...]:
-    """The clauses of substance outside the `used` stretches.
+    """The stretches outside the `used` ones that have more than a small word or two.
 
-    A few words that lead up to one of the offsets in `requests` only ask for the page.
+    A few words that lead up to one of the offsets in `requests` only ask for the page, unless the
+    last says what it is about: "Bridal shower invite".
     """
     clauses = []
     for start, end in _gaps(text, used):
         sentences = STOP.split(text[start:end])
-        if end in requests:
-            *opening, request = _CLAUSE_END.split(sentences[-1])
-            last = request.split()[-1:]
-            if last and len(last[0]) > _LONGEST_ARTICLE and _length(request) < _FEWEST_WORDS:
-                clauses.append(request.strip())  # it may say what the page is about: "tutoring"
-            if _length(request) <= _LONGEST_REQUEST:
-                sentences[-1] = sentences[-1][: -len(request) or None] if opening else ""
-        for n, sentence in enumerate(sentences):
-            words = _trimmed(sentence)
-            # Even one word counts if it stands by itself among things that are printed.
-            opens = n > 0 or bool(_CLAUSE_END.match(sentence))
-            closes = n + 1 < len(sentences) or sentence.rstrip().endswith((",", "，", "、"))
-            is_apart = opens and closes and start > 0 and end < len(text)
-            has_number = bool(re.search(r"\d\d\d|\d\W*[^\W\d]", words)) or any(values_in(words))
-            if _length(words) >= _FEWEST_WORDS or has_number or (is_apart and _length(words)):
+        request = _CLAUSE_END.split(sentences[-1])[-1]
+        is_subject = _length(request) <= 2 and re.search(r"\w{6} $", request)
+        if end in requests and _length(request) <= _LONGEST_REQUEST and not is_subject:
+            sentences[-1] = sentences[-1].removesuffix(request)
+        for words in map(_trimmed, sentences):
+            has_number = re.search(r"\d\d\d|\d\W*[^\W\d_]", words) or any(values_in(words))
+            is_telling = any(
+                len(word) > _LONGEST_SMALL_WORD or (word.istitle() and start > 0)
+                for word in re.findall(r"[^\W\d_]{3,}", words)
+                if fold(word) not in word_set("courtesies")
+            )
+            if has_number or is_telling or _length(words) > 2:
                 clauses.append(words)
     return tuple(clauses)
 

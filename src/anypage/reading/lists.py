@@ -10,7 +10,7 @@ from anypage.core.numbers import written_in
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
 from anypage.reading.facts import facts_block, figures_block, is_reduction, with_role
 from anypage.reading.items import PRICED, TITLED, item_of, retold
-from anypage.reading.records import Piece, Record, number_of
+from anypage.reading.records import Piece, Record, is_count, number_of
 from anypage.reading.tables import table_block
 
 CHARTS = frozenset(("chart", "bar", "line", "donut"))
@@ -18,6 +18,7 @@ _CARD_FORMS = (*DATA_FORMS, "newsletter", "brochure", "planner")
 _MOST_PLANS = 4  # more do not fit side by side
 _MOST_FIGURES = 6
 _LONGEST_TAG = 28  # characters
+_FIGURE = r"\D{0,8}\d[\d.,:/ –-]{0,12}(?:[a-z ]{3,7}(?<= )\d{1,4})?\D{0,14}$"  # also "1 in 3"
 _BOX = re.compile(r"(?:\[ ?\]|[☐□]|(\[[xX]\]|[☑✓✔✅]))\s*$")
 
 
@@ -139,6 +140,8 @@ def _names_size(pieces: list[Piece], at: int) -> bool:
 def valued_block(run: list[Record], context: Context) -> Block:
     """Things with values that are no prices: ingredients, figures, a table's rows, or facts."""
     leads = all(record.role == "value" for record in run if record.of("value"))
+    if len(run) > 1 and leads and all(is_count(r.pieces[0], n) for n, r in enumerate(run, 1)):
+        return Block("steps", items=tuple(item_of(r, {**TITLED, "value": "label"}) for r in run))
     if context.form == "recipe" and any(record.of("item") for record in run):
         return Block("list", items=tuple(item_of(record, {}) for record in run))
     numeric = all(is_figure(record) for record in run)
@@ -155,9 +158,7 @@ def valued_block(run: list[Record], context: Context) -> Block:
 def is_figure(record: Record) -> bool:
     """Whether it has one short number, and words that say what that counts."""
     values = record.of("value", "price")
-    has_number = len(values) == 1 and bool(
-        re.match(r"\D{0,6}\d[\d.,:/ –-]{0,12}\D{0,14}$", values[0].text)
-    )
+    has_number = len(values) == 1 and bool(re.match(_FIGURE, values[0].text))
     return has_number and len(record.pieces) > 1
 
 

@@ -23,6 +23,7 @@ VALUES = ("date", "time", "place", "price", "was", "value", "contact")
 STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
 #: The dots that lead from a dish to its price.
 LEADER = re.compile(r"(?:[.·] ?){4,}|…{2,}")
+LONGEST_HEADLINE = 70  # characters
 _BRACKETS = dict(zip("(（“«「[", ")）”»」]", strict=True))
 _LONGEST_BRIDGE = 3  # unmarked words that may stay between two parts of one phrase
 _LOOK_BACK = 24  # characters before a span in which its qualifier may stand
@@ -81,14 +82,14 @@ def phrase(pieces: Sequence[Piece]) -> str:
             text += "\n" + piece.text
         elif is_next and piece.gap.strip() == "(":
             text += f"{piece.gap}{piece.text})"
-        elif is_next and _bridges(piece.gap) and not re.search(r"[\"“”()\t]", piece.gap):
+        elif is_next and bridges(piece.gap) and not re.search(r"[\"“”()\t]", piece.gap):
             text += piece.gap + piece.text
         else:
             text += ", " + piece.text
     return text
 
 
-def _bridges(gap: str) -> bool:
+def bridges(gap: str) -> bool:
     """Whether the pieces on either side of `gap` may be one phrase."""
     words = re.findall(r"[\u3040-\u9fff]{1,2}|\w+", gap)
     return len(words) <= _LONGEST_BRIDGE and not STOP.search(gap) and not re.search(r"\d", gap)
@@ -116,14 +117,20 @@ def pieces_of(text: str, spans: Sequence[Span]) -> list[Piece]:
     for n, span in enumerate(mended):
         start, end = span.start, span.end
         if span.role in PRINTED:
+            is_tied = (
+                bool(pieces) and pieces[-1].role in HEAD and not STOP.search(text, free, start)
+            )
             limit = mended[n + 1].start if n + 1 < len(mended) else len(text)
-            start, end = _widened(text, span, free, limit)
+            start, end = _widened(text, span, free, limit, is_tied)
             gap = text[pieces[-1].end if pieces else 0 : start]
             gap = LEADER.sub(lambda dots: " " * len(dots[0]), gap)  # they end no sentence
             words = re.sub(r"\s*\n\s*", " ", text[start:end])  # of a line that was wrapped
             piece = Piece(span.role, words, start, end, gap, span.joined, span.confidence)
             if pieces and free == pieces[-1].end and _continues(pieces[-1], piece):
-                pieces[-1] = replace(pieces[-1], text=pieces[-1].text + gap + words, end=end)
+                role = "title" if span.role == "title" else pieces[-1].role
+                pieces[-1] = replace(
+                    pieces[-1], role=role, text=pieces[-1].text + gap + words, end=end
+                )
             else:
                 pieces.append(piece)
         free = end
@@ -149,13 +156,15 @@ def _one_word(left: str, right: str) -> bool:
     return pair.isdigit() or (pair.isalpha() and max(pair) < "\u0600")
 
 
-def _widened(text: str, span: Span, free: int, limit: int) -> tuple[int, int]:
+def _widened(text: str, span: Span, free: int, limit: int, is_tied: bool) -> tuple[int, int]:
     """The span with the unmarked words and signs beside it that its meaning needs."""
     start, end = span.start, span.end
     lead = text[max(free, start - _LOOK_BACK) : start]
     wanted = word_set("negations") if span.role not in (*HEAD, "heading", "field") else frozenset()
     if span.role in ("date", "time", "price") or (span.role == "value" and text[start].isdigit()):
         wanted |= word_set("qualifiers")
+    if span.role == "sub" and is_tied:
+        wanted |= word_set("linking")
     if span.role == "place":
         wanted |= word_set("beside")
     if span.role == "price" and re.search(r"[\W\d]\.$", text[start:end]):
@@ -192,10 +201,13 @@ def _widened(text: str, span: Span, free: int, limit: int) -> tuple[int, int]:
 
 def _continues(before: Piece, piece: Piece) -> bool:
     """Whether `piece` is the rest of the phrase that `before` starts."""
-    if not _bridges(piece.gap) or re.search(r"[\t|]", piece.gap):
+    if not bridges(piece.gap) or re.search(r"[\t|]", piece.gap):
         return False
     if before.role == "price" and (piece.gap + piece.text).lstrip().startswith("+"):
         return piece.role != "contact" and (piece.role != "price" or not has_money(piece.text))
+    if piece.role == "title" and before.role in ("text", "kicker") and piece.text[0].islower():
+        is_short = piece.end - before.start <= LONGEST_HEADLINE  # "the hall will be" "closed"
+        return is_short and " " not in piece.text and not re.search(r"[^\w ]", piece.gap)
     if before.role != piece.role:
         return False
     is_address = piece.role == "place" and piece.gap == ", "
@@ -204,14 +216,17 @@ def _continues(before: Piece, piece: Piece) -> bool:
     if piece.role in ("date", "time", "price"):  # the two ends of a range
         is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
         return is_range or (piece.joined and piece.role != "price" and "," not in piece.gap)
-    if piece.role == "label":
-        return piece.joined and piece.gap == " "
     return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note")
 
 
 def is_bulleted(record: Record) -> bool:
     """Whether the user typed a bullet before it."""
     return bool(re.search(r"\n[ \t]*[-•*–·▪◦‣●・][ \t]*$", record.gap))
+
+
+def is_count(piece: Piece, number: int) -> bool:
+    """Whether it is a loose element that holds only this number: "2", "02" or "2."."""
+    return piece.alone and piece.text.strip().lstrip("0").rstrip(".)") == str(number)
 
 
 def number_of(record: Record) -> str:

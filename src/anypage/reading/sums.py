@@ -128,7 +128,7 @@ class _Ledger:
         lines = [self._line(row) for row in self.block.items]
         amounts = [amount for amount, _ in lines if amount is not None]
         known = len(amounts) == len(lines)
-        totals = self._totals(sum(amounts, Decimal()) if known else None)
+        totals = self._totals(sum(amounts, Decimal()) if known else None, self._taxed(amounts))
         results = [value for value, derived in (*lines, *totals) if derived and value is not None]
         if any(value != rounded(value, self.manner.places) for value in results):
             self.manner = replace(self.manner, places=self.places)
@@ -179,22 +179,31 @@ class _Ledger:
             self._check(name, typed, [product], f"{quantity} × {price} is")
         return self._read(typed), False
 
-    def _totals(self, lines: Decimal | None) -> list[tuple[Decimal | None, bool]]:
+    def _taxed(self, amounts: list[Decimal]) -> Decimal:
+        """The share of the lines that bears tax: all but those that say "no VAT" or the like."""
+        words = (meanings("totals", " ".join(map(plain, row.cells))) for row in self.block.items)
+        taxed = sum(n for n, said in zip(amounts, words, strict=False) if "untaxed" not in said)
+        return taxed / sum(amounts, Decimal()) if taxed and sum(amounts) else Decimal(1)
+
+    def _totals(self, lines: Decimal | None, taxed: Decimal) -> list[tuple[Decimal | None, bool]]:
         """Each total's value, and whether that is derived."""
         found: list[tuple[Decimal | None, bool]] = []
         net, tax, paid = lines or Decimal(), Decimal(), Decimal()
         known = lines is not None
+        taxes = sum((t.kind or total_kind(plain(t.label))) == "tax" for t in self.block.totals)
         for total in self.block.totals:
             label, typed = plain(total.label), plain(total.value).strip()
             kind = total.kind or total_kind(label)
-            expected = _expected(kind, label, net, tax, paid) if known else []
+            base = net * taxed if kind == "tax" else net
+            expected = _expected(kind, label, base, tax, paid) if known else []
             expected = [rounded(value, self.places) for value in expected]
             derived = total.derived or typed in _TO_WORK_OUT
             if derived:
                 value = expected[0] if expected else None
             else:
                 value = self._read(typed)
-                self._check(label, typed, expected, "the lines above make it", signed=False)
+                if kind != "tax" or taxes == 1:  # each of several rates has lines of its own
+                    self._check(label, typed, expected, "the lines above make it", signed=False)
             found.append((value, derived and (total.derived or value is not None)))
             if kind in RUNNING:
                 continue

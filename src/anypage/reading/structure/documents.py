@@ -15,6 +15,7 @@ from anypage.reading.structure.language import language_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
+from anypage.reading.words import meaning
 from anypage.resources.catalog.categories import categories_by_name, name_key
 
 #: About a full page of running text.
@@ -234,6 +235,8 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     headings = sum(bool(block.heading) for block in blocks)
     if counts["entries"] and (counts["contacts"] or (counts["entries"] > 1 and headings > 1)):
         return "resume"
+    if {meaning("headings", plain(block.heading)) for block in blocks} >= {"past", "work"}:
+        return "resume" if len(plain(head.title).split()) <= _MAX_NAME_WORDS else ""
     if any(block.totals for block in blocks) and counts["table"] + counts["facts"] >= most:
         return "invoice"
     if counts["week"]:
