@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import strings_of
 from anypage.reading.briefs import read_tagged
+from anypage.reading.elements import read_tagged_elements
+from anypage.reading.markdown import read_markdown
 from tests.support.labelled import block, labelled, read, rows
 
 
@@ -193,3 +195,75 @@ def test_a_name_before_a_colon_heads_its_list():
 def test_the_rest_of_the_titles_clause_is_its_subtitle():
     content = read("[title 20% off] [offer your next order], [date May]", "coupon").content
     assert content.subtitle == "your next order"
+
+
+@pytest.mark.parametrize(
+    ("marked", "texts"),
+    [
+        ("at [time 1pm], [label no wait] [+time 4pm]", ["4pm"]),
+        ("[price £4] sorry I mean [price £5]", ["£5"]),
+        ("[date Monday] or [date Friday]", ["Monday", "Friday"]),
+        ("[date Monday], sorry, [date Friday] too", ["Monday", "Friday"]),
+        ("[text Gas is off] on [date Monday] [text for tests]", ["Gas is off on Monday for tests"]),
+        ("[label Keys] from [label Al] on [+contact 555-0100]", ["Keys from Al", "555-0100"]),
+        ("[offer Join] at [contact example.com]", ["Join", "example.com"]),
+        ("Ring [contact 555-0100]", ["Ring", "555-0100"]),
+        ("Put [contact 555-0100]", ["555-0100"]),
+        ("[item Yoga] (Raj), [item Tap] (in bold)", ["Yoga", "Raj", "Tap"]),
+    ],
+)
+def test_a_clause_is_read_as_a_whole(marked, texts):
+    reading = read(f"[title T]. [brand B]. {marked}.", "event poster")
+    assert strings_of(reading.content) == ["B", "T", *texts]
+
+
+def test_a_short_omission_is_listed_unless_it_is_small_talk():
+    assert read("hi, [title Bake sale] indoors, [date Friday] please").left_out == ("indoors",)
+
+
+def test_a_list_keeps_the_users_name_for_it():
+    content = read("[kind Kit list] for [title camp]: [item mug], [item hat]", "checklist").content
+    assert (content.kicker, content.title) == ("Kit list", "camp")
+
+
+def test_a_signer_has_a_line():
+    reading = read("[title Al]. [label signed by] [+value Jo Ek], [field Coach]", "certificate")
+    assert rows(block(reading, "signatures").items, "title", "text") == [("Jo Ek", "Coach")]
+
+
+def test_a_ratio_is_a_figure():
+    marked = "[title Bees]: [value 270] [+label species], [value 1 in 3] [+label meals]"
+    assert rows(block(read(marked, "infographic"), "figures").items, "value") == ["270", "1 in 3"]
+
+
+def test_tax_leaves_out_a_line_that_is_exempt():
+    marked = "[item 2 hours tuning] at [+price £10], [item books] [+price £100] ([+desc no VAT])"
+    table = block(read(f"{marked}, [label VAT 20%]", "invoice"), "table")
+    assert table.items[0].cells[:2] == ("tuning", "2 hours")
+    assert rows(table.totals, "value") == ["£120", "£4", "£124"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "role", "records"),
+    [
+        (
+            "[heading 1]\n[item Dig]\n[item 2]\n[text Sow]\n[value 3]\n[item Reap]",
+            "steps",
+            [("1", "Dig"), ("2", "Sow"), ("3", "Reap")],
+        ),
+        (
+            "[date 3 May]\n[+time 18:00]\n[+place Brass]\n[+time 20:00]\n[place Folk]",
+            "schedule",
+            [("18:00", "Brass"), ("20:00", "Folk")],
+        ),
+    ],
+)
+def test_loose_texts_are_grouped_by_their_rhythm(marked, role, records):
+    text, tagging = labelled(f"[title T]\n{marked}")
+    reading = read_tagged_elements(text.split("\n"), tagging)
+    assert rows(block(reading, role).items, "label", "title") == records
+
+
+def test_a_short_markdown_resume_is_known_by_its_headings():
+    reading = read_markdown("# Al Ek\n\n## Education\n- Art\n\n## Work\n- Sheds")
+    assert reading.content.category == "resume"

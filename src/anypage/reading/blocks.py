@@ -38,8 +38,6 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
         return _pages(records, context, text)
     records = _with_days(records, context)
     opening: list[Block] = []
-    if "seating" in context.asks and not context.loose:
-        records = [each for record in records for each in _with_table_name(record)]
     if "tree" in context.asks and not context.loose:
         members = [record for record in records if _is_member(record)]
         opening = [tree_block(members, text)] if members else []
@@ -60,13 +58,6 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
     ]
     blocks = with_week(arranged([opening, *sections], context), context)
     return tuple(as_seating(blocks) if "seating" in context.asks else blocks)
-
-
-def _with_table_name(record: Record) -> list[Record]:
-    """A seating plan's record, after the unmarked "Table 2:" that stands before it."""
-    name = re.search(r"[^\W\d]+ \d\d?(?=:\s*$)", record.gap[-24:])
-    heading = replace(record.pieces[0], role="heading", text=name[0]) if name else None
-    return [Record((heading,)), record] if heading else [record]
 
 
 def _is_member(record: Record) -> bool:
@@ -245,12 +236,6 @@ def _with_entries_whole(records: list[Record]) -> list[Record]:
     whole: list[Record] = []
     for record in records:
         job = whole[-1] if whole and whole[-1].of("item") else None
-        if (
-            job
-            and not job.points
-            and job.pieces[-1].end != record.pieces[0].start - len(record.gap)
-        ):
-            job = None  # the head was typed between them
         if job and not record.but("date", "place", "desc") and not job.points:
             whole[-1] = Record(job.pieces + record.pieces, job.points)
         elif job and job.of("date") and not record.but("text", "desc", "point"):

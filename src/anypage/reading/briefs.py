@@ -154,9 +154,8 @@ def _with_own_heading(text: str, spans: list[Span]) -> list[Span]:
     """The spans, with a `kind` that has the first line to itself printed: "Important notice"."""
     line, _, rest = text.partition("\n")
     first = spans[0] if spans and rest else None
-    if not first or first.role != "kind" or text[first.start : first.end] != line.strip():
-        return spans
-    if word_set("sheets").intersection(fold(line).split()):
+    is_line = first and first.role == "kind" and text[first.start : first.end] == line.strip()
+    if not first or not is_line or word_set("sheets").intersection(fold(line).split()):
         return spans
     has_title = any(span.role == "title" for span in spans)
     return [replace(first, role="kicker" if has_title else "title"), *spans[1:]]

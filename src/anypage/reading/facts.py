@@ -8,12 +8,11 @@ from typing import cast
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind
-from anypage.core.numbers import number_in
 from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.items import item_of, retold
 from anypage.reading.records import STOP, VALUES, Piece, Record, phrase
 from anypage.reading.values import contact_kind, kind_of
-from anypage.reading.words import fold, meaning, word_set
+from anypage.reading.words import meaning
 
 _SIGN_UP_ROWS = 12  # fill a portrait sheet at a height that suits handwriting
 _SENTENCE_GAP = re.compile(r".?[.!?。！？।؟]+ *")
@@ -28,11 +27,8 @@ def fact_items(record: Record, *, apart: bool = False) -> list[Item]:
     is_mixed = len({piece.role for piece in values}) == len(record.pieces)
     if apart and is_mixed and not record.of("price", "was", "value"):
         return [Item(value=piece.text, kind=_kind(piece, "")) for piece in values]
-    prices = record.of("price")
-    if record.of("was") and not prices:
+    if record.of("was") and not record.of("price"):
         record = with_role(record, record.of("was")[0], "price")
-    if len(prices) == 2 and not record.of("was") and is_reduction(*prices):
-        record = with_role(record, prices[0], "was")
     main = next(iter(record.of(*(role for role in VALUES if role != "was"))), record.pieces[-1])
     # Words before the value say what it is, and words after it go on from it.
     pieces = [
@@ -52,14 +48,6 @@ def with_role(record: Record, piece: Piece, role: str) -> Record:
     """The record with one piece in another role."""
     pieces = [replace(each, role=role) if each is piece else each for each in record.pieces]
     return retold(record, pieces)
-
-
-def is_reduction(first: Piece, second: Piece) -> bool:
-    """Whether two prices are an old and a new one: they fall, with a word such as "now" between."""
-    old, new = number_in(first.text), number_in(second.text)
-    is_next = second.start - len(second.gap) == first.end
-    says_now = fold(second.gap).strip(" ,") in word_set("now")
-    return bool(old and new and old > new and is_next and says_now)
 
 
 def _kind(piece: Piece, label: str) -> Kind:
@@ -153,13 +141,11 @@ def prose_blocks(run: list[Record], context: Context, text: str) -> list[Block]:
     blocks: list[Block] = []
     for paragraph in _paragraphs(run, flows):
         first, last = paragraph[0], paragraph[-1].pieces[-1]
-        if len(first.pieces) > 1 and is_quoted(first):
+        is_quote = is_quoted(first) if first.pieces[1:] else _QUOTATION.fullmatch(first.words())
+        if is_quote and not paragraph[1:]:
             said = with_role(first, first.pieces[0], "said")
             fields = {piece.role: "label" for piece in said.but("said")}
             blocks.append(Block("quote", items=(item_of(said, fields),)))
-            continue
-        if _QUOTATION.fullmatch(first.words()) and not paragraph[1:] and not first.points:
-            blocks.append(Block("quote", items=(item_of(first, {}),)))
             continue
         item = item_of(first, {})
         if not context.loose:

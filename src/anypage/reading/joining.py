@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from anypage.core.numbers import number_in
 from anypage.reading.records import (
     HEAD,
     STOP,
@@ -20,7 +21,6 @@ from anypage.reading.values import FIELD
 from anypage.reading.words import fold, word_set
 
 _BREAK = re.compile(r"[,;，、；|/·•]")
-_NAMED_PART = re.compile(r"[.\n] ?[^\W\d]+ \d\d?:\s*$")  # ". Table 2:"
 _LONGEST_LABEL = 4  # words
 _LONGEST_SIZE = 2  # words: "large", "2 scoops"
 _WORDY = {"text", "note", "offer"}
@@ -106,8 +106,9 @@ def _with_sentences_whole(pieces: list[Piece]) -> list[Piece]:
         whole.append(piece)
         if piece.role != "text":
             continue
-        is_next = opened is not None and (piece.gap != " " or len(whole) - opened > 2)
-        if is_next and (piece.gap != " " or not piece.text[0].isupper()):
+        # After a bare space, only a text in lower case that follows a value is sure to go on.
+        goes_on = piece.gap != " " or (opened != len(whole) - 2 and not piece.text[0].isupper())
+        if opened is not None and goes_on:
             whole[opened:] = [_merged(whole[opened:])]
         opened = len(whole) - 1
     return whole
@@ -134,10 +135,6 @@ def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
         return (has_value and not before.joined and not is_for_all) or piece.text[0] in "(+"
     if before.role == piece.role in ("price", "value"):  # "£2" and "per head"
         return not re.search(r"\d", piece.text) and piece.text.islower()
-    if before.role == piece.role == "date":  # "valid until" and "31 May"
-        return not re.search(r"\d", before.text) and bool(re.search(r"\d", piece.text))
-    if (before.role, piece.role) == ("text", "sub"):
-        return " " not in before.text  # "rated Outstanding"
     is_scrap = min(len(before.text.split()), len(piece.text.split())) <= _LONGEST_SIZE
     dangles = fold(before.text).split()[-1] in word_set("dangling")
     is_start = piece.text[0].isupper() and before.text[0].isupper()
@@ -155,20 +152,22 @@ def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuate
         return replace(piece, role="sub")  # it will be filled in for the reader, not by them
     if piece.role == "brand" and roles == ["label"]:
         return replace(piece, role="value")  # "From: Hive & Honey" names one of two parties
-    if piece.role in ("brand", "sub") and piece.joined and roles in (["date"], ["time"]):
-        return replace(piece, role="item")
     if piece.role == "desc" and roles == ["label"] and not (following and following.joined):
         return replace(piece, role="value")  # "churn" "down to 2%"
     if piece.role == "item" and piece.joined and roles[-2:] in (["date", "item"], ["time", "item"]):
         return replace(piece, role="desc") if piece.gap == " " else piece
-    if piece.role == "desc" and roles == ["title"]:
-        return replace(piece, role="sub")
-    if piece.role == "desc" and roles[0] == "point" and _is_parted(piece):
-        return replace(piece, role="point")
+    if piece.role == roles[-1] == "price" and "was" not in roles and _is_cut(group[-1], piece):
+        group[-1] = replace(group[-1], role="was")
     is_priced = following is not None and following.role == "price" and following.joined
     if piece.role == "item" == roles[0] and is_priced and _is_size(group, piece, punctuated):
         return replace(piece, role="label", joined=True)
     return piece
+
+
+def _is_cut(first: Piece, second: Piece) -> bool:
+    """Whether two prices are an old and a new one: they fall, with a word such as "now" between."""
+    old, new = number_in(first.text), number_in(second.text)
+    return bool(old and new and old > new and fold(second.gap).strip(" ,") in word_set("now"))
 
 
 def _is_size(group: list[Piece], piece: Piece, punctuated: bool) -> bool:
@@ -217,7 +216,7 @@ def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> 
 def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> bool:
     """Whether a piece that the tagger joined to these roles must open a record of its own."""
     if piece.role == "item":
-        return "item" in roles or bool(_NAMED_PART.search(piece.gap))
+        return "item" in roles
     # The record's last two roles come round again: "7am yoga, 6pm yin".
     if following and roles[-2:] == [piece.role, following.role] and piece.role != following.role:
         is_size = "item" in roles[:-2] and "price" in roles[-2:]
@@ -227,7 +226,7 @@ def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> boo
         return False
     is_repeat = piece.role in ("price", "value") and piece.role in roles and ". " in piece.gap
     is_stray = piece.role in ("contact", "price") and not {"label", "item"} & set(roles)
-    return is_repeat or is_stray or "text" in roles or bool(_NAMED_PART.search(piece.gap))
+    return is_repeat or is_stray or "text" in roles
 
 
 def _led_up_to(group: list[Piece], piece: Piece, punctuates: bool, is_prose: bool) -> list[Piece]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from anypage.core.content import Block, Item, Role, Shape
 from anypage.core.numbers import written_in
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
-from anypage.reading.facts import facts_block, figures_block, is_reduction, with_role
+from anypage.reading.facts import facts_block, figures_block
 from anypage.reading.items import PRICED, TITLED, item_of, retold
 from anypage.reading.records import Piece, Record, is_count, number_of
 from anypage.reading.tables import table_block
@@ -109,12 +109,8 @@ def _plan(record: Record) -> Item:
 
 def _priced(record: Record) -> Item:
     prices = record.of("price")
-    if len(prices) == 2 and not record.of("was") and is_reduction(*prices):
-        record, prices = with_role(record, prices[0], "was"), prices[1:]
     if len(prices) < 2:
         fields = {**PRICED, "label": "text"} if record.of("item") else PRICED
-        if record.role == "value" and not record.pieces[0].alone:  # "2 coffees"
-            fields = {**fields, "value": "title"}
         return item_of(record, fields, kind="price" if prices else "")
     # Each price is a size. Its name stands before it, or after it if the first has none before.
     pieces = list(record.pieces)

@@ -104,13 +104,10 @@ def pieces_of(text: str, spans: Sequence[Span]) -> list[Piece]:
         if span.role in PRINTED:
             span = _snapped(text, span, whole)
         if mended and span.start < mended[-1].end:  # two spans shared one word or value
-            if span.role in PRINTED and mended[-1].role not in PRINTED:
-                mended[-1] = replace(mended[-1], end=max(span.start, mended[-1].start))
-            elif span.role in PRINTED:
-                mended[-1] = replace(mended[-1], end=max(span.end, mended[-1].end))
+            if span.role not in PRINTED:
                 continue
-            else:
-                continue
+            last = mended.pop()
+            span = replace(last, end=max(span.end, last.end)) if last.role in PRINTED else span
         mended.append(span)
     pieces: list[Piece] = []
     free = 0  # where the text that no span has taken starts
