@@ -54,7 +54,7 @@ def tab(chromium):
     context.set_default_timeout(40_000)
     failures = []
     context.on("weberror", lambda failure: failures.append(failure.error.stack))
-    context.on("response", lambda r: r.status in (404, 500) and failures.append(r.url))
+    context.on("response", lambda r: r.status >= 400 and failures.append(r.url))
     page = context.new_page()
     # Playwright starts to catch choosers a moment after it is asked to, so it is asked now.
     page.on("filechooser", lambda _: None)

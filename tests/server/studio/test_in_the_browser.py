@@ -130,6 +130,43 @@ def test_a_page_without_content_stays_editable(tab, served, space):
     assert picture.width == 120
 
 
+def test_a_picture_under_an_overlay_is_replaced_and_a_wide_logo_stays_whole(tab, served, space):
+    veil = '<div style="position:absolute;inset:0;background:#0001"></div>'
+    (space / "notice.html").write_text(NOTICE.replace('alt="Hall">', f'alt="Hall">{veil}'))
+    page = opened(tab, served, "notice")
+    box = page.locator("img").bounding_box()
+    logo = (
+        b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 9"><path d="M0 0h80v5z"/></svg>'
+    )
+    choose(
+        tab,
+        lambda: tab.mouse.dblclick(box["x"] + 20, box["y"] + 20),
+        ("a.svg", "image/svg+xml", logo),
+    )
+    expect(page.locator("img")).to_have_css("object-fit", "contain")
+    box = page.locator("h1").bounding_box()
+    tab.mouse.click(box["x"] + 20, box["y"] + 20)
+    tab.keyboard.press("Control+End")
+    tab.keyboard.type("s")
+    saved(tab)
+    assert texts(space / "notice.html")[0] == "Choir nights"
+
+
+def test_a_text_that_runs_over_pages_is_edited_whole(tab, served, space):
+    words = " ".join(f"word{n}" for n in range(900))
+    anypage.make(f"# Minutes\n\n{words}", category="report").save(space / "minutes.html")
+    page = opened(tab, served, "minutes")
+    tab.get_by_label("Page 2").click()
+    rest = page.locator("[data-continued]")
+    first = rest.text_content().split()[0]
+    rest.click(position={"x": 1, "y": 4})
+    tab.keyboard.type("here ")
+    saved(tab)
+    assert words.replace(f"{first} ", f"here {first} ") in strings_of(
+        anypage.read(space / "minutes.html").content
+    )
+
+
 def test_the_model_designs_and_revises_and_blank_cells_are_told(tab, served, space, model):
     tab.goto(served.url)
     tab.fill("#words", "# A greeting")

@@ -1,4 +1,8 @@
+import re
+import shutil
+from html import escape
 from itertools import count
+from pathlib import Path
 
 import pytest
 from starlette.exceptions import HTTPException
@@ -15,7 +19,7 @@ from anypage.server.studio.starting import Start
 from anypage.server.studio.versions import Version
 from anypage.server.studio.workspace import Workspace
 from anypage.server.wording import for_people
-from tests.support.pages import picture_bytes
+from tests.support.pages import SAMPLES, picture_bytes
 from tests.support.studio import DISHES, NOTICE
 
 LONG = "with carols, mince pies and a raffle " * 4
@@ -173,6 +177,20 @@ def test_what_was_left_out_stays_out_of_the_file_until_it_is_put_back(tmp_path):
     assert clause in anypage.check(tmp_path / "seed-swap.html").page.html
     again = start.model_copy(update={"put_back": [clause]}).run(Engines(), None)
     assert (clause in again.page.html, again.left_out) == (True, ())
+
+
+@pytest.mark.parametrize("name", ["menu", "card", "fitted"])
+def test_a_page_of_the_first_format_opens_whole_and_takes_an_edit(tmp_path, name):
+    path = Path(shutil.copy(SAMPLES / "format-1" / f"{name}.html", tmp_path))
+    stored, before = path.read_bytes(), anypage.check(path).layout
+    tab = Tab(tmp_path, name)
+    assert path.read_bytes() == stored
+    html, old = tab.state.version.shown.pages[0].html, before.texts[0].text
+    mark = re.search(rf'data-node="(\w+)">\s*{re.escape(escape(old, quote=False))}', html)[1]
+    tab.do(ops.Write(mark, "New", old, "New"))
+    after = anypage.check(path).layout
+    assert [t.text for t in after.texts] == ["New", *(t.text for t in before.texts[1:])]
+    assert len(after.pictures) == len(before.pictures)
 
 
 def test_messages_name_no_option():

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -80,7 +81,7 @@ class Journals:
         """A version, if it and its pictures are still kept."""
         try:
             return self._decoded((self._folder / journal.key / str(number)).read_bytes())
-        except (OSError, msgspec.MsgspecError):
+        except (OSError, zlib.error, msgspec.MsgspecError):
             return None
 
     def add(self, journal: Journal, version: Version, group: str = "") -> None:

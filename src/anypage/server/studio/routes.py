@@ -133,8 +133,8 @@ def _document_routes(space: Workspace, queue: WorkQueue) -> APIRouter:
         return await queue.run(request, lambda: _view(space, space.state(key)))
 
     @router.post("/keep")
-    async def keep(request: Request, key: Key) -> Name:
-        state = await queue.run(request, lambda: space.keep(key), must_finish=True)
+    async def keep(request: Request, key: Key, name: str = "") -> Name:
+        state = await queue.run(request, lambda: space.keep(key, name), must_finish=True)
         return Name(name=Path(state.journal.file).stem)
 
     @router.post("/edits")

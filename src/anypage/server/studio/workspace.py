@@ -172,7 +172,7 @@ class Workspace:
         path = self.folder / journal.file
         if not path.is_file():
             version = self._version(journal, journal.version)
-            name = name or Path(journal.file).stem or _title(version)
+            name = Path(journal.file).stem or name or _title(version)
             html = version.result().html.encode()
             with self._naming, _storing():
                 journal.file = unused_path(self.folder, name).name

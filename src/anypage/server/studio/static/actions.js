@@ -11,14 +11,14 @@ const SIZE_STEP = 1.15;
 const PICTURES = "image/*,.heic";
 // The roles that the Add menu offers, with their icons and names.
 const BLOCKS = [
-  ["paragraph", "text", "Paragraph"], ["list", "list", "List"], ["priced", "receipt-text", "Price list"],
+  ["paragraph", "pilcrow", "Paragraph"], ["list", "list", "List"], ["priced", "receipt-text", "Price list"],
   ["facts", "calendar", "Date or place"], ["schedule", "clock", "Schedule"], ["steps", "list-ordered", "Steps"],
   ["table", "table", "Table"], ["figures", "hash", "Big numbers"], ["chart", "chart-column", "Chart"],
   ["quote", "quote", "Quotation"], ["offer", "megaphone", "Call to action"], ["contacts", "phone", "Contact details"],
   ["qr", "qr-code", "QR code"], ["note", "asterisk", "Small print"],
 ];
 // The commonest actions show their names where there is room.
-const SPELT_OUT = ["Add an item", "Replace picture", "Crop focus", "Duplicate page", "Delete page"];
+const SPELT_OUT = ["Add an item", "Replace picture", "Crop focus", "Use as the logo", "Use as a photo", "Duplicate page", "Delete page"];
 // The bar's icons are fetched ahead, since it must work while the server is away.
 const ICONS = `bold italic link a-arrow-down a-arrow-up zoom-out zoom-in heading-1 star image-up focus badge list-plus
   copy arrow-up arrow-down group trash-2 ellipsis plus x triangle-alert circle-check`;

@@ -2,9 +2,10 @@
 
 import { addPictures, onKey, replacePicture } from "./actions.js";
 import { $, element } from "./dom.js";
-import { Frame, find } from "./frame.js";
+import { Frame, find, parse } from "./frame.js";
 import { enterOutline } from "./outline.js";
 import { session } from "./session.js";
+import { lengthTo, setCaret } from "./texts.js";
 import { keepingCaret, listenToTyping, targetOf } from "./typing.js";
 
 const MOST_ZOOM = 1.5;
@@ -50,24 +51,37 @@ function selectionOf(node) {
   return { part: unitOf(node), text: node.matches(TEXT) ? own : "", picture: node.localName === "img" ? own : "" };
 }
 
-// What a pointer is aimed at: a text, a picture under whatever covers it, or a small part.
+// What a pointer is aimed at: a text or picture, under whatever covers it, or a small part.
 // Blank paper and large containers select nothing, so that one key cannot delete most of a page.
 function aimedAt({ target, clientX, clientY }) {
   const stack = frame.doc.elementsFromPoint(clientX, clientY);
-  const text = target.localName !== "img" && target.closest(TEXT);
-  const image = stack.find((node) => node.matches("img[tabindex]"));
+  const hit = stack.find((node) => node.matches('[tabindex="0"]:not(body)')) ?? target.closest(TEXT);
   const part = target.closest(session.isDesigned ? "[data-id]" : "body [data-node]");
   const isSmall = session.isDesigned ? session.parts.get(part?.dataset.id)?.kind === "item" : !part?.querySelector("[tabindex]");
-  return text || image || (isSmall && part) || null;
+  return hit || (isSmall && part) || null;
 }
 
 // Being editable changes how text wraps, so only the text in hand is.
 function enter(node) {
-  if (session.isDesigned && node !== session.held && isSplit(targetOf(node))) return enterOutline(targetOf(node));
+  // Typing in an element that shows only part of its text, or an older one, would lose the rest.
+  const isPartial = session.isDesigned && (session.view.problem || isSplit(targetOf(node)));
+  if (isPartial && node !== session.held) return enterOutline(targetOf(node));
   for (const other of frame.doc.querySelectorAll("[contenteditable]")) if (other !== node) other.removeAttribute("contenteditable");
   node.contentEditable = "true";
   if (frame.doc.activeElement !== node || document.activeElement !== frame.iframe) node.focus({ preventScroll: true });
   return node;
+}
+
+// A text that runs over pages is typed in the outline, with the caret at the word that was clicked.
+function continueInOutline(node, field, { clientX, clientY }) {
+  const point = frame.doc.caretPositionFromPoint(clientX, clientY);
+  const earlier = session.view.pages.slice(0, session.page).map(({ html }) => find(parse(html), targetOf(node)));
+  let offset = node.contains(point?.offsetNode) ? lengthTo(node, point.offsetNode, point.offset) : 0;
+  for (const part of earlier.filter(Boolean)) offset += lengthTo(part, part, part.childNodes.length);
+  setCaret(field, [offset, offset]);
+  const { top } = getSelection().getRangeAt(0).getBoundingClientRect();
+  const panel = $("panel-content").getBoundingClientRect();
+  $("panel-content").scrollBy(0, top - panel.top - panel.height / 2);
 }
 
 export function leaveText() {
@@ -141,8 +155,14 @@ export async function setUpCanvas() {
   doc.addEventListener("pointerdown", (event) => {
     const node = aimedAt(event);
     session.sought = null;
-    // A text that runs over pages is typed in the outline, which the click must not leave.
-    if (node?.matches(TEXT)) return enter(node) === node || doc.addEventListener("mousedown", (e) => e.preventDefault(), { once: true });
+    if (node?.matches(TEXT)) {
+      const entered = enter(node);
+      const isCovered = !node.contains(event.target);
+      // The browser would take the caret to what was really clicked.
+      if (entered !== node || isCovered) doc.addEventListener("mousedown", (down) => down.preventDefault(), { once: true });
+      if (entered === node && isCovered) setCaret(node, [Infinity, Infinity]);
+      return entered && entered !== node && continueInOutline(node, entered, event);
+    }
     leaveText();
     session.select(selectionOf(node));
   });

@@ -8,15 +8,15 @@ import { plain } from "./texts.js";
 const MOST_BLOCKS = 10;
 const HEAD = { brand: "From", kicker: "Above the title", lead_in: "Lead-in", title: "Title", subtitle: "Subtitle" };
 
-async function open(key) {
-  const { name } = await ask("POST", documentPath(key, "/keep"));
+async function open(key, file = "") {
+  const { name } = await ask("POST", documentPath(key, "/keep", { name: file.replace(/\.\w+$/, "") }));
   $("toast").hidden = true;
   location.hash = hashOf(name);
 }
 
 function designCard({ key, design, pages, file }) {
   const preview = lazyImage(documentPath(key, "/preview", { version: 0 }));
-  const onclick = () => open(key).catch((error) => toast(error.message, { bad: true }));
+  const onclick = () => open(key, file).catch((error) => toast(error.message, { bad: true }));
   return card("button", { onclick }, preview, file ?? sentence(design ?? "Design"), pages > 1 ? counted(pages, "page") : "");
 }
 

@@ -24,8 +24,10 @@ function drawStatus() {
   $("undo").disabled = !view.can_undo && !waiting.length;
   $("redo").disabled = !view.can_redo && !waiting.some(({ op }) => op === "step");
   // These replace the page, so that what is typed meanwhile would have nowhere to go.
-  const slow = waiting.find(({ op }) => op === "revise" || (op === "restyle" && !session.isDesigned));
-  Object.assign($("busy"), { hidden: !slow, textContent: slow?.op === "revise" ? `Asking ${model}…` : "Redesigning…" });
+  const isSlow = ({ op }) => op === "revise" || (op === "restyle" && !session.isDesigned) || (obstacle && ["step", "headline"].includes(op));
+  const slow = waiting.find(isSlow);
+  const doing = obstacle ? "Waiting for the server…" : slow?.op === "revise" ? `Asking ${model}…` : "Redesigning…";
+  Object.assign($("busy"), { hidden: !slow, textContent: doing });
   $("sheet").inert = $("outline").inert = Boolean(slow);
 }
 

@@ -52,18 +52,20 @@ export function partedAt(text, [start, end]) {
   return [between(0, start), between(start, end), between(end, Infinity)];
 }
 
+// How many characters of an element's text come before a point in it.
+export function lengthTo(node, container, offset) {
+  const before = node.ownerDocument.createRange();
+  before.setStart(node, 0);
+  before.setEnd(container, offset);
+  return plain([...runsIn(before.cloneContents(), {})]).length;
+}
+
 // Where the selection starts and ends in an element's text.
 export function caretIn(node) {
   const selection = node.ownerDocument.getSelection();
   const range = selection.rangeCount && selection.getRangeAt(0);
   if (!range || !node.contains(range.startContainer) || !node.contains(range.endContainer)) return null;
-  const lengthTo = (container, offset) => {
-    const before = node.ownerDocument.createRange();
-    before.setStart(node, 0);
-    before.setEnd(container, offset);
-    return plain([...runsIn(before.cloneContents(), {})]).length;
-  };
-  return [lengthTo(range.startContainer, range.startOffset), lengthTo(range.endContainer, range.endOffset)];
+  return [lengthTo(node, range.startContainer, range.startOffset), lengthTo(node, range.endContainer, range.endOffset)];
 }
 
 export function setCaret(node, [start, end]) {
