@@ -146,7 +146,7 @@ def _is_parted(piece: Piece) -> bool:
 
 
 def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuated: bool) -> Piece:
-    """The piece in the role that its place beside `group` gives it."""
+    """The piece in the role that its place beside `group` gives it; it may age the last price."""
     roles = [each.role for each in group]
     if piece.role == "field" and FIELD.search(piece.text):
         return replace(piece, role="sub")  # it will be filled in for the reader, not by them
