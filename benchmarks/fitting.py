@@ -25,10 +25,10 @@ def run(corpus: Corpus) -> Iterator[Row]:
     paths = corpus.files("strained", "*.html")
     strained = [opened(path) for path in paths]
     fitted = fit_many(strained)
-    with playwright_page() as page:
-        _shrink(page, strained[0])
-        peer_ms = statistics.median(timed_ms(partial(_shrink, page, d)) for d in strained[::3])
-    ms = statistics.median(timed_ms(partial(fit, document)) for document in strained[::3])
+    with playwright_page() as tab:
+        _shrink(tab, strained[0])
+        peer_ms = statistics.median(timed_ms(partial(_shrink, tab, d)) for d in strained[::3])
+    ms = statistics.median(timed_ms(partial(fit, page)) for page in strained[::3])
     yield Row("fit, one strained page, median", ms, _PEER, peer_ms, note=_quality(strained, fitted))
 
     pages = [opened(path) for path in (*corpus.files("pages", "*.html"), *HABITS)]
@@ -62,14 +62,14 @@ def _quality(pages: list[Page], fitted: list[Fitted]) -> str:
     return f"{sound} of {len(pairs)} sound, {kept:.1%} of type size kept"
 
 
-def _shrink(page: Any, document: Page) -> None:
-    size = [document.canvas.width, document.canvas.height]
-    page.set_viewport_size({"width": size[0], "height": size[1]})
+def _shrink(tab: Any, page: Page) -> None:
+    size = [page.canvas.width, page.canvas.height]
+    tab.set_viewport_size({"width": size[0], "height": size[1]})
     low, high = 0.4, 1.0
     for _ in range(6):
         share = (low + high) / 2
-        page.set_content(peer_html(bigger(document, share)))
-        low, high = (share, high) if page.evaluate(_OVERFLOWS) == size else (low, share)
+        tab.set_content(peer_html(bigger(page, share)))
+        low, high = (share, high) if tab.evaluate(_OVERFLOWS) == size else (low, share)
 
 
 def _cards(count: int) -> Page:

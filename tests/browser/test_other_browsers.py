@@ -70,12 +70,27 @@ def read_in(command, pages):
                 server.shutdown()
 
 
-@pytest.mark.parametrize("browser", [chromium, firefox])
-def test_a_saved_page_does_not_scroll_and_keeps_its_lines(browser, tmp_path):
-    found = [SAMPLES / f"html/{name}.html" for name in ("okposter", "print-css", "vh")]
-    pages = anypage.check(BLEEDING, *found, *sorted(SAMPLES.glob("pages/*.html"))).pages
-    expected = [
+def measured(pages):
+    return [
         [page.canvas.width, page.canvas.height, sum(len(text.lines) for text in page.layout.texts)]
         for page in pages
     ]
-    assert read_in(browser(tmp_path), pages) == expected
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """Pages as they were written, then fitted ones, then derendered ones."""
+    found = [SAMPLES / f"html/{name}.html" for name in ("okposter", "print-css", "vh")]
+    written = anypage.check(BLEEDING, *found, *sorted(SAMPLES.glob("pages/*.html"))[::2]).pages
+    fitted = [anypage.fit(path) for path in sorted(SAMPLES.glob("strained/*.html"))[::4]]
+    derendered = []
+    for path in sorted(SAMPLES.glob("pages/*.html"))[::10]:
+        pdf = tmp_path_factory.mktemp("printed") / "page.pdf"
+        anypage.check(path).save(pdf)
+        derendered.append(anypage.derender(pdf))
+    return [*written, *fitted, *derendered]
+
+
+@pytest.mark.parametrize("browser", [chromium, firefox])
+def test_a_saved_page_does_not_scroll_and_keeps_its_lines(browser, saved, tmp_path):
+    assert read_in(browser(tmp_path), saved) == measured(saved)

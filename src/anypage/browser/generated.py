@@ -30,7 +30,7 @@ class Generated(Struct):
 
 
 def generated_boxes(pages: Sequence[Page], styles: Sequence[str]) -> list[list[Generated]]:
-    """Each document's root and displayed pseudo-elements, with the computed `styles`."""
+    """Each page's root and displayed pseudo-elements, with the computed `styles`."""
 
     def submit(page: Page) -> Future[Any]:
         served: dict[str, Asset] = {}

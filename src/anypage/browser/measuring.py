@@ -42,7 +42,7 @@ def measure(
     line_texts: bool = False,
     pixels: bool = True,
 ) -> list[Layout]:
-    """Lay out each document. A batch costs far less a page than separate calls.
+    """Lay out each page. A batch costs far less a page than separate calls.
 
     `styles` names computed CSS properties to put in each `Node.style`, and `line_texts` fills
     `Text.line_texts`. Without `pixels`, no screenshot settles what boxes leave in doubt, such as
@@ -89,7 +89,7 @@ def to_layout(measured: Measured, page: Page, pixels: bool = True) -> Layout | P
 def run_probe(
     pages: Iterable[_Page], most: int, options: dict[str, Any]
 ) -> Iterator[Measured | PageError | None]:
-    """The probe's output for each of at `most` pages: a document, and additions to its job.
+    """The probe's output for each of at `most` pages: a Page, and additions to its job.
 
     Pages are taken only a little ahead, so making them overlaps with measuring them. A page that
     is being opened gives None if it has to be searched for.
@@ -101,7 +101,7 @@ def run_probe(
 
     def submit(batch: list[_Page]) -> Future[str]:
         served: dict[str, Asset] = {}
-        jobs = [stage(document, served) | extra for document, extra in batch]
+        jobs = [stage(page, served) | extra for page, extra in batch]
         request = msgspec.json.encode({"jobs": jobs, "options": options}).decode()
 
         return pool.submit(lambda w: w.call_on_frame("measureBatch", request, served), len(batch))

@@ -12,7 +12,7 @@ _INLINE_BYTES = 4096
 
 
 def stage(page: Page, served: dict[str, Asset], css: str = "") -> dict[str, Any]:
-    """The job for a document, with `css` added last. Assets to be served are put in `served`."""
+    """The job for a page, with `css` added last. Assets to be served are put in `served`."""
     indices: dict[str, int] = {}
     assets: list[tuple[str, bool]] = []
 

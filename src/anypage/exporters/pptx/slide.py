@@ -136,16 +136,16 @@ def _ground(
     body: PaintedBox, generated: Sequence[Generated], page: Page
 ) -> tuple[Fill, list[Item | Raster]]:
     """The canvas shows the root's background or, failing that, takes the body's."""
-    page = Box(0, 0, page.canvas.width, page.canvas.height)
+    whole = Box(0, 0, page.canvas.width, page.canvas.height)
     root = next((css.USUAL | box.style for box in generated if box.kind == "root"), None)
     if root and any(root[name] != usual for name, usual in NO_BACKGROUND.items()):
         tag, style = "html", root
     else:
         tag, style, body.style = "body", body.style, body.style | NO_BACKGROUND
-    ground = PaintedBox(0, tag, "background", page, style | {"border-radius": "0px"})
+    ground = PaintedBox(0, tag, "background", whole, style | {"border-radius": "0px"})
     try:
         fills = fills_of(ground)
-        shapes = in_bands(Shape(ground.name, Geometry(ground.frame(page)), fill) for fill in fills)
+        shapes = in_bands(Shape(ground.name, Geometry(ground.frame(whole)), fill) for fill in fills)
     except NoNativeFormError as error:
         return _WHITE, [Raster(ground, "ground", str(error))]
     if shapes and shapes[0].fill == fills[0] and is_opaque(fills[0]):
