@@ -107,3 +107,20 @@ def test_a_repair_that_fails_changes_nothing():
     fitted = fit(given := page(f"{CALM}<p>{'Soup and bread. ' * 1500}</p>", FRAME))
     assert (fitted.page, fitted.changes) == (given, ())
     assert "Cut about" in fitted.advice
+
+
+def test_a_caption_that_waits_for_the_pointer_stays_hidden_though_a_script_fades_things_in():
+    script = "<script>onscroll = () => document.body.classList.add('scrolled')</script>"
+    body = f"{CALM}<div><p class=caption>Caption</p></div><p class=late>Late</p>{script}"
+    css = ".caption,.late{opacity:0}div:hover .caption{opacity:1}"
+    shown = [text.text for text in repaired(page(body, FRAME + css)).layout.texts]
+    assert shown[3:] == ["Late"]
+
+
+def test_longer_words_in_one_panel_leave_the_type_around_it_alone():
+    panel = "<div><div><h2>25 November</h2><p>2031</p></div><h2 class=city>Saarbrücken</h2></div>"
+    css = "body>div{display:grid;grid-template-columns:max-content 1fr;width:500px;padding:20px;"
+    css += "border:solid}h2{font:38px/1 Inter}.city{font-size:60px}"
+    *others, date, year, city = repaired(page(CALM + panel, FRAME + css)).layout.texts
+    assert [text.size for text in (*others, year)] == [40, 20, 16, 20]
+    assert city.size > date.size

@@ -20,8 +20,8 @@ _IMPORT = re.compile(
 _RELATIVE_URL = re.compile(r"""(url\(\s*["']?)(?![a-z]+:|[/#"'\s])""", re.IGNORECASE)
 # Web font services. Bundled families stand in, with a warning of their own.
 _FONT_SERVICE = re.compile(r"[?&](family|f\[\])=|//(fonts|use\.typekit)\.|@fontsource|/inter\.css")
-# Sheets of animations, which change nothing in a page at rest.
-_ANIMATIONS = re.compile(r"/(animate|aos)(\.min)?\.css")
+# Sheets of animations and picture pop-ups, which change nothing in a page at rest.
+_IDLE_SHEET = re.compile(r"/(animate|aos)(\.min)?\.css|lightbox|fancybox|magnific", re.IGNORECASE)
 _FONT_AWESOME_SCRIPT = re.compile(r"font-?awesome", re.IGNORECASE)
 _MOST_SHEETS = 100  # also ends a cycle of imports
 
@@ -96,7 +96,7 @@ class _Reader:
             if (css := framework_css(framework, self._classes, self._own_css)) is not None:
                 return css
             mark_page(self._tree, "library", framework.library)
-        elif not (is_remote and (_FONT_SERVICE.search(address) or _ANIMATIONS.search(address))):
+        elif not (is_remote and (_FONT_SERVICE.search(address) or _IDLE_SHEET.search(address))):
             mark_page(self._tree, "style", unquote(address))
         return ""
 

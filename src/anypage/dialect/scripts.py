@@ -18,7 +18,7 @@ _JAVASCRIPT = re.compile(r"$|module|.*(java|ecma)script|text/babel", re.IGNORECA
 _IDLE_LIBRARY = re.compile(
     r"jquery|bootstrap|popper|modernizr|html5shiv|respond|polyfill|html2canvas|html2pdf|jspdf"
     r"|html-to-image|dom-to-image|filesaver|gtag|analytics|plausible|cloudflare-static|beacon"
-    r"|chart|confetti|gsap|aos|qrcode|barcode|d3[.@/]",
+    r"|chart|confetti|gsap|aos|qrcode|barcode|d3[.@/]|lightbox|fancybox|magnific",
     re.IGNORECASE,
 )
 _NOT_CODE = re.compile(

@@ -5,6 +5,7 @@ const FAR_OFF_PX = 900; // as in `left: -9999px`
 const WATERMARK_ALPHA = 0.35;
 const WATERMARK_CONTRAST = 1.6;
 const WATERMARK_SIZE_PX = 36;
+const ON_POINTER = /:(hover|focus(-within|-visible)?)\b/g;
 const LETTER = /[\p{L}\p{N}]/u;
 
 function isStatedSpeck(element) {
@@ -15,6 +16,15 @@ function isStatedSpeck(element) {
   });
 }
 
+// Whether a rule fades the element in under the pointer or the focus, as it does a photo's caption.
+function waitsForPointer(element, uses) {
+  uses.hoverSelectors ??= [...element.ownerDocument.styleSheets]
+    .flatMap(rulesOf)
+    .filter((rule) => rule.style?.opacity > 0 && rule.selectorText?.match(ON_POINTER))
+    .map((rule) => `:is(${rule.selectorText.replace(ON_POINTER, ":is(*)")})`);
+  return uses.hoverSelectors.some((selector) => element.matches(selector));
+}
+
 // Whether an element, with all that is in it, is kept from sight on purpose.
 function isConcealed(node, uses) {
   const { style, element, rect, parent } = node;
@@ -22,7 +32,7 @@ function isConcealed(node, uses) {
   if (parent.concealed) return true;
   if (parent.tag === "details" && !parent.element.open && node.tag !== "summary") return true;
   // A script may have been meant to fade it in.
-  if (uses.opacity && !node.opacity && !uses.revealed) return true;
+  if (uses.opacity && !node.opacity && (!uses.revealed || waitsForPointer(element, uses))) return true;
   if (node.clip?.index === node.index && Math.min(rect.width, rect.height) <= SPECK_PX && isStatedSpeck(element)) return true;
   if (node.floater === node) {
     if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || style.clipPath === "inset(50%)") return true;

@@ -39,15 +39,13 @@ def _fills_its_width(page: Editable, block: int) -> bool:
 
 
 def smaller_culprits(page: Editable, accepted: Overflows, shrunk: Editable) -> Iterator[list[Edit]]:
-    """Edits that reduce the culprits alone, more and more, while that costs less than `shrunk`."""
+    """Edits that reduce the culprits alone, more and more, if `shrunk` reduces other texts too."""
     sizes = {text.node: text.size for text in shrunk.texts}
     kept = {text.node: sizes.get(text.node, 0) / text.size for text in page.texts}
     texts = _culprits(page, accepted) if min(kept.values(), default=1) < 1 else []
     if not texts or all(kept[text.node] >= 1 for text in page.texts if text not in texts):
         return
-    lost = sum(len(text.text) * (1 - kept[text.node]) for text in page.texts)
     least = max(
-        1 - lost / sum(len(text.text) for text in texts),
         _SACRIFICE * min(kept[text.node] for text in texts),
         least_legible(page.page.canvas) / min(text.size for text in texts),
     )
