@@ -16,11 +16,15 @@ from anypage.dataset.folder import Folder
 from anypage.dataset.meaning import Meaning
 from anypage.dataset.writing import Entry
 from anypage.design.alt_text import _drawings, color_name
+from anypage.design.samples import sample_page
+from anypage.design.strict import to_strict
 from anypage.evaluation.reading import reading_scores
 from anypage.quality.goal import words_in
+from anypage.quality.strict import STRICT_STYLES
 from anypage.resources.catalog.categories import find_category
 from anypage.synthesis.attempts import Attempt, Traits
 from anypage.synthesis.briefs import brief_for, briefs, nearest_brief
+from anypage.synthesis.cleaning import broken_rules
 from anypage.synthesis.ledger import Ledger
 from tests.support.synthetic import plain_page
 
@@ -49,6 +53,11 @@ def test_alt_text_says_what_a_picture_shows_and_how(designed):
     assert alts and all(len(alt.split()) >= 12 for alt in alts)
     names = [color_name(color) for color in ((20, 30, 90), (255, 244, 214), (200, 30, 30))]
     assert names == ["navy", "cream", "red"]
+
+
+def test_bleeding_ornament_and_spacers_survive_the_papers_rules():
+    pages = to_strict([sample_page("event-rainbow"), sample_page("prices-ledger")])
+    assert list(map(broken_rules, browser.measure(pages, styles=STRICT_STYLES))) == [{}, {}]
 
 
 def test_every_subjects_drawing_is_described():

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 import anypage
@@ -6,6 +8,14 @@ from anypage.synthesis.running import synth
 from anypage.training.cases import Split
 from anypage.training.demo.tiny_model import write_tiny_model
 from tests.training.signs import small_page
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_collections():
+    """Accelerate collects garbage in every run, which takes long over all that torch has loaded."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")

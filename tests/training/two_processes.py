@@ -1,5 +1,6 @@
 """One of two processes that train together on the CPU: python -m ... DATA MODEL OUTPUT KIND"""
 
+import gc
 import json
 import os
 import sys
@@ -46,6 +47,7 @@ def stopped_and_resumed(stage, trainer, output, **options):
 
 
 def main(data, model, output, kind):
+    gc.disable()  # it would only slow the imports of so short a process
     os.chdir(output)
     if kind == "fsdp":
         shard_on_the_cpu()

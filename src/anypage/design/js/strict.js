@@ -89,6 +89,23 @@
     return node;
   }
 
+  // Ornament that runs off the page is cut at its edge, or it would count as overflow. The page
+  // itself is left unclipped, so that text which overflows can still be measured.
+  function withoutBleed(element, style, placed) {
+    const layers = placed.map((part) => layer(part.node, part.style, style));
+    const [own, page] = [element, doc.querySelector(".page")].map((each) => each.getBoundingClientRect());
+    const bleeds = (part) => {
+      const [left, top, width, height] = ["left", "top", "width", "height"].map((name) => parseFloat(part.style[name]));
+      const box = part.element?.getBoundingClientRect() ?? { right: own.left + left + width, bottom: own.top + top + height };
+      return box.right > page.right + 1 || box.bottom > page.bottom + 1;
+    };
+    if (!placed.some(bleeds)) return layers;
+    const inset = (side) => parseFloat(style.getPropertyValue(`padding-${side}`)) + parseFloat(style.getPropertyValue(`border-${side}-width`));
+    const reach = SIDES.map((side) => Math.max(0, Math.abs(page[side] - own[side]) + inset(side)));
+    const [margin, padding] = [-1, 1].map((sign) => reach.map((length) => `${sign * length}px`).join(" "));
+    return [["div", "backdrop", { display: "grid", "grid-template": "1fr / 100%", "grid-area": "1 / 1", margin, padding, overflow: "hidden", contain: "size" }, layers]];
+  }
+
   function generated(element, which, holder) {
     const style = view.getComputedStyle(element, which);
     if (style.content !== '""' || style.display === "none") return null;
@@ -100,7 +117,8 @@
   function rowsOf(parts) {
     const rows = [];
     for (const part of parts) {
-      const box = part.element?.getBoundingClientRect();
+      // Offsets, unlike client rectangles, are not turned with a tilted parent. An SVG has none.
+      const box = part.element?.offsetHeight ? { top: part.element.offsetTop, bottom: part.element.offsetTop + part.element.offsetHeight } : null;
       if (!rows.length || (box && box.top >= rows.at(-1).bottom - 1)) rows.push({ bottom: -Infinity, nodes: [] });
       rows.at(-1).nodes.push(part.node);
       rows.at(-1).bottom = Math.max(rows.at(-1).bottom, box?.bottom ?? -Infinity);
@@ -157,9 +175,10 @@
     const placed = parts.filter((part) => isPlaced(part.style));
     if (placed.some((part) => part.element?.innerText?.trim()) || (placed.length && style.position === "static")) throw new Unwritable();
     const [rules, nodes] = arranged(element, style, parts.filter((part) => !placed.includes(part)));
+    if (!nodes.length && !element.offsetHeight) own["min-height"] = "1px"; // the paper rejects a box of no height
     if (!placed.length) return ["div", name, { ...rules, ...own }, nodes];
     const flow = nodes.length ? [["div", "content", { ...rules, "grid-area": "1 / 1", position: "relative" }, nodes]] : [];
-    const layers = placed.map((part) => layer(part.node, part.style, style));
+    const layers = withoutBleed(element, style, placed);
     return ["div", name, { display: "grid", "grid-template": "1fr / 100%", ...own }, [...layers, ...flow]];
   }
 

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from anypage.core.progress import log
 from anypage.dataset import Dataset
@@ -107,7 +107,8 @@ class _Seed:
 
     def harl(self, arm: _Arm) -> Path:
         hard, folder = self._folder / "hard", self._folder / f"harl-{arm}"
-        shared = {"data": str(self._data), "model": str(self._sft()), "seed": self.number}
+        data, model = str(self._data), str(self._sft())
+        shared: dict[str, Any] = {"data": data, "model": model, "seed": self.number}
         rows = min(_MINED_ROWS, len(Dataset(self._data).rows("train")))
         mined = mining.run(
             Mine(
