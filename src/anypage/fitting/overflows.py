@@ -179,7 +179,7 @@ def _fault_sites(
 
 
 def blame(page: Editable, overflows: Overflows) -> dict[int, float]:
-    """How much, from 0 to 1, each element should gives to relieve overflows of one scope and axis.
+    """How much, from 0 to 1, each element gives to relieve overflows of one scope and axis.
 
     Of columns side by side only the overlong ones give, each as far as it is too long.
     """

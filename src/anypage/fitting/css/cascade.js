@@ -3,7 +3,7 @@
 // Each declaration gets a twin beside it: a custom property, just as important, whose value is the
 // declaration's number. The twin that an element computes to is that of the declaration in force,
 // whatever layers, conditions, nesting or selectors are at work.
-(doc, { declarations, names, selectors }) => {
+(doc, { declarations, names, selectors, parts }) => {
   const view = doc.defaultView;
   const twinsOf = (mark, number) => {
     const [name, value, longhands, isImportant, isInRule] = declarations[number];
@@ -28,7 +28,7 @@
 
   const report = [];
   [doc.body, ...doc.body.querySelectorAll("*")].forEach((element, node) => {
-    for (const part of ["", "::before", "::after"]) {
+    for (const part of parts) {
       const style = view.getComputedStyle(element, part);
       if (part && style.content === "none") continue;
       const twin = (name) => style.getPropertyValue(`--anypage-${name}`);

@@ -116,6 +116,10 @@ def _ask(
         parts = ["font-size", "line-height"] if name == "font" else parts
         names |= dict.fromkeys(parts)
         declarations.append((name, value, parts, declaration.is_important, block.kind == "rule"))
+    # Reading styles is most of the cost, so a pseudo-element is read only if the page names it.
+    html = markup.page.html.lower()
+    pseudo = [part for part in ("::before", "::after") if part[1:] in html]
     argument = {"declarations": declarations, "names": [*names], "selectors": selectors}
+    argument["parts"] = ["", *pseudo]
     ((root_px, report),) = run_script(_SCRIPT, [(markup.written(marking), argument)])
     return root_px, report

@@ -10,7 +10,7 @@ from anypage.quality import min_text_size
 
 
 def advise(roomy: Editable, best: Editable) -> str:
-    """Next steps for the errors of `best`; `roomy` is the same page before it was squeezed."""
+    """Next steps for the errors of `best`; `roomy` is the same page before it was shrunk."""
     codes = {fault.code for fault in best.faults}
     steps = [step for code, step in BEYOND_CSS.items() if code in codes]
     if best.errors and best.layout.texts and best.content_need(0, Y) > best.size[Y] + 1:

@@ -40,7 +40,7 @@ def moves(page: Editable) -> Iterator[list[Mend]]:
 
 
 def last_resorts(page: Editable) -> Iterator[list[Mend]]:
-    """Ways to show text that neither moving nor squeezing has freed."""
+    """Ways to show text that neither moving nor shrinking has freed."""
     texts = _misplaced(page)
     yield from moves(page)
     for remedy in (_drop_negative_margins, _drop_offsets, _raise, _unclip, _break_words, _reflow):

@@ -64,11 +64,12 @@ class Shrinker:
             across, down = ([p and min(1.0, p + more) for p in side] for side in pressure)
             page = self._pressed((across, down)) if step else self.best.page
             wider = replace(page, html=page.html.replace("</head>", _WIDER_LINES, 1))
-            shrunk, tested = yield from survey([page, wider])
+            (shrunk,) = yield from survey([page])
             first = first or shrunk
             if shrunk.errors:
                 break
-            if not tested.errors:
+            (tested,) = yield Measure([wider], ())
+            if not mendable(inspect(tested)):
                 self.best = self.best._replace(pressure=(across, down))
                 return shrunk
         return first or self._page
