@@ -208,6 +208,10 @@ def test_the_rest_of_the_titles_clause_is_its_subtitle():
         ("[label Keys] from [label Al] on [+contact 555-0100]", ["Keys from Al", "555-0100"]),
         ("[offer Join] at [contact example.com]", ["Join", "example.com"]),
         ("Ring [contact 555-0100]", ["Ring", "555-0100"]),
+        ("[date must end] [date Sunday]", ["must end Sunday"]),
+        ("[note two each] from [note the office]", ["two each from the office"]),
+        ("[text no dogs] [text red]", ["no dogs"]),
+        ("[item Tart] [+price 3] (gf), [item Bun] [+price 2]", ["Tart", "3", "(gf)", "Bun", "2"]),
         ("Put [contact 555-0100]", ["555-0100"]),
         ("[item Yoga] (Raj), [item Tap] (in bold)", ["Yoga", "Raj", "Tap"]),
     ],
@@ -267,3 +271,8 @@ def test_loose_texts_are_grouped_by_their_rhythm(marked, role, records):
 def test_a_short_markdown_resume_is_known_by_its_headings():
     reading = read_markdown("# Al Ek\n\n## Education\n- Art\n\n## Work\n- Sheds")
     assert reading.content.category == "resume"
+
+
+def test_a_quote_that_opens_with_its_number_is_no_invoice():
+    content = read("[label Quote] [+value Q-1]\n[item Fence] [+price £9]", "invoice").content
+    assert (content.title, content.subtitle) == ("Quote", "Q-1")

@@ -101,10 +101,10 @@ def _with_sentences_whole(pieces: list[Piece]) -> list[Piece]:
     whole: list[Piece] = []
     opened = None  # where in `whole` this clause's first text is
     for piece in pieces:
-        if not _runs_on(piece) or piece.role not in ("text", "date", "time", "place"):
+        if not _runs_on(piece) or piece.role not in ("text", "note", "date", "time", "place"):
             opened = None
         whole.append(piece)
-        if piece.role != "text":
+        if piece.role not in ("text", "note"):
             continue
         # After a bare space, only a text in lower case that follows a value is sure to go on.
         goes_on = piece.gap != " " or (opened != len(whole) - 2 and not piece.text[0].isupper())
@@ -135,6 +135,10 @@ def _is_half(before: Piece, piece: Piece, following: Piece | None) -> bool:
         return (has_value and not before.joined and not is_for_all) or piece.text[0] in "(+"
     if before.role == piece.role in ("price", "value"):  # "£2" and "per head"
         return not re.search(r"\d", piece.text) and piece.text.islower()
+    if before.role == piece.role == "date":  # "must end" and "31 May"
+        return not re.search(r"\d", before.text)
+    if before.role == "title" and piece.role == "place":  # the last word of a name
+        return before.text.istitle() and piece.text.istitle() and piece.text.isalpha()
     is_scrap = min(len(before.text.split()), len(piece.text.split())) <= _LONGEST_SIZE
     dangles = fold(before.text).split()[-1] in word_set("dangling")
     is_start = piece.text[0].isupper() and before.text[0].isupper()
@@ -224,7 +228,8 @@ def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> boo
             return True
     if piece.alone or not STOP.search(piece.gap):
         return False
-    is_repeat = piece.role in ("price", "value") and piece.role in roles and ". " in piece.gap
+    is_repeat = piece.role in ("price", "value", "label") and piece.role in roles
+    is_repeat = is_repeat and ". " in piece.gap
     is_stray = piece.role in ("contact", "price") and not {"label", "item"} & set(roles)
     return is_repeat or is_stray or "text" in roles
 

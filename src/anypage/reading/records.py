@@ -160,7 +160,7 @@ def _widened(text: str, span: Span, free: int, limit: int, is_tied: bool) -> tup
     wanted = word_set("negations") if span.role not in (*HEAD, "heading", "field") else frozenset()
     if span.role in ("date", "time", "price") or (span.role == "value" and text[start].isdigit()):
         wanted |= word_set("qualifiers")
-    if span.role == "sub" and is_tied:
+    if is_tied and (span.role == "sub" or (span.role == "text" and lead.count(" ") == 2)):
         wanted |= word_set("linking")
     if span.role == "place":
         wanted |= word_set("beside")
@@ -200,6 +200,8 @@ def _continues(before: Piece, piece: Piece) -> bool:
     """Whether `piece` is the rest of the phrase that `before` starts."""
     if not bridges(piece.gap) or re.search(r"[\t|]", piece.gap):
         return False
+    if before.role == piece.role == "price" and fold(piece.text) in word_set("each"):
+        return True
     if before.role == "price" and (piece.gap + piece.text).lstrip().startswith("+"):
         return piece.role != "contact" and (piece.role != "price" or not has_money(piece.text))
     if piece.role == "title" and before.role in ("text", "kicker") and piece.text[0].islower():
