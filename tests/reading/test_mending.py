@@ -276,3 +276,9 @@ def test_a_short_markdown_resume_is_known_by_its_headings():
 def test_a_quote_that_opens_with_its_number_is_no_invoice():
     content = read("[label Quote] [+value Q-1]\n[item Fence] [+price £9]", "invoice").content
     assert (content.title, content.subtitle) == ("Quote", "Q-1")
+
+
+@pytest.mark.parametrize("marked", ["[field From lines]", "[field From] [field lines]"])
+def test_the_word_that_asks_for_lines_labels_none(marked):
+    fields = block(read(f"[title T] with [field To], {marked}"), "fields")
+    assert rows(fields.items, "label") == ["To", "From"]

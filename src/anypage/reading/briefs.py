@@ -22,6 +22,7 @@ from anypage.reading.leftovers import left_out, with_safety_net
 from anypage.reading.pasted import as_pasted
 from anypage.reading.placeholders import with_slots
 from anypage.reading.records import HEAD, Piece, Record, pieces_of
+from anypage.reading.structure.documents import category_named_in
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Span, Tagging
 from anypage.reading.timetables import month_of, wants_calendar
@@ -35,8 +36,8 @@ from anypage.reading.wishes import (
     with_hook,
     with_qr,
 )
-from anypage.reading.words import fold, meaning, meanings, word_set
-from anypage.resources.catalog.categories import find_category
+from anypage.reading.words import fold, meaning, meanings, other_words, word_set
+from anypage.resources.catalog.categories import categories, find_category
 
 _SURE = 0.5  # of the headline; below this another choice is at least as likely
 # Forms that are nothing without their lists.
@@ -87,7 +88,7 @@ def as_typed(texts: list[str], category: str, error: Exception) -> Reading:
 
 def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     """The reading of a text whose spans are already marked."""
-    spans = with_safety_net(text, tagging)
+    spans = with_safety_net(text, replace(tagging, spans=_with_plain_wishes(text, tagging.spans)))
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
     opening = opening_of(text, spans)
     category = category or category_of(tagging.category, said["kind"], opening)
@@ -148,6 +149,29 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     page = "\n".join(strings_of(content))  # words between two spans may have been kept with them
     omitted = tuple(dict.fromkeys(clause for clause in omitted if clause not in page))
     return Reading(content, left_out=omitted, notes=tuple(dict.fromkeys(notes)), faults=faults)
+
+
+def _with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """The spans, with an opening "Quote" or a closing "red" or "lines" obeyed and not printed."""
+    if not spans:
+        return spans
+    first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
+    named = categories().get(category_named_in(first))
+    if spans[0].role == "label" and named and named.form == "invoice" and " " not in first:
+        spans = (replace(spans[0], role="kind"), *spans[1:])
+    if (
+        spans[-1].role == "text"
+        and last.islower()
+        and last.isalpha()
+        and not other_words("colours", last)
+    ):
+        spans = (*spans[:-1], replace(spans[-1], role="look"))
+    word = last.rpartition(" ")[2]  # "To, From lines"
+    if [span.role for span in spans[-2:]] == ["field"] * 2 and meaning("features", word) == "rows":
+        rest = replace(spans[-1], end=spans[-1].end - len(word) - 1)
+        wish = Span("feature", rest.end + 1, spans[-1].end)
+        spans = (*spans[:-1], *[rest] * (word != last), wish)
+    return spans
 
 
 def _with_own_heading(text: str, spans: list[Span]) -> list[Span]:

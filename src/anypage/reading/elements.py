@@ -108,7 +108,9 @@ def _in_step(pieces: list[Piece], lang: str) -> list[Piece]:
     The tagger judges each text by itself; a list shows its records better by its rhythm.
     """
     for n, (piece, after) in enumerate(pairwise(pieces)):
-        is_name = piece.role == "field" or (piece.role == "value" and after.joined)
+        is_name = piece.role == "field" or (
+            piece.role == "value" and (after.joined or len(after.text) < 3)
+        )
         if is_name and after.role in VALUES and not re.search(r"[\d_]", piece.text):
             pieces[n] = replace(piece, role="label")  # "Row", "F"
     counts: list[int] = []
@@ -124,7 +126,10 @@ def _in_step(pieces: list[Piece], lang: str) -> list[Piece]:
         end = at[-1] + min(steps)
         trails = at[0] and pieces[at[0] - 1].role in ("item", "desc", "label")
         others = (p.role for n, p in enumerate(pieces[at[0] : end], at[0]) if n not in at)
-        if trails or not {"title", "heading", "label", "point"}.isdisjoint(others):
+        if (
+            not {"title", *["heading", "label", "point"] * (role != "value")}.isdisjoint(others)
+            or trails
+        ):
             continue
         for start, stop in pairwise([*at, min(end, len(pieces))]):
             pieces[start] = replace(pieces[start], role=role, joined=False)

@@ -27,6 +27,7 @@ _AFTER = {
     "kicker": ("text", re.compile(r" ((?:is )?[a-z]+ed to) $")),  # "awarded to"
     "title": ("sub", _ASIDE),
     "item": ("desc", _ASIDE),
+    "price": ("note", re.compile(r" (\([^\W\d]+\))")),  # "(gf)"
 }
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
@@ -65,7 +66,7 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
         taken = start
         for role, left, right in sorted(found, key=lambda each: each[1]):
             if left >= taken:
-                spans.append(Span(role, left, right, confidence=0.0))
+                spans.append(Span(role, left, right, role in ("desc", "note"), 0.0))
                 taken = right
     return _without_slips(text, sorted(spans, key=lambda span: span.start))
 
@@ -101,7 +102,7 @@ def _beside(
     found = _LAST_WORD.search(text, max(start, end - _LONGEST_WORD), end)
     if (
         not found
-        or after not in ("value", "contact", "price")
+        or after not in ("value", "contact", "price", "label")
         or fold(found[1]) in word_set("placing")
     ):
         return
@@ -110,7 +111,9 @@ def _beside(
     is_tied = fold(found[1]) in word_set("linking") and not edges[end].joined
     if after == "price":  # a plan's name
         yield from [("item", *found.span(1))] if opens and edges[end].joined else []
-    elif opens or (after == "value" and before != "label" and (is_named or is_tied)):
+    elif (opens and (after != "label" or ":" not in found[0])) or (
+        after == "value" and before != "label" and (is_named or is_tied)
+    ):
         yield "label", *found.span(1)
 
 
