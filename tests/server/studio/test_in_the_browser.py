@@ -3,6 +3,7 @@
 import random
 import re
 
+import httpx
 import pypdfium2
 import pytest
 from playwright.sync_api import Error, expect
@@ -165,6 +166,21 @@ def test_a_text_that_runs_over_pages_is_edited_whole(tab, served, space):
     assert words.replace(f"{first} ", f"here {first} ") in strings_of(
         anypage.read(space / "minutes.html").content
     )
+
+
+def test_a_download_is_the_version_shown_and_other_sizes_are_copies(served, space):
+    with httpx.Client(base_url=f"{served.url}/studio", timeout=120) as client:
+        path = f"/documents/{client.get('/pages/menu').json()['key']}"
+        removal = {"op": "remove", "target": "i1"}
+        edit = {"author": "a", "number": 1, "revision": 0, "version": 0, "operation": removal}
+        client.post(f"{path}/edits", json=edit).raise_for_status()
+        assert "Leek soup" in client.get(f"{path}/download/html?version=0").text
+        assert "Leek soup" not in client.get(f"{path}/download/html?version=1").text
+        client.post(f"{path}/sizes?version=1", json={"size": "post", "name": "post"})
+        for picture in ("/samples/category?name=resume", f"{path}/preview?version=1&style=retro"):
+            assert client.get(picture).content.startswith(b"\xff\xd8")
+    assert anypage.check(space / "menu-post.html").canvas.height == 1350
+    assert dishes(space / "menu-post.html") == dishes(space / "menu.html") == DISHES[1:]
 
 
 def test_the_model_designs_and_revises_and_blank_cells_are_told(tab, served, space, model):
