@@ -5,6 +5,7 @@
   const CLOSE = 1.02; // two sizes this near cannot be told apart
   const SLACK = 0.99; // another browser may set a line slightly wider
   const GROWTH = 0.75; // above a scale of 1, type takes this power of the room, and the rest is air
+  const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
   const style = (element) => doc.defaultView.getComputedStyle(element);
@@ -34,12 +35,12 @@
     return children.get(box).some((child) => {
       const [start, end] = [child.offsetTop, child.offsetTop + child.offsetHeight];
       const across = child.offsetLeft < -1 || child.offsetLeft + child.offsetWidth > box.clientWidth + 1;
-      if (start >= top - 1 && end <= bottom + 1 && !across) return false;
+      if (start >= top - ROUNDING && end <= bottom + ROUNDING && !across) return false;
       // A negative margin is a bleed that the design asks for.
       const margins = style(child);
       const bleed = (side) => Math.min(0, parseFloat(margins[`margin${side}`]));
       if (across && !bleed("Left") && !bleed("Right")) return true;
-      return start - bleed("Top") < top - 1 || end + bleed("Bottom") > bottom + 1;
+      return start - bleed("Top") < top - ROUNDING || end + bleed("Bottom") > bottom + ROUNDING;
     });
   }
   function offPage() {
