@@ -16,7 +16,7 @@ import httpx
 import psutil
 
 import anypage
-from anypage.dataset.flat import paragraphs
+from anypage.core.paragraphs import paragraph_words
 from benchmarks.filling import guests
 from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
 from tests.support.served import Served
@@ -49,7 +49,7 @@ def _overheads(
     api: httpx.Client, briefs: list[str], pages: list[str], folder: Path
 ) -> Iterator[Row]:
     pdf = anypage.check(pages[0]).to_bytes("pdf")
-    text_lists = [list(paragraphs(anypage.check(p).layout).values()) for p in pages[::12]]
+    text_lists = [list(paragraph_words(anypage.check(p).layout).values()) for p in pages[::12]]
     template, rows = anypage.make("Certificate for {{name}}").html, guests(50)
     sheet = "\n".join(["name", *(row["name"] for row in rows)]).encode()
     cases: dict[str, list[tuple[dict, Callable[[], object]]]] = {

@@ -101,6 +101,7 @@ def test_no_edit_but_deleting_loses_a_text_or_changes_an_id(seed):
         ("10,5 x 14,8 cm", (620, 874)),
         ("1200x628 px", (1200, 628)),
         ("1920 x 1080", (1920, 1080)),
+        ("3300x1200@300", (3300, 1200)),
         ("99999x2", None),
     ],
 )

@@ -36,6 +36,8 @@ def sizes_for(typed: str) -> list[dict[str, Any]]:
         longer = max(float(sides[1]), float(sides[3]))
         units = [unit] if unit else [u for u, (low, top) in _LIKELY.items() if low <= longer <= top]
         names = [f"{sides[1]} × {sides[3]} {unit}" for unit in units]
+    elif "@" in typed:  # with its resolution, as a message may suggest
+        names = [typed]
     else:
         for name in NAMED_SIZES:
             names += [name, f"{name} landscape"] if name in _TURNED else [name]
