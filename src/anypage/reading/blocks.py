@@ -207,7 +207,8 @@ def _with_days(records: list[Record], context: Context) -> list[Record]:
         and named_in("days", record.pieces[0].text, context.lang)
     }
     timed = [n for n in days if any(record.of("time") for record in records[n : n + 2])]
-    if len(timed) < 2 or all(records[n].role == "heading" for n in days):
+    are_headings = context.form != "schedule" and all(records[n].role == "heading" for n in days)
+    if len(timed) < 2 or are_headings:
         return records
     return [
         facts.with_role(r, r.pieces[0], "date") if n in days else r for n, r in enumerate(records)

@@ -108,9 +108,8 @@ def _in_step(pieces: list[Piece], lang: str) -> list[Piece]:
     The tagger judges each text by itself; a list shows its records better by its rhythm.
     """
     for n, (piece, after) in enumerate(pairwise(pieces)):
-        is_name = piece.role == "field" or (
-            piece.role == "value" and (after.joined or len(after.text) < 3)
-        )
+        is_name = piece.role == "field" or (piece.role == "value" and after.joined)
+        is_name = is_name or (piece.role in ("value", "place") and len(after.text) < 3)
         if is_name and after.role in VALUES and not re.search(r"[\d_]", piece.text):
             pieces[n] = replace(piece, role="label")  # "Row", "F"
     counts: list[int] = []

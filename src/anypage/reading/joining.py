@@ -162,6 +162,10 @@ def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuate
         return replace(piece, role="desc") if piece.gap == " " else piece
     if piece.role == roles[-1] == "price" and "was" not in roles and _is_cut(group[-1], piece):
         group[-1] = replace(group[-1], role="was")
+    is_tail = piece.gap == " " and (piece.joined or fold(piece.text) in word_set("dangling"))
+    if piece.role == "label" and roles[-1] == "contact" and is_tail:  # "by" 3 May, "any time"
+        is_next = following is not None and following.role == "contact"
+        return piece if is_next else replace(piece, role="desc", joined=True)
     is_priced = following is not None and following.role == "price" and following.joined
     if piece.role == "item" == roles[0] and is_priced and _is_size(group, piece, punctuated):
         return replace(piece, role="label", joined=True)
@@ -197,6 +201,9 @@ def _joins(groups: list[list[Piece]], piece: Piece, following: Piece | None) -> 
         return not _starts_anew(roles, piece, following)
     leads = following is not None and following.joined
     if roles == ["label"]:
+        ends_line = "\n" in piece.gap and ":" not in piece.gap and groups[-1][0].gap == ", "
+        if ends_line or (leads and following and (piece.role, following.role) == ("date", "value")):
+            return False  # a remark of its own, or the name of a series
         is_value = piece.role in ("item", "text", "note") and not leads
         is_value = is_value or (piece.role == "note" and piece.gap == " ")
         return piece.role in (*VALUES, "desc") or is_value

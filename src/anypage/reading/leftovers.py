@@ -20,6 +20,7 @@ _LED_BY = {
 }  # the role of doubtful words before each
 _LONGEST_WORD = 30  # characters
 _LAST_WORD = re.compile(r"([^\W\d]+):? $")
+_VERB = re.compile(r" ((?:[a-z]+ ){0,2}[a-z]{5,} ([a-z]+)) ")  # "went missing on"
 _ASIDE = re.compile(r" (\([^\W\d]+(?: [^\W\d]+){0,2}\))")
 #: What may follow a span in each role and be wanted with it, and the role of those words.
 _AFTER = {
@@ -81,9 +82,10 @@ def _without_slips(text: str, spans: list[Span]) -> list[Span]:
             )
             words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
             is_name = slip.role == "title" and span.role in ("sub", "value") and "spel" in said
-            is_like = is_name or slip.role == span.role in ("date", "time", "price", "contact")
+            role = "price" if slip.role == "was" else slip.role
+            is_like = is_name or role == span.role in ("date", "time", "price", "contact")
             if is_like and words and words <= word_set("retracting") and "\n" not in said:
-                span = replace(slip, start=span.start, end=span.end)
+                span = replace(slip, role=role, start=span.start, end=span.end)
                 del kept[-back:]
                 break
         kept.append(span)
@@ -99,12 +101,13 @@ def _beside(
     found = pattern.match(text, start, end) if pattern else None
     if found and not _is_request(found[1]) and (role != "value" or found[1].istitle()):
         yield role, found.start(1) + (role == "desc"), found.end(1) - (role == "desc")
+    found = _VERB.fullmatch(text, start, end)
+    is_between = before in ("title", "sub") and after in ("date", "time", "place")
+    if found and is_between and found[2] in word_set("dangling") and not _is_request(found[1]):
+        yield "label", *found.span(1)
     found = _LAST_WORD.search(text, max(start, end - _LONGEST_WORD), end)
-    if (
-        not found
-        or after not in ("value", "contact", "price", "label")
-        or fold(found[1]) in word_set("placing")
-    ):
+    is_led = after in ("value", "contact", "price", "label")
+    if not (found and is_led) or fold(found[1]) in word_set("placing"):
         return
     opens = found[1].istitle() and text.endswith((". ", "\n"), start, found.start())
     is_named = meaning("labels", found[1]) in ("network", "password", "code")

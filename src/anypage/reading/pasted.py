@@ -14,6 +14,7 @@ from anypage.reading.context import MENU_FORMS, PROSE_FORMS, Context
 from anypage.reading.records import LEADER, STOP
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import kind_of
+from anypage.reading.words import fold
 
 _BULLET = re.compile(r"[ \t]*[-•*–·▪◦‣●・][ \t]+")
 _NUMBER = re.compile(r"[ \t]*\d\d?[.)][ \t]+")
@@ -32,6 +33,8 @@ def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
     """The spans, with those of each line that has a structure of its own made to follow it."""
     spans = [_without_leader(text, span) for span in spans]
     spans = [span for span in spans if not _is_mark(text, span)]
+    if context.category == "trifold brochure":  # "Back:" names a panel
+        spans = [s for s in spans if fold(text[s.start : s.end + 1]) not in ("front:", "back:")]
     starts = [span.start for span in spans]
     lines = [match.span() for match in re.finditer(r"[^\n]+", text)]
     cells = dict(_table_rows(text, lines))
