@@ -19,13 +19,15 @@ from anypage.reading.tagger.pieces import END, OVERLAP, Piece
 
 _TALK, _PRINT, _OBEY = _FATES = range(3)
 #: Added to each token's log chance of being printed: losing a fact is the worse error.
-KEEP_BIAS = 0.8
+KEEP_BIAS = 1.4
 #: What a span's edges count for beside its tokens.
 EDGE_WEIGHT = 1.5
 #: A span that is less likely than this to be wanted is doubtful...
 _SURE_TO_KEEP = 0.55
 #: ...and so is a clause left out that is more likely than this to be.
 _SURE_TO_DROP = 0.15
+#: Below these chances a choice was mostly wrong on held-out examples, and none is safer.
+_GUESS = {"category": 0.4, "subject": 0.5}
 _IMPOSSIBLE = -1e9
 
 # What is never cut: a {{field}}, a link, an address, a number, or a word in a spaced script.
@@ -60,7 +62,7 @@ def decode(
         roles[window][skip:] = _softmax(output["role"][1 + skip : -1])
         edges[window][skip:] = output["edge"][1 + skip : -1]
         if not window.start:
-            whole = {name: _vote(output[name], heads[name]) for name in WHOLE}
+            whole = {name: _vote(name, output[name], heads) for name in WHOLE}
         if not title:
             found, chance = _title(output["title"][:-1], can_cut[window.start :], is_break[window])
             title = found and _Stretch(_PRINT, window.start + found[0], window.start + found[1])
@@ -176,8 +178,10 @@ def _trim(text: str, start: int, end: int) -> tuple[int, int]:
     return start, start + len(words.strip())
 
 
-def _vote(output: Floats, names: tuple[str, ...]) -> str:
-    return names[1 + int((_softmax(output[:, 0]) @ output[:, 1:]).argmax())]
+def _vote(name: str, output: Floats, heads: Heads) -> str:
+    """The class that a head gives the whole text, or "" if it is only guessing."""
+    chances = _softmax(_softmax(output[:, 0]) @ output[:, 1:])
+    return heads[name][1 + int(chances.argmax())] if chances.max() >= _GUESS.get(name, 0) else ""
 
 
 def _softmax(scores: Floats) -> Floats:
