@@ -12,6 +12,7 @@ from anypage.core.content import Run, Text, plain
 Capitals = Literal["none", "first", "all"]
 
 _LONG_WORD = 28  # characters; a longer run may break anywhere, or it would shrink the whole page
+_SHORTEST_WORD = 4
 _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
@@ -33,7 +34,9 @@ _TAGS = (("bold", "strong"), ("italic", "em"), ("strike", "s"), ("code", "code")
 @lru_cache(maxsize=4096)
 def inline(text: Text) -> Markup:
     """Escaped markup for a text, with its emphasis, links and line breaks."""
-    return Markup(_guided(text) if isinstance(text, str) else "".join(map(_run, text)))
+    markup = _guided(text) if isinstance(text, str) else "".join(map(_run, text))
+    # In an element that a design has made a flex row, each part would otherwise be a column.
+    return Markup(f"<span>{markup}</span>" if "<" in markup else markup)
 
 
 def case_class(text: Text, capitals: Capitals) -> str:
@@ -41,8 +44,8 @@ def case_class(text: Text, capitals: Capitals) -> str:
     words = plain(text).split()
     if capitals == "none" or not words or not (words[0][0].islower() and words[0].islower()):
         return ""
-    if _GUIDED.match(words[0]):
-        return ""  # an address
+    if _GUIDED.match(words[0]) or (len(words) == 1 and len(words[0]) < _SHORTEST_WORD):
+        return ""  # an address, or a unit
     is_name = capitals == "all" and plain(text).islower() and _PARTICLES.isdisjoint(words[1:])
     return "capitals" if is_name else "capital"
 

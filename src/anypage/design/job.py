@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from anypage.core.addresses import identified, parts_of, strings_of
 from anypage.core.canvas import Canvas
 from anypage.core.content import Content, Figure, Item, Mood, Subject
-from anypage.core.document import Asset, Design
+from anypage.core.document import Asset, Brand, Design
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
 from anypage.design.forms import Form, Shape, forms, shape_of
@@ -19,6 +19,8 @@ from anypage.resources.catalog.categories import Category, find_category
 LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
 FIELD = re.compile(r"\{\{[^{}]+\}\}")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
+_MOST_FLYER_SECTIONS = 3
 _LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
 
 
@@ -83,14 +85,27 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     text = "\n".join(strings_of(content))
     if not text.strip() and not assets:
         raise InputError("There is nothing to put on the page; give it some text or a picture.")
-    unknown = "report" if len(text) > _LONGEST_FLYER else "flyer"
+    sections = sum(bool(block.heading) for block in content.blocks)
+    unknown = "fact sheet" if sections > _MOST_FLYER_SECTIONS else "flyer"
+    unknown = "report" if len(text) > _LONGEST_FLYER else unknown
     category = find_category(look.category or content.category or unknown)
     if look.category:
         content = replace(content, category=category.name)
-    canvas = look.canvas or Canvas.parse(content.wishes.size or category.size)
+    canvas = look.canvas or Canvas.parse(
+        content.wishes.size or _usual_size(category, content.lang, text)
+    )
     logos = tuple(f for f in figures if _is_logo(f, assets.get(f.image), logo))
     photos = tuple(figure for figure in figures if figure not in logos)
     return Job(content, assets, photos, logos, category, canvas, wanted, text)
+
+
+def _usual_size(category: Category, lang: str, text: str) -> str:
+    """The category's size. An office sheet is US Letter for an American text, and else A4."""
+    paper, dash, turn = category.size.partition("-")
+    if paper not in ("a4", "letter"):
+        return category.size
+    is_american = lang.startswith("en") and _AMERICAN.search(text)
+    return ("letter" if is_american else "a4") + dash + turn
 
 
 def _wanted(look: Look, decorate: bool) -> Design:
@@ -102,6 +117,8 @@ def _wanted(look: Look, decorate: bool) -> Design:
         changes |= {"theme": "", "palette": 0}
     if look.styles:
         changes |= {"style": look.styles[0], "theme": "", "palette": 0, "colors": ()}
+        # A style that is asked for now must show, so only the logo stays of an earlier brand.
+        changes["brand"] = Brand(logo=like.brand.logo)
     if any((look.brand.colors, look.brand.heading_font, look.brand.body_font, look.brand.logo)):
         changes["brand"] = look.brand
     changes |= {key: value for key in ("colors", "pages", "seed") if (value := getattr(look, key))}

@@ -28,6 +28,7 @@ Effort = Literal["quick", "full"]
 _P = TypeVar("_P", Block, Item, Figure)
 _MOST_TRIED: dict[Effort, int] = {"quick": 6, "full": 14}
 _AT_EASE = 0.97  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
+_STILL_FITTING = 0.8  # an earlier arrangement is kept, unasked, down to this scale
 _CROWDED = 0.45
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
@@ -195,7 +196,7 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
         return
     undated = job._replace(content=map_parts(job.content, _undated))
     kept = job.wanted.arrangement == plans[0].design.arrangement and _solved(plans[:1], sides)[0]
-    if kept and (kept.scale >= _AT_EASE or len(plans) == 1):
+    if kept and (kept.scale >= _STILL_FITTING or len(plans) == 1):
         yield 0.0, kept
     solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
     ranked = sorted(

@@ -20,7 +20,7 @@ from anypage.design.theme import Theme
 from anypage.dialect.fields import QR_PREFIX, qr_asset
 
 _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
-_NAMES = ("person", "place", "date")  # kinds whose every word takes a capital
+_NAMES = ("place", "date")  # kinds whose every word takes a capital in English
 _VERBATIM = ("email", "link", "handle", "code", "network", "password")
 _LONGEST_NAME = 6  # words; a longer title is a sentence
 _SHORT_ITEMS, _SHORT_LENGTH = 5, 420
@@ -61,6 +61,9 @@ class Slots:
         self._photos = list(job.photos if opening else ())
         self._logos_shown = False
         self._copies = 0
+        blocks = (*sheet.blocks, *(sheet.flow or ()))
+        # Code must keep its case, and a figure's words read on from it.
+        self._as_typed = {i.id for b in blocks if b.role in ("code", "figures") for i in b.items}
         self._right_to_left = job.right_to_left
         self.drawn: dict[str, Asset] = {}
         self.flowed: tuple[Block, ...] = ()
@@ -105,7 +108,12 @@ class Slots:
         }
 
     def take(
-        self, roles: str = "", place: str = "", most: int = 99, longest: int = 0
+        self,
+        roles: str = "",
+        place: str = "",
+        most: int = 99,
+        longest: int = 0,
+        headed: bool = True,
     ) -> list[Block]:
         """Claim up to `most` blocks of these roles and places, of at most `longest` characters.
 
@@ -115,7 +123,7 @@ class Slots:
             group
             for group in _sections(self._blocks)
             if _among(group[0].role, roles) and _among(group[0].place, place)
-            if not longest or length(group) <= longest
+            if (not longest or length(group) <= longest) and (headed or not group[0].heading)
         ]
         taken = [block for group in groups[:most] for block in group]
         ids = {block.id for block in taken}
@@ -185,6 +193,7 @@ class Slots:
         self._lines.remove(field)
         text = getattr(self._job.content, field)
         is_name = field in ("title", "brand") and len(plain(text).split()) <= _LONGEST_NAME
+        is_name = is_name and self._job.content.lang.startswith("en")
         capitals: Capitals = "none" if field == "lead_in" else "all" if is_name else "first"
         tag, css = "h1" if field == "title" else "p", f"{field.replace('_', '-')} {css}"
         return self._element(tag, css, field, text, capitals, fit, most)
@@ -197,11 +206,12 @@ class Slots:
         if not part:
             return Markup()
         kind = part.kind if isinstance(part, Item) and field == "value" else ""
-        capitals: Capitals = "all" if kind in _NAMES else "none" if kind in _VERBATIM else "first"
+        is_name = kind == "person" or (kind in _NAMES and self._job.content.lang.startswith("en"))
+        capitals: Capitals = "all" if is_name else "none" if kind in _VERBATIM else "first"
         if kind in _VERBATIM:
             css += " verbatim"
         text = _field(part, field)
-        if field.startswith("cells"):
+        if field.startswith("cells") or part.id in self._as_typed:
             capitals = "none"
         if field == "text" and isinstance(part, Item) and _reads_on(part):
             capitals = "none"  # it reads on from the value: "40%", "off everything"
@@ -229,7 +239,7 @@ class Slots:
         traits = self._job.traits(picture.image)
         focus = self.adjustment(picture.id).focus
         if traits.kind != "photo" and not focus:
-            return "object-fit:contain" + (
+            return f"object-fit:contain;--aspect:{traits.aspect:.3f}" + (
                 f";background:{to_hex(traits.ground)}" if traits.ground else ""
             )
         across, down = (
@@ -237,7 +247,13 @@ class Slots:
             if focus
             else traits.position(self._sizes.aspects.get(picture.id, traits.aspect))
         )
-        return f"object-position:{across}% {down}%;--aspect:{traits.aspect:.3f}"
+        style = f"object-position:{across}% {down}%;--aspect:{traits.aspect:.3f}"
+        zoom = self.adjustment(picture.id).scale
+        if (
+            isinstance(picture, Figure) and zoom > 1
+        ):  # its frame is the design's, so it is cropped closer
+            style += f";scale:{zoom:g};transform-origin:{across}% {down}%"
+        return style
 
     def plate(self, logo: Figure, surface: str) -> str:
         """A logo's style: its shape, and the colour that it needs behind it, if it needs one."""

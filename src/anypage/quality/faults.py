@@ -95,6 +95,9 @@ def _page_faults(layout: Layout) -> Iterator[Fault]:
         yield Fault("font-substituted", f"{used} stands in for {asked}", "warning", unit="")
     spans = sorted(
         [(b.y, b.bottom) for b in shown]
+        + [
+            (n.box.y, n.box.bottom) for n in layout.nodes if n.tag == "tr"
+        ]  # blank rows are to fill in
         + [(t.lines[0].y, t.lines[-1].bottom) for t in layout.texts]
     )
     reached = widest = 0.0

@@ -95,7 +95,7 @@
   let scale = largestScale(least, Math.max(most, most ** (1 / GROWTH)));
   const tight = scale;
   setScale((scale = Math.max(least, Math.min(scale, scale ** GROWTH))));
-  if (scale < tight && !fits()) setScale((scale = Math.min(tight, most)));
+  if (scale < tight && !fits()) setScale((scale = tight <= most ? tight : largestScale(least, most)));
   // Margins grow with the scale, so headlines are fitted again for the room that is left.
   if (fitted.some((fit) => tooWide(fit.element) || fit.element.offsetHeight > fit.room + 1) || scale < 0.95 * start) {
     fitTexts(scale);
@@ -125,6 +125,9 @@
       depths[n] = Math.max(depths[n], part.bottom - frame.top);
     }
     evenness = depths.reduce((sum, depth) => sum + depth) / (count * frame.height);
+    const side = (block) => block.getClientRects()[0]?.left;
+    const stranded = (block) => block.nextElementSibling && side(block) !== side(block.nextElementSibling);
+    if ([...columns.querySelectorAll(":scope>.empty")].some(stranded)) evenness /= 2;
   }
   return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes), evenness];
 }
