@@ -22,6 +22,7 @@ _LOUDNESS: dict[Mood, float] = {
     "solemn": 0, "serious": 1, "elegant": 1.4, "calm": 1.5, "friendly": 2.3,
     "playful": 3.3, "bold": 3.4,
 }  # fmt: skip
+_GRAVE = ("solemn", "serious", "elegant")  # the drawings of subjects are cheerful
 _TWO_SIDED = ("trifold brochure", "postcard", "business card")
 
 
@@ -78,7 +79,9 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     if template.subjects:  # its artwork shows these, and an unrelated picture is worse than none
         implied = made_for_it and not job.subject and name == template.categories[0]
         yield _SUBJECT if job.subject in template.subjects else 0 if implied else -2 * _MISFIT
-    elif job.subject and not job.photos and "drawing(" in template.source:
+    elif (
+        job.subject and not job.photos and "drawing(" in template.source and job.mood not in _GRAVE
+    ):
         yield _DRAWS_IT
     if made_for_it and (hues := discords(job, template)):
         yield -_DISCORD * min(hues)
