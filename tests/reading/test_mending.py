@@ -282,3 +282,42 @@ def test_a_quote_that_opens_with_its_number_is_no_invoice():
 def test_the_word_that_asks_for_lines_labels_none(marked):
     fields = block(read(f"[title T] with [field To], {marked}"), "fields")
     assert rows(fields.items, "label") == ["To", "From"]
+
+
+@pytest.mark.parametrize(
+    ("remark", "total", "faults"),
+    [("10% school discount", "$90", []), ("10% discount for old friends", "$100", ["wrong-sum"])],
+)
+def test_a_discount_is_taken_off_or_is_a_fault(remark, total, faults):
+    reading = read(f"[item a] [+price $50], [item b] [+price $50]. [offer {remark}]", "invoice")
+    assert block(reading, "table").totals[-1].value == total
+    assert [fault.code for fault in reading.faults] == faults
+
+
+def test_an_old_price_is_struck_even_if_now_was_marked():
+    content = read("[title T]. [item loaf] was [+was £4] [label now] [+price £3]").content
+    assert rows(content.blocks[0].items, "was", "value") == [("£4", "£3")]
+
+
+def test_a_label_before_a_blank_is_a_line_to_write_on():
+    reading = read(
+        "[title £9]. [label To]: [+value ___] [label From]: ___ [label until] [+date May]"
+    )
+    assert rows(block(reading, "fields").items, "label") == ["To", "From"]
+
+
+def test_a_highlighted_name_is_not_listed_twice():
+    marked = "[title T]. [item Small] [+price £1]. [item Big] [+price £2]. highlight [item Big]"
+    items = block(read(marked, "price list"), "priced").items
+    assert [(item.title, item.featured) for item in items] == [("Small", False), ("Big", True)]
+
+
+def test_a_rota_is_headed_with_its_subject():
+    reading = read("Volunteer [kind rota]: [date Mon] [+item Jo]", "shift roster")
+    assert (reading.content.title, reading.left_out) == ("Volunteer rota", ())
+
+
+def test_an_event_of_several_days_keeps_the_month_grid():
+    marked = "[title May 2027]: [date 6 May] [+item Fair], [date 15-19 May] [+item Camp]"
+    items = block(read(marked, "events calendar"), "calendar").items
+    assert rows(items, "label", "text") == [("6", ""), ("15", "15-19 May")]

@@ -1,12 +1,15 @@
 """Taxes, discounts and deposits that an invoice's brief gives in words: "add 20% VAT"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from anypage.core.content import Item
+from anypage.core.content import Content, Item, plain
+from anypage.core.fault import Fault
 from anypage.reading.sums import RUNNING, total_kind
 from anypage.reading.values import PERCENT, has_money, values_in
-from anypage.reading.words import meanings, other_words, word_set
+from anypage.reading.words import fold, meanings, other_words, word_set
+
+_LONGEST_REMARK = 5  # words; a longer one is a term: "2% discount if paid by Friday"
 
 
 def is_adjustment(words: str) -> bool:
@@ -14,7 +17,25 @@ def is_adjustment(words: str) -> bool:
     has_number = PERCENT.search(words) or has_money(words)
     is_named = set(meanings("totals", words)) & {"tax", "discount", "deposit"}
     rest = other_words("totals", _without_money(words)[0])
-    return bool(has_number and is_named) and word_set("of_totals").issuperset(rest)
+    rest = [word for word in rest if word not in word_set("of_totals")]
+    # One word may say which discount it is: "10% school discount".
+    is_sort = len(rest) == 1 and meanings("totals", fold(words).partition(rest[0])[2]) == [
+        "discount"
+    ]
+    return bool(has_number and is_named) and (not rest or is_sort)
+
+
+def unapplied(content: Content) -> Iterator[Fault]:
+    """A fault for each short remark with a tax or discount that a worked-out total lacks."""
+    totals = [total for block in content.blocks for total in block.totals]
+    lacking = {"tax", "discount"} - {total.kind for total in totals}
+    remarks = (i for block in content.blocks if block.role != "table" for i in block.items)
+    for item in remarks if any(total.derived for total in totals) else ():
+        words = " ".join(filter(None, map(plain, (item.label, item.title, item.value, item.text))))
+        is_rate = PERCENT.search(words) and len(words.split()) <= _LONGEST_REMARK
+        if is_rate and lacking.intersection(meanings("totals", words)):
+            message = f'"{words}" is not in the total; write it as "10% discount" or "VAT 20%".'
+            yield Fault("wrong-sum", message, element="table", unit="")
 
 
 def _without_money(words: str) -> tuple[str, str]:
@@ -40,8 +61,9 @@ def asked_totals(wishes: Sequence[str]) -> list[Item]:
 
 def _named(wish: str, rate: re.Match[str]) -> str:
     """A rate with the word beside it that says what it is the rate of."""
-    after = re.match(r" ?(?:\w{1,2} )?[^\W\d]+", wish[rate.end() :])
+    after = (re.match(rf" ?(?:\w{{1,{n}}} )?[^\W\d]+", wish[rate.end() :]) for n in (2, 30))
     lead = wish[: rate.start()]
     before = (re.search(rf"[^\W\d]{{1,30}} ?{link}$", lead) for link in ("", r"(?:\w{1,3} |@ ?)"))
-    labels = [rate[0] + after[0] if after else "", *(m[0] + rate[0] for m in before if m)]
+    near, far = (rate[0] + m[0] if m else "" for m in after)
+    labels = [near, *(m[0] + rate[0] for m in before if m), far]
     return next((label for label in labels if total_kind(label) not in ("", *RUNNING)), "")

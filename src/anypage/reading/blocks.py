@@ -171,7 +171,9 @@ def _is_signature(record: Record) -> bool:
     if record.points or len(record.pieces) > (2 if record.pieces[0].alone else 3):
         return False
     is_signed = record.role == "value" or meaning("labels", record.words("label")) == "signer"
-    is_name = record.of("value") and record.of("label") and not re.search(r"\d", record.words())
+    is_name = (
+        record.of("value") and record.of("label", "desc") and not re.search(r"\d", record.words())
+    )
     return not record.but("field") or bool(is_signed and is_name)
 
 
@@ -210,9 +212,18 @@ def _with_days(records: list[Record], context: Context) -> list[Record]:
     are_headings = context.form != "schedule" and all(records[n].role == "heading" for n in days)
     if len(timed) < 2 or are_headings:
         return records
-    return [
-        facts.with_role(r, r.pieces[0], "date") if n in days else r for n, r in enumerate(records)
-    ]
+    dated: list[Record] = []
+    for n, record in enumerate(records):
+        if (
+            n - 1 in days
+            and not dated[-1].pieces[1:]
+            and record.role == "time"
+            and record.gap == ": "
+        ):
+            dated[-1] = Record(dated[-1].pieces + record.pieces, record.points)  # "Wed: closed"
+        else:
+            dated.append(facts.with_role(record, record.pieces[0], "date") if n in days else record)
+    return dated
 
 
 def _is_one_list(first: Run, second: Run, context: Context) -> bool:

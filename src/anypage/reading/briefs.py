@@ -1,5 +1,6 @@
 """Reads a brief or pasted text: the tagger marks its spans, and plain code makes a page of them."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -12,10 +13,10 @@ from anypage.core.errors import InputError
 from anypage.core.fault import Fault
 from anypage.core.reading import Reading
 from anypage.reading import tagger
-from anypage.reading.adjustments import asked_totals, is_adjustment
+from anypage.reading.adjustments import asked_totals, is_adjustment, unapplied
 from anypage.reading.blocks import PAGED, blocks_of
 from anypage.reading.context import PROSE_FORMS, Context
-from anypage.reading.head import with_head
+from anypage.reading.head import SUBJECT_FORMS, with_head
 from anypage.reading.joining import records_of
 from anypage.reading.kinds import category_of, opening_of
 from anypage.reading.leftovers import left_out, with_safety_net
@@ -115,6 +116,10 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
 
     # With nothing to print, words for the kind of page describe it: "bills a client".
     kinds = [kind for kind in said["kind"] if pieces or len(kind.split()) <= 2]
+    subject = f"{omitted[0]} {kinds[0]}" if omitted and kinds else ""  # "Volunteer rota"
+    is_untitled = context.form in SUBJECT_FORMS and all(p.role != "title" for p in pieces)
+    if is_untitled and subject and text.startswith(subject) and " " not in omitted[0]:
+        kinds = [subject]
     content, body = with_head(records, kinds, context)
     wishes = wishes_of(said["look"], said["feature"] + said["kind"], context.category, context.lang)
     if context.category in PAGED:
@@ -134,6 +139,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
         content = with_slots(content)
         notes.append("The brief has few words to print, so the page has [placeholders] to fill in.")
     content, faults = with_sums(with_hook(identified(content)))
+    faults += tuple(unapplied(content))
     features = [(text[s.start : s.end], s.start) for s in spans if s.role == "feature"]
     highlights = [each for each in features if "highlight" in meanings("features", each[0])]
     for wish, start in highlights[:_MOST_HIGHLIGHTS]:
@@ -152,7 +158,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
 
 
 def _with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    """The spans, with an opening "Quote" or a closing "red" or "lines" obeyed and not printed."""
+    """The spans, with words that plainly are wishes obeyed: "Quote" first, or "red" last."""
     if not spans:
         return spans
     first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
@@ -166,6 +172,12 @@ def _with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
         and not other_words("colours", last)
     ):
         spans = (*spans[:-1], replace(spans[-1], role="look"))
+    for n, span in enumerate(spans[1:], 1):  # "highlight" and a name that was listed before
+        verb = re.search(r"[.,\n] ?(\w+) $", text[spans[n - 1].end : span.start])
+        is_wish = verb and meaning("features", verb[1]) == "highlight"
+        if verb and is_wish and text[span.start : span.end] in text[: span.start]:
+            wish = Span("feature", span.start - len(verb[1]) - 1, span.end)
+            spans = (*spans[:n], wish, *spans[n + 1 :])
     word = last.rpartition(" ")[2]  # "To, From lines"
     if [span.role for span in spans[-2:]] == ["field"] * 2 and meaning("features", word) == "rows":
         rest = replace(spans[-1], end=spans[-1].end - len(word) - 1)

@@ -24,7 +24,7 @@ _SELF_TITLED = (
 # Cards on which the sender's name closes the message, and is no letterhead.
 _SIGNED = ("greeting card", "birthday card", "thank-you card", "holiday card", "gift tag")
 # Forms whose headline may be only their subject, which then needs the user's word for the page.
-_KICKED_FORMS = ("form", "schedule", "planner")
+SUBJECT_FORMS = ("form", "schedule", "planner")
 
 
 def with_head(
@@ -67,7 +67,7 @@ def with_head(
     is_named = is_named and (
         bool(kinds) or context.form == "invoice" or bool(first("text") or first("sub"))
     )
-    is_named = is_named or (context.form in _KICKED_FORMS and fold(name) == fold(_own_name(kinds)))
+    is_named = is_named or (context.form in SUBJECT_FORMS and fold(name) == fold(_own_name(kinds)))
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
     brand = first("brand")
@@ -190,7 +190,8 @@ def _sentence_around(
     before = records[at - 1] if at else None
     if before and before.role == "label" and len(before.pieces) == 1:
         return before, []
-    if before and before.role == "sub" and title.gap.strip() in word_set("dangling"):
+    link = (before.words() + title.gap).split()[-1] if before else ""
+    if before and before.role == "sub" and link in word_set("dangling"):
         return before, []  # "In loving memory" of
     if context.form not in ("certificate", "invitation"):
         return None, []

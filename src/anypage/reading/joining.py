@@ -228,6 +228,8 @@ def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> boo
     """Whether a piece that the tagger joined to these roles must open a record of its own."""
     if piece.role == "item":
         return "item" in roles
+    if piece.role == "label" and roles == ["label"]:
+        return piece.gap == ", "
     # The record's last two roles come round again: "7am yoga, 6pm yin".
     if following and roles[-2:] == [piece.role, following.role] and piece.role != following.role:
         is_size = "item" in roles[:-2] and "price" in roles[-2:]
@@ -257,6 +259,8 @@ def _led_up_to(group: list[Piece], piece: Piece, punctuates: bool, is_prose: boo
     if first.role == "text" and len(words) + dangles <= _LONGEST_LABEL:
         return [replace(first, role="label"), piece]
     is_its_own = (first.role, piece.role) in (("offer", "price"), ("item", "date"))
+    is_dated = first.role == "text" and re.search(r"\d", first.text)  # so it is no main event
+    is_its_own = is_its_own or bool(is_dated and piece.role == "place" and piece.text[0].islower())
     return [first, piece] if dangles or is_its_own else []
 
 

@@ -20,6 +20,7 @@ _LED_BY = {
 }  # the role of doubtful words before each
 _LONGEST_WORD = 30  # characters
 _LAST_WORD = re.compile(r"([^\W\d]+):? $")
+_OPENER = re.compile(r"\.\s([^\W\d]+ [^\W\d]+):? ")  # "We offer", between two lists
 _VERB = re.compile(r" ((?:[a-z]+ ){0,2}[a-z]{5,} ([a-z]+)) ")  # "went missing on"
 _ASIDE = re.compile(r" (\([^\W\d]+(?: [^\W\d]+){0,2}\))")
 #: What may follow a span in each role and be wanted with it, and the role of those words.
@@ -101,6 +102,9 @@ def _beside(
     found = pattern.match(text, start, end) if pattern else None
     if found and not _is_request(found[1]) and (role != "value" or found[1].istitle()):
         yield role, found.start(1) + (role == "desc"), found.end(1) - (role == "desc")
+    found = _OPENER.fullmatch(text, start, end)
+    if found and before == after == "item" and found[1][0].isupper() and not _is_request(found[1]):
+        yield "heading", *found.span(1)
     found = _VERB.fullmatch(text, start, end)
     is_between = before in ("title", "sub") and after in ("date", "time", "place")
     if found and is_between and found[2] in word_set("dangling") and not _is_request(found[1]):

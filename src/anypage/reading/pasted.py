@@ -7,6 +7,7 @@ price, whatever the tagger made of the words between.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -14,9 +15,10 @@ from anypage.reading.context import MENU_FORMS, PROSE_FORMS, Context
 from anypage.reading.records import LEADER, STOP
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import kind_of
-from anypage.reading.words import fold
+from anypage.reading.words import fold, word_set
 
 _BULLET = re.compile(r"[ \t]*[-•*–·▪◦‣●・][ \t]+")
+_BLANK = re.compile(r"[:： ]*_{3,}")
 _NUMBER = re.compile(r"[ \t]*\d\d?[.)][ \t]+")
 _PRICE_AT_END = re.compile(r"(?<=\s)[$€£]?\d{1,4}(?:[.,]\d\d)?(?: ?€)?\s*$")
 _CODES = re.compile(r"(?: ?\([A-Z]{1,3}(?:[,/] ?[A-Z]{1,3})*\))+")  # allergens: "(G, D) (V)"
@@ -32,6 +34,13 @@ _MANY_SCRAPS = 5  # spans on a menu's line that has no price: it is a key or a r
 def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
     """The spans, with those of each line that has a structure of its own made to follow it."""
     spans = [_without_leader(text, span) for span in spans]
+    spans = [
+        replace(span, role="field")
+        if span.role == "label" and _BLANK.match(text, span.end)
+        else span
+        for before, span in pairwise([None, *spans])
+        if span and not (before and before.role == "was" and _says_now(text, span))
+    ]
     spans = [span for span in spans if not _is_mark(text, span)]
     if context.category == "trifold brochure":  # "Back:" names a panel
         spans = [s for s in spans if fold(text[s.start : s.end + 1]) not in ("front:", "back:")]
@@ -53,6 +62,10 @@ def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
         has_heading = has_heading or any(span.role == "heading" for span in own)
         mended += own
     return mended
+
+
+def _says_now(text: str, span: Span) -> bool:
+    return fold(text[span.start : span.end]) in word_set("now")
 
 
 def _without_leader(text: str, span: Span) -> Span:

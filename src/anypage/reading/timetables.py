@@ -53,9 +53,11 @@ def _row(record: Record, lead: str) -> Item:
 def _event(record: Record, context: Context) -> Item:
     """A calendar's item. Where the head names the month, its label is only the day's number."""
     item = _row(record, "date")
-    if context.loose or not named_in("months", context.headline, context.lang):
-        return item
-    return replace(item, label=re.findall(r"\d+", plain(item.label))[0])
+    first, *last = re.findall(r"\d+", plain(item.label))
+    if last:  # an event of several days stands on its first, with its dates
+        return replace(item, label=first, text=f"{plain(item.label)} {plain(item.text)}".strip())
+    is_named = not context.loose and named_in("months", context.headline, context.lang)
+    return replace(item, label=first) if is_named else item
 
 
 def _by_day(run: list[Record]) -> list[tuple[str, list[Record]]]:
@@ -123,6 +125,7 @@ def _month(run: list[Record], context: Context) -> str:
         return ""
     dates = [record.words("date") for record in run]
     # A calendar takes the one number in a label as its day.
+    dates = dates if context.loose else [re.sub(r"(?<=\d) ?[-–] ?\d\d?\b", "", d) for d in dates]
     days = [re.findall(r"\d+", date) for date in dates]
     if any(len(found) != 1 or len(found[0]) > 2 or not int(found[0]) for found in days):
         return ""
