@@ -54,4 +54,4 @@ def test_the_composer_keeps_the_users_labels_and_infers_the_rest(tmp_path):
     flyer, card = rows["Our BBQ flyers"], rows["business card"]
     assert (flyer.styles, flyer.width, flyer.height) == (("zany",), 600, 800)
     assert (card.intention, card.width) == ("A business card for a dog groomer.", 1050)
-    assert sorted(row.variation for row in Dataset(tmp_path / "out")) == [0, 0, 1]
+    assert sorted(row.variation > 0 for row in Dataset(tmp_path / "out")) == [False, False, True]

@@ -279,7 +279,7 @@ function probe(doc, job, placeholders, options) {
     if (!node.flows || node.outerClip || node.concealed || node.parent?.drawn) continue;
     [flowWidth, flowHeight] = [Math.max(flowWidth, node.r), Math.max(flowHeight, node.b)];
   }
-  const isPicture = (n) => (n.tag === "img" || (n.tag === "svg" && !n.parent.drawn)) && !n.concealed && n.element.getClientRects().length;
+  const isPicture = (n) => (n.tag === "img" || (n.tag === "svg" && !n.parent.drawn)) && !n.concealed && !n.hidden && n.element.getClientRects().length;
   const missing = markedMissing(page);
   return [
     root.scrollWidth, root.scrollHeight, round(flowWidth), round(flowHeight),
