@@ -321,3 +321,9 @@ def test_an_event_of_several_days_keeps_the_month_grid():
     marked = "[title May 2027]: [date 6 May] [+item Fair], [date 15-19 May] [+item Camp]"
     items = block(read(marked, "events calendar"), "calendar").items
     assert rows(items, "label", "text") == [("6", ""), ("15", "15-19 May")]
+
+
+def test_a_benefit_is_no_line_to_write_on():
+    marked = "[item A] [+price £1]: [+point news]. [item B] [+price £2]: [+point tea] and "
+    plans = block(read(f"[title T]. {marked}[field name] on the door."), "plans")
+    assert rows(plans.items[1].items, "text") == ["tea", "name on the door"]

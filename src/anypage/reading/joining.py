@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -63,7 +64,8 @@ def records_of(pieces: Iterable[Piece], *, is_prose: bool = False) -> list[Recor
 
 def _punctuates(pieces: Sequence[Piece]) -> bool:
     """Whether this writer parts things with more than a space, so that a bare space joins them."""
-    gaps = [piece.gap for piece in pieces[1:] if not piece.joined and not piece.alone]
+    pairs = ((a, b) for a, b in pairwise(pieces) if not b.joined and not b.alone)
+    gaps = ["." if STOP.match(before.text[-1]) else piece.gap for before, piece in pairs]
     return 2 * gaps.count(" ") <= len(gaps) > 0
 
 

@@ -32,6 +32,7 @@ _AFTER = {
     "price": ("note", re.compile(r" (\([^\W\d]+\))")),  # "(gf)"
 }
 _BLANK = re.compile(r"([^\W\d_][\w ’']{0,30}?) ?[:：]? ?_{3,}")
+_CLAUSE_REST = re.compile(r"(?: \w+){1,5}(?=[.,;\n]|$)")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
 _EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
 _LONGEST_SMALL_WORD = 4  # letters: "with", "hiya", "para"
@@ -132,6 +133,10 @@ def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
     for n, span in enumerate(tagging.spans):
         floor = grown[-1].end if grown else 0
         ceiling = tagging.spans[n + 1].start if n + 1 < len(tagging.spans) else len(text)
+        is_listed = grown and grown[-1].role == "point" and not STOP.search(text, floor, span.start)
+        if span.role == "field" and is_listed:  # a benefit, to the end of its clause: "name on..."
+            stop = _CLAUSE_REST.match(text, span.end, ceiling)
+            span = replace(span, role="point", joined=True, end=stop.end() if stop else span.end)
         gap = re.search(r":? ?$", text[max(span.start - 2, 0) : span.start])
         lead = span.start - len(gap[0] if gap else "")
         start = ending.get(lead, -1)
