@@ -327,3 +327,9 @@ def test_a_benefit_is_no_line_to_write_on():
     marked = "[item A] [+price £1]: [+point news]. [item B] [+price £2]: [+point tea] and "
     plans = block(read(f"[title T]. {marked}[field name] on the door."), "plans")
     assert rows(plans.items[1].items, "text") == ["tea", "name on the door"]
+
+
+def test_a_discount_that_the_tagger_cut_up_is_taken_off():
+    marked = "[item a] [+price £60], [item b] [+price £40], [price less 10%] [item club] "
+    reading = read(f"{marked}[note member] [note discount, plus VAT at 20%]", "invoice")
+    assert rows(block(reading, "table").totals, "value") == ["£100", "−£10", "£18", "£108"]

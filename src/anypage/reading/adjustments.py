@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from anypage.core.content import Content, Item, plain
 from anypage.core.fault import Fault
 from anypage.reading.sums import RUNNING, total_kind
+from anypage.reading.tagger.labels import Span
 from anypage.reading.values import PERCENT, has_money, values_in
 from anypage.reading.words import fold, meanings, other_words, word_set
 
+_CLAUSE = re.compile(r"\w(?:[^,.;\n]|[.,](?=\d))*")
 _LONGEST_REMARK = 5  # words; a longer one is a term: "2% discount if paid by Friday"
 
 
@@ -18,11 +22,23 @@ def is_adjustment(words: str) -> bool:
     is_named = set(meanings("totals", words)) & {"tax", "discount", "deposit"}
     rest = other_words("totals", _without_money(words)[0])
     rest = [word for word in rest if word not in word_set("of_totals")]
-    # One word may say which discount it is: "10% school discount".
-    is_sort = len(rest) == 1 and meanings("totals", fold(words).partition(rest[0])[2]) == [
-        "discount"
-    ]
+    # A word or two may say which discount it is: "10% school discount".
+    is_sort = 0 < len(rest) <= 2
+    is_sort = is_sort and meanings("totals", fold(words).partition(rest[-1])[2]) == ["discount"]
     return bool(has_number and is_named) and (not rest or is_sort)
+
+
+def with_rates_whole(text: str, spans: list[Span]) -> list[Span]:
+    """The spans, with one for each clause that only gives a rate, however the tagger cut it."""
+    for clause in _CLAUSE.finditer(text):
+        start, end = clause.span()
+        is_rate = not re.search(r"\d", PERCENT.sub("", clause[0])) and is_adjustment(clause[0])
+        inside = [s for s in spans if s.start < end and start < s.end] if is_rate else []
+        if len(inside) > 1 and inside[0].start >= start:
+            rest = [replace(s, start=end + 2) for s in inside if s.end > end + 2]
+            others = [span for span in spans if span not in inside]
+            spans = sorted([*others, Span("label", start, end), *rest], key=lambda s: s.start)
+    return spans
 
 
 def unapplied(content: Content) -> Iterator[Fault]:
@@ -61,9 +77,9 @@ def asked_totals(wishes: Sequence[str]) -> list[Item]:
 
 def _named(wish: str, rate: re.Match[str]) -> str:
     """A rate with the word beside it that says what it is the rate of."""
-    after = (re.match(rf" ?(?:\w{{1,{n}}} )?[^\W\d]+", wish[rate.end() :]) for n in (2, 30))
+    after = (re.match(rf" ?(?:\w+ ){{{n}}}[^\W\d]+", wish[rate.end() :]) for n in range(3))
     lead = wish[: rate.start()]
     before = (re.search(rf"[^\W\d]{{1,30}} ?{link}$", lead) for link in ("", r"(?:\w{1,3} |@ ?)"))
-    near, far = (rate[0] + m[0] if m else "" for m in after)
-    labels = [near, *(m[0] + rate[0] for m in before if m), far]
+    near, *far = (rate[0] + m[0] if m else "" for m in after)
+    labels = [near, *(m[0] + rate[0] for m in before if m), *far]
     return next((label for label in labels if total_kind(label) not in ("", *RUNNING)), "")

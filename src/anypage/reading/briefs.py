@@ -13,7 +13,7 @@ from anypage.core.errors import InputError
 from anypage.core.fault import Fault
 from anypage.core.reading import Reading
 from anypage.reading import tagger
-from anypage.reading.adjustments import asked_totals, is_adjustment, unapplied
+from anypage.reading.adjustments import asked_totals, is_adjustment, unapplied, with_rates_whole
 from anypage.reading.blocks import PAGED, blocks_of
 from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.head import SUBJECT_FORMS, with_head
@@ -95,6 +95,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     category = category or category_of(tagging.category, said["kind"], opening)
     context = Context(category, tagging.lang)
     spans = as_pasted(text, _with_own_heading(text, spans), context)
+    spans = with_rates_whole(text, spans) if context.form == "invoice" else spans
     pieces = pieces_of(text, spans)
     used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
     omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})
