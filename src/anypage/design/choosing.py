@@ -9,7 +9,6 @@ from anypage.design import palette
 from anypage.design.job import Job
 from anypage.design.library import Template, designs
 from anypage.design.slides import DECKS
-from anypage.design.slots import length
 from anypage.design.theme import discords, is_dark
 
 _MADE_FOR_IT, _FIRST_CHOICE, _SAME_FORM, _GENERAL = 3.0, 0.5, 1.6, 0.6
@@ -32,8 +31,7 @@ def shortlist(job: Job) -> list[tuple[float, Template]]:
     Nothing here looks at a date, so changing one never changes the order.
     """
     words = "".join(filter(str.isalpha, plain(job.content.brand or job.content.title)[:12]))
-    dates = sum(length(i) for block in job.content.blocks for i in block.items if i.kind == "date")
-    characters = len(job.text) - dates
+    characters = job.characters
     rated = []
     for template in designs().values():
         if can_take(job, template):

@@ -27,6 +27,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 
     least_pt: float  # the smallest body text in print
     least_share: float = 0.0  # and in hundredths of the canvas's mean side, for distant readers
+    swells: float = 1.2  # how much larger than usual its type may be when it has little to say
     flows: bool = False  # whether long content may go on to more pages
     mood: Mood = ""  # its tone, where neither the content nor the category gives one
 

@@ -12,7 +12,7 @@ from anypage.core.content import Run, Text, plain
 Capitals = Literal["none", "first", "all"]
 
 _LONG_WORD = 28  # characters; a longer run may break anywhere, or it would shrink the whole page
-_SHORTEST_WORD = 4
+_SHORTEST_WORD = 2
 _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"

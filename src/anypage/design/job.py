@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, parts_of, strings_of
 from anypage.core.canvas import Canvas
-from anypage.core.content import Content, Figure, Item, Mood, Subject
+from anypage.core.content import Content, Figure, Item, Mood, Subject, plain
 from anypage.core.document import Asset, Brand, Design
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
@@ -62,6 +62,12 @@ class Job(NamedTuple):
         """How many further pages the content itself starts."""
         blocks = self.content.blocks
         return sum(b.new_page for b in blocks) or int(any(b.place == "back" for b in blocks))
+
+    @property
+    def characters(self) -> int:
+        """How much there is to say, dates aside: changing one must not change the design."""
+        items = (item for block in self.content.blocks for item in block.items)
+        return len(self.text) - sum(len(plain(i.value)) for i in items if i.kind == "date")
 
     @property
     def right_to_left(self) -> bool:

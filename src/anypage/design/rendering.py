@@ -19,6 +19,7 @@ from anypage.design.theme import Theme, variables
 from anypage.dialect.font_stacks import FontPinner, own_families
 from anypage.resources import fonts
 
+_SPARSE = 500  # characters; with fewer, type may outgrow what a design was drawn for
 _ROOM_TO_SHRINK = 1.16
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
 _COMMENT = re.compile(r"/\*.*?\*/\s*", re.DOTALL)
@@ -47,6 +48,9 @@ class Plan(NamedTuple):
     @property
     def most_scale(self) -> float:
         largest_px = self.template.grow * self.template.text * unit_of(self.job.canvas)
+        if self.template.pages in ("one", "flow") and len(self.job.text) < 2 * _SPARSE:
+            sparseness = (_SPARSE / max(1, self.job.characters)) ** 0.35
+            largest_px *= max(1.0, min(self.job.form.swells, sparseness))
         return max(1.0, largest_px / self.text_px)
 
 

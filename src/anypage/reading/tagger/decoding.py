@@ -26,8 +26,9 @@ EDGE_WEIGHT = 1.5
 _SURE_TO_KEEP = 0.55
 #: ...and so is a clause left out that is more likely than this to be.
 _SURE_TO_DROP = 0.15
-#: Below these chances a choice was mostly wrong on held-out examples, and none is safer.
-_GUESS = {"category": 0.4, "subject": 0.5}
+#: Below these chances none is safer: on held-out examples, a category was then mostly wrong, and a
+#: subject wrong about half of the time. An unrelated picture is worse than no picture.
+_GUESS = {"category": 0.4, "subject": 0.75}
 _IMPOSSIBLE = -1e9
 
 # What is never cut: a {{field}}, a link, an address, a number, or a word in a spaced script.
