@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from anypage.core.content import Block, Content, Item
 from anypage.reading.context import MENU_FORMS, Context
 from anypage.reading.facts import is_quoted
-from anypage.reading.records import HEAD, LONGEST_HEADLINE, STOP, Record, phrase
+from anypage.reading.records import HEAD, LONGEST_HEADLINE, STOP, Record
 from anypage.reading.timetables import wants_calendar
 from anypage.reading.values import FIELD, kind_of
 from anypage.reading.words import fold, supplied, word_set
@@ -210,27 +210,8 @@ def _is_name(record: Record) -> bool:
     )
 
 
-def _signers(records: list[Record]) -> tuple[Block, ...]:
-    """Takes the names that end a certificate: with their positions, or after its issuer's name."""
-    last = max((n for n, record in enumerate(records) if record.role == "title"), default=0)
-    brands = [n for n, record in enumerate(records) if record.role == "brand"]
-    items, taken = [], []
-    for n in brands:
-        position = [r for r in records[n + 1 : n + 2] if r.role == "sub"]
-        if n > last + 1 and (position or n != brands[0]):
-            items.append(
-                Item(title=records[n].words(), text=phrase([r.pieces[0] for r in position]))
-            )
-            taken += [records[n], *position]
-    for record in taken:
-        records.remove(record)
-    return (Block("signatures", items=tuple(items)),) if items else ()
-
-
 def _signatures(records: list[Record], context: Context) -> tuple[Block, ...]:
     """Takes from a letter's records the name, and any position, that follow its last words."""
-    if context.form == "certificate":
-        return _signers(records)
     if context.form != "letter":
         return ()
     last = max((n for n, record in enumerate(records) if record.role == "text"), default=None)

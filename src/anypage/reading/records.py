@@ -215,9 +215,9 @@ def _continues(before: Piece, piece: Piece) -> bool:
     if piece.role in ("date", "time", "price"):  # the two ends of a range
         is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
         return is_range or (piece.joined and piece.role != "price" and "," not in piece.gap)
-    if piece.role == "desc":
-        return piece.joined and piece.gap == " "
-    return piece.joined and piece.role in (*HEAD, "heading", "place", "text", "note")
+    if piece.role in ("desc", "heading"):
+        return piece.gap == " " and (piece.joined or piece.role == "heading")
+    return piece.joined and piece.role in (*HEAD, "place", "text", "note")
 
 
 def is_bulleted(record: Record) -> bool:
