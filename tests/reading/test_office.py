@@ -66,12 +66,13 @@ def test_a_deck_gives_its_slides_notes_charts_and_columns_in_order():
     third.shapes.add_chart(XL_CHART_TYPE.PIE, Cm(1), Cm(9), Cm(20), Cm(4), data)
     third.shapes.add_group_shape().shapes.add_picture(photo(), Cm(1), Cm(15))
     reading = read_pptx(saved(deck), "review.pptx")
-    crops, boxes, chart, picture = reading.content.blocks
+    crops, boxes, caption, chart, picture = reading.content.blocks
     assert " ".join(strings_of(reading.content)) == (
         "Review Spring Crops Beans Runner Squash Yield a b c d Share May 7% June 93%"
     )
     assert (crops.new_page, crops.notes, boxes.new_page) == (True, "Thank Joe", True)
     assert (crops.items[0].items[0].text, chart.shape) == ("Runner", "donut")
+    assert (caption.role, caption.items[0].text) == ("note", "Share")
     assert picture.items[0].image in reading.pictures
     assert "Slide 4" in reading.notes[0]
 
@@ -90,3 +91,34 @@ def test_damaged_locked_and_swollen_files_are_refused(read, monkeypatch):
     monkeypatch.setattr(packages, "MAX_XML_BYTES", 4000)
     with pytest.raises(InputError, match="Too many bytes"):
         read(swollen.getvalue(), "x")
+
+
+def test_word_formatted_by_hand_has_headings_captions_a_header_and_a_total():
+    document = docx.Document()
+    document.add_heading("Our year", 0)
+    document.add_heading("Garden", 1)
+    document.add_picture(photo())
+    document.add_paragraph("The beds", "Caption")
+    document.add_paragraph().add_run("Spending").bold = True
+    cells = "Item Budget Actual Seed £2 £3 Tools £5 £4 Total £7 £7".split()
+    for cell, words in zip(document.add_table(4, 3)._cells, cells, strict=True):
+        cell.text = words
+    picture, table = read_docx(saved(document), "year.docx").content.blocks
+    assert picture.items[0].text == "The beds"
+    assert (table.heading, table.level, table.header) == ("Spending", 2, tuple(cells[:3]))
+    assert [row.featured for row in table.items] == [False, False, True]
+
+
+@pytest.mark.parametrize(("outline", "role"), [("CHEVRON", "steps"), ("RECTANGLE", "paragraph")])
+def test_a_deck_keeps_headed_columns_and_a_flow_of_shapes(outline, role):
+    deck = pptx.Presentation()
+    cover, columns, flow = (deck.slides.add_slide(deck.slide_layouts[n]) for n in (5, 4, 5))
+    cover.shapes.title.text, flow.shapes.title.text = "Review", "Orders"
+    for n, words in enumerate(["Open?", "For", "Trade\nBread", "Against", "Wages\nRest"]):
+        columns.placeholders[n].text = words
+    for n, words in enumerate(["Till", "Kitchen", "Table"]):
+        kind = pptx.enum.shapes.MSO_SHAPE[outline]
+        flow.shapes.add_shape(kind, Cm(1 + 6 * n), Cm(8), Cm(5), Cm(2)).text = words
+    _, pros, cons, steps = read_pptx(saved(deck), "a.pptx").content.blocks
+    assert [(b.heading, b.role) for b in (pros, cons)] == [("For", "list"), ("Against", "list")]
+    assert (steps.role, len(steps.items)) == (role, 3)

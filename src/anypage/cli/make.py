@@ -20,14 +20,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return deliver(
-        args,
-        lambda: anypage.make(
-            options.source(args.brief),
-            images=args.image,
-            model=model_settings(args),
-            image_source=args.image_source,
-            **options.look(args),
-        ),
-        sources=args.image,
+    return deliver(args, lambda: _made(args), sources=args.image)
+
+
+def _made(args: Namespace) -> "anypage.Result":
+    from anypage.pipeline.sources import category_for
+
+    source, look = options.source(args.brief), options.look(args)
+    if not any(look.get(choice) for choice in ("category", "size", "design", "like")):
+        look["category"] = category_for(source, args.output)
+    return anypage.make(
+        source,
+        images=args.image,
+        model=model_settings(args),
+        image_source=args.image_source,
+        **look,
     )

@@ -29,14 +29,14 @@ _Part = TypeVar("_Part", Block, Item, Figure)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _JSON = re.compile(r'\s*\{\s*"')
 _HTML = re.compile(r"\s*<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
+_MARKDOWN = (".md", ".markdown")
 _OFFICE = {".docx": b"word/document.xml", ".pptx": b"ppt/presentation.xml"}
 _PICTURES = (".pdf", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic")
 _OTHER_OFFICE = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".odp", ".key")
 _SHEETS = (".xlsx", ".xls", ".ods")
 #: The endings by which a word on the command line is known to name a file.
 SUFFIXES = (
-    ".md",
-    ".markdown",
+    *_MARKDOWN,
     ".txt",
     ".json",
     ".html",
@@ -62,7 +62,7 @@ def read(source: Source, *outputs: StrPath, category: str = "") -> Reading:
     """
     paths = [Path(output) for output in outputs]
     for path in paths:
-        if path.suffix.lower() not in (".md", ".markdown", ".json") or path.is_dir():
+        if path.suffix.lower() not in (*_MARKDOWN, ".json") or path.is_dir():
             raise InputError(f"Cannot write {path}; name a file that ends in .md or .json.")
     with recording_reads() as inputs:
         reading = understand(source, category=category).reading
@@ -89,6 +89,19 @@ def understand(
     limits.enforce(len(linked), limits.MAX_LINKED_PICTURES, "pictures in the source", "split it")
     reading = replace(reading, content=content, pictures=load_linked(linked, base) | known)
     return Understood(summed(reading), brief)
+
+
+def category_for(source: Source, outputs: Iterable[StrPath]) -> str:
+    """A deck's category, if a file of sections and of no known kind is to be saved as slides."""
+    is_text = isinstance(source, os.PathLike) and Path(source).suffix.lower() in (
+        *_MARKDOWN,
+        ".docx",
+    )
+    if not is_text or not any(Path(output).suffix.lower() == ".pptx" for output in outputs):
+        return ""
+    content = _read(source, None, "").reading.content
+    sections = sum(bool(block.heading) for block in content.blocks)
+    return "presentation" if sections > 1 and not content.category else ""
 
 
 def printable(texts: Iterable[str], limit: int = limits.MAX_TEXT_CHARS) -> list[str]:
@@ -145,7 +158,7 @@ def _read_text(text: str, suffix: str, base: Path | None, category: str) -> Unde
     (text,) = printable([text], limits.MAX_MARKUP_CHARS)
     if not text.strip():
         raise InputError("The brief is empty; say what the page is for and what goes on it.")
-    if is_markdown(text):
+    if is_markdown(text, is_named_so=suffix in _MARKDOWN):
         return Understood(read_markdown(text, category=category))
     limits.enforce(len(text), limits.MAX_TEXT_CHARS, "characters", "give it Markdown headings")
     from anypage.reading import tagger

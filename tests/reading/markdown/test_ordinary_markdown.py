@@ -13,7 +13,7 @@ from anypage.reading.sums import with_sums
 #: Markdown under a heading, its role, and the texts of its first item.
 ROLES = [
     ("Soup - with bread .... $5", "priced", {"title": "Soup", "text": "with bread", "value": "$5"}),
-    ("- Tee (vg) 3,20 €\n- Kaffee 4 €", "priced", {"title": "Tee", "note": "(vg)"}),
+    ("- Tee (vg) 3,20 €\n- Kaffee 4 €", "priced", {"title": "Tee (vg)"}),
     ("**Pie**\nLeek and ham\n$7\n\nTart $4", "priced", {"title": "Pie", "text": "Leek and ham"}),
     ("### Pie — $7\nLeek\n### Tart — $4", "priced", {"title": "Pie", "text": "Leek"}),
     ("### Solo\n$5/month\n- One user", "plans", {"title": "Solo", "value": "$5/month"}),
@@ -25,6 +25,7 @@ ROLES = [
     ("### Cook, Inn May 2022 -- Jun 2026\n- Fed", "entries", {"value": "May 2022 -- Jun 2026"}),
     ("`1704-1710`\n__Hill School__", "entries", {"title": "Hill School", "value": "1704-1710"}),
     ("- **42%** more members\n- **$1.2M** raised", "figures", {"value": "42%"}),
+    ("- **18 t** of veg\n- **412** members", "figures", {"value": "18 t", "label": "of veg"}),
     ("1. **Mix:** slowly\n2. Bake", "steps", {"title": "Mix", "text": "slowly"}),
     ("- [x] Tent\n- [ ] Mug", "checklist", {"text": "Tent"}),
     ("> Good bread. — Joe Bell", "quote", {"text": "Good bread.", "label": "Joe Bell"}),

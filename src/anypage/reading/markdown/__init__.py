@@ -18,8 +18,9 @@ from anypage.reading.markdown.front_matter import (
     usual_settings,
     without_front_matter,
 )
-from anypage.reading.markdown.ordinary import pieces_of_markdown
-from anypage.reading.markdown.requests import without_requests
+from anypage.reading.markdown.ordinary import has_slide_marks, pieces_of_markdown
+from anypage.reading.markdown.requests import is_request, without_requests
+from anypage.reading.markdown.unsupported import notes_on
 from anypage.reading.markdown.writing import write_markdown
 from anypage.reading.structure.documents import content_of, without_comments
 from anypage.reading.structure.pictures import with_local_pictures
@@ -33,9 +34,14 @@ _STRUCTURE = re.compile(
 )
 
 
-def is_markdown(text: str) -> bool:
-    """Whether a text is a structured document, with front matter, headings or tables."""
+def is_markdown(text: str, *, is_named_so: bool = False) -> bool:
+    """Whether a text is a structured document, with front matter, headings or tables.
+
+    One whose file `is_named_so` needs none of those, unless it is plainly a request.
+    """
     text = _tidied(text)
+    if is_named_so and not is_request(text):
+        return True
     return has_front_matter(text) or bool(_STRUCTURE.search(text)) or has_markers(text)
 
 
@@ -65,7 +71,7 @@ def _ordinary(body: str, settings: Settings, category: str) -> Reading:
     known, lines = usual_settings(settings), title_lines(settings)
     known = replace(
         known,
-        category=category or known.category,
+        category=category or known.category or ("presentation" if has_slide_marks(body) else ""),
         title=lines.get("title", ""),
         subtitle=lines.get("subtitle", ""),
         brand=lines.get("author", "") if "title" in lines else "",
@@ -73,4 +79,5 @@ def _ordinary(body: str, settings: Settings, category: str) -> Reading:
     )
     pieces, known, requests = without_requests(pieces_of_markdown(body), known)
     content, comments = without_comments(content_of(pieces, known))
-    return replace(with_local_pictures(content), left_out=requests + comments)
+    notes = tuple(notes_on(pieces, settings))
+    return replace(with_local_pictures(content), left_out=requests + comments, notes=notes)

@@ -28,8 +28,20 @@ _MARP_KEYWORD = re.compile(
     r"(?:^|\s)(?:bg|left|right|cover|contain|fit|auto|vertical|\d+%|[a-z-]+:\S+)(?=\s|$)(?::\d+%)?"
 )
 _PAUSE = re.compile(r"\. \. \.|:{3,}|\[\[?(?:_?TOC_?|toc)\]\]?")
+_SLIDE_MARK = re.compile(r"^(?::{3,}[ {.]*(?:notes|incremental)\b|\. \. \. *$)", re.MULTILINE)
 _STARTS_RECORD = re.compile(r"[*_]*(?:\d{1,2}[:.]\d\d|[^\s:]+(?: [^\s:]+){0,2}:[*_]*\s|\*\*)")
 _ENDS_RECORD = re.compile(r"[\d€£$][*_]*$")
+
+
+def has_slide_marks(text: str) -> bool:
+    """Whether a Markdown body has what Pandoc offers only for slides: notes or pauses."""
+    return bool(_SLIDE_MARK.search(text)) and any(
+        _SLIDE_MARK.match(
+            f"::: {token.info}" if token.type == "container_div_open" else token.content
+        )
+        for token in parse(text)
+        if token.type in ("container_div_open", "inline")
+    )
 
 
 def pieces_of_markdown(text: str) -> list[Piece]:
@@ -110,6 +122,8 @@ def _is_wrapped(line: str, following: str = "") -> bool:
         return False
     if following[:1].islower() and not _ENDS_RECORD.search(line):
         return True
+    if line.endswith(".") and re.search(r"\s[|·]\s", following):
+        return False
     return not (
         _STARTS_RECORD.match(following) or re.search(r"\s[|·]\s|\.{4}|[$€£]\s?[\d.,]+$", shown)
     )

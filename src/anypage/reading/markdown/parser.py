@@ -12,6 +12,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from anypage.core.errors import InputError
+from anypage.reading.markdown.simple_tables import simple_table
 
 #: markdown-it silently drops what lies deeper than this; a list takes two levels.
 MAX_LEVELS = 100
@@ -50,6 +51,7 @@ def parser(*, exact: bool = False) -> MarkdownIt:
     if exact:
         markdown.inline.ruler.before("entity", "any_character", _any_character)
         return markdown.disable("reference")
+    markdown.block.ruler.before("table", "simple_table", simple_table)
     markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     return markdown.use(deflist_plugin).use(container_plugin, "div", validate=lambda *_: True)
 

@@ -16,6 +16,19 @@ MAX_REQUEST_CHARS = 240
 MIN_REQUEST_WORDS = 3
 
 
+def is_request(text: str) -> bool:
+    """Whether a text is a brief: one plain paragraph, or one that opens with talk."""
+    first = text.strip().partition("\n")[0]
+    if first.startswith(("*", "_", ">", "- ")):
+        return False
+    if "**" not in text and (first[:1].islower() or not re.search(r"\n\s*\n", text.strip())):
+        return True
+    words = first.split()
+    is_talk = len(words) >= MIN_REQUEST_WORDS and any(word.islower() for word in words)
+    opening = re.split(r"[.!?]\s", first)[0]
+    return is_talk and bool(category_named_in(opening))
+
+
 def without_requests(
     pieces: list[Piece], known: Content
 ) -> tuple[list[Piece], Content, tuple[str, ...]]:
@@ -45,10 +58,10 @@ def without_requests(
         asked = read_brief(line).content
         printed = sum(len(text) for text in strings_of(asked) if text.casefold() in line.casefold())
         if is_first:
-            is_request = 2 * printed < len(line) or bool(named and line.endswith(":"))
+            is_asked = 2 * printed < len(line) or bool(named and line.endswith(":"))
         else:
-            is_request = not printed and bool(asked.wishes.styles)
-        if is_request:
+            is_asked = not printed and bool(asked.wishes.styles)
+        if is_asked:
             wishes = asked.wishes if known.wishes == Wishes() else known.wishes
             category = known.category or (named and (asked.category or named))
             known = replace(known, category=category, wishes=wishes)

@@ -71,9 +71,12 @@ class Findings:
         enforce(len(self.pictures), MAX_PICTURES, f"pictures in {self.name}", "split the document")
         return asset.file_name
 
-    def reading(self, pieces: Sequence[Piece], known: Content) -> Reading:
+    def reading(
+        self, pieces: Sequence[Piece], known: Content, *, bolds_headings: bool = False
+    ) -> Reading:
         """The file's reading, with a fault for everything that is left out."""
-        reading = without_pictures(content_of(pieces, known), self.unreadable)
+        content = content_of(pieces, known, bolds_headings=bolds_headings)
+        reading = without_pictures(content, self.unreadable)
         if not reading.content.title and not reading.content.blocks:
             raise InputError(f"{self.name} has no text or picture that can be read; add some.")
         skipped = (

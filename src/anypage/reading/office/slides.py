@@ -21,6 +21,10 @@ _FURNITURE = ("sldNum", "dt")
 _BULLETED = ("obj", "body")
 _TITLES = ("title", "ctrTitle")
 _MAX_TITLE_CHARS = 120
+#: Outlines that point to what follows them.
+_ONWARDS = ("homePlate", "chevron", "rightArrow", "notchedRightArrow", "downArrow")
+#: Two shapes and an arrow are a before and an after.
+_MIN_STEPS = 3
 _SHAPES: dict[str, Shape] = {"LINE": "line", "AREA": "line", "PIE": "donut", "DOUGHNUT": "donut"}
 
 
@@ -50,13 +54,43 @@ def _slide(slide: Any, where: str, findings: Findings) -> Iterator[Piece]:
     title = titles[0] if titles else max(boxes, key=_type_size, default=None)
     if title is not None:
         yield Piece("heading", joined(map(_text, title.text_frame.paragraphs), " "), level=2)
+    flow = _flow([shape for shape in shapes if shape is not title])
     for shape in shapes:
-        if shape is not title:
+        if flow and shape is flow[0]:
+            yield Piece("block", block=Block("steps", items=tuple(map(_step, flow))))
+        elif shape is not title and not any(shape is step for step in flow):
             yield from _shape(shape, where, findings)
     if slide.has_notes_slide and (frame := slide.notes_slide.notes_text_frame) is not None:
         yield Piece("notes", frame.text.replace("\v", "\n").strip())
     if slide.element.xpath(".//*[local-name()='AlternateContent']/*/p:sp"):
         findings.skipped.append(f"An equation or drawing on {where}")
+
+
+def _flow(shapes: list[Any]) -> list[Any]:
+    """The worded shapes of one row or column, if they point onwards or have arrows between."""
+    drawn = [shape for shape in shapes if not shape.is_placeholder and _outline(shape)]
+    worded = [s for s in drawn if s.has_text_frame and s.text_frame.text.strip()]
+    boxes = [shape for shape in worded if not shape.element.xpath(".//p:cNvSpPr[@txBox='1']")]
+    arrows = [
+        shape
+        for shape in drawn
+        if _outline(shape) in _ONWARDS or shape.element.xpath(".//a:tailEnd[@type!='none']")
+    ]
+    is_turned = any(shape.element.xpath(".//a:xfrm[@flipH='1' or @rot!='0']") for shape in arrows)
+    is_line = 1 in (len(_bands(boxes, "top", "height")), len(_bands(boxes, "left", "width")))
+    # Words between the shapes belong to them, and would lose their place.
+    places = [n for n, s in enumerate(worded) if any(s is box for box in boxes)]
+    is_flow = len(boxes) >= _MIN_STEPS and len(arrows) >= len(boxes) - 1 and is_line
+    return boxes if is_flow and not is_turned and places[-1] - places[0] < len(boxes) else []
+
+
+def _outline(shape: Any) -> str:
+    return "".join(shape.element.xpath("p:spPr/a:prstGeom/@prst"))
+
+
+def _step(shape: Any) -> Item:
+    name, *about = filter(None, map(_text, shape.text_frame.paragraphs))
+    return Item(title=name, text=joined(about, "\n"))
 
 
 def _placeholder(shape: Any) -> str:
@@ -187,7 +221,7 @@ def _chart(chart: Any) -> list[Piece]:
         shape: Shape = shapes[0] if shapes else "bar"
         items = tuple(Item(label=label, value=value) for label, value in rows)
         block, title = Block("chart", shape=shape, items=items), title or series[0].name
-    caption = [Piece("paragraph", title)] if plain(title) else []
+    caption = [Piece("small", title)] if plain(title) else []
     return [*caption, Piece("block", block=block)]
 
 

@@ -16,6 +16,7 @@ from anypage.reading.structure.pieces import pieces_in
 _STYLES = """
 p[style-name='Title'] => h1.anypage-title:fresh
 p[style-name='Subtitle'] => p.anypage-subtitle:fresh
+p[style-name='Caption'] => p.anypage-caption:fresh
 p[style-name='Quote'] => blockquote > p:fresh
 p[style-name='Intense Quote'] => blockquote > p:fresh
 p[style-name='List Bullet'] => ul > li:fresh
@@ -61,7 +62,7 @@ def read_docx(data: bytes, name: str) -> Reading:
         for way_back in note.css('a[href*="note-ref-"]'):
             way_back.decompose()
     pieces = pieces_in(page.body) if page.body else []
-    return findings.reading(pieces, Content(lang=""))
+    return findings.reading(pieces, Content(lang=""), bolds_headings=True)
 
 
 def _unread(archive: ZipFile) -> Iterator[str]:

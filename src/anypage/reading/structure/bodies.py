@@ -145,8 +145,10 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
     """A paragraph's lines as records, with the lines that are none kept together as typed."""
     loose: list[Text] = []
     held: Block | None = None
-    for line in split(text, "\n"):
-        record = _record(line, form)
+    lines = split(text, "\n")
+    odd = _odd_price(lines, form)
+    for line in lines:
+        record = Record("priced", (Item(title=line),)) if line is odd else _record(line, form)
         if record and not (record.sure or votes[record.role] > 1 or (loose and is_price(line))):
             fact = item_as("facts", line)
             record = Record("facts", (fact,)) if fact.label and fact.kind else None
@@ -162,6 +164,18 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
         yield from _followed(held, loose, form)
         held, loose = Block(record.role, items=items), []
     yield from _followed(held, loose, form)
+
+
+def _odd_price(lines: list[Text], form: str) -> Text | None:
+    """The one short line without an amount among prices, such as "Members free"."""
+    others = [line for line in lines if not (r := _record(line, form)) or r.role != "priced"]
+    if len(others) != 1 or form == "menu" or any(map(is_price, lines)):
+        return None
+    (line,) = others
+    is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
+    is_among = line is not lines[0] and len(lines) > (2 if line is lines[-1] else 3)
+    is_plain = isinstance(line, str) and not line.endswith(".") and not _record(line, form)
+    return line if is_name and is_among and is_plain else None
 
 
 def _is_name(line: Text, following: Text) -> bool:

@@ -11,7 +11,9 @@ from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Figure, Run, Text, plain
 from anypage.core.content_json import checked
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
+from anypage.reading.structure.implied import with_bold_headings, with_captions, with_headed_lists
 from anypage.reading.structure.language import language_of
+from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
@@ -28,26 +30,53 @@ MAX_SLIDE_CHARS = 900
 _MAX_NAME_WORDS = 4
 #: Forms that a title's words may name although the text is long.
 _LONG_FORMS = ("resume", "letter", "newsletter", "menu", "recipe", "brochure", "form", "invoice")
+#: More running text than an introduction, beside which a title's word needs the roles below.
+_MAX_INTRODUCTION_CHARS = 600
+_NEEDED_ROLES = {
+    "form": {"fields", "questions", "checklist"},
+    "menu": {"priced", "plans"},
+    "price-list": {"priced", "plans", "table"},
+    "invoice": {"priced", "table"},
+    "recipe": {"steps", "list"},
+}
 
 
-def content_of(pieces: Sequence[Piece], known: Content, *, spells_links: bool = True) -> Content:
-    """The content that pieces make, beside what is `known` from front matter or from the user."""
-    pieces = [piece for piece in pieces if piece.tag != "notes" or piece.text]
+def content_of(
+    pieces: Sequence[Piece],
+    known: Content,
+    *,
+    spells_links: bool = True,
+    bolds_headings: bool = False,
+) -> Content:
+    """The content that pieces make, beside what is `known` from front matter or from the user.
+
+    Bold lines may be headings if the source has no others, or if its writer `bolds_headings`.
+    """
+    pieces = with_captions([piece for piece in pieces if piece.tag != "notes" or piece.text])
     logos = [piece for piece in pieces if piece.tag == "picture" and _is_logo(piece)]
     figures = tuple(Figure(p.image, alt=p.alt, caption=p.text, kind="logo") for p in logos[:1])
     pieces = [piece for piece in pieces if not any(piece is logo for logo in logos[:1])]
+    lang = known.lang or language_of(plain(text_in(pieces)) + plain(known.title))
+    known = replace(known, figures=figures, lang=lang)
+    may_be_letter = not known.category or form_of(known.category) == "letter"
+    letter = letter_of(pieces, known) if may_be_letter else None
+    content = checked(letter or _sectioned(pieces, known, bolds_headings))
+    is_for_paper = spells_links and content.category not in (*DECKS, "report")
+    return _with_addresses(content) if is_for_paper else content
+
+
+def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Content:
     category = known.category or ("presentation" if _is_deck(pieces) else "")
     if category in DECKS:
-        pieces = list(_paged(pieces, has_title=bool(known.title)))
-    content, body = _head(pieces, replace(known, figures=figures), is_deck=category in DECKS)
+        pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
+    elif bolds_headings or not any(piece.tag == "heading" for piece in pieces):
+        pieces = with_bold_headings(pieces)
+    content, body = _head(pieces, known, is_deck=category in DECKS)
     category = category or _named(content, body)
     blocks = blocks_of(body, category)
     if not category and (category := _shaped(content, blocks)):
         blocks = blocks_of(body, category)
-    lang = known.lang or language_of(plain(text_in(pieces)) + plain(known.title))
-    content = checked(replace(content, category=category, lang=lang, blocks=tuple(blocks)))
-    is_for_paper = spells_links and category not in (*DECKS, "report")
-    return _with_addresses(content) if is_for_paper else content
+    return replace(content, category=category, blocks=tuple(blocks))
 
 
 def without_comments(content: Content) -> tuple[Content, tuple[str, ...]]:
@@ -220,7 +249,10 @@ def _named(head: Content, body: Sequence[Piece]) -> str:
     """The category that the head names, or "report" for long prose."""
     lines = (plain(text) for text in (head.title, head.kicker, head.subtitle))
     named = next(filter(None, map(category_named_in, lines)), "")
-    if _prose_chars(body) >= MIN_REPORT_CHARS and form_of(named) not in _LONG_FORMS:
+    prose, needed = _prose_chars(body), _NEEDED_ROLES.get(form_of(named))
+    if needed and prose > _MAX_INTRODUCTION_CHARS:  # a "Soil survey" asks no questions
+        named = named if needed & {block.role for block in blocks_of(body, named)} else ""
+    if prose >= MIN_REPORT_CHARS and form_of(named) not in _LONG_FORMS:
         return "" if _shaped(head, blocks_of(body)) == "resume" else "report"
     # A deck is known by its breaks, and a title may only mention one.
     return "" if named in DECKS else named

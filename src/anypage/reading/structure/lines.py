@@ -21,6 +21,8 @@ MAX_RECORD_CHARS = 240
 MAX_LABEL_CHARS, MAX_LABEL_WORDS, MAX_VALUE_CHARS = 32, 4, 60
 #: "Saturday 12 June 2027" and "9:30 am - 10:15 am" fit.
 MAX_VALUE_WORDS = 6
+#: "£1.25 million" fits.
+MAX_FIGURE_CHARS = 14
 
 EDGES = " \t,:：|·•–—-"
 _DASH = r"\s+(?:[–—|·•]|-{1,3})\s+|(?<=\w)—(?=\w)"
@@ -216,9 +218,7 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
         return Record("priced", (_sized([size.items[0] for size in sizes if size]),))
     item = replace(described(name), value=price, was=was, kind="price")
     if re.fullmatch(r"\([^()]{1,12}\)", plain(item.text)):
-        item = replace(item, text="", note=item.text)
-    elif tag := re.search(r"\s\(([^()]{1,12})\)$", plain(item.title)):
-        item = replace(item, title=cut(item.title, 0, tag.start()), note=tag[0].strip())
+        item = replace(item, title=joined([item.title, item.text], " "), text="")
     return Record("priced", (item,), sure=bool(name) and (bool(leader) or expects_prices))
 
 
@@ -239,7 +239,7 @@ def _priced_inside(line: Text) -> Record | None:
 
 def _sized(sizes: list[Item]) -> Item:
     """ "Soup cup $5, bowl $8": the first size has as many words as the second."""
-    first = joined([sizes[0].title, sizes[0].text, sizes[0].note], " ")
+    first = joined([sizes[0].title, sizes[0].text], " ")
     gaps = [found.start() for found in re.finditer(" ", plain(first))]
     count = len(plain(sizes[1].title).split())
     end = gaps[-count] if 0 < count <= len(gaps) else len(plain(first))
@@ -266,7 +266,12 @@ def _figure(line: Text) -> Record | None:
     found = _FIGURE.match(plain(line))
     if not found or not (found[2] or bold_lead(line) or not found[1][0].isdigit()):
         return None
-    rest = described(trimmed(cut(line, found.end()), EDGES))
+    # Bold type shows where the figure ends, as in "**18 t** of veg".
+    end = bold_lead(line) or found.end()
+    value = plain(line)[:end].strip(EDGES[:-1])
+    if not len(found[1]) <= len(value) <= max(len(found[1]), MAX_FIGURE_CHARS):
+        return None
+    rest = described(trimmed(cut(line, end), EDGES))
     if not rest.title or len(plain(rest.title)) > MAX_VALUE_CHARS:
         return None
-    return Record("figures", (Item(value=found[1], label=rest.title, text=rest.text),), sure=False)
+    return Record("figures", (Item(value=value, label=rest.title, text=rest.text),), sure=False)

@@ -12,10 +12,11 @@ from anypage.core.content import Block, Run, Text, plain
 from anypage.core.content_json import is_safe_link
 from anypage.core.limits import MAX_DEPTH, enforce
 from anypage.core.runs import UNSTYLED, cut, joined, normal, trimmed
+from anypage.reading.values import kind_of
 
 Tag = Literal[
     "heading", "subtitle", "paragraph", "small", "list", "item", "table", "row", "quote", "code",
-    "picture", "rule", "break", "notes", "block",
+    "picture", "rule", "break", "notes", "block", "caption",
 ]  # fmt: skip
 
 
@@ -54,7 +55,11 @@ _PAGE_BREAK = re.compile(r"break-(before|after)\s*:\s*(always|page)")
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:|www\.|\{\{", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 #: Classes by which the readers of Markdown and Word name what HTML has no tag for.
-_CLASSES: dict[str, Tag] = {"anypage-small": "small", "anypage-subtitle": "subtitle"}
+_CLASSES: dict[str, Tag] = {
+    "anypage-small": "small",
+    "anypage-subtitle": "subtitle",
+    "anypage-caption": "caption",
+}
 
 
 def pieces_of_html(html: str) -> list[Piece]:
@@ -165,6 +170,11 @@ def _block(node: LexborNode, inner: list[Piece]) -> list[Piece]:
         start = node.attributes.get("start") or ""
         first = int(start) if re.fullmatch("[0-9]{1,9}", start) else 1
         items = tuple(piece if piece.tag == "item" else _item([piece]) for piece in inner)
+        if tag == "ol" and len(items) == 1 and not items[0].children:
+            # Markdown takes the date "3. Mai 2027" for a list.
+            line = joined([f"{first}.", items[0].text], " ")
+            if kind_of(plain(line)) == "date":
+                return [Piece("paragraph", line)]
         return (
             [Piece("list", children=items, start=first if tag == "ol" else None)] if items else []
         )

@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Role, Text, plain
-from anypage.core.runs import joined, split, unbolded
+from anypage.core.runs import joined, runs_in, split, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, PRICED_FORMS, body_blocks, points
 from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
 from anypage.reading.structure.pieces import Piece, descend, text_in
@@ -62,6 +62,10 @@ def _sections(pieces: Iterable[Piece]) -> list[_Section]:
             if last.heading or (last.pieces and not opens_page):
                 sections.append(last := _Section())
             last.heading, last.level = unbolded(piece.text), min(6, max(2, piece.level))
+        elif _opens_job(piece, last):
+            name, *more = split(piece.text, "\n")
+            about = [Piece("paragraph", joined(more, "\n"))] if more else []
+            sections.append(_Section(plain(name), last.level, pieces=about))
         else:
             last.notes += [plain(p.text) for p in descend([piece]) if p.tag == "notes" and p.text]
             # A table or a footnote after the last dish or job is no part of it.
@@ -70,6 +74,16 @@ def _sections(pieces: Iterable[Piece]) -> list[_Section]:
             if piece.tag not in ("notes", "rule"):
                 last.pieces.append(piece)
     return [section for section in sections if section.heading or section.pieces or section.notes]
+
+
+def _opens_job(piece: Piece, last: _Section) -> bool:
+    """Whether a paragraph after a job's points is the next job: bold words, and their years."""
+    if piece.tag != "paragraph" or not last.pieces or last.pieces[-1].tag != "list":
+        return False
+    lines = split(piece.text, "\n")[:2]
+    is_dated = any(without_period(line)[1] for line in lines)
+    is_name = runs_in(piece.text)[0].bold and len(plain(lines[0])) <= MAX_LINE_CHARS
+    return is_name and is_dated and last.level > 2 and bool(_job(last).value)
 
 
 def _is_record(section: _Section) -> bool:

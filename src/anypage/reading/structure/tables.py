@@ -15,6 +15,7 @@ from anypage.reading.words import calendar_names, fold
 #: Languages whose names of weekdays mark a timetable.
 _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id ja ko zh".split()
 _LONGEST_DAY = len("Wednesday, 30th September")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -26,7 +27,8 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
     is_bold = any(header) and all(
         new != old for new, old in zip(header, rows[0].cells, strict=True) if old
     )
-    has_header = bool(rows) and (piece.children[0].is_header or is_bold) and not rows[0].image
+    is_marked = bool(rows) and (piece.children[0].is_header or is_bold)
+    has_header = (is_marked or _names_columns(rows)) and not rows[0].image
     header = header if has_header and any(header) else ()
     rows = [row for row in rows[has_header:] if any(row.cells) or row.image or not is_menu]
     if not header and not any(any(row.cells) or row.image for row in rows):
@@ -41,6 +43,8 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
     if width == 2 and not header and all(all(row.cells) for row in rows):
         return [replace(block, role="facts", items=tuple(map(_fact, rows)))]
+    if len(rows) > 2 and total_kind(plain(rows[-1].cells[0]), may_be_line=True) == "total":
+        block = replace(block, items=(*rows[:-1], replace(rows[-1], featured=True)))
     return [replace(block, columns=columns if any(columns) else ())]
 
 
@@ -51,14 +55,28 @@ def with_totals(blocks: list[Block]) -> list[Block]:
         follows_amounts = kept and kept[-1].columns[-1:] in (("price",), ("amount",))
         is_amounts = all(is_price(item.value) and not item.text for item in block.items)
         if follows_amounts and block.role in ("priced", "facts") and is_amounts:
-            sums = (
-                _sum(joined([item.label, item.title, item.note], " "), item.value)
-                for item in block.items
-            )
+            sums = (_sum(joined([item.label, item.title], " "), item.value) for item in block.items)
             kept[-1] = replace(kept[-1], totals=(*kept[-1].totals, *sums))
         else:
             kept.append(block)
     return kept
+
+
+def _names_columns(rows: list[Item]) -> bool:
+    """Whether a first row that is not marked as a header has words or years above numbers."""
+    if len(rows) < 3:
+        return False
+    first, *body = ([plain(cell) for cell in row.cells] for row in rows)
+    if not all(first[1:]) or any(_NUMBER.search(_YEAR.sub("", cell)) for cell in first):
+        return False
+    # Two columns may be labels and their values, unless those are all of one kind.
+    columns = ([row[n] for row in body if row[n]] for n in range(1, len(first)))
+    return any(
+        len(cells) > 1
+        and all(_NUMBER.search(_YEAR.sub("", cell)) for cell in cells)
+        and (len(first) > 2 or len(set(map(kind_of, cells))) == 1)
+        for cells in columns
+    )
 
 
 def _row(row: Piece, width: int) -> Item:
