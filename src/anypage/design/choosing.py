@@ -74,13 +74,7 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield _GENERAL if template.general else -_MISFIT
     if job.shape not in template.shapes:
         yield -_MISFIT
-    if template.subjects:  # its artwork shows these, and an unrelated picture is worse than none
-        implied = made_for_it and not job.subject and name == template.categories[0]
-        yield _SUBJECT if job.subject in template.subjects else 0 if implied else -2 * _MISFIT
-    elif (
-        job.subject and not job.photos and "drawing(" in template.source and job.mood not in _GRAVE
-    ):
-        yield _DRAWS_IT
+    yield _subject_merit(job, template)
     if made_for_it and (hues := discords(job, template)):
         yield -_DISCORD * min(hues)
     yield _mood_merit(job.mood, template)
@@ -97,6 +91,20 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield 0.6 if len(job.photos) <= template.photos[1] else -0.8 if template.photos[1] else -2
     if colors := job.wanted.colors or wishes.colors:
         yield _PAPER * (palette.is_dark(from_hex(colors[0])) == is_dark(template))
+
+
+def _subject_merit(job: Job, template: Template) -> float:
+    """An unrelated picture is worse than none, and one of the very thing is best."""
+    if not template.subjects:
+        if job.photos or not job.drawing or "drawing(" not in template.source:
+            return 0
+        return _DRAWS_IT * ((job.mood not in _GRAVE) + bool(job.named))
+    if job.drawing in template.subjects:
+        return _SUBJECT
+    if job.subject in template.subjects:
+        return -_SUBJECT  # the page names something more exact, or its subject is too broad
+    is_implied = not job.subject and template.categories[:1] == (job.category.name,)
+    return 0 if is_implied else -2 * _MISFIT
 
 
 def _mood_merit(mood: Mood, template: Template) -> float:

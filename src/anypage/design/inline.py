@@ -39,6 +39,22 @@ def inline(text: Text) -> Markup:
     return Markup(f"<span>{markup}</span>" if "<" in markup else markup)
 
 
+def turned(title: Text) -> Markup:
+    """A title with its last words marked, for a design to set in a second colour or weight."""
+    # They start after a line break or a full stop if there is one, and are else about a third.
+    if (
+        not isinstance(title, str)
+        or re.search(r"[\[{]", title)
+        or not (gaps := [*re.finditer(r"\s+", title)])
+    ):
+        return inline(title)
+    stops = [gap for gap in gaps if "\n" in gap[0] or title[gap.start() - 1] in ".:!?,"]
+    cut = min(stops or gaps, key=lambda gap: abs(gap.end() - 0.62 * len(title))).end()
+    return Markup(
+        f'<span>{_guided(title[:cut])}<span class="turn">{_guided(title[cut:])}</span></span>'
+    )
+
+
 def case_class(text: Text, capitals: Capitals) -> str:
     """The class that shows capitals where a text was typed without them, if it needs one."""
     words = plain(text).split()

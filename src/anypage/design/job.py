@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from anypage.art.subjects import BROAD, drawing_for
 from anypage.core.addresses import identified, parts_of, strings_of
 from anypage.core.canvas import Canvas
 from anypage.core.content import Content, Figure, Item, Mood, Subject, plain
@@ -35,6 +36,7 @@ class Job(NamedTuple):
     canvas: Canvas
     wanted: Design
     text: str  # every printed string, for questions about length and script
+    named: str  # the drawing of a thing that the head mentions, if any
 
     @property
     def form(self) -> Form:
@@ -51,6 +53,14 @@ class Job(NamedTuple):
     @property
     def subject(self) -> Subject:
         return self.content.wishes.subject or self.category.subject
+
+    @property
+    def drawing(self) -> str:
+        """What to illustrate it with: a thing that it names, or else its subject."""
+        if self.mood == "solemn":
+            return self.subject if self.subject in ("memorial", "faith") else ""
+        is_vague = self.subject in BROAD and self.subject != self.category.subject
+        return self.named or ("" if is_vague else self.subject)
 
     @property
     def pages(self) -> int:
@@ -102,7 +112,16 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     )
     logos = tuple(f for f in figures if _is_logo(f, assets.get(f.image), logo))
     photos = tuple(figure for figure in figures if figure not in logos)
-    return Job(content, assets, photos, logos, category, canvas, wanted, text)
+    return Job(
+        content, assets, photos, logos, category, canvas, wanted, text, _named(content, category)
+    )
+
+
+def _named(content: Content, category: Category) -> str:
+    # On these the title is a person, whose name says nothing of the subject.
+    title = "" if category.form in ("resume", "certificate", "card") else content.title
+    lines = (title, content.subtitle, content.kicker, content.brand)
+    return next(filter(None, (drawing_for(plain(line)[:200]) for line in lines)), "")
 
 
 def _usual_size(category: Category, lang: str, text: str) -> str:

@@ -64,7 +64,9 @@ class Rendered(NamedTuple):
 def render(plan: Plan, sheet: Sheet, sizes: Sizes = Sizes()) -> Rendered:  # noqa: B008
     """The page for one sheet. Without solved `sizes`, it is a trial for the browser to solve."""
     job, canvas = plan.job, plan.job.canvas
-    slots = Slots(job, plan.design, plan.theme, sheet, sizes)
+    slots = Slots(
+        job, plan.design, plan.theme, sheet, sizes, two_tone=".turn" in plan.template.source
+    )
     written = write(plan.template, slots.names())
     roles = frozenset(block.role for block in job.content.blocks)
     # Fallback fonts follow the whole text, so that all the pages have one style sheet.

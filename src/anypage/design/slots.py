@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from anypage.art.subjects import subject_svg
 from anypage.core.addresses import HEAD_FIELDS, texts_in, walk
 from anypage.core.colors import contrast, to_hex
 from anypage.core.content import Block, Figure, Item, Text, plain
 from anypage.core.document import Asset, Design, Override
 from anypage.design import devices
-from anypage.design.inline import Capitals, case_class, inline
+from anypage.design.inline import Capitals, case_class, inline, turned
 from anypage.design.job import FIELD, RIGHT_TO_LEFT, Job
 from anypage.design.palette import surfaces
 from anypage.design.theme import Theme
@@ -52,7 +53,10 @@ class Sizes(NamedTuple):
 class Slots:
     """One rendering's state. Whatever a template does not claim comes out of `rest`."""
 
-    def __init__(self, job: Job, design: Design, theme: Theme, sheet: Sheet, sizes: Sizes) -> None:
+    def __init__(
+        self, job: Job, design: Design, theme: Theme, sheet: Sheet, sizes: Sizes, *, two_tone: bool
+    ) -> None:
+        self._two_tone = two_tone
         self._job, self._design, self._theme = job, design, theme
         self._sheet, self._sizes = sheet, sizes
         self._blocks = list(sheet.blocks)
@@ -91,6 +95,7 @@ class Slots:
             "shape": job.shape,
             "category": job.category.name,
             "subject": job.subject,
+            "subject_drawing": subject_svg(job.drawing),
             "mood": job.mood,
             "devices": job.content.wishes.devices,
             "arrangement": design.arrangement,
@@ -138,7 +143,7 @@ class Slots:
 
     def hook(self, longest: int = 70) -> Item | None:
         """Claim the item that must be seen first, or else a short offer."""
-        marked = self._pluck(lambda item: item.hook, " ".join(_HOOK_ROLES), longest)
+        marked = self._pluck(_stands_alone, " ".join(_HOOK_ROLES), longest)
         return marked or self._pluck(lambda _: True, "offer", longest)
 
     def rest(self) -> list[Block]:
@@ -313,7 +318,7 @@ class Slots:
             marks = Markup('data-text="{}" data-continued' if begun else 'data-text="{}"').format(
                 address
             )
-        words = inline(text)
+        words = turned(text) if self._two_tone and address == "title" and not copy else inline(text)
         if self._design.decorate and not begun:
             css = f"{css} {case_class(text, capitals)}"
         if self._right_to_left and not RIGHT_TO_LEFT.search(plain(text)):
@@ -371,6 +376,11 @@ def _field(part: Block | Item | Figure, field: str) -> Text:
     value = getattr(part, name)
     text: Text = (value[int(index)] if int(index) < len(value) else "") if index else value
     return text
+
+
+def _stands_alone(item: Item) -> bool:
+    """Whether it is the hook, and no part of the when and where, which stay together."""
+    return item.hook and item.kind not in ("date", "time", "place")
 
 
 def _reads_on(item: Item) -> bool:

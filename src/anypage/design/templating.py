@@ -14,7 +14,6 @@ from jinja2.bccache import Bucket
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from anypage.art.subjects import subject_svg
 from anypage.core.errors import InputError
 from anypage.core.files import cache_dir
 from anypage.design.devices import without_cells
@@ -95,7 +94,7 @@ def _own(source: str) -> jinja2.Template:
 
 
 def _furnished(environment: jinja2.Environment) -> jinja2.Environment:
-    environment.globals.update(_MATHS, min=min, max=max, subject_svg=subject_svg, icon_shapes=_icon)
+    environment.globals.update(_MATHS, min=min, max=max, icon_shapes=_icon)
     environment.filters["without_cells"] = without_cells
     return environment
 

@@ -1,13 +1,29 @@
-"""One drawing for each subject that a page can have, in the colours of the page's theme."""
+"""Drawings of what a page can be about, in the colours of the page's theme."""
 
+import tomllib
 from functools import cache
 from importlib.resources import files
 
 from markupsafe import Markup
 
+from anypage.resources.icons import by_word, mentions
+
+#: Subjects that no one picture can stand for: wool is wrong for pottery, and a plane for a railway.
+BROAD = ("crafts", "beauty", "fashion", "travel", "sport", "animals", "food", "science", "games")
+
 
 @cache
-def subject_svg(subject: str) -> Markup:
-    """A subject's drawing as inline SVG on a square, or nothing if there is none."""
-    file = files(__package__).joinpath(f"{subject}.svg")
-    return Markup(file.read_text("utf-8") if subject.isalpha() and file.is_file() else "")
+def subject_svg(name: str) -> Markup:
+    """A drawing as inline SVG on a square, or nothing if there is none of that name."""
+    file = files(__package__).joinpath(f"{name}.svg")
+    return Markup(file.read_text("utf-8") if name.isalpha() and file.is_file() else "")
+
+
+def drawing_for(text: str) -> str:
+    """The name of the drawing for the first thing that a text mentions, or nothing."""
+    return next(mentions(text, _vocabulary()), "")
+
+
+@cache
+def _vocabulary() -> dict[str, str]:
+    return by_word(tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8")))

@@ -4,7 +4,7 @@
 (doc, { least, most }) => {
   const CLOSE = 1.02; // two sizes this near cannot be told apart
   const SLACK = 0.99; // another browser may set a line slightly wider
-  const GROWTH = 0.75; // above a scale of 1, type takes this power of the room, and the rest is air
+  const GROWTH = 0.65; // above a scale of 1, type takes this power of the room, and the rest is air
   const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
