@@ -1,4 +1,4 @@
-"""A randomly initialised Qwen2.5-VL of about half a million parameters, with a tokenizer of its own."""
+"""A randomly initialised Qwen2.5-VL of 0.6 million parameters, with a tokenizer of its own."""
 
 from collections import Counter
 from collections.abc import Iterable
