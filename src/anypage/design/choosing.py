@@ -9,11 +9,11 @@ from anypage.design import palette
 from anypage.design.job import Job
 from anypage.design.library import Template, designs
 from anypage.design.slides import DECKS
-from anypage.design.theme import discords, is_dark
+from anypage.design.theme import UNLIKE, discords, is_dark
 
 _MADE_FOR_IT, _FIRST_CHOICE, _SAME_FORM, _GENERAL = 3.0, 0.5, 1.6, 0.6
 _SUBJECT, _MOOD, _STYLE, _DEVICE, _ROLE, _PAPER = 1.6, 1.2, 2.0, 2.5, 0.35, 0.8
-_DRAWS_IT, _DISCORD = 0.7, 2.0
+_DRAWS_IT, _HARMONY = 0.7, 0.6
 _MISFIT = 4.0  # the wrong shape, kind or tone: such a design is a last resort
 _CHANCE = 0.6  # how far the title and the seed can move a design, so that pages differ
 # From the quietest to the loudest. A design may serve the moods next to its own.
@@ -76,7 +76,7 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield -_MISFIT
     yield _subject_merit(job, template)
     if made_for_it and (hues := discords(job, template)):
-        yield -_DISCORD * min(hues)
+        yield _HARMONY * (1 - min(hues) / UNLIKE)
     yield _mood_merit(job.mood, template)
     style = job.wanted.style or next(iter(wishes.styles), "")
     yield _STYLE * (style in template.styles)

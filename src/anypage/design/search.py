@@ -213,7 +213,7 @@ def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]
 def _ease(setting: Setting) -> float:
     """What a setting is worth. Past the size that a design was drawn for, more gains little."""
     evenness = min(sizes.evenness for sizes in setting.sizes)
-    return min(setting.scale, math.sqrt(setting.scale)) * evenness**0.6
+    return min(setting.scale, math.sqrt(setting.scale)) * math.pow(evenness, 0.6)
 
 
 def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:

@@ -95,6 +95,7 @@ class Slots:
             "shape": job.shape,
             "category": job.category.name,
             "subject": job.subject,
+            "named": job.named,
             "subject_drawing": subject_svg(job.drawing),
             "mood": job.mood,
             "devices": job.content.wishes.devices,

@@ -21,7 +21,7 @@ from anypage.resources.catalog.styles import Typeface, find_style
 # Scripts that have no capitals or italics, and that tracking or tight leading would damage.
 _UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
 _TALL = re.compile("[\u0600-\u0e7f]")  # of those, the ones that reach far above and below the line
-_UNLIKE = 0.3  # hues further apart than this are simply different
+UNLIKE = 0.3  # hues further apart than this are simply different
 
 
 class Theme(NamedTuple):
@@ -98,7 +98,7 @@ def discords(job: Job, template: Template) -> list[float]:
         return []
     palettes = map(Palette.parse, template.palettes)
     loudest = (max(palette.paper, palette.accent, key=colors.chroma) for palette in palettes)
-    return [min(_UNLIKE, colors.hue_distance(color, seen[0])) for color in loudest]
+    return [min(UNLIKE, colors.hue_distance(color, seen[0])) for color in loudest]
 
 
 def palette_for(job: Job, template: Template) -> int:
