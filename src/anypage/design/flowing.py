@@ -8,9 +8,10 @@ from typing import Any
 from anypage import browser
 from anypage.core import limits
 from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
+from anypage.design.claims import is_short
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
+from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
-from anypage.design.slots import Sheet, Sizes, is_short
 from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
@@ -22,7 +23,7 @@ _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn o
 def flow(plan: Plan) -> Setting | None:
     """The content over as many pages as it needs or as were asked for, if it can be set so."""
     job = plan.job
-    opening = Sheet(job.content.blocks, 1, 2, flow=())
+    opening = Portion(job.content.blocks, 1, 2, flow=())
     pieces = pieces_of(render(plan, opening).flowed)
     scales = _scales(plan, len(pieces))
     (head,) = solve([Trial(plan, opening, plan.least_scale, scales[0])])
@@ -38,11 +39,11 @@ def flow(plan: Plan) -> Setting | None:
             return None
         scale, found = chosen
         limits.enforce(len(found.starts), limits.MAX_PAGES, "pages", "split the document")
-        sheets = tuple(_sheets(opening, pieces, found.starts))
+        portions = tuple(_portions(opening, pieces, found.starts))
         least = max(plan.least_scale, 0.95 * scale)
-        solved = solve([Trial(plan, sheet, min(least, scale), scale) for sheet in sheets])
+        solved = solve([Trial(plan, portion, min(least, scale), scale) for portion in portions])
         if all(solved):
-            return Setting(plan, sheets, alike([*filter(None, solved)]))
+            return Setting(plan, portions, alike([*filter(None, solved)]))
     return None
 
 
@@ -71,21 +72,21 @@ def _chosen(
     return scale, evened(extents, frame, count or len(found.starts))
 
 
-def _sheets(opening: Sheet, pieces: list[Piece], starts: list[int]) -> Iterator[Sheet]:
+def _portions(opening: Portion, pieces: list[Piece], starts: list[int]) -> Iterator[Portion]:
     printed: frozenset[str] = frozenset()
     for number, (start, end) in enumerate(pairwise([*starts, len(pieces)]), 1):
         blocks = blocks_of(pieces[start:end])
-        yield Sheet(opening.blocks if number == 1 else (), number, len(starts), blocks, printed)
+        yield Portion(opening.blocks if number == 1 else (), number, len(starts), blocks, printed)
         printed = frozenset(addresses_in(blocks[-1:]))
 
 
 def _measured(
-    plan: Plan, opening: Sheet, head: Sizes, pieces: list[Piece], scales: list[float]
+    plan: Plan, opening: Portion, head: Sizes, pieces: list[Piece], scales: list[float]
 ) -> list[tuple[float, list[Extent], Frame]]:
     """Each scale with the extents of the pieces and the room on the pages."""
     runs = [pieces[n : n + _GALLEY] for n in range(0, len(pieces), _GALLEY)]
-    galleys = [Sheet((), 2, 2, blocks_of(run, joined=False)) for run in runs]
-    pages = [render(plan, sheet, head).page for sheet in (opening, *galleys)]
+    galleys = [Portion((), 2, 2, blocks_of(run, joined=False)) for run in runs]
+    pages = [render(plan, portion, head).page for portion in (opening, *galleys)]
     first, *later = browser.run_script(script("galley"), [(p, {"scales": scales}) for p in pages])
     found = []
     for n, scale in enumerate(scales):

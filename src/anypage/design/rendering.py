@@ -1,4 +1,4 @@
-"""A template, a theme and one sheet of content become a Page."""
+"""A template, a theme and one portion of content become a Page."""
 
 import re
 from functools import lru_cache
@@ -10,11 +10,15 @@ from markupsafe import Markup
 from anypage import dialect
 from anypage.core.content import Block, plain
 from anypage.core.document import Design, Page
+from anypage.design.claims import Claims
 from anypage.design.forms import SMALL, unit_of
 from anypage.design.job import Job
 from anypage.design.library import Template
-from anypage.design.slots import Sheet, Sizes, Slots
+from anypage.design.pictures import Pictures
+from anypage.design.portions import Portion, Sizes
+from anypage.design.slots import slots
 from anypage.design.templating import part, write
+from anypage.design.texts import Texts
 from anypage.design.theme import Theme, variables
 from anypage.dialect.font_stacks import FontPinner, own_families
 from anypage.resources import fonts
@@ -61,18 +65,22 @@ class Rendered(NamedTuple):
     flowed: tuple[Block, ...]
 
 
-def render(plan: Plan, sheet: Sheet, sizes: Sizes = Sizes()) -> Rendered:  # noqa: B008
-    """The page for one sheet. Without solved `sizes`, it is a trial for the browser to solve."""
+def render(plan: Plan, portion: Portion, sizes: Sizes = Sizes()) -> Rendered:  # noqa: B008
+    """The page for one portion. Without solved `sizes`, it is a trial for the browser to solve."""
     job, canvas = plan.job, plan.job.canvas
-    slots = Slots(
-        job, plan.design, plan.theme, sheet, sizes, two_tone=".turn" in plan.template.source
+    claims, pictures = Claims(job, portion), Pictures(job, plan.design, plan.theme, sizes)
+    texts = Texts(
+        job, plan.design, portion, sizes, claims, two_tone=".turn" in plan.template.source
     )
-    written = write(plan.template, slots.names())
+    written = write(plan.template, slots(job, plan.design, portion, claims, texts, pictures))
     roles = frozenset(block.role for block in job.content.blocks)
     # Fallback fonts follow the whole text, so that all the pages have one style sheet.
     css = "\n".join((_base_css(roles), variables(plan.theme), *_STYLE.findall(written)))
     classes = ["page on-paper", job.shape, plan.design.arrangement, "uncased" * plan.theme.uncased]
-    classes += ["first" if sheet.number == 1 else "later", sheet.slide and f"slide-{sheet.slide}"]
+    classes += [
+        "first" if portion.number == 1 else "later",
+        portion.slide and f"slide-{portion.slide}",
+    ]
     html = part("page").render(
         lang=job.content.lang,
         rtl=job.right_to_left,
@@ -86,7 +94,7 @@ def render(plan: Plan, sheet: Sheet, sizes: Sizes = Sizes()) -> Rendered:  # noq
         scale=sizes.scale,
         body=Markup(_STYLE.sub("", written).strip()),
     )
-    return Rendered(dialect.parse(html, canvas, assets=job.assets | slots.drawn), slots.flowed)
+    return Rendered(dialect.parse(html, canvas, assets=job.assets | pictures.drawn), claims.flowed)
 
 
 @lru_cache(maxsize=256)

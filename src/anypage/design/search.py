@@ -18,9 +18,9 @@ from anypage.design import choosing, theme
 from anypage.design.flowing import flow
 from anypage.design.job import Job, prepare
 from anypage.design.library import OWN, Template, designs, find_design, own_design
+from anypage.design.portions import Portion
 from anypage.design.rendering import Plan
 from anypage.design.slides import deck
-from anypage.design.slots import Sheet
 from anypage.design.solving import Setting, Trial, alike, faults_of, left_off, solve
 from anypage.resources.catalog.styles import find_style
 
@@ -161,7 +161,7 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
     job, kind = plans[0].job, plans[0].template.pages
     if kind == "deck":
         for setting in filter(None, map(deck, plans)):
-            if len(setting.sheets) == 1 or job.pages != 1:
+            if len(setting.portions) == 1 or job.pages != 1:
                 yield 0.0, setting
         return
     if kind != "flow" or not (job.breaks or job.pages > 1):
@@ -178,7 +178,7 @@ def _flows(plans: Sequence[Plan]) -> Iterable[Setting]:
     if job.wanted.arrangement or len(job.text) > _PROSE * items:
         return settings
     ranked = sorted(
-        enumerate(settings), key=lambda entry: len(entry[1].sheets) * _SAVING ** entry[0]
+        enumerate(settings), key=lambda entry: len(entry[1].portions) * _SAVING ** entry[0]
     )
     return [setting for _, setting in ranked]
 
@@ -217,12 +217,20 @@ def _ease(setting: Setting) -> float:
 
 
 def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:
-    sheets = [tuple(Sheet(p.job.content.blocks, n + 1, sides) for n in range(sides)) for p in plans]
+    portions = [
+        tuple(Portion(p.job.content.blocks, n + 1, sides) for n in range(sides)) for p in plans
+    ]
     sizes = iter(
-        solve([Trial.of(p, sheet) for p, own in zip(plans, sheets, strict=True) for sheet in own])
+        solve(
+            [
+                Trial.of(p, portion)
+                for p, own in zip(plans, portions, strict=True)
+                for portion in own
+            ]
+        )
     )
     found: list[Setting | None] = []
-    for plan, own in zip(plans, sheets, strict=True):
+    for plan, own in zip(plans, portions, strict=True):
         solved = tuple(filter(None, islice(sizes, sides)))
         found.append(Setting(plan, own, alike(solved)) if len(solved) == sides else None)
     return found
@@ -264,7 +272,7 @@ def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
     notes = []
     if job.pages and job.pages != len(pages):
         notes.append(f"The content makes {len(pages)} page(s), and not the {job.pages} asked for.")
-    document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.sheets))
+    document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.portions))
     return Draft(document, tuple(notes), provenance)
 
 
@@ -272,14 +280,14 @@ def _images(content: Content) -> set[str]:
     return {part.image for part in parts_of(content) if not isinstance(part, Block)}
 
 
-def _speaker_notes(job: Job, sheets: Sequence[Sheet]) -> tuple[str, ...]:
+def _speaker_notes(job: Job, portions: Sequence[Portion]) -> tuple[str, ...]:
     """Each page's notes: those of the blocks that start on it, and on the first, all the others."""
     waiting = {block.id: block.notes for block in job.content.blocks if block.notes}
     pages = []
-    for sheet in sheets:
+    for portion in portions:
         blocks = (
-            *filter(None, [sheet.heading]),
-            *(sheet.blocks if sheet.flow is None else sheet.flow),
+            *filter(None, [portion.heading]),
+            *(portion.blocks if portion.flow is None else portion.flow),
         )
         pages.append([waiting.pop(block.id) for block in blocks if block.id in waiting])
     pages[0] = [job.content.notes, *pages[0], *waiting.values()]

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from anypage.core import limits
 from anypage.core.content import Block
+from anypage.design.claims import length
 from anypage.design.job import Job
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
+from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan
-from anypage.design.slots import Sheet, Sizes, length
 from anypage.design.solving import Setting, Trial, solve
 
 DECKS = ("presentation", "carousel")
@@ -35,8 +36,8 @@ def deck(plan: Plan) -> Setting | None:
     slides: list[tuple[_Slide, Sizes | None]] = [(slide, None) for slide in _slides(plan.job)]
     while open_ := [n for n, (_, sizes) in enumerate(slides) if sizes is None]:
         limits.enforce(len(slides), limits.MAX_PAGES, "slides", "split the deck")
-        sheets = list(_sheets([slide for slide, _ in slides]))
-        solved = solve([Trial.of(plan, sheets[n]) for n in open_])
+        portions = list(_portions([slide for slide, _ in slides]))
+        solved = solve([Trial.of(plan, portions[n]) for n in open_])
         for n, sizes in reversed(list(zip(open_, solved, strict=True))):
             slide = slides[n][0]
             if sizes:
@@ -45,8 +46,8 @@ def deck(plan: Plan) -> Setting | None:
                 slides[n : n + 1] = [(half, None) for half in halves]
             else:
                 return None
-    sheets = list(_sheets([slide for slide, _ in slides]))
-    return Setting(plan, tuple(sheets), tuple(sizes for _, sizes in slides if sizes))
+    portions = list(_portions([slide for slide, _ in slides]))
+    return Setting(plan, tuple(portions), tuple(sizes for _, sizes in slides if sizes))
 
 
 def _slides(job: Job) -> Iterator[_Slide]:
@@ -101,12 +102,12 @@ def _halves(slide: _Slide) -> list[_Slide]:
     ]
 
 
-def _sheets(slides: Sequence[_Slide]) -> Iterator[Sheet]:
+def _portions(slides: Sequence[_Slide]) -> Iterator[Portion]:
     printed: set[str] = set()
     for number, slide in enumerate(slides, 1):
         blocks = blocks_of(slide.pieces)
         begun = frozenset(printed if slide.continued else ())
-        yield Sheet(blocks, number, len(slides), None, begun, slide.kind, slide.heading)
+        yield Portion(blocks, number, len(slides), None, begun, slide.kind, slide.heading)
         printed = addresses_in(blocks[-1:]) | (
             {f"{slide.heading.id}.heading"} if slide.heading else set()
         )

@@ -11,8 +11,8 @@ from anypage.core.addresses import parts_of, texts_of
 from anypage.core.content import Figure, Item
 from anypage.core.document import Page
 from anypage.core.fault import Fault
+from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
-from anypage.design.slots import Sheet, Sizes
 
 _SHOWN = re.compile(r'data-(?:text|picture)="([^"]+)"')
 # No arrangement can supply these, so they are left for the caller to report.
@@ -20,24 +20,24 @@ _NOT_THE_DESIGNS = ("missing-glyphs", "picture-missing")
 
 
 class Trial(NamedTuple):
-    """A sheet to solve, between two scales."""
+    """A portion to solve, between two scales."""
 
     plan: Plan
-    sheet: Sheet
+    portion: Portion
     least: float
     most: float
 
     @classmethod
-    def of(cls, plan: Plan, sheet: Sheet) -> "Trial":
+    def of(cls, plan: Plan, portion: Portion) -> "Trial":
         """The trial over all the scales that a plan allows."""
-        return cls(plan, sheet, plan.least_scale, plan.most_scale)
+        return cls(plan, portion, plan.least_scale, plan.most_scale)
 
 
 class Setting(NamedTuple):
-    """A plan whose every sheet has been solved."""
+    """A plan whose every portion has been solved."""
 
     plan: Plan
-    sheets: tuple[Sheet, ...]
+    portions: tuple[Portion, ...]
     sizes: tuple[Sizes, ...]
 
     @property
@@ -45,8 +45,8 @@ class Setting(NamedTuple):
         return min(sizes.scale for sizes in self.sizes)
 
     def pages(self) -> tuple[Page, ...]:
-        pairs = zip(self.sheets, self.sizes, strict=True)
-        return tuple(render(self.plan, sheet, sizes).page for sheet, sizes in pairs)
+        pairs = zip(self.portions, self.sizes, strict=True)
+        return tuple(render(self.plan, portion, sizes).page for portion, sizes in pairs)
 
 
 @cache
@@ -58,7 +58,7 @@ def script(name: str) -> str:
 def solve(trials: Sequence[Trial]) -> list[Sizes | None]:
     """The sizes at which each trial just fits, or None where it cannot."""
     jobs = [
-        (render(trial.plan, trial.sheet).page, {"least": trial.least, "most": trial.most})
+        (render(trial.plan, trial.portion).page, {"least": trial.least, "most": trial.most})
         for trial in trials
     ]
     answers = browser.run_script(script("solve"), jobs)

@@ -1,0 +1,71 @@
+"""How a page's pictures sit in their frames."""
+
+from functools import lru_cache
+
+from anypage.core.colors import contrast, to_hex
+from anypage.core.content import Figure, Item
+from anypage.core.document import Asset, Design, Override
+from anypage.design import devices
+from anypage.design.job import FIELD, Job
+from anypage.design.palette import surfaces
+from anypage.design.portions import Sizes
+from anypage.design.theme import Theme
+from anypage.dialect.fields import QR_PREFIX, qr_asset
+
+_qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
+_LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground
+
+
+class Pictures:
+    """The styles of one page's photos and logos, and the QR codes that it has `drawn`."""
+
+    def __init__(self, job: Job, design: Design, theme: Theme, sizes: Sizes) -> None:
+        self._job, self._design, self._theme, self._sizes = job, design, theme, sizes
+        self.drawn: dict[str, Asset] = {}
+
+    def crop(self, picture: Figure | Item) -> str:
+        """The style that keeps a picture's subject in its frame, or all of it if it is no photo."""
+        traits = self._job.traits(picture.image)
+        focus = self.adjustment(picture.id).focus
+        if traits.kind != "photo" and not focus:
+            return f"object-fit:contain;--aspect:{traits.aspect:.3f}" + (
+                f";background:{to_hex(traits.ground)}" if traits.ground else ""
+            )
+        across, down = (
+            (round(100 * focus[0]), round(100 * focus[1]))
+            if focus
+            else traits.position(self._sizes.aspects.get(picture.id, traits.aspect))
+        )
+        style = f"object-position:{across}% {down}%;--aspect:{traits.aspect:.3f}"
+        zoom = self.adjustment(picture.id).scale
+        if isinstance(picture, Figure) and zoom > 1:
+            # Its frame is the design's, so it can only be cropped closer.
+            style += f";scale:{zoom:g};transform-origin:{across}% {down}%"
+        return style
+
+    def plate(self, logo: Figure, surface: str) -> str:
+        """A logo's style: its shape, and the colour that it needs behind it, if it needs one."""
+        traits, tones = self._job.traits(logo.image), surfaces(self._theme.palette)
+        ground = tones.get(surface, tones["paper"]).ground
+        size = self.adjustment(logo.id).scale / traits.aspect**0.4  # a wide logo is less tall
+        style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
+        backing = traits.ground
+        if not backing and traits.lost_on(ground) > _LOST:
+            grounds = (ground, tones["white"].ground, tones["deep"].ground)
+            backing = min(grounds, key=lambda color: round(traits.lost_on(color), 1))
+        if backing and contrast(backing, ground) > 1.02:
+            style += f";background:{to_hex(backing)};--plate:1"
+        return style
+
+    def qr_for(self, item: Item) -> str:
+        """The source of a QR item's picture, or nothing if the page has nothing to encode."""
+        if not (text := devices.encoded(item, self._job.content)):
+            return ""
+        if FIELD.search(text):
+            return QR_PREFIX + text  # `fill` draws it for each row
+        self.drawn[name := f"qr-{item.id}.svg"] = _qr_asset(text)
+        return name
+
+    def adjustment(self, address: str) -> Override:
+        """The user's override for a picture."""
+        return self._design.overrides.get(address, Override())

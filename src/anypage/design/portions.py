@@ -1,0 +1,26 @@
+"""One page of a document: what it holds, and the sizes that were solved for it."""
+
+from typing import NamedTuple
+
+from anypage.core.content import Block
+
+
+class Portion(NamedTuple):
+    """What one page of a document holds."""
+
+    blocks: tuple[Block, ...]
+    number: int = 1
+    total: int = 1
+    flow: tuple[Block, ...] | None = None  # its share of a flow that runs over several pages
+    printed: frozenset[str] = frozenset()  # the addresses that earlier pages have begun
+    slide: str = ""  # in a deck, the kind of slide
+    heading: Block | None = None  # and the block whose heading is its title
+
+
+class Sizes(NamedTuple):
+    """What the browser solved: the scale, each fitted text's size and each picture's shape."""
+
+    scale: float = 1.0
+    fitted: dict[str, float] = {}
+    aspects: dict[str, float] = {}
+    evenness: float = 1.0  # the share of its columns that is filled

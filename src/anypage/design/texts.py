@@ -1,0 +1,140 @@
+"""The elements that show a content's texts, each marked with its address."""
+
+from markupsafe import Markup
+
+from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS
+from anypage.core.content import Block, Figure, Item, Text, plain
+from anypage.core.document import Design, Override
+from anypage.design.claims import Claims
+from anypage.design.inline import Capitals, case_class, inline, turned
+from anypage.design.job import RIGHT_TO_LEFT, Job
+from anypage.design.portions import Portion, Sizes
+
+_FIELDS = (*ITEM_FIELDS, "heading", "header", "caption", "cells")
+_NAMES = ("place", "date")  # kinds whose every word takes a capital in English
+_VERBATIM = ("email", "link", "handle", "code", "network", "password")
+_LONGEST_NAME = 6  # words; a longer title is a sentence
+_LONGEST_PERIOD = 13  # characters after a plan's price, such as "a month"
+
+
+class Texts:
+    """Prints the texts of one page. With `two_tone`, the title's last words are marked."""
+
+    def __init__(
+        self,
+        job: Job,
+        design: Design,
+        portion: Portion,
+        sizes: Sizes,
+        claims: Claims,
+        *,
+        two_tone: bool,
+    ) -> None:
+        self._job, self._design, self._portion, self._sizes = job, design, portion, sizes
+        self._claims, self._two_tone = claims, two_tone
+        self._right_to_left = job.right_to_left
+        self._copies = 0
+        blocks = (*portion.blocks, *(portion.flow or ()))
+        # Code must keep its case, and a figure's words read on from it.
+        self._as_typed = {i.id for b in blocks if b.role in ("code", "figures") for i in b.items}
+
+    def line(self, field: str, fit: float = 0, most: float = 0, css: str = "") -> Markup:
+        """Claim and print one line of the head. It prints nothing a second time."""
+        text = self._claims.head_line(field)
+        is_name = field in ("title", "brand") and len(plain(text).split()) <= _LONGEST_NAME
+        is_name = is_name and self._job.content.lang.startswith("en")
+        capitals: Capitals = "none" if field == "lead_in" else "all" if is_name else "first"
+        tag, css = "h1" if field == "title" else "p", f"{field.replace('_', '-')} {css}"
+        return self._element(tag, css, field, text, capitals, fit, most)
+
+    def text(
+        self, part: Block | Item | Figure | None, field: str, css: str = "", tag: str = "p",
+        fit: float = 0, most: float = 0,
+    ) -> Markup:  # fmt: skip
+        """Print one text of a block, item or picture; `field` may be `cells.2` or `header.0`."""
+        if not part:
+            return Markup()
+        kind = part.kind if isinstance(part, Item) and field == "value" else ""
+        is_name = kind == "person" or (kind in _NAMES and self._job.content.lang.startswith("en"))
+        capitals: Capitals = "all" if is_name else "none" if kind in _VERBATIM else "first"
+        if kind in _VERBATIM:
+            css += " verbatim"
+        text = _field(part, field)
+        if field.startswith("cells") or part.id in self._as_typed:
+            capitals = "none"
+        if field == "text" and isinstance(part, Item) and _reads_on(part):
+            capitals = "none"  # it reads on from the value: "40%", "off everything"
+        return self._element(tag, css, f"{part.id}.{field}", text, capitals, fit, most)
+
+    def copy(
+        self,
+        part: Block | Item | str | None,
+        field: str = "",
+        css: str = "",
+        fit: float = 0,
+        most: float = 0,
+    ) -> Markup:
+        """Repeat a text on purpose, as on a tab or in a running head. `compose` repeats nothing."""
+        if not part or not self._design.decorate:
+            return Markup()
+        if isinstance(part, str):
+            address, text = part, getattr(self._job.content, part) if part in HEAD_FIELDS else ""
+        else:
+            address, text = f"{part.id}.{field}", _field(part, field)
+        return self._element("p", css, address, text, "first", fit, most, copy=True)
+
+    def _element(
+        self, tag: str, css: str, address: str, text: Text, capitals: Capitals, fit: float,
+        most: float, *, copy: bool = False,
+    ) -> Markup:  # fmt: skip
+        if not text:
+            return Markup()
+        begun, key = address in self._portion.printed, address
+        if copy or (begun and ".head" in address):
+            self._copies += 1
+            marks, key = Markup('data-copy="{}"').format(address), f"{address}#{self._copies}"
+        else:
+            marks = Markup('data-text="{}" data-continued' if begun else 'data-text="{}"').format(
+                address
+            )
+        words = turned(text) if self._two_tone and address == "title" and not copy else inline(text)
+        if self._design.decorate and not begun:
+            css = f"{css} {case_class(text, capitals)}"
+        if self._right_to_left and not RIGHT_TO_LEFT.search(plain(text)):
+            words = Markup('<span dir="ltr">{}</span>').format(words)
+        scale = self._design.overrides.get(address, Override()).scale
+        if fit and key in self._sizes.fitted:
+            marks += Markup(' style="font-size:{:.1f}px"').format(self._sizes.fitted[key])
+        elif fit:
+            marks += Markup(' data-fit="{} {:g} {:g}"').format(key, fit * scale, most * scale)
+        if scale != 1 and not (fit and scale > 1):
+            words = Markup('<span style="font-size:{:g}em">{}</span>').format(
+                scale if not fit else scale**0.5, words
+            )
+        css = f"{css} fitted" if fit else css
+        return Markup('<{0} class="{1}" {2}>{3}</{0}>').format(
+            tag, " ".join(css.split()), marks, words
+        )
+
+
+def initials(text: Text, most: int = 2) -> str:
+    """The first letters of a name, for a monogram. A field or placeholder has none."""
+    words = [word for word in plain(text).split() if word[0].isalpha()]
+    named = [word for word in words if word[0].isupper()] or words
+    return "" if plain(text)[:1] in "[{" else "".join(word[0] for word in named[:most]).upper()
+
+
+def _field(part: Block | Item | Figure, field: str) -> Text:
+    name, _, index = field.partition(".")
+    if name not in _FIELDS:
+        raise ValueError(f"there is no text called {field!r}")
+    value = getattr(part, name)
+    text: Text = (value[int(index)] if int(index) < len(value) else "") if index else value
+    return text
+
+
+def _reads_on(item: Item) -> bool:
+    """Whether an item's text goes on from its value, and does not describe its title."""
+    return bool(item.value) and (
+        not item.title or (bool(item.items) and len(item.text) <= _LONGEST_PERIOD)
+    )
