@@ -12,8 +12,8 @@ from anypage.design.slides import DECKS
 from anypage.design.theme import UNLIKE, discords, is_dark
 
 _MADE_FOR_IT, _FIRST_CHOICE, _SAME_FORM, _GENERAL = 3.0, 0.5, 1.6, 0.6
-_SUBJECT, _MOOD, _STYLE, _DEVICE, _ROLE, _PAPER = 1.6, 1.2, 2.0, 2.5, 0.35, 0.8
-_DRAWS_IT, _HARMONY = 0.7, 0.6
+_SUBJECT, _MOOD, _STYLE, _DEVICE, _ROLE, _PAPER = 2.3, 1.2, 2.0, 2.5, 0.35, 0.8
+_DRAWS_IT, _HARMONY, _INEXACT = 0.7, 0.6, 1.6
 _MISFIT = 4.0  # the wrong shape, kind or tone: such a design is a last resort
 _CHANCE = 0.6  # how far the title and the seed can move a design, so that pages differ
 # From the quietest to the loudest. A design may serve the moods next to its own.
@@ -102,7 +102,7 @@ def _subject_merit(job: Job, template: Template) -> float:
     if job.drawing in template.subjects:
         return _SUBJECT
     if job.subject in template.subjects:
-        return -_SUBJECT  # the page names something more exact, or its subject is too broad
+        return -_INEXACT  # the page names something more exact, or its subject is too broad
     is_implied = not job.subject and template.categories[:1] == (job.category.name,)
     return 0 if is_implied else -2 * _MISFIT
 

@@ -15,7 +15,7 @@ from anypage.core.pictures import SVG
 
 GRID = 24
 _WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = re.compile("[\u0300-\u036f]|['’](?=s\b)")  # and the apostrophe of a possessive
 
 
 def icon_for(text: str) -> str | None:
