@@ -12,6 +12,7 @@ from anypage.derendering.glyphs import draw, shape
 from anypage.derendering.graphics.cutouts import find_cutouts
 from anypage.derendering.graphics.panels import Copy
 from anypage.derendering.lifting.inpainting import mended
+from anypage.derendering.lifting.ocr import read_lines
 from anypage.derendering.lifting.proofreading import proofread
 from anypage.derendering.lifting.scans import evenly_lit
 from anypage.derendering.lifting.specimens import Span
@@ -79,3 +80,28 @@ def test_confetti_is_one_picture_and_an_icon_beside_a_text_is_another():
         ImageDraw.Draw(image).regular_polygon((x, y, 10), 3, fill="red")
     cutouts = find_cutouts(Copy(np.asarray(image), 0), [Box(75, 292, 200, 16)])
     assert sorted(cutout.box.w > 400 for cutout in cutouts) == [False, True]
+
+
+def test_a_first_letter_is_not_taken_for_an_icon():
+    face = Face("Inter", 400, False)
+    word = shape(face, "OPENING")
+    ink = draw([(word, 10, 5)], 18, 25, (35, 160)) / 255
+    # A JPEG's ripple beside the O makes the word seem to start early.
+    span = Span("OPENING", 7 + 18 * word.left, 10 + 18 * word.right + 5 * word.gaps)
+    assert proofread(span, ink, face).text == "OPENING"
+
+
+def test_lines_read_on_several_threads_are_those_read_on_one(monkeypatch):
+    face, lines = (
+        Face("Inter", 400, False),
+        [f"Table {n} seats {2 * n} guests" for n in range(2, 8)],
+    )
+    ink = sum(
+        draw([(shape(face, t), 20, 0)], 22, 40 * n, (280, 360)) for n, t in enumerate(lines, 1)
+    )
+    readings = []
+    for threads in "13":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        readings.append(read_lines(np.dstack([255 - ink] * 3)))
+    assert readings[0] == readings[1]
+    assert sorted(reading.text for reading in readings[0]) == lines

@@ -5,6 +5,7 @@ They are run directly, because the place and confidence of every character are n
 
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,6 +31,7 @@ _DETECTION_PIXELS = (600_000, 1_700_000)  # a page is scaled into this range
 _UNCLIP = 1.6  # the detector marks a line's spine; this is RapidOCR's ratio for growing it back
 _ROW_HEIGHT = 48
 _STRETCH = 1.4
+_MOST_READERS = 8  # each thread holds working memory of its own
 
 
 class Readout(Struct, frozen=True):
@@ -51,12 +53,10 @@ class Readout(Struct, frozen=True):
 def read_lines(image: Array) -> list[Readout]:
     """Every line of text in an RGB image, however doubtful."""
     spots = [(box if angle else _followed(image, box), angle) for box, angle in _detect(image)]
-    readings = [_reread(image, _read_best_way_up(image, *spot)) for spot in _merged(spots)]
-    # One mark shows no direction: a slash, turned, reads as an I.
-    return [
-        read_box(image, turned(r.box, r.angle)) if r.angle and len(r.text.strip()) < 2 else r
-        for r in readings
-    ]
+    _alphabet()  # loads the reader once, before the threads ask for it
+    # A line is too small a job to share among cores, so each core takes whole lines.
+    with ThreadPoolExecutor(_threads() or min(os.cpu_count() or 1, _MOST_READERS)) as pool:
+        return list(pool.map(lambda spot: _read_spot(image, *spot), _merged(spots)))
 
 
 def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -> Readout:
@@ -76,6 +76,14 @@ def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -
         box,
         angle,
     )
+
+
+def _read_spot(image: Array, spot: Box, angle: float) -> Readout:
+    reading = _reread(image, _read_best_way_up(image, spot, angle))
+    # One mark shows no direction: a slash, turned, reads as an I.
+    if reading.angle and len(reading.text.strip()) < 2:
+        return read_box(image, turned(reading.box, reading.angle))
+    return reading
 
 
 def _reread(image: Array, first: Readout) -> Readout:
@@ -192,14 +200,29 @@ def _run(network: str, image: Array, width: int) -> Array:
     batch = np.zeros((1, 3, image.shape[0], width), np.float32)
     batch[0, :, :, : image.shape[1]] = image.transpose(2, 0, 1)[::-1] / np.float32(127.5) - 1
     session = _session(network)
-    output: Array = session.run(None, {session.get_inputs()[0].name: batch})[0]
+    output: Array = session.run(None, {session.get_inputs()[0].name: batch}, _running(network))[0]
     return output
+
+
+def _threads() -> int:
+    """How many cores the user allows, or 0 for all."""
+    return int(os.environ.get("OMP_NUM_THREADS") or 0)
 
 
 @cache
 def _alphabet() -> list[str]:
     listed = _session("rec").get_modelmeta().custom_metadata_map["character"]
     return ["", *listed.splitlines(), " "]
+
+
+def _running(network: str) -> Any:
+    """Options for one run. The detector reuses its memory within a run, then gives it back."""
+    import onnxruntime
+
+    options = onnxruntime.RunOptions()
+    if network == "det":
+        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return options
 
 
 @cache
@@ -213,7 +236,7 @@ def _session(network: str) -> Any:
     model = max(Path(package.origin).parent.glob(f"models/PP-OCR*_{network}_*.onnx"))
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-    options.enable_cpu_mem_arena = network == "rec"  # the detector's would hold on to 1 GB
+    options.intra_op_num_threads = 1 if network == "rec" else _threads()
+    options.enable_mem_pattern = False  # no two inputs have one size
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

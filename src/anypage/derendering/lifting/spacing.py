@@ -127,7 +127,8 @@ def _is_space(before: str, after: str, read: bool, gap: float, usual: float) -> 
     divider = (
         0.08 if {before, after} & set("·•|") else 0.19 if {before, after} & set(_DASHES) else 0
     )
-    return gap > 1.7 * usual + (divider or (0.45 if narrow else 0.27))
+    # Letter-spacing widens a space twice as much as other gaps; the bound lies halfway.
+    return gap > 1.5 * usual + 0.02 + (divider or (0.45 if narrow else 0.27))
 
 
 def _span(text: str, left: int, right: int, peaks: Array) -> Span:
