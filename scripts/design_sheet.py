@@ -30,8 +30,9 @@ SCRIPTS = {
     "rtl": "مهرجان الربيع في حديقة المدينة مع الموسيقى ",
     "cjk": "春の音楽祭と市民公園のマルシェ",
 }
-LOGO = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 120 40"><circle cx="20" cy="20" r="18"
-fill="#0b5d4b"/><path d="M48 8h66v9H48zM48 23h44v9H48z" fill="#0b5d4b"/></svg>"""
+LOGO = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 120 40">
+<circle cx="20" cy="20" r="18" fill="#0b5d4b"/>
+<path d="M48 8h66v9H48zM48 23h44v9H48z" fill="#0b5d4b"/></svg>"""
 
 
 def job_for(name, case, photos):

@@ -129,7 +129,7 @@ def test_a_style_sheet_added_by_hand_survives_designing_again(flyer):
 )
 def test_a_change_to_the_designs_own_css_is_never_lost_unsaid(flyer, tmp_path, old, new):
     path = tmp_path / "flyer.html"
-    path.write_text(flyer.html.replace(old, new, 1).replace(">Kite Day<", ">Kite Days<"), "utf-8")
+    path.write_text(flyer.html.replace(old, new, 1).replace("Kite Day", "Kite Days"), "utf-8")
     fitted = anypage.fit(path)
     assert new in fitted.html
     assert "not designed again" in fitted.notes[0]
@@ -137,6 +137,14 @@ def test_a_change_to_the_designs_own_css_is_never_lost_unsaid(flyer, tmp_path, o
     assert "not carried over" in restyled.notes[0]
     with pytest.raises(InputError, match="is an input"):
         restyled.save(path)
+
+
+def test_find_and_replace_reaches_words_that_a_design_splits():
+    made = anypage.make("# Kite Day Out\n\nMeet us from 10 am sharp", design="hero-rays")
+    assert 'class="turn"' in made.html
+    edited = made.html.replace("Kite Day Out", "Kite Fest Now").replace("from 10 am", "by 11 am")
+    words = " ".join(text.text for text in anypage.fit(edited).layout.texts)
+    assert words == "Kite Fest Now Meet us by 11 am sharp"
 
 
 def test_a_picture_deleted_by_hand_is_gone(flyer):

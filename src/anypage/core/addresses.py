@@ -5,6 +5,7 @@ An address names one text: `title`, `b2.heading`, `b2.header.0`, `i7.value`, `i9
 block, item or figure carries that one's id as `data-id`.
 """
 
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Protocol, TypeVar
@@ -107,3 +108,12 @@ def with_texts(content: Content, texts: dict[str, Text]) -> Content:
 
     head = {field: texts[field] for field in HEAD_FIELDS if field in texts}
     return map_parts(replace(content, **head), change)
+
+
+def fingerprint(text: Text) -> str:
+    """A short mark of a text's words. An element that splits them over spans has it as `data-set`.
+
+    Find-and-replace in a saved file misses such words on the page but changes them in the content,
+    and the mark tells which of the two was edited.
+    """
+    return f"{zlib.crc32(''.join(plain(text).split()).encode(errors='replace')):08x}"

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS
+from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS, fingerprint
 from anypage.core.content import Block, Figure, Item, Text, plain
 from anypage.core.document import Design, Override
 from anypage.design.claims import Claims
@@ -13,6 +13,7 @@ from anypage.design.portions import Portion, Sizes
 _FIELDS = (*ITEM_FIELDS, "heading", "header", "caption", "cells")
 _NAMES = ("place", "date")  # kinds whose every word takes a capital in English
 _VERBATIM = ("email", "link", "handle", "code", "network", "password")
+_NEVER_CUT = 170  # characters; pieces.py makes no shorter part of a text
 _LONGEST_NAME = 6  # words; a longer title is a sentence
 _LONGEST_PERIOD = 13  # characters after a plan's price, such as "a month"
 
@@ -98,6 +99,8 @@ class Texts:
                 address
             )
         words = turned(text) if self._two_tone and address == "title" and not copy else inline(text)
+        if "<span" in words and not (copy or begun) and len(plain(text)) <= _NEVER_CUT:
+            marks += Markup(' data-set="{}"').format(fingerprint(text))
         if self._design.decorate and not begun:
             css = f"{css} {case_class(text, capitals)}"
         if self._right_to_left and not RIGHT_TO_LEFT.search(plain(text)):

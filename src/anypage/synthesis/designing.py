@@ -28,6 +28,7 @@ from anypage.synthesis.metadata import inferred_look
 _OWN_LOOK = 0.6  # the share of pages that keep their design's colours and type; the rest are themed
 _OWN_SIZE = 0.6  # likewise; the rest are stretched a little, so that no model learns a few sizes
 _PHOTO_SIZES = ((1200, 800), (1024, 768), (960, 960), (800, 1000))
+_RUNNERS_UP = 4
 _QUOTED_CHARS = 60
 _DESCRIBED = {
     "paragraph": "running text", "priced": "priced items", "facts": "key details",
@@ -68,9 +69,10 @@ def _designed(attempt: Attempt, seed: int) -> Attempt:
     subjects = (*attempt.subjects, *brief.subjects())
     attempt = replace(attempt, metadata=metadata, subjects=subjects, meaning=meaning_of(content))
     content, photos = _with_photo(content, brief, attempt.seed)
-    look = replace(look, canvas=metadata.canvas, seed=attempt.seed, pages=1)
+    rank = 1 + attempt.variation % _RUNNERS_UP  # one design may suit a page best whatever the seed
+    look = replace(look, canvas=metadata.canvas, seed=attempt.seed, pages=1, variants=rank)
     try:
-        draft = design(content, photos, look, effort="quick")[0]
+        draft = design(content, photos, look, effort="quick")[-1]
     except InputError as error:
         return attempt.rejected("no-page", str(error))
     attempt = attempt.noting(**draft.provenance)

@@ -10,7 +10,14 @@ from typing import TypeVar
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS, parts_of, texts_in
+from anypage.core.addresses import (
+    HEAD_FIELDS,
+    ITEM_FIELDS,
+    fingerprint,
+    parts_of,
+    texts_in,
+    texts_of,
+)
 from anypage.core.content import Block, Content, Figure, Item, Role, Run, Text
 from anypage.core.content_json import checked
 from anypage.core.document import Document, Page
@@ -56,6 +63,7 @@ class _Pages:
     def __init__(self, document: Document, content: Content) -> None:
         self.document, self.content = document, content
         self.parts = {part.id: part for part in parts_of(content)}
+        self.texts = texts_of(content)
         self.parents = {
             child.id: part.id
             for part in self.parts.values()
@@ -116,6 +124,9 @@ class _Pages:
     def _take_text(self, node: LexborNode, address: str, scope: dict[str, _Shown]) -> None:
         own, _, name = address.rpartition(".") if address in HEAD_FIELDS else address.partition(".")
         runs = list(_runs(node, UNSTYLED))
+        mark, saved = node.attributes.get("data-set"), self.texts.get(address, "")
+        if saved and mark == fingerprint(tuple(runs)) != fingerprint(saved):
+            runs = [Run(saved)] if isinstance(saved, str) else list(saved)
         if own in self.parts or address in HEAD_FIELDS:
             self.last = self._showing(own, scope) if own else self.head
             if name not in self.last.runs or "data-continued" in node.attributes:
