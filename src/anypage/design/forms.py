@@ -17,6 +17,7 @@ Shape = Literal["tower", "tall", "square", "wide", "strip"]
 _SHAPES: tuple[tuple[float, Shape], ...] = (
     (0.52, "tower"), (0.88, "tall"), (1.15, "square"), (2.1, "wide"), (math.inf, "strip"),
 )  # fmt: skip
+_IN_HAND_IN2, _IN_HAND_PT = 25, 6.0  # whatever it is called, up to A6 it is read as a card is
 _LEAST_SCREEN_PX = 12.0
 #: Small print may be this share of the least body size.
 SMALL = 0.8
@@ -33,7 +34,9 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 
     def least_px(self, canvas: Canvas) -> float:
         """The smallest body text on a canvas."""
-        printed = self.least_pt * canvas.dpi / 72 if canvas.dpi > SCREEN_DPI else _LEAST_SCREEN_PX
+        in_hand = not self.flows and canvas.width * canvas.height <= _IN_HAND_IN2 * canvas.dpi**2
+        least_pt = min(self.least_pt, _IN_HAND_PT) if in_hand else self.least_pt
+        printed = least_pt * canvas.dpi / 72 if canvas.dpi > SCREEN_DPI else _LEAST_SCREEN_PX
         return max(printed, self.least_share * unit_of(canvas), min_text_size(canvas) / SMALL + 0.1)
 
 
