@@ -1,6 +1,7 @@
 """Dispatching to a command, and turning errors into exit codes."""
 
 import argparse
+import gc
 import io
 import logging
 import sys
@@ -30,6 +31,8 @@ COMMANDS = {
     "mcp": "serve assistants over the Model Context Protocol",
 }
 _EXIT_CODES = "Exit codes: 0 sound, 1 faults remain, 2 bad input, 3 the browser or model failed."
+# At the default of 700, collecting garbage takes a tenth of a short command.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _INTERRUPTED = 130
 
 
@@ -50,7 +53,9 @@ def build_parser(command: str | None = None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     parser = build_parser(argv[0] if argv else None)
     args = parser.parse_args(argv)
     if args.version:

@@ -22,6 +22,7 @@ FIELD = re.compile(r"\{\{[^{}]+\}\}")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
 _MOST_FLYER_SECTIONS = 3
+_COPY_PT = 6.0
 _LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
 
 
@@ -40,7 +41,10 @@ class Job(NamedTuple):
 
     @property
     def form(self) -> Form:
-        return forms()[self.category.form]
+        form = forms()[self.category.form]
+        # Loose elements come from one page, whose type may have been smaller than we would choose.
+        is_copy = not self.wanted.decorate and self.pages == 1
+        return replace(form, least_pt=min(form.least_pt, _COPY_PT)) if is_copy else form
 
     @property
     def shape(self) -> Shape:

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from anypage.core import limits
 from anypage.core.content import Device, Mood, Role, Subject
 from anypage.core.errors import InputError
+from anypage.core.remembering import remembered
 from anypage.design.forms import Shape
 from anypage.resources.catalog.categories import Form
 from anypage.resources.catalog.styles import PaletteText, Typeface
@@ -54,8 +55,12 @@ class Template(Struct, frozen=True, forbid_unknown_fields=True):
 def designs() -> dict[str, Template]:
     """Every catalog design, by name."""
     paths = sorted(files(__package__).joinpath("designs").iterdir(), key=lambda path: path.name)
-    named = ((path.name.removesuffix(".html"), path.read_text("utf-8")) for path in paths)
-    return {name: _parse(name, source) for name, source in named}
+    sources = {path.name.removesuffix(".html"): path.read_text("utf-8") for path in paths}
+    return remembered(
+        f"{Template.__struct_defaults__}{sources}",
+        dict[str, Template],
+        lambda: {name: _parse(name, source) for name, source in sources.items()},
+    )
 
 
 def find_design(name: str) -> Template:

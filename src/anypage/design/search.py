@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
@@ -57,6 +58,9 @@ def design(
     Without `decorate`, no word, digit or picture is added. Content that cannot be set legibly
     raises an InputError that says what would hold it.
     """
+    if not (decorate or look.pages or look.like):
+        with suppress(InputError):  # loose elements are one page, unless no page can hold them
+            return design(content, pictures, replace(look, pages=1), decorate=False, effort=effort)
     job = prepare(content, pictures, look, decorate=decorate)
     named = _named(job)
     insisted = bool(look.design or look.template)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import cast
 
+import babel
 from babel import Locale
 
 from anypage.core.content import Kind
+from anypage.core.remembering import remembered
 from anypage.reading.words import meaning
 
 #: A {{column}} that `fill` replaces.
@@ -64,6 +66,10 @@ def _patterns() -> dict[Kind, re.Pattern[str]]:
     """By precedence. Other languages' short names are left out: many are English words."""
 
     def names(unit: str) -> str:
+        key = f"{unit} in {_DATE_LANGUAGES} by Babel {babel.__version__}"
+        return remembered(key, str, lambda: look_up(unit))
+
+    def look_up(unit: str) -> str:
         tables = [getattr(Locale(lang), unit)["format"]["wide"] for lang in _DATE_LANGUAGES]
         tables.append(getattr(Locale("en"), unit)["format"]["abbreviated"])
         every = {name for table in tables for name in table.values()}

@@ -7,7 +7,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import babel
 from babel import Locale, UnknownLocaleError
+
+from anypage.core.remembering import remembered
 
 # Scripts that are written without spaces, or that join particles to a word.
 _UNSPACED = re.compile(r"[\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
@@ -87,6 +90,11 @@ def locale_of(lang: str) -> Locale:
 @cache
 def calendar_names(unit: str, lang: str) -> dict[str, int]:
     """The folded names of the "days" (Monday is 0) or "months", in `lang` and in English."""
+    key = f"{unit} in {lang} from {_SHORTEST_NAME} letters by Babel {babel.__version__}"
+    return remembered(key, dict[str, int], lambda: _calendar_names(unit, lang))
+
+
+def _calendar_names(unit: str, lang: str) -> dict[str, int]:
     names: dict[str, int] = {}
     for locale in (Locale("en"), locale_of(lang)):
         for widths in getattr(locale, unit).values():
