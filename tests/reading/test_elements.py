@@ -64,12 +64,101 @@ def test_every_text_is_kept_once_whatever_the_tagger_says(ordered, count=200):
         category = rng.choice([tagging.category, rng.choice(list(categories()))])
         texts = text.split("\n")
         wrong = replace(tagging, spans=spans, category=category)
-        left = Counter(strings_of(read_tagged_elements(texts, wrong, ordered=ordered).content))
-        for each in texts:
-            cuts = [
-                [each[:n].rstrip(), each[n:].lstrip()] for n, c in enumerate(each) if c.isspace()
-            ]
-            parts = next((p for p in ([each], *cuts) if not Counter(p) - left), None)
-            assert parts, (each, left)
-            left -= Counter(parts)
-        assert not left, texts
+        assert_kept(texts, read_tagged_elements(texts, wrong, ordered=ordered))
+
+
+def assert_kept(texts, reading):
+    """Every word is there once, and each text is whole or parted at one space."""
+    strings = strings_of(reading.content)
+    assert Counter(" ".join(strings).split()) == Counter(" ".join(texts).split()), texts
+    for each in texts:
+        cuts = [[each[:n].rstrip(), each[n:].lstrip()] for n, c in enumerate(each) if c.isspace()]
+        ways = ([each], *cuts)
+        assert any(all(any(p in s for s in strings) for p in way) for way in ways), (each, strings)
+
+
+def test_scraps_in_any_order_and_role_are_all_kept(count=600):
+    rng = random.Random(3)
+    scraps = (
+        "The|and|/|•|-|Mon|Tue|Wed|May|18|2027|1|2|3|9:00|10:30|Qty|Price|Total|$4|30%|Ann Lee|Tea"
+    )
+    for _ in range(count):
+        texts = rng.choices(scraps.split("|"), k=rng.randint(1, 24))
+        lines = [f"[{rng.choice(['', '+'])}{rng.choice(PRINTED)} {text}]" for text in texts]
+        category = rng.choice(["diploma", "recipe card", *rng.sample(list(categories()), 2)])
+        assert_kept(texts, read(*lines, category=category))
+
+
+def page(marked, category="event flyer"):
+    return read(*marked.split(" | "), category=category)
+
+
+@pytest.mark.parametrize(
+    ("marked", "title"),
+    [
+        ("[title The] | [item Glass] | [item Orchard] | [text A novel]", "The\nGlass\nOrchard"),
+        ("[title Mia] | [brand &] | [brand Leo] | [item Dinner]", "Mia\n&\nLeo"),
+        ("[sub Mia Roth] | [text und] | [title Leo Falk]", "Mia Roth\nund\nLeo Falk"),
+        ("[text Summer] | [text of] | [title Jazz]", "Summer\nof\nJazz"),
+        ("[text is given] | [text to] | [title Ann Lee]", "Ann Lee"),
+        ("[title Menu] | [item Tea] | [+price $2]", "Menu"),
+    ],
+)
+def test_a_title_set_in_several_texts_is_one(marked, title):
+    assert page(marked).content.title == title
+
+
+def test_a_split_date_is_one_fact_and_a_separator_no_item():
+    reading = page("[title Fair] | [date Sunday] | [date 4] | [date June] | / | [time 2 pm]")
+    assert strings_of(reading.content) == ["Fair", "Sunday 4 June / 2 pm"]
+
+
+def test_a_quantity_stays_with_its_ingredient():
+    marked = "[title Buns] | [value 2] [+item eggs] | [value 200 g] | [+item flour]"
+    assert strings_of(page(marked, "recipe card").content) == ["Buns", "2 eggs", "200 g flour"]
+
+
+def test_times_and_rooms_stay_with_their_talks():
+    reading = page(
+        "[title Forum] | [time 9:00] | [item Doors] | [time 10:00] | [place Hall A] | [sub Bees] | "
+        "[place Hall B] | [item Moths] | [time 11:00] | [text Break] | [time 12:00] | [item Close]",
+        "conference agenda",
+    )
+    assert rows(block(reading, "schedule").items, "label", "title", "note") == [
+        ("9:00", "Doors", ""), ("10:00", "Bees", "Hall A"), ("", "Moths", "Hall B"),
+        ("11:00", "Break", ""), ("12:00", "Close", ""),
+    ]  # fmt: skip
+
+
+def test_the_body_keeps_its_order():
+    marked = "[title Fair] | [date 4 June] | [text Bring a bag.] | [place Town Hall]"
+    assert strings_of(page(marked).content) == ["Fair", "4 June", "Bring a bag.", "Town Hall"]
+
+
+def test_a_header_over_rows_of_one_shape_is_a_table():
+    reading = page(
+        "[title Bill] | [label Work] | [label Hours] | [heading Amount] | [item Tiling] | "
+        "[desc Kitchen] | 3 | $90 | [heading Grout] | - | $20 | [label Total] | [+price $110]",
+        "invoice",
+    )
+    table = block(reading, "table")
+    assert table.header == ("Work", "Hours", "Amount")
+    assert [row.cells for row in table.items] == [
+        ("Tiling\nKitchen", "3", "$90"), ("Grout", "-", "$20"),
+    ]  # fmt: skip
+    assert rows(table.totals, "label", "value") == [("Total", "$110")]
+
+
+def test_weekdays_over_timed_rows_are_a_week():
+    marked = "[title Pool] | Mon | Tue | Wed | 9:00 | Lanes | - | Aqua | 18:00 | Club | Polo | Dive"
+    week = block(page(marked), "week")
+    assert week.header == ("", "Mon", "Tue", "Wed")
+    assert [row.cells for row in week.items] == [
+        ("9:00", "Lanes", "-", "Aqua"), ("18:00", "Club", "Polo", "Dive"),
+    ]  # fmt: skip
+
+
+def test_names_with_positions_sign_a_certificate():
+    marked = "[title Ann] | [text For courage.] | [item J. Roe] | [item Jo Roe] | [desc Coach]"
+    signers = block(page(marked, "diploma"), "signatures")
+    assert rows(signers.items, "value", "title", "text") == [("J. Roe", "Jo Roe", "Coach")]

@@ -19,8 +19,14 @@ def arranged(sections: list[list[Block]], context: Context) -> list[Block]:
     body: list[Block] = []
     moved: dict[str, list[Block]] = defaultdict(list)
     facts_at: list[int] = []  # where the first of the facts was typed
-    for block, is_own in _ownership(sections):
+    owned = list(_ownership(sections))
+    last_priced = max((n for n, (b, _) in enumerate(owned) if b.role == "priced"), default=0)
+    for n, (block, is_own) in enumerate(owned):
         goal = _goal(block, body, context) if is_own else ""
+        if context.in_order and (
+            goal in ("facts", "offer") or (goal == "closing" and n < last_priced)
+        ):
+            goal = ""
         if goal == "facts" and not facts_at:
             facts_at.append(len(body))
         if goal:

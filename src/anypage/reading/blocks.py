@@ -125,6 +125,8 @@ def _from_runs(records: list[Record], context: Context, text: str) -> list[Block
 
 def _family(record: Record, context: Context) -> str:
     """What a record could be a part of, judged alone."""
+    if record.role == "block":
+        return "block"
     is_listed = bool(number_of(record)) or is_bulleted(record)
     if context.form == "certificate" and _is_signature(record):
         return "signature"
@@ -260,6 +262,8 @@ def _with_entries_whole(records: list[Record]) -> list[Record]:
 
 
 def _blocks(family: str, run: list[Record], context: Context, text: str) -> list[Block]:
+    if family == "block":
+        return [record.pieces[0].block for record in run if record.pieces[0].block]
     is_lone = len(run) == 1 and not run[0].points
     if family == "prose" or (family == "method" and is_lone):
         return facts.prose_blocks(run, context, text)

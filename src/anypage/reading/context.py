@@ -20,6 +20,7 @@ class Context(Struct, frozen=True):
     totals: tuple[Item, ...] = ()  # taxes, discounts and deposits that were asked for
     headline: str = ""  # the head's words and the lone dates, which may name a month
     loose: bool = False  # the texts are elements: none may be added, merged or dropped
+    in_order: bool = False  # the elements are in reading order, which the body keeps
     notes: list[str] = []  # for the user; grouping adds to them
 
     @property

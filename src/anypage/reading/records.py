@@ -12,6 +12,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anypage.core.content import Block
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import FIELD, has_money, values_in
 from anypage.reading.words import fold, word_set
@@ -42,6 +43,7 @@ class Piece(Struct, frozen=True):
     joined: bool = False
     confidence: float = 1.0
     alone: bool = False  # a loose element, which must not share a text with another
+    block: Block | None = None  # for the role "block": loose elements that are already grouped
 
 
 class Record(Struct, frozen=True):

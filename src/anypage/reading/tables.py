@@ -21,7 +21,7 @@ def header_at(records: list[Record], start: int) -> tuple[Block, int] | None:
     for n in range(end, len(records)):
         record = records[n]
         goes_on = rows and "\n" not in record.gap and "\n" in rows[-1][0].gap
-        if record.points or record.role in ("heading", "note", "offer"):
+        if record.points or record.role in ("heading", "note", "offer", "block"):
             break
         if not goes_on and rows and len(rows[-1]) < 2:
             break
