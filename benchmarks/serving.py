@@ -143,7 +143,7 @@ def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:
                 _kill_browser(served.process.pid)
         statuses = sum((future.result() for future in futures), Counter())
     note = f"statuses {dict(statuses)}; MB every 20 s: {', '.join(f'{mb:.0f}' for mb in memory)}"
-    what = f"{CLIENTS} clients for {LOAD_S} s, browser killed midway, a request"
+    what = f"{CLIENTS} clients for {LOAD_S} s, browser killed midway: between replies"
     return Row(what, LOAD_S * 1000 / statuses.total(), peak_mb=max(memory), note=note)
 
 

@@ -50,21 +50,15 @@ def run(corpus: Corpus) -> Iterator[Row]:
     paths = corpus.files("pages", "*.html")
     photos = open_source(str(corpus.root / "photos"))
     pages = [fill_placeholders(anypage.check(path).page, photos) for path in paths]
-    jobs = {
-        "a page with photos to PPTX": [[page] for page in pages],
-        "a deck of 20, a slide": [pages[:1] * 20],
-        "a deck of 200, a slide": [pages[:1] * 200],
-    }
-    theirs = {}
+    decks, theirs = [[page] for page in pages], None
     if bundle := os.environ.get("DOM_TO_PPTX"):
         with peer_exporter(Path(bundle)) as export:
             export(pages[:1])
-            theirs = {what: _per_slide(export, decks) for what, decks in list(jobs.items())[:2]}
+            theirs = _per_slide(export, decks)
     _deck(pages)
-    for what, decks in jobs.items():
-        with peak_memory() as peak:
-            ms = _per_slide(_deck, decks)
-        yield Row(what, ms, PEER * (what in theirs), theirs.get(what), peak[0])
+    with peak_memory() as peak:
+        ms = _per_slide(_deck, decks)
+    yield Row("a page with photos to PPTX", ms, PEER if theirs else "", theirs, peak[0])
     with tempfile.TemporaryDirectory() as scratch:
         ms, peak_mb = command("export", paths[0], "-o", Path(scratch, "page.pptx"))
         yield Row("`anypage export -o page.pptx`, cold", ms, peak_mb=peak_mb)

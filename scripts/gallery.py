@@ -1,6 +1,7 @@
 """Draw docs/images/gallery.jpg from the briefs in examples/gallery, with default settings."""
 
 import io
+from itertools import accumulate
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFilter
@@ -31,9 +32,14 @@ def justified(pictures: list[Image.Image]) -> list[Image.Image]:
 
 
 def main() -> None:
-    """A brief's file name starts with the number of its row."""
-    folder = ROOT / "examples/gallery"
-    rows = [justified([*map(picture_of, sorted(folder.glob(f"{n + 1}*")))]) for n in range(ROWS)]
+    """The briefs in order, in rows of like length."""
+    pictures = [*map(picture_of, sorted((ROOT / "examples/gallery").iterdir()))]
+    ends = list(accumulate(picture.width / picture.height for picture in pictures))
+    numbers = [min(ROWS - 1, int(ROWS * (end - 0.4) / ends[-1])) for end in ends]
+    rows = [
+        justified([p for p, number in zip(pictures, numbers, strict=True) if number == row])
+        for row in range(ROWS)
+    ]
     places, y = [], GAP
     for row in rows:
         x = GAP
