@@ -25,11 +25,12 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"; } >/dev/null
 }
 
-# Installs anypage with the given extras, unless it has been since pyproject.toml last changed.
+# Installs anypage with the given extras, unless it has been since its requirements last changed.
 need() {
   local extra python missing=()
   for extra in "$@"; do
-    [ "$venv/.has-$extra" -nt "$root/pyproject.toml" ] || missing+=("$extra")
+    [ "$venv/.has-$extra" -nt "$root/pyproject.toml" ] &&
+      [ "$venv/.has-$extra" -nt "$root/requirements.lock" ] || missing+=("$extra")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   if [ ! -x "$venv/bin/pip" ]; then
@@ -39,7 +40,8 @@ need() {
       fail "could not create the environment; on Debian or Ubuntu, install python3-venv."
   fi
   say "installing Python packages (extras: ${missing[*]}); this happens once"
-  "$venv/bin/pip" install --quiet --editable "$root[$(IFS=,; echo "${missing[*]}")]" >&2 </dev/null ||
+  "$venv/bin/pip" install --quiet --constraint "$root/requirements.lock" \
+    --editable "$root[$(IFS=,; echo "${missing[*]}")]" >&2 </dev/null ||
     fail "pip could not install the packages; its messages above say why."
   for extra in "${missing[@]}"; do touch "$venv/.has-$extra"; done
 }

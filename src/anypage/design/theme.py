@@ -73,6 +73,8 @@ def variables(theme: Theme) -> str:
             f"--{name}-leading:{face.leading:g}",
         ]
     rules = [f".page{{{';'.join(own)}}}"]
+    faces = {"display": theme.display, "heading": theme.heading}
+    rules += [f".capitals{{--{name}-case:capitalize}}" for name in faces if not faces[name].caps]
     for name, tones in colors.surfaces(theme.palette).items():
         tone = (f"--{key}:{to_hex(color)}" for key, color in tones._asdict().items())
         rules.append(f".on-{name}{{{';'.join(tone)}}}")

@@ -101,7 +101,7 @@ class Command(Body):
     format: Literal["json"] | Kind = Field(
         "json", description="json gives each page's HTML and faults; the rest give the file."
     )
-    bleed: Bleed = 0
+    bleed: Bleed = 0.0
     sheet: Paper = None
     fonts: bool = Field(False, description="Give a ZIP that holds a deck's font files too.")
 
@@ -260,5 +260,5 @@ class Fill(Body):
     tab: str | None = Field(None, description="Which of a workbook's sheets to read.")
     encoding: str | None = Field(None, description="A CSV file's, such as windows-1250.")
     locale: str | None = Field(None, description="How a workbook's numbers and dates are written.")
-    bleed: Bleed = 0
+    bleed: Bleed = 0.0
     print_sheet: Paper = None

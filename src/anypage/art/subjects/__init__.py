@@ -3,9 +3,11 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import get_args
 
 from markupsafe import Markup
 
+from anypage.core.content import Subject
 from anypage.resources.icons import by_word, mentions
 
 #: Subjects that no one picture can stand for: wool is wrong for pottery, and a plane for a railway.
@@ -20,8 +22,8 @@ def subject_svg(name: str) -> Markup:
 
 
 def drawing_for(text: str) -> str:
-    """The name of the drawing for the first thing that a text mentions, or nothing."""
-    return next(mentions(text, _vocabulary()), "")
+    """The name of the drawing for the most exact thing that a text mentions, or nothing."""
+    return min(mentions(text, _vocabulary()), key=get_args(Subject).__contains__, default="")
 
 
 @cache
