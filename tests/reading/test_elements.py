@@ -162,3 +162,10 @@ def test_names_with_positions_sign_a_certificate():
     marked = "[title Ann] | [text For courage.] | [item J. Roe] | [item Jo Roe] | [desc Coach]"
     signers = block(page(marked, "diploma"), "signatures")
     assert rows(signers.items, "value", "title", "text") == [("J. Roe", "Jo Roe", "Coach")]
+
+
+def test_labels_before_a_list_of_amounts_are_not_taken_for_its_header():
+    texts = ["Estimate", "Made for", "Mill House", "Date", "9 May 2027", "Hedge cutting", "40 m"]
+    texts += ["£320", "New gate", "1", "£210", "Total", "£530"]
+    blocks = read_elements(texts).content.blocks
+    assert all("Date" not in block.header for block in blocks)

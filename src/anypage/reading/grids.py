@@ -121,6 +121,10 @@ def _best_table(
             # One column of numbers is also a price list, so then most of the header must be sure.
             is_sure = (named > 1 and named >= width - 1) or (sum(shape) > 1 and named > 0)
             is_sure = is_sure or (is_plain and (True, True) in pairwise(shape))
+            # Rows that open with a number are usually out of step with labels before them.
+            is_sure = is_sure and (
+                named == width or numeric[start + width : start + width + 1] == [False]
+            )
             if not (any(shape) and is_sure and len(shape) == width - 1):
                 continue
             rows, end = _rows(pieces, numeric, start + width, shape, lines)
@@ -163,7 +167,11 @@ def _signers(pieces: list[Piece], at: int) -> Found | None:
         texts = [piece.text for piece in pieces[at : at + 3]]
         is_signed = len(texts) == 3 and texts[0].split()[-1] == texts[1].split()[-1]
         pair = pieces[at + is_signed : at + is_signed + 2]
-        if len(pair) < 2 or not _is_signer(*pair):
+        after = pieces[at + is_signed + 2 : at + is_signed + 3]
+        labels_next = (
+            pair[1:] and pair[1].role == "label" and any(p.text[0].isdigit() for p in after)
+        )
+        if len(pair) < 2 or labels_next or not _is_signer(*pair):
             return (Block("signatures", items=tuple(items)), at) if items else None
         items.append(Item(value=texts[0] * is_signed, title=pair[0].text, text=pair[1].text))
         at += 2 + is_signed
