@@ -10,6 +10,7 @@ from anypage.design.job import Job
 from anypage.design.portions import Portion
 
 _SHORT_ITEMS, _SHORT_LENGTH = 5, 420  # a block within both is about eight lines
+_ONE_LINE = 70
 _HOOK_ROLES = ("offer", "facts", "figures", "contacts", "priced", "paragraph", "tags", "list")
 # After the last heading, and without one of their own, these speak for the whole page.
 _CLOSING_ROLES = ("facts", "contacts", "offer", "qr", "note", "signatures")
@@ -158,6 +159,9 @@ def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
     for n, block in enumerate(blocks):
         head = groups[-1][0] if groups else block
         closes = n > last_heading and block.role in _CLOSING_ROLES
+        # An address under "Find us" goes on with the phone number after it.
+        if block.role == "contacts" and head.role == "paragraph" and length(head) <= _ONE_LINE:
+            closes = False
         is_under = block.level > head.level if block.heading else not closes
         if (
             groups

@@ -71,6 +71,7 @@ def _slides(job: Job) -> Iterator[_Slide]:
             b for b in (replace(first, heading=""), *rest) if b.items or b.heading or b.header
         ]
         light = length(blocks) <= _SECTION_SLIDE and all(b.role in _LIGHT_ROLES for b in blocks)
+        light = light and sum(len(b.items) for b in blocks if b.role != "contacts") <= 1
         kind = "section" if light and first.heading else _kind(blocks)
         yield _Slide(kind, first if first.heading else None, pieces_of(blocks))
 
