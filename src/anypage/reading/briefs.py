@@ -23,6 +23,7 @@ from anypage.reading.leftovers import left_out, with_safety_net
 from anypage.reading.pasted import as_pasted
 from anypage.reading.placeholders import with_slots
 from anypage.reading.records import HEAD, Piece, Record, pieces_of
+from anypage.reading.recutting import with_corrections_apart, with_old_prices, with_quantities
 from anypage.reading.structure.documents import category_named_in
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Span, Tagging
@@ -89,13 +90,15 @@ def as_typed(texts: list[str], category: str, error: Exception) -> Reading:
 
 def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     """The reading of a text whose spans are already marked."""
-    spans = with_safety_net(text, replace(tagging, spans=_with_plain_wishes(text, tagging.spans)))
+    spans = with_corrections_apart(text, _with_plain_wishes(text, tagging.spans), tagging.lang)
+    spans = with_old_prices(text, with_safety_net(text, replace(tagging, spans=tuple(spans))))
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
     opening = opening_of(text, spans)
     category = category or category_of(tagging.category, said["kind"], opening)
     context = Context(category, tagging.lang)
     spans = as_pasted(text, _with_own_heading(text, spans), context)
-    spans = with_rates_whole(text, spans) if context.form == "invoice" else spans
+    if context.form == "invoice":
+        spans = with_quantities(text, with_rates_whole(text, spans))
     pieces = pieces_of(text, spans)
     used = [(p.start, p.end) for p in pieces] + [(span.start, span.end) for span in spans]
     omitted = left_out(text, used, {span.start for span in spans if span.role in ("kind", "look")})

@@ -16,6 +16,9 @@ from anypage.reading.tables import header_at
 from anypage.reading.values import PERCENT
 from anypage.reading.words import fold, meaning, meanings, supplied, word_set
 
+_COUNT = re.compile(r"(?<!\S)\d[\d.,]{0,5}(?!\S)")  # a number that stands as a word
+_LEADING_COUNT = re.compile(r"\d{1,3} ")
+
 
 def is_total(record: Record) -> bool:
     """Whether a record is a total, tax, discount or deposit, with its amount or its rate."""
@@ -132,7 +135,12 @@ def _cells(record: Record, is_for_each: bool) -> list[str]:
     prices = record.of("price")[-2:]
     named = record.of("value", "label") if record.of("item") else record.of("value")
     # A quantity starts with its number; "ML-01" is a code.
-    counts = [piece for piece in named if re.match(r"[x×]? ?\d", piece.text)][:1]
+    counts = [piece for piece in named if re.match(r"[x×]? ?\d", piece.text)]
+    # Of several, it is the one before the sign: "Screen 1 hire 3 hrs @ £120".
+    is_last = (
+        is_for_each and prices and counts and counts[-1].end + len(prices[0].gap) == prices[0].start
+    )
+    counts = counts[-1:] if is_last else counts[:1]
     rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
     name, count = _unsigned(phrase(rest)), _unsigned(phrase(counts))
     amounts = [_unsigned(piece.text) for piece in prices]
@@ -173,6 +181,12 @@ def _rows(run: list[Record], totals: list[Item], context: Context) -> list[list[
             context.notes.append(
                 'A price is taken as its whole line\'s; write "at" if it is for one.'
             )
+        context.notes.extend(
+            f'"{name}" is counted as {count or 1}; if a number in it is '
+            'the quantity, write that last, as in "hire, 3 x £120".'
+            for (name, count, _, _), is_signed in zip(rows, signed, strict=True)
+            if is_signed and (_LEADING_COUNT.match(name) if count else _COUNT.search(name))
+        )
     if any(count for _, count, _, _ in rows):
         return rows
     return readings[2]

@@ -83,10 +83,16 @@ def _without_slips(text: str, spans: list[Span]) -> list[Span]:
                 text[slip.end : span.start] if span.start - slip.end < _LONGEST_RETRACTION else ""
             )
             words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
+            is_sorry = re.search(r"\bno\W+sorry", fold(said))
             is_name = slip.role == "title" and span.role in ("sub", "value") and "spel" in said
             role = "price" if slip.role == "was" else slip.role
             is_like = is_name or role == span.role in ("date", "time", "price", "contact")
-            if is_like and words and words <= word_set("retracting") and "\n" not in said:
+            if (
+                is_like
+                and (words or is_sorry)
+                and words <= word_set("retracting")
+                and "\n" not in said
+            ):
                 span = replace(slip, role=role, start=span.start, end=span.end)
                 del kept[-back:]
                 break
@@ -190,7 +196,9 @@ def left_out(text: str, used: Sequence[tuple[int, int]], requests: set[int]) -> 
         for words in map(_trimmed, sentences):
             has_number = re.search(r"\d\d\d|\d\W*[^\W\d_]", words) or any(values_in(words))
             is_telling = any(
-                len(word) > _LONGEST_SMALL_WORD or (word.istitle() and start > 0)
+                len(word) > _LONGEST_SMALL_WORD
+                or (word[0].isupper() and start > 0)
+                or fold(word) in word_set("states")
                 for word in re.findall(r"[^\W\d_]{3,}", words)
                 if fold(word) not in word_set("courtesies")
             )

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from anypage.reading.context import MENU_FORMS, PROSE_FORMS, Context
 from anypage.reading.records import LEADER, STOP
+from anypage.reading.recutting import as_sessions
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import kind_of
 from anypage.reading.words import fold, word_set
@@ -56,7 +57,7 @@ def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
         elif own and len(lines) >= _FEWEST_LINES and all(span.role in PRINTED for span in own):
             if context.form == "resume" and has_heading:
                 own = [_in_resume(span, n) for n, span in enumerate(own)]
-            own = _line(text, start, end, own, context)
+            own = _line(text, start, end, as_sessions(text, start, end, own), context)
         if mended and own and _is_wrapped(text, mended[-1], own):
             mended[-1], own = replace(mended[-1], end=own[0].end), own[1:]
         has_heading = has_heading or any(span.role == "heading" for span in own)

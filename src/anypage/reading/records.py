@@ -1,7 +1,7 @@
 """From the tagger's spans to pieces: the stretches of text that will be printed.
 
-The tagger is sometimes wrong about where a span ends, so spans are mended here. Mending only ever
-takes in more of the user's text.
+The tagger is sometimes wrong about where a span ends, so spans are mended here. Mending never
+drops a word of the user's text.
 """
 
 import re
@@ -26,6 +26,7 @@ STOP = re.compile(r"[.!?](?!\w)|[\n。！？।؟]")
 LEADER = re.compile(r"(?:[.·] ?){4,}|…{2,}")
 LONGEST_HEADLINE = 70  # characters
 _BRACKETS = dict(zip("(（“«「[", ")）”»」]", strict=True))
+_ASIDE = re.compile(r"\([^()\n]*\)|（[^（）\n]*）")
 _LONGEST_BRIDGE = 3  # unmarked words that may stay between two parts of one phrase
 _LOOK_BACK = 24  # characters before a span in which its qualifier may stand
 _MARKS = re.compile(r"[!！]+|[?？؟]+")
@@ -101,10 +102,11 @@ def pieces_of(text: str, spans: Sequence[Span]) -> list[Piece]:
     """The printed spans as pieces, each made whole."""
     whole = [match.span() for match in FIELD.finditer(text)]
     whole = sorted(whole + [(a, b) for kind, a, b in values_in(text) if kind != "date"])
+    asides = [match.span() for match in _ASIDE.finditer(text)]
     mended: list[Span] = []
     for span in spans:
         if span.role in PRINTED:
-            span = _snapped(text, span, whole)
+            span = _paired(_snapped(text, span, whole), asides)
         if mended and span.start < mended[-1].end:  # two spans shared one word or value
             if span.role not in PRINTED:
                 continue
@@ -148,6 +150,23 @@ def _snapped(text: str, span: Span, whole: list[tuple[int, int]]) -> Span:
         if at >= 0 and edge < whole[at][1]:
             start, end = min(start, whole[at][0]), max(end, whole[at][1])
     return replace(span, start=start, end=end)
+
+
+def _paired(span: Span, asides: list[tuple[int, int]]) -> Span:
+    """The span with both brackets of a pair or neither: one at its edge goes, one inside grows."""
+    start, end = span.start, span.end
+    for edge in (start, end):
+        at = bisect_left(asides, (edge, 0)) - 1
+        if at < 0 or edge >= asides[at][1]:
+            continue
+        left, right = asides[at]
+        if start <= left and end < right:
+            is_edge = start == left and end < right - 1
+            start, end = (start + 1, end) if is_edge else (start, right)
+        elif left < start and right <= end:
+            is_edge = end == right and left + 1 < start
+            start, end = (start, end - 1) if is_edge else (left, end)
+    return replace(span, start=start, end=end) if start < end else span
 
 
 def _one_word(left: str, right: str) -> bool:
