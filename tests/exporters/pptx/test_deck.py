@@ -123,6 +123,12 @@ def test_code_keeps_its_indents_and_chinese_its_lines():
     assert chinese.text_frame.text.count("\v") == 2 and box(chinese)[2] > 275
 
 
+def test_code_with_line_break_tags_keeps_its_spaces():
+    body = "<p><span>a   # one<br>  }<br>}</span></p>"
+    (code,) = shapes(body, "p{white-space:pre-wrap;font-family:'Roboto Mono'}")
+    assert code.text_frame.text.replace("\u00a0", " ") == "a   # one\v  }\v}"
+
+
 def test_runs_keep_their_font_colour_spacing_and_link():
     (shape,) = shapes(
         "<p>a &lt;b&gt; <b>bold</b> <i>semi</i> "

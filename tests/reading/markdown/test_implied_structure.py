@@ -95,3 +95,57 @@ def test_what_is_not_typeset_gets_a_note():
 def test_a_word_in_the_title_must_agree_with_the_structure():
     assert read("# Soil survey\n\n" + f"{PROSE}\n\n" * 8).category == "report"
     assert read("# Soil survey\n\n" + f"{PROSE}\n\n" * 8 + "Name: _____").category != "report"
+
+
+@pytest.mark.parametrize(
+    ("source", "caption"),
+    [
+        ("# Mill\n\n![Figure 1: The *weir*](a.jpg)", "Figure 1: The weir"),
+        ("# Mill\n\n![The weir](a.jpg){width=60%}", "The weir"),
+        ("% Mill\n% Trust\n\n![The weir](a.jpg)", "The weir"),
+        ("% Mill\n% Trust\n\n![The weir](a.jpg)\n\nFigure 1: In May", "Figure 1: In May"),
+        ("% Mill\n% Trust\n\n![The weir](a.jpg) ![The race](b.jpg)", ""),
+        ("# Mill\n\n![The weir](a.jpg)", ""),
+    ],
+)
+def test_alt_text_is_printed_where_it_is_meant_as_a_caption(source, caption):
+    (block,) = read(source).blocks
+    assert block.items[0].text == caption
+
+
+def test_pandocs_subtitle_and_abstract_are_printed():
+    content = read("---\ntitle: Mill\nsubtitle: A year\nabstract: It *turns*.\n---\n## Weir\nDry.")
+    assert strings_of(content) == ["Mill", "A year", "It turns.", "Weir", "Dry."]
+    assert all(block.id for block in content.blocks)
+
+
+@pytest.mark.parametrize("second", ["bottle", "half bottle"])
+def test_several_priced_sizes_on_a_line_are_the_items_sizes(second):
+    (block,) = read(f"# Menu\n## Wine\n- House red 175ml £6.50 / {second} £24").blocks
+    (wine,) = block.items
+    sizes = [(size.title, size.value) for size in wine.items]
+    assert (wine.title, sizes) == ("House red", [("175ml", "£6.50"), (second, "£24")])
+
+
+def test_a_resume_keeps_a_season_with_its_year_and_closes_with_its_last_line():
+    source = "# Ana\n## Work\n### Usher\n*Summer 2011*\n## Languages\n- French: B2\n\nAsk for more"
+    blocks = read(source, category="resume").blocks
+    assert (blocks[0].items[0].value, blocks[0].items[0].text) == ("Summer 2011", "")
+    assert blocks[-1].role == "note"
+
+
+@pytest.mark.parametrize(
+    ("lines", "role"),
+    [
+        ("- 62% under 35\n- 40% local", "figures"),
+        ("- Under 25: 22%\n- 65+: 19%", "figures"),
+        ("**£4,000** a year", "figures"),
+        ("- Feb: agree terms\n- Sept: gala night", "timeline"),
+        ("- Feb - agree terms\n- Sept - gala night", "timeline"),
+        ("- 2019: founded\n- 2021: reopened", "timeline"),
+        ("- Room: 12\n- Floor: 3", "facts"),
+    ],
+)
+def test_a_slides_numbers_are_figures_and_its_months_a_timeline(lines, role):
+    (block,) = read(f"# Mill\n\n---\n## Plan\n{lines}", category="presentation").blocks
+    assert block.role == role

@@ -68,11 +68,13 @@ def pieces_by_block(
     """The visible pieces of each paragraph in reading order, generated text among them."""
     ordered: list[tuple[float, Piece]] = []
     spans: dict[PaintedBox, list[int]] = {}
+    written: dict[PaintedBox, tuple[str, int]] = {}
     for number, text in enumerate(layout.texts):
         element, seen = elements[text.node], Color(*text.color)
         size = text.size if element.rigid else size_of(element)
-        lines = zip(_with_spacing(text.line_texts, element), text.lines, strict=True)
-        for words, box in lines:
+        lines = zip(text.line_texts, text.lines, strict=True)
+        for measured, box in lines:
+            words = _with_spacing(measured, element, written)
             ordered.append((number, Piece(words, element, box, size, text.angle, seen)))
         for ancestor in element.lineage() if pseudo else ():
             spans.setdefault(ancestor, [number, number])[1] = number
@@ -162,14 +164,20 @@ def _is_inline(box: PaintedBox) -> bool:
     return display in _INLINE or (display == "inline-block" and is_bare)
 
 
-def _with_spacing(lines: Sequence[str], element: PaintedBox) -> Sequence[str]:
-    """Measured lines have their spaces collapsed, so those of code are taken from the markup."""
-    if element.style["white-space-collapse"] != "preserve" or not element.source:
-        return lines
-    written = [line for line in element.source.text().split("\n") if line.strip()]
-    if [line.split() for line in written] != [line.split() for line in lines]:
-        return lines
-    return [re.sub("^ +| {2,}", lambda gap: _NO_BREAK * len(gap[0]), line) for line in written]
+def _with_spacing(
+    line: str, element: PaintedBox, written: dict[PaintedBox, tuple[str, int]]
+) -> str:
+    """Measured lines have their spaces collapsed, so those of code are taken from the markup.
+
+    `written` keeps each element's own text, and how far its earlier lines reached in it.
+    """
+    if element.style["white-space-collapse"] != "preserve" or not (element.source and line.strip()):
+        return line
+    text, at = written.get(element) or (element.source.text(deep=False, separator="\n"), 0)
+    words = r"\s+".join(map(re.escape, line.split()))
+    found = re.compile(rf"(?:^[ \t]+)?{words} *", re.MULTILINE).search(text, at)
+    written[element] = text, found.end() if found else at
+    return re.sub("^ +| {2,}", lambda gap: _NO_BREAK * len(gap[0]), found[0]) if found else line
 
 
 def _is_visible(piece: Piece) -> bool:

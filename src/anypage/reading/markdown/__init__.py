@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec.structs import replace
 
+from anypage.core.content import Block
 from anypage.core.content_json import checked
 from anypage.core.errors import InputError
 from anypage.core.limits import MAX_MARKUP_CHARS, enforce
@@ -13,6 +14,7 @@ from anypage.reading.markdown.annotated import has_markers, read_annotated
 from anypage.reading.markdown.front_matter import (
     Settings,
     has_front_matter,
+    is_pandocs,
     own_settings,
     title_lines,
     usual_settings,
@@ -22,6 +24,7 @@ from anypage.reading.markdown.ordinary import has_slide_marks, pieces_of_markdow
 from anypage.reading.markdown.requests import is_request, without_requests
 from anypage.reading.markdown.unsupported import notes_on
 from anypage.reading.markdown.writing import write_markdown
+from anypage.reading.structure.bodies import points
 from anypage.reading.structure.documents import content_of, without_comments
 from anypage.reading.structure.pictures import with_local_pictures
 
@@ -77,7 +80,12 @@ def _ordinary(body: str, settings: Settings, category: str) -> Reading:
         brand=lines.get("author", "") if "title" in lines else "",
         kicker=lines.get("date", "") if "title" in lines else "",
     )
-    pieces, known, requests = without_requests(pieces_of_markdown(body), known)
+    pieces = pieces_of_markdown(body, is_pandocs=is_pandocs(settings))
+    pieces, known, requests = without_requests(pieces, known)
     content, comments = without_comments(content_of(pieces, known))
+    if is_pandocs(settings) and isinstance(abstract := settings.get("abstract"), str):
+        items = tuple(item for piece in pieces_of_markdown(abstract) for item in points(piece))
+        opening = (Block("paragraph", items=items),) if items else ()
+        content = checked(replace(content, blocks=(*opening, *content.blocks)))
     notes = tuple(notes_on(pieces, settings))
     return replace(with_local_pictures(content), left_out=requests + comments, notes=notes)

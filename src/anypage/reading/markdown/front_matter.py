@@ -84,6 +84,12 @@ def usual_settings(settings: Settings) -> Content:
     return Content(category=category, lang=lang if is_language(lang) else "", wishes=wishes)
 
 
+def is_pandocs(settings: Settings) -> bool:
+    """Whether the settings are Pandoc's: a title with its author, or a key of Pandoc's own."""
+    has_own = not settings.keys().isdisjoint(("abstract", "documentclass", "geometry", "output"))
+    return "marp" not in settings and (has_own or {"title", "author"} <= settings.keys())
+
+
 def title_lines(settings: Settings) -> dict[str, Text]:
     """The title, subtitle, author and date that Pandoc would print; Marp prints none of them."""
     lines = {}

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from markdown_it.token import Token
 
+from anypage.core.content import plain
 from anypage.reading.markdown.parser import is_tag, parse, parser
-from anypage.reading.structure.pieces import Piece, pieces_of_html
+from anypage.reading.structure.implied import NUMBERED_CAPTION, is_logo
+from anypage.reading.structure.pieces import Piece, pieces_of_html, text_in
 
 #: Editors wrap at 60 columns or more, so a shorter line was ended on purpose.
 MIN_WRAP_COLUMN = 60
@@ -27,6 +29,7 @@ _ATTRIBUTES = r"\{(?:\s*(?:[#.][\w-]+|[\w-]+=(?:\"[^\"]*\"|[^\s{}]+)|-)(?=[\s}])
 _MARP_KEYWORD = re.compile(
     r"(?:^|\s)(?:bg|left|right|cover|contain|fit|auto|vertical|\d+%|[a-z-]+:\S+)(?=\s|$)(?::\d+%)?"
 )
+_MARP_PICTURE = re.compile(r"bg\b|\w+:\d")
 _PAUSE = re.compile(r"\. \. \.|:{3,}|\[\[?(?:_?TOC_?|toc)\]\]?")
 _SLIDE_MARK = re.compile(r"^(?::{3,}[ {.]*(?:notes|incremental)\b|\. \. \. *$)", re.MULTILINE)
 _STARTS_RECORD = re.compile(r"[*_]*(?:\d{1,2}[:.]\d\d|[^\s:]+(?: [^\s:]+){0,2}:[*_]*\s|\*\*)")
@@ -44,9 +47,10 @@ def has_slide_marks(text: str) -> bool:
     )
 
 
-def pieces_of_markdown(text: str) -> list[Piece]:
+def pieces_of_markdown(text: str, *, is_pandocs: bool = False) -> list[Piece]:
     """The pieces of a Markdown body. Nothing is fetched or opened."""
     tokens = parse(text)
+    _caption_pictures(tokens, is_pandocs or has_slide_marks(text))
     numbers: dict[str, int] = {}
     closers: list[str] = []
     for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
@@ -81,6 +85,26 @@ def pieces_of_markdown(text: str) -> list[Piece]:
     return pieces_of_html(markdown.renderer.render(tokens, markdown.options, {}))
 
 
+def _caption_pictures(tokens: list[Token], is_pandocs: bool) -> None:
+    """Give a picture alone in its paragraph its alt text as a caption, where that is meant."""
+    markdown = parser()
+    for number, token in enumerate(tokens):
+        image, *rest = token.children or [token]
+        if image.type != "image" or image.attrGet("title") or tokens[number - 1].hidden:
+            continue
+        is_sized = len(rest) == 1 and re.fullmatch(_ATTRIBUTES, rest[0].content)
+        if tokens[number - 1].type != "paragraph_open" or (rest and not is_sized):
+            continue
+        words = markdown.renderer.render(image.children or [], markdown.options, {})
+        alt = plain(text_in(pieces_of_html(words)))
+        is_meant = is_pandocs or is_sized or NUMBERED_CAPTION.match(alt)
+        below = (after.content.lstrip("*_") for after in tokens[number + 3 : number + 4])
+        has_caption = any(map(NUMBERED_CAPTION.match, below))
+        picture = Piece("picture", image=str(image.attrGet("src")), alt=alt)
+        if is_meant and not (has_caption or is_logo(picture) or _MARP_PICTURE.match(alt)):
+            image.attrSet("title", alt)
+
+
 def _html(source: str) -> Token:
     return Token("html_inline", "", 0, content=source)
 
@@ -101,7 +125,7 @@ def _inline(token: Token, numbers: dict[str, int], is_heading: bool) -> Iterator
             row += child.content.count("\n")
             child.type = child.type if is_tag(child.content) else "text"
             child.content = _FOR_PROGRAMS.sub("", child.content)
-        elif child.type == "image" and re.match(r"bg\b|\w+:\d", child.content):
+        elif child.type == "image" and _MARP_PICTURE.match(child.content):
             alt = _MARP_KEYWORD.sub("", child.content).strip()
             child.children = [Token("text", "", 0, content=alt)]
         elif child.type == "text" and previous in ("image", "link_close"):

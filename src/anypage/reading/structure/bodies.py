@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Role, Run, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.reading.structure.glances import at_a_glance
 from anypage.reading.structure.lines import (
     MAX_LABEL_CHARS,
     MAX_VALUE_CHARS,
@@ -59,7 +60,8 @@ def body_blocks(pieces: Sequence[Piece], form: str) -> list[Block]:
             blocks += _paragraph(piece.text, votes, form)
         else:
             blocks += _other(piece, form)
-    return with_totals(_merged(blocks))
+    blocks = with_totals(_merged(blocks))
+    return [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
 
 
 def points(piece: Piece) -> tuple[Item, ...]:

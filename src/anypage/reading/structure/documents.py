@@ -11,7 +11,12 @@ from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Figure, Run, Text, plain
 from anypage.core.content_json import checked
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
-from anypage.reading.structure.implied import with_bold_headings, with_captions, with_headed_lists
+from anypage.reading.structure.implied import (
+    is_logo,
+    with_bold_headings,
+    with_captions,
+    with_headed_lists,
+)
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
@@ -53,7 +58,7 @@ def content_of(
     Bold lines may be headings if the source has no others, or if its writer `bolds_headings`.
     """
     pieces = with_captions([piece for piece in pieces if piece.tag != "notes" or piece.text])
-    logos = [piece for piece in pieces if piece.tag == "picture" and _is_logo(piece)]
+    logos = [piece for piece in pieces if piece.tag == "picture" and is_logo(piece)]
     figures = tuple(Figure(p.image, alt=p.alt, caption=p.text, kind="logo") for p in logos[:1])
     pieces = [piece for piece in pieces if not any(piece is logo for logo in logos[:1])]
     lang = known.lang or language_of(plain(text_in(pieces)) + plain(known.title))
@@ -100,11 +105,6 @@ def category_named_in(text: str) -> str:
         for start in range(len(words) - count, -1, -1)
     )
     return next((known[phrase].name for phrase in phrases if phrase in known), "")
-
-
-def _is_logo(picture: Piece) -> bool:
-    name = "" if picture.image.startswith("data:") else picture.image.rpartition("/")[2]
-    return bool(re.search(r"(?<![a-z])logo(?![a-z])", f"{name} {picture.alt}".lower()))
 
 
 def _is_deck(pieces: Sequence[Piece]) -> bool:

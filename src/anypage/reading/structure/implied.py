@@ -11,7 +11,8 @@ from anypage.core.runs import cut, runs_in, unbolded
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of, without_period
 from anypage.reading.structure.pieces import Piece
 
-_NUMBERED = re.compile(
+#: A caption that says it is one.
+NUMBERED_CAPTION = re.compile(
     r"(?:fig\w*|tab\w*|chart|photo|foto|plate|exhibit|abb\w*|рис\w*|табл\w*|図|图|表)\.? ?"
     r"\d+(?:[.-]\d+)*\s*[:：.–—-]\s*\S",
     re.IGNORECASE,
@@ -30,7 +31,9 @@ def with_captions(pieces: Sequence[Piece]) -> list[Piece]:
         if piece.tag == "paragraph" and "table" in beside and (mark := _PANDOC.match(words)):
             piece = Piece("small", cut(piece.text, mark.end()))
         elif piece.tag == "caption" or (
-            piece.tag == "paragraph" and beside & {"table", "picture"} and _NUMBERED.match(words)
+            piece.tag == "paragraph"
+            and beside & {"table", "picture"}
+            and NUMBERED_CAPTION.match(words)
         ):
             if before.tag == "picture" and not before.text and after.tag != "table":
                 piece = replace(kept.pop(), text=piece.text)
@@ -38,6 +41,12 @@ def with_captions(pieces: Sequence[Piece]) -> list[Piece]:
                 piece = Piece("small", piece.text)
         kept.append(piece)
     return kept
+
+
+def is_logo(picture: Piece) -> bool:
+    """Whether a picture's file name or alt text says that it is the logo."""
+    name = "" if picture.image.startswith("data:") else picture.image.rpartition("/")[2]
+    return bool(re.search(r"(?<![a-z])logo(?![a-z])", f"{name} {picture.alt}".lower()))
 
 
 def with_bold_headings(pieces: Sequence[Piece]) -> list[Piece]:

@@ -1,6 +1,6 @@
 """What one line is, from its punctuation and its values: a dish and its price, a time, a fact.
 
-No rule here knows a word of any language. Only separators are dropped.
+No rule here knows a word of any language but the calendar's. Only separators are dropped.
 """
 
 import re
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
 from anypage.reading.values import kind_of
+from anypage.reading.words import fold, word_set
 
 CONTACT_KINDS = ("phone", "email", "link", "handle")
 #: A longer line is prose, whatever it holds.
@@ -27,6 +28,8 @@ MAX_FIGURE_CHARS = 14
 EDGES = " \t,:：|·•–—-"
 _DASH = r"\s+(?:[–—|·•]|-{1,3})\s+|(?<=\w)—(?=\w)"
 _BETWEEN_CONTACTS = r"\s+[|·•/–—]\s+"
+_BETWEEN_SIZES = r"[,;]\s|\s[/|·]\s"
+_MEASURE = re.compile(r" \d+(?:[.,]\d+)? ?(?:[^\W\d]{1,2}|[\"”])$")
 _LEADER = re.compile(r"(?:\s*[.·_]){2,}\s*$|\s*…[….\s]*$")
 _COLON = re.compile(r":\s+|：\s*")
 _BLANK = re.compile(r"\s*:?\s*_{3,}\s*")
@@ -91,6 +94,12 @@ def is_price(text: Text) -> bool:
     return any(map(str.isdigit, words)) and kind_of(words) == "price"
 
 
+def is_part_of_year(word: str) -> bool:
+    """Whether a word names a month or a season."""
+    is_word = word.rstrip(".").isalpha()
+    return is_word and (kind_of(f"{word} 2000") == "date" or fold(word) in word_set("seasons"))
+
+
 def bold_lead(line: Text) -> int:
     """The length of the bold words that open a line, if others follow them."""
     runs = runs_in(line)
@@ -121,7 +130,7 @@ def without_period(line: Text) -> tuple[Text, Text]:
     """A line without the years at its start or end, and those: "May 2022 -- Jun 2026"."""
     words = plain(line)
     for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
-        has_month = found["month"] and kind_of(f"{found['month']} 2000") == "date"
+        has_month = found["month"] and is_part_of_year(found["month"])
         start = found.start() if has_month else found.start("year")
         before, after = words[:start], words[found.end() :]
         if before.endswith("(") and after.startswith(")"):
@@ -213,8 +222,9 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     last = runs_in(name)[-1]
     was = last.text.strip() if last.strike and is_price(last.text.strip()) else ""
     name = trimmed(cut(name, 0, len(plain(name)) - len(was)), EDGES)
-    sizes = [_priced(part, False) for part in split(line, r",\s")] if "," in words[:start] else []
-    if len(sizes) > 1 and all(sizes):
+    parts = split(line, _BETWEEN_SIZES) if re.search(_BETWEEN_SIZES, words[:start]) else []
+    sizes = [_priced(part, False) for part in parts] if len(parts) > 1 else []
+    if sizes and all(size and size.items[0].title for size in sizes):
         return Record("priced", (_sized([size.items[0] for size in sizes if size]),))
     item = replace(described(name), value=price, was=was, kind="price")
     if re.fullmatch(r"\([^()]{1,12}\)", plain(item.text)):
@@ -238,11 +248,12 @@ def _priced_inside(line: Text) -> Record | None:
 
 
 def _sized(sizes: list[Item]) -> Item:
-    """ "Soup cup $5, bowl $8": the first size has as many words as the second."""
+    """ "Soup cup $5, bowl $8": the first size is a measure, or as long as the second."""
     first = joined([sizes[0].title, sizes[0].text], " ")
     gaps = [found.start() for found in re.finditer(" ", plain(first))]
     count = len(plain(sizes[1].title).split())
     end = gaps[-count] if 0 < count <= len(gaps) else len(plain(first))
+    end = measure.start() if (measure := _MEASURE.search(plain(first))) else end
     own = Item(title=trimmed(cut(first, end)), value=sizes[0].value, kind="price")
     return Item(title=unbolded(cut(first, 0, end)), items=(own, *sizes[1:]))
 

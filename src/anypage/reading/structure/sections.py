@@ -47,7 +47,18 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
         else:
             for section in run:
                 blocks += _headed(body_blocks(section.pieces, form), [section], section.heading)
-    return closed_up(blocks)
+    blocks = closed_up(blocks)
+    if form == "resume" and len(blocks) > 1 and _is_closing(*blocks[-2:]):
+        blocks[-1] = replace(blocks[-1], role="note")
+    return blocks
+
+
+def _is_closing(before: Block, last: Block) -> bool:
+    """Whether a last short line follows records, and so closes the whole and not their section."""
+    is_line = last.role == "paragraph" and not last.heading and len(last.items) == 1
+    return (
+        is_line and before.role != "paragraph" and len(plain(last.items[0].text)) <= MAX_LINE_CHARS
+    )
 
 
 def _sections(pieces: Iterable[Piece]) -> list[_Section]:
