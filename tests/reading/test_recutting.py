@@ -55,6 +55,18 @@ def test_each_time_on_a_pasted_line_keeps_its_own_words():
     ]
 
 
+def test_names_may_come_first_and_an_unclear_line_stays_whole():
+    reading = read(
+        "[title T]\n[date Tue] [+item Up] [+time 2pm], [+desc 12 Angry Men] [+time 7pm]\n"
+        "[date Wed] [+time 7pm] [+item Quiz], [label doors] [+time 6pm]",
+        "event schedule",
+    )
+    assert [rows(b.items, "label", "title") for b in reading.content.blocks] == [
+        [("2pm", "Up"), ("7pm", "12 Angry Men")],
+        [("", "7pm Quiz, doors 6pm")],
+    ]
+
+
 def test_short_words_of_substance_are_listed():
     assert read("[title T], [date Friday] sold out").left_out == ("sold out",)
 

@@ -58,6 +58,8 @@ def as_pasted(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
             if context.form == "resume" and has_heading:
                 own = [_in_resume(span, n) for n, span in enumerate(own)]
             own = _line(text, start, end, as_sessions(text, start, end, own), context)
+        elif own and lines[1:] and own[0].role == "date" and all(s.role in PRINTED for s in own):
+            own = as_sessions(text, start, end, own)
         if mended and own and _is_wrapped(text, mended[-1], own):
             mended[-1], own = replace(mended[-1], end=own[0].end), own[1:]
         has_heading = has_heading or any(span.role == "heading" for span in own)

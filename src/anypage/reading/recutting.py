@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ _CORRECTION = re.compile(
     r"[, ]+(?:(?:actually|wait),? no|no,? (?:sorry|wait|actually))[, ]+(?=(\w+))", re.IGNORECASE
 )
 _ASIDES = re.compile(r"(?: ?\([^()\n]{1,20}\))+")
+_CLAUSE = re.compile(r"[^,;|\s](?:[^,;|]*[^,;|\s])?")
 _SEPARATORS = " \t,;:/|&·•–—-"
 
 
@@ -109,25 +111,66 @@ def with_corrections_apart(text: str, spans: Sequence[Span], lang: str) -> list[
 
 
 def as_sessions(text: str, start: int, end: int, spans: list[Span]) -> list[Span]:
-    """A line such as "Mon 2pm Up (U), 7pm Jaws": each time has all the words up to the next.
+    """A line such as "Mon 2pm Up (U), 7pm Jaws", in which each time keeps its own words.
 
-    A line of any other shape keeps its spans.
+    A day's line with several times that cannot be shared out stays whole.
     """
-    times = [(start + a, start + b) for kind, a, b in values_in(text[start:end]) if kind == "time"]
-    cut = [span for span in spans if times and span.start < times[0][0]]
-    if not times or any(span.role != "date" or span.end > times[0][0] for span in cut):
+    times: list[tuple[int, int]] = []
+    for kind, left, right in values_in(text[start:end]):
+        own = _at(spans, start + left)
+        time = (own.start, own.end) if own and own.role == "time" else (start + left, start + right)
+        times += [time] if kind == "time" and time not in times[-1:] else []
+    day = list(takewhile(lambda span: span.role == "date", spans))
+    rest = spans[len(day) :]
+    if not times or all(span.role != "item" for span in rest) or times[0][0] < rest[0].start:
         return spans
-    for n, (left, right) in enumerate(times):
-        stop = times[n + 1][0] if n + 1 < len(times) else end
+    if rest[0].start == times[0][0]:
+        sessions = _times_first(text, end, times, rest)
+    else:
+        sessions = _names_first(text, end, times, rest) if day else []
+    if not sessions and day and times[1:]:
+        sessions = [Span("item", rest[0].start, len(text[:end].rstrip()))]
+    return [*day, replace(sessions[0], joined=bool(day)), *sessions[1:]] if sessions else spans
+
+
+def _times_first(
+    text: str, end: int, times: list[tuple[int, int]], spans: list[Span]
+) -> list[Span]:
+    cut: list[Span] = []
+    for (left, right), (stop, _) in pairwise([*times, (end, end)]):
         own = [span for span in spans if right <= span.start < stop]
         if not own or own[0].role != "item" or own[-1].end > stop:
-            return spans
-        words = text[right:stop].rstrip(_SEPARATORS + ".")
-        runs_on = n + 1 < len(times) and not text[right + len(words) : stop].strip(" ")
-        if runs_on and (own[-1].end < right + len(words) or own[-1].role != "item"):
-            return spans  # "doors 7pm" is a detail of this session
-        cut.append(Span("time", left, right, joined=bool(cut) and not n))
-        cut += _session(text, own, right + len(words))
+            return []
+        last = right + len(text[right:stop].rstrip(_SEPARATORS + "."))
+        runs_on = stop < end and not text[last:stop].strip(" ")
+        if runs_on and (own[-1].end < last or own[-1].role != "item"):
+            return []  # "doors 7pm" is a detail of this session
+        cut += [Span("time", left, right), *_session(text, own, last)]
+    return cut
+
+
+def _names_first(
+    text: str, end: int, times: list[tuple[int, int]], spans: list[Span]
+) -> list[Span]:
+    """ "Up (U) 2pm, Jaws 7pm FULL", if every clause has a name and then one time."""
+    cut: list[Span] = []
+    for clause in _CLAUSE.finditer(text, spans[0].start, end):
+        own = [time for time in times if clause.start() <= time[0] < clause.end()]
+        first = _at(spans, clause.start())
+        if len(own) != 1 or not first or first.role not in ("item", "desc"):
+            return []
+        left, right = own[0]
+        name, rest = text[clause.start() : left].rstrip(_SEPARATORS), text[right : clause.end()]
+        if not name or any(
+            s.role in ("place", "price") and clause.start() <= s.start < left for s in spans
+        ):
+            return []
+        cut.append(Span("item", clause.start(), clause.start() + len(name)))
+        cut.append(Span("time", left, right, joined=True))
+        if remark := rest.lstrip(_SEPARATORS + "."):
+            if len(times) == 1:
+                return []  # nothing can go astray, and the tagger knows a place from a price
+            cut.append(Span("desc", clause.end() - len(remark), clause.end(), joined=True))
     return cut
 
 
@@ -138,6 +181,7 @@ def _session(text: str, spans: list[Span], end: int) -> list[Span]:
     asides = _ASIDES.match(text, opening if opening >= 0 else name.end, end)
     if asides and not has_money(asides[0]):
         name = replace(name, end=max(name.end, asides.end()))
+    details = [replace(s, role="desc", joined=True) if s.role == "text" else s for s in details]
     cut = [replace(name, joined=True), *(span for span in details if span.end > name.end)]
     rest = text[cut[-1].end : end].lstrip(_SEPARATORS + ").")
     return [*cut, Span("desc", end - len(rest), end, joined=True)] if rest else cut
