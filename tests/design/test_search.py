@@ -48,7 +48,8 @@ def test_a_funeral_is_never_loud(category):
 
 
 def test_artwork_never_shows_another_subject():
-    content = replace(FLYER, category="concert poster", wishes=Wishes(subject="science"))
+    content = replace(FLYER, title="Open Evening", subtitle="", brand="")
+    content = replace(content, category="concert poster", wishes=Wishes(subject="science"))
     for draft in design(content, {}, Look(variants=3)):
         assert "science" in (designs()[draft.document.design.name].subjects or ["science"])
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import anypage
 from anypage.core.addresses import strings_of
 from anypage.reading.briefs import read_brief
 from anypage.reading.elements import read_elements
@@ -70,3 +71,11 @@ def test_loose_dishes():
 def test_a_request_above_markdown_is_not_printed(request_):
     reading = read_markdown(f"{request_}\n\n# Luca\n\n- Soup $5\n- Pie $9")
     assert (reading.content.kicker, reading.left_out) == ("", (request_,))
+
+
+@pytest.mark.parametrize("date", ["Saturday 12 June 2027", "3 Oct", "Sunday 19 December"])
+def test_a_changed_date_gives_the_same_design(date):
+    brief = (Path(__file__).parent / "cases/poster-may.txt").read_text("utf-8")
+    briefs = (brief, brief.replace("Saturday 15 May 2027", date))
+    first, second = (anypage.make(text).document.design for text in briefs)
+    assert first == second

@@ -11,7 +11,7 @@ from anypage.core.content import Run, Text, plain
 #: Which words typed in lower case are shown with a capital.
 Capitals = Literal["none", "first", "all"]
 
-_LONG_WORD = 28  # characters; a longer run may break anywhere, or it would shrink the whole page
+_LONG_WORD = 34  # characters; a longer run may break anywhere, or it would shrink the whole page
 _SHORTEST_WORD = 2
 _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"

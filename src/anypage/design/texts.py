@@ -14,6 +14,7 @@ _FIELDS = (*ITEM_FIELDS, "heading", "header", "caption", "cells")
 _NAMES = ("place", "date")  # kinds whose every word takes a capital in English
 _VERBATIM = ("email", "link", "handle", "code", "network", "password")
 _NEVER_CUT = 170  # characters; pieces.py makes no shorter part of a text
+_LONGEST_PHONE = 18  # characters; a longer value holds more than a number, and may wrap
 _LONGEST_NAME = 6  # words; a longer title is a sentence
 _LONGEST_PERIOD = 13  # characters after a plan's price, such as "a month"
 
@@ -61,6 +62,8 @@ class Texts:
         if kind in _VERBATIM:
             css += " verbatim"
         text = _field(part, field)
+        if kind == "phone" and len(plain(text)) <= _LONGEST_PHONE:
+            css += " is-whole"
         if field.startswith("cells") or part.id in self._as_typed:
             capitals = "none"
         if field == "text" and isinstance(part, Item) and _reads_on(part):

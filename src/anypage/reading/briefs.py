@@ -41,6 +41,8 @@ from anypage.reading.wishes import (
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 from anypage.resources.catalog.categories import categories, find_category
 
+_ANY_DATE = "12/3"  # in no language, and of no season
+_LONGEST_SWAYED = 1500  # characters; in a longer text a date counts for too little
 _SURE = 0.5  # of the headline; below this another choice is at least as likely
 # Forms that are nothing without their lists.
 _LISTING_FORMS = ("menu", "price-list", "invoice", "resume", "recipe", "schedule")
@@ -72,10 +74,21 @@ def read_brief(text: str, *, category: str = "") -> Reading:
         raise InputError("The brief is empty; say what the page is for and what it should say.")
     category = find_category(category).name if category else ""
     try:
-        tagging = tagger.tag(text)
+        tagging = _with_undated_occasion(text, tagger.tag(text))
     except tagger.EncoderMissing as error:
         return as_typed([line for line in text.splitlines() if line.strip()], category, error)
     return read_tagged(text, tagging, category=category)
+
+
+def _with_undated_occasion(text: str, tagging: Tagging) -> Tagging:
+    """The kind, mood and subject as they are read without the dates, which must not sway them."""
+    dates = [span for span in tagging.spans if span.role == "date"]
+    if not dates or len(text) > _LONGEST_SWAYED:
+        return tagging
+    for span in reversed(dates):
+        text = text[: span.start] + _ANY_DATE + text[span.end :]
+    undated = tagger.tag(text)
+    return replace(tagging, category=undated.category, mood=undated.mood, subject=undated.subject)
 
 
 def as_typed(texts: list[str], category: str, error: Exception) -> Reading:

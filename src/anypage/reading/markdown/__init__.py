@@ -67,7 +67,9 @@ def read_markdown(text: str, *, category: str = "") -> Reading:
 
 
 def _tidied(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    # Text pasted from Word or the web has no-break spaces after its markers.
+    return re.sub(r"(?m)^( *(?:[-*+]|\d+[.)]|#{1,6}))\xa0", r"\1 ", text)
 
 
 def _ordinary(body: str, settings: Settings, category: str) -> Reading:
