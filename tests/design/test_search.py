@@ -159,3 +159,9 @@ def test_a_wrong_template_is_explained(source, message, monkeypatch):
     monkeypatch.setattr("anypage.design.templating._OWN_SECONDS", 0.5)
     with pytest.raises(InputError, match=message):
         made(template=source)
+
+
+def test_an_elegant_style_gets_a_quiet_design_for_a_loud_kind():
+    wishes = Wishes(mood="bold", subject="music")
+    content = replace(FLYER, category="concert poster", title="Vivaldi", subtitle="", wishes=wishes)
+    assert "elegant" in designs()[made(content, styles=("elegant",)).design.name].moods

@@ -16,6 +16,7 @@ from anypage.core.requests import Look
 from anypage.design.forms import Form, Shape, forms, shape_of
 from anypage.design.traits import Traits, traits_of
 from anypage.resources.catalog.categories import Category, find_category
+from anypage.resources.catalog.styles import find_style
 
 LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
 FIELD = re.compile(r"\{\{[^{}]+\}\}")
@@ -52,7 +53,12 @@ class Job(NamedTuple):
 
     @property
     def mood(self) -> Mood:
-        return self.content.wishes.mood or self.category.mood or self.form.mood
+        """The tone of the occasion. Asking for a quiet style quietens a lively one."""
+        wishes = self.content.wishes
+        mood = wishes.mood or self.category.mood or self.form.mood
+        style = self.wanted.style or next(iter(wishes.styles), "")
+        is_lively = mood not in ("solemn", "serious")
+        return (style and is_lively and find_style(style).mood) or mood
 
     @property
     def subject(self) -> Subject:

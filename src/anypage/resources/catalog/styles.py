@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from anypage.core.content import Mood
 from anypage.core.errors import InputError
 
 #: Six colours: paper, ink, three accents, and a deep tone for panels.
@@ -34,6 +35,7 @@ class Style(Struct, frozen=True, forbid_unknown_fields=True):
     display: Typeface  # the title
     body: str
     palettes: tuple[PaletteText, ...]
+    mood: Mood = ""  # the tone that asking for it implies
     subhead: Typeface | None = None  # headings and figures, if `display` is too ornate for them
 
 
