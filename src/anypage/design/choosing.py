@@ -78,8 +78,7 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     if made_for_it and (hues := discords(job, template)):
         yield _HARMONY * (1 - min(hues) / UNLIKE)
     yield _mood_merit(job.mood, template)
-    style = job.wanted.style or next(iter(wishes.styles), "")
-    yield _STYLE * (style in template.styles)
+    yield _STYLE * (job.style in template.styles)
     yield _DEVICE * len(set(wishes.devices) & set(template.devices))
     yield _ROLE * min(3, len({block.role for block in job.content.blocks} & set(template.shows)))
     fewest, most = template.holds

@@ -15,11 +15,11 @@ from anypage.core.errors import InputError
 from anypage.core.requests import Look
 from anypage.design.forms import Form, Shape, forms, shape_of
 from anypage.design.traits import Traits, traits_of
+from anypage.dialect.placeholders import FIELD
 from anypage.resources.catalog.categories import Category, find_category
 from anypage.resources.catalog.styles import find_style
 
 LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
-FIELD = re.compile(r"\{\{[^{}]+\}\}")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
 _MOST_FLYER_SECTIONS = 3
@@ -52,13 +52,16 @@ class Job(NamedTuple):
         return shape_of(self.canvas)
 
     @property
+    def style(self) -> str:
+        """The style asked for, by the user or else by the content; empty if none is."""
+        return self.wanted.style or next(iter(self.content.wishes.styles), "")
+
+    @property
     def mood(self) -> Mood:
         """The tone of the occasion. Asking for a quiet style quietens a lively one."""
-        wishes = self.content.wishes
-        mood = wishes.mood or self.category.mood or self.form.mood
-        style = self.wanted.style or next(iter(wishes.styles), "")
+        mood = self.content.wishes.mood or self.category.mood or self.form.mood
         is_lively = mood not in ("solemn", "serious")
-        return (style and is_lively and find_style(style).mood) or mood
+        return (self.style and is_lively and find_style(self.style).mood) or mood
 
     @property
     def subject(self) -> Subject:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from anypage.core.colors import contrast, from_hex, luminance
+from anypage.core.colors import contrast, from_hex, luminance, mix
 from anypage.core.layout import RGB
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
@@ -49,12 +49,6 @@ class Tones(NamedTuple):
     mark: RGB  # emphasised text and ornament
     line: RGB
     fill: RGB  # cards
-
-
-def mix(first: RGB, second: RGB, share: float) -> RGB:
-    """`first` with `share` of `second` in it."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
-    return red, green, blue
 
 
 def is_dark(color: RGB) -> bool:

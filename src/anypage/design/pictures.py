@@ -6,11 +6,12 @@ from anypage.core.colors import contrast, to_hex
 from anypage.core.content import Figure, Item
 from anypage.core.document import Asset, Design, Override
 from anypage.design import devices
-from anypage.design.job import FIELD, Job
+from anypage.design.job import Job
 from anypage.design.palette import surfaces
 from anypage.design.portions import Sizes
 from anypage.design.theme import Theme
 from anypage.dialect.fields import QR_PREFIX, qr_asset
+from anypage.dialect.placeholders import FIELD
 
 _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
 _LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground

@@ -13,7 +13,7 @@ from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Figure, Item
 from anypage.core.document import Asset, Design, Document, Draft, Page
 from anypage.core.errors import InputError
-from anypage.core.fault import Fault, errors
+from anypage.core.fault import errors
 from anypage.core.requests import Look
 from anypage.design import choosing, theme
 from anypage.design.flowing import flow
@@ -42,7 +42,6 @@ class _Found(NamedTuple):
     merit: float
     setting: Setting
     pages: tuple[Page, ...]
-    faults: list[Fault]
 
 
 def design(
@@ -93,12 +92,11 @@ def _named(job: Job) -> Template | None:
 def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Plan]:
     """A plan for each of a design's arrangements. `kin` lends its colours and type."""
     wanted = job.wanted
-    style = wanted.style or next(iter(job.content.wishes.styles), "")
     chosen = replace(
         wanted,
         name=template.name,
         template=template.source if template.name == OWN else "",
-        style=style and find_style(style).name,
+        style=job.style and find_style(job.style).name,
         colors=theme.wished_colors(job) if not wanted.style or wanted.colors else (),
         theme=wanted.theme or (kin.name if kin else ""),
         palette=wanted.palette
@@ -107,10 +105,8 @@ def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Pl
     )
     kept = wanted.name == template.name and wanted.arrangement
     order = sorted(template.arrangements, key=lambda arrangement: arrangement != kept)
-    choices = (replace(chosen, arrangement=arrangement) for arrangement in order)
-    return [
-        Plan(job, template, choice, theme.theme_of(job, template, choice)) for choice in choices
-    ]
+    worn = theme.theme_of(job, template, chosen)
+    return [Plan(job, template, replace(chosen, arrangement=name), worn) for name in order]
 
 
 def _search(job: Job, count: int, most: int, kin: Template | None) -> list[_Found]:
@@ -153,7 +149,7 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
             continue
         faults = faults_of(pages)
         weak = sum(fault.code == "low-contrast" for fault in faults)
-        found = _Found(merit - 0.4 * min(weak, 3), setting, pages, faults)
+        found = _Found(merit - 0.4 * min(weak, 3), setting, pages)
         if not errors(faults):
             return found
         faulty = faulty or found
@@ -250,7 +246,7 @@ def _drafts(job: Job, found: list[_Found], count: int) -> list[Draft]:
     """`count` drafts. When the designs run out, they come again in their other palettes."""
     drafts = []
     for n in range(count):
-        _, setting, pages, _ = found[n % len(found)]
+        _, setting, pages = found[n % len(found)]
         if turn := n // len(found):
             plan = setting.plan
             choice: Design = replace(plan.design, palette=plan.design.palette + turn)
@@ -263,7 +259,8 @@ def _drafts(job: Job, found: list[_Found], count: int) -> list[Draft]:
 
 def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
     choice = setting.plan.design
-    pictures = {key: asset for key, asset in job.assets.items() if key in _images(job.content)}
+    named = {part.image for part in parts_of(job.content) if not isinstance(part, Block)}
+    pictures = {key: asset for key, asset in job.assets.items() if key in named}
     provenance: dict[str, object] = {
         "engine": "composer",
         "category": job.category.name,
@@ -278,10 +275,6 @@ def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
         notes.append(f"The content makes {len(pages)} page(s), and not the {job.pages} asked for.")
     document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.portions))
     return Draft(document, tuple(notes), provenance)
-
-
-def _images(content: Content) -> set[str]:
-    return {part.image for part in parts_of(content) if not isinstance(part, Block)}
 
 
 def _speaker_notes(job: Job, portions: Sequence[Portion]) -> tuple[str, ...]:

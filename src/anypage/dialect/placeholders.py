@@ -9,7 +9,7 @@ from anypage.core.pictures import SVG
 _SIZE = r"([1-9]\d{0,3})(?:[/x]([1-9]\d{0,3}))?"
 _HOSTS = r"picsum\.photos(?:/(?:seed|id)/[^/]+)?|placehold\.(?:co|it)|via\.placeholder\.com"
 _URL = re.compile(rf"(?:https?:)?//(?:{_HOSTS})/{_SIZE}(?:[/?.#].*)?", re.IGNORECASE)
-_FIELD = re.compile(r"\{\{[^{}]+\}\}")
+FIELD = re.compile(r"\{\{[^{}]+\}\}")
 _FIELD_SIZE = (400, 400)
 
 
@@ -27,7 +27,7 @@ def placeholder_size(src: str) -> tuple[int, int] | None:
 @lru_cache(maxsize=512)
 def stand_in(src: str) -> Asset | None:
     """The gradient shown for a placeholder or for a source that holds a `{{field}}`."""
-    size = placeholder_size(src) or (_FIELD_SIZE if _FIELD.search(src) else None)
+    size = placeholder_size(src) or (_FIELD_SIZE if FIELD.search(src) else None)
     if size is None:
         return None
     svg = (
