@@ -1,10 +1,10 @@
 """Memory over 20,000 distinct pages."""
 
-import time
 from collections.abc import Iterator
+from functools import partial
 
 import anypage
-from benchmarks.harness import Corpus, Row, memory_mb
+from benchmarks.harness import Corpus, Row, distinct, memory_mb, timed_ms
 
 PAGES = 20_000
 BATCH = 200
@@ -13,20 +13,12 @@ BATCH = 200
 def run(corpus: Corpus) -> Iterator[Row]:
     sources = [path.read_text("utf-8") for path in corpus.files("pages", "*.html")]
     memory = []
-    start = time.perf_counter()
+    total_ms = 0.0
     for first in range(0, PAGES, BATCH):
-        numbers = range(first, first + BATCH)
-        # Each page has words and a style sheet of its own, so no cache can hold them all.
-        anypage.check(
-            *(
-                sources[n % len(sources)]
-                .replace("</p>", f" {n}</p>", 3)
-                .replace("</style>", f".n{n}{{order:0}}</style>")
-                for n in numbers
-            )
-        )
+        batch = [distinct(sources[n % len(sources)], n) for n in range(first, first + BATCH)]
+        total_ms += timed_ms(partial(anypage.check, *batch))
         memory.append(memory_mb())
-    ms = (time.perf_counter() - start) * 1000 / PAGES
+    ms = total_ms / PAGES
     fifth = len(memory) // 5
     peaks = ", ".join(f"{max(memory[i : i + fifth]):.0f}" for i in range(0, len(memory), fifth))
     note = f"peak MB in each fifth: {peaks}"
