@@ -66,7 +66,8 @@ Kind = Literal[
     "deposit", "total", "balance",
 ]  # fmt: skip
 #: `lead` stays with the title, `aside` suits a sidebar or stub, and `back` is the other side.
-Place = Literal["body", "lead", "aside", "footer", "back"]
+#: `translation` says the page again in another language; its first heading is the title there.
+Place = Literal["body", "lead", "aside", "footer", "back", "translation"]
 #: How a block is asked to be drawn: the first three are for charts.
 Shape = Literal["", "bar", "line", "donut", "numbered", "round-tables"]
 #: The tone that the occasion calls for.
@@ -82,7 +83,11 @@ Subject = Literal[
     "photography", "safety",
 ]  # fmt: skip
 #: A part of a design that is asked for, and has no words of its own.
-Device = Literal["tabs", "stamps", "one-column", "two-columns", "three-columns", "no-art"]
+Device = Literal[
+    "tabs", "stamps", "one-column", "two-columns", "three-columns", "no-art", "low-ink",
+    "large-type", "large-photo", "clear-foot", "arrow-left", "arrow-right", "arrow-up",
+    "arrow-down",
+]  # fmt: skip
 
 
 class Item(_Value, frozen=True):
