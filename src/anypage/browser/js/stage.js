@@ -33,8 +33,10 @@ async function loadAsset(doc, address) {
   return entry;
 }
 
+// Not decode(), which waits for a frame and keeps every pixel, though a layout needs only the size.
 function loaded(image) {
-  return image.complete ? null : image.decode().catch(() => {});
+  if (image.complete) return null;
+  return new Promise((done) => ["load", "error"].forEach((name) => image.addEventListener(name, done)));
 }
 
 function evictAssets(inUse) {
