@@ -30,7 +30,8 @@ def screenshots(
     """Yield a picture of each page's canvas or, with `full_page`, of all that overflows too.
 
     `css` is added to each page. With `transparent`, what the page leaves unpainted stays clear.
-    `regions` are the parts of the pages to picture, if not their whole canvases.
+    `regions` are the parts of the pages to picture, if not their whole canvases; with
+    `full_page`, they may reach past the canvas.
     """
     pool = shared_pool()
 
@@ -41,6 +42,10 @@ def screenshots(
         area = region
         if not region and full_page and extent != [canvas.width, canvas.height]:
             area = Box(0, 0, *(min(side, limits.MAX_CANVAS_SIDE) for side in extent))
+            options["captureBeyondViewport"] = True
+        elif (
+            region and full_page and (region.right > canvas.width or region.bottom > canvas.height)
+        ):
             options["captureBeyondViewport"] = True
         elif not region and scale % 1:
             # Unclipped, a size that is rounded up is filled by repeating the first row or column.
@@ -59,6 +64,7 @@ def screenshots(
         reply = await worker.session.send("Page.captureScreenshot", options)
         if transparent:
             await worker.session.send(background)
+        await pool.note_drawn(worker, canvas.width * canvas.height)
         return str(reply["data"])
 
     def submit(page: Page, region: Box | None) -> Future[str]:

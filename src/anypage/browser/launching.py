@@ -20,6 +20,7 @@ _FLAGS = (
     "--no-first-run",
     # The same picture on every machine.
     "--disable-gpu",
+    "--disable-checker-imaging",
     "--disable-lcd-text",
     "--disable-field-trial-config",
     "--font-render-hinting=none",

@@ -8,7 +8,7 @@ import atexit
 import contextlib
 import os
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 # A renderer's caches grow slowly without bound, so each is replaced after this many pages.
 _PAGES_PER_WORKER = 4000
+# Chromium keeps up to a gigabyte of decoded pictures, so they are dropped after this much drawing.
+_PIXELS_PER_SWEEP = 50_000_000
 _OPENING_S = 120  # a worker opens in a fraction of a second, unless the machine is swamped
 
 
@@ -46,12 +48,37 @@ class Pool:
         self._launching = asyncio.Lock()
         self._idle: list[Worker] = []
         self._browser: Browser | None = None
+        self._pixels = 0
         threading.Thread(target=self._loop.run_forever, name="anypage-browser", daemon=True).start()
 
     def submit(self, job: Callable[[Worker], Awaitable[T]], pages: int = 1) -> Future[T]:
         """Run `job` on the next free worker. If it hangs or crashes, the future has a PageError."""
         stop_if_cancelled()
         return asyncio.run_coroutine_threadsafe(self._run(job, pages), self._loop)
+
+    @contextlib.contextmanager
+    def widened(self, extra: int) -> Iterator[None]:
+        """Allow `extra` workers more, for a long run of jobs that often wait for a frame."""
+
+        async def narrow() -> None:
+            for _ in range(extra):
+                await self._slots.acquire()
+            while len(self._idle) > self.size:
+                await self._discard(self._idle.pop(0))
+
+        for _ in range(extra):
+            self._loop.call_soon_threadsafe(self._slots.release)
+        try:
+            yield
+        finally:
+            asyncio.run_coroutine_threadsafe(narrow(), self._loop).result()
+
+    async def note_drawn(self, worker: Worker, pixels: int) -> None:
+        """Count what a job has drawn, which keeps the browser's memory flat."""
+        self._pixels += pixels
+        if self._pixels > _PIXELS_PER_SWEEP:
+            self._pixels = 0
+            await worker.drop_pixels()
 
     def close(self) -> None:
         """End the browser."""

@@ -10,8 +10,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,7 +18,7 @@ from msgspec.structs import replace
 from anypage.browser.capture import set_viewport
 from anypage.browser.pool import shared_pool
 from anypage.browser.staging import stage
-from anypage.browser.worker import Worker
+from anypage.browser.worker import Worker, script
 from anypage.core.canvas import SCREEN_DPI, Canvas
 from anypage.core.document import Asset, Page
 from anypage.core.layout import Box, Layout
@@ -195,9 +193,4 @@ async def _print(worker: Worker, pages: int) -> bytes:
 
 
 async def _step(worker: Worker, name: str, argument: object = None) -> Any:
-    return await worker.page.evaluate(_script(), [name, argument])
-
-
-@cache
-def _script() -> str:
-    return (files(__package__) / "js" / "print.js").read_text("utf-8")
+    return await worker.page.evaluate(script("print"), [name, argument])

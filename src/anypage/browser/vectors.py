@@ -1,15 +1,15 @@
 """SVG pictures as PNG, for programs and models that read no SVG."""
 
+import base64
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 
-from anypage.browser.capture import screenshots
+from anypage.browser.pool import shared_pool
+from anypage.browser.worker import Worker, script
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.document import Asset
-from anypage.core.pictures import SVG
-from anypage.dialect import parse
-
-_PAGE = '<body style="margin:0"><img src="p" style="display:block;width:100vw;height:100vh">'
+from anypage.core.pictures import SVG, data_uri
 
 
 def rasterise(picture: Asset, longest: int | None = None) -> Asset:
@@ -19,12 +19,20 @@ def rasterise(picture: Asset, longest: int | None = None) -> Asset:
 
 def rasterise_each(drawings: Sequence[tuple[Asset, int | None]]) -> Iterator[Asset]:
     """As `rasterise` for pairs of an SVG and its longer side, in one batch."""
-    pages = [parse(_PAGE, _canvas(svg, longest), assets={"p": svg}) for svg, longest in drawings]
-    for page, png in zip(pages, screenshots(pages, transparent=True), strict=True):
-        yield Asset.of(png, "image/png", page.canvas.width, page.canvas.height)
+    for future in [_submit(svg, *_size(svg, longest)) for svg, longest in drawings]:
+        yield future.result()
 
 
-def _canvas(picture: Asset, longest: int | None) -> Canvas:
+def _submit(svg: Asset, width: int, height: int) -> Future[Asset]:
+    async def job(worker: Worker) -> Asset:
+        png = await worker.page.evaluate(script("rasterise"), [data_uri(svg), width, height])
+        return Asset.of(base64.b64decode(png), "image/png", width, height)
+
+    return shared_pool().submit(job)
+
+
+def _size(picture: Asset, longest: int | None) -> tuple[int, int]:
     scale = longest / max(picture.width, picture.height) if longest else 1
-    sides = (max(limits.MIN_CANVAS_SIDE, round(s * scale)) for s in (picture.width, picture.height))
-    return Canvas(next(sides), next(sides))
+    width, height = (max(1, round(side * scale)) for side in (picture.width, picture.height))
+    Canvas(*(max(limits.MIN_CANVAS_SIDE, side) for side in (width, height)))  # refuses a vast one
+    return width, height

@@ -29,6 +29,7 @@ def served_fonts() -> dict[str, FontFile]:
     return {f"/font/{number}": file for number, file in enumerate(offered_files())}
 
 
+@cache
 def script(name: str) -> str:
     """The source of one of our scripts in js/."""
     return (files(__package__) / "js" / f"{name}.js").read_text("utf-8")
@@ -88,6 +89,10 @@ class Worker:
         answer = await tab.evaluate(function, argument)
         await self._connection.send("Target.closeTarget", {"targetId": target})
         return answer
+
+    async def drop_pixels(self) -> None:
+        """Free the decoded pictures and spare tiles of every worker in this browser."""
+        await self._connection.send("Memory.simulatePressureNotification", {"level": "critical"})
 
     async def close(self) -> None:
         """Close the page and end its renderer, even if it hangs."""
