@@ -4,11 +4,13 @@ A benchmark is a module with `run(corpus: Corpus) -> Iterator[Row]`.
 """
 
 import asyncio
+import atexit
 import base64
 import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -160,7 +163,7 @@ def screenshot_peers(pages: Sequence[Page]) -> dict[str, float]:
 
         shoot(warming[:_WARMING_PAGES])
         peers = {"Playwright screenshots": timed_ms(lambda: shoot(timed), len(timed))}
-    with _installed_fonts() as setting, patch.dict(os.environ, setting):
+    with patch.dict(os.environ, _font_setting()):
         for tabs in sorted({1, worker_count()}):
             name = f"DevTools screenshots, {tabs} tab{'s' if tabs > 1 else ''}"
             peers[name] = asyncio.run(_devtools_ms(warming, timed, tabs))
@@ -206,27 +209,28 @@ def playwright_page() -> Iterator[Any]:
 
     from anypage.browser.locate import find_browser
 
-    with _installed_fonts() as setting, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_browser(),
             args=["--font-render-hinting=none", "--host-resolver-rules=MAP * ~NOTFOUND"],
-            env={**os.environ, **setting},
+            env={**os.environ, **_font_setting()},
         )
         yield browser.new_page()
         browser.close()
 
 
-@contextmanager
-def _installed_fonts() -> Iterator[dict[str, str]]:
+@cache
+def _font_setting() -> dict[str, str]:
     """The environment in which a browser finds the bundled fonts by name: a peer's fastest way."""
     from anypage.resources import fonts
 
     folders = {path.parent for family in fonts.FAMILIES for path in fonts.faces(family).values()}
-    with tempfile.TemporaryDirectory() as scratch:
-        config = Path(scratch, "fonts.conf")
-        entries = "".join(f"<dir>{folder}</dir>" for folder in folders)
-        config.write_text(f"<fontconfig>{entries}<cachedir>{scratch}</cachedir></fontconfig>")
-        yield {"FONTCONFIG_FILE": str(config)}
+    scratch = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    config = Path(scratch, "fonts.conf")
+    entries = "".join(f"<dir>{folder}</dir>" for folder in folders)
+    config.write_text(f"<fontconfig>{entries}<cachedir>{scratch}</cachedir></fontconfig>")
+    return {"FONTCONFIG_FILE": str(config)}
 
 
 def peer_html(page: Page) -> str:
