@@ -97,7 +97,7 @@ def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, t
     with ChatServer(reply) as server:
         line = [Path(sys.executable).with_name("anypage"), "synth", "--count", "24", "-o", out]
         line += ["--metadata", table, "--concurrency", "2", *server.flags]
-        process = subprocess.Popen(line, env=os.environ | {"ANYPAGE_WORKERS": "2"})
+        process = subprocess.Popen(line, env=os.environ | {"ANYPAGE_WORKERS": "4"})
         while not (held.is_set() and any(out.glob(".work/shards/*.json"))):
             with pytest.raises(subprocess.TimeoutExpired):
                 process.wait(0.05)

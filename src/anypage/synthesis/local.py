@@ -1,5 +1,6 @@
-"""Running stages on this machine: model calls in threads, the rest in one process for each core."""
+"""Running stages on this machine: model calls in threads, the rest in a few processes."""
 
+import math
 import os
 import signal
 import threading
@@ -10,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 
-from anypage.browser.pool import worker_count
+from anypage.browser.pool import shared_pool, worker_count
 from anypage.core.errors import BrowserError
 from anypage.synthesis.attempts import Attempt, Stage, advance
 
@@ -18,12 +19,15 @@ Batch = Sequence[Attempt]
 #: Takes batches through every stage, and yields their attempts in order.
 Runner = Callable[[Iterable[Batch]], Iterator[Attempt]]
 
-# Fewer rows than this are done before a second process and its browser have started.
+# Fewer rows than this are done before a further process or browser page has started.
 _WORTH_PROCESSES = 24
-# A worker's second browser page draws while its first waits for a frame or for Python.
-_PAGES_PER_PROCESS = 2
-# A process and its browser reach about 2 GB; the rest is left for the machine's other work.
-_BYTES_PER_PROCESS = 2_500_000_000
+# Most of the work is the browser's, so one process keeps two cores busy. More processes would
+# each load every font and start every cache again.
+_CORES_PER_PROCESS = 2
+# The third browser page draws while another waits for a frame.
+_PAGES_PER_PROCESS = 3
+# A process and its browser, with some room for the machine's other work.
+_BYTES_PER_PROCESS = 2_000_000_000
 
 
 def fuse(stages: Sequence[Stage]) -> list[list[Stage]]:
@@ -33,11 +37,12 @@ def fuse(stages: Sequence[Stage]) -> list[list[Stage]]:
 
 
 def process_count() -> int:
-    """`ANYPAGE_WORKERS`, or a process for each core as far as the machine's memory allows."""
+    """A process for every two cores as far as memory allows, or for every two `ANYPAGE_WORKERS`."""
+    wanted = math.ceil(worker_count() / _CORES_PER_PROCESS)
     if os.environ.get("ANYPAGE_WORKERS") or not hasattr(os, "sysconf"):
-        return worker_count()
+        return wanted
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return max(1, min(worker_count(), memory // _BYTES_PER_PROCESS))
+    return max(1, min(wanted, memory // _BYTES_PER_PROCESS))
 
 
 @contextmanager
@@ -47,6 +52,8 @@ def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
     width = _PAGES_PER_PROCESS * workers + sum(stage.limit or 0 for stage in stages)
     stopping = threading.Event()
     with ExitStack() as stack:
+        if workers == 1 and count >= _WORTH_PROCESSES and shared_pool().size == _CORES_PER_PROCESS:
+            stack.enter_context(shared_pool().widened(_PAGES_PER_PROCESS - _CORES_PER_PROCESS))
         threads = ThreadPoolExecutor(width)
         stack.callback(threads.shutdown, cancel_futures=True)
         processes = None

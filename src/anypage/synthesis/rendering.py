@@ -10,10 +10,12 @@ from msgspec.structs import asdict, replace
 from anypage.browser import measure, screenshots
 from anypage.core.document import Page
 from anypage.core.layout import Layout
+from anypage.core.pictures import SVG
 from anypage.dataset.flat import FLAT_STYLES
 from anypage.dataset.rows import complete_row, number_pictures
 from anypage.dataset.schema import Row
 from anypage.dataset.writing import Entry
+from anypage.dialect.sources import replace_sources
 from anypage.quality.strict import STRICT_STYLES
 from anypage.synthesis.attempts import Attempt
 from anypage.synthesis.cleaning import Cleaning, broken_rules, is_fittable
@@ -25,22 +27,13 @@ _STYLES = tuple({*STRICT_STYLES, *FLAT_STYLES})
 
 def screen(attempts: Sequence[Attempt], *, cleaning: Cleaning, repair: bool) -> list[Attempt]:
     """Apply the cleaning rules while pictures are placeholders, so none is drawn for a reject."""
-    judged = _judged(attempts, cleaning)
+    # A page with nothing to draw or repair is judged only once, when it is rendered.
+    judged = _judged([a for a in attempts if repair or _has_pictures_to_draw(a.draft)], cleaning)
     broken = [attempt for attempt in judged if repair and is_fittable(attempt.reasons)]
-    if not broken:
-        return judged
-    from anypage.fitting import fit_many
-
-    fitted = [
-        replace(attempt, document=fix.page, repaired=True).noting(
-            broke=list(attempt.reasons), repairs=fix.changes
-        )
-        for attempt, fix in zip(broken, fit_many([a.draft for a in broken]), strict=True)
-    ]
-    rescued = {
-        attempt.number: attempt for attempt in _judged(fitted, cleaning) if not attempt.reasons
-    }
-    return [rescued.get(attempt.number, attempt) for attempt in judged]
+    latest = {attempt.number: attempt for attempt in (*attempts, *judged)}
+    if broken:
+        latest |= {a.number: a for a in _judged(_fitted(broken), cleaning) if not a.reasons}
+    return list(latest.values())
 
 
 def render(attempts: Sequence[Attempt], *, cleaning: Cleaning, renders: bool) -> list[Attempt]:
@@ -57,6 +50,22 @@ def render(attempts: Sequence[Attempt], *, cleaning: Cleaning, renders: bool) ->
         for attempt, document, layout, reasons in zip(
             attempts, documents, layouts, verdicts, strict=True
         )
+    ]
+
+
+def _has_pictures_to_draw(page: Page) -> bool:
+    # A placeholder stands in as an SVG, and the NUL is in no parsed page.
+    return "\0" in replace_sources(page, lambda _, asset: "\0" if asset.mime == SVG else "")
+
+
+def _fitted(broken: Sequence[Attempt]) -> list[Attempt]:
+    from anypage.fitting import fit_many
+
+    return [
+        replace(attempt, document=fix.page, repaired=True).noting(
+            broke=list(attempt.reasons), repairs=fix.changes
+        )
+        for attempt, fix in zip(broken, fit_many([a.draft for a in broken]), strict=True)
     ]
 
 
