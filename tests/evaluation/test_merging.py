@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from anypage.evaluation.merging import Similarity, merge_neighbours
+from anypage.evaluation.merging import merge_neighbours
+from anypage.evaluation.similarity import Ceilings, Similarity
 from tests.support.plain_design2code import merge_plainly, page_pair
 
 
@@ -24,3 +25,13 @@ def test_similarity_is_difflibs_on_short_long_and_non_latin_text():
     texts = ["".join(rng.choices("abcde fgé中😀", k=size)) for size in (1, 5, 40, 199, 200, 420)]
     expected = [[difflib.SequenceMatcher(None, a, b).ratio() for b in texts] for a in texts]
     assert Similarity().matrix(texts, texts).tolist() == expected
+
+
+def test_a_ceiling_is_never_below_the_similarity_in_either_direction():
+    rng = random.Random(1)
+    texts = ["".join(rng.choices("abc é😀", k=size)) for size in (1, 1, 2, 7, 8, 64, 65, 250)]
+    scores, ceilings = Similarity().matrix(texts, texts), Ceilings(texts)
+    for index, text in enumerate(texts):
+        assert (ceilings.of(text) >= scores[index]).all()
+        assert (ceilings.of(text) >= scores[:, index]).all()
+    assert Ceilings(["abcd", "dcba", "xyzw"]).of("abcd").tolist() == [1, 0.25, 0]

@@ -10,7 +10,8 @@ from scipy.optimize import linear_sum_assignment
 
 from anypage.evaluation.blocks import InkedText
 from anypage.evaluation.color_difference import delta_e
-from anypage.evaluation.merging import Matrix, Similarity, merge_equal_boxes, merge_neighbours
+from anypage.evaluation.merging import merge_equal_boxes, merge_neighbours
+from anypage.evaluation.similarity import Matrix, Similarity
 
 _LEAST_SIMILARITY = 0.5
 _CONTEXT_BONUS = 0.1

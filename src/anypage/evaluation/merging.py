@@ -1,42 +1,19 @@
 """Design2Code's merging of blocks, so that text split differently on two pages still matches."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from statistics import fmean
 
 import numpy as np
-from cydifflib import SequenceMatcher
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from anypage.core.layout import Box
 from anypage.evaluation.blocks import InkedText
+from anypage.evaluation.similarity import Ceilings, Matrix, Similarity
 
-Matrix = NDArray[np.float64]
 _LEAST_GAIN = 0.05
 _ROUNDING = 1e-6
-
-
-class Similarity:
-    """difflib's ratio, with the prediction as first argument. Each pair is computed once."""
-
-    def __init__(self) -> None:
-        self._columns: dict[str, tuple[SequenceMatcher, dict[str, float]]] = {}
-
-    def matrix(self, predicted: Sequence[str], reference: Sequence[str]) -> Matrix:
-        """Predictions are rows, references columns."""
-        columns = [self._column(predicted, text) for text in reference]
-        return np.array(columns, dtype=float).reshape(len(reference), len(predicted)).T
-
-    def _column(self, predicted: Sequence[str], reference: str) -> list[float]:
-        if reference not in self._columns:
-            self._columns[reference] = SequenceMatcher(None, "", reference), {}
-        matcher, known = self._columns[reference]
-        for text in predicted:
-            if text not in known:
-                matcher.set_seq1(text)
-                known[text] = matcher.ratio()
-        return [known[text] for text in predicted]
 
 
 def merge_equal_boxes(blocks: Iterable[InkedText]) -> list[InkedText]:
@@ -74,12 +51,20 @@ class _Pass:
     ) -> None:
         self._own = own
         self._other_texts = [block.text for block in other]
+        self._ceilings = Ceilings(self._other_texts)
         self._similarity = similarity
         self._on_prediction = on_prediction
-        self._scores = self._rows([block.text for block in own])
-        rows, columns = self._assign(self._scores)
-        self._values = Counter(self._scores[rows, columns].tolist())
-        self._worth, self._prices = _duals(self._scores, rows, columns)
+        scores = self._rows([block.text for block in own], self._other_texts)
+        # The solver always gets predictions as rows, so that ties fall as in the original.
+        self._costs = np.ascontiguousarray(-scores if on_prediction else -scores.T)
+        pairs = linear_sum_assignment(self._costs)
+        self._values = Counter((-self._costs[pairs]).tolist())
+        self._worth, self._prices = _duals(scores, *(pairs if on_prediction else pairs[::-1]))
+        # The most that a join which qualifies can cost the total. With k new values and a loss D,
+        # it gains −D/k if the number of pairs stays the same, and (mean of the new − D)/(k + 1)
+        # if that drops by one.
+        keeps_pairs = len(own) > len(other)
+        self._most_loss = (-_LEAST_GAIN if keeps_pairs else 1 - 2 * _LEAST_GAIN) + _ROUNDING
 
     def run(self) -> list[InkedText]:
         """The list after the best joins that share no block."""
@@ -100,35 +85,28 @@ class _Pass:
         Most joins are ruled out without solving anything: by duality, the assignment's total
         falls by at least the worth of the two rows, less the most that the joined row can earn.
         """
-        worth = self._worth[index] + self._worth[index + 1]
-        if self._hopeless(worth - 1):
+        text = f"{self._own[index].text} {self._own[index + 1].text}"
+        if not self._earns(text, self._worth[index] + self._worth[index + 1] - self._most_loss):
             return 0.0
-        row = self._rows([f"{self._own[index].text} {self._own[index + 1].text}"])
-        if self._hopeless(worth - max(0.0, (row - self._prices).max())):
-            return 0.0
-        scores = np.vstack((self._scores[:index], row, self._scores[index + 2 :]))
-        values = Counter(scores[self._assign(scores)].tolist())
+        costs = np.delete(self._costs, index + 1, axis=0 if self._on_prediction else 1)
+        rows = costs if self._on_prediction else costs.T
+        rows[index] = -self._rows([text], self._other_texts)[0]
+        values = Counter((-costs[linear_sum_assignment(costs)]).tolist())
         old, new = [*(self._values - values).elements()], [*(values - self._values).elements()]
         return fmean(new) - fmean(old) if old and new and max(new) > max(old) else 0.0
 
-    def _hopeless(self, least_loss: float) -> bool:
-        """Whether no join that costs the total this much can gain enough.
+    def _earns(self, text: str, amount: float) -> bool:
+        """Whether a text's similarity to some other can exceed that one's price by `amount`."""
+        if not 0 < amount <= 1:
+            return amount <= 0
+        likely = np.flatnonzero(self._ceilings.of(text) - self._prices >= amount)
+        row = self._rows([text], [self._other_texts[column] for column in likely])
+        return bool((row - self._prices[likely] >= amount).any())
 
-        With k new values and a loss D, the gain is −D/k if the number of pairs stays the same,
-        and (mean of the new − D)/(k + 1) if it drops by one.
-        """
-        keeps_pairs = len(self._own) > len(self._other_texts)
-        return least_loss > (-_LEAST_GAIN if keeps_pairs else 1 - 2 * _LEAST_GAIN) + _ROUNDING
-
-    def _rows(self, texts: list[str]) -> Matrix:
+    def _rows(self, texts: list[str], others: list[str]) -> Matrix:
         if self._on_prediction:
-            return self._similarity.matrix(texts, self._other_texts)
-        return self._similarity.matrix(self._other_texts, texts).T
-
-    def _assign(self, scores: Matrix) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        # The solver always gets predictions as rows, so that ties fall as in the original.
-        first, second = linear_sum_assignment(-scores if self._on_prediction else -scores.T)
-        return (first, second) if self._on_prediction else (second, first)
+            return self._similarity.matrix(texts, others)
+        return self._similarity.matrix(others, texts).T
 
 
 def _duals(
