@@ -20,7 +20,7 @@ def page(body, css=""):
 
 
 def blocks_of(html):
-    return next(find_blocks([open_page(html)[0]])).blocks
+    return find_blocks(open_page(html)[0]).blocks
 
 
 def test_a_block_hugs_the_ink_and_takes_its_true_colour():

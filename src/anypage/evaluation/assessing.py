@@ -17,6 +17,7 @@ from anypage.evaluation.metrics import Scores
 from anypage.evaluation.outputs import Output
 from anypage.evaluation.reading import reading_scores
 from anypage.evaluation.scoring import by_digest, layout_scores, likeness_scores, placed_score
+from anypage.evaluation.threads import in_threads
 from anypage.models import Chat
 from anypage.quality import inspect
 
@@ -54,9 +55,7 @@ class Assessor:
         """An assessment of each output."""
         batch = [Assessment(c, o, o.error) for c, o in zip(cases, outputs, strict=True)]
         _measure(batch)
-        for item in batch:
-            if not item.error:
-                self._look_at(item)
+        list(in_threads(self._look_at, [item for item in batch if not item.error]))
         if self._judge:
             _rate(self._judge, [item for item in batch if not item.error])
         return batch
@@ -74,7 +73,7 @@ class Assessor:
                     pair = (open_image(shot).convert("RGB") for shot in shots)
                     item.scores[self._encoder.metric] = self._encoder.similarity(*pair)
             elif output.page and reference:
-                inked = next(find_blocks([output.page]))
+                inked = find_blocks(output.page)
                 item.scores |= likeness_scores(inked, reference, self._encoder)
                 item.thumbnail = _shrunk(inked.screenshot)
             elif output.page:

@@ -4,15 +4,10 @@ Each element's text is drawn in a marker colour of its own, then again in a shif
 that follows the shift is ink, and its colour says whose.
 """
 
-import io
-from collections.abc import Iterable, Iterator
-from itertools import tee
-
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
-from PIL import Image
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.browser import screenshots
@@ -25,6 +20,7 @@ _LOWEST, _STEP, _LEVELS = 10, 16, 16
 _MARKERS = _LEVELS**3
 _SHIFT = 50
 _SHIFT_TOLERANCE, _MARKER_TOLERANCE = 8, 4
+_BAND_ROWS = 32  # few enough to stay in the processor's cache
 Pixels = NDArray[np.uint8]
 
 
@@ -43,16 +39,15 @@ class Inked(Struct, frozen=True):
     blocks: tuple[InkedText, ...]
 
 
-def find_blocks(documents: Iterable[Page]) -> Iterator[Inked]:
-    """Yield each document's screenshot and blocks. The viewport is its canvas."""
-    for_browser, for_reading = tee(map(mark, documents))
-    pages = (page for versions, _ in for_browser for page in versions)
-    shots = screenshots(pages, full_page=True)
-    for _, texts in for_reading:
-        plain, marked, shifted = next(shots), next(shots), next(shots)
-        found = _read_ink(_decode(plain), _decode(marked), _decode(shifted))
-        blocks = (InkedText(text, *found[marker]) for text, marker in texts if marker in found)
-        yield Inked(plain, tuple(blocks))
+def find_blocks(page: Page) -> Inked:
+    """A page's screenshot and blocks. The viewport is its canvas."""
+    versions, texts = mark(page)
+    shots = screenshots(versions, full_page=True)
+    plain = next(shots)
+    # Each picture is decoded while the browser takes the next.
+    found = _read_ink(_decode(plain), *map(_decode, shots))
+    blocks = (InkedText(text, *found[marker]) for text, marker in texts if marker in found)
+    return Inked(plain, tuple(blocks))
 
 
 def mark(page: Page) -> tuple[list[Page], list[tuple[str, int]]]:
@@ -92,7 +87,9 @@ def _marker_of(node: LexborNode, markers: dict[int, int]) -> int:
 
 
 def _decode(png: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(png)))[:, :, :3]
+    import cv2  # Pillow takes half as long again, since it copies the pixels twice
+
+    return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR_RGB))
 
 
 def _read_ink(
@@ -102,21 +99,39 @@ def _read_ink(
     if not plain.shape == marked.shape == shifted.shape:
         return {}
     height, width, _ = plain.shape
-    # Ink is sparse, so only the pixels that changed are looked at closely.
-    places = np.flatnonzero(marked[:, :, 0] != shifted[:, :, 0])
-    first, second = (image.reshape(-1, 3)[places].astype(np.int16) for image in (marked, shifted))
-    levels = (first - _LOWEST + _STEP // 2) // _STEP
-    live = np.abs(second - (first + _SHIFT) % 256) <= _SHIFT_TOLERANCE
-    pure = (np.abs(first - _LOWEST - _STEP * levels) <= _MARKER_TOLERANCE) & (levels >= 0)
-    ink = (live & pure).all(axis=1)
-    owners = levels[ink] @ np.array([_LEVELS**2, _LEVELS, 1], dtype=np.int16)
+    places, owners = _ink(marked, shifted)
     order = np.argsort(owners, kind="stable")
     markers, starts = np.unique(owners[order], return_index=True)
     found = {}
-    for marker, own in zip(markers.tolist(), np.split(places[ink][order], starts)[1:], strict=True):
+    for marker, own in zip(markers.tolist(), np.split(places[order], starts)[1:], strict=True):
         rows, columns = np.divmod(own, width)
         x, y, right, bottom = int(columns.min()), int(rows[0]), int(columns.max()), int(rows[-1])
         box = Box(x / width, y / height, (right - x + 1) / width, (bottom - y + 1) / height)
-        red, green, blue = (plain.reshape(-1, 3)[own].sum(axis=0) // len(own)).tolist()
+        red, green, blue = (int(channel.sum()) // len(own) for channel in _at(plain, own))
         found[marker] = box, (red, green, blue)
     return found
+
+
+def _ink(marked: Pixels, shifted: Pixels) -> tuple[NDArray[np.intp], NDArray[np.int16]]:
+    """The index of each pixel of ink, in ascending order, and its marker."""
+    import cv2
+
+    # Ink is sparse, so only pixels that moved by about the shift are looked at closely.
+    least, most = (np.full(3, _SHIFT + sign * _SHIFT_TOLERANCE) for sign in (-1, 1))
+    moved = np.empty(marked.shape[:2], np.uint8)
+    for top in range(0, len(marked), _BAND_ROWS):
+        band = slice(top, top + _BAND_ROWS)
+        cv2.inRange(shifted[band] - marked[band], least, most, moved[band])
+    places = np.flatnonzero(moved != 0)
+    first, second = _at(marked, places), _at(shifted, places)
+    levels = (first - _LOWEST + _STEP // 2) // _STEP
+    live = np.abs(second - (first + _SHIFT) % 256) <= _SHIFT_TOLERANCE
+    pure = (np.abs(first - _LOWEST - _STEP * levels) <= _MARKER_TOLERANCE) & (levels >= 0)
+    ink = (live & pure).all(axis=0)
+    red, green, blue = levels
+    return places[ink], ((red * _LEVELS + green) * _LEVELS + blue)[ink]
+
+
+def _at(image: Pixels, places: NDArray[np.intp]) -> NDArray[np.int16]:
+    """Some pixels of a picture, with a row for each channel."""
+    return image.reshape(-1, 3).take(places, axis=0).T.astype(np.int16, order="C")

@@ -69,6 +69,7 @@ class Case(ABC):
         self.entry = entry
         self.selection = selection
         self.digest = hashlib.sha256(msgspec.json.encode((entry, markup))).hexdigest()[:20]
+        self._inked: Inked | None = None
 
     @cached_property
     def reference(self) -> Page:
@@ -87,10 +88,12 @@ class Case(ABC):
         request = self.request if self.selection.task == "compose" else None
         return request.pictures if isinstance(request, ComposeRequest) else {}
 
-    @cached_property
+    @property
     def inked(self) -> Inked:
         """The reference's screenshot and text blocks, found once for all systems."""
-        return next(find_blocks([self.reference]))
+        # Before Python 3.12, a cached_property lets only one case at a time be worked on.
+        self._inked = self._inked or find_blocks(self.reference)
+        return self._inked
 
     @cached_property
     def layout(self) -> Layout:

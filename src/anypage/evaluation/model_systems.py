@@ -7,14 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from anypage.art import fill_placeholders, open_source
-from anypage.browser.pool import worker_count
 from anypage.core.document import Page
 from anypage.core.errors import InputError, ModelError, PageError
 from anypage.core.requests import MakeRequest
 from anypage.dataset.flat import read_flat
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output
-from anypage.evaluation.systems import System, in_catalog, in_threads
+from anypage.evaluation.systems import System, attempts, in_catalog
 from anypage.models import AnswerError, ModelSettings, Reply, open_model
 from anypage.prompts import build_messages, read_reply, to_document
 
@@ -45,7 +44,7 @@ class Model(System):
     def _answers(self, cases: Sequence[Case]) -> Iterator[Output]:
         if self.settings.mode == "outline" or self.settings.best_of > 1:
             threads = 1 if self.settings.is_local else self.settings.concurrency
-            yield from in_threads(self._by_engine, cases, threads, (AnswerError, PageError))
+            yield from attempts(self._by_engine, cases, (AnswerError, PageError), threads)
             return
         chat = open_model(self.settings)
         conversations = [build_messages(case.request, chat.form) for case in cases]
@@ -75,7 +74,7 @@ class Fitted(System):
         return version("anypage")
 
     def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
-        return in_threads(self._fit, cases, worker_count(), (AnswerError, PageError))
+        return attempts(self._fit, cases, (AnswerError, PageError))
 
     def _fit(self, case: Case) -> Page:
         from anypage.fitting import fit

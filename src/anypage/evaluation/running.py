@@ -26,6 +26,7 @@ from anypage.evaluation.store import Record, Store
 from anypage.evaluation.summary import Evaluation, summarise
 from anypage.evaluation.systems import Folder, System
 from anypage.evaluation.tables import cases_csv, markdown_table, summary_csv
+from anypage.evaluation.threads import in_threads
 from anypage.exporters.html import to_html
 from anypage.models import ModelSettings, open_model
 
@@ -147,8 +148,7 @@ class _Run:
         """Every system's record for each case. `waiting` empties, so that memory stays flat."""
         while batch := waiting[:batch_size]:
             del waiting[:batch_size]
-            for case in batch:
-                self._describe(case)
+            list(in_threads(self._describe, batch))
             for system in self._systems:
                 yield from self._records_of(system, batch)
 

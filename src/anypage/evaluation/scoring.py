@@ -1,6 +1,7 @@
 """The metrics of one page, which is never repaired first."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from statistics import median
@@ -18,7 +19,9 @@ from anypage.core.pictures import open_image, read_picture
 from anypage.evaluation.geometry import alignment, elements_of, overlap
 from anypage.evaluation.metrics import Scores
 from anypage.evaluation.reading import asked_in, reading_scores, shown_meaning
+from anypage.evaluation.threads import in_threads
 from anypage.pipeline.inputs import PageSource, Size, load_elements, load_page, load_pictures
+from anypage.pipeline.result import Result
 from anypage.quality import is_sound
 from anypage.quality.goal import Goal
 from anypage.quality.height import height
@@ -57,9 +60,11 @@ def score(
         raise InputError(
             f"{against} has no text blocks to match; give the HTML page that it was rendered from."
         )
-    warm_up()
-    own = load_page(page, size)
-    other = None if against is None else load_page(against)
+    if against is None:
+        warm_up()
+        own, other, likeness = load_page(page, size), None, {}
+    else:
+        own, other, likeness = _compare(page, size, against, clip)
     goal = _elements_goal(elements) if elements else Goal(intention=intention)
     if other and not elements:
         goal = replace(goal, reference=other.layout)
@@ -67,12 +72,7 @@ def score(
     if other:
         meaning = shown_meaning(other.layout)
         scores |= reading_scores(own.layout, asked_in(meaning, intention) if intention else meaning)
-        require_matching()
-        from anypage.evaluation.blocks import find_blocks
-        from anypage.evaluation.encoder import Encoder
-
-        prediction, reference = find_blocks([own.page, other.page])
-        scores |= likeness_scores(prediction, reference, Encoder(clip) if clip else None)
+    scores |= likeness
     if model is not None:
         from anypage.evaluation.judge import judge
         from anypage.models import open_model
@@ -83,9 +83,27 @@ def score(
     return scores
 
 
+def _compare(
+    page: PageSource, size: Size, against: PageSource, clip: str | None
+) -> "tuple[Result, Result, Scores]":
+    """Both pages, and their likeness. Each is opened and pictured beside the other."""
+    require_matching()
+    warm_up(2)
+    import_module("anypage.evaluation.matching")  # SciPy loads while the browser starts
+    from anypage.evaluation.blocks import find_blocks
+    from anypage.evaluation.encoder import Encoder
+
+    def opened(source: tuple[PageSource, Size]) -> "tuple[Result, Inked]":
+        result = load_page(*source)
+        return result, find_blocks(result.page)
+
+    (own, prediction), (other, reference) = in_threads(opened, [(page, size), (against, None)])
+    return own, other, likeness_scores(prediction, reference, Encoder(clip) if clip else None)
+
+
 def require_matching() -> None:
     """Name the extra to install if pages cannot be compared with a reference."""
-    require("eval", "scipy", "cydifflib")
+    require("eval", "cv2", "cydifflib", "scipy")
 
 
 def layout_scores(layout: Layout, goal: Goal, curve: Curve = DEFAULT_CURVE) -> Scores:

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,12 +9,12 @@ from msgspec.structs import replace
 
 from anypage.art import Wanted, open_source
 from anypage.art.source import GeneratingSource
-from anypage.browser.pool import worker_count
 from anypage.core.document import Page
 from anypage.core.errors import InputError, PageError
 from anypage.core.requests import DerenderRequest, Look, MakeRequest, Task
 from anypage.evaluation.cases import Case
 from anypage.evaluation.outputs import Output, OutputFolder
+from anypage.evaluation.threads import in_threads
 
 # The paper's prompt for its text-to-image baseline (appendix C).
 _PICTURE_PROMPT = (
@@ -78,7 +77,7 @@ class BuiltIn(System):
         return version("anypage")
 
     def produce(self, cases: Sequence[Case]) -> Iterable[Output]:
-        return in_threads(_built_in, cases, worker_count(), (InputError, PageError))
+        return attempts(_built_in, cases, (InputError, PageError))
 
 
 class TextToImage(System):
@@ -104,11 +103,11 @@ class TextToImage(System):
             yield Output(picture=self._source.make([wanted])[0])
 
 
-def in_threads(
+def attempts(
     work: Callable[[Case], Page],
     cases: Sequence[Case],
-    threads: int,
     failures: tuple[type[Exception], ...],
+    threads: int = 0,
 ) -> Iterator[Output]:
     """Each case's page, in order. An exception among `failures` is a failed generation."""
 
@@ -119,11 +118,7 @@ def in_threads(
         except failures as error:
             return Output(error=str(error))
 
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield from pool.map(attempt, cases)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return in_threads(attempt, cases, threads)
 
 
 def _built_in(case: Case) -> Page:
