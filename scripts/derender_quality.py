@@ -150,7 +150,7 @@ def common_scores(request: DerenderRequest, page: Page, shot: bytes, truth: str)
 
 def score_page(reference: Page, copy: str) -> Scores:
     """Derender a screenshot of a page, and compare the result with that page."""
-    (wanted,) = find_blocks([reference])
+    wanted = find_blocks(reference)
     data = wanted.screenshot
     if copy != "same":
         scale, buffer = SCALES[copy], io.BytesIO()
@@ -161,7 +161,7 @@ def score_page(reference: Page, copy: str) -> Scores:
         data = buffer.getvalue()
     request = DerenderRequest(data)
     page = next(derender(request)).page
-    (found,) = find_blocks([page])
+    found = find_blocks(page)
     match = match_blocks(found.blocks, wanted.blocks)
     scores = {name: getattr(match, name) for name in ("block", "text", "position", "color")}
     return scores | common_scores(request, page, found.screenshot, text_of(reference))

@@ -87,7 +87,7 @@ def _marker_of(node: LexborNode, markers: dict[int, int]) -> int:
 
 
 def _decode(png: bytes) -> Pixels:
-    import cv2  # Pillow takes half as long again, since it copies the pixels twice
+    import cv2  # it decodes straight into an array, which Pillow would copy twice
 
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR_RGB))
 
