@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from anypage.core import limits
-from anypage.core.content import Device, Mood, Role, Subject
+from anypage.core.content import Device, Mood, Place, Role, Subject
 from anypage.core.errors import InputError
 from anypage.core.remembering import remembered
 from anypage.design.forms import Shape
@@ -39,6 +39,8 @@ class Template(Struct, frozen=True, forbid_unknown_fields=True):
     needs: tuple[Role, ...] = ()
     shows: tuple[Role, ...] = ()
     devices: tuple[Device, ...] = ()
+    places: tuple[Place, ...] = ()
+    branded: bool = False
     holds: tuple[int, int] = (0, 1000)
     photos: tuple[int, int] = (0, 1)
     pages: Literal["one", "flow", "deck", "sides"] = "one"

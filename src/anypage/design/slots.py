@@ -49,6 +49,7 @@ def slots(
         "rtl": job.right_to_left,
         "number": portion.number,
         "count": portion.total,
+        "numbered": portion.total > 1,
         "first": portion.number == 1,
         "slide": portion.slide,
         "slide_heading": portion.heading,
