@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from anypage.reading.tagger.vocabulary import Vocabulary
 
 # XLM-RoBERTa's ids. Its other tokens are those of its SentencePiece model, plus one.
 START, PADDING, END, UNKNOWN = 0, 1, 2, 3
@@ -33,41 +35,41 @@ class Splitter:
     """Splits text into pieces."""
 
     def __init__(self, model: Path) -> None:
-        from sentencepiece import SentencePieceProcessor
-
-        self._model = SentencePieceProcessor(model_file=str(model))
-        self._tab: int = self._model.encode("|")[-1] + 1
+        self._vocabulary = Vocabulary(model)
 
     def split(self, text: str) -> list[Piece]:
         """The pieces of `text`. Words in capitals are flagged, and split as if in lower case."""
         quiet = _LONG_WORD.sub(_lower_capitals, _OTHER_BREAKS.sub("\n", text))
+        # A lone surrogate cannot be passed on; one character takes its place.
+        parts = list(_PARTS.finditer(quiet.encode(errors="replace").decode()))
+        model, own_ids = self._vocabulary.model_for(["|", *(part[0] for part in parts)])
+        ids = [token + 1 if token else UNKNOWN for token in own_ids]
         pieces: list[Piece] = []
-        for part in _PARTS.finditer(quiet):
+        for part in parts:
             at = part.start()
             if part["break"]:
                 pieces += [Piece(END, at, at)] * part["break"].count("\n")
             elif part["tab"]:
-                pieces.append(Piece(self._tab, at, at))
+                pieces.append(Piece(ids[model.encode("|")[-1]], at, at))
             else:
-                # A lone surrogate cannot be passed on; one character takes its place.
-                words = part[0].encode(errors="replace").decode()
-                found = self._model.encode(words, return_type="offset_mapping")
+                words = part[0]
+                found = model.encode(words, return_type="offset_mapping")
                 for token, (start, end) in zip(found["ids"], found["offsets"], strict=True):
                     start, end = at + end - len(words[start:end].lstrip()), at + end
                     capitals = text[start:end] != quiet[start:end]
-                    piece = Piece(token + 1 if token else UNKNOWN, start, end, capitals)
-                    pieces += self._part_stop(piece, text)
+                    piece = Piece(ids[token], start, end, capitals)
+                    is_joined = token and _NUMBER_AND_STOP.fullmatch(text, start, end)
+                    pieces += _part_stop(piece, token, model, ids) if is_joined else [piece]
         return pieces
 
-    def _part_stop(self, piece: Piece, text: str) -> list[Piece]:
-        """The encoder has tokens such as "9.", whose stop may end the sentence and not the span."""
-        if piece.id == UNKNOWN or not _NUMBER_AND_STOP.fullmatch(text, piece.start, piece.end):
-            return [piece]
-        number = self._model.piece_to_id(self._model.id_to_piece(piece.id - 1)[:-1])
-        if not number:
-            return [piece]
-        stop = Piece(self._model.piece_to_id(".") + 1, piece.end - 1, piece.end)
-        return [Piece(number + 1, piece.start, piece.end - 1), stop]
+
+def _part_stop(piece: Piece, token: int, model: Any, ids: list[int]) -> list[Piece]:
+    """The encoder has tokens such as "9.", whose stop may end the sentence and not the span."""
+    number = model.piece_to_id(model.id_to_piece(token)[:-1])
+    if not number:
+        return [piece]
+    stop = Piece(ids[model.piece_to_id(".")], piece.end - 1, piece.end)
+    return [Piece(ids[number], piece.start, piece.end - 1), stop]
 
 
 def windows(count: int) -> Iterator[slice]:
