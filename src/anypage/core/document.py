@@ -7,6 +7,7 @@ from msgspec import Struct
 from anypage.core.canvas import Canvas
 from anypage.core.content import Content
 from anypage.core.fault import Fault
+from anypage.core.layout import Layout
 
 
 class Asset(Struct, frozen=True):
@@ -95,12 +96,15 @@ class Draft(Struct, frozen=True):
     """An engine's document, what the user should be told about it, and how it was made.
 
     `faults` are those that only the engine can know, such as an element that is missing.
+    `measured` has the pages that it has laid out already, each with its layout before any
+    screenshot was looked at.
     """
 
     document: Document
     notes: tuple[str, ...] = ()
     provenance: dict[str, object] = {}
     faults: tuple[Fault, ...] = ()
+    measured: tuple[tuple[Page, Layout], ...] = ()
 
     @classmethod
     def of(

@@ -21,6 +21,8 @@ _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 c
     cp1254 cp1255 cp1256 cp1257 mac-roman cp932 gb18030 big5 cp949""".split()
 # A guess is sure when it is this many times as likely as any that gives other letters.
 _SURE_ODDS = 1.5
+# UTF-16 and files that are not text may be valid UTF-8 too, but then they have these.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _WRITING_ADVICE = {
     errno.ENOSPC: "free some space or choose another place",
     errno.EDQUOT: "free some space or choose another place",
@@ -82,6 +84,9 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def _sure_encoding(data: bytes, name: str) -> str:
+    with suppress(UnicodeDecodeError):
+        if not _CONTROL.search(data.decode()):
+            return "utf-8"
     import chardet
 
     best, *others = chardet.detect_all(

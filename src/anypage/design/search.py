@@ -8,12 +8,14 @@ from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from anypage.browser import measure
 from anypage.core.addresses import map_parts, parts_of
 from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Figure, Item
 from anypage.core.document import Asset, Design, Document, Draft, Page
 from anypage.core.errors import InputError
 from anypage.core.fault import errors
+from anypage.core.layout import Layout
 from anypage.core.requests import Look
 from anypage.design import choosing, theme
 from anypage.design.flowing import flow
@@ -42,6 +44,7 @@ class _Found(NamedTuple):
     merit: float
     setting: Setting
     pages: tuple[Page, ...]
+    layouts: list[Layout]
 
 
 def design(
@@ -147,9 +150,10 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
                     "gallery(photos()) and blocks(rest())."
                 )
             continue
-        faults = faults_of(pages)
+        layouts = measure(pages, pixels=False)
+        faults = faults_of(layouts)
         weak = sum(fault.code == "low-contrast" for fault in faults)
-        found = _Found(merit - 0.4 * min(weak, 3), setting, pages)
+        found = _Found(merit - 0.4 * min(weak, 3), setting, pages, layouts)
         if not errors(faults):
             return found
         faulty = faulty or found
@@ -246,14 +250,15 @@ def _drafts(job: Job, found: list[_Found], count: int) -> list[Draft]:
     """`count` drafts. When the designs run out, they come again in their other palettes."""
     drafts = []
     for n in range(count):
-        _, setting, pages = found[n % len(found)]
+        _, setting, pages, layouts = found[n % len(found)]
+        measured = tuple(zip(pages, layouts, strict=True))
         if turn := n // len(found):
             plan = setting.plan
             choice: Design = replace(plan.design, palette=plan.design.palette + turn)
             plan = plan._replace(design=choice, theme=theme.theme_of(job, plan.template, choice))
             setting = setting._replace(plan=plan)
             pages = setting.pages()
-        drafts.append(_draft(job, setting, pages))
+        drafts.append(replace(_draft(job, setting, pages), measured=measured))
     return drafts
 
 

@@ -11,6 +11,7 @@ from anypage.core.addresses import parts_of, texts_of
 from anypage.core.content import Figure, Item
 from anypage.core.document import Page
 from anypage.core.fault import Fault
+from anypage.core.layout import Layout
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
 
@@ -80,11 +81,7 @@ def left_off(plan: Plan, pages: Sequence[Page]) -> list[str]:
     return [address for address in (*texts_of(job.content), *pictures) if address not in shown]
 
 
-def faults_of(pages: Sequence[Page]) -> list[Fault]:
+def faults_of(layouts: Sequence[Layout]) -> list[Fault]:
     """The faults that another design or scale might not have."""
-    faults = (
-        fault
-        for layout in browser.measure(pages, pixels=False)
-        for fault in quality.inspect(layout)
-    )
+    faults = (fault for layout in layouts for fault in quality.inspect(layout))
     return [fault for fault in faults if fault.code not in _NOT_THE_DESIGNS]

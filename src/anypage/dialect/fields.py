@@ -13,10 +13,10 @@ from anypage.core.errors import InputError
 from anypage.core.pictures import SVG
 from anypage.core.sheets import column_key
 from anypage.dialect.parsing import parse
+from anypage.dialect.placeholders import FIELD
 
 QR_PREFIX = "qr:"
 _QUIET_ZONE = 4  # modules of blank border, as ISO/IEC 18004 requires
-_FIELD = re.compile(r"\{\{([^{}<>]+)\}\}")
 # A Page's serialiser double-quotes attributes, and escapes angle brackets in them and in text.
 _PART = re.compile(r"<style[^>]*>[^<]*|<!--.*?-->|<title>[^<]*|<[^>]*>|[^<]+", re.DOTALL)
 _ATTRIBUTE = re.compile(r'( ([\w:-]+)=")([^"]*\{\{[^"]*)')
@@ -74,7 +74,7 @@ class Template:
         def attach(source: str) -> str:
             drawn = source.startswith(QR_PREFIX)
             written = source.removeprefix(QR_PREFIX)
-            if empty := [name for name in _FIELD.findall(written) if not cells[column_key(name)]]:
+            if empty := [name for name in _names_in(written) if not cells[column_key(name)]]:
                 raise InputError(f'"{empty[0].strip()}" is empty, so its picture cannot be shown.')
             asset = (
                 qr_asset(fill_address(written, cells))
@@ -99,7 +99,7 @@ class Template:
             yield "<title>"
             yield partial(_words, self._noted(part.removeprefix("<title>")), " ")
         elif not part.startswith("<"):
-            if "{{" in _FIELD.sub("", part):
+            if "{{" in FIELD.sub("", part):
                 raise InputError(
                     f"The field in {html.unescape(part).strip()[:60]!r} is not closed, or has "
                     "markup inside; write it whole, as {{column}}."
@@ -131,7 +131,7 @@ class Template:
         return text
 
     def _refuse(self, markup: str, place: str) -> None:
-        if field := _FIELD.search(markup):
+        if field := FIELD.search(markup):
             raise InputError(
                 f"The field {field[0][:60]} stands in {place}; "
                 "put fields in text, alt text, links or the src of an img."
@@ -140,12 +140,16 @@ class Template:
 
 def fields_of(text: str) -> dict[str, str]:
     """The column key of each field in a text, with its name as written."""
-    return {column_key(name): name.strip() for name in _FIELD.findall(text)}
+    return {column_key(name): name.strip() for name in _names_in(text)}
 
 
 def substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> str:
     """A text with a row's cells in its fields."""
-    return _FIELD.sub(lambda field: encode(cells[column_key(field[1])]), text)
+    return FIELD.sub(lambda field: encode(cells[column_key(field[0][2:-2])]), text)
+
+
+def _names_in(text: str) -> list[str]:
+    return [field[2:-2] for field in FIELD.findall(text)]
 
 
 def _words(text: str, line_break: str, cells: Cells, _: object) -> str:

@@ -9,7 +9,8 @@ from anypage.core.pictures import SVG
 _SIZE = r"([1-9]\d{0,3})(?:[/x]([1-9]\d{0,3}))?"
 _HOSTS = r"picsum\.photos(?:/(?:seed|id)/[^/]+)?|placehold\.(?:co|it)|via\.placeholder\.com"
 _URL = re.compile(rf"(?:https?:)?//(?:{_HOSTS})/{_SIZE}(?:[/?.#].*)?", re.IGNORECASE)
-FIELD = re.compile(r"\{\{[^{}]+\}\}")
+#: A {{column}} that `fill` replaces. In markup, it cannot reach across a tag.
+FIELD = re.compile(r"\{\{[^{}<>]+\}\}")
 _FIELD_SIZE = (400, 400)
 
 

@@ -29,13 +29,15 @@ def reported(drafts: Sequence[Draft], reading: Reading) -> list[Report]:
     told = [
         replace(
             draft,
-            document=hand_edits.recorded(draft.document),
             notes=tuple(dict.fromkeys((*reading.notes, *draft.notes))),
             faults=(*reading.faults, *draft.faults),
         )
         for draft in drafts
     ]
-    return [replace(report, left_out=reading.left_out) for report in Report.of_drafts(told)]
+    return [
+        replace(report, document=hand_edits.recorded(report.document), left_out=reading.left_out)
+        for report in Report.of_drafts(told)
+    ]
 
 
 def summed(reading: Reading) -> Reading:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anypage.browser import measure
+from anypage.browser.pixels import with_pixels
 from anypage.core import limits
 from anypage.core.document import Document, Draft
 from anypage.core.fault import Fault, errors
@@ -37,11 +38,13 @@ class Report(Struct, frozen=True):
 
     @classmethod
     def of_drafts(cls, drafts: Sequence[Draft]) -> list["Report"]:
-        """A report on each of an engine's documents, which are measured afresh and together."""
-        layouts = iter(measure([page for draft in drafts for page in draft.document.pages]))
+        """A report on each of an engine's documents. Those it has not measured go together."""
+        known = [_known_layouts(draft) for draft in drafts]
+        others = (draft for draft, own in zip(drafts, known, strict=True) if not own)
+        layouts = iter(measure([page for draft in others for page in draft.document.pages]))
         reports = []
-        for draft in drafts:
-            found = cls.of(draft.document, list(islice(layouts, len(draft.document.pages))))
+        for draft, own in zip(drafts, known, strict=True):
+            found = cls.of(draft.document, own or list(islice(layouts, len(draft.document.pages))))
             faults = tuple(dict.fromkeys((*draft.faults, *found.faults)))
             reports.append(
                 replace(found, faults=faults, notes=draft.notes, provenance=draft.provenance)
@@ -91,6 +94,13 @@ class Report(Struct, frozen=True):
             )
             for index, (page, layout) in enumerate(zip(whole.pages, self.layouts, strict=True))
         ]
+
+
+def _known_layouts(draft: Draft) -> list[Layout]:
+    """None at all if a page has changed since the engine measured it."""
+    if tuple(page for page, _ in draft.measured) != draft.document.pages:
+        return []
+    return [with_pixels(page, layout) for page, layout in draft.measured]
 
 
 def on_pages(faults: Iterable[Iterable[Fault]]) -> tuple[Fault, ...]:

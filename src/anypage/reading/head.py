@@ -7,11 +7,12 @@ from itertools import chain, takewhile
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.context import MENU_FORMS, Context
 from anypage.reading.facts import is_quoted
 from anypage.reading.records import HEAD, LONGEST_HEADLINE, STOP, Record
 from anypage.reading.timetables import wants_calendar
-from anypage.reading.values import FIELD, kind_of
+from anypage.reading.values import kind_of
 from anypage.reading.words import fold, supplied, word_set
 
 # Pages that must say what they are, even when something else is their headline.

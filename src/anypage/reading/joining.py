@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from anypage.core.numbers import number_in
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.records import (
     HEAD,
     STOP,
@@ -18,7 +19,6 @@ from anypage.reading.records import (
     number_of,
     phrase,
 )
-from anypage.reading.values import FIELD
 from anypage.reading.words import fold, word_set
 
 _BREAK = re.compile(r"[,;，、；|/·•]")

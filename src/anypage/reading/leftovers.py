@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.records import STOP
 from anypage.reading.tagger.labels import Span, Tagging
-from anypage.reading.values import FIELD, values_in
+from anypage.reading.values import values_in
 from anypage.reading.words import fold, meaning, word_set
 
 _ROLES = {"date": "date", "time": "time", "price": "price"}  # any other value is a contact

@@ -13,8 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anypage.core.content import Block
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.tagger.labels import PRINTED, Span
-from anypage.reading.values import FIELD, has_money, values_in
+from anypage.reading.values import has_money, values_in
 from anypage.reading.words import fold, word_set
 
 HEAD = ("title", "sub", "kicker", "brand")

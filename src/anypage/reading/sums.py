@@ -11,7 +11,8 @@ from anypage.core.content import Block, Content, Item, Kind, Text, plain
 from anypage.core.fault import Fault
 from anypage.core.numbers import Written, number_in, rounded, written_in
 from anypage.core.runs import unbolded
-from anypage.reading.values import FIELD, PERCENT, has_money
+from anypage.dialect.placeholders import FIELD
+from anypage.reading.values import PERCENT, has_money
 from anypage.reading.words import locale_of, meaning, meanings, other_words, word_set
 
 #: The kinds of total, so ordered that a label with the words of two ("total VAT") is the first.

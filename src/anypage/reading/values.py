@@ -11,10 +11,9 @@ from babel import Locale
 
 from anypage.core.content import Kind
 from anypage.core.remembering import remembered
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.words import meaning
 
-#: A {{column}} that `fill` replaces.
-FIELD = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
 PERCENT = re.compile(r"\d+(?:[.,]\d+)?\s?[%％٪]|%\d+(?:[.,]\d+)?")
 
 _SIGNS = "".join(c for c in map(chr, range(0x24, 0xFFE7)) if unicodedata.category(c) == "Sc")

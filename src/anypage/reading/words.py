@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -15,6 +15,7 @@ from anypage.core.remembering import remembered
 # Scripts that are written without spaces, or that join particles to a word.
 _UNSPACED = re.compile(r"[\u0600-\u06ff\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
+_NOTHING = "(?!)"
 _SHORTEST_NAME = 3  # letters of a month or day that are enough to name it: "Tues", "Sept"
 
 
@@ -30,27 +31,39 @@ def fold(text: str) -> str:
 
 
 @cache
-def _pattern(table: str) -> tuple[re.Pattern[str], list[str]]:
-    entries = [
-        (fold(word.strip()), key)
-        for key, words in _tables()[table].items()
-        for word in words.split(",")
-    ]
-    entries.sort(key=lambda entry: -len(entry[0]))
+def _keys(table: str) -> dict[str, str]:
+    """The key of each folded word of a table, the longest word first."""
+    keys: dict[str, str] = {}
+    for key, words in _tables()[table].items():
+        for word in words.split(","):
+            keys.setdefault(fold(word.strip()), key)
+    return dict(sorted(keys.items(), key=lambda entry: -len(entry[0])))
+
+
+def _candidates(table: str, folded: str) -> tuple[str, ...]:
+    """The words that may be in a text. A pattern of the whole table is slow to compile and run."""
+    return tuple(word for word in _keys(table) if word.strip("*") in folded)
+
+
+@lru_cache(maxsize=4096)
+def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
+    """A group for each word."""
     groups = []
-    for word, _ in entries:
+    for word in words:
         stem = re.escape(word.strip("*"))
         if not _UNSPACED.match(word):
             opening = "" if word.startswith("*") else r"(?<![^\W\d])"
             stem = opening + stem + (r"\w*" if word.endswith("*") else r"(?![^\W\d])")
         groups.append(f"({stem})")
-    return re.compile("|".join(groups)), [key for _, key in entries]
+    return re.compile("|".join(groups) or _NOTHING)
 
 
 def meanings(table: str, text: str) -> list[str]:
     """The keys of `table` whose words occur in `text`, in the text's order. Longer words win."""
-    pattern, keys = _pattern(table)
-    return [keys[(found.lastindex or 1) - 1] for found in pattern.finditer(fold(text))]
+    folded = fold(text)
+    words = _candidates(table, folded)
+    places = ((found.lastindex or 1) - 1 for found in _pattern(words).finditer(folded))
+    return [_keys(table)[words[place]] for place in places]
 
 
 def meaning(table: str, text: str) -> str:
@@ -60,7 +73,8 @@ def meaning(table: str, text: str) -> str:
 
 def other_words(table: str, text: str) -> list[str]:
     """The folded words of `text` that are not in `table`."""
-    return re.findall(r"[^\W\d]+", _pattern(table)[0].sub(" ", fold(text)))
+    folded = fold(text)
+    return re.findall(r"[^\W\d]+", _pattern(_candidates(table, folded)).sub(" ", folded))
 
 
 @cache
@@ -109,12 +123,13 @@ def _calendar_names(unit: str, lang: str) -> dict[str, int]:
 
 def named_in(unit: str, text: str, lang: str) -> list[int]:
     """The numbers of the "days" or "months" that `text` names, in its order."""
-    return [calendar_names(unit, lang)[name] for name in _names(unit, lang).findall(fold(text))]
+    numbers, folded = calendar_names(unit, lang), fold(text)
+    names = tuple(sorted((name for name in numbers if name in folded), key=len, reverse=True))
+    return [numbers[name] for name in _names(names).findall(folded)] if names else []
 
 
-@cache
-def _names(unit: str, lang: str) -> re.Pattern[str]:
-    names = sorted(calendar_names(unit, lang), key=len, reverse=True)
+@lru_cache(maxsize=1024)
+def _names(names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(
         "|".join(
             re.escape(name)

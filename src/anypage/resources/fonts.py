@@ -1,5 +1,6 @@
 """The fonts that come with anypage, and which one answers to a CSS name."""
 
+import json
 import re
 import tomllib
 from functools import cache, lru_cache
@@ -7,6 +8,8 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+
+from anypage.core.errors import AnypageError
 
 _TABLE = tomllib.loads(files(__package__).joinpath("fonts.toml").read_text("utf-8"))
 
@@ -93,19 +96,27 @@ def faces(family: str) -> dict[Face, Path]:
     """A family's faces and their source files. A variable font gives every hundredth weight."""
     if family == CJK:
         return {
-            Face(CJK, weight, False): Path(str(files(package))) / name
+            Face(CJK, weight, False): _folder(package) / name
             for weight, (package, name) in _CJK_FILES.items()
         }
-    import fontpkg
-
-    entry = fontpkg.family(family)
-    axis = next((axis for axis in entry.axes if axis.tag == "wght"), None)
-    span = [w for w in range(100, 1000, 100) if axis.min <= w <= axis.max] if axis else [400]
+    # `fontpkg.family` reads this same file, but only after searching every installed package.
+    folder = _folder(f"fontpkg_{family.lower().replace(' ', '_')}")
+    entry = json.loads((folder / "metadata.json").read_bytes())
+    axis = next((axis for axis in entry.get("axes", ()) if axis["tag"] == "wght"), None)
+    span = [w for w in range(100, 1000, 100) if axis["min"] <= w <= axis["max"]] if axis else [400]
     return {
-        Face(family, weight, file.style == "italic"): file.path
-        for file in entry.files
-        for weight in (span if file.variable else [file.weight])
+        Face(family, weight, file["style"] == "italic"): path
+        for file in entry["files"]
+        for path in [folder / file["path"]]
+        for weight in (span if file["variable"] else [file["weight"]])
     }
+
+
+def _folder(package: str) -> Path:
+    spec = find_spec(package)
+    if not spec or not spec.submodule_search_locations:
+        raise AnypageError(f"The font package {package} is missing; install anypage again.")
+    return Path(next(iter(spec.submodule_search_locations)))
 
 
 def nearest_face(family: str, weight: int, italic: bool = False) -> Face:
