@@ -102,6 +102,6 @@ def test_lines_read_on_several_threads_are_those_read_on_one(monkeypatch):
     readings = []
     for threads in "13":
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        readings.append(read_lines(np.dstack([255 - ink] * 3)))
+        readings.append(list(read_lines(np.dstack([255 - ink] * 3))))
     assert readings[0] == readings[1]
     assert sorted(reading.text for reading in readings[0]) == lines

@@ -1,18 +1,26 @@
 """Checking the derenderer's work against the pixels that it started from."""
 
-import io
 import re
 from functools import lru_cache
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from anypage.browser import screenshots
 from anypage.core.document import Page
 from anypage.core.fault import Fault
 from anypage.core.layout import Box
-from anypage.derendering.frames import Array, Patch, closed, distance, runs, window
+from anypage.derendering.frames import (
+    Array,
+    Patch,
+    blobs,
+    closed,
+    distance,
+    grown,
+    runs,
+    scaled,
+    window,
+)
 from anypage.derendering.glyphs import draw, shape
 from anypage.derendering.lettering import Line, Word
 from anypage.derendering.lifting import ocr
@@ -23,6 +31,7 @@ _DIGITS = "0123456789"
 _CELL = (12, 18)  # the width and height at which digits are compared
 _ALIKE = 0.75  # the correlation above which a mark is the digit that it is most like
 _SURE = 0.9  # of the reader's confidence
+_COMPARED_SIDE_PX = 1350  # a page of twice this or more is compared at a whole fraction of its size
 _DIFFERENT_LEVELS = 64
 _SLACK = 0.004  # of the page's side: how far an edge may move and still be the same
 _LEAST_AREA = 2e-5  # of the page; about one small letter
@@ -47,24 +56,36 @@ def differences(page: Page, source: Source) -> list[Fault]:
 
     One is an error if it is large or a number there is lost, and otherwise a warning.
     """
-    ours = np.asarray(Image.open(io.BytesIO(next(screenshots([page])))).convert("RGB"))
     side = (page.canvas.width * page.canvas.height) ** 0.5
+    step = max(1, int(side / _COMPARED_SIDE_PX))
+    scale, side = 1 / step, side / step
+    shot = np.frombuffer(next(screenshots([page], scale=scale)), np.uint8)
+    ours = cv2.cvtColor(np.asarray(cv2.imdecode(shot, cv2.IMREAD_COLOR)), cv2.COLOR_BGR2RGB)
+    theirs = cv2.resize(source.page, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    # The two may round a last, partial pixel differently.
+    height, width = (
+        min(sides) - (step > 1) for sides in zip(ours.shape[:2], theirs.shape[:2], strict=True)
+    )
+    ours, theirs = ours[:height, :width], theirs[:height, :width]
     reach = max(2, round(_SLACK * side))
-    unlike = _unlike(source.page, ours, reach)
+    unlike = _unlike(theirs, ours, reach)
     # Another typeface puts its letters elsewhere within a line, and may break lines elsewhere.
     for line in source.lines:
-        size = round(line.style.size)
-        if unlike[near := window(line.core, unlike.shape, 0.6 * size)].any():
-            around = window(line.core, unlike.shape, 2 * size)
+        size, core = round(scale * line.style.size), scaled(line.core, scale)
+        if unlike[near := window(core, unlike.shape, 0.6 * size)].any():
+            around = window(core, unlike.shape, 2 * size)
             loose = np.zeros_like(unlike)
-            loose[around] = _unlike(source.page[around], ours[around], size)
+            loose[around] = _unlike(theirs[around], ours[around], size)
             unlike[near] &= loose[near]
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(closed(unlike, 3 * reach).view(np.uint8))
-    areas = np.bincount(labels[unlike], minlength=len(stats))
-    largest = [n for n in np.argsort(-areas)[:_MAX_REPORTED] if areas[n] > _LEAST_AREA * side**2]
+    areas = {
+        box: np.count_nonzero(unlike[window(box, unlike.shape)] & own) / side**2
+        for box, own in blobs(closed(unlike, 3 * reach))
+    }
+    largest = sorted(areas, key=lambda box: -areas[box])[:_MAX_REPORTED]
     return [
-        _difference(Box(*stats[n, :4].tolist()), areas[n] > _GRAVE_AREA * side**2, page, source)
-        for n in largest
+        _difference(scaled(box, step), areas[box] > _GRAVE_AREA, page, source)
+        for box in largest
+        if areas[box] > _LEAST_AREA
     ]
 
 
@@ -87,11 +108,15 @@ def _difference(box: Box, is_large: bool, page: Page, source: Source) -> Fault:
 def _unlike(first: Array, second: Array, reach: int) -> Array:
     """Where either picture has a colour far beyond all that the other has within `reach`."""
     kernel = np.ones((2 * reach + 1,) * 2, np.uint8)
-    beyond = np.zeros_like(first)
-    for own, other in ((first, second), (second, first)):
-        beyond = cv2.max(beyond, cv2.subtract(own, cv2.dilate(other, kernel)))
-        beyond = cv2.max(beyond, cv2.subtract(cv2.erode(other, kernel), own))
-    unlike: Array = distance(beyond, (0, 0, 0)) > _DIFFERENT_LEVELS
+    unlike = distance(first, second) > _DIFFERENT_LEVELS
+    for top, bottom in runs(grown(unlike.any(axis=1)[None], reach)[0]):
+        left, _, width, _ = cv2.boundingRect(unlike[top:bottom].view(np.uint8))
+        where = np.s_[top:bottom, max(0, left - reach) : left + width + reach]
+        beyond = np.zeros_like(first[where])
+        for own, other in ((first[where], second[where]), (second[where], first[where])):
+            beyond = cv2.max(beyond, cv2.subtract(own, cv2.dilate(other, kernel)))
+            beyond = cv2.max(beyond, cv2.subtract(cv2.erode(other, kernel), own))
+        unlike[where] = distance(beyond, (0, 0, 0)) > _DIFFERENT_LEVELS
     return unlike
 
 

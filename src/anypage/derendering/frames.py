@@ -1,6 +1,7 @@
 """Pixel arrays, and the turned frames in which slanted text lies level."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from anypage.core.layout import Box
+from anypage.core.layout import RGB, Box
 
 Array = NDArray[Any]
 Window = tuple[slice, slice]
@@ -70,6 +71,11 @@ def turned(box: Box, angle: float) -> Box:
     cos, sin = map(abs, turn(1, 0, angle))
     w, h = box.w * cos + box.h * sin, box.w * sin + box.h * cos
     return Box(x - w / 2, y - h / 2, w, h)
+
+
+def scaled(box: Box, scale: float) -> Box:
+    """Where a box lies on a copy of the page at another scale."""
+    return Box(box.x * scale, box.y * scale, box.w * scale, box.h * scale)
 
 
 def window(box: Box, shape: tuple[int, ...], margin: float = 0.0) -> Window:
@@ -145,5 +151,34 @@ def commonest(pixels: Array) -> tuple[int, int, int]:
     pixels = pixels.reshape(-1, 3)
     pixels = pixels[:: len(pixels) // 4000 + 1]
     cells = (pixels >> 4).astype(np.int32) @ (256, 16, 1)
-    red, green, blue = np.median(pixels[cells == np.bincount(cells).argmax()], axis=0)
+    red, green, blue = percentile(pixels.compress(cells == np.bincount(cells).argmax(), 0), 50)
     return int(red), int(green), int(blue)
+
+
+def percentile(levels: Array, percent: float) -> Any:
+    """As `np.percentile` along the first axis, which is slow to call and slow on bytes."""
+    ordered = np.sort(levels, axis=0, kind="stable")
+    at = (len(ordered) - 1) * percent / 100
+    low, high = ordered[math.floor(at)], ordered[math.ceil(at)]
+    return low + np.float64(at % 1) * (high - low)
+
+
+def filled_with(color: RGB, width: int, height: int) -> Array:
+    """An image of one colour."""
+    return np.tile(np.array([color], np.uint8).repeat(width, axis=0), (height, 1, 1))
+
+
+def blobs(mask: Array, least: float = 0) -> Iterator[tuple[Box, Array]]:
+    """Each connected part of a mask that is at least this long and half as wide, from the top.
+
+    Tracing outlines is far quicker than labelling every pixel of a page that is mostly blank.
+    """
+    marks = mask.view(np.uint8)
+    contours, family = cv2.findContours(marks, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for n in reversed(range(len(contours))):
+        x, y, w, h = cv2.boundingRect(contours[n])
+        is_hole = family[0, n, 3] >= 0
+        if not is_hole and min(w, h) >= least / 2 and max(w, h) >= least:
+            part = marks[y : y + h, x : x + w].copy()
+            cv2.floodFill(part, None, (contours[n][0, 0] - (x, y)).tolist(), (2,), flags=8)
+            yield Box(x, y, w, h), part == 2

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeVar
 
-import cv2
 import numpy as np
 from msgspec import Struct
 
@@ -12,6 +11,7 @@ from anypage.core.layout import Box
 from anypage.derendering.frames import (
     Array,
     apart,
+    blobs,
     bounds,
     closed,
     distance,
@@ -125,11 +125,11 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
         marks[crumb.window], rims[crumb.window] = True, False
     fringes = grown(rims, round(4 * unit) + (4 if copy.noise else 0))
     cutouts = []
-    for box, mask in _blobs(closed(marks, 1), 40 * unit):
+    for box, mask in blobs(closed(marks, 1), 40 * unit):
         if (photo := _photo(box, mask, far)) is not None:
             cutouts.append(photo)
             marks[window(box, marks.shape)] &= ~grown(filled(mask, convex=True), 2)
-    for box, mask in _blobs(closed(marks, round(5 * unit)), 2):
+    for box, mask in blobs(closed(marks, round(5 * unit)), 2):
         where = window(box, marks.shape)
         levels = far[where][mask & lacking[where]]
         pieces = sum(holds(box, crumb.box) for crumb in crumbs)
@@ -144,15 +144,6 @@ def _cut(copy: Copy, crumbs: set[Panel], texts: list[Box]) -> list[Cutout]:
     panels = [panel.box for panel in copy.panels if panel not in crumbs]
     cutouts = _joined(_gathered(cutouts, texts, panels), texts, panels, 24 * unit)
     return _patterned(cutouts, texts, panels, unit)
-
-
-def _blobs(mask: Array, least: float) -> list[tuple[Box, Array]]:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
-    return [
-        (Box(x, y, w, h), labels[y : y + h, x : x + w] == label)
-        for label, (x, y, w, h, _) in enumerate(stats.tolist())
-        if label and min(w, h) >= least / 2 and max(w, h) >= least
-    ]
 
 
 def _photo(box: Box, mask: Array, far: Array) -> Cutout | None:

@@ -1,6 +1,7 @@
 """Colours and gradients that CSS can paint, fitted to pixels."""
 
 import math
+from itertools import product
 
 import cv2
 import numpy as np
@@ -8,9 +9,10 @@ from msgspec import Struct
 
 from anypage.core.colors import to_hex
 from anypage.core.layout import RGB
-from anypage.derendering.frames import Array, commonest
+from anypage.derendering.frames import Array, commonest, filled_with, percentile
 
 _SAMPLES = 4000
+_STOPS = (2, 3, 5, 9)
 
 
 class Fill(Struct, frozen=True):
@@ -31,7 +33,7 @@ class Fill(Struct, frozen=True):
     def painted(self, width: int, height: int) -> Array:
         """A box of this size, filled."""
         if len(self.stops) == 1:
-            return np.tile(np.array(self.stops, np.uint8), (height, width, 1))
+            return filled_with(self.stops[0], width, height)
         small = min(width, 200), min(height, 200)
         ys, xs = (np.mgrid[: small[1], : small[0]] + 0.5) / np.reshape(small[::-1], (2, 1, 1))
         along = _along(xs * width, ys * height, width, height, self.angle)
@@ -50,18 +52,25 @@ def fit_fill(pixels: Array, mask: Array, noise: int) -> Fill | None:
     colors = pixels[ys, xs].astype(float)
     plain = commonest(pixels[ys, xs])
     off = np.abs(colors - plain).max(axis=1)
-    if np.percentile(off, 85) <= noise + 1:
+    if percentile(off, 85) <= noise + 1:
         return Fill((plain,))
     plane = np.column_stack([xs, ys, np.ones(len(xs))])
     slopes = np.linalg.lstsq(plane, colors)[0][:2]
     across, down = slopes[:, np.abs(slopes).sum(axis=0).argmax()]
     steepest = round(math.degrees(math.atan2(across, -down))) % 180
-    for count in (2, 3, 5, 9):
-        for angle in (180, 90, steepest, None):
-            shares = _shares(_along(xs + 0.5, ys + 0.5, width, height, angle), count)
-            stops = np.linalg.lstsq(shares, colors)[0].round().clip(0, 255)
-            if np.percentile(np.abs(shares @ stops - colors).max(axis=1), 90) <= noise + 2.5:
-                return Fill(tuple((r, g, b) for r, g, b in stops.astype(int).tolist()), angle)
+
+    def gradient(count: int, angle: int | None) -> Fill | None:
+        shares = _shares(_along(xs + 0.5, ys + 0.5, width, height, angle), count)
+        stops = np.linalg.lstsq(shares, colors)[0].round().clip(0, 255)
+        if np.mean((np.abs(shares @ stops - colors) <= noise + 2.5).all(axis=1)) < 0.9:
+            return None
+        return Fill(tuple((r, g, b) for r, g, b in stops.astype(int).tolist()), angle)
+
+    # Where the most stops fail, as they do all over a photo, fewer need no trial.
+    angles = [angle for angle in (180, 90, steepest, None) if gradient(_STOPS[-1], angle)]
+    for count, angle in product(_STOPS, angles):
+        if fill := gradient(count, angle):
+            return fill
     # A soft shadow or a pale photo has leaked into an otherwise plain area.
     return Fill((plain,)) if np.mean(off <= noise + 1) > 0.5 else None
 

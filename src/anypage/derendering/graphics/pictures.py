@@ -7,9 +7,8 @@ import numpy as np
 from PIL import Image
 
 from anypage.core.document import Asset
-from anypage.core.layout import Box
 from anypage.core.pictures import encode_image
-from anypage.derendering.frames import Array, commonest, window
+from anypage.derendering.frames import Array, commonest, scaled, window
 from anypage.derendering.graphics.cutouts import Cutout
 
 _HUES = ("red", "orange", "yellow", "green", "teal", "blue", "purple", "pink", "red")
@@ -20,8 +19,8 @@ _ICON_SHARE = 0.07  # of the page's longer side
 def cut_picture(cutout: Cutout, sharp: Array, scale: float, near: str) -> tuple[Asset, str]:
     """A picture and its alt text. `sharp` is the page at `scale`; `near` is the closest text."""
     box = cutout.box
-    scaled = Box(box.x * scale, box.y * scale, box.w * scale, box.h * scale)
-    pixels = np.ascontiguousarray(sharp[window(scaled, sharp.shape)])
+    place = scaled(box, scale)
+    pixels = np.ascontiguousarray(sharp[window(place, sharp.shape)])
     mask = np.ones(pixels.shape[:2], np.uint8)
     if cutout.mask is not None:
         mask = cv2.resize(cutout.mask.view(np.uint8), pixels.shape[1::-1])
@@ -34,7 +33,7 @@ def cut_picture(cutout: Cutout, sharp: Array, scale: float, near: str) -> tuple[
         asset = encode_image(Image.fromarray(pixels), lossy=is_photo)
     else:
         asset = encode_image(Image.fromarray(np.dstack([pixels * mask[..., None], mask * 255])))
-    is_icon = max(scaled.w, scaled.h) < _ICON_SHARE * max(sharp.shape)
+    is_icon = max(place.w, place.h) < _ICON_SHARE * max(sharp.shape)
     kind = "photo" if is_photo else "icon" if is_icon else "graphic"
     is_code = not is_photo and _is_qr_code(pixels)
     alt = "QR code" if is_code else f"{_color_name(sample)} {kind}".capitalize()

@@ -6,7 +6,16 @@ from msgspec import Struct
 
 from anypage.core.colors import to_hex
 from anypage.core.layout import RGB, Box
-from anypage.derendering.frames import Array, Patch, commonest, distance, grown, window
+from anypage.derendering.frames import (
+    Array,
+    Patch,
+    commonest,
+    distance,
+    filled_with,
+    grown,
+    percentile,
+    window,
+)
 from anypage.derendering.lettering import color_gap
 from anypage.derendering.lifting.inpainting import inpainted, mended
 from anypage.derendering.lifting.ocr import Readout
@@ -21,6 +30,7 @@ class Ink(Struct, frozen=True):
     patch: Patch
     pixels: Array
     ground: Array  # what would show without the line
+    far: Array  # how much each pixel differs from that
     own: Array
     foreign: Array  # rules, icons and parts of other lines
     plain: bool  # the ground is one colour
@@ -29,17 +39,17 @@ class Ink(Struct, frozen=True):
         """The colour of the letters between two columns, where they cover pixels fully."""
         part = np.s_[:, int(left) : int(right) + 1]
         own = self.own[part]
-        pixels, far = self.pixels[part][own], distance(self.pixels[part], self.ground[part])[own]
-        if not len(pixels):
+        pixels, far = self.pixels[part], self.far[part]
+        if not own.any():
             return 0, 0, 0
-        solid = self.pixels[part][grown(own, -2)]
-        if len(solid) > 0.3 * len(pixels):
-            return commonest(solid)
-        peak = np.median(pixels[far >= np.percentile(far, 90)], axis=0)
+        solid = grown(own, -2)
+        if np.count_nonzero(solid) > 0.3 * np.count_nonzero(own):
+            return commonest(_picked(pixels, solid))
+        peak = percentile(_picked(pixels, own & (far >= percentile(far[own], 90))), 50)
         # JPEG smears a thin stroke's hue over its surroundings, but keeps the sum.
-        near = grown(own, 2) & ~self.foreign[part]
-        ground = self.ground[part][near].mean(axis=0)
-        tint = self.pixels[part][near].mean(axis=0) - ground
+        near = (grown(own, 2) & ~self.foreign[part]).view(np.uint8)
+        ground = self.ground[0, 0].astype(float)
+        tint = cv2.mean(pixels, near)[:3] - ground
         if self.plain and abs((peak - ground) @ _LUMA) > 40 and abs(tint @ _LUMA) > 2:
             peak = ground + tint * ((peak - ground) @ _LUMA) / (tint @ _LUMA)
         red, green, blue = peak.round().clip(0, 255)
@@ -47,9 +57,15 @@ class Ink(Struct, frozen=True):
 
     def coverage(self, color: RGB) -> Array:
         """How much of each pixel, from 0 to 1, letters of this colour cover."""
-        seen = self.pixels.astype(np.float32) - self.ground
-        full = np.array(color, np.float32) - self.ground
-        share = np.einsum("ijk,ijk->ij", seen, full) / (np.einsum("ijk,ijk->ij", full, full) + 1)
+        seen = cv2.subtract(self.pixels, self.ground, dtype=cv2.CV_32F)
+        if self.plain:
+            full = np.array(color, np.float32) - self.ground[0, 0]
+            share = cv2.transform(seen, full[None] / (full @ full + 1))
+        else:
+            full = np.array(color, np.float32) - self.ground
+            share = np.einsum("ijk,ijk->ij", seen, full) / (
+                np.einsum("ijk,ijk->ij", full, full) + 1
+            )
         coverage: Array = share.clip(0, 1) * (grown(self.own, 1) & ~self.foreign)
         return coverage
 
@@ -86,18 +102,19 @@ def find_ink(page: Array, reading: Readout) -> Ink | None:
     first, last = reading.places[0] - patch.x, reading.places[-1] - patch.x
     lettered = Box(first - 0.3 * box.h, inner.y, last - first + 0.6 * box.h, inner.h)
     band = far[window(inner.intersection(lettered), pixels.shape)]
-    contrast = float(np.percentile(band, 97))
+    contrast = float(percentile(band.ravel(), 97))
     plain = _is_plain(band, contrast)
     if plain:
-        ground = np.full_like(pixels, behind)
+        ground = filled_with(behind, patch.w, patch.h)
         marks = far > np.clip(0.3 * contrast, 8, 45)
     else:
         marks = _of_color(pixels, _letter_color(pixels, inner))
         ground = inpainted(pixels, grown(marks, 2))
+        far = distance(pixels, ground)
     own = _letters(marks, inner, first, last)
     if own.sum() < 4:
         return None
-    return Ink(patch, pixels, ground, own, marks & ~own, plain)
+    return Ink(patch, pixels, ground, far, own, marks & ~own, plain)
 
 
 def erase(page: Array, ink: Ink, left: float, right: float, noise: int) -> None:
@@ -109,18 +126,23 @@ def erase(page: Array, ink: Ink, left: float, right: float, noise: int) -> None:
     spared = grown(ink.foreign, 1) & ~own if ink.plain else np.zeros_like(own)
     where, mask = ink.patch.paste(grown(own, reach) & ~spared, page.shape)
     _, beside = ink.patch.paste(grown(own, reach + 2) & ~grown(ink.foreign, 2), page.shape)
-    around = page[where][beside & ~mask]
+    around = _picked(page[where], beside & ~mask)
     if len(around):
         color = commonest(around)
-        usual, far = np.percentile(distance(around[None], color), (50, 85))
+        usual, far = (percentile(distance(around[None], color)[0], n) for n in (50, 85))
         rippled = noise and ink.plain and usual <= 3 and far <= 12
         if far <= blur_px or rippled:
             if rippled:  # a JPEG's ripples fill the blocks that the letters touch
                 _, near = ink.patch.paste(grown(own, 8) & ~spared, page.shape)
                 mask |= near & (distance(page[where], color) < 12 + 4 * noise)
-            page[where][mask] = color
+            cv2.copyTo(filled_with(color, *mask.shape[::-1]), mask.view(np.uint8), page[where])
             return
     page[where] = mended(page[where], mask)
+
+
+def _picked(pixels: Array, mask: Array) -> Array:
+    """`pixels[mask]`, several times as fast."""
+    return pixels.reshape(-1, 3).compress(mask.ravel(), axis=0)
 
 
 def _is_plain(far: Array, contrast: float) -> bool:
@@ -132,7 +154,7 @@ def _is_plain(far: Array, contrast: float) -> bool:
 
 def _letter_color(pixels: Array, inner: Box) -> RGB:
     """The colour that is common along the line and rare above and below it."""
-    cells = (pixels >> 5).astype(np.int32) @ (64, 8, 1)
+    cells = cv2.transform((pixels >> 5).astype(np.uint16), np.array([[64.0, 8, 1]]))
     middle = window(Box(inner.x, inner.y + 0.25 * inner.h, inner.w, inner.h / 2), cells.shape)
     outside = np.ones(cells.shape, bool)
     outside[window(inner, cells.shape)] = False
@@ -140,7 +162,7 @@ def _letter_color(pixels: Array, inner: Box) -> RGB:
         np.bincount(part.ravel(), minlength=512) / part.size
         for part in (cells[middle], cells[outside])
     )
-    return commonest(pixels[cells == np.argmax(along**2 / (beside + 0.02))])
+    return commonest(_picked(pixels, cells == np.argmax(along**2 / (beside + 0.02))))
 
 
 def _of_color(pixels: Array, color: RGB) -> Array:
@@ -186,5 +208,5 @@ def _letters(marks: Array, inner: Box, first: float, last: float) -> Array:
         tall = bottom - top
         bodies |= kept & whole & (y + h > top - 0.22 * tall) & (y < bottom) & (off_centre < 0.5)
     bodies[0] = False
-    own: Array = bodies[labels]
+    own: Array = bodies.take(labels)
     return own

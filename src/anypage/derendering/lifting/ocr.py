@@ -1,15 +1,6 @@
-"""Finding and reading lines of text with the two networks that ship in RapidOCR's wheel.
+"""Reading the lines of text in a picture."""
 
-They are run directly, because the place and confidence of every character are needed.
-"""
-
-import math
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -26,12 +17,11 @@ from anypage.derendering.frames import (
     turned,
     window,
 )
+from anypage.derendering.lifting import networks
+from anypage.derendering.lifting.detection import Spot, find_spots
 
-_DETECTION_PIXELS = (600_000, 1_700_000)  # a page is scaled into this range
-_UNCLIP = 1.6  # the detector marks a line's spine; this is RapidOCR's ratio for growing it back
 _ROW_HEIGHT = 48
 _STRETCH = 1.4
-_MOST_READERS = 8  # each thread holds working memory of its own
 
 
 class Readout(Struct, frozen=True):
@@ -50,13 +40,17 @@ class Readout(Struct, frozen=True):
         return float(np.mean(letters or self.confidences or 0))
 
 
-def read_lines(image: Array) -> list[Readout]:
-    """Every line of text in an RGB image, however doubtful."""
-    spots = [(box if angle else _followed(image, box), angle) for box, angle in _detect(image)]
-    _alphabet()  # loads the reader once, before the threads ask for it
-    # A line is too small a job to share among cores, so each core takes whole lines.
-    with ThreadPoolExecutor(_threads() or min(os.cpu_count() or 1, _MOST_READERS)) as pool:
-        return list(pool.map(lambda spot: _read_spot(image, *spot), _merged(spots)))
+def read_lines(image: Array) -> Iterator[Readout]:
+    """Every line of text in an RGB image, however doubtful, from the smallest type up.
+
+    The later lines are read while the caller works on the first.
+    """
+    with networks.threads() as pool:
+        pool.submit(networks.alphabet)  # the reader loads while the detector works
+        found = find_spots(image, pool)
+        spots = _merged([s if s.angle else Spot(_followed(image, s.box), 0.0) for s in found])
+        spots.sort(key=lambda spot: min(spot.box.w, spot.box.h))
+        yield from pool.map(lambda spot: _read_spot(image, *spot), spots)
 
 
 def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -> Readout:
@@ -65,10 +59,10 @@ def read_box(image: Array, box: Box, angle: float = 0.0, stretch: float = 1.0) -
     width = min(4000, max(16, round(stretch * patch.w * _ROW_HEIGHT / patch.h)))
     kind = cv2.INTER_AREA if patch.h > _ROW_HEIGHT else cv2.INTER_CUBIC
     row = cv2.resize(patch.cut(image), (width, _ROW_HEIGHT), interpolation=kind)
-    odds = _run("rec", row, width=max(64, width + 16))[0]
+    odds = networks.run("rec", row, width=max(64, width + 16))
     best = odds.argmax(axis=1)
     steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
-    alphabet, step_px = _alphabet(), 8 * patch.w / width
+    alphabet, step_px = networks.alphabet(), 8 * patch.w / width
     return Readout(
         "".join(alphabet[code] for code in best[steps]),
         tuple((patch.x + (steps + 0.5) * step_px).tolist()),
@@ -132,34 +126,7 @@ def _followed(image: Array, box: Box) -> Box:
     return Box(left, box.y, right - left, box.h)
 
 
-def _detect(image: Array) -> list[tuple[Box, float]]:
-    """Each line's box, and the angle within 45 degrees of level by which it turns on the spot."""
-    height, width = image.shape[:2]
-    scale = math.sqrt(np.clip(width * height, *_DETECTION_PIXELS) / (width * height))
-    size = [max(32, round(side * min(scale, 3) / 32) * 32) for side in (width, height)]
-    kind = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    odds = _run("det", cv2.resize(image, size, interpolation=kind), size[0])[0, 0]
-    spines = cv2.dilate((odds > 0.3).astype(np.uint8), np.ones((2, 2), np.uint8))
-    spots = []
-    for contour in cv2.findContours(spines, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        x, y, w, h = cv2.boundingRect(contour)
-        if min(w, h) < 3 or odds[y : y + h, x : x + w].max() < 0.6:
-            continue
-        points = (contour[:, 0] * (width / size[0], height / size[1])).astype(np.float32)
-        (x, y), (w, h), angle = cv2.minAreaRect(points)
-        quarters = round(angle / 90)
-        w, h, angle = *((h, w) if quarters % 2 else (w, h)), angle - 90 * quarters
-        # The spine of a short word is too stubby to show a small angle.
-        if max(w, h) * abs(math.sin(math.radians(angle))) < 0.6 * min(w, h):
-            low, high = points.min(axis=0), points.max(axis=0)
-            (x, y), (w, h), angle = (low + high) / 2, high - low, 0.0
-        growth = _UNCLIP * w * h / (w + h)
-        w, h = float(w + growth), float(h + growth)
-        spots.append((Box(float(x) - w / 2, float(y) - h / 2, w, h), round(angle, 1)))
-    return spots
-
-
-def _merged(spots: list[tuple[Box, float]]) -> list[tuple[Box, float]]:
+def _merged(spots: list[Spot]) -> list[Spot]:
     """Level pieces of one line that overlap, as one; read apart, letters come twice or never."""
     level: list[Box] = []
     for box in sorted((box for box, angle in spots if not angle), key=lambda box: box.x):
@@ -172,7 +139,7 @@ def _merged(spots: list[tuple[Box, float]]) -> list[tuple[Box, float]]:
             level.append(box)
     # The detector clips closing quotes, and the outer letters of spaced capitals.
     level = [Box(b.x - b.h / 5, b.y, b.w + b.h * 0.45, b.h) if b.w > 4 * b.h else b for b in level]
-    return [(box, 0.0) for box in level] + [spot for spot in spots if spot[1]]
+    return [Spot(box, 0.0) for box in level] + [spot for spot in spots if spot.angle]
 
 
 def _read_best_way_up(image: Array, spot: Box, angle: float) -> Readout:
@@ -194,49 +161,3 @@ def _read_best_way_up(image: Array, spot: Box, angle: float) -> Readout:
     if ways[0].confidence > 0.9 and h < 2.2 * w:
         return ways[0]
     return max(ways, key=lambda way: way.confidence + 0.02 * min(len(way.text), 4))
-
-
-def _run(network: str, image: Array, width: int) -> Array:
-    batch = np.zeros((1, 3, image.shape[0], width), np.float32)
-    batch[0, :, :, : image.shape[1]] = image.transpose(2, 0, 1)[::-1] / np.float32(127.5) - 1
-    session = _session(network)
-    output: Array = session.run(None, {session.get_inputs()[0].name: batch}, _running(network))[0]
-    return output
-
-
-def _threads() -> int:
-    """How many cores the user allows, or 0 for all."""
-    return int(os.environ.get("OMP_NUM_THREADS") or 0)
-
-
-@cache
-def _alphabet() -> list[str]:
-    listed = _session("rec").get_modelmeta().custom_metadata_map["character"]
-    return ["", *listed.splitlines(), " "]
-
-
-def _running(network: str) -> Any:
-    """Options for one run. The detector reuses its memory within a run, then gives it back."""
-    import onnxruntime
-
-    options = onnxruntime.RunOptions()
-    if network == "det":
-        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-    return options
-
-
-@cache
-def _session(network: str) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    package = find_spec("rapidocr")
-    assert package and package.origin
-    model = max(Path(package.origin).parent.glob(f"models/PP-OCR*_{network}_*.onnx"))
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = 1 if network == "rec" else _threads()
-    options.enable_mem_pattern = False  # no two inputs have one size
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,6 +1,7 @@
 """The text of a picture: read, matched to typefaces, and erased."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 
 import cv2
@@ -8,10 +9,10 @@ import numpy as np
 from msgspec import Struct
 
 from anypage.core.layout import RGB, Box
-from anypage.derendering.frames import Array, steps_in, turned, window
+from anypage.derendering.frames import Array, blobs, steps_in, turned, window
 from anypage.derendering.glyphs import drawable
 from anypage.derendering.lettering import UNSPACED, Line, Style, Word, color_gap
-from anypage.derendering.lifting import ocr
+from anypage.derendering.lifting import networks, ocr
 from anypage.derendering.lifting.ink import Ink, erase, find_ink
 from anypage.derendering.lifting.proofreading import proofread
 from anypage.derendering.lifting.scans import noise_of
@@ -109,11 +110,11 @@ def _notable(unread: list[Box], lines: list[Line]) -> list[Box]:
 
 
 def _sight(
-    bare: Array, readings: list[ocr.Readout], noise: int
+    bare: Array, readings: Iterable[ocr.Readout], noise: int
 ) -> tuple[list[_Sighting], list[Box]]:
-    """Small lines go first and are erased from `bare`, since a large line's box may hold them."""
+    """Each line is erased from `bare` in turn, since a later, larger line's box may hold it."""
     sightings, unread = [], []
-    for raw in sorted(readings, key=lambda reading: reading.box.h):
+    for raw in readings:
         reading = tidied(raw)
         ink = find_ink(bare, reading) if reading.text and reading.confidence > _DOUBTFUL else None
         if ink is None:
@@ -227,15 +228,17 @@ def _is_credible(sighting: _Sighting, match: Match, page_px: int) -> bool:
 def _read_strays(bare: Array, found: list[_Sighting]) -> list[ocr.Readout]:
     """Readings of lone marks as tall as some text; the detector often misses a single digit."""
     heights = [np.count_nonzero(sighting.ink.own.any(axis=1)) for sighting in found]
-    marks = (steps_in(bare) > 40).view(np.uint8)
-    marks = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((3, min(heights) // 2 | 1), np.uint8))
+    bridge = np.ones((3, min(heights) // 2 | 1), np.uint8)
+    marks = cv2.morphologyEx((steps_in(bare) > 40).view(np.uint8), cv2.MORPH_CLOSE, bridge)
     boxes = []
-    for x, y, w, h, area in cv2.connectedComponentsWithStats(marks)[2][1:].tolist():
+    for mark, own in blobs(marks):
+        x, y, w, h = mark.x, mark.y, mark.w, mark.h
         if 0.7 * min(heights) < h < 1.2 * max(heights) and 0.2 * h < w < 3 * h:
             box = Box(x - 0.25 * h, y - 0.2 * h, w + 0.5 * h, 1.4 * h)
-            if np.count_nonzero(marks[window(box, marks.shape)]) < 1.1 * area:
+            if np.count_nonzero(marks[window(box, marks.shape)]) < 1.1 * np.count_nonzero(own):
                 boxes.append(box)
-    readings = [ocr.read_box(bare, box) for box in boxes[:_MAX_STRAYS]]
+    with networks.threads() as pool:
+        readings = pool.map(lambda box: ocr.read_box(bare, box), boxes[:_MAX_STRAYS])
     # Rings, bars and boxes read as these.
     return [
         r

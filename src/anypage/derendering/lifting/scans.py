@@ -11,6 +11,8 @@ _TELLING_RISE_PX = 3  # a line that would rise by less looks level either way
 _BORDER = 0.03  # of the height
 _LEAST_SCANNED_LINES = 5
 _LEAST_SHADING = 10  # levels
+_NOISE_PIXELS = 3_000_000  # of a larger page, evenly spaced bands are enough
+_BAND_ROWS = 64
 
 
 def noise_of(page: Array) -> int:
@@ -18,7 +20,9 @@ def noise_of(page: Array) -> int:
 
     Both show just beside sharp edges. The calmest places there count, as photos vary anyway.
     """
-    steps = steps_in(page)
+    every = page.size // (3 * _NOISE_PIXELS) + 1
+    bands = range(0, len(page), every * _BAND_ROWS)
+    steps = np.concatenate([steps_in(page[top : top + _BAND_ROWS]) for top in bands])
     edges = steps > 60
     beside = grown(edges, 4) & ~grown(edges, 2)
     if beside.any() and np.mean(steps[beside] <= 1) <= 0.3:
@@ -84,7 +88,8 @@ def evenly_lit(page: Array) -> Array:
     """A photo of paper without its shading. A drawn gradient has no grain, and stays."""
     step = max(page.shape) // 150 + 1
     colors = page[::step, ::step].reshape(-1, 3).astype(float)
-    grain = steps_in(page)[::step, ::step].ravel()
+    triples = (np.arange(0, len(page), step)[:, None] + (-1, 0, 1)).clip(0, len(page) - 1)
+    grain = steps_in(page[triples.ravel()])[1::3, ::step].ravel()
     light = colors.min(axis=1)
     paper = (light > 0.65 * np.percentile(light, 90)) & (np.ptp(colors, axis=1) < 45) & (grain < 30)
     if paper.mean() < 0.5 or np.median(light[paper]) < 120 or np.median(grain[paper]) < 2:
