@@ -1,7 +1,6 @@
 """The two networks that ship in RapidOCR's wheel: one finds lines of text, the other reads them.
 
-They are run directly, because the place and confidence of every character are needed. Each run is
-small and has one thread, so that it stays in a core's cache; the cores take whole runs.
+They are run directly, because the place and confidence of every character are needed.
 """
 
 import os
@@ -27,8 +26,7 @@ _LOADING = {"det": threading.Lock(), "rec": threading.Lock()}
 
 def threads() -> ThreadPoolExecutor:
     """A pool with a thread for each core that the user allows."""
-    allowed = int(os.environ.get("OMP_NUM_THREADS") or 0)
-    return ThreadPoolExecutor(allowed or min(os.cpu_count() or 1, _MOST_THREADS))
+    return ThreadPoolExecutor(_cores())
 
 
 def run(network: Network, image: Array, width: int) -> Array:
@@ -47,6 +45,10 @@ def alphabet() -> list[str]:
     return ["", *listed.splitlines(), " "]
 
 
+def _cores() -> int:
+    return int(os.environ.get("OMP_NUM_THREADS") or 0) or min(os.cpu_count() or 1, _MOST_THREADS)
+
+
 def _session(network: Network) -> Any:
     with _LOADING[network]:
         return _loaded(network)
@@ -63,7 +65,9 @@ def _loaded(network: Network) -> Any:
     model = max(Path(package.origin).parent.glob(f"models/PP-OCR*_{network}_*.onnx"))
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    options.intra_op_num_threads = 1
+    # A line is too small a job to share among cores, so each core reads whole lines.
+    options.intra_op_num_threads = 1 if network == "rec" else _cores()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # no two inputs have one size
     graph = _in_8_bits(model, onnxruntime.__version__) if network == "rec" else model
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

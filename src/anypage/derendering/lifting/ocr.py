@@ -132,7 +132,9 @@ def _merged(spots: list[Spot]) -> list[Spot]:
     for box in sorted((box for box, angle in spots if not angle), key=lambda box: box.x):
         for at, other in enumerate(level):
             shared = box.intersection(other)
-            if shared.w and shared.h > 0.68 * max(box.h, other.h) and other.w > other.h / 2:
+            # A few letters of a line are sometimes marked again, in a lower box within its own.
+            least = 0.5 if shared.area > 0.9 * min(box.area, other.area) else 0.68
+            if shared.w and shared.h > least * max(box.h, other.h) and other.w > other.h / 2:
                 level[at] = other.union(box)
                 break
         else:
