@@ -15,6 +15,7 @@ from anypage.core import limits
 from anypage.core.document import Page
 from anypage.core.layout import Box
 
+# Design2Code's elements, palette and tolerances. A marker has one of 16 levels in each channel.
 _MARKED = "p,h1,h2,h3,h4,h5,h6,div,span,a,b,li,table,td,th,button,footer,header,figcaption"
 _LOWEST, _STEP, _LEVELS = 10, 16, 16
 _MARKERS = _LEVELS**3
@@ -22,6 +23,7 @@ _SHIFT = 50
 _SHIFT_TOLERANCE, _MARKER_TOLERANCE = 8, 4
 _BAND_ROWS = 32  # few enough to stay in the processor's cache
 Pixels = NDArray[np.uint8]
+_Found = dict[int, tuple[Box, tuple[float, float, float]]]
 
 
 class InkedText(Struct, frozen=True):
@@ -92,9 +94,7 @@ def _decode(png: bytes) -> Pixels:
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR_RGB))
 
 
-def _read_ink(
-    plain: Pixels, marked: Pixels, shifted: Pixels
-) -> dict[int, tuple[Box, tuple[float, float, float]]]:
+def _read_ink(plain: Pixels, marked: Pixels, shifted: Pixels) -> _Found:
     """The box and the true colour of each marker's pixels."""
     if not plain.shape == marked.shape == shifted.shape:
         return {}
@@ -102,7 +102,7 @@ def _read_ink(
     places, owners = _ink(marked, shifted)
     order = np.argsort(owners, kind="stable")
     markers, starts = np.unique(owners[order], return_index=True)
-    found = {}
+    found: _Found = {}
     for marker, own in zip(markers.tolist(), np.split(places[order], starts)[1:], strict=True):
         rows, columns = np.divmod(own, width)
         x, y, right, bottom = int(columns.min()), int(rows[0]), int(columns.max()), int(rows[-1])

@@ -58,7 +58,7 @@ def evaluate(
     and a new `judge` or `clip` scores the stored pages without generating them again.
     """
     _check(task, clip, photos)
-    warm_up()
+    warm_up(2)
     selection = Selection(
         task=task,
         source=_absolute(cases),

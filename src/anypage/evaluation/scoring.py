@@ -60,19 +60,18 @@ def score(
         raise InputError(
             f"{against} has no text blocks to match; give the HTML page that it was rendered from."
         )
+    goal = _elements_goal(elements) if elements else Goal(intention=intention)
+    likeness: Scores = {}
     if against is None:
         warm_up()
-        own, other, likeness = load_page(page, size), None, {}
+        own = load_page(page, size)
     else:
-        own, other, likeness = _compare(page, size, against, clip)
-    goal = _elements_goal(elements) if elements else Goal(intention=intention)
-    if other and not elements:
-        goal = replace(goal, reference=other.layout)
-    scores = layout_scores(by_digest(own.page, own.layout), goal, curve)
-    if other:
-        meaning = shown_meaning(other.layout)
-        scores |= reading_scores(own.layout, asked_in(meaning, intention) if intention else meaning)
-    scores |= likeness
+        own, reference, likeness = _compare(page, size, against, clip)
+        goal = goal if elements else replace(goal, reference=reference)
+        meaning = shown_meaning(reference)
+        meaning = asked_in(meaning, intention) if intention else meaning
+        likeness = reading_scores(own.layout, meaning) | likeness
+    scores = layout_scores(by_digest(own.page, own.layout), goal, curve) | likeness
     if model is not None:
         from anypage.evaluation.judge import judge
         from anypage.models import open_model
@@ -85,8 +84,8 @@ def score(
 
 def _compare(
     page: PageSource, size: Size, against: PageSource, clip: str | None
-) -> "tuple[Result, Result, Scores]":
-    """Both pages, and their likeness. Each is opened and pictured beside the other."""
+) -> tuple[Result, Layout, Scores]:
+    """The page, the reference's layout, and their likeness. The two are worked on at once."""
     require_matching()
     warm_up(2)
     import_module("anypage.evaluation.matching")  # SciPy loads while the browser starts
@@ -98,7 +97,8 @@ def _compare(
         return result, find_blocks(result.page)
 
     (own, prediction), (other, reference) = in_threads(opened, [(page, size), (against, None)])
-    return own, other, likeness_scores(prediction, reference, Encoder(clip) if clip else None)
+    encoder = Encoder(clip) if clip else None
+    return own, other.layout, likeness_scores(prediction, reference, encoder)
 
 
 def require_matching() -> None:
