@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 
 from anypage.browser.pool import shared_pool, worker_count
 from anypage.core.errors import BrowserError
@@ -49,7 +50,8 @@ def process_count() -> int:
 def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
     """A runner for about `count` rows. On the way out, model calls under way may finish."""
     workers = process_count()
-    width = _PAGES_PER_PROCESS * workers + sum(stage.limit or 0 for stage in stages)
+    at_once = _PAGES_PER_PROCESS * workers  # batches in the stages that call no model
+    width = at_once + sum(stage.limit or 0 for stage in stages)
     stopping = threading.Event()
     with ExitStack() as stack:
         if workers == 1 and count >= _WORTH_PROCESSES and shared_pool().size == _CORES_PER_PROCESS:
@@ -60,7 +62,7 @@ def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
         if workers > 1 and count >= _WORTH_PROCESSES:
             processes = stack.enter_context(_processes(workers))
         stack.callback(stopping.set)
-        places = [(group, threading.Semaphore(group[0].limit or width)) for group in fuse(stages)]
+        places = [(group, threading.Semaphore(group[0].limit or at_once)) for group in fuse(stages)]
 
         def carry(batch: Batch) -> Batch:
             for group, slots in places:
@@ -68,7 +70,7 @@ def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
                     if stopping.is_set():
                         break
                     if processes and not group[0].limit:
-                        batch = processes.submit(advance, group, batch).result()
+                        batch = processes.submit(_advance_in_parts, group, batch).result()
                     else:
                         batch = advance(group, batch)
             return batch
@@ -89,6 +91,14 @@ def local_runner(stages: Sequence[Stage], count: int) -> Iterator[Runner]:
                 ) from error
 
         yield run
+
+
+def _advance_in_parts(stages: Sequence[Stage], batch: Batch) -> Batch:
+    """A worker process is given one batch at a time, and shares it among its browser pages."""
+    size = math.ceil(len(batch) / _PAGES_PER_PROCESS)
+    parts = [batch[start : start + size] for start in range(0, len(batch), size)]
+    with ThreadPoolExecutor(len(parts)) as threads:
+        return list(chain.from_iterable(threads.map(partial(advance, stages), parts)))
 
 
 def _processes(workers: int) -> Executor:
