@@ -9,6 +9,7 @@ import asyncio
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -78,6 +79,13 @@ class Connection:
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()
+
+    def kill(self) -> None:
+        """End the browser at once. Only one that has nothing on disk may be ended so."""
+        if sys.platform != "win32" and self._process.poll() is None:
+            os.killpg(self._process.pid, signal.SIGKILL)  # the group is its own: see `_spawn`
+            self._process.wait()
+        self.close()
 
     def _write(self, pipe: int) -> None:
         with contextlib.suppress(OSError), open(pipe, "wb") as file:

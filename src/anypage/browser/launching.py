@@ -66,9 +66,11 @@ class Browser:
 
     def close(self) -> None:
         """End it and remove its profile."""
-        self.connection.close()
         if self._profile:
+            self.connection.close()
             shutil.rmtree(self._profile, ignore_errors=True)
+        else:
+            self.connection.kill()
 
 
 async def launch() -> Browser:

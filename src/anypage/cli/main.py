@@ -1,6 +1,7 @@
 """Dispatching to a command, and turning errors into exit codes."""
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -56,6 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # or Python would search all that is left for garbage
     parser = build_parser(argv[0] if argv else None)
     args = parser.parse_args(argv)
     if args.version:

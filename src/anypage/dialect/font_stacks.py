@@ -32,15 +32,27 @@ class FontPinner:
 
     def pin(self, css: str) -> str:
         """`css` with its font stacks pinned; pinning twice changes nothing."""
-        return _DECLARATION.sub(self._declaration, css)
+        pinned, swaps = _pinned(css, self._own, self._fallbacks)
+        self.substituted.update(swaps)
+        return pinned
 
-    def _declaration(self, match: re.Match[str]) -> str:
+
+# The pages of a deck, and the trials of a design, repeat their style sheets.
+@lru_cache(maxsize=32)
+def _pinned(
+    css: str, own: frozenset[str], fallbacks: tuple[str, ...]
+) -> tuple[str, tuple[tuple[str, str], ...]]:
+    swaps = []
+
+    def declaration(match: re.Match[str]) -> str:
         if not match[1] or "#" in match[2]:
             return match[0]
-        value, swap = _pin(match[1].lower(), match[2], self._own, self._fallbacks)
+        value, swap = _pin(match[1].lower(), match[2], own, fallbacks)
         if swap:
-            self.substituted[swap[0]] = swap[1]
+            swaps.append(swap)
         return match[0].removesuffix(match[2]) + value
+
+    return _DECLARATION.sub(declaration, css), tuple(swaps)
 
 
 @lru_cache(maxsize=4096)

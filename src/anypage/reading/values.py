@@ -1,7 +1,6 @@
 """What patterns can tell of a value: money, dates, times, phones and links."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from typing import cast
@@ -16,7 +15,11 @@ from anypage.reading.words import meaning
 
 PERCENT = re.compile(r"\d+(?:[.,]\d+)?\s?[%％٪]|%\d+(?:[.,]\d+)?")
 
-_SIGNS = "".join(c for c in map(chr, range(0x24, 0xFFE7)) if unicodedata.category(c) == "Sc")
+# Unicode's currency symbols (category Sc), as the inside of a character class.
+_SIGNS = (
+    "$¢-¥\u058f\u060b\u07fe\u07ff\u09f2\u09f3\u09fb\u0af1\u0bf9\u0e3f\u17db\u20a0-\u20cf"
+    "\ua838\ufdfc\ufe69\uff04\uffe0\uffe1\uffe5\uffe6"
+)
 _CODES = (
     "(?i:USD|EUR|GBP|CHF)|CAD|AUD|NZD|JPY|CNY|RMB|INR|BRL|MXN|ARS|COP|CLP|PLN|SEK|NOK|DKK|CZK|HUF|"
     "ZAR|KES|KSh|NGN|AED|SAR|EGP|SGD|HKD|IDR|PHP|RUB|UAH|TL|RM|Rp|Rs|kr"

@@ -7,6 +7,7 @@ glyph must be as wide as its step, or the gaps are read as spaces.
 
 import re
 import struct
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -34,23 +35,29 @@ class WordMender:
         self._maps: dict[tuple[int, int], CharacterMap] = {}
         self._widths: dict[tuple[int, int], dict[int, float]] = {}
         self._widened: dict[tuple[tuple[int, int], int], Any] = {}
+        # Pages that are printed together repeat many of their runs.
+        self._spaced: dict[tuple[tuple[int, int], bytes], tuple[int, bytes]] = {}
 
     def mended(self, content: bytes, resources: Any) -> bytes:
         """The content, with each widely spaced run set in a widened copy of its font."""
         fonts = resources.get(Name.Font, {})
-        widths = {name.encode(): self._prepare(font) for name, font in fonts.items()}
+        named = {name.encode(): (font, self._prepare(font)) for name, font in fonts.items()}
 
         def mend(run: re.Match[bytes]) -> bytes:
             name, size, body = run.groups()
-            if b"/ActualText" in body and (known := self._maps.get(fonts[name.decode()].objgen)):
-                known.learn(body)
-            extra = _spacing(body, float(size), widths[name]) if widths[name] else 0
+            font, widths = named[name]
+            if (key := (font.objgen, run[0])) not in self._spaced:
+                if b"/ActualText" in body and (known := self._maps.get(font.objgen)):
+                    known.learn(body)
+                extra = _spacing(body, float(size), widths) if widths else 0
+                narrowed = _GLYPHS.sub(partial(_narrowed, extra=extra), body) if extra else b""
+                self._spaced[key] = extra, narrowed
+            extra, narrowed = self._spaced[key]
             if not extra:
                 return run[0]
             own = b"%sW%d" % (name, extra)
-            fonts[own.decode()] = self._widen(fonts[name.decode()], extra)
-            body = _GLYPHS.sub(lambda shown: _narrowed(shown, extra), body)
-            return b"%s %s Tf\n%s" % (own, size, body)
+            fonts[own.decode()] = self._widen(font, extra)
+            return b"%s %s Tf\n%s" % (own, size, narrowed)
 
         return _RUN.sub(mend, content)
 

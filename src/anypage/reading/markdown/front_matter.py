@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from anypage.core.canvas import Canvas
@@ -32,6 +31,8 @@ def without_front_matter(text: str) -> tuple[Settings | None, str]:
         return dict(zip(("title", "author", "date"), lines, strict=False)), text[block.end() :]
     if not (front := _FRONT.match(text)):
         return None, text
+    import yaml
+
     try:
         # The base loader builds only strings, lists and dicts, so `16:9` and `no` stay as typed.
         settings = yaml.load(front[1], yaml.BaseLoader)

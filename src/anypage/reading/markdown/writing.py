@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from anypage.core.addresses import HEAD_FIELDS, walk
@@ -37,6 +36,8 @@ _SIMPLE_ALT = re.compile(r"([^\W_]([\w ,.'-]*[^\W_])?\.?)?")
 
 def write_markdown(content: Content) -> str:
     """The Markdown form of a content, which `read_markdown` gives back exactly but for its ids."""
+    import yaml
+
     settings = {"anypage": content.version, "category": content.category, "lang": content.lang}
     settings |= msgspec.json.decode(msgspec.json.encode(content.wishes))
     front = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=sys.maxsize)

@@ -14,6 +14,7 @@ from msgspec import Struct
 from anypage.core.canvas import Canvas
 from anypage.core.content import Mood, Role, Subject
 from anypage.core.errors import InputError
+from anypage.core.remembering import remembered
 
 Form = Literal[
     "poster", "social", "banner", "cover", "menu", "price-list", "resume", "letter", "invoice",
@@ -49,7 +50,8 @@ class Category(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def categories() -> dict[str, Category]:
     """Every category by name, in catalog order."""
-    table = tomllib.loads(files(__package__).joinpath("categories.toml").read_text("utf-8"))
+    source = files(__package__).joinpath("categories.toml").read_text("utf-8")
+    table = remembered(source, dict[str, Any], lambda: tomllib.loads(source))
     found = {}
     for name, own in table["categories"].items():
         entry = {"name": name, **table["forms"][own["form"]], **own}
@@ -66,8 +68,11 @@ def _slot(text: str) -> dict[str, Any]:
 
 def name_key(name: str) -> str:
     """A name without case, accents or punctuation, for comparing."""
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+|%", "".join(letters).casefold()))
+    if not name.isascii():
+        name = "".join(
+            c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+        )
+    return " ".join(re.findall(r"[^\W_]+|%", name.casefold()))
 
 
 @cache
