@@ -71,6 +71,7 @@ need_browser() {
   local probe='from anypage.browser.locate import find_browser; raise SystemExit(not find_browser())'
   if ! "$venv/bin/python" -c "$probe" &&
     ! apt_install chromium-headless-shell fonts-noto-color-emoji </dev/null; then
+    need browser
     say "installing Playwright's Chromium"
     "$venv/bin/python" -m playwright install chromium --only-shell >&2 ||
       fail "could not download a browser; install Chrome, Chromium or Edge and run this again."

@@ -7,7 +7,8 @@ from pathlib import Path
 from anypage.core.errors import BrowserError
 
 INSTALL_ADVICE = (
-    "install Chrome, Chromium or Edge, or run `python -m playwright install chromium --only-shell`"
+    "install Chrome, Chromium or Edge, or run `pip install playwright` and then "
+    "`python -m playwright install chromium --only-shell`"
 )
 # The headless shell starts and captures faster than a full browser.
 _CANDIDATES = (
