@@ -27,7 +27,7 @@ _WEAKEST_SHARE = 0.2  # of the stretches, which may be faint without the text be
 def with_pixels(page: Page, layout: Layout) -> Layout:
     """`layout` with the cover and contrast of each doubtful text as a screenshot shows them."""
     doubtful = [text for text in layout.texts if _is_doubtful(text)]
-    if not doubtful:
+    if not (region := _region(page, doubtful)):
         return layout
     import numpy as np
     from PIL import Image
@@ -36,15 +36,26 @@ def with_pixels(page: Page, layout: Layout) -> Layout:
     without = replace(page, html=page.html.replace("</head>", style, 1))
     shown, hidden = (
         np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
-        for png in screenshots([page, without])
+        for png in screenshots([page, without], regions=[region, region])
     )
-    texts = (_judged(t, shown, hidden) if _is_doubtful(t) else t for t in layout.texts)
+    texts = (_judged(t, region, shown, hidden) if _is_doubtful(t) else t for t in layout.texts)
     return replace(layout, texts=tuple(texts))
 
 
 def _is_doubtful(text: Text) -> bool:
     is_faint = text.backdrop is not None and vanishes(text.color, text.backdrop)
     return (is_faint or text.coverer >= 0) and not text.decorative
+
+
+def _region(page: Page, texts: list[Text]) -> Box | None:
+    """The whole pixels of the canvas around `texts`, if they touch any."""
+    if not (boxes := [box for text in texts for box in _stretches(text)]):
+        return None
+    bounds = Box.union(*boxes)
+    x, y = math.floor(bounds.x), math.floor(bounds.y)
+    region = Box(x, y, math.ceil(bounds.right) - x, math.ceil(bounds.bottom) - y)
+    region = region.intersection(Box(0, 0, page.canvas.width, page.canvas.height))
+    return region if region.area else None
 
 
 def _hiding_rules(layout: Layout, texts: list[Text]) -> Iterator[str]:
@@ -58,8 +69,9 @@ def _hiding_rules(layout: Layout, texts: list[Text]) -> Iterator[str]:
         yield f"{selectors[index]}{{background:none!important}}"
 
 
-def _judged(text: Text, shown: Any, hidden: Any) -> Text:
-    pairs = [pair for box in _stretches(text) if (pair := _plainest_pixel(box, shown, hidden))]
+def _judged(text: Text, region: Box, shown: Any, hidden: Any) -> Text:
+    boxes = (replace(box, x=box.x - region.x, y=box.y - region.y) for box in _stretches(text))
+    pairs = [pair for box in boxes if (pair := _plainest_pixel(box, shown, hidden))]
     if not pairs:
         return text  # it is off the canvas
     lost = sum(vanishes(*pair) for pair in pairs) / len(pairs)

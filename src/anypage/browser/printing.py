@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -75,9 +76,15 @@ def _shared_part(page: Page, layout: Layout) -> str | None:
         return None
     head, _, rest = page.html.partition("<body")
     named_in_head = any(f"#{name}" in head for name in _REFERENCE.findall(page.html))
-    if "<style" in rest or named_in_head or _SOLITARY.search(page.html):
+    head = _TITLE.sub("", head)
+    if "<style" in rest or named_in_head or _is_solitary(head) or _SOLITARY.search(rest):
         return None
-    return f"{canvas!r}{_TITLE.sub('', head)}"
+    return f"{canvas!r}{head}"
+
+
+@lru_cache(maxsize=16)
+def _is_solitary(head: str) -> bool:
+    return bool(_SOLITARY.search(head))
 
 
 def _alone(page: Page) -> Future[bytes]:
