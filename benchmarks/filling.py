@@ -5,10 +5,14 @@ import html
 import random
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
+from typing import Any
 
 import anypage
 from anypage.browser import open_page
+from anypage.browser.pool import worker_count
 from benchmarks.harness import (
     Corpus,
     Row,
@@ -19,8 +23,8 @@ from benchmarks.harness import (
     timed_ms,
 )
 
-_PEER = "warm Playwright, set_content and pdf, no fitting"
-_PEER_ROWS = 60
+_PEER = "warm Playwright on every core, set_content and pdf, no fitting"
+_PEER_ROWS = 100
 _GIVEN = ("Ada", "Björn", "Chidi", "Dolores", "Emre", "Fen", "Giulia", "Hamish", "Iolanthe", "José")
 _FAMILY = ("Okafor", "Lindqvist", "Ng", "Przybylski", "O'Rourke", "Vasquez", "Abernathy", "Müller")
 
@@ -62,14 +66,24 @@ def run(corpus: Corpus) -> Iterator[Row]:
 def _peer_ms(template: str, folder: Path) -> float:
     document, _ = open_page(template)
     markup, canvas = peer_html(document), document.canvas
-    with playwright_page() as page:
+    cores = worker_count()
+    ready = Barrier(cores, timeout=120)
 
-        def print_rows(rows: list[dict[str, str]]) -> None:
-            for row in rows:
-                named = markup.replace("{{name}}", html.escape(row["name"]))
-                page.set_content(named.replace("{{serial}}", row["serial"]))
-                size = {"width": f"{canvas.width}px", "height": f"{canvas.height}px"}
-                page.pdf(path=folder / f"{row['serial']}.pdf", print_background=True, **size)
+    def print_rows(page: Any, rows: list[dict[str, str]]) -> None:
+        for row in rows:
+            named = markup.replace("{{name}}", html.escape(row["name"]))
+            page.set_content(named.replace("{{serial}}", row["serial"]))
+            size = {"width": f"{canvas.width}px", "height": f"{canvas.height}px"}
+            page.pdf(path=folder / f"{row['serial']}.pdf", print_background=True, **size)
 
-        print_rows(guests(3))
-        return timed_ms(lambda: print_rows(guests(_PEER_ROWS)), _PEER_ROWS)
+    def share_ms(core: int) -> float:
+        rows = guests(_PEER_ROWS)[core::cores]
+        with playwright_page() as page:
+            print_rows(page, rows[:3])
+            ready.wait()
+            ms = timed_ms(lambda: print_rows(page, rows), _PEER_ROWS)
+            ready.wait()
+        return ms
+
+    with ThreadPoolExecutor(cores) as threads:
+        return max(threads.map(share_ms, range(cores)))
