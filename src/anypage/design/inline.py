@@ -18,7 +18,7 @@ _GUIDED = re.compile(
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
     rf"|(?P<address>[!-,.-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
     r"|(?P<whole>(?<![\w.,:])\d[\d.,:]* ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
-    r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b)"
+    r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b| [-–—](?= ))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
     r"|\b\d+0s\b)"
     r"|(?P<aside>\([^()\n]{1,18}\))"
@@ -28,6 +28,7 @@ _PARTICLES = frozenset(
     "a an and at by for from in of on or the to with de del des di du da do e el en et la le les y "
     "van von der den und".split()
 )
+_STOP = re.compile(r"[-–—]|.*[:!?,]|.{4,}\.")  # a shorter word with a full stop is "Dr." or "St."
 _TAGS = (("bold", "strong"), ("italic", "em"), ("strike", "s"), ("code", "code"))
 
 
@@ -41,15 +42,16 @@ def inline(text: Text) -> Markup:
 
 def turned(title: Text) -> Markup:
     """A title with its last words marked, for a design to set in a second colour or weight."""
-    # They start after a line break or a full stop if there is one, and are else about a third.
-    if (
-        not isinstance(title, str)
-        or re.search(r"[\[{]", title)
-        or not (gaps := [*re.finditer(r"\s+", title)])
-    ):
+    if not isinstance(title, str) or re.search(r"[\[{]", title):
         return inline(title)
-    stops = [gap for gap in gaps if "\n" in gap[0] or title[gap.start() - 1] in ".:!?,"]
-    cut = min(stops or gaps, key=lambda gap: abs(gap.end() - 0.62 * len(title))).end()
+    # They start after a stop if there is one, or else after a common word: never inside a name.
+    gaps = [(gap[1], gap[2], gap.end()) for gap in re.finditer(r"(\S+)(\s+)(?![-–—\s])", title)]
+    ends = [end for word, space, end in gaps if "\n" in space or _STOP.fullmatch(word)]
+    if not ends and any(word.islower() and word not in _PARTICLES for word in title.split()):
+        ends = [end for word, _, end in gaps if word.islower()]
+    if not ends:
+        return inline(title)
+    cut = min(ends, key=lambda end: abs(end - 0.62 * len(title)))
     return Markup(
         f'<span>{_guided(title[:cut])}<span class="turn">{_guided(title[cut:])}</span></span>'
     )

@@ -12,6 +12,8 @@ from anypage.core.layout import RGB
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 _READABLE = 4.6  # WCAG AA, with room for rounding
 _DARK, _PALE = 0.05, 0.62  # luminances past which a colour can only be a ground
+_PAPER = 0.85  # a colour of this luminance is paper as it stands
+_NEARLY = 2.6  # from this contrast, a colour can be made readable and still be itself
 _LOUD = 0.45  # paper of this chroma is itself the design's main colour
 
 
@@ -41,12 +43,13 @@ class Palette(NamedTuple):
 
 
 class Tones(NamedTuple):
-    """The colours of one surface. `text`, `soft` and `mark` meet AA on `ground` and on `fill`."""
+    """The colours of one surface. `text`, `soft` and the marks meet AA on `ground` and `fill`."""
 
     ground: RGB
     text: RGB
     soft: RGB  # secondary text
     mark: RGB  # emphasised text and ornament
+    mark_2: RGB  # a second emphasis, in another of the accents if one will read
     line: RGB
     fill: RGB  # cards
 
@@ -89,15 +92,19 @@ def with_colors(palette: Palette, colors: Sequence[RGB]) -> Palette:
     else:
         loud = chroma(palette.paper) > _LOUD and len(colors) > 1
         bright = next((c for c in vivid if loud and not is_dark(c)), None)
-        paper = bright or (mix(pales[0], WHITE, 0.5) if pales else _shade(hue, 0.97, 0.35))
+        paper = bright or (_as_paper(pales[0]) if pales else _shade(hue, 0.97, 0.35))
         if palette.paper == WHITE:  # it is meant for an office printer
             paper = WHITE
         ink = _shade(deep, 0.12, 0.4)
         strong = [c for c in colors if c not in pales and c != bright]
         tints = [c for c in pales if chroma(c) > 0.08]
         accents = [*(strong or [_shade(hue, 0.42, 0.6)]), *tints]
-    accents += [mix(accents[0], WHITE, 0.55), mix(accents[0], deep, 0.4)][len(accents) - 1 :]
+    accents += [_shade(accents[0], 0.76, 0.65), mix(accents[0], deep, 0.4)][len(accents) - 1 :]
     return Palette(paper, ink, accents[0], accents[1], accents[2], deep)
+
+
+def _as_paper(pale: RGB) -> RGB:
+    return pale if luminance(pale) > _PAPER else mix(pale, WHITE, 0.5)
 
 
 def readable(color: RGB, toward: RGB, *grounds: RGB) -> RGB:
@@ -151,8 +158,11 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
     text = readable(own, extreme, ground)
     fill = _fill(ground, text, palette)
     soft, mark = mix(text, ground, 0.2), _mark(ground, fill, palette) or text
-    soft, mark = (readable(color, extreme, ground, fill) for color in (soft, mark))
-    return Tones(ground, text, soft, mark, mix(ground, text, 0.22), fill)
+    others = (c for c in palette.accents[1:] if c != mark and contrast(c, ground) >= _NEARLY)
+    soft, mark, mark_2 = (
+        readable(color, extreme, ground, fill) for color in (soft, mark, next(others, mark))
+    )
+    return Tones(ground, text, soft, mark, mark_2, mix(ground, text, 0.22), fill)
 
 
 def _fill(ground: RGB, text: RGB, palette: Palette) -> RGB:
@@ -171,10 +181,11 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
     accent, plain = palette.accent, chroma(ground) < 0.3 and ground != palette.accent
     adaptable = plain and (is_dark(ground) or not _muddies(accent))
     if is_dark(ground) and is_dark(accent):
-        accent = mix(accent, WHITE, 0.5)  # made lighter alone, a deep colour would turn neon
-        adaptable = adaptable and contrast(palette.accent_2, ground) < _READABLE
-        if not adaptable:
-            return next((c for c in palette.accents if contrast(c, fill) >= _READABLE), None)
+        # Lightened, a deep colour turns grey or neon, so any other accent is better.
+        for least in (_READABLE, _NEARLY):
+            if found := [c for c in palette.accents if contrast(c, ground) >= least]:
+                return found[0]
+        return _shade(accent, 0.78, 0.6) if adaptable else None
     if contrast(accent, ground) > 3 or (adaptable and ground == palette.paper):
         return accent
     for color in palette.accents:

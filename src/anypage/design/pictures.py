@@ -48,7 +48,7 @@ class Pictures:
         """A logo's style: its shape, and the colour that it needs behind it, if it needs one."""
         traits, tones = self._job.traits(logo.image), surfaces(self._theme.palette)
         ground = tones.get(surface, tones["paper"]).ground
-        size = self.adjustment(logo.id).scale / traits.aspect**0.4  # a wide logo is less tall
+        size = self.adjustment(logo.id).scale / traits.aspect**0.3  # a wide logo is less tall
         style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
         backing = traits.ground
         if not backing and traits.lost_on(ground) > _LOST:
@@ -57,6 +57,15 @@ class Pictures:
         if backing and contrast(backing, ground) > 1.02:
             style += f";background:{to_hex(backing)};--plate:1"
         return style
+
+    def under_logo(self, surface: str) -> str:
+        """`surface`, or a light one if a logo would need a plate there and not on that."""
+
+        def is_lost(name: str) -> bool:
+            return any("--plate" in self.plate(logo, name) for logo in self._job.logos)
+
+        fitting = (name for name in (surface, "tint", "paper", "white", "deep") if not is_lost(name))
+        return next(fitting, surface)
 
     def qr_for(self, item: Item) -> str:
         """The source of a QR item's picture, or nothing if the page has nothing to encode."""

@@ -29,7 +29,7 @@ def slots(
         claims.take, claims.pluck, claims.hook, claims.rest, claims.panels, claims.photos,
         claims.logo_list, claims.flowing, claims.has,
         texts.line, texts.text, texts.copy,
-        pictures.crop, pictures.plate, pictures.qr_for, pictures.adjustment,
+        pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
         devices.marks, devices.numeric_columns, devices.tone_of,
         number_of, length, is_short, initials,
     )  # fmt: skip

@@ -42,6 +42,8 @@ def theme_of(job: Job, template: Template, design: Design) -> Theme:
         style = find_style(design.style)
         display, heading, body, palettes = style.display, style.subhead, style.body, style.palettes
     palette = _palette(template, palettes, design)
+    if "low-ink" in job.content.wishes.devices and not colors.is_dark(palette.paper):
+        palette = palette._replace(paper=colors.WHITE)
     heading = heading or display
     if family := design.brand.heading_font:
         leading = 1.25 if _is_script(family) else 1.08
@@ -76,7 +78,7 @@ def variables(theme: Theme) -> str:
     faces = {"display": theme.display, "heading": theme.heading}
     rules += [f".capitals{{--{name}-case:capitalize}}" for name in faces if not faces[name].caps]
     for name, tones in colors.surfaces(theme.palette).items():
-        tone = (f"--{key}:{to_hex(color)}" for key, color in tones._asdict().items())
+        tone = (f"--{k.replace('_', '-')}:{to_hex(color)}" for k, color in tones._asdict().items())
         rules.append(f".on-{name}{{{';'.join(tone)}}}")
     return "\n".join(rules)
 
