@@ -13,12 +13,18 @@ Capitals = Literal["none", "first", "all"]
 
 _LONG_WORD = 34  # characters; a longer run may break anywhere, or it would shrink the whole page
 _SHORTEST_WORD = 2
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
 _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
     rf"|(?P<address>[!-,.-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
-    r"|(?P<whole>(?<![\w.,:])\d[\d.,:]* ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
+    r"|(?P<whole>(?<![\w.,:])(?:\d[\d.:]*(?:[ap]m)?[-–])?\d[\d.,:]*"
+    r" ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
     r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b| [-–—](?= ))"
+    rf"|(?P<day>(?<![\w.,:])\d\d?(?:st|nd|rd|th)? {_MONTH}|\b{_MONTH} \d\d?\b(?![.:]\d| ?[ap]m))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
     r"|\b\d+0s\b)"
     r"|(?P<aside>\([^()\n]{1,18}\))"
@@ -80,7 +86,7 @@ def _guided(text: str) -> str:
     parts, done = [], 0
     for match in _GUIDED.finditer(text):
         if match.lastgroup != "field":
-            css = f"is-{match.lastgroup}"
+            css = "is-whole" if match.lastgroup == "day" else f"is-{match.lastgroup}"
             if match.lastgroup == "address" and len(match[0]) >= _LONG_WORD:
                 css += " long"
             parts += [escape(text[done : match.start()])]

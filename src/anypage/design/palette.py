@@ -99,7 +99,7 @@ def with_colors(palette: Palette, colors: Sequence[RGB]) -> Palette:
         strong = [c for c in colors if c not in pales and c != bright]
         tints = [c for c in pales if chroma(c) > 0.08]
         accents = [*(strong or [_shade(hue, 0.42, 0.6)]), *tints]
-    accents += [_shade(accents[0], 0.76, 0.65), mix(accents[0], deep, 0.4)][len(accents) - 1 :]
+    accents += [_shade(accents[0], 0.78, 0.42), mix(accents[0], deep, 0.4)]
     return Palette(paper, ink, accents[0], accents[1], accents[2], deep)
 
 
@@ -186,6 +186,9 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
             if found := [c for c in palette.accents if contrast(c, ground) >= least]:
                 return found[0]
         return _shade(accent, 0.78, 0.6) if adaptable else None
+    too_bright = contrast(accent, ground) < _NEARLY and not is_dark(ground)
+    if too_bright and palette.deep in palette.accents:
+        return palette.deep  # a brand's own dark colour is better than its bright one browned
     if contrast(accent, ground) > 3 or (adaptable and ground == palette.paper):
         return accent
     for color in palette.accents:

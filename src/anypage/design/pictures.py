@@ -64,7 +64,9 @@ class Pictures:
         def is_lost(name: str) -> bool:
             return any("--plate" in self.plate(logo, name) for logo in self._job.logos)
 
-        fitting = (name for name in (surface, "tint", "paper", "white", "deep") if not is_lost(name))
+        fitting = (
+            name for name in (surface, "tint", "paper", "white", "deep") if not is_lost(name)
+        )
         return next(fitting, surface)
 
     def qr_for(self, item: Item) -> str:

@@ -21,6 +21,8 @@ from anypage.resources.catalog.styles import Typeface, find_style
 # Scripts that have no capitals or italics, and that tracking or tight leading would damage.
 _UNCASED = re.compile("[\u0590-\u0e7f\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af]")
 _TALL = re.compile("[\u0600-\u0e7f]")  # of those, the ones that reach far above and below the line
+# Many faces lack these, and would borrow single letters from another in the middle of a word.
+_VIETNAMESE = re.compile("[\u01a0\u01a1\u01af\u01b0\u1ea0-\u1ef9]")
 UNLIKE = 0.3  # hues further apart than this are simply different
 
 
@@ -57,7 +59,14 @@ def theme_of(job: Job, template: Template, design: Design) -> Theme:
     if uncased:
         leading = 1.35 if _TALL.search(opening) else 1.18
         display, heading = _plain(display, leading), _plain(heading, leading)
-    return Theme(palette, display, heading, design.brand.body_font or body, uncased)
+    body = design.brand.body_font or body
+    if letters := frozenset(_VIETNAMESE.findall(job.text)):
+        display, heading = (
+            face if _can_spell(face.family, letters) else _stand_in(face)
+            for face in (display, heading)
+        )
+        body = body if _can_spell(body, letters) else _stand_in(Typeface(body)).family
+    return Theme(palette, display, heading, body, uncased)
 
 
 def variables(theme: Theme) -> str:
@@ -141,6 +150,21 @@ def _vivid(traits: Traits, least_chroma: float, least_share: float) -> list[RGB]
         if fresh and share >= least_share and colors.chroma(color) >= least_chroma:
             found.append(color)
     return found
+
+
+@cache
+def _can_spell(family: str, letters: frozenset[str]) -> bool:
+    from fontTools.ttLib import TTFont
+
+    bundled = fonts.equivalent(family) or fonts.DEFAULT
+    with TTFont(fonts.faces(bundled)[fonts.nearest_face(bundled, 400)], lazy=True) as font:
+        return set(map(ord, letters)) <= set(font.getBestCmap())
+
+
+def _stand_in(face: Typeface) -> Typeface:
+    """A face of the same kind that has Vietnamese letters."""
+    family = "Lora" if fonts.FAMILIES.get(face.family) == "serif" else "Inter"
+    return Typeface(family, min(face.weight, 700), caps=face.caps, leading=face.leading)
 
 
 def _is_script(family: str) -> bool:
