@@ -101,7 +101,7 @@ def _changed(block: Block, **fields: object) -> Block:
 
 def _merged(blocks: Iterable[Block]) -> list[Block]:
     merged: list[Block] = []
-    for (role, _), run in groupby(blocks, lambda block: (block.role, block.shape)):
+    for (role, *_), run in groupby(blocks, lambda b: (b.role, b.shape, b.heading and id(b))):
         same = list(run)
         if role in ("table", "week", "chart", "steps") or any(b.header or b.shape for b in same):
             merged += same
@@ -147,6 +147,7 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
     """A paragraph's lines as records, with the lines that are none kept together as typed."""
     loose: list[Text] = []
     held: Block | None = None
+    count, is_described = 0, False
     lines = split(text, "\n")
     odd = _odd_price(lines, form)
     for line in lines:
@@ -159,12 +160,17 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
             continue
         items = record.items
         if record.role == "priced" and loose and (is_price(line) or _is_name(loose[-1], line)):
-            count = 2 if is_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
-            name, *about = loose[-count:]
+            taken = 2 if is_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
+            name, *about = loose[-taken:]
             words = joined([*about, items[0].title, items[0].text], " ")
-            items, loose = (replace(items[0], title=unbolded(name), text=words),), loose[:-count]
+            items, loose = (replace(items[0], title=unbolded(name), text=words),), loose[:-taken]
         yield from _followed(held, loose, form)
+        count, is_described = count + 1, is_described or bool(held and loose)
         held, loose = Block(record.role, items=items), []
+    # A line under the last of several bare dishes is a remark on them all.
+    if held and loose and count > 1 and not is_described and not plain(loose[0])[0].islower():
+        yield held
+        held = None
     yield from _followed(held, loose, form)
 
 

@@ -11,6 +11,7 @@ from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Figure, Run, Text, plain
 from anypage.core.content_json import checked
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
+from anypage.reading.structure.forms import is_asking
 from anypage.reading.structure.implied import (
     is_logo,
     with_bold_headings,
@@ -21,7 +22,9 @@ from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
+from anypage.reading.structure.typed import with_typed_structure, without_gaps
 from anypage.reading.words import meaning
 from anypage.resources.catalog.categories import categories_by_name, name_key
 
@@ -37,6 +40,8 @@ _MAX_NAME_WORDS = 4
 _LONG_FORMS = ("resume", "letter", "newsletter", "menu", "recipe", "brochure", "form", "invoice")
 #: More running text than an introduction, beside which a title's word needs the roles below.
 _MAX_INTRODUCTION_CHARS = 600
+#: An invoice may head its items, its terms and how to pay.
+_MAX_HEADINGS_BESIDE_TABLE = 3
 _NEEDED_ROLES = {
     "form": {"fields", "questions", "checklist"},
     "menu": {"priced", "plans"},
@@ -58,6 +63,7 @@ def content_of(
     Bold lines may be headings if the source has no others, or if its writer `bolds_headings`.
     """
     pieces = with_captions([piece for piece in pieces if piece.tag != "notes" or piece.text])
+    pieces = with_typed_structure(pieces)
     logos = [piece for piece in pieces if piece.tag == "picture" and is_logo(piece)]
     figures = tuple(Figure(p.image, alt=p.alt, caption=p.text, kind="logo") for p in logos[:1])
     pieces = [piece for piece in pieces if not any(piece is logo for logo in logos[:1])]
@@ -65,7 +71,7 @@ def content_of(
     known = replace(known, figures=figures, lang=lang)
     may_be_letter = not known.category or form_of(known.category) == "letter"
     letter = letter_of(pieces, known) if may_be_letter else None
-    content = checked(letter or _sectioned(pieces, known, bolds_headings))
+    content = without_gaps(checked(letter or _sectioned(pieces, known, bolds_headings)))
     is_for_paper = spells_links and content.category not in (*DECKS, "report")
     return _with_addresses(content) if is_for_paper else content
 
@@ -166,6 +172,10 @@ def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Conten
         a is b and after.tag == "picture" for a, after in pairwise(page) for b in below[:1]
     )
     is_section = has_picture and below[0].tag == "heading" and not is_deck
+    if below and form_of(known.category or category_named_in(plain(content.title))) == "form":
+        is_section = is_section or is_asking(plain(below[0].text).partition("\n")[0])
+    if below and not is_deck and is_resume_heading(plain(below[0].text).partition("\n")[0]):
+        is_section = True
     if below and not content.subtitle and not is_section and _is_subtitle(below, is_deck):
         first, *more = split(below[0].text, "\n")
         content, changed[id(below[0])] = (
@@ -269,9 +279,12 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         return "resume"
     if {meaning("headings", plain(block.heading)) for block in blocks} >= {"past", "work"}:
         return "resume" if len(plain(head.title).split()) <= _MAX_NAME_WORDS else ""
-    if any(block.totals for block in blocks) and counts["table"] + counts["facts"] >= most:
+    # A report may hold a table of totals, or a week, among its other sections.
+    is_one_table = headings <= _MAX_HEADINGS_BESIDE_TABLE
+    has_totals = any(block.totals for block in blocks)
+    if has_totals and is_one_table and counts["table"] + counts["facts"] >= most:
         return "invoice"
-    if counts["week"]:
+    if counts["week"] and (is_one_table or counts["week"] >= most):
         return "weekly class timetable"
     kinds = {
         "priced": "restaurant menu" if headings > 1 else "price list",

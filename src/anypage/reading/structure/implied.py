@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from msgspec.structs import replace
 
 from anypage.core.content import plain
-from anypage.core.runs import cut, runs_in, unbolded
+from anypage.core.runs import cut, runs_in, trimmed, unbolded
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of, without_period
-from anypage.reading.structure.pieces import Piece
+from anypage.reading.structure.pieces import Line, Piece, lines_of, rejoined
+from anypage.reading.structure.resumes import is_resume_heading
 
 #: A caption that says it is one.
 NUMBERED_CAPTION = re.compile(
@@ -19,6 +20,8 @@ NUMBERED_CAPTION = re.compile(
 )
 #: Pandoc's mark for a table's caption, which is not printed.
 _PANDOC = re.compile(r"(?:[Tt]able)?:\s+")
+#: A description and a price.
+_MAX_DISH_LINES = 3
 _NOTHING = Piece("rule")
 
 
@@ -50,22 +53,66 @@ def is_logo(picture: Piece) -> bool:
 
 
 def with_bold_headings(pieces: Sequence[Piece]) -> list[Piece]:
-    """The pieces with each short bold line that leads some text as a heading.
+    """The pieces with each short line in bold or capitals that leads some text as a heading.
 
-    It is a peer of the heading before it, unless bold lines begin right under that heading.
+    If most lines of one look lead a section, the others do too. Such a heading is a peer of the one
+    before it, unless they begin right under that one.
     """
-    kept, level = list(pieces[:1]), max(2, pieces[0].level) if pieces else 2
-    is_styled = any(piece.tag == "heading" and piece.level for piece in pieces)
-    for piece, after in pairwise([*pieces[1:], _NOTHING]):
-        is_text = after.tag == "paragraph" and not _is_bold(after)
-        is_prose = is_text and (is_styled or len(plain(after.text)) > MAX_VALUE_CHARS)
-        if _is_label(piece) and _is_bold(piece) and (is_prose or _is_listed(after)):
-            level += kept[-1].tag == "heading" and kept[-1].level > 0
-            piece = Piece("heading", piece.text, level=level)
-        elif piece.tag == "heading":
-            level = piece.level or 2
-        kept.append(piece)
-    return kept
+    lines = lines_of(pieces)
+    is_styled = any(piece.tag == "heading" and piece.level > 1 for piece in pieces)
+    looks = {n: look for n, line in enumerate(lines) if n and (look := _look(line))}
+    ends = [n for n, line in enumerate(lines) if n in looks or line.piece.tag == "heading"]
+    bodies = {n: lines[n + 1 : end] for n, end in pairwise([*ends, len(lines)]) if n in looks}
+    leaders = {n for n, body in bodies.items() if _is_section(body, is_styled)}
+    headings = set[int]()
+    for look in set(looks.values()):
+        alike = {n for n in looks if looks[n] == look}
+        if "bold" in look or len(alike & leaders) > 1:
+            headings |= alike & leaders
+        if 2 * len(alike & leaders) >= len(alike) > 1 and alike & headings:
+            headings |= {n for n in alike if bodies[n] and not _is_record(bodies[n])}
+    # Above a dish's or a job's bold name, only a section's can stand.
+    headings |= {n for n in looks if n + 1 in looks and _is_record(bodies[n + 1])}
+    headings |= {n for n in looks if bodies[n] and is_resume_heading(lines[n].words)}
+    level = max(2, pieces[0].level) if pieces else 2
+    for number, line in enumerate(lines):
+        if number in headings:
+            above = lines[number - 1].piece
+            is_under = above.tag == "heading" and above.level > 1 and number - 1 not in headings
+            level += is_under
+            lines[number] = Line(Piece("heading", trimmed(line.text, ": "), level=level))
+        elif line.piece.tag == "heading" and number:
+            level = line.piece.level or 2
+    return rejoined(lines)
+
+
+def _look(line: Line) -> str:
+    """How a label stands out, if it does."""
+    letters = re.sub(r"\(.*\)|[\W\d]", "", line.words)
+    is_bold, is_capitals = _is_bold(line.piece), letters.isupper() and len(letters) > len("OFF")
+    if not (is_bold or is_capitals) or not is_label(line.piece):
+        return ""
+    return ("bold" if is_bold else "") + ("capitals" if is_capitals else "")
+
+
+def _roles(body: Sequence[Line]) -> list[str]:
+    records = (record_of(line.text) for line in body if line.words)
+    return [record.role for record in records if record]
+
+
+def _is_record(body: Sequence[Line]) -> bool:
+    """Whether the lines under a name make it one dish or one job."""
+    is_dish = _roles(body).count("priced") == 1 and len(body) <= _MAX_DISH_LINES
+    return is_dish or any(without_period(line.text)[1] for line in body[:1] if line.words)
+
+
+def _is_section(body: Sequence[Line], is_styled: bool) -> bool:
+    if not body or (body[0].runs_on and _is_record(body)):
+        return False
+    first = body[0]
+    is_text = bool(first.words) and not _is_bold(first.piece)
+    is_prose = is_text and (is_styled or len(first.words) > MAX_VALUE_CHARS)
+    return is_prose or _is_listed(first.piece) or len(_roles(body)) > 1
 
 
 def with_headed_lists(pieces: Sequence[Piece]) -> list[Piece]:
@@ -77,7 +124,7 @@ def with_headed_lists(pieces: Sequence[Piece]) -> list[Piece]:
         heads = {
             n
             for n, (piece, after) in enumerate(pairwise(slide))
-            if after.tag == "list" and _is_label(piece)
+            if after.tag == "list" and is_label(piece)
         }
         kept += (
             Piece("heading", piece.text, level=level + 1)
@@ -98,7 +145,7 @@ def _is_listed(piece: Piece) -> bool:
     return piece.tag in ("list", "table") or is_job
 
 
-def _is_label(piece: Piece) -> bool:
+def is_label(piece: Piece) -> bool:
     """Whether a piece is a few words that are no sentence, price, fact or dated job."""
     words = plain(piece.text)
     is_short = piece.tag == "paragraph" and len(words) <= MAX_VALUE_CHARS and "\n" not in words

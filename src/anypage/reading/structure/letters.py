@@ -1,86 +1,151 @@
 """A letter, known by its greeting, its sentences and the name that ends it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item, Text, plain
-from anypage.core.runs import joined, split, unbolded
-from anypage.reading.structure.bodies import body_blocks
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, item_as
-from anypage.reading.structure.pieces import Piece
+from anypage.core.runs import joined, normal, runs_in, split, unbolded
+from anypage.reading.structure.lines import BLANK, MAX_VALUE_CHARS, item_as, record_of
+from anypage.reading.structure.pieces import BOX, Line, Piece, lines_of, rejoined
+from anypage.reading.structure.sections import blocks_of
 from anypage.reading.values import kind_of
+from anypage.reading.words import fold, word_set
 
-#: Sender, date, reference, recipient and subject, even if each line is a paragraph, as in Word.
-_MAX_OPENING_PIECES = 14
-#: A closing, a name, a position and a firm, with a line or two to reach them by.
-_MAX_ENDING_LINES = 6
+#: Sender, date, reference, recipient and subject.
+_MAX_OPENING_LINES = 24
+#: A name, a position and a firm, with a line or two to reach them by.
+_MAX_SIGNATURE_LINES = 5
+_MAX_CLOSING_WORDS = 7
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”’»)]?$")
-_POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b|(?i:encl?|cc)[.:]")
+_SUBJECT = re.compile(r"(?:re|subject|betreff|objet|asunto|assunto|oggetto)\s?:", re.IGNORECASE)
+_POSTSCRIPT = re.compile(r"(?:P\.? ?)+S\b|(?i:enc(?:l\w*|s)?|cc)\b")
 
 
 def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
-    """The letter that pieces without headings make, in their order, if they make one."""
-    if any(piece.tag == "heading" for piece in pieces):
+    """The letter that pieces make, in their order, if they make one.
+
+    Unless it is known to be a letter, only a plain greeting lets it have headings.
+    """
+    lines = lines_of(pieces)
+    opening = range(min(len(lines) - 1, _MAX_OPENING_LINES))
+    start = next((n for n in opening if _is_plain_greeting(lines[n].words)), None)
+    if start is None and not any(piece.tag == "heading" for piece in pieces):
+        start = next((n for n in opening if _greets(lines[n], lines[n + 1])), None)
+    if start is None or not all(map(_is_address, lines[:start])):
         return None
-    opening = pieces[:_MAX_OPENING_PIECES]
-    start = next((n for n, piece in enumerate(opening) if _greets(piece)), None)
-    if start is None or not all(map(_is_address, pieces[:start])):
+    end = _closing(lines, start)
+    if end is None or not any(_SENTENCE_END.search(line.words) for line in lines[start:end]):
         return None
-    stop = next(
-        (n for n, p in enumerate(pieces) if n > start and _POSTSCRIPT.match(plain(p.text))),
-        len(pieces),
-    )
-    end = stop
-    while end > start + 1 and _is_ending(pieces[end - 1]):
-        end -= 1
-    ending = [line for piece in pieces[end:stop] for line in split(piece.text, "\n")]
-    has_sentences = any(_SENTENCE_END.search(plain(piece.text)) for piece in pieces[start:end])
-    if not has_sentences or not 2 <= len(ending) <= _MAX_ENDING_LINES:
+    marks = list(takewhile(_is_signed, lines[end + 1 :]))
+    named = list(_signer(lines[end + 1 + len(marks) :]))
+    # A greeting alone may open a newsletter's first article.
+    has_sections = sum(line.piece.tag == "heading" for line in lines[end:]) > 0
+    if not known.category and (has_sections or not named):
         return None
-    closing, name, *position = ending
-    if any(map(str.isdigit, plain(closing) + plain(name))):
-        return None
-    # Any label may end in a colon, so such a greeting needs a closing that is plainly one.
-    if plain(pieces[start].text).partition("\n")[0].endswith(":") and plain(closing)[-1] != ",":
-        return None
-    signature = Item(title=unbolded(name), text=joined(position, "\n"))
-    head = _head(pieces[:start], known)
+    name, *position = [line.text for line in named] or [""]
+    signed = Block("signatures", items=(Item(title=unbolded(name), text=joined(position, "\n")),))
+    pictures = [line.piece for line in lines[:start] if line.piece.tag == "picture"]
+    above = rejoined(line for line in lines[:start] if line.text and line.piece.tag != "picture")
+    head = _head(above, known)
+    greeting, *body = lines[start:end]
+    first, closing = replace(body[0], runs_on=False), replace(lines[end], runs_on=False)
+    if not head.title and _is_subject(first, body[1:]):
+        first = Line(Piece("paragraph", normal(replace(r, bold=True) for r in runs_in(first.text))))
+    marks = [line for line in marks if line.piece.tag == "picture"]
     blocks = (
         *head.blocks,
-        *_body([*pieces[start:end], Piece("paragraph", closing)]),
-        Block("signatures", items=(signature,)),
-        *_body(pieces[stop:]),
+        *_body([*pictures, *rejoined([greeting, first, *body[1:], closing, *marks])]),
+        *([signed] if named else []),
+        *_body(rejoined(list(dropwhile(_is_signed, lines[end + 1 :]))[len(named) :])),
     )
     return replace(head, category=known.category or "business letter", blocks=blocks)
 
 
-def _greets(piece: Piece) -> bool:
-    first, *more = plain(piece.text).split("\n")
-    is_call = first.endswith((",", ":", "，", "：")) and not any(map(str.isdigit, first))
+def _is_plain_greeting(words: str) -> bool:
+    opens = any(re.match(rf"{word}\b", fold(words)) for word in word_set("greetings"))
+    return opens and len(words) <= MAX_VALUE_CHARS and not words.endswith(("!", "?"))
+
+
+def _greets(line: Line, after: Line) -> bool:
+    words = line.words
+    is_call = words.endswith((",", ":", "，", "：")) and not any(map(str.isdigit, words))
     # The lines of an address may end in commas too.
-    is_alone = not more or bool(_SENTENCE_END.search(more[-1]))
-    return piece.tag == "paragraph" and is_call and is_alone and len(first) <= MAX_VALUE_CHARS
+    is_alone = not after.runs_on or bool(_SENTENCE_END.search(after.words))
+    return is_call and is_alone and not line.runs_on and len(words) <= MAX_VALUE_CHARS
 
 
-def _is_address(piece: Piece) -> bool:
-    lines = plain(piece.text).split("\n")
-    return piece.tag == "paragraph" and all(len(line) <= 2 * MAX_VALUE_CHARS for line in lines)
+def _is_address(line: Line) -> bool:
+    is_line = line.piece.tag in ("paragraph", "heading", "subtitle", "picture", "rule")
+    return is_line and len(plain(line.text)) <= 2 * MAX_VALUE_CHARS
 
 
-def _is_ending(piece: Piece) -> bool:
-    words = plain(piece.text)
-    is_short = all(len(line) <= MAX_VALUE_CHARS for line in words.split("\n"))
-    return piece.tag == "paragraph" and is_short and not _SENTENCE_END.search(words)
+def _closing(lines: list[Line], start: int) -> int | None:
+    """Where "Yours sincerely" stands: by its words, its comma, or the name that ends the text."""
+    short = [
+        n
+        for n in range(start + 2, len(lines))
+        if 0 < len(lines[n].words.split()) <= _MAX_CLOSING_WORDS
+        and not re.search(r"\d|:", lines[n].words)
+    ]
+    for n in reversed(short):
+        is_set_off = lines[n].words.endswith(",") or _SENTENCE_END.search(lines[n - 1].words)
+        is_usual = word_set("closings") & set(re.findall(r"\w+", fold(lines[n].words)))
+        if is_usual and is_set_off and not lines[n].words.endswith("."):
+            return n
+    stop = next((n for n, line in enumerate(lines) if _POSTSCRIPT.match(line.words)), len(lines))
+    ending = list(takewhile(lambda n: _is_name(lines[n]), range(stop - 1, start + 1, -1)))
+    if 2 <= len(ending) <= _MAX_SIGNATURE_LINES + 1 and ending[-1] in short:
+        # Any label may end in a colon, so such a greeting needs a closing that is plainly one.
+        if lines[ending[-1]].words.endswith(",") or not lines[start].words.endswith(":"):
+            return ending[-1]
+    commas = [n for n in short if lines[n].words.endswith((",", "，")) and not lines[n].runs_on]
+    return commas[-1] if commas and _is_plain_greeting(lines[start].words) else None
+
+
+def _is_signed(line: Line) -> bool:
+    """Whether a line is a signature's picture, or the rule that is drawn for one."""
+    return line.piece.tag in ("picture", "rule") or bool(BLANK.fullmatch(line.words))
+
+
+def _is_name(line: Line) -> bool:
+    is_sentence = _SENTENCE_END.search(line.words) and line.words.split()[-1].islower()
+    is_short = 0 < len(line.words) <= MAX_VALUE_CHARS and not _POSTSCRIPT.match(line.words)
+    return is_short and not is_sentence
+
+
+def _signer(lines: list[Line]) -> Iterator[Line]:
+    """The name and the lines under it. If those are one paragraph, the next is something else."""
+    for number, line in enumerate(takewhile(_is_name, lines[:_MAX_SIGNATURE_LINES])):
+        if number > 1 and lines[1].runs_on and not line.runs_on:
+            return
+        yield line
+
+
+def _is_subject(line: Line, rest: list[Line]) -> bool:
+    is_phrase = 0 < len(line.words) <= 2 * MAX_VALUE_CHARS and line.words[-1] not in ",:;"
+    is_alone = bool(rest) and not rest[0].runs_on and bool(rest[0].words)
+    return is_phrase and is_alone and not _SENTENCE_END.search(line.words)
 
 
 def _head(pieces: Sequence[Piece], known: Content) -> Content:
     """What stands above the greeting: a sender's address, then others, then a subject in bold."""
     texts: list[Text] = [piece.text for piece in pieces]
     blocks: list[Block] = []
-    if texts and not known.title and unbolded(texts[-1]) != texts[-1]:
+    is_set_apart = [
+        piece.tag == "heading" or unbolded(piece.text) != piece.text for piece in pieces
+    ]
+    is_letterhead = len(texts) > 1 and is_set_apart[0] and not known.brand
+    if texts and not known.title and (is_set_apart[-1] or _SUBJECT.match(plain(texts[-1]))):
         known = replace(known, title=unbolded(texts.pop()))
+    if is_letterhead and "\n" not in plain(texts[0]):
+        known = replace(known, brand=unbolded(texts.pop(0)))
+        records = (record_of(line) for line in split(joined(texts[:1]), "\n"))
+        if any(record and record.role == "contacts" for record in records):
+            lines = split(texts.pop(0), "\n")
+            blocks.append(Block("contacts", items=tuple(item_as("contacts", t) for t in lines)))
     addresses = [text for text in texts if "\n" in plain(text)]
     if len(addresses) > 1 and addresses[0] is texts[0] and not known.brand:
         name, *reach = split(texts[0], "\n")
@@ -103,5 +168,14 @@ def _head(pieces: Sequence[Piece], known: Content) -> Content:
 def _body(pieces: Sequence[Piece]) -> list[Block]:
     """A letter's paragraphs stay as they are typed, whatever values they hold."""
     # Unlike a paragraph, a subtitle's lines are never read as records.
-    whole = [replace(p, tag="subtitle") if p.tag == "paragraph" else p for p in pieces]
-    return body_blocks([piece for piece in whole if piece.tag not in ("rule", "break")], "report")
+    whole = (
+        replace(p, tag="subtitle") if p.tag == "paragraph" and not _has_blanks(p) else p
+        for p in pieces
+        if p.tag != "break"
+    )
+    return blocks_of(whole, "report")
+
+
+def _has_blanks(piece: Piece) -> bool:
+    """Whether a paragraph is part of a slip to fill in and return."""
+    return bool(BLANK.search(plain(piece.text)) or BOX.search(plain(piece.text)))

@@ -1,10 +1,10 @@
 """What one line is, from its punctuation and its values: a dish and its price, a time, a fact.
 
-No rule here knows a word of any language but the calendar's. Only separators are dropped.
+Only separators are dropped, and a line that is not surely understood stays whole.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
-from anypage.reading.values import kind_of
-from anypage.reading.words import fold, word_set
+from anypage.reading.structure.pieces import GAP
+from anypage.reading.values import kind_of, values_in
+from anypage.reading.words import calendar_names, fold, word_set
 
 CONTACT_KINDS = ("phone", "email", "link", "handle")
 #: A longer line is prose, whatever it holds.
@@ -25,20 +26,29 @@ MAX_VALUE_WORDS = 6
 #: "£1.25 million" fits.
 MAX_FIGURE_CHARS = 14
 
-EDGES = " \t,:：|·•–—-"
-_DASH = r"\s+(?:[–—|·•]|-{1,3})\s+|(?<=\w)—(?=\w)"
-_BETWEEN_CONTACTS = r"\s+[|·•/–—]\s+"
+#: Languages whose names of weekdays are known.
+_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id ja ko zh".split()
+#: "or 3 for", between two prices of one thing.
+_MAX_JOINING_WORDS = 4
+
+EDGES = f" \t{GAP},:：|·•–—-"
+BLANK = re.compile(r"\s*:?\s*(?:_{2,}(?:\s?/\s?_{2,})+|_{3,}|[.…]{5,}(?![.…\s]*[^\s.…]{0,3}\d))\s*")
+_DASH = r"\s+(?:[–—|·•]|-{1,3})\s+|(?<=\w)—(?=\w)|\s*\u2003"
+_BETWEEN_CONTACTS = r"\s+[|·•/–—]\s+|\s*\u2003|  +"
 _BETWEEN_SIZES = r"[,;]\s|\s[/|·]\s"
 _MEASURE = re.compile(r" \d+(?:[.,]\d+)? ?(?:[^\W\d]{1,2}|[\"”])$")
-_LEADER = re.compile(r"(?:\s*[.·_]){2,}\s*$|\s*…[….\s]*$")
+_LEADER = re.compile(r"(?:\s*[.·_]){2,}\s*$|\s*…[….\s]*$|\u2003\s*$")
+_LED = re.compile(r"\s*(?:\.{4,}|…{2,}|\u2003)[\s.…]*(?=[^\u2003.…][^\u2003…]*$)")
+_DOTTED_TIME = re.compile(
+    r"(?:[01]?\d|2[0-3])\.[0-5][05](?:\s?[-–]\s?\d\d?(?:[.:]\d\d)?)?(?=\s+\D)"
+)
 _COLON = re.compile(r":\s+|：\s*")
-_BLANK = re.compile(r"\s*:?\s*_{3,}\s*")
 _AMOUNT = re.compile(r"\d{1,4}([.,]\d\d?)?")
 _FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
 _YEAR = r"(?<![\w.,-])(?:\d{1,2}[/.])?(?:1[5-9]|20)\d\d(?:[-/](?:0\d|1[0-2]))?(?!\w|[.,]\d)"
 _PERIOD = re.compile(
     rf"(?:(?P<month>[^\W\d]{{3,10}}\.?) )?(?P<year>{_YEAR})(?P<until>\s*(?:[–—]|-{{1,3}})\s*"
-    rf"(?:(?:[^\W\d]{{3,10}}\.? )?(?:\d{{1,2}}[/.])?\d{{2,4}}|[^\W\d][\w']+(?=\s*($|[|,)·]))|$)"
+    rf"(?:(?:[^\W\d]{{3,10}}\.? )?(?:\d{{1,2}}[/.])?\d{{2,4}}|[^\W\d][\w']+(?=\s*($|[|,.)·\u2003]))|$)"
     rf"| [^\W\d]{{1,5}} (?:[^\W\d]{{3,10}}\.? )?{_YEAR})?"
 )
 
@@ -100,6 +110,18 @@ def is_part_of_year(word: str) -> bool:
     return is_word and (kind_of(f"{word} 2000") == "date" or fold(word) in word_set("seasons"))
 
 
+def is_weekday(word: str) -> bool:
+    """Whether a word names a day of the week."""
+    return any(fold(word).strip(".,:") in calendar_names("days", lang) for lang in _LANGUAGES)
+
+
+def names_day(words: str) -> bool:
+    """Whether a short line opens with a weekday or a date, or is a word and a number: "Day 2"."""
+    is_dated = any(kind == "date" and not start for kind, start, _ in values_in(words))
+    is_named = is_weekday(words.partition(" ")[0]) or re.fullmatch(r"[^\W\d]+ \d:?", words)
+    return len(words) <= MAX_VALUE_CHARS and bool(is_dated or is_named)
+
+
 def bold_lead(line: Text) -> int:
     """The length of the bold words that open a line, if others follow them."""
     runs = runs_in(line)
@@ -126,27 +148,37 @@ def titled(line: Text) -> Item:
     return replace(item, text=trimmed(item.text))
 
 
+def periods_in(words: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each year or span of years in a line, and whether it is a span."""
+    for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
+        has_month = found["month"] and is_part_of_year(found["month"])
+        start, end = found.start() if has_month else found.start("year"), found.end()
+        onwards = re.match(r" [^\W\d]{1,5} (\w+)", words[end:])
+        if not found["until"] and onwards and fold(onwards[1]) in word_set("present"):
+            yield start, end + onwards.end(), True
+        else:
+            yield start, end, bool(found["until"])
+
+
 def without_period(line: Text) -> tuple[Text, Text]:
     """A line without the years at its start or end, and those: "May 2022 -- Jun 2026"."""
     words = plain(line)
-    for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
-        has_month = found["month"] and is_part_of_year(found["month"])
-        start = found.start() if has_month else found.start("year")
-        before, after = words[:start], words[found.end() :]
+    for start, end, is_range in periods_in(words):
+        before, after = words[:start], words[end:]
         if before.endswith("(") and after.startswith(")"):
             before, after = before[:-1], after[1:]
         is_set_off = re.match(_DASH, after) or re.search(rf"({_DASH})$", before)
-        if found["until"] or is_set_off or not after.strip(EDGES):
+        if is_range or is_set_off or not after.strip(EDGES):
             sides = cut(line, 0, len(before)), cut(line, len(words) - len(after))
             rest = joined((trimmed(side, EDGES) for side in sides), " · ")
-            return rest, words[start : found.end()]
+            return rest, words[start:end]
     return line, ""
 
 
 def _fields(line: Text) -> Record | None:
-    if not re.search(r"___\s*$", plain(line)):
+    if not any(blank.end() == len(plain(line)) for blank in BLANK.finditer(plain(line))):
         return None
-    labels = split(line, _BLANK.pattern)
+    labels = split(line, BLANK.pattern)
     return Record("fields", tuple(Item(label=unbolded(label)) for label in labels or [""]))
 
 
@@ -180,7 +212,8 @@ def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
 def _dated(line: Text) -> Record | None:
     words = plain(line)
     role: Role = "schedule"
-    if not (end := _lead(line, ("time",))):
+    dotted = _DOTTED_TIME.match(words)
+    if not (end := _lead(line, ("time",)) or (dotted.end() if dotted else 0)):
         year = re.match(rf"(Q[1-4] )?{_YEAR}(\s?[–-]\s?\d{{2,4}}\b)?", words)
         role, end = "timeline", max(_lead(line, ("date",)), year.end() if year else 0)
     rest = trimmed(cut(line, end), EDGES)
@@ -211,25 +244,57 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
 
 def _priced(line: Text, expects_prices: bool) -> Record | None:
     words = plain(line)
-    start = _price_start(words, expects_prices)
+    if words[:1].islower() and re.search(r"[a-z]{3}\. [A-Z]", words):
+        return None  # a description that mentions a price
+    prices = sorted((start, end) for kind, start, end in values_in(words) if kind == "price")
+    if len(prices) > 1 and (sized := _sizes(line)):
+        return sized
+    start = _value_start(line, prices, expects_prices)
     if start is None:
         return _priced_inside(line)
     price, leader = unbolded(cut(line, start)), _LEADER.search(words[:start])
     name = trimmed(cut(line, 0, leader.start() if leader else start), EDGES)
     # A tiny word before an amount leads a sentence up to it: "rose to $4m".
-    if not expects_prices and re.search(r"\s[a-zà]{1,2}\s$", words[:start]):
+    if not expects_prices and not leader and re.search(r"\s[a-zà]{1,2}\s$", words[:start]):
         return None
     last = runs_in(name)[-1]
     was = last.text.strip() if last.strike and is_price(last.text.strip()) else ""
     name = trimmed(cut(name, 0, len(plain(name)) - len(was)), EDGES)
-    parts = split(line, _BETWEEN_SIZES) if re.search(_BETWEEN_SIZES, words[:start]) else []
-    sizes = [_priced(part, False) for part in parts] if len(parts) > 1 else []
-    if sizes and all(size and size.items[0].title for size in sizes):
-        return Record("priced", (_sized([size.items[0] for size in sizes if size]),))
     item = replace(described(name), value=price, was=was, kind="price")
     if re.fullmatch(r"\([^()]{1,12}\)", plain(item.text)):
         item = replace(item, title=joined([item.title, item.text], " "), text="")
-    return Record("priced", (item,), sure=bool(name) and (bool(leader) or expects_prices))
+    is_led = bool(leader) and any(map(str.isdigit, plain(price)))
+    return Record("priced", (item,), sure=bool(name) and (is_led or expects_prices))
+
+
+def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool) -> int | None:
+    """Where all that a line says of its price begins: "from £7.99 or 3 for £21", "Market price"."""
+    words = plain(line)
+    prices = [(a, b) for a, b in prices if not runs_in(cut(line, a, b))[0].strike]
+    led = _LED.search(words)
+    if led and led.start() and len(words) - led.end() <= MAX_LABEL_CHARS:
+        is_worded = not prices and (expects_prices or GAP not in led[0])
+        if (prices and prices[0][0] >= led.end()) or (is_worded and not words.endswith((".", "!"))):
+            return led.end()
+    start = _price_start(words, expects_prices)
+    if not prices:
+        return start
+    rate = fold(words[prices[-1][1] :]).split()
+    has_rate = 0 < len(rate) <= 2 and rate[0] in word_set("each") | word_set("per")
+    if start is None and not (has_rate and not words.endswith(".")):
+        return None
+    start = prices[-1][0] if start is None else start
+    for earlier, end in reversed([price for price in prices if price[1] <= start]):
+        between = words[end:start]
+        if _LEADER.search(between) or words[:earlier].count("(") > words[:earlier].count(")"):
+            break
+        if len(between.strip(f"{EDGES}/").split()) > _MAX_JOINING_WORDS or not earlier:
+            return None
+        if len(words) - earlier > MAX_LABEL_CHARS:
+            return None
+        start = earlier
+    *_, word = words[:start].split() or [""]
+    return words.rindex(word, 0, start) if fold(word) in word_set("upwards") else start
 
 
 def _priced_inside(line: Text) -> Record | None:
@@ -247,15 +312,26 @@ def _priced_inside(line: Text) -> Record | None:
     return None
 
 
-def _sized(sizes: list[Item]) -> Item:
-    """ "Soup cup $5, bowl $8": the first size is a measure, or as long as the second."""
-    first = joined([sizes[0].title, sizes[0].text], " ")
-    gaps = [found.start() for found in re.finditer(" ", plain(first))]
-    count = len(plain(sizes[1].title).split())
-    end = gaps[-count] if 0 < count <= len(gaps) else len(plain(first))
-    end = measure.start() if (measure := _MEASURE.search(plain(first))) else end
-    own = Item(title=trimmed(cut(first, end)), value=sizes[0].value, kind="price")
-    return Item(title=unbolded(cut(first, 0, end)), items=(own, *sizes[1:]))
+def _sizes(line: Text) -> Record | None:
+    """ "Soup cup $5, bowl $8" as one thing in sizes, and "Tea $2, Coffee $3" as two things."""
+    parts = split(line, _BETWEEN_SIZES)
+    records = [_priced(part, False) for part in parts] if len(parts) > 1 else []
+    first, *others = [record.items[0] for record in records if record] or [Item()]
+    if not all(records) or not all(item.title for item in (first, *others)):
+        return None
+    name = joined([first.title, first.text], " ")
+    *_, word = plain(name).split()
+    if measure := _MEASURE.search(plain(name)):
+        end = measure.start()
+    elif fold(word).strip("()") in word_set("servings") and word != plain(name):
+        end = plain(name).rindex(word)
+    else:
+        is_size = any(fold(plain(item.title)).split()[0] in word_set("servings") for item in others)
+        are_things = not is_size and "/" not in plain(line)
+        return Record("priced", (first, *others)) if are_things else None
+    own = Item(title=trimmed(cut(name, end)), value=first.value, kind="price")
+    dish = Item(title=unbolded(trimmed(cut(name, 0, end), EDGES)), items=(own, *others))
+    return Record("priced", (dish,))
 
 
 def _fact(line: Text) -> Record | None:

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from anypage.core.content import Block, Run, Text, plain
 from anypage.core.content_json import is_safe_link
 from anypage.core.limits import MAX_DEPTH, enforce
-from anypage.core.runs import UNSTYLED, cut, joined, normal, trimmed
+from anypage.core.runs import UNSTYLED, cut, joined, normal, split, trimmed
 from anypage.reading.values import kind_of
 
 Tag = Literal[
@@ -35,6 +35,26 @@ class Piece(Struct, frozen=True):
     block: Block | None = None  # one that the source gives ready, such as a chart
 
 
+class Line(Struct, frozen=True):
+    """One line of a paragraph, or any other piece whole."""
+
+    piece: Piece
+    runs_on: bool = False  # from the line before it, in one paragraph
+
+    @property
+    def text(self) -> Text:
+        """The piece's text."""
+        return self.piece.text
+
+    @property
+    def words(self) -> str:
+        """A paragraph's words; any other piece has none."""
+        return plain(self.piece.text) if self.piece.tag == "paragraph" else ""
+
+
+#: Stands for the tabs or the run of spaces that part a line. HTML does not collapse an em space.
+GAP = "\u2003"
+BOX = re.compile(r"\[([ xX]?)\](?!\()|([☐☑☒□❏❑▢])|\( \)")
 _STYLES = {
     **dict.fromkeys(("b", "strong"), "bold"),
     **dict.fromkeys(("i", "em"), "italic"),
@@ -50,7 +70,6 @@ _SHIFTED = {
     "sup": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
     "sub": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
 }
-_BOX = re.compile(r"(?:\[([ xX])\]|([☐☑☒]))\s+")
 _PAGE_BREAK = re.compile(r"break-(before|after)\s*:\s*(always|page)")
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:|www\.|\{\{", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -86,6 +105,25 @@ def descend(pieces: Iterable[Piece]) -> Iterator[Piece]:
 def text_in(pieces: Iterable[Piece]) -> Text:
     """All the printed words of some pieces, a line for each."""
     return joined((piece.text for piece in descend(pieces) if piece.tag != "notes"), "\n")
+
+
+def lines_of(pieces: Iterable[Piece]) -> list[Line]:
+    """Pieces with each line of their paragraphs by itself."""
+    lines: list[Line] = []
+    for piece in pieces:
+        texts = split(piece.text, "\n") if piece.tag == "paragraph" else [piece.text]
+        lines += (Line(replace(piece, text=text), n > 0) for n, text in enumerate(texts))
+    return lines
+
+
+def rejoined(lines: Iterable[Line]) -> list[Piece]:
+    """The reverse of `lines_of`. A line that became something else parts its paragraph."""
+    runs: list[list[Piece]] = []
+    for line in lines:
+        if not (line.runs_on and runs and runs[-1][0].tag == line.piece.tag == "paragraph"):
+            runs.append([])
+        runs[-1].append(line.piece)
+    return [replace(run[0], text=joined((p.text for p in run), "\n")) for run in runs]
 
 
 def styled(node: LexborNode, style: Run) -> Run:
@@ -216,9 +254,10 @@ def _item(inner: list[Piece]) -> Piece:
 
 def list_item(text: Text, children: tuple[Piece, ...] = ()) -> Piece:
     """A list's item. A box at the start of its text makes it a task."""
-    if not (box := _BOX.match(plain(text))):
+    if not (box := BOX.match(plain(text))):
         return Piece("item", text, children)
-    return Piece("item", cut(text, box.end()), children, done=(box[1] or box[2]) not in " ☐")
+    is_ticked = (box[1] or box[2] or " ") in "xX☑☒"
+    return Piece("item", trimmed(cut(text, box.end())), children, done=is_ticked)
 
 
 def _defined(inner: list[Piece]) -> Iterator[Piece]:

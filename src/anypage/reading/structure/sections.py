@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from anypage.core.content import Block, Item, Role, Text, plain
 from anypage.core.runs import joined, runs_in, split, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, PRICED_FORMS, body_blocks, points
+from anypage.reading.structure.forms import with_answers
 from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
-from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
+from anypage.reading.structure.resumes import with_entries
 from anypage.resources.catalog.categories import categories
 
 #: More than this under a heading is a section to read, and no card to glance at.
@@ -39,7 +41,9 @@ def form_of(category: str) -> str:
 
 def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
     """The blocks that pieces make, each with its heading, page break and notes."""
-    form, sections = form_of(category), _sections(pieces)
+    form = form_of(category)
+    pieces = with_answers(list(pieces), is_form=form == "form", is_strict=category == "worksheet")
+    sections = _sections(with_entries(pieces) if form == "resume" else pieces)
     blocks: list[Block] = []
     for run in _siblings(sections):
         if gathered := _gathered(run, form):
@@ -150,22 +154,9 @@ def _filled(item: Item, pieces: Iterable[Piece]) -> Item:
     return item
 
 
-def _lines(section: _Section) -> list[Piece]:
-    """A section's pieces, with each line of its paragraphs by itself."""
-    return [
-        line
-        for piece in section.pieces
-        for line in (
-            [Piece("paragraph", text) for text in split(piece.text, "\n")]
-            if piece.tag == "paragraph"
-            else [piece]
-        )
-    ]
-
-
 def _dish(section: _Section, form: str) -> Item:
     """A section as a priced item: one price stands in its heading, or on a line of its own."""
-    lines = _lines(section)
+    lines = [line.piece for line in lines_of(section.pieces)]
     record = record_of(section.heading, expects_prices=form in PRICED_FORMS)
     if record and record.role == "priced" and record.items[0].title:
         return _filled(record.items[0], lines)
@@ -178,7 +169,10 @@ def _dish(section: _Section, form: str) -> Item:
 
 def _job(section: _Section) -> Item:
     """A section as an entry, with the years from its heading or from one of its first two lines."""
-    item, lines = item_as("entries", section.heading), _lines(section)
+    item, lines = (
+        item_as("entries", section.heading),
+        [line.piece for line in lines_of(section.pieces)],
+    )
     for number, line in enumerate(lines[:2]):
         words = plain(line.text)
         if not item.value and line.tag == "paragraph" and len(words) <= MAX_LINE_CHARS:
@@ -190,6 +184,8 @@ def _job(section: _Section) -> Item:
 
 def _headed(blocks: list[Block], sections: Sequence[_Section], heading: Text) -> list[Block]:
     first, *rest = blocks or [Block("paragraph")]
+    if first.heading:  # a question keeps its own
+        first, rest = Block("paragraph"), blocks
     notes = "\n".join(note for section in sections for note in section.notes)
     level = sections[0].level if heading else 2
     new_page = sections[0].new_page
@@ -202,7 +198,10 @@ def closed_up(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         last = kept[-1] if kept else None
         notes = joined([last.notes if last else "", block.notes], "\n")
-        if last and not last.items and not last.header and not (block.heading or block.new_page):
+        is_empty = last and not last.items and not last.header
+        if last and is_empty and not last.heading and block.heading and not block.new_page:
+            kept[-1] = replace(block, new_page=last.new_page, notes=notes)
+        elif last and is_empty and not (block.heading or block.new_page):
             own = {"heading": last.heading, "level": last.level, "new_page": last.new_page}
             kept[-1] = replace(block, **own, notes=notes)
         elif last and not (block.heading or block.items or block.header or block.new_page):

@@ -5,15 +5,13 @@ import re
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
-from anypage.core.runs import joined, unbolded
-from anypage.reading.structure.lines import is_price
+from anypage.core.runs import joined, trimmed, unbolded
+from anypage.reading.structure.lines import is_price, is_weekday
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.sums import total_kind, with_total_rows
 from anypage.reading.values import kind_of
-from anypage.reading.words import calendar_names, fold
+from anypage.reading.words import fold
 
-#: Languages whose names of weekdays mark a timetable.
-_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id ja ko zh".split()
 _LONGEST_DAY = len("Wednesday, 30th September")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
 _NUMBER = re.compile(r"\d[\d.,]*")
@@ -35,8 +33,10 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return []
     columns = tuple(_kind([row.cells[n] for row in rows]) for n in range(width))
     block = Block("table", items=tuple(rows), header=header)
-    if width > 2 and header and all(_is_day(plain(cell)) for cell in header[1:]):
+    if width > 2 and header and _is_week(header, rows):
         return [replace(block, role="week")]
+    if not header and (fields := _fields(rows, width)):
+        return [Block("fields", items=fields)]
     if not is_menu and (summed := with_total_rows(block)) is not block:
         return [summed]
     if _is_price_list(rows, columns, is_menu) and (is_menu or not header):
@@ -72,9 +72,9 @@ def _names_columns(rows: list[Item]) -> bool:
     # Two columns may be labels and their values, unless those are all of one kind.
     columns = ([row[n] for row in body if row[n]] for n in range(1, len(first)))
     return any(
-        len(cells) > 1
-        and all(_NUMBER.search(_YEAR.sub("", cell)) for cell in cells)
-        and (len(first) > 2 or len(set(map(kind_of, cells))) == 1)
+        len(numbers := [c for c in cells if _NUMBER.search(_YEAR.sub("", c))]) > 1
+        and 3 * len(numbers) >= 2 * len(cells)  # among prices there may be a "Free"
+        and (len(first) > 2 or len(set(map(kind_of, numbers))) == 1)
         for cells in columns
     )
 
@@ -119,7 +119,16 @@ def _fact(row: Item) -> Item:
     return replace(row, label=unbolded(label), value=value, kind=kind_of(plain(value)), cells=())
 
 
-def _is_day(cell: str) -> bool:
-    first = fold(cell).partition(" ")[0].strip(".,")
-    is_short = 0 < len(cell) <= _LONGEST_DAY
-    return is_short and any(first in calendar_names("days", lang) for lang in _LANGUAGES)
+def _is_week(header: tuple[Text, ...], rows: list[Item]) -> bool:
+    """Whether days head the columns, and those hold anything but each day's prices."""
+    days = [fold(plain(cell)) for cell in header[1:]]
+    cells = [cell for row in rows for cell in row.cells[1:] if cell]
+    are_days = all(0 < len(day) <= _LONGEST_DAY and is_weekday(day.split()[0]) for day in days)
+    return are_days and 2 * sum(map(is_price, cells)) <= len(cells)
+
+
+def _fields(rows: list[Item], width: int) -> tuple[Item, ...]:
+    """The labels of a table in which each has an empty cell beside it to write in."""
+    is_open = not width % 2 and not any(any(row.cells[1::2]) or row.image for row in rows)
+    labels = [cell for row in rows for cell in row.cells[::2] if cell] if is_open else []
+    return tuple(Item(label=unbolded(trimmed(label, ": "))) for label in labels)

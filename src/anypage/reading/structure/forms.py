@@ -1,0 +1,166 @@
+"""A form's lines as things to fill in: lines to write on, and choices to tick."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Item, Text, plain
+from anypage.core.runs import cut, split, trimmed, unbolded
+from anypage.reading.structure.lines import BLANK, MAX_LABEL_WORDS, MAX_VALUE_CHARS, record_of
+from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, rejoined
+from anypage.reading.words import fold, meaning, meanings, word_set
+
+_MAX_FIELD_WORDS = 8
+_MAX_QUESTION_CHARS = 160
+#: The lines that a field gets when it asks for "a few", and the most that it may ask for.
+_FEW_LINES, _MAX_LINES = 3, 12
+_ASIDE = re.compile(r"\s*\([^()]*\)")
+_LAST_ASIDE = re.compile(r"\s*\(([^()]*)\):?$")
+_BETWEEN_FIELDS = rf"{GAP}|  +"
+_QUESTION_END = re.compile(r"(?:[:?](?:\s*\([^()]*\):?)?|\):?)\s+")
+
+
+def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> list[Piece]:
+    """The pieces with each row of boxes as a checklist and, in a form, all that it asks for.
+
+    Where the writer drew no line to write on, bare labels are fields: unless `is_strict`, those
+    of unknown words too, beside a known one.
+    """
+    lines = list(_with_choices(lines_of(pieces), is_form))
+    if is_form:
+        has_blanks = any(BLANK.search(line.words) for line in lines)
+        lines = lines if has_blanks else list(_with_fields(lines, is_strict))
+    return rejoined(lines)
+
+
+def is_asking(words: str) -> bool:
+    """Whether a line is a short label of something that forms usually ask for."""
+    return _is_label(words) and bool(meaning("asking", words) or words.endswith(("?", ":")))
+
+
+def _is_label(words: str) -> bool:
+    bare = _ASIDE.sub("", words).strip()
+    if not bare or re.search(r"[.!]$|:\s*\w", " ".join(bare.split()).replace(" no.", " no")):
+        return all(part.endswith(":") for part in re.split(_BETWEEN_FIELDS, bare))
+    if bare.endswith(("?", ":")):
+        return len(bare) <= _MAX_QUESTION_CHARS
+    is_sentence = fold(bare).split()[0] in word_set("sentence_openers")
+    is_short = len(bare) <= MAX_VALUE_CHARS and len(bare.split()) <= _MAX_FIELD_WORDS
+    return is_short and not is_sentence and not re.search(r"\d\d|@|\w\.\w", bare)
+
+
+def _says_tick(words: str) -> bool:
+    return "choice" in meanings("asking", words)
+
+
+def _checklist(question: Text, options: Sequence[Item]) -> Line:
+    heading = unbolded(trimmed(question, f": {GAP}"))
+    return Line(Piece("block", block=Block("checklist", "", heading, 3, tuple(options))))
+
+
+def _with_choices(lines: list[Line], is_form: bool) -> Iterator[Line]:
+    taken = 0
+    for number, line in enumerate(lines):
+        if taken:
+            taken -= 1
+            continue
+        question, options = _in_line(line, is_form)
+        if not options and is_form:
+            question, (options, taken) = line.text, _below(line, lines[number + 1 :])
+        yield _checklist(question, options) if options else line
+
+
+def _in_line(line: Line, is_form: bool) -> tuple[Text, list[Item]]:
+    """A question and the answers on its own line: "Size: S / M / L", "Member? ☐ Yes ☐ No"."""
+    words = line.words
+    if boxes := list(BOX.finditer(words)):
+        if len(boxes) == 1 and not is_form:
+            return "", []
+        question = cut(line.text, 0, boxes[0].start())
+        if not words[boxes[-1].end() :].strip():  # each box follows its answer
+            ends = list(_QUESTION_END.finditer(plain(question))) if len(boxes) > 1 else []
+            question = cut(question, 0, ends[-1].end() if ends else 0)
+        answers = split(cut(line.text, len(plain(question))), BOX.pattern)
+        ticks = [(box[1] or box[2] or " ") in "xX☑☒" for box in boxes]
+        pairs = zip(answers, ticks + [False] * len(answers), strict=False)
+        return question, [Item(text=trimmed(text, f" /,{GAP}"), done=tick) for text, tick in pairs]
+    if not is_form or BLANK.search(words):
+        return "", []
+    starts = [found.end() for found in re.finditer(rf"{_QUESTION_END.pattern}|{GAP}", words)]
+    plain_answers = re.search(r"(?<=\s)(\w+) ?/ ?(\w+)$", words)
+    if plain_answers and word_set("answers") >= set(map(fold, plain_answers.groups())):
+        starts = [plain_answers.start()]
+    for start in starts[:1]:
+        between = r"\s[/|]\s" if re.search(r"\s[/|]\s", words[start:]) else r"(?<=[^\W\d])/"
+        if _says_tick(words[:start]) and not re.search(between, words[start:]):
+            between = rf",\s|{_BETWEEN_FIELDS}"
+        answers = split(cut(line.text, start), between)
+        record = record_of(line.text)
+        is_contact = record is not None and record.role == "contacts"
+        is_short = all(len(plain(answer)) <= MAX_VALUE_CHARS for answer in answers)
+        if len(answers) > 1 and is_short and not is_contact and not words.endswith("."):
+            return cut(line.text, 0, start), [Item(text=answer) for answer in answers]
+    return "", []
+
+
+def _below(line: Line, rest: list[Line]) -> tuple[list[Item], int]:
+    """The answers that stand under a question, and the count of lines that they take."""
+    words = plain(line.text) if line.piece.tag in ("paragraph", "heading") else ""
+    if not words or not rest or len(words) > _MAX_QUESTION_CHARS or BLANK.search(words):
+        return [], 0
+    says_tick, first = _says_tick(words), rest[0].piece
+    if first.tag == "list" and not any(child.children for child in first.children):
+        has_boxes = all(child.done is not None for child in first.children)
+        is_brief = all(len(plain(c.text).split()) <= MAX_LABEL_WORDS for c in first.children)
+        is_name = _is_label(words) and not is_asking(words) and is_brief and first.children[1:]
+        is_led = has_boxes and line.words and (words.endswith(":") or is_name)
+        is_asked = words.endswith("?") and (has_boxes or (is_brief and line.words))
+        if says_tick or is_led or is_asked:
+            return [Item(text=child.text, done=bool(child.done)) for child in first.children], 1
+    question, boxed = _in_line(rest[0], False)
+    if boxed and not question and line.words and (says_tick or _is_label(words)):
+        return boxed, 1
+    if not says_tick or not rest[0].words:
+        return [], 0
+    has_digits = any(map(str.isdigit, rest[0].words))
+
+    def is_answer(other: Line) -> bool:
+        is_alike = any(map(str.isdigit, _ASIDE.sub("", other.words))) >= has_digits
+        is_parted = other is not rest[0] and not other.runs_on and rest[1].runs_on
+        is_open = is_asking(other.words) or other.words.endswith(".") or BLANK.search(other.words)
+        is_short = 0 < len(other.words) <= MAX_VALUE_CHARS
+        return is_alike and is_short and not (is_parted or is_open or _in_line(other, True)[1])
+
+    answers = [Item(text=other.text) for other in takewhile(is_answer, rest)]
+    return (answers, len(answers)) if len(answers) > 1 else ([], 0)
+
+
+def _with_fields(lines: list[Line], is_strict: bool) -> Iterator[Line]:
+    def may_ask(pair: tuple[Line, Line]) -> bool:
+        line, after = pair
+        leads_in = line.words.endswith(":") and after.piece.tag in ("list", "table")
+        return not leads_in and (_is_label(line.words) or bool(line.piece.block))
+
+    pairs = zip(lines, [*lines[1:], Line(Piece("rule"))], strict=True)
+    for are_labels, group in groupby(pairs, may_ask):
+        run = [line for line, _ in group]
+        is_asked = are_labels and any(line.piece.block or is_asking(line.words) for line in run)
+        for line in run:
+            if is_asked and line.words and (is_asking(line.words) or not is_strict):
+                labels = split(line.text, _BETWEEN_FIELDS)
+                items = tuple(item for label in labels for item in _field(label, len(labels) == 1))
+                line = Line(Piece("block", block=Block("fields", items=items)))
+            yield line
+
+
+def _field(label: Text, is_alone: bool) -> list[Item]:
+    """A field, and one without a label for each further line that it needs."""
+    count = 2 if is_alone and meanings("asking", plain(label)) == ["address"] else 1
+    aside = _LAST_ASIDE.search(plain(label))
+    if aside and aside.start() and "rows" in meanings("features", aside[1]):
+        number = "".join(re.findall(r"\d+", aside[1])[:1]) or meaning("counts", aside[1])
+        count, label = min(_MAX_LINES, int(number or _FEW_LINES)), cut(label, 0, aside.start())
+    first = Item(label=unbolded(trimmed(label, ": ")))
+    return [first, *[replace(first, label="")] * (count - 1)]

@@ -1,0 +1,121 @@
+"""A resume that is typed as plain lines: its sections, and the jobs that years mark."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from anypage.core.content import Block, Item, Text, plain
+from anypage.core.runs import cut, joined, split, trimmed, unbolded
+from anypage.reading.structure.bodies import MAX_LINE_CHARS, points
+from anypage.reading.structure.lines import EDGES, MAX_VALUE_CHARS, described, periods_in
+from anypage.reading.structure.pieces import GAP, Line, Piece, lines_of, rejoined
+from anypage.reading.words import fold, word_set
+
+_RUN_IN = re.compile(r":\s*|\s[–—-]\s+")
+_BREAK = rf"[,;|·({GAP}]|\s[–—-]\s|\.\s"
+#: A job's title and its employer may each stand on a line above the years.
+_MAX_LINES_ABOVE = 2
+#: "class of 2027", "expected June 2028".
+_MAX_LEAD_WORDS = 2
+
+
+def with_entries(pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces with the usual sections as headings, and the dated lines in those as entries."""
+    lines = list(_with_sections(lines_of(pieces)))
+    top = min((line.piece.level for line in lines if line.piece.tag == "heading"), default=2)
+    kept: list[Line] = []
+    for is_text, group in groupby(lines, lambda line: line.piece.tag in ("paragraph", "list")):
+        run = list(group)
+        is_section = is_text and kept and kept[-1].piece.tag == "heading"
+        is_job = is_section and (kept[-1].piece.level > top or _dated(kept[-1].text))
+        kept += _entries(run) if is_section and not is_job else run
+    return rejoined(kept)
+
+
+def is_resume_heading(words: str) -> bool:
+    """Whether words are one of the usual headings, or two of those joined."""
+    names = re.split(r" (?:and|&|/) ", fold(words).strip(": "))
+    return word_set("resume_headings").issuperset(names)
+
+
+def _with_sections(lines: list[Line]) -> Iterator[Line]:
+    """ "Skills", or "Skills: a, b", opens a section, unless it is one of its section's labels."""
+    level = min((line.piece.level for line in lines if line.piece.tag == "heading"), default=2)
+    heading = Piece("rule")
+    for before, line in pairwise([Line(heading), *lines]):
+        heading = line.piece if line.piece.tag == "heading" else heading
+        seam = _RUN_IN.search(line.words)
+        name = cut(line.text, 0, seam.start() if seam else None)
+        rest = cut(line.text, seam.end()) if seam else ""
+        is_inner = rest and (before.piece is heading or "skills" in fold(plain(heading.text)))
+        if line.words and is_resume_heading(plain(name)) and not is_inner:
+            yield Line(Piece("heading", name, level=level))
+            yield from [Line(Piece("paragraph", rest))] if rest else []
+        else:
+            yield line
+
+
+def _dated(text: Text) -> Item | None:
+    """A line that years are set off in, as an entry. In a sentence they are only mentioned."""
+    words = plain(text)
+    for start, end, is_range in periods_in(words):
+        before, after = words[:start], words[end:]
+        lead = re.split(_BREAK, before)[-1]
+        is_closed = not after.strip(" .)") or re.match(rf"\s*(?:{_BREAK}|[):])", after)
+        is_led = lead.strip() and lead != before and len(lead.split()) <= _MAX_LEAD_WORDS
+        is_named = lead.strip() and not lead.split()[-1].islower()
+        is_open = not lead.strip() or is_led or is_named or is_range
+        if start > MAX_LINE_CHARS or not is_open or not (is_closed or (is_range and not start)):
+            continue
+        if re.search(r"[a-z]{4}\. ", before) or (after == "." and lead[-2:-1].islower()):
+            continue
+        start -= len(lead.lstrip()) if is_led and not is_named and not is_range else 0
+        name = trimmed(cut(text, 0, start), f"{EDGES}(")
+        rest = trimmed(cut(text, len(words) - len(after.lstrip(f"{EDGES}.;)"))))
+        item = replace(described(name or rest), value=unbolded(cut(text, start, end)))
+        if not name or not rest:
+            return item
+        if after.lstrip(")").startswith("."):
+            return replace(item, items=(Item(text=rest),))
+        return replace(item, text=joined([item.text, rest], " · "))
+    return None
+
+
+def _entries(lines: list[Line]) -> list[Line]:
+    """A section's lines as entries, each with the lines below it as its points."""
+    dated = {n: item for n, line in enumerate(lines) if (item := _dated(line.words and line.text))}
+    if not dated:
+        return lines
+    above = min(dated) if min(dated) <= _MAX_LINES_ABOVE else 0
+    starts: list[int] = []
+    for previous, number in pairwise([-1, *dated]):
+        start = number
+        while start > max(previous + 1, number - above) and _is_name(lines[start - 1]):
+            start -= 1
+        starts.append(start)
+    items = []
+    for number, start, end in zip(dated, starts, [*starts[1:], len(lines)], strict=True):
+        items.append(_entry(lines[start:number], dated[number], lines[number + 1 : end]))
+    if not all(item.title for item in items):
+        return lines
+    return [*lines[: starts[0]], Line(Piece("block", block=Block("entries", items=tuple(items))))]
+
+
+def _is_name(line: Line) -> bool:
+    return 0 < len(line.words) <= 2 * MAX_VALUE_CHARS and not re.search(r"[a-z]{4}\.$", line.words)
+
+
+def _entry(above: list[Line], item: Item, below: list[Line]) -> Item:
+    names = [*(line.text for line in above), *filter(None, (item.title, item.text))]
+    while below and _is_name(below[0]) and not item.items:
+        words = [word for word in below[0].words.split() if len(word) > len("and")]
+        is_place = len(names) < 2 and all(not word[0].islower() for word in words)
+        if names and not is_place and [line.piece.tag for line in below[1:2]] != ["list"]:
+            break
+        names, below = [*names, below[0].text], below[1:]
+    title, *where = [*split(joined(names[:1]), GAP, 1), *names[1:]] or [""]
+    listed = (point for line in below for point in points(line.piece))
+    text = joined(map(unbolded, where), "\n")
+    return replace(item, title=unbolded(title), text=text, items=(*item.items, *listed))
