@@ -38,13 +38,13 @@ def test_word_gives_its_title_headings_lists_tables_and_pictures():
     for cell, words in zip(document.add_table(2, 3)._cells, "abcdef", strict=True):
         cell.text = words
     reading = read_docx(saved(document), "year.docx")
-    prose, points, picture, table = reading.content.blocks
+    prose, points, picture, table, margin = reading.content.blocks
     assert (reading.content.title, reading.content.subtitle) == ("Our year", "What we did")
     assert (prose.heading, prose.items[0].text[1]) == ("Garden", Run("beans", bold=True))
     assert points.items[0].items[0].text == "Raised"
     assert reading.pictures[picture.items[0].image].width == 40
     assert table.items[1].cells == ("d", "e", "f")
-    assert "Mill Trust" in reading.faults[0].message
+    assert (margin.place, margin.items[0].text, reading.faults) == ("footer", "Mill Trust", ())
 
 
 def test_a_deck_gives_its_slides_notes_charts_and_columns_in_order():

@@ -27,7 +27,7 @@ def _made(args: Namespace) -> "anypage.Result":
     from anypage.pipeline.sources import category_for
 
     source, look = options.source(args.brief), options.look(args)
-    if not any(look.get(choice) for choice in ("category", "size", "design", "like")):
+    if not any(look.get(choice) for choice in ("category", "size", "design")):
         look["category"] = category_for(source, args.output)
     return anypage.make(
         source,

@@ -9,7 +9,9 @@ from typing import Any
 
 SIZE_HELP = "1275x1650, 210x297mm, a4, a4-landscape, letter, story, ..."
 # A brief may well end with a link to a page or a picture's name, but hardly with one of these.
-_SPACED_NAME = re.compile(r"[^\n,;!?]{1,200}\.(md|markdown|txt|json|docx|pptx)", re.IGNORECASE)
+_SPACED_NAME = re.compile(
+    r"[^\n,;!?]{1,200}\.(md|markdown|txt|json|docx|pptx|xlsx|csv)", re.IGNORECASE
+)
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -72,7 +74,8 @@ def add_source(parser: ArgumentParser, name: str) -> None:
     """The argument that `source` interprets."""
     parser.add_argument(
         name,
-        help="free text; a .md, .txt, .json, .docx, .pptx or .html file; or - for standard input",
+        help="free text; a .md, .txt, .json, .docx, .pptx, .xlsx, .csv, .html, .pdf or picture "
+        "file; or - for standard input",
     )
 
 

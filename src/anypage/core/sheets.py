@@ -80,8 +80,7 @@ def parse_sheet(
     data: bytes, name: str, expect: Collection[str] = (), options: SheetOptions | None = None
 ) -> Sheet:
     """As `read_sheet`, for the contents of a file."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{name} is an old or locked Excel file; save it as plain XLSX or CSV.")
+    _refuse_old(data, name)
     options = options or SheetOptions()
     wanted = {column_key(column) for column in expect}
     if data.startswith(b"PK\x03\x04"):
@@ -93,6 +92,26 @@ def parse_sheet(
     if options.tab:
         raise InputError(f"{name} is not a workbook, and has no tabs; leave --tab out.")
     return _sheet(_csv(data, name, options.encoding), wanted, name, is_workbook=False)
+
+
+def shown_lines(data: bytes, name: str) -> tuple[list[Line], list[str]]:
+    """Every line that is not blank, of a CSV file or a workbook's tab in view, and any notes."""
+    _refuse_old(data, name)
+    if not data.startswith(b"PK\x03\x04"):
+        return _csv(data, name, None), []
+    book = Workbook(data, name)
+    tabs = sorted(book.visible, key=lambda tab: tab != book.active)
+    tab, *others = [tab for tab in tabs if book.top(tab, 1)] or tabs[:1]
+    lines = _within_limit(book.lines(tab), name)
+    note = (
+        f'Only the tab "{tab}" was read, and not {_quoted(others)}; save it with another in view.'
+    )
+    return lines, [note, *book.notes] if others else book.notes
+
+
+def _refuse_old(data: bytes, name: str) -> None:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is an old or locked Excel file; save it as plain XLSX or CSV.")
 
 
 def sheet_of(records: Iterable[Mapping[str, object]]) -> Sheet:

@@ -27,7 +27,7 @@ from anypage.pipeline.looks import BrandSource, DesignSource, Sizes, canvases_of
 from anypage.pipeline.models import settings_of, with_pictures
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
-from anypage.pipeline.sources import Source, printable, understand
+from anypage.pipeline.sources import Source, category_for, printable, understand
 
 if TYPE_CHECKING:
     from anypage.models import ModelSettings
@@ -59,6 +59,8 @@ def make(
     """
     warm_up()
     canvases = canvases_of(size)
+    if not category and canvases and pages != 1 and design is None:
+        category = category_for(brief, canvas=canvases[0])
     look = look_of(
         category=category,
         styles=styles,

@@ -1,5 +1,6 @@
 """Reading any source into content, and writing that content for a person to correct."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -10,12 +11,14 @@ from msgspec.structs import replace
 
 from anypage.core import limits
 from anypage.core.addresses import map_parts, parts_of
+from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Figure, Item
 from anypage.core.content_json import checked, from_json, to_json
 from anypage.core.document import Asset
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath, decode_text, read_bytes, recording_reads, write_all
 from anypage.core.reading import Reading
+from anypage.core.requests import DerenderRequest
 from anypage.pipeline.designing import summed
 from anypage.pipeline.inputs import load_document, load_linked, load_markup
 from anypage.pipeline.overwriting import refuse_overwriting
@@ -30,10 +33,14 @@ _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _JSON = re.compile(r'\s*\{\s*"')
 _HTML = re.compile(r"\s*<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 _MARKDOWN = (".md", ".markdown")
-_OFFICE = {".docx": b"word/document.xml", ".pptx": b"ppt/presentation.xml"}
+_OFFICE = {
+    ".docx": b"word/document.xml",
+    ".pptx": b"ppt/presentation.xml",
+    ".xlsx": b"xl/workbook.xml",
+}
 _PICTURES = (".pdf", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic")
-_OTHER_OFFICE = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".odp", ".key")
-_SHEETS = (".xlsx", ".xls", ".ods")
+_OTHER_OFFICE = (".doc", ".odt", ".rtf", ".pages", ".ppt", ".odp", ".key", ".xls", ".ods")
+_TABLES = (".csv", ".tsv")
 #: The endings by which a word on the command line is known to name a file.
 SUFFIXES = (
     *_MARKDOWN,
@@ -42,6 +49,7 @@ SUFFIXES = (
     ".html",
     ".htm",
     *_OFFICE,
+    *_TABLES,
     *_PICTURES,
     *_OTHER_OFFICE,
 )
@@ -91,17 +99,42 @@ def understand(
     return Understood(summed(reading), brief)
 
 
-def category_for(source: Source, outputs: Iterable[StrPath]) -> str:
-    """A deck's category, if a file of sections and of no known kind is to be saved as slides."""
-    is_text = isinstance(source, os.PathLike) and Path(source).suffix.lower() in (
-        *_MARKDOWN,
-        ".docx",
-    )
-    if not is_text or not any(Path(output).suffix.lower() == ".pptx" for output in outputs):
+def category_for(
+    source: Source, outputs: Iterable[StrPath] = (), canvas: Canvas | None = None
+) -> str:
+    """A deck's category, if Markdown or Word in sections is to be saved as slides or set at 16:9.
+
+    A text that states its category keeps it, and a list of prices is a board for a screen.
+    """
+    is_pptx = any(Path(output).suffix.lower() == ".pptx" for output in outputs)
+    if not (_is_slide(canvas) if canvas else is_pptx) or not _is_sectioned(source):
         return ""
-    content = _read(source, None, "").reading.content
-    sections = sum(bool(block.heading) for block in content.blocks)
-    return "presentation" if sections > 1 and not content.category else ""
+    blocks = _read(source, None, "").reading.content.blocks
+    priced = sum(block.role == "priced" for block in blocks)
+    sections = sum(bool(block.heading) for block in blocks)
+    return "presentation" if sections > 1 and 2 * priced < sections else ""
+
+
+def _is_slide(canvas: Canvas) -> bool:
+    return math.isclose(canvas.width / canvas.height, 16 / 9, rel_tol=0.01)
+
+
+def _is_sectioned(source: Source) -> bool:
+    """Whether a source is Word, or Markdown that leaves its category open."""
+    from anypage.reading.markdown import is_markdown, states_category
+
+    if isinstance(source, os.PathLike):
+        source = str(source), read_bytes(source)
+    if isinstance(source, tuple):
+        suffix = Path(source[0]).suffix.lower()
+        if suffix not in (*_MARKDOWN, ".txt", ""):
+            return suffix == ".docx"
+        if source[1].startswith(b"PK"):
+            return _OFFICE[".docx"] in source[1]
+        source = decode_text(source[1], source[0])
+    if not isinstance(source, str) or _HTML.match(source) or _JSON.match(source):
+        return False
+    return is_markdown(source) and not states_category(source)
 
 
 def printable(texts: Iterable[str], limit: int = limits.MAX_TEXT_CHARS) -> list[str]:
@@ -135,16 +168,22 @@ def _read_file(name: str, data: bytes, base: Path | None, category: str) -> Unde
     suffix = Path(name).suffix.lower()
     if data.startswith(b"PK"):
         suffix = next((kind for kind, part in _OFFICE.items() if part in data), suffix)
-    if suffix in _OFFICE:
-        from anypage.reading.office import read_docx, read_pptx
+    if suffix in (*_OFFICE, *_TABLES):
+        from anypage.reading.office import read_docx, read_pptx, read_spreadsheet
 
-        return Understood((read_docx if suffix == ".docx" else read_pptx)(data, name))
-    if suffix in _PICTURES:
-        raise InputError(f"{name} has no text to read; make a page of it with `anypage derender`.")
+        if suffix == ".pptx":
+            return Understood(read_pptx(data, name))
+        reader = read_docx if suffix == ".docx" else read_spreadsheet
+        return Understood(reader(data, name, category))
+    if suffix in _PICTURES or data.startswith(b"%PDF-"):
+        from anypage import derendering
+
+        drafts = derendering.derender(DerenderRequest(data, name, None, None))
+        return Understood(load_document(Result.of_drafts(list(drafts))).reading)
     if suffix in _OTHER_OFFICE:
-        raise InputError(f"{name} is in a format that is not read; save it as .docx or .pptx.")
-    if suffix in _SHEETS:
-        raise InputError(f"{name} is a spreadsheet; give it to `anypage fill` with a template.")
+        raise InputError(
+            f"{name} is in a format that is not read; save it as .docx, .pptx or .xlsx."
+        )
     return _read_text(decode_text(data, name), suffix, base, category)
 
 

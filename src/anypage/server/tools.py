@@ -16,7 +16,7 @@ from anypage.core.reading import Reading
 from anypage.models import ModelSettings
 from anypage.pipeline.inputs import is_markup, load_linked, load_markup
 from anypage.pipeline.result import Result
-from anypage.pipeline.sources import Source
+from anypage.pipeline.sources import Source, category_for
 from anypage.reading.structure.pictures import images_of
 from anypage.server.schemas import Content, reading_summary
 
@@ -32,7 +32,9 @@ _MAX_PREVIEWS = 4
 Reply = list[str | Image]
 Page = Annotated[str, Field(description="HTML, or the name of an HTML file in the workspace.")]
 Brief = Annotated[str, Field(description="Free text or Markdown.")]
-File = Annotated[str, Field(description="A .docx, .pptx, .md, .json or .html in the workspace.")]
+File = Annotated[
+    str, Field(description="A .docx, .pptx, .xlsx, .csv, .md, .json, .html, .pdf or picture.")
+]
 Size = Annotated[str | None, Field(description="Such as 1275x1650, a4, letter, slide or story.")]
 Sizes = Annotated[
     str | list[str] | None,
@@ -87,8 +89,11 @@ class Tools:
         Content is printed exactly, and its `image` fields name pictures in the workspace. In a
         deck (category "presentation"), each block with `new_page` starts a slide.
         """
+        source = self._source(brief, content, file, like)
+        if not (category or size or design):
+            category = category_for(source, outputs)
         result = anypage.make(
-            self._source(brief, content, file, like),
+            source,
             images=map(self._path, images),
             category=category,
             size=size,

@@ -28,7 +28,7 @@ from anypage.reading.structure.bodies import points
 from anypage.reading.structure.documents import content_of, without_comments
 from anypage.reading.structure.pictures import with_local_pictures
 
-__all__ = ["is_markdown", "read_markdown", "write_markdown"]
+__all__ = ["is_markdown", "read_markdown", "states_category", "write_markdown"]
 
 _STRUCTURE = re.compile(
     r"^ {0,3}(?:#{1,6}[ \t]+\S|```|!\[[^\]\n]*\]\(|\|? *:?-{3,}:? *\|[ :|-]*$|\| *:?-+:? *\|)"
@@ -46,6 +46,12 @@ def is_markdown(text: str, *, is_named_so: bool = False) -> bool:
     if is_named_so and not is_request(text):
         return True
     return has_front_matter(text) or bool(_STRUCTURE.search(text)) or has_markers(text)
+
+
+def states_category(text: str) -> bool:
+    """Whether a text's front matter names its kind of page."""
+    settings, _ = without_front_matter(_tidied(text))
+    return bool(settings and settings.get("category"))
 
 
 def read_markdown(text: str, *, category: str = "") -> Reading:

@@ -30,6 +30,7 @@ from anypage.reading.markdown.ordinary import pieces_of_markdown
 from anypage.reading.markdown.parser import parse
 from anypage.reading.structure.lines import item_as
 from anypage.reading.structure.sections import blocks_of
+from anypage.reading.structure.typed import with_typed_structure, without_gaps
 
 Words = dict[str, str]
 
@@ -45,6 +46,7 @@ _KNOWN = {*_HEAD, *_FIGURES, *_ITEM_WORDS, *_BLOCK_WORDS}
 #: Pandoc's users give headings classes such as `.note`, so those alone do not count.
 _OWN_MARKER = re.compile(
     rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.priced\b"
+    rf"|\s\{{\.(?:{'|'.join(HEAD_FIELDS)}|hook|featured)\}}[ \t]*$"
 )
 _FIELD = re.compile(r"((?:\\.|[^|])*)\|", re.DOTALL)
 _BOX = re.compile(r"\[([ xX])\](?:\s|$)")
@@ -140,7 +142,9 @@ class _Reader:
 
     def _ordinary(self, nodes: Iterable[Node]) -> list[Block]:
         source = "\n\n".join("\n".join(self.lines[slice(*n.map)]) for n in nodes if n.map)
-        return blocks_of(pieces_of_markdown(source), self.content.category) if source else []
+        pieces = with_typed_structure(pieces_of_markdown(source))
+        blocks = tuple(blocks_of(pieces, self.content.category))
+        return list(without_gaps(Content(blocks=blocks)).blocks)
 
     def _marked(self, block: Block) -> list[Block]:
         """The marker's block, parted by any ordinary Markdown of another kind among its items."""

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from anypage.core.content import plain
 from anypage.reading.markdown.parser import is_tag, parse, parser
 from anypage.reading.structure.implied import NUMBERED_CAPTION, is_logo
-from anypage.reading.structure.pieces import Piece, pieces_of_html, text_in
+from anypage.reading.structure.pieces import Piece, pieces_of_html, text_in, with_gaps
 
 #: Editors wrap at 60 columns or more, so a shorter line was ended on purpose.
 MIN_WRAP_COLUMN = 60
@@ -132,6 +132,8 @@ def _inline(token: Token, numbers: dict[str, int], is_heading: bool) -> Iterator
             child.content = re.sub(f"^{_ATTRIBUTES}", "", child.content)
         elif child.type == "text" and is_heading:
             child.content = re.sub(rf"\s{_ATTRIBUTES}$", "", child.content)
+        if child.type == "text":
+            child.content = with_gaps(child.content)
         row += child.type in ("softbreak", "hardbreak")
         previous = child.type
         yield child
@@ -149,5 +151,6 @@ def _is_wrapped(line: str, following: str = "") -> bool:
     if line.endswith(".") and re.search(r"\s[|·]\s", following):
         return False
     return not (
-        _STARTS_RECORD.match(following) or re.search(r"\s[|·]\s|\.{4}|[$€£]\s?[\d.,]+$", shown)
+        _STARTS_RECORD.match(following)
+        or re.search(r"\s[|·]\s|\t|_{3}|\.{4}|[$€£]\s?[\d.,]+$", shown)
     )

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from anypage.core.limits import MAX_PAGES, enforce
 from anypage.core.reading import Reading
 from anypage.core.runs import joined, normal, trimmed
 from anypage.reading.office.packages import Findings, opened
+from anypage.reading.structure.lines import MAX_VALUE_CHARS
 from anypage.reading.structure.pieces import Piece, list_item
 
 #: Placeholders that the design makes for itself.
@@ -55,15 +57,31 @@ def _slide(slide: Any, where: str, findings: Findings) -> Iterator[Piece]:
     if title is not None:
         yield Piece("heading", joined(map(_text, title.text_frame.paragraphs), " "), level=2)
     flow = _flow([shape for shape in shapes if shape is not title])
+    labels = _column_labels([shape for shape in worded if shape is not title])
     for shape in shapes:
         if flow and shape is flow[0]:
             yield Piece("block", block=Block("steps", items=tuple(map(_step, flow))))
+        elif any(shape is label for label in labels):
+            yield Piece("heading", joined(map(_text, shape.text_frame.paragraphs), " "), level=3)
         elif shape is not title and not any(shape is step for step in flow):
             yield from _shape(shape, where, findings)
     if slide.has_notes_slide and (frame := slide.notes_slide.notes_text_frame) is not None:
         yield Piece("notes", frame.text.replace("\v", "\n").strip())
     if slide.element.xpath(".//*[local-name()='AlternateContent']/*/p:sp"):
         findings.skipped.append(f"An equation or drawing on {where}")
+
+
+def _column_labels(shapes: list[Any]) -> list[Any]:
+    """The short lines that each stand above a column's text, where there are several columns."""
+
+    def is_label(shape: Any, below: Any) -> bool:
+        words = shape.text_frame.text.strip()
+        is_line = len(words) <= MAX_VALUE_CHARS and "\n" not in words and not words[0].isdigit()
+        is_above = len(_bands([shape, below], "left", "width")) == 1
+        return is_line and is_above and "\n" in below.text_frame.text.strip()
+
+    labels = [shape for shape, below in pairwise(shapes) if is_label(shape, below)]
+    return labels if len(_bands(labels, "left", "width")) > 1 else []
 
 
 def _flow(shapes: list[Any]) -> list[Any]:

@@ -1,7 +1,8 @@
 """Pages that carry no content, read by their tags if those mean something, or by their look."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
@@ -19,11 +20,14 @@ from anypage.reading.structure.pieces import Piece, descend, pieces_in
 
 #: Icons and drawings that the design of a version 1 page supplied.
 _ARTWORK = "img[data-art]"
+#: Type that is recovered from a picture varies by a few percent.
+_SAME_SIZE = 0.93
 
 
 def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
     """Every text that the pages show, and their pictures."""
     pages = [list(_pieces(*pair)) for pair in zip(document.pages, layouts, strict=True)]
+    pages = _levelled(_without_furniture(pages), layouts) if len(pages) > 1 else pages
     tags = {piece.tag for page in pages for piece in page}
     headings = sum(piece.tag == "heading" for page in pages for piece in page)
     if len(pages) > 1 or headings > 1 or tags & {"list", "table"}:
@@ -65,9 +69,67 @@ def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
                 child.decompose()
     for drawing in body.css(_ARTWORK):
         drawing.decompose()
-    yield from pieces_in(body)
+    yield from (_with_header(piece, layout) for piece in pieces_in(body))
     drawn = (" ".join(text.text().split()) for text in body.css("svg text"))
     yield from (Piece("paragraph", words) for words in drawn if words)
+
+
+def _key(text: str) -> str:
+    return "".join(text.split())
+
+
+def _types(layout: Layout) -> dict[str, tuple[float, int]]:
+    """The size and weight of each paragraph's type, by the `_key` of its words."""
+    types: dict[str, tuple[float, int]] = {}
+    for _, run in groupby(layout.texts, lambda text: text.block):
+        texts = list(run)
+        key = _key("".join(text.text for text in texts))
+        own = max(text.size for text in texts), min(text.weight for text in texts)
+        types[key] = max(types.get(key, own), own)
+    return types
+
+
+def _with_header(piece: Piece, layout: Layout) -> Piece:
+    """A table with its first row as its header, if only that is set in heavier type."""
+    if piece.tag != "table" or len(piece.children) < 2:
+        return piece
+    types = _types(layout)
+    first, second = (
+        min(
+            (types.get(_key(plain(p.text)), (0, 0))[1] for p in descend([row]) if p.text), default=0
+        )
+        for row in piece.children[:2]
+    )
+    head = replace(piece.children[0], is_header=piece.children[0].is_header or first > second > 0)
+    return replace(piece, children=(head, *piece.children[1:]))
+
+
+def _without_furniture(pages: list[list[Piece]]) -> list[list[Piece]]:
+    """Pages without their numbers, and with each running header or footer only once."""
+    kept, seen = [], set[str]()
+    for number, page in enumerate(pages, 1):
+        edges = [p for p in page[:2] + page[-2:] if p.tag == "paragraph"]
+        counter = rf"\W*(?:[^\W\d]+\W+)?{number}(?:\s*(?:/|\w\w\w?)\s*{len(pages)})?\W*"
+        ends = [p for p in edges if p is page[0] or p is page[-1]]
+        gone = [p for p in edges if plain(p.text) in seen]
+        gone += [p for p in ends if re.fullmatch(counter, plain(p.text))]
+        seen |= {plain(piece.text) for piece in edges}
+        kept.append([piece for piece in page if not any(piece is other for other in gone)])
+    return kept
+
+
+def _levelled(pages: list[list[Piece]], layouts: Sequence[Layout]) -> list[list[Piece]]:
+    """Pages whose headings rank by size through the document, as each page has its own `h1`."""
+    sizes = {
+        id(piece): size
+        for page, types in zip(pages, map(_types, layouts), strict=True)
+        for piece in page
+        if piece.tag == "heading" and (size := types.get(_key(plain(piece.text)), (0, 0))[0])
+    }
+    ranked = sorted(set(sizes.values()), reverse=True)
+    steps = [smaller for larger, smaller in pairwise(ranked) if smaller < _SAME_SIZE * larger]
+    levels = {key: 1 + sum(size <= step for step in steps) for key, size in sizes.items()}
+    return [[replace(p, level=levels.get(id(p), p.level)) for p in page] for page in pages]
 
 
 def _by_tags(document: Document, pages: list[list[Piece]], layouts: Sequence[Layout]) -> Content:
@@ -100,14 +162,10 @@ def _is_line(pieces: list[Piece]) -> bool:
 
 def _largest(pieces: Sequence[Piece], layout: Layout) -> Piece | None:
     """The paragraph or heading with words that is set in the largest type."""
-    sizes: dict[str, float] = {}
-    for _, run in groupby(layout.texts, lambda text: text.block):
-        texts = list(run)
-        key = "".join("".join(text.text for text in texts).split())
-        sizes[key] = max(sizes.get(key, 0), *(text.size for text in texts))
+    types = _types(layout)
     lines = [piece for piece in pieces if piece.tag in ("heading", "paragraph")]
     worded = [p for p in lines if sum(map(str.isalpha, plain(p.text))) > 1] or lines
-    return max(worded, key=lambda p: sizes.get("".join(plain(p.text).split()), 0), default=None)
+    return max(worded, key=lambda p: types.get(_key(plain(p.text)), (0, 0))[0], default=None)
 
 
 def _by_look(pieces: list[Piece], layout: Layout) -> Reading:

@@ -62,8 +62,8 @@ def content_of(
 
     Bold lines may be headings if the source has no others, or if its writer `bolds_headings`.
     """
-    pieces = with_captions([piece for piece in pieces if piece.tag != "notes" or piece.text])
-    pieces = with_typed_structure(pieces)
+    pieces = with_typed_structure([piece for piece in pieces if piece.tag != "notes" or piece.text])
+    pieces = with_captions(pieces)
     logos = [piece for piece in pieces if piece.tag == "picture" and is_logo(piece)]
     figures = tuple(Figure(p.image, alt=p.alt, caption=p.text, kind="logo") for p in logos[:1])
     pieces = [piece for piece in pieces if not any(piece is logo for logo in logos[:1])]

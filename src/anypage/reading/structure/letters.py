@@ -97,10 +97,10 @@ def _closing(lines: list[Line], start: int) -> int | None:
             return n
     stop = next((n for n, line in enumerate(lines) if _POSTSCRIPT.match(line.words)), len(lines))
     ending = list(takewhile(lambda n: _is_name(lines[n]), range(stop - 1, start + 1, -1)))
-    if 2 <= len(ending) <= _MAX_SIGNATURE_LINES + 1 and ending[-1] in short:
-        # Any label may end in a colon, so such a greeting needs a closing that is plainly one.
-        if lines[ending[-1]].words.endswith(",") or not lines[start].words.endswith(":"):
-            return ending[-1]
+    is_signed = 2 <= len(ending) <= _MAX_SIGNATURE_LINES + 1 and ending[-1] in short
+    # Any label may end in a colon, so such a greeting needs a closing that is plainly one.
+    if is_signed and (lines[ending[-1]].words[-1] == "," or lines[start].words[-1] != ":"):
+        return ending[-1]
     commas = [n for n in short if lines[n].words.endswith((",", "，")) and not lines[n].runs_on]
     return commas[-1] if commas and _is_plain_greeting(lines[start].words) else None
 

@@ -16,7 +16,7 @@ from anypage.reading.values import kind_of
 
 Tag = Literal[
     "heading", "subtitle", "paragraph", "small", "list", "item", "table", "row", "quote", "code",
-    "picture", "rule", "break", "notes", "block", "caption",
+    "picture", "rule", "break", "notes", "block", "caption", "space",
 ]  # fmt: skip
 
 
@@ -78,6 +78,7 @@ _CLASSES: dict[str, Tag] = {
     "anypage-small": "small",
     "anypage-subtitle": "subtitle",
     "anypage-caption": "caption",
+    "anypage-space": "space",  # an empty paragraph
 }
 
 
@@ -124,6 +125,11 @@ def rejoined(lines: Iterable[Line]) -> list[Piece]:
             runs.append([])
         runs[-1].append(line.piece)
     return [replace(run[0], text=joined((p.text for p in run), "\n")) for run in runs]
+
+
+def with_gaps(text: str) -> str:
+    """A text with a `GAP` for each tab or long run of spaces."""
+    return re.sub(r"\t|[ \xa0]{3,}", GAP, text)
 
 
 def styled(node: LexborNode, style: Run) -> Run:

@@ -10,7 +10,7 @@ from anypage.reading.structure.lines import is_price, is_weekday
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.sums import total_kind, with_total_rows
 from anypage.reading.values import kind_of
-from anypage.reading.words import fold
+from anypage.reading.words import fold, meaning
 
 _LONGEST_DAY = len("Wednesday, 30th September")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
@@ -39,6 +39,8 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return [Block("fields", items=fields)]
     if not is_menu and (summed := with_total_rows(block)) is not block:
         return [summed]
+    if dishes := _dishes(header, rows):
+        return [Block("priced", items=dishes)]
     if _is_price_list(rows, columns, is_menu) and (is_menu or not header):
         return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
     if width == 2 and not header and all(all(row.cells) for row in rows):
@@ -107,6 +109,31 @@ def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -
     return not any(numbers[:-1]) and (columns[-1] == "price" or (is_menu and numbers[-1]))
 
 
+def _dishes(header: tuple[Text, ...], rows: list[Item]) -> tuple[Item, ...]:
+    """The rows as priced items, if their header names only things, what they are, and a price."""
+    kinds = [meaning("listing", plain(cell)) or meaning("columns", plain(cell)) for cell in header]
+    is_known = all(len(plain(cell).split()) == 1 for cell in header) and len(kinds) > 2
+    kinds = ["name", *kinds[1:]] if kinds[:1] == ["text"] else kinds
+    if not is_known or kinds[0] != "name" or len(set(kinds)) < len(kinds) or "price" not in kinds:
+        return ()
+    if not set(kinds) <= {"name", "text", "note", "price"}:
+        return ()
+    found = (dict(zip(kinds, row.cells, strict=True)) for row in rows)
+    return tuple(
+        replace(
+            row,
+            title=unbolded(cells["name"]),
+            text=cells.get("text", ""),
+            note=cells.get("note", ""),
+            value=cells["price"],
+            kind="price",
+            cells=(),
+        )
+        for row, cells in zip(rows, found, strict=True)
+        if any(row.cells) or row.image
+    )
+
+
 def _dish(row: Item) -> Item:
     name, *about, price = row.cells
     return replace(
@@ -116,6 +143,7 @@ def _dish(row: Item) -> Item:
 
 def _fact(row: Item) -> Item:
     label, value = row.cells
+    label = trimmed(label, ": ")
     return replace(row, label=unbolded(label), value=value, kind=kind_of(plain(value)), cells=())
 
 

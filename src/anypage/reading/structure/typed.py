@@ -6,9 +6,11 @@ from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
-from anypage.core.addresses import texts_of, with_texts
+from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Content, Text, plain
 from anypage.core.runs import cut, normal, runs_in, split, trimmed
+from anypage.reading.structure.bodies import MAX_LINE_CHARS
+from anypage.reading.structure.layouts import with_plain_tables
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, names_day, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, list_item, rejoined
 
@@ -24,9 +26,9 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
     """The pieces with their typed lists, tables and days as such. A `GAP` stands for any tabs."""
     spaced = [
         replace(p, text=_replaced(p.text, _GAPS, GAP)) if p.tag == "paragraph" else p
-        for p in pieces
+        for p in with_plain_tables(pieces)
     ]
-    lines = lines_of(spaced)
+    lines = list(_grouped(lines_of(spaced)))
     for step in (_with_lists, _with_tables, _with_days):
         lines = list(step(lines))
     return rejoined(lines)
@@ -34,13 +36,28 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
 
 def without_gaps(content: Content) -> Content:
     """The content with a space for each gap that parted nothing."""
-    gapped = {key: text for key, text in texts_of(content).items() if GAP in plain(text)}
+    named = identified(content)
+    gapped = {key: text for key, text in texts_of(named).items() if GAP in plain(text)}
     spaced = {key: _replaced(text, _GAPS, " ") for key, text in gapped.items()}
-    return with_texts(content, spaced) if spaced else content
+    return with_texts(named, spaced) if spaced else content
 
 
 def _replaced(text: Text, pattern: re.Pattern[str], new: str) -> Text:
     return normal(replace(run, text=pattern.sub(new, run.text)) for run in runs_in(text))
+
+
+def _grouped(lines: list[Line]) -> Iterator[Line]:
+    """Where empty paragraphs part the text, the short ones between two are lines of one."""
+    is_spaced = any(
+        line.piece.tag == "space" and before.text and any(after.text for after in lines[n + 2 :])
+        for n, (before, line) in enumerate(pairwise(lines))
+    )
+    for before, line in pairwise([Line(Piece("space")), *lines]):
+        are_lines = all(0 < len(own.words) <= MAX_LINE_CHARS for own in (before, line))
+        are_sentences = before.words.endswith((".", "!", "?", ",")) and line.words.endswith(".")
+        if line.piece.tag != "space":
+            runs_on = is_spaced and are_lines and not are_sentences
+            yield replace(line, runs_on=line.runs_on or runs_on)
 
 
 def _mark(line: Line) -> str:

@@ -37,7 +37,7 @@ class Start(Body):
     def is_copied(self) -> bool:
         """Whether the file keeps its own look, so that there is only one design of it."""
         suffix = Path(self.file.name).suffix.lower() if self.file else ".md"
-        return suffix in (*_PICTURES, ".html", ".htm") or suffix not in (*SUFFIXES, ".xlsx", ".csv")
+        return suffix in (*_PICTURES, ".html", ".htm") or suffix not in SUFFIXES
 
     def run(self, engines: Engines, brand: Path | None) -> Result:
         """The designs."""

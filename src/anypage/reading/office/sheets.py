@@ -1,0 +1,168 @@
+"""A spreadsheet as one document: its title lines, its tables with their totals, and its notes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from anypage.core import limits
+from anypage.core.content import Content
+from anypage.core.errors import InputError
+from anypage.core.reading import Reading
+from anypage.core.sheet_lines import Broken, Line
+from anypage.core.sheets import shown_lines
+from anypage.reading.structure.documents import content_of
+from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, is_price
+from anypage.reading.structure.pieces import Piece
+from anypage.reading.sums import total_kind
+from anypage.reading.values import kind_of
+from anypage.reading.words import meaning
+
+_NUMBER = re.compile(r"-?\d[\d.,]*")
+_SHORT_OF_CENTS = re.compile(r"-?\d+(?:([.,])\d\d?)?")
+
+
+def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
+    """The content of a CSV file, or of the tab of a workbook that was in view."""
+    lines, notes = shown_lines(data, name)
+    lines = [line for line in lines if not line.hidden]
+    size = sum(len(cell) for line in lines for cell in line.cells)
+    limits.enforce(size, limits.MAX_MARKUP_CHARS, f"characters in {name}", "split the sheet")
+    if not lines:
+        raise InputError(f"{name} has no cells to show; add some.")
+    used = sorted({n for line in lines for n, cell in enumerate(line.cells) if cell})
+    lines = [
+        line._replace(cells=[line.cells[n] if n < len(line.cells) else "" for n in used])
+        for line in lines
+    ]
+    content = content_of(list(_pieces(lines, name)), Content(category=category, lang=""))
+    return Reading(content, notes=tuple(notes))
+
+
+def _filled(line: Line) -> list[str]:
+    return [cell for cell in line.cells if cell]
+
+
+def _has_amounts(line: Line) -> bool:
+    return any(isinstance(c, Broken) or is_price(c) or _NUMBER.fullmatch(c) for c in line.cells)
+
+
+def _is_total(line: Line) -> bool:
+    *labels, _ = _filled(line)
+    return len(labels) == 1 and _has_amounts(line) and bool(total_kind(labels[0]))
+
+
+def _is_labelled(line: Line, widest: int) -> bool:
+    """Whether a line outside a table is labels, each with its value."""
+    cells = _filled(line)
+    is_paired = len(cells) % 2 == 0 and all(len(c) <= MAX_LABEL_CHARS for c in cells[::2])
+    has_colons = all(label.endswith(":") for label in cells[::2])
+    return is_paired and (has_colons or len(cells) == 2 < widest - 1)
+
+
+def _pieces(lines: list[Line], name: str) -> Iterator[Piece]:
+    widest = max(len(_filled(line)) for line in lines)
+    at, has_table = 0, False
+    while at < len(lines):
+        line, cells = lines[at], _filled(lines[at])
+        if len(cells) > 1 and not _is_labelled(line, widest) and (rows := _rows(lines[at:]))[1:]:
+            yield _table(rows, name)
+            at, has_table = at + len(rows), True
+            continue
+        _refuse_broken([line], name)
+        after = lines[at + 1 : at + 2]
+        if at == 0 and len(cells) == 1:
+            yield Piece("heading", cells[0], level=0)
+        elif len(cells) % 2 == 0 and not (at == 0 and not cells[0].endswith(":")):
+            for label, value in zip(cells[::2], cells[1::2], strict=True):
+                row = Piece(
+                    "row", children=(Piece("item", label.rstrip(": ")), Piece("item", value))
+                )
+                yield Piece("table", children=(row,))
+        elif at and after and _is_heading(line, after[0], lines[at - 1]):
+            yield Piece("heading", cells[0], level=2)
+        else:
+            is_note = has_table and len(cells) == 1 and not kind_of(cells[0])
+            yield from (Piece("small" if is_note else "paragraph", cell) for cell in cells)
+        at += 1
+
+
+def _is_name(line: Line) -> bool:
+    first, *others = _filled(line)
+    return not others and len(first) <= MAX_VALUE_CHARS and not first.endswith((".", "!"))
+
+
+def _is_heading(line: Line, after: Line, before: Line) -> bool:
+    """Whether a lone cell is nearer to what follows it than to what is above."""
+    is_apart = line.number - before.number > 1
+    leads = len(_filled(after)) > 1 or (after.number - line.number == 1 and not _is_name(after))
+    is_parted = after.number - line.number > line.number - before.number
+    return _is_name(line) and is_apart and leads and not is_parted and ":" not in line.cells[0][:-1]
+
+
+def _rows(lines: list[Line]) -> list[Line]:
+    """The lines of the table that opens these: through its sections, down to its totals."""
+    end, is_summed = 1, False
+    for number, line in enumerate(lines[1:], 1):
+        if len(_filled(line)) == 1:
+            if is_summed or not _is_name(line):
+                break
+            continue
+        is_apart = line.number - lines[end - 1].number > 1
+        has_amounts = any(map(_has_amounts, lines[:end]))
+        is_other = has_amounts and not _has_amounts(line) and line.cells != lines[0].cells
+        is_stray = len(_filled(line)) == 2 and _filled(line)[0].endswith(":")
+        if not _is_total(line) and is_apart and (is_other or is_stray or number - end > 1):
+            break
+        if is_summed and not _has_amounts(line):
+            break
+        end, is_summed = number + 1, _is_total(line)
+    return lines[:end]
+
+
+def _table(lines: Sequence[Line], name: str) -> Piece:
+    first = lines[0]
+    has_header = not _has_amounts(first) or all(re.fullmatch(r"\D*|\d{4}", c) for c in first.cells)
+    if len(_filled(first)) == 2 and any(_filled(first)[0].endswith(":") for first in lines):
+        has_header = False
+    lines = [line for line in lines if line is first or line.cells != first.cells]
+    kinds = [meaning("columns", cell) if has_header else "" for cell in first.cells]
+    if {"quantity", "price", "amount"} <= set(kinds):  # sums are worked out where they are missing
+        at = kinds.index("amount")
+        lines = [
+            line._replace(cells=[*line.cells[:at], "", *line.cells[at + 1 :]])
+            if isinstance(line.cells[at], Broken)
+            else line
+            for line in lines
+        ]
+    _refuse_broken(lines, name)
+    columns = [
+        _with_cents(column) if kind in ("price", "amount") else column
+        for kind, column in zip(
+            kinds, zip(*(line.cells for line in lines), strict=True), strict=True
+        )
+        if any(column)
+    ]
+    top, *rows = (
+        Piece("row", children=tuple(Piece("item", cell) for cell in cells))
+        for cells in zip(*columns, strict=True)
+    )
+    return Piece("table", children=(replace(top, is_header=has_header), *rows))
+
+
+def _with_cents(column: Sequence[str]) -> Sequence[str]:
+    """Amounts with two decimals each, if any has some: a sheet shows 3.50 as 3.5 unless told."""
+    found = [_SHORT_OF_CENTS.fullmatch(cell) for cell in column]
+    point = next((number[1] for number in found if number and number[1]), "")
+    return [
+        f"{whole}{point}{cents:0<2}" if number and point else cell
+        for cell, number in zip(column, found, strict=True)
+        for whole, _, cents in [cell.partition(point or ".")]
+    ]
+
+
+def _refuse_broken(lines: Sequence[Line], name: str) -> None:
+    for line in lines:
+        for cell in line.cells:
+            if isinstance(cell, Broken):
+                raise InputError(f"A cell in row {line.number} of {name} {cell}.")

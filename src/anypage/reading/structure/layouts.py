@@ -1,0 +1,105 @@
+"""Tables that hold more than one thing: a page's layout, or sections with their headings."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from anypage.core.content import Text, plain
+from anypage.reading.structure.lines import MAX_RECORD_CHARS, MAX_VALUE_CHARS
+from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.tables import table_block
+from anypage.reading.words import meaning
+
+
+def with_plain_tables(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """The pieces, with tables that only arrange text undone, and those with sections cut up."""
+    level = 2
+    for piece in pieces:
+        level = max(2, piece.level + 1) if piece.tag == "heading" else level
+        if piece.tag != "table":
+            yield piece
+        elif _is_layout(piece):
+            for cell in (cell for row in piece.children for cell in row.children):
+                own = [Piece("paragraph", cell.text)] if cell.text else []
+                yield from with_plain_tables([*own, *cell.children, Piece("space")])
+        else:
+            yield from _sectioned(piece, level)
+
+
+def _cells(row: Piece) -> list[Text]:
+    return [text_in([cell]) for cell in row.children]
+
+
+def _is_layout(table: Piece) -> bool:
+    """Whether a table is one box or row of boxes, or has whole sections in its cells."""
+    rows = table.children
+    if not rows or any(row.is_header for row in rows):
+        return False
+    cells = [cell for row in rows for cell in row.children if cell.children]
+    if not cells:
+        return False
+    inner = {piece.tag for cell in cells for piece in descend(cell.children)}
+    is_box = all(len(row.children) == 1 for row in rows)
+    is_strip = len(rows) == 1 and any(len(cell.children) > 1 for cell in cells)
+    has_passages = any(
+        len(cell.children) > 2 or len(plain(text_in(cell.children[1:]))) > MAX_RECORD_CHARS
+        for cell in cells
+    )
+    is_narrow = max(len(row.children) for row in rows) <= 2
+    is_titled = "heading" in inner and any(len(cell.children) > 1 for cell in cells)
+    has_parts = "table" in inner or is_titled or (is_narrow and ("list" in inner or has_passages))
+    return is_box or is_strip or has_parts
+
+
+def _sectioned(table: Piece, level: int) -> list[Piece]:
+    """A table for each section that a row of its own, or a sparse first column, names.
+
+    One that adds up stays whole, as does one that is no list of prices or times.
+    """
+    blocks = table_block(table, is_menu=False)
+    if not blocks or blocks[0].role != "table" or blocks[0].totals:
+        return [table]
+    rows = [row for row in table.children if any(_cells(row))]
+    header = [replace(rows.pop(0), is_header=True)] if blocks[0].header else []
+    if _has_section_column(header, rows):
+        header = [replace(row, children=row.children[1:]) for row in header]
+        rows = list(_with_section_rows(rows))
+    names = [_section_name(row) for row in rows]
+    is_listed = all(not (a and b) for a, b in zip(names, [*names[1:], "end"], strict=True))
+    if sum(map(bool, names)) < 2 or not is_listed or not names[0]:
+        return [table]
+    pieces: list[Piece] = []
+    for name, row in zip(names, rows, strict=True):
+        if name:
+            pieces += [Piece("heading", name, level=level), Piece("table", children=tuple(header))]
+        else:
+            pieces[-1] = replace(pieces[-1], children=(*pieces[-1].children, row))
+    return pieces
+
+
+def _section_name(row: Piece) -> Text:
+    first, *others = _cells(row)
+    is_name = len(plain(first)) <= MAX_VALUE_CHARS and not plain(first).endswith(".")
+    return first if is_name and not any(others) else ""
+
+
+def _has_section_column(header: Sequence[Piece], rows: Sequence[Piece]) -> bool:
+    """Whether a price list's first column names runs of rows, once each or on every row."""
+    names = [plain(cell) for row in header for cell in _cells(row)]
+    if len(names) < 3 or not any(meaning("columns", name) == "price" for name in names[2:]):
+        return False
+    firsts = [plain(_cells(row)[0]) for row in rows]
+    runs = [name for n, name in enumerate(firsts) if name and name not in firsts[n - 1 : n]]
+    are_words = all(re.search(r"[^\W\d]{3}", name) for name in runs)
+    has_things = all(any(_cells(row)[1:2]) for row in rows)
+    return are_words and has_things and 1 < len(set(runs)) == len(runs) <= len(rows) / 2
+
+
+def _with_section_rows(rows: Sequence[Piece]) -> Iterator[Piece]:
+    current: Text = ""
+    for row in rows:
+        if (name := _cells(row)[0]) and name != current:
+            current = name
+            yield replace(row, children=row.children[:1])
+        yield replace(row, children=row.children[1:])
