@@ -9,10 +9,10 @@ from anypage.core.content import Wishes
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
 from anypage.design import design
-from anypage.design.claims import length
 from anypage.design.library import designs
 from anypage.design.palette import Palette, is_dark
 from anypage.design.samples import sample
+from anypage.design.sections import length
 from anypage.resources import fonts
 from anypage.resources.catalog.categories import categories
 from anypage.resources.catalog.styles import styles

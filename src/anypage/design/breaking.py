@@ -43,7 +43,7 @@ def breaks(extents: Sequence[Extent], frame: Frame, share: float = 1.0) -> Break
         opening = extents[start]
         height = sum(e.height + e.gap for e in extents[start:end]) - opening.gap
         room = share * (frame.first if len(starts) == 1 else frame.later)
-        forced = opening.forced and start > 0
+        forced = opening.forced
         # On the first page, the head may leave no room even for the first piece.
         crowded = (
             used + opening.gap + height > room

@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterator
 
 from anypage.core.colors import from_hex
-from anypage.core.content import Mood, plain
+from anypage.core.content import Content, Mood, plain
 from anypage.design import palette
-from anypage.design.job import Job
+from anypage.design.job import DECKS, TWO_SIDED, Job
 from anypage.design.library import Template, designs
-from anypage.design.slides import DECKS
 from anypage.design.theme import UNLIKE, discords, is_dark
+from anypage.resources.catalog.categories import Category, find_category
 
 _MADE_FOR_IT, _FIRST_CHOICE, _SAME_FORM, _GENERAL = 3.0, 0.5, 1.6, 0.6
 _SUBJECT, _MOOD, _STYLE, _DEVICE, _ROLE, _PAPER = 2.3, 1.2, 2.0, 2.5, 0.35, 0.8
@@ -22,30 +22,53 @@ _LOUDNESS: dict[Mood, float] = {
     "playful": 3.3, "bold": 3.4,
 }  # fmt: skip
 _GRAVE = ("solemn", "serious", "elegant")  # the drawings of subjects are cheerful
-_TWO_SIDED = ("trifold brochure", "postcard", "business card")
+_BRANDED, _RELATIVE, _RESTRAINT, _VERSATILE = 2.0, 3.5, 0.9, 0.8
+_COVER = 300  # characters; a front that says no more is a cover
+_COVER_FORMS = frozenset(("poster", "invitation", "cover"))
+# One design can serve all of these in a campaign.
+_DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
 
 
-def shortlist(job: Job) -> list[tuple[float, Template]]:
+def shortlist(job: Job, kin: Template | None = None) -> list[tuple[float, Template]]:
     """The designs that can take the job, with their merits, the likeliest first.
 
-    Nothing here looks at a date, so changing one never changes the order.
+    `kin` is a design that they are to stand in for. Nothing here looks at a date, so changing one
+    never changes the order.
     """
     words = "".join(filter(str.isalpha, plain(job.content.brand or job.content.title)[:12]))
-    characters = job.characters
+    characters, on_front = job.characters, job.front_characters
     rated = []
     for template in designs().values():
         if can_take(job, template):
             chance = random.Random(f"{job.wanted.seed} {words} {template.name}").random()
-            merit = sum(_merits(job, template, characters))
+            merit = sum(_merits(job, template, on_front if template.pages == "one" else characters))
+            merit += sum(_family_merits(job, template, kin))
             rated.append((merit + _CHANCE * chance * (3 if job.wanted.seed else 1), template))
     return sorted(rated, key=lambda entry: -entry[0])
 
 
-def wants_deck(job: Job) -> bool:
-    """Whether the job is a slide, a deck or a carousel."""
-    carousel = job.category.form == "social" and (job.breaks or job.pages > 1)
-    carousel = carousel and job.category.name not in _TWO_SIDED
-    return bool(job.category.form == "slide" or job.category.name in DECKS or carousel)
+def can_serve(template: Template, category: Category, content: Content, *, is_same: bool) -> bool:
+    """Whether a design that was chosen for another page, of the same kind or not, will do."""
+    if _unmet(content, template):
+        return False
+    if is_same or category.name in template.categories or category.form in template.forms:
+        return True
+    forms = {*template.forms, *(find_category(name).form for name in template.categories)}
+    return category.form in _DISPLAY_FORMS and bool(forms & _DISPLAY_FORMS)
+
+
+def unmet_arrows(content: Content, template: Template) -> list[str]:
+    """The arrows that are asked for, and that the design does not draw."""
+    return [
+        d for d in content.wishes.devices if d.startswith("arrow") and d not in template.devices
+    ]
+
+
+def _unmet(content: Content, template: Template) -> int:
+    """How many things the content cannot do without, that the design does not draw."""
+    is_translated = any(block.place == "translation" for block in content.blocks)
+    is_lopsided = is_translated and "translation" not in template.places
+    return is_lopsided + len(unmet_arrows(content, template))
 
 
 def can_take(job: Job, template: Template) -> bool:
@@ -54,31 +77,48 @@ def can_take(job: Job, template: Template) -> bool:
         return False
     if len(job.photos) < template.photos[0]:
         return False
-    several = job.breaks or job.pages > 1 or (job.category.name in DECKS and job.pages != 1)
-    if template.pages == "deck":
-        return wants_deck(job)
+    if template.places == ("translation",) and not job.has_place("translation"):
+        return False
+    if template.pages == "deck" or job.is_deck:
+        several = job.breaks or job.pages > 1 or (job.category.name in DECKS and job.pages != 1)
+        return job.is_deck and (template.pages == "deck" or not several)
     if template.pages == "sides":
-        return job.pages in (0, 2) and job.category.name in template.categories
-    return not several or (template.pages == "flow" and not wants_deck(job))
+        return has_its_sides(job, template)
+    return template.pages == "flow" or job.is_leaflet or not (job.breaks or job.pages > 1)
+
+
+def has_its_sides(job: Job, template: Template) -> bool:
+    """Whether a design of two sides would put everything on the side where it belongs."""
+    name = job.category.name
+    if job.pages not in (0, 2):
+        return False
+    if job.is_leaflet:
+        return "back" in template.places and job.has_place("back") and job.breaks == 1
+    return name in template.categories and name in TWO_SIDED
 
 
 def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     wishes, name = job.content.wishes, job.category.name
     made_for_it = name in template.categories
+    has_cover = job.is_leaflet and (not job.form.flows or job.front_characters <= _COVER)
     if made_for_it:
         yield _MADE_FOR_IT + _FIRST_CHOICE * (name == template.categories[0])
-        yield _MISFIT * (template.pages == "sides" and name in _TWO_SIDED)
-    elif job.category.form in template.forms:
+        yield _MISFIT * (template.pages == "sides" and name in TWO_SIDED)
+    elif job.category.form in template.forms or (
+        has_cover and job.form.flows and _COVER_FORMS.intersection(template.forms)
+    ):
         yield _SAME_FORM
     else:
         yield _GENERAL if template.general else -_MISFIT
+    yield -_MISFIT * (has_cover and template.pages == "flow")
+    yield -3 * _MISFIT * _unmet(job.content, template)
     if job.shape not in template.shapes:
         yield -_MISFIT
     yield _subject_merit(job, template)
     if made_for_it and (hues := discords(job, template)):
         yield _HARMONY * (1 - min(hues) / UNLIKE)
     yield _mood_merit(job.mood, template)
-    yield _STYLE * (job.style in template.styles)
+    yield _STYLE * ((job.style or job.form.prefers) in template.styles)
     yield _DEVICE * len(set(wishes.devices) & set(template.devices))
     yield _ROLE * min(3, len({block.role for block in job.content.blocks} & set(template.shows)))
     fewest, most = template.holds
@@ -92,6 +132,25 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield _PAPER * (palette.is_dark(from_hex(colors[0])) == is_dark(template))
 
 
+def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterator[float]:
+    """A brand, a campaign and a working paper each call for restraint."""
+    is_lively = job.mood == "playful" and not job.form.work
+    is_sparing = job.wants("low-ink")
+    yield -_MISFIT * (is_sparing and is_dark(template))
+    if (kin or job.is_branded or job.form.work or is_sparing) and not (job.style or is_lively):
+        loudness = _LOUDNESS[template.moods[0]] if template.moods else 0
+        yield -_RESTRAINT * max(0, loudness - _LOUDNESS["calm"])
+    if kin:  # a relative shares its paper, and brings no artwork of its own
+        yield 1.5 * (is_dark(template) == is_dark(kin)) + _RELATIVE * template.branded
+        yield -_MISFIT * bool(
+            set(template.subjects) and not set(template.subjects) & {*kin.subjects}
+        )
+    elif job.is_branded:
+        yield _BRANDED * (template.branded and not is_lively)
+        is_versatile = {"tall", "square", "wide"} <= set(template.shapes)
+        yield _VERSATILE * (is_versatile and job.category.form in _DISPLAY_FORMS)
+
+
 def _subject_merit(job: Job, template: Template) -> float:
     """An unrelated picture is worse than none, and one of the very thing is best."""
     if not template.subjects:
@@ -100,6 +159,8 @@ def _subject_merit(job: Job, template: Template) -> float:
         return _DRAWS_IT * ((job.mood not in _GRAVE) + bool(job.named))
     if job.drawing in template.subjects:
         return _SUBJECT
+    if job.is_plain:
+        return -2 * _MISFIT
     if job.subject in template.subjects:
         return -_INEXACT  # the page names something more exact, or its subject is too broad
     is_implied = not job.subject and template.categories[:1] == (job.category.name,)
@@ -107,10 +168,14 @@ def _subject_merit(job: Job, template: Template) -> float:
 
 
 def _mood_merit(mood: Mood, template: Template) -> float:
+    if template.moods == ("solemn",) and mood != "solemn":
+        return -2 * _MISFIT  # it was drawn for a funeral
     if not mood or not template.moods:
         return -0.6 * (min((_LOUDNESS[own] for own in template.moods), default=0) > 3)
     if mood in template.moods:
         return _MOOD
+    if mood in _GRAVE and template.moods[0] == "playful":
+        return -2 * _MISFIT
     excess = min((_LOUDNESS[own] - _LOUDNESS[mood] for own in template.moods), key=abs)
     # Too quiet is dull, but too loud for a funeral or a warning is wrong.
     return -2 * _MISFIT if excess > 1.45 else -0.7 * abs(excess)

@@ -4,29 +4,38 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from anypage.core.addresses import HEAD_FIELDS, texts_in, walk
-from anypage.core.content import Block, Figure, Item, Text, plain
+from anypage.core.addresses import HEAD_FIELDS
+from anypage.core.content import Block, Figure, Item, Text
 from anypage.design.job import Job
+from anypage.design.paging import pages_of
 from anypage.design.portions import Portion
+from anypage.design.sections import length, sections
 
-_SHORT_ITEMS, _SHORT_LENGTH = 5, 420  # a block within both is about eight lines
-_ONE_LINE = 70
 _HOOK_ROLES = ("offer", "facts", "figures", "contacts", "priced", "paragraph", "tags", "list")
-# After the last heading, and without one of their own, these speak for the whole page.
-_CLOSING_ROLES = ("facts", "contacts", "offer", "qr", "note", "signatures")
+_WHEN_AND_WHERE = ("date", "time", "place")
+_SET_APART = ("back", "translation")  # claimed only whole, and by the name of their place
 
 
 class Claims:
-    """What is still unclaimed. Whatever a template does not claim comes out of `rest`."""
+    """What is still unclaimed. Whatever a template does not claim comes out of `rest`.
 
-    def __init__(self, job: Job, portion: Portion) -> None:
+    So do the `pinned` blocks, whatever it claims. `moved` has the ids of those that it touched.
+    """
+
+    def __init__(self, job: Job, portion: Portion, pinned: frozenset[str] = frozenset()) -> None:
         self._job, self._portion = job, portion
         self._blocks = list(portion.blocks)
-        opening = portion.number == 1 or (
-            portion.flow is None and not portion.slide
-        )  # or a second side
+        is_second_side = portion.flow is None and not (portion.slide or portion.leaf)
+        opening = portion.number == 1 or is_second_side
         self._lines = set(HEAD_FIELDS if opening else ())
-        self._photos = list(job.photos if opening else ())
+        photos = job.photos if opening else ()
+        self._photos = list(photos if portion.photos is None else portion.photos)
+        self._pinned = {block.id for block in self._blocks if block.place in _SET_APART} | pinned
+        if portion.flow is not None:  # what is claimed is printed on the first page
+            self._pinned |= {block.id for page in pages_of(self._blocks)[1:] for block in page}
+        if portion.leaf:
+            self._pinned = set()
+        self.moved: set[str] = set()
         self._logos_shown = False
         self.flowed: tuple[Block, ...] = ()
 
@@ -50,14 +59,25 @@ class Claims:
 
         A block that stands under another's heading stays with it.
         """
-        groups = [
-            group
-            for group in _sections(self._blocks)
-            if _among(group[0].role, roles) and _among(group[0].place, place)
-            if (not longest or length(group) <= longest) and (headed or not group[0].heading)
-        ]
-        taken = [block for group in groups[:most] for block in group]
+        if place in _SET_APART:
+            taken = [block for block in self._blocks if block.place == place]
+        else:
+            groups = [
+                group
+                for group in sections(self._blocks)
+                if _among(group[0].role, roles) and _among(group[0].place, place)
+                if (not longest or length(group) <= longest) and (headed or not group[0].heading)
+                if self._pinned.isdisjoint(block.id for block in group)
+            ]
+            taken = []
+            for group in groups[:most]:
+                follows = (
+                    taken and self._blocks.index(group[0]) - self._blocks.index(taken[-1]) == 1
+                )
+                if follows or not (taken and _would_mislead(taken[-1], group[0])):
+                    taken += group
         ids = {block.id for block in taken}
+        self.moved |= ids
         self._blocks = [block for block in self._blocks if block.id not in ids]
         return taken
 
@@ -82,7 +102,7 @@ class Claims:
         blocks = self.rest()
         starts = [n for n, block in enumerate(blocks) if block.new_page and n]
         if len(starts) != count - 1:
-            groups, starts, done = _sections(blocks), [], 0
+            groups, starts, done = sections(blocks), [], 0
             weights = [
                 length(group) + 60 * sum(len(b.items) for b in group) ** 0.8 for group in groups
             ]
@@ -118,59 +138,49 @@ class Claims:
         return not left.isdisjoint(what.split())
 
     def _pluck(self, wanted: Callable[[Item], bool], roles: str, longest: int) -> Item | None:
-        for index, block in enumerate(self._blocks):
-            if not _among(block.role, roles) or block.place == "back":
+        # What stands under a heading or an introduction is about that, and not about the page.
+        for block in (group[0] for group in sections(self._blocks)):
+            if not _among(block.role, roles) or block.heading or block.id in self._pinned:
                 continue
             for item in block.items:
-                alone = not (block.heading or item.items or item.image)
-                if alone and wanted(item) and length(item) <= longest:
+                alone = not (item.items or item.image) and length(item) <= longest
+                if alone and wanted(item) and _can_leave(item, block):
                     left = replace(block, items=tuple(i for i in block.items if i is not item))
+                    index = self._blocks.index(block)
                     self._blocks[index : index + 1] = [left] if left.items or left.totals else []
+                    self.moved.add(block.id)
                     return item
         return None
 
 
-def length(what: Block | Item | Sequence[Block | Item] | None) -> int:
-    """The number of characters that a block or item, or a list of them, prints."""
-    if isinstance(what, Block | Item):
-        inner = (*what.items, *what.totals) if isinstance(what, Block) else what.items
-        return sum(len(plain(text)) for part in (what, *walk(inner)) for _, text in texts_in(part))
-    return sum(map(length, what or ()))
-
-
-def is_short(block: Block) -> bool:
-    """Whether a block is better moved whole than parted by the end of a column or page."""
-    return len(block.items) <= _SHORT_ITEMS and length(block) <= _SHORT_LENGTH
-
-
 def _stands_alone(item: Item) -> bool:
     """Whether it is the hook, and no part of the when and where, which stay together."""
-    return item.hook and item.kind not in ("date", "time", "place")
+    return item.hook and item.kind not in _WHEN_AND_WHERE
 
 
 def _among(word: str, words: str) -> bool:
     return not words or word in words.split()
 
 
-def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
-    """Blocks in runs that belong together: a heading, and what stands under it."""
-    last_heading = max((n for n, block in enumerate(blocks) if block.heading), default=0)
-    groups: list[list[Block]] = []
-    for n, block in enumerate(blocks):
-        head = groups[-1][0] if groups else block
-        closes = n > last_heading and block.role in _CLOSING_ROLES
-        # An address under "Find us" goes on with the phone number after it.
-        if block.role == "contacts" and head.role == "paragraph" and length(head) <= _ONE_LINE:
-            closes = False
-        is_under = block.level > head.level if block.heading else not closes
-        if (
-            groups
-            and head.heading
-            and is_under
-            and block.place == head.place
-            and not block.new_page
-        ):
-            groups[-1].append(block)
-        else:
-            groups.append([block])
-    return groups
+def _can_leave(item: Item, block: Block) -> bool:
+    """Whether every fact of the block still reads as it did, once this one stands elsewhere."""
+    if block.role not in ("facts", "contacts"):
+        return True
+    at = block.items.index(item)
+    before, after = block.items[max(0, at - 1) : at], block.items[at + 1 : at + 2]
+    is_under_label = any(other.label for other in before)
+    # A date, time or place without a label is read with the label over it: "RSVP by", "Ceremony".
+    if after and not after[0].label and (is_under_label or item.label):
+        return not item.label and after[0].kind not in _WHEN_AND_WHERE
+    if item.kind == "date":  # of two dates, neither can stand for the page unless it is labelled
+        dates = [other for other in block.items if other.kind == "date"]
+        is_only = all(other.label for other in dates[1:])
+        return item is dates[0] and is_only and (bool(item.label) or not is_under_label)
+    return True
+
+
+def _would_mislead(before: Block, block: Block) -> bool:
+    """Whether a block that opens with a bare fact would seem to go on from another's label."""
+    is_labelled = bool(before.heading or (before.items and before.items[-1].label))
+    opening = block.items[0] if block.items and not block.heading else Item(label="-")
+    return is_labelled and not opening.label and opening.kind in _WHEN_AND_WHERE

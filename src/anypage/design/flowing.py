@@ -8,22 +8,23 @@ from typing import Any
 from anypage import browser
 from anypage.core import limits
 from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
-from anypage.design.claims import is_short
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.portions import Portion, Sizes
-from anypage.design.rendering import Plan, render
+from anypage.design.rendering import LARGE_TYPE, Plan, render
+from anypage.design.sections import is_short
 from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
-_FEW, _PER_SCALE = 3, 4.0  # among so few pages, saving one is worth somewhat smaller type
+_FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
+_PER_SHRINKING, _PER_GROWTH, _PER_EMPTY = 4.0, 1.2, 2.0
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
 def flow(plan: Plan) -> Setting | None:
     """The content over as many pages as it needs or as were asked for, if it can be set so."""
     job = plan.job
-    opening = Portion(job.content.blocks, 1, 2, flow=())
+    opening = Portion(job.blocks, 1, 2, flow=())
     pieces = pieces_of(render(plan, opening).flowed)
     scales = _scales(plan, len(pieces))
     (head,) = solve([Trial(plan, opening, plan.least_scale, scales[0])])
@@ -49,10 +50,13 @@ def flow(plan: Plan) -> Setting | None:
 
 def _scales(plan: Plan, pieces: int) -> list[float]:
     """The scales to try, the most usual first."""
+    usual = LARGE_TYPE if plan.job.wants("large-type") else 1.0
     if pieces >= _SHORT and not plan.job.pages:
-        return [1.0]
-    steps = (1, 0.95, 1.05, 0.9, 1.1, 0.85, *((1.2, 1.3, 0.75, 0.01) if plan.job.pages else ()))
-    return list(dict.fromkeys(max(plan.least_scale, step) for step in steps))
+        return [usual]
+    steps = [1, 0.95, 1.05, 0.9, 1.1, 0.85, 1.17]
+    if plan.job.pages or plan.job.is_leaflet:
+        steps += [1.3, 1.45, 0.75, 0.01]
+    return list(dict.fromkeys(max(plan.least_scale, usual * step) for step in steps))
 
 
 def _chosen(
@@ -60,8 +64,9 @@ def _chosen(
 ) -> tuple[float, Breaks] | None:
     """The first scale that gives `count` pages, or any number, without a stub."""
     tried = [(scale, extents, frame, breaks(extents, frame)) for scale, extents, frame in options]
-    if not count and len(tried[0][3].starts) <= _FEW:
-        tried.sort(key=lambda option: len(option[3].starts) + _PER_SCALE * abs(math.log(option[0])))
+    usual = options[0][0]
+    if count or len(tried[0][3].starts) <= _FEW:
+        tried.sort(key=lambda option: _cost(option[0] / usual, option[3], count))
     for scale, _, _, found in tried:
         if not found.has_stub and count in (0, len(found.starts)):
             return scale, found
@@ -70,6 +75,12 @@ def _chosen(
         return None
     scale, extents, frame, found = max(enough, key=lambda o: o[0]) if count else enough[0]
     return scale, evened(extents, frame, count or len(found.starts))
+
+
+def _cost(scale: float, found: Breaks, count: int) -> float:
+    """What a setting costs, in pages: its type's departure from the usual, and an empty end."""
+    departure = math.log(scale) * (_PER_GROWTH if scale > 1 else -_PER_SHRINKING)
+    return (0 if count else len(found.starts)) + departure + _PER_EMPTY * (1 - found.fill) ** 2
 
 
 def _portions(opening: Portion, pieces: list[Piece], starts: list[int]) -> Iterator[Portion]:
@@ -96,6 +107,8 @@ def _measured(
         for index, (before, piece) in enumerate(pairwise(pieces), 1):
             if not before.items or _would_strand(before, piece):
                 extents[index] = extents[index]._replace(keeps=True)
+        if not plan.job.is_leaflet:  # only a leaflet has a cover with nothing but its head
+            extents[0] = extents[0]._replace(forced=False)
         found.append((scale, extents, Frame(first[n][0], later[0][n][0], later[0][n][1])))
     return found
 

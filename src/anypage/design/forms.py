@@ -30,6 +30,9 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
     least_share: float = 0.0  # and in hundredths of the canvas's mean side, for distant readers
     swells: float = 1.2  # how much larger than usual its type may be when it has little to say
     flows: bool = False  # whether long content may go on to more pages
+    ordered: bool = False  # whether it is read from top to bottom, so that no block may move
+    work: bool = False  # whether it is a working paper, which wants no illustration
+    prefers: str = ""  # the style of design that it has when none is asked for
     mood: Mood = ""  # its tone, where neither the content nor the category gives one
 
     def least_px(self, canvas: Canvas) -> float:

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from anypage.art.subjects import BROAD, drawing_for
 from anypage.core.addresses import identified, parts_of, strings_of
 from anypage.core.canvas import Canvas
-from anypage.core.content import Content, Figure, Item, Mood, Subject, plain
+from anypage.core.content import Block, Content, Device, Figure, Item, Mood, Place, Subject, plain
 from anypage.core.document import Asset, Brand, Design
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
 from anypage.design.forms import Form, Shape, forms, shape_of
+from anypage.design.paging import as_leaflet, as_slides, in_order, pages_of
+from anypage.design.sections import length
 from anypage.design.traits import Traits, traits_of
 from anypage.dialect.placeholders import FIELD
 from anypage.resources.catalog.categories import Category, find_category
@@ -22,6 +24,13 @@ from anypage.resources.catalog.styles import find_style
 LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
+_GROWN_UP = re.compile(r"\b(?:[3-9]\d|10\d)(?:st|nd|rd|th)\b|\b(?:turn\w*|is) [3-9]\d\b", re.I)
+DECKS = ("presentation", "carousel")
+TWO_SIDED = ("trifold brochure", "postcard", "business card")
+# With breaks of their own, these are sides and leaves to hold in the hand, and not chapters.
+_FOLDED_FORMS = ("menu", "price-list", "schedule", "brochure", "listing", "recipe")
+_MOST_LEAVES = 8
+_LEAF = 900  # characters that any back or inner page holds
 _MOST_FLYER_SECTIONS = 3
 _COPY_PT = 6.0
 _LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
@@ -39,6 +48,7 @@ class Job(NamedTuple):
     wanted: Design
     text: str  # every printed string, for questions about length and script
     named: str  # the drawing of a thing that the head mentions, if any
+    blocks: tuple[Block, ...]  # the content's, in the order and on the pages where they are set
 
     @property
     def form(self) -> Form:
@@ -59,7 +69,11 @@ class Job(NamedTuple):
     @property
     def mood(self) -> Mood:
         """The tone of the occasion. Asking for a quiet style quietens a lively one."""
-        mood = self.content.wishes.mood or self.category.mood or self.form.mood
+        content, usual = self.content, self.category.mood or self.form.mood
+        head = (content.kicker, content.lead_in, content.title, content.subtitle)
+        if usual == "playful" and _GROWN_UP.search(" ".join(map(plain, head))):
+            usual = "elegant"
+        mood = content.wishes.mood or usual
         is_lively = mood not in ("solemn", "serious")
         return (self.style and is_lively and find_style(self.style).mood) or mood
 
@@ -72,8 +86,25 @@ class Job(NamedTuple):
         """What to illustrate it with: a thing that it names, or else its subject."""
         if self.mood == "solemn":
             return self.subject if self.subject in ("memorial", "faith") else ""
-        is_vague = self.subject in BROAD and self.subject != self.category.subject
+        if self.is_plain:
+            return ""
+        # A subject may have been guessed, and a wrong picture costs most under a brand's name.
+        is_vague = self.is_branded or (self.subject in BROAD and not self._is_kind_of_subject)
         return self.named or ("" if is_vague else self.subject)
+
+    @property
+    def _is_kind_of_subject(self) -> bool:
+        """Whether the kind of page settles its subject, as a menu does and a class's flyer not."""
+        return self.subject == self.category.subject and self.category.form != "poster"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is better without any illustration."""
+        return self.form.work or self.wants("large-type") or self.wants("low-ink")
+
+    @property
+    def is_branded(self) -> bool:
+        return bool(self.logos or self.wanted.brand.colors)
 
     @property
     def pages(self) -> int:
@@ -83,8 +114,38 @@ class Job(NamedTuple):
     @property
     def breaks(self) -> int:
         """How many further pages the content itself starts."""
-        blocks = self.content.blocks
-        return sum(b.new_page for b in blocks) or int(any(b.place == "back" for b in blocks))
+        return sum(block.new_page for block in self.blocks)
+
+    def wants(self, device: Device) -> bool:
+        return device in self.content.wishes.devices
+
+    def has_place(self, place: Place) -> bool:
+        return any(block.place == place for block in self.blocks)
+
+    @property
+    def is_deck(self) -> bool:
+        """Whether it is a slide, a deck or a carousel."""
+        form, name = self.category.form, self.category.name
+        is_swiped = form == "social" and name not in TWO_SIDED and (self.breaks or self.pages > 1)
+        return bool(form == "slide" or name in DECKS or is_swiped)
+
+    @property
+    def is_leaflet(self) -> bool:
+        """Whether it is a front with a back or a few inner pages."""
+        is_held = not self.form.flows or self.category.form in _FOLDED_FORMS
+        is_panelled = self.category.name == "trifold brochure"
+        return 0 < self.breaks < _MOST_LEAVES and is_held and not (self.is_deck or is_panelled)
+
+    @property
+    def has_folios(self) -> bool:
+        """Whether its pages are numbered, as a sheet's two sides and a leaflet's are not."""
+        is_sheet = self.has_place("back") or (self.pages == 2 and not self.form.work)
+        return self.is_deck or (self.form.flows and not (self.is_leaflet or is_sheet))
+
+    @property
+    def front_characters(self) -> int:
+        """As `characters`, for the first page alone."""
+        return self.characters - sum(map(length, pages_of(self.blocks)[1:]))
 
     @property
     def characters(self) -> int:
@@ -94,7 +155,8 @@ class Job(NamedTuple):
 
     @property
     def right_to_left(self) -> bool:
-        opening = self.text[:2000]
+        translated = sum(length(block) for block in self.blocks if block.place == "translation")
+        opening = self.text[: min(2000, len(self.text) - translated)]
         return len(RIGHT_TO_LEFT.findall(opening)) > 0.4 * sum(map(str.isalpha, opening))
 
     def traits(self, image: str) -> Traits:
@@ -125,9 +187,19 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     )
     logos = tuple(f for f in figures if _is_logo(f, assets.get(f.image), logo))
     photos = tuple(figure for figure in figures if figure not in logos)
-    return Job(
-        content, assets, photos, logos, category, canvas, wanted, text, _named(content, category)
-    )
+    named, blocks = _named(content, category), in_order(content.blocks)
+    job = Job(content, assets, photos, logos, category, canvas, wanted, text, named, blocks)
+    return job._replace(blocks=_over_pages(job))
+
+
+def _over_pages(job: Job) -> tuple[Block, ...]:
+    """The blocks, with breaks for the pages asked for, where no flow will make them."""
+    if job.pages < 2 or job.breaks or job.category.name in TWO_SIDED:
+        return job.blocks
+    if job.is_deck:
+        return as_slides(job.blocks, job.pages)
+    is_short = len(job.text) <= _LEAF * job.pages and job.pages <= _MOST_LEAVES
+    return as_leaflet(job.blocks, job.pages) if is_short and not job.form.flows else job.blocks
 
 
 def _named(content: Content, category: Category) -> str:

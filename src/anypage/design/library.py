@@ -18,6 +18,7 @@ from anypage.resources.catalog.categories import Form
 from anypage.resources.catalog.styles import PaletteText, Typeface
 
 OWN = "own"  # the name of a user's template
+LEAF = "leaf"
 _HEADER = re.compile(r"\s*\{#(.*?)#\}", re.DOTALL)
 _PLAIN_PALETTE = "#ffffff #17191c #1f5f8b #e9b44c #7fb7be #14283a"
 
@@ -63,6 +64,12 @@ def designs() -> dict[str, Template]:
         dict[str, Template],
         lambda: {name: _parse(name, source) for name, source in sources.items()},
     )
+
+
+@cache
+def leaf() -> Template:
+    """The template of the back and inner pages of a design that has only a front."""
+    return _parse(LEAF, files(__package__).joinpath("parts", f"{LEAF}.html").read_text("utf-8"))
 
 
 def find_design(name: str) -> Template:

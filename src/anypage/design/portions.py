@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from anypage.core.content import Block
+from anypage.core.content import Block, Figure
 
 
 class Portion(NamedTuple):
@@ -15,6 +15,8 @@ class Portion(NamedTuple):
     printed: frozenset[str] = frozenset()  # the addresses that earlier pages have begun
     slide: str = ""  # in a deck, the kind of slide
     heading: Block | None = None  # and the block whose heading is its title
+    leaf: bool = False  # the back or an inner page, behind a front in a design of one page
+    photos: tuple[Figure, ...] | None = None  # its own, where the first page has not all of them
 
 
 class Sizes(NamedTuple):

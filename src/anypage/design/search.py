@@ -17,10 +17,12 @@ from anypage.core.errors import InputError
 from anypage.core.fault import errors
 from anypage.core.layout import Layout
 from anypage.core.requests import Look
-from anypage.design import choosing, theme
+from anypage.design import choosing, judging, theme
 from anypage.design.flowing import flow
 from anypage.design.job import Job, prepare
 from anypage.design.library import OWN, Template, designs, find_design, own_design
+from anypage.design.ordering import in_reading_order
+from anypage.design.paging import pages_of
 from anypage.design.portions import Portion
 from anypage.design.rendering import Plan
 from anypage.design.slides import deck
@@ -36,6 +38,7 @@ _CROWDED = 0.45
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _PROSE = 120  # characters an item, past which more columns save no room
+_LEAVES_DIFFER = 1.2  # how much larger one leaf's type may be than another's
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
 _ANY_DATE = "Saturday 20 March"
 
@@ -66,7 +69,7 @@ def design(
     job = prepare(content, pictures, look, decorate=decorate)
     named = _named(job)
     insisted = bool(look.design or look.template)
-    if named and (insisted or job.shape in named.shapes or named.name == OWN):
+    if named and (insisted or named.name == OWN or _still_suits(job, named)):
         if found := _attempt(_plans(job, named), insist=insisted or named.name == OWN):
             return _drafts(job, [found], look.variants)
         if insisted:
@@ -81,6 +84,12 @@ def design(
             [replace(draft, notes=(*draft.notes, moved)) for draft in drafts] if named else drafts
         )
     raise InputError(_refusal(job))
+
+
+def _still_suits(job: Job, template: Template) -> bool:
+    """Whether an earlier design has this shape, and these sides."""
+    is_sided = template.pages == "sides" and job.is_leaflet
+    return job.shape in template.shapes and (not is_sided or choosing.has_its_sides(job, template))
 
 
 def _named(job: Job) -> Template | None:
@@ -109,23 +118,13 @@ def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Pl
     kept = wanted.name == template.name and wanted.arrangement
     order = sorted(template.arrangements, key=lambda arrangement: arrangement != kept)
     worn = theme.theme_of(job, template, chosen)
-    return [Plan(job, template, replace(chosen, arrangement=name), worn) for name in order]
+    plans = (Plan(job, template, replace(chosen, arrangement=name), worn) for name in order)
+    return list(map(in_reading_order, plans))
 
 
 def _search(job: Job, count: int, most: int, kin: Template | None) -> list[_Found]:
     """The best `count` designs. Each is tried only while it could still beat those found."""
-    listed = choosing.shortlist(job)
-    if kin:  # a family shares its paper, and if it can, its mood
-        listed = [
-            (
-                merit
-                + 1.5 * (theme.is_dark(t) == theme.is_dark(kin))
-                + 0.5 * bool(set(t.moods) & set(kin.moods)),
-                t,
-            )
-            for merit, t in listed
-        ]
-        listed.sort(key=lambda entry: -entry[0])
+    listed = choosing.shortlist(job, designs().get(job.wanted.theme, kin))
     found: list[_Found] = []
     last_resorts = [entry for entry in listed[most:] if entry[1].general]
     for merit, template in (*listed[:most], *last_resorts):
@@ -152,8 +151,9 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
             continue
         layouts = measure(pages, pixels=False)
         faults = faults_of(layouts)
-        weak = sum(fault.code == "low-contrast" for fault in faults)
-        found = _Found(merit - 0.4 * min(weak, 3), setting, pages, layouts)
+        found = _Found(
+            merit - judging.loss(setting, pages, layouts, faults), setting, pages, layouts
+        )
         if not errors(faults):
             return found
         faulty = faulty or found
@@ -169,7 +169,7 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
                 yield 0.0, setting
         return
     if kind != "flow" or not (job.breaks or job.pages > 1):
-        yield from _whole(plans, 2 if kind == "sides" else 1)
+        yield from _whole(plans)
     if kind == "flow" and job.pages != 1 and (job.form.flows or job.breaks or job.pages):
         crowding = 0.0 if job.breaks or job.pages else -_CROWDED
         yield from ((crowding, setting) for setting in _flows(plans))
@@ -187,29 +187,30 @@ def _flows(plans: Sequence[Plan]) -> Iterable[Setting]:
     return [setting for _, setting in ranked]
 
 
-def _whole(plans: Sequence[Plan], sides: int) -> Iterator[tuple[float, Setting]]:
-    """Settings of the whole content on one page, or on two sides.
+def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
+    """Settings of the whole content on one page, on two sides, or on a front and its leaves.
 
     They are ranked with a stand-in for each date, so that changing one never changes the design.
     """
-    job = plans[0].job
+    job, sides = plans[0].job, len(_portions(plans[0]))
     if (
         len(job.text) * 0.5 * job.form.least_px(job.canvas) ** 2
         > sides * job.canvas.width * job.canvas.height
     ):
         return
-    undated = job._replace(content=map_parts(job.content, _undated))
-    kept = job.wanted.arrangement == plans[0].design.arrangement and _solved(plans[:1], sides)[0]
+    blocks = map_parts(Content(blocks=job.blocks), _undated).blocks
+    undated = job._replace(content=map_parts(job.content, _undated), blocks=blocks)
+    kept = job.wanted.arrangement == plans[0].design.arrangement and _solved(plans[:1])[0]
     if kept and (kept.scale >= _STILL_FITTING or len(plans) == 1):
         yield 0.0, kept
-    solved = enumerate(_solved([plan._replace(job=undated) for plan in plans], sides))
+    solved = enumerate(_solved([plan._replace(job=undated) for plan in plans]))
     ranked = sorted(
         ((_ease(setting) / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
         key=lambda entry: -entry[0],
     )
     for _, n, setting in ranked:
         merit = -10 * _CROWDED * max(0.0, _AT_EASE - setting.scale)
-        real = setting if undated.content == job.content else _solved(plans[n : n + 1], sides)[0]
+        real = setting if undated.content == job.content else _solved(plans[n : n + 1])[0]
         if real:
             yield merit, real._replace(plan=plans[n])
 
@@ -220,23 +221,31 @@ def _ease(setting: Setting) -> float:
     return min(setting.scale, math.sqrt(setting.scale)) * math.pow(evenness, 0.6)
 
 
-def _solved(plans: Sequence[Plan], sides: int) -> list[Setting | None]:
-    portions = [
-        tuple(Portion(p.job.content.blocks, n + 1, sides) for n in range(sides)) for p in plans
-    ]
-    sizes = iter(
-        solve(
-            [
-                Trial.of(p, portion)
-                for p, own in zip(plans, portions, strict=True)
-                for portion in own
-            ]
-        )
+def _portions(plan: Plan) -> tuple[Portion, ...]:
+    job = plan.job
+    if plan.template.pages == "sides":
+        return Portion(job.blocks, 1, 2), Portion(job.blocks, 2, 2)
+    if not job.breaks:
+        return (Portion(job.blocks),)
+    pages = pages_of(job.blocks)
+    return tuple(
+        Portion(blocks, n + 1, len(pages), leaf=n > 0, photos=job.photos[n :: len(pages)])
+        for n, blocks in enumerate(pages)
     )
+
+
+def _solved(plans: Sequence[Plan]) -> list[Setting | None]:
+    portions = _portions(plans[0])
+    sizes = iter(solve([Trial.of(plan, portion) for plan in plans for portion in portions]))
     found: list[Setting | None] = []
-    for plan, own in zip(plans, portions, strict=True):
-        solved = tuple(filter(None, islice(sizes, sides)))
-        found.append(Setting(plan, own, alike(solved)) if len(solved) == sides else None)
+    for plan in plans:
+        solved = tuple(filter(None, islice(sizes, len(portions))))
+        if len(solved) < len(portions):
+            found.append(None)
+        elif portions[-1].leaf:  # the front has a scale of its own
+            found.append(Setting(plan, portions, (solved[0], *alike(solved[1:], _LEAVES_DIFFER))))
+        else:
+            found.append(Setting(plan, portions, alike(solved)))
     return found
 
 
@@ -275,11 +284,8 @@ def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
         "scale": round(setting.scale, 2),
         "seed": choice.seed,
     }
-    notes = []
-    if job.pages and job.pages != len(pages):
-        notes.append(f"The content makes {len(pages)} page(s), and not the {job.pages} asked for.")
     document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.portions))
-    return Draft(document, tuple(notes), provenance)
+    return Draft(document, (), provenance, tuple(judging.unmet_wishes(setting)))
 
 
 def _speaker_notes(job: Job, portions: Sequence[Portion]) -> tuple[str, ...]:

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from anypage.core import limits
 from anypage.core.content import Block
-from anypage.design.claims import length
-from anypage.design.job import Job
+from anypage.design.job import DECKS, Job
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan
+from anypage.design.sections import length
 from anypage.design.solving import Setting, Trial, solve
 
-DECKS = ("presentation", "carousel")
+_MOST_PARTS = 4  # one slide holds no more headed parts than this
 _TITLE_SLIDE = 160  # characters that may stand under the title
 _SECTION_SLIDE = 90  # and under the heading that opens a part
 _BY_ROLE = {
@@ -52,10 +52,12 @@ def deck(plan: Plan) -> Setting | None:
 
 def _slides(job: Job) -> Iterator[_Slide]:
     content = job.content
-    top = min((block.level for block in content.blocks if block.heading), default=2)
-    at_headings = not job.breaks and job.category.name in DECKS and job.pages != 1
+    top = min((block.level for block in job.blocks if block.heading), default=2)
+    headings = sum(bool(block.heading) and block.level == top for block in job.blocks)
+    is_talk = job.category.name in DECKS or headings > _MOST_PARTS
+    at_headings = not job.breaks and is_talk and job.pages != 1
     runs: list[list[Block]] = [[]]
-    for block in content.blocks:
+    for block in job.blocks:
         if block.new_page or (at_headings and block.heading and block.level == top):
             runs.append([])
         runs[-1].append(block)

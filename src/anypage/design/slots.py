@@ -8,10 +8,11 @@ from anypage.art.subjects import subject_svg
 from anypage.core.content import Block, Item, plain
 from anypage.core.document import Design
 from anypage.design import devices
-from anypage.design.claims import Claims, is_short, length
+from anypage.design.claims import Claims
 from anypage.design.job import Job
 from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion
+from anypage.design.sections import is_short, length
 from anypage.design.texts import Texts, initials
 
 
@@ -49,7 +50,7 @@ def slots(
         "rtl": job.right_to_left,
         "number": portion.number,
         "count": portion.total,
-        "numbered": portion.total > 1,
+        "numbered": portion.total > 1 and job.has_folios,
         "first": portion.number == 1,
         "slide": portion.slide,
         "slide_heading": portion.heading,

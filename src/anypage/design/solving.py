@@ -15,6 +15,7 @@ from anypage.core.layout import Layout
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
 
+_AIRY = 1.2  # forms that swell no more than this look best with room left over
 _SHOWN = re.compile(r'data-(?:text|picture)="([^"]+)"')
 # No arrangement can supply these, so they are left for the caller to report.
 _NOT_THE_DESIGNS = ("missing-glyphs", "picture-missing")
@@ -31,7 +32,8 @@ class Trial(NamedTuple):
     @classmethod
     def of(cls, plan: Plan, portion: Portion) -> "Trial":
         """The trial over all the scales that a plan allows."""
-        return cls(plan, portion, plan.least_scale, plan.most_scale)
+        own = plan.of(portion)
+        return cls(plan, portion, own.least_scale, own.most_scale(portion))
 
 
 class Setting(NamedTuple):
@@ -43,7 +45,9 @@ class Setting(NamedTuple):
 
     @property
     def scale(self) -> float:
-        return min(sizes.scale for sizes in self.sizes)
+        """That of the design's own pages: a leaf is the same behind any front."""
+        pairs = zip(self.portions, self.sizes, strict=True)
+        return min(sizes.scale for portion, sizes in pairs if not portion.leaf)
 
     def pages(self) -> tuple[Page, ...]:
         pairs = zip(self.portions, self.sizes, strict=True)
@@ -59,17 +63,32 @@ def script(name: str) -> str:
 def solve(trials: Sequence[Trial]) -> list[Sizes | None]:
     """The sizes at which each trial just fits, or None where it cannot."""
     jobs = [
-        (render(trial.plan, trial.portion).page, {"least": trial.least, "most": trial.most})
-        for trial in trials
+        (
+            render(plan, portion).page,
+            {"least": least, "most": most, "growth": _growth(plan, portion)},
+        )
+        for plan, portion, least, most in trials
     ]
     answers = browser.run_script(script("solve"), jobs)
     return [Sizes(*answer) if answer[0] else None for answer in answers]
 
 
-def alike(solved: Sequence[Sizes]) -> tuple[Sizes, ...]:
-    """The pages of one document, all with the smallest of their scales."""
-    scale = min(sizes.scale for sizes in solved)
-    return tuple(sizes._replace(scale=scale) for sizes in solved)
+def _growth(plan: Plan, portion: Portion) -> float:
+    """Above a scale of 1, type takes this power of the room, and the rest is air."""
+    job = plan.job
+    return (
+        1.0
+        if job.wants("large-type")
+        else 0.85
+        if portion.leaf or job.form.swells > _AIRY
+        else 0.65
+    )
+
+
+def alike(solved: Sequence[Sizes], leeway: float = 1.0) -> tuple[Sizes, ...]:
+    """The pages of one document, with scales no more than `leeway` times the smallest."""
+    most = leeway * min(sizes.scale for sizes in solved)
+    return tuple(sizes._replace(scale=min(most, sizes.scale)) for sizes in solved)
 
 
 def left_off(plan: Plan, pages: Sequence[Page]) -> list[str]:

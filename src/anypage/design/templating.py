@@ -17,7 +17,7 @@ from markupsafe import Markup
 from anypage.core.errors import InputError
 from anypage.core.files import cache_dir
 from anypage.design.devices import without_cells
-from anypage.design.library import OWN, Template
+from anypage.design.library import LEAF, OWN, Template
 from anypage.resources.icons import icon_shapes
 
 _OWN_SECONDS = 5.0  # of CPU time, for a user's template to write one page
@@ -40,6 +40,8 @@ def write(template: Template, names: dict[str, Any]) -> str:
     """What a design writes, given these names and the shared macros."""
     macros = vars(part("parts").make_module(names))
     names = names | {name: macro for name, macro in macros.items() if not name.startswith("_")}
+    if template.name == LEAF:
+        return part(LEAF).render(names)
     if template.name != OWN:
         return _catalog().get_template(f"designs/{template.name}.html").render(names)
     try:

@@ -36,6 +36,7 @@ class Texts:
         self._claims, self._two_tone = claims, two_tone
         self._right_to_left = job.right_to_left
         self._copies = 0
+        self._second_title = next((b.id for b in job.blocks if b.place == "translation"), None)
         blocks = (*portion.blocks, *(portion.flow or ()))
         # Code must keep its case, and a figure's words read on from it.
         self._as_typed = {i.id for b in blocks if b.role in ("code", "figures") for i in b.items}
@@ -59,6 +60,8 @@ class Texts:
         kind = part.kind if isinstance(part, Item) and field == "value" else ""
         is_name = kind == "person" or (kind in _NAMES and self._job.content.lang.startswith("en"))
         capitals: Capitals = "all" if is_name else "none" if kind in _VERBATIM else "first"
+        if field == "heading" and part.id == self._second_title:
+            css += " second-title"
         if kind in _VERBATIM:
             css += " verbatim"
         text = _field(part, field)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from anypage.core import limits
 from anypage.core.canvas import Canvas
 from anypage.core.content import Content
-from anypage.core.document import Document
+from anypage.core.document import Design, Document
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath, read_text
 from anypage.core.requests import Look
@@ -73,4 +73,17 @@ def in_family(look: Look, model: Document, content: Content) -> Look:
     is_same_kind = content.category in ("", model.content.category)
     canvas = model.pages[0].canvas if is_same_kind and not content.wishes.size else None
     category = look.category or content.category or model.content.category
+    if category and not _can_serve(like, category, content, model.content):
+        like = replace(like, name="", theme=like.theme or like.name)  # a relative stands in
     return replace(look, like=like, canvas=look.canvas or canvas, category=category)
+
+
+def _can_serve(like: Design, category: str, content: Content, earlier: Content) -> bool:
+    from anypage.design.choosing import can_serve
+    from anypage.design.library import designs
+    from anypage.resources.catalog.categories import find_category
+
+    template, kind = designs().get(like.name), find_category(category)
+    return template is None or can_serve(
+        template, kind, content, is_same=kind.name == earlier.category
+    )

@@ -53,6 +53,28 @@ def required_contrast(text: Text, canvas: Canvas) -> float:
     return 3.0 if size_pt >= (14 if text.weight >= 700 else 18) else 4.5
 
 
+def empty_share(layout: Layout) -> float:
+    """The share of a page's height that its tallest band without text or picture takes."""
+    canvas, shown = layout.canvas, _shown_pictures(layout)
+    spans = sorted(
+        [(b.y, b.bottom) for b in shown]
+        + [
+            (n.box.y, n.box.bottom) for n in layout.nodes if n.tag == "tr"
+        ]  # blank rows are to fill in
+        + [(t.lines[0].y, t.lines[-1].bottom) for t in layout.texts]
+    )
+    reached = widest = 0.0
+    for top, bottom in [*spans, (canvas.height, 0)]:
+        widest = max(widest, min(top, canvas.height) - reached)
+        reached = max(reached, bottom)
+    return widest / canvas.height if spans else 0.0
+
+
+def _shown_pictures(layout: Layout) -> list[Box]:
+    page = Box(0, 0, layout.canvas.width, layout.canvas.height)
+    return [box for p in layout.pictures if (box := p.visible.intersection(page)).area]
+
+
 def _is_scrolled_away(layout: Layout, text: Text) -> bool:
     """What a form control has no room for is not drawn, so it can run into nothing."""
     return text.clipped > 0 and layout.nodes[text.node].tag in ("input", "textarea")
@@ -80,9 +102,7 @@ def _fault(
 def _page_faults(layout: Layout) -> Iterator[Fault]:
     canvas = layout.canvas
     page = Box(0, 0, canvas.width, canvas.height)
-    shown = [picture.visible.intersection(page) for picture in layout.pictures]
-    shown = [box for box in shown if box.area]
-    if not (layout.texts or layout.generated or shown):
+    if not (layout.texts or layout.generated or _shown_pictures(layout)):
         yield Fault("blank", "the page shows no text and no picture", box=page)
     for code, excess, word in (
         ("page-too-tall", layout.flow_height - canvas.height, "taller"),
@@ -93,18 +113,7 @@ def _page_faults(layout: Layout) -> Iterator[Fault]:
             yield Fault(code, message, amount=round(excess, 2), box=page)
     for asked, used in layout.substituted:
         yield Fault("font-substituted", f"{used} stands in for {asked}", "warning", unit="")
-    spans = sorted(
-        [(b.y, b.bottom) for b in shown]
-        + [
-            (n.box.y, n.box.bottom) for n in layout.nodes if n.tag == "tr"
-        ]  # blank rows are to fill in
-        + [(t.lines[0].y, t.lines[-1].bottom) for t in layout.texts]
-    )
-    reached = widest = 0.0
-    for top, bottom in [*spans, (canvas.height, 0)]:
-        widest = max(widest, min(top, canvas.height) - reached)
-        reached = max(reached, bottom)
-    if spans and (share := widest / canvas.height) > _EMPTY_SHARE:
+    if (share := empty_share(layout)) > _EMPTY_SHARE:
         message = f"a band of {share:.0%} of the page's height is empty"
         yield Fault("half-empty", message, "warning", amount=round(share, 2), unit="share")
 

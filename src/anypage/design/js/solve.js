@@ -1,10 +1,10 @@
 // Finds the largest scale at which a trial page fits, and the size of each fitted text.
 // Returns [scale, fitted sizes, pictures' shapes, the share of its columns that is filled];
 // the scale is 0 if it does not fit even at `least`.
-(doc, { least, most }) => {
+(doc, { least, most, growth }) => {
   const CLOSE = 1.02; // two sizes this near cannot be told apart
   const SLACK = 0.99; // another browser may set a line slightly wider
-  const GROWTH = 0.65; // above a scale of 1, type takes this power of the room, and the rest is air
+  const UNDER_TITLE = 0.6; // growing body text stops at this share of the title's size
   const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
@@ -92,9 +92,12 @@
   const start = Math.min(most, Math.max(least, 1));
   setScale(start);
   fitTexts(start);
-  let scale = largestScale(least, Math.max(most, most ** (1 / GROWTH)));
+  const title = fitted.find((fit) => fit.element.matches(".title"));
+  const base = parseFloat(page.style.getPropertyValue("--base"));
+  if (title) most = Math.min(most, Math.max(start, (UNDER_TITLE * title.size) / base));
+  let scale = largestScale(least, Math.max(most, most ** (1 / growth)));
   const tight = scale;
-  setScale((scale = Math.max(least, Math.min(scale, scale ** GROWTH))));
+  setScale((scale = Math.max(least, Math.min(scale, scale ** growth))));
   if (scale < tight && !fits()) setScale((scale = tight <= most ? tight : largestScale(least, most)));
   // Margins grow with the scale, so headlines are fitted again for the room that is left.
   if (fitted.some((fit) => tooWide(fit.element) || fit.element.offsetHeight > fit.room + 1) || scale < 0.95 * start) {
