@@ -7,8 +7,10 @@ from PIL import Image
 import anypage
 from anypage.browser import open_page
 from anypage.cli.main import main
-from anypage.evaluation.blocks import find_blocks
+from anypage.core.layout import Box
+from anypage.evaluation.blocks import find_blocks, mark
 from anypage.evaluation.geometry import Footprint, elements_of
+from anypage.evaluation.ink import pictured_inks
 from tests.support.chat_server import ChatServer, prompt_text
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -43,6 +45,56 @@ def test_blocks_follow_the_originals_known_behaviour():
     assert one.box == two.box
     assert clear.color == (255, 255, 255)
     assert boxed.box.w == 1
+
+
+OVER = "position:absolute;left:0;top:0;width:400px;height:200px"
+SQUARE = '<svg width="40" height="40"><rect width="40" height="40" fill="currentColor"/></svg>'
+DRAWN = {
+    "plain": ("<p>Harbour <b>lights</b> at dusk</p>", "b{color:#c00}"),
+    "spaced capitals": ("<p>Harbour</p>", "p{text-transform:uppercase;letter-spacing:12px}"),
+    "wrapped": ("<p>a Jolly jig on a sea</p>", "p{width:150px;text-transform:capitalize}"),
+    "colliding": ("<p>Harbour</p><p>Harbour lights</p>", "p+p{margin-top:-40px}"),
+    "overflowing": ("<p>Harbour</p>", "p{padding:300px 0 0 420px}"),
+    "translucent": ("<p>Harbour</p>", "body{background:#036}p{color:#fff8;opacity:.8}"),
+    "faded from above": ("<section><p>Harbour</p></section><p>Quay</p>", "section{opacity:.5}"),
+    "tinted": ("<p>Harbour</p><div></div>", f"div{{{OVER};background:#f004}}"),
+    "tinted by itself": ("<p>Harbour</p>", f"p::after{{content:'';{OVER};background:#f004}}"),
+    "under a picture": (
+        f'<p>Harbour</p><img src="https://picsum.photos/400/200" style="{OVER}">',
+        "",
+    ),
+    "clipped": ("<p>Harbour</p>", "p{width:50px;overflow:hidden}"),
+    "off the page": ("<p>Harbour</p>", "p{margin-left:-60px}"),
+    "turned": ("<p>Harbour</p>", "p{width:150px;margin:60px;rotate:30deg}"),
+    "filtered": ("<p>Harbour</p><p>Quay</p>", "p+p{filter:invert(1)}"),
+    "thin": ("<p>Harbour</p>", "p{font:300 8px Inter}"),
+    "ruled": ("<p>Harbour</p>", "p{padding:20px;border-bottom:2px solid}"),
+    "with an icon": (f"<p>Harbour {SQUARE}</p>", ""),
+    "listed": ("<ol><li>Harbour</li></ol>", "ol{padding-left:80px}"),
+    "prefixed": ("<p>Harbour</p>", "p::before{content:'The old '}"),
+    "with an initial": ("<p>Harbour</p>", "p::first-letter{font-size:90px;color:red}"),
+    "partly recoloured": ("<p>Harbour <em>lights</em></p>", "em{color:red}"),
+    "filled by a gradient": (
+        "<p>Harbour</p>",
+        "p{color:#0000;background:linear-gradient(90deg,red,blue) text}",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_blocks_are_those_that_three_whole_screenshots_give(name):
+    opened, layout = open_page(page(*DRAWN[name]))
+    whole = Box(0, 0, layout.scroll_width, layout.scroll_height)
+    versions, texts = mark(opened)
+    inks = pictured_inks(versions, whole)
+    expected = [(text, *inks[marker]) for text, marker in texts if marker in inks]
+    blocks = find_blocks(opened).blocks
+    assert [block.text for block in blocks] == [text for text, _, _ in expected]
+    for block, (_, box, color) in zip(blocks, expected, strict=True):
+        own = block.box
+        edges = own.x * whole.w, own.y * whole.h, own.right * whole.w, own.bottom * whole.h
+        assert edges == pytest.approx((box.x, box.y, box.right, box.bottom), abs=2.5)
+        assert block.color == pytest.approx(color, abs=3)
 
 
 def test_overflow_compresses_the_boxes():

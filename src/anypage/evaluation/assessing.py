@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from anypage.evaluation.encoder import Encoder
 
 _THUMBNAIL_SIDE = 640
-_METRICS_VERSION = 2  # raise it when a metric is added or changed: stored pages are scored again
+_METRICS_VERSION = 3  # raise it when a metric is added or changed: stored pages are scored again
 
 
 @dataclass
@@ -72,12 +72,11 @@ class Assessor:
                     shots = output.picture.data, reference.screenshot
                     pair = (open_image(shot).convert("RGB") for shot in shots)
                     item.scores[self._encoder.metric] = self._encoder.similarity(*pair)
-            elif output.page and reference:
-                inked = find_blocks(output.page)
-                item.scores |= likeness_scores(inked, reference, self._encoder)
-                item.thumbnail = _shrunk(inked.screenshot)
             elif output.page:
                 item.thumbnail = thumbnail(output.page)
+                if reference:
+                    inked = find_blocks(output.page)
+                    item.scores |= likeness_scores(inked, reference, self._encoder)
         except (InputError, PageError) as error:
             item.error, item.scores, item.faults = str(error), {}, ()
 

@@ -90,7 +90,7 @@ class Case(ABC):
 
     @property
     def inked(self) -> Inked:
-        """The reference's screenshot and text blocks, found once for all systems."""
+        """The reference's text blocks, found once for all systems."""
         # Before Python 3.12, a cached_property lets only one case at a time be worked on.
         self._inked = self._inked or find_blocks(self.reference)
         return self._inked
