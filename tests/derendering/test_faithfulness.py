@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from anypage.core.pictures import read_picture
+from anypage.core.layout import Box
+from anypage.core.pictures import encode_image, read_picture
 from anypage.core.rasters import read_pages
 from anypage.core.requests import DerenderRequest
 from anypage.derendering import derender
@@ -14,6 +15,7 @@ from anypage.derendering.checking import differences
 from anypage.derendering.graphics.rules import without_underlines
 from anypage.derendering.lettering import Line, Style, Word
 from anypage.derendering.lifting.pdf_source import pdf_source
+from anypage.derendering.lifting.pixel_text import picture_source
 from anypage.derendering.lifting.scans import straightened
 from anypage.derendering.source import Source
 from anypage.exporters.pdf import to_pdfs
@@ -142,3 +144,13 @@ def test_a_small_line_close_below_a_headline_is_no_underline(below, is_underline
     headline = Line.of([Word("MARKET", 32, 450, style)], 104)
     source = without_underlines(Source(plate, [headline], plate, lambda: plate, [], [], 0, "ocr"))
     assert source.lines[0].words[0].underlined == is_underline
+
+
+def test_a_large_picture_is_faultless_and_a_loss_on_it_is_placed_in_its_own_pixels():
+    pixels = np.full((2901, 2803, 3), 255, np.uint8)
+    pixels[2000:2200, 1500:2100] = 20, 60, 160
+    source = picture_source(pixels, 18)
+    (draft,) = derender(DerenderRequest(encode_image(Image.fromarray(pixels)).data))
+    assert not draft.faults
+    (fault,) = differences(edited(draft.page, "#143ca0", "#ffffff"), source)
+    assert (fault.severity, fault.box) == ("error", Box(1500, 2000, 600, 200))

@@ -109,7 +109,7 @@ def _unlike(first: Array, second: Array, reach: int) -> Array:
     """Where either picture has a colour far beyond all that the other has within `reach`."""
     kernel = np.ones((2 * reach + 1,) * 2, np.uint8)
     unlike = distance(first, second) > _DIFFERENT_LEVELS
-    for top, bottom in runs(grown(unlike.any(axis=1)[None], reach)[0]):
+    for top, bottom in runs(grown(np.atleast_2d(unlike.any(axis=1)), reach)[0]):
         left, _, width, _ = cv2.boundingRect(unlike[top:bottom].view(np.uint8))
         where = np.s_[top:bottom, max(0, left - reach) : left + width + reach]
         beyond = np.zeros_like(first[where])

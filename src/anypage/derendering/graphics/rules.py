@@ -136,8 +136,10 @@ def _lines(lacking: Array, far: Array, plate: Array, unit: float) -> Iterator[St
         return np.asarray(cv2.morphologyEx(mask, how, kernel))
 
     marks = lacking.view(np.uint8)
-    thin = marks - morphed(marks, cv2.MORPH_OPEN, 11, 5)
-    long = morphed(morphed(thin, cv2.MORPH_CLOSE, 0, 19), cv2.MORPH_OPEN, 0, 24)
+    long = marks - morphed(marks, cv2.MORPH_OPEN, 11, 5)  # so far, all that is thin
+    rows = long.any(axis=1)
+    if rows.any():
+        long[rows] = morphed(morphed(long[rows], cv2.MORPH_CLOSE, 0, 19), cv2.MORPH_OPEN, 0, 24)
     for contour in cv2.findContours(long, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, w, h = cv2.boundingRect(contour)
         if h > 11 * unit or w < 5 * h:

@@ -73,7 +73,8 @@ def _odds(image: Array, pool: Executor) -> Array:
         seen, own = strip
         return _strip_odds(packed[seen])[own]
 
-    return np.concatenate([*pool.map(odds_of, _strips(changes[kept]))])[np.cumsum(kept) - 1]
+    odds: Array = np.concatenate([*pool.map(odds_of, _strips(changes[kept]))])[np.cumsum(kept) - 1]
+    return odds
 
 
 def _strip_odds(strip: Array) -> Array:
@@ -81,8 +82,9 @@ def _strip_odds(strip: Array) -> Array:
     packed = strip.compress(kept, axis=1)
     below, beside = (-side % _STRIDE for side in packed.shape[:2])
     padded = cv2.copyMakeBorder(packed, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-    odds = networks.run("det", padded, padded.shape[1])[0]
-    return odds[: len(strip)].take(np.cumsum(kept) - 1, axis=1)
+    (found,) = networks.run("det", padded, padded.shape[1])
+    odds: Array = found[: len(strip), np.cumsum(kept) - 1]
+    return odds
 
 
 def _changes(image: Array, axis: int) -> Array:
@@ -95,7 +97,7 @@ def _changes(image: Array, axis: int) -> Array:
 
 def _near(changes: Array, reach: int) -> Array:
     """The rows or columns to keep. Each of the others repeats the last that was kept."""
-    kept = grown(changes[None] > 0, reach)[0]
+    kept: Array = grown(changes[None] > 0, reach)[0]
     kept[0] = True
     return kept
 
