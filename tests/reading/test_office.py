@@ -66,13 +66,13 @@ def test_a_deck_gives_its_slides_notes_charts_and_columns_in_order():
     third.shapes.add_chart(XL_CHART_TYPE.PIE, Cm(1), Cm(9), Cm(20), Cm(4), data)
     third.shapes.add_group_shape().shapes.add_picture(photo(), Cm(1), Cm(15))
     reading = read_pptx(saved(deck), "review.pptx")
-    crops, boxes, caption, chart, picture = reading.content.blocks
+    crops, boxes, chart, picture = reading.content.blocks
     assert " ".join(strings_of(reading.content)) == (
         "Review Spring Crops Beans Runner Squash Yield a b c d Share May 7% June 93%"
     )
     assert (crops.new_page, crops.notes, boxes.new_page) == (True, "Thank Joe", True)
     assert (crops.items[0].items[0].text, chart.shape) == ("Runner", "donut")
-    assert (caption.role, caption.items[0].text) == ("note", "Share")
+    assert chart.heading == "Share"
     assert picture.items[0].image in reading.pictures
     assert "Slide 4" in reading.notes[0]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from msgspec.structs import replace
 
@@ -36,6 +37,9 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
         for line in lines
     ]
     content = content_of(list(_pieces(lines, name)), Content(category=category, lang=""))
+    if not content.title:
+        content = replace(content, title=PurePath(name).stem.replace("_", " "))
+        notes = [*notes, f"{name} gives its name as the title; type another above the table."]
     return Reading(content, notes=tuple(notes))
 
 
@@ -44,7 +48,9 @@ def _filled(line: Line) -> list[str]:
 
 
 def _has_amounts(line: Line) -> bool:
-    return any(isinstance(c, Broken) or is_price(c) or _NUMBER.fullmatch(c) for c in line.cells)
+    cells = [cell.strip("-−() ") for cell in line.cells]
+    is_broken = any(isinstance(cell, Broken) for cell in line.cells)
+    return is_broken or any(is_price(cell) or _NUMBER.fullmatch(cell) for cell in cells)
 
 
 def _is_total(line: Line) -> bool:
@@ -94,7 +100,7 @@ def _is_name(line: Line) -> bool:
 
 def _is_heading(line: Line, after: Line, before: Line) -> bool:
     """Whether a lone cell is nearer to what follows it than to what is above."""
-    is_apart = line.number - before.number > 1
+    is_apart = line.number - before.number > 1 or len(_filled(before)) > 1 or _has_amounts(after)
     leads = len(_filled(after)) > 1 or (after.number - line.number == 1 and not _is_name(after))
     is_parted = after.number - line.number > line.number - before.number
     return _is_name(line) and is_apart and leads and not is_parted and ":" not in line.cells[0][:-1]
@@ -105,7 +111,7 @@ def _rows(lines: list[Line]) -> list[Line]:
     end, is_summed = 1, False
     for number, line in enumerate(lines[1:], 1):
         if len(_filled(line)) == 1:
-            if is_summed or not _is_name(line):
+            if is_summed or not _is_name(line) or _has_amounts(lines[0]):
                 break
             continue
         is_apart = line.number - lines[end - 1].number > 1
@@ -136,6 +142,8 @@ def _table(lines: Sequence[Line], name: str) -> Piece:
             for line in lines
         ]
     _refuse_broken(lines, name)
+    if not has_header:
+        kinds[max(n for n, cell in enumerate(first.cells) if cell)] = "price"
     columns = [
         _with_cents(column) if kind in ("price", "amount") else column
         for kind, column in zip(

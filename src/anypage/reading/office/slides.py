@@ -8,13 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Content, Item, Run, Shape, Text, plain
+from anypage.core.content import Block, Content, Item, Run, Shape, Text
 from anypage.core.content_json import is_safe_link
 from anypage.core.limits import MAX_PAGES, enforce
 from anypage.core.reading import Reading
-from anypage.core.runs import joined, normal, trimmed
+from anypage.core.runs import joined, normal, trimmed, unbolded
 from anypage.reading.office.packages import Findings, opened
-from anypage.reading.structure.lines import MAX_VALUE_CHARS
+from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS
 from anypage.reading.structure.pieces import Piece, list_item
 
 #: Placeholders that the design makes for itself.
@@ -57,14 +57,17 @@ def _slide(slide: Any, where: str, findings: Findings) -> Iterator[Piece]:
     if title is not None:
         yield Piece("heading", joined(map(_text, title.text_frame.paragraphs), " "), level=2)
     flow = _flow([shape for shape in shapes if shape is not title])
-    labels = _column_labels([shape for shape in worded if shape is not title])
+    others = [shape for shape in worded if shape is not title]
+    labels = _column_labels(others)
+    names = _column_names(others, title) if title is not None and not labels else {}
     for shape in shapes:
         if flow and shape is flow[0]:
             yield Piece("block", block=Block("steps", items=tuple(map(_step, flow))))
         elif any(shape is label for label in labels):
             yield Piece("heading", joined(map(_text, shape.text_frame.paragraphs), " "), level=3)
         elif shape is not title and not any(shape is step for step in flow):
-            yield from _shape(shape, where, findings)
+            pieces = list(_shape(shape, where, findings))
+            yield from _headed(pieces, names[id(shape)]) if id(shape) in names else pieces
     if slide.has_notes_slide and (frame := slide.notes_slide.notes_text_frame) is not None:
         yield Piece("notes", frame.text.replace("\v", "\n").strip())
     if slide.element.xpath(".//*[local-name()='AlternateContent']/*/p:sp"):
@@ -82,6 +85,33 @@ def _column_labels(shapes: list[Any]) -> list[Any]:
 
     labels = [shape for shape, below in pairwise(shapes) if is_label(shape, below)]
     return labels if len(_bands(labels, "left", "width")) > 1 else []
+
+
+def _column_names(shapes: list[Any], title: Any) -> dict[int, Text]:
+    """The heading of each column of text: its bold first line, or its part of "Pros / Cons"."""
+    lines = {id(s): list(filter(None, map(_text, s.text_frame.paragraphs))) for s in shapes}
+    columns = [shape for shape in shapes if len(lines[id(shape)]) > 1]
+    if not 1 < len(columns) == len(_bands(columns, "left", "width")):
+        return {}
+    openings = {id(shape): lines[id(shape)][:2] for shape in columns}
+    if all(unbolded(a) != a and unbolded(b) == b for a, b in openings.values()):
+        return {key: first for key, (first, _) in openings.items()}
+    parts = re.split(r"\s(?:[/|]|vs?\.?|versus)\s", title.text_frame.text.rpartition(": ")[2])
+    is_named = len(parts) == len(columns) and all(len(p) <= MAX_LABEL_CHARS for p in parts)
+    has_own = any(next(_paragraphs(shape)).tag != "list" for shape in columns)
+    return dict(zip(openings, parts, strict=True)) if is_named and not has_own else {}
+
+
+def _headed(pieces: list[Piece], name: Text) -> list[Piece]:
+    """A column's pieces under its name, which may be its own first line."""
+    first, *rest = pieces
+    if first.tag == "list" and first.children[0].text == name:
+        head, *points = first.children
+        items = (*(item for inner in head.children for item in inner.children), *points)
+        rest = [replace(first, children=items), *rest] if items else rest
+    elif first.text != name:
+        rest = pieces
+    return [Piece("heading", name, level=3), *rest]
 
 
 def _flow(shapes: list[Any]) -> list[Any]:
@@ -238,9 +268,13 @@ def _chart(chart: Any) -> list[Piece]:
         shapes = [own for name, own in _SHAPES.items() if name in chart.chart_type.name]
         shape: Shape = shapes[0] if shapes else "bar"
         items = tuple(Item(label=label, value=value) for label, value in rows)
-        block, title = Block("chart", shape=shape, items=items), title or series[0].name
-    caption = [Piece("small", title)] if plain(title) else []
-    return [*caption, Piece("block", block=block)]
+        block = Block("chart", shape=shape, items=items)
+        # PowerPoint shows a lone series' name only as the automatic title, or in a legend.
+        is_shown = chart.has_title or chart.has_legend
+        is_shown = is_shown or chart._chartSpace.xpath("c:chart/c:autoTitleDeleted[@val='0']")
+        is_own = not re.fullmatch(r"\D+ ?1", series[0].name)  # unlike "Series 1"
+        title = title or (series[0].name if is_shown and is_own else "")
+    return [Piece("block", block=replace(block, heading=unbolded(title), level=3 if title else 2))]
 
 
 def _number(value: float | None, series: Any) -> str:

@@ -14,6 +14,7 @@ from anypage.reading.structure.lines import (
     MAX_LABEL_CHARS,
     MAX_VALUE_CHARS,
     Record,
+    bold_lead,
     described,
     is_price,
     item_as,
@@ -32,6 +33,7 @@ MAX_LINE_CHARS = 160
 #: Fewer words between commas may well be a sentence or an address.
 MIN_TAGS = 4
 
+_MAX_NAME_WORDS = 5
 _CREDIT = re.compile(r"(?:\n\s*(?:[–—―~]|--?)|\s(?:[–—―]|--)\s|[.!?\"”»]\s+(?:[–—―]|--?))\s*")
 _ALERT = re.compile(r"\[!(\w+)\]\s*")
 
@@ -155,6 +157,8 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
         if record and not (record.sure or votes[record.role] > 1 or (loose and is_price(line))):
             fact = item_as("facts", line)
             record = Record("facts", (fact,)) if fact.label and fact.kind else None
+        if record is None and votes["facts"] and (fact := _long_fact(line)):
+            record = Record("facts", (fact,))
         if record is None:
             loose.append(line)
             continue
@@ -172,6 +176,13 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
         yield held
         held = None
     yield from _followed(held, loose, form)
+
+
+def _long_fact(line: Text) -> Item | None:
+    """A label with a value that is too long to be sure of by itself: "Present: Jo, Sam, ..."."""
+    found = re.match(r"([^\W\d]+(?: [^\W\d]+)?): +(?=[^:]{1,240}$)(?!.*[.!?]$)", plain(line))
+    label = unbolded(cut(line, 0, found.end(1))) if found else ""
+    return Item(label=label, value=cut(line, found.end())) if found else None
 
 
 def _odd_price(lines: list[Text], form: str) -> Text | None:
@@ -261,13 +272,26 @@ def _list(piece: Piece, form: str) -> Block:
     lines = [split(child.text, "\n", 1) or [""] for child in children]
     records = [_record(first, form) for first, *_ in lines]
     if not (role := _shared_role(records, [first for first, *_ in lines])):
-        return Block("list", items=items)
+        return Block("list", items=_named(items) if form != "resume" else items)
     found: list[Item] = []
     for child, record, (first, *more) in zip(children, records, lines, strict=True):
         is_alike = record and (record.role == role or {record.role, role} == {"facts", "contacts"})
         *others, last = record.items if record and is_alike else (item_as(role, first),)
         found += [*others, _nested(replace(last, text=joined([last.text, *more], "\n")), child)]
     return Block(role, items=tuple(_settled(item, role) for item in found))
+
+
+def _named(items: tuple[Item, ...]) -> tuple[Item, ...]:
+    """The items with titles, if each opens with a short name and a dash or colon."""
+    parted = [item if item.title else described(item.text) for item in items]
+    are_named = len(items) > 1 and all(
+        own.text and len(plain(own.title).split()) <= _MAX_NAME_WORDS and not bold_lead(item.text)
+        for item, own in zip(items, parted, strict=True)
+        if not item.title
+    )
+    pairs = zip(items, parted, strict=True)
+    named = tuple(replace(item, title=own.title, text=own.text) for item, own in pairs)
+    return named if are_named else items
 
 
 def _settled(item: Item, role: Role) -> Item:

@@ -87,6 +87,10 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     blocks = blocks_of(body, category)
     if not category and (category := _shaped(content, blocks)):
         blocks = blocks_of(body, category)
+    names = [category_named_in(plain(text)) for text in (content.title, content.subtitle)]
+    if form_of(category) == "invoice" and not content.brand and names == ["", category]:
+        # The firm's name stands first, above or beside the word "Invoice".
+        content = replace(content, brand=content.title, title=content.subtitle, subtitle="")
     return replace(content, category=category, blocks=tuple(blocks))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -31,7 +31,7 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
     lines = list(_with_choices(lines_of(pieces), is_form))
     if is_form:
         has_blanks = any(BLANK.search(line.words) for line in lines)
-        lines = lines if has_blanks else list(_with_fields(lines, is_strict))
+        lines = list(_with_labelled_blanks(lines) if has_blanks else _with_fields(lines, is_strict))
     return rejoined(lines)
 
 
@@ -135,6 +135,20 @@ def _below(line: Line, rest: list[Line]) -> tuple[list[Item], int]:
 
     answers = [Item(text=other.text) for other in takewhile(is_answer, rest)]
     return (answers, len(answers)) if len(answers) > 1 else ([], 0)
+
+
+def _with_labelled_blanks(lines: list[Line]) -> Iterator[Line]:
+    """The lines, with each question that stands above a blank line as that one's label."""
+    is_taken = False
+    for line, after in pairwise([*lines, Line(Piece("rule"))]):
+        if is_taken:
+            is_taken = False
+            continue
+        is_bare = _is_label(line.words) and not BLANK.search(line.words)
+        if is_taken := is_bare and bool(BLANK.fullmatch(after.words)):
+            item = Item(label=unbolded(trimmed(line.text, ": ")))
+            line = Line(Piece("block", block=Block("fields", items=(item,))))
+        yield line
 
 
 def _with_fields(lines: list[Line], is_strict: bool) -> Iterator[Line]:

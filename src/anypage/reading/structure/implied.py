@@ -111,7 +111,8 @@ def _is_section(body: Sequence[Line], is_styled: bool) -> bool:
         return False
     first = body[0]
     is_text = bool(first.words) and not _is_bold(first.piece)
-    is_prose = is_text and (is_styled or len(first.words) > MAX_VALUE_CHARS)
+    is_sentence = first.words.endswith(".") and not _is_record(body)
+    is_prose = is_text and (is_styled or is_sentence or len(first.words) > MAX_VALUE_CHARS)
     return is_prose or _is_listed(first.piece) or len(_roles(body)) > 1
 
 

@@ -14,7 +14,7 @@ from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
 from anypage.reading.structure.pieces import GAP
 from anypage.reading.values import kind_of, values_in
-from anypage.reading.words import calendar_names, fold, word_set
+from anypage.reading.words import calendar_names, fold, meaning, word_set
 
 CONTACT_KINDS = ("phone", "email", "link", "handle")
 #: A longer line is prose, whatever it holds.
@@ -32,7 +32,9 @@ _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk el ar he hi th id 
 _MAX_JOINING_WORDS = 4
 
 EDGES = f" \t{GAP},:：|·•–—-"
-BLANK = re.compile(r"\s*:?\s*(?:_{2,}(?:\s?/\s?_{2,})+|_{3,}|[.…]{5,}(?![.…\s]*[^\s.…]{0,3}\d))\s*")
+BLANK = re.compile(
+    r"\s*:?\s*(?:_{2,}(?:\s?/\s?_{2,})+|_{3,}|(?:[.…]{5,}|…{3,})(?![.…\s]*[^\s.…]{0,3}\d))\s*"
+)
 _DASH = rf"\s+(?:[–—|·•]|-{{1,3}})\s+|(?<=\w)—(?=\w)|\s*{GAP}"
 _BETWEEN_CONTACTS = rf"\s+[|·•/–—]\s+|\s*{GAP}|  +"
 _BETWEEN_SIZES = r"[,;]\s|\s[/|·]\s"
@@ -123,6 +125,15 @@ def names_day(words: str) -> bool:
     return len(words) <= MAX_VALUE_CHARS and bool(is_dated or is_named)
 
 
+def kind_under(label: Text, kind: Kind) -> Kind:
+    """A value's kind, given its label: the digits of an account are no phone number."""
+    if kind != "phone":
+        return kind
+    is_code = meaning("labels", plain(label)) == "code" and not meaning("contacts", plain(label))
+    is_vague = fold(plain(label)).endswith("number") and "account" not in fold(plain(label))
+    return "code" if is_code and not is_vague else kind
+
+
 def bold_lead(line: Text) -> int:
     """The length of the bold words that open a line, if others follow them."""
     runs = runs_in(line)
@@ -206,8 +217,7 @@ def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
     """Where the longest value of one of these kinds that opens a line ends."""
     words = plain(line)
     ends = [found.end() for found in re.finditer(r"\S*[^\s:,：]", words)][:MAX_VALUE_WORDS]
-    values = (end for end in reversed(ends) if any(map(str.isdigit, words[:end])))
-    return next((end for end in values if kind_of(words[:end]) in kinds), 0)
+    return next((end for end in reversed(ends) if kind_of(words[:end]) in kinds), 0)
 
 
 def _dated(line: Text) -> Record | None:
@@ -341,7 +351,7 @@ def _fact(line: Text) -> Record | None:
     if not colon or not 0 < colon.start() <= MAX_LABEL_CHARS:
         return None
     label, value = unbolded(trimmed(cut(line, 0, colon.start()))), cut(line, colon.end())
-    kind = _valued(value).kind if not _COLON.search(plain(value)) else ""
+    kind = kind_under(label, _valued(value).kind) if not _COLON.search(plain(value)) else ""
     is_short = len(plain(value)) <= MAX_VALUE_CHARS and not words.endswith(("?", "!"))
     if not value or len(plain(label).split()) > MAX_LABEL_WORDS or not (kind or is_short):
         return None

@@ -6,14 +6,15 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
 from anypage.core.runs import joined, trimmed, unbolded
-from anypage.reading.structure.lines import is_price, is_weekday
+from anypage.reading.structure.lines import MAX_LABEL_CHARS, is_price, is_weekday, kind_under
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.sums import total_kind, with_total_rows
-from anypage.reading.values import kind_of
+from anypage.reading.values import has_money, kind_of
 from anypage.reading.words import fold, meaning
 
 _LONGEST_DAY = len("Wednesday, 30th September")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
+_AMOUNTS = re.compile(r"\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)*")
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -105,8 +106,14 @@ def _kind(cells: list[Text]) -> Kind:
 def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -> bool:
     if len(columns) not in (2, 3) or not rows or "price" in columns[:-1]:
         return False
-    numbers = [all(_NUMBER.fullmatch(plain(r.cells[n])) for r in rows) for n in range(len(columns))]
-    return not any(numbers[:-1]) and (columns[-1] == "price" or (is_menu and numbers[-1]))
+    *names, prices = zip(*([plain(cell) for cell in row.cells] for row in rows), strict=True)
+    if any(all(map(_NUMBER.fullmatch, column)) for column in names):
+        return False
+    # Some may be "from £38", or "POA".
+    known = sum(has_money(cell) or bool(is_menu and _AMOUNTS.fullmatch(cell)) for cell in prices)
+    is_short = all(len(cell) <= MAX_LABEL_CHARS for cell in prices)
+    is_mostly = 2 * known > len(prices) if is_menu else 4 * known > 3 * len(prices)
+    return columns[-1] == "price" or (is_short and is_mostly)
 
 
 def _dishes(header: tuple[Text, ...], rows: list[Item]) -> tuple[Item, ...]:
@@ -144,7 +151,8 @@ def _dish(row: Item) -> Item:
 def _fact(row: Item) -> Item:
     label, value = row.cells
     label = trimmed(label, ": ")
-    return replace(row, label=unbolded(label), value=value, kind=kind_of(plain(value)), cells=())
+    kind = kind_under(label, kind_of(plain(value)))
+    return replace(row, label=unbolded(label), value=value, kind=kind, cells=())
 
 
 def _is_week(header: tuple[Text, ...], rows: list[Item]) -> bool:

@@ -1,37 +1,37 @@
 """Lists, tables and days that are typed by hand, with hyphens, boxes and tabs."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise
 
 from msgspec.structs import replace
 
 from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Content, Text, plain
-from anypage.core.runs import cut, normal, runs_in, split, trimmed
+from anypage.core.runs import cut, normal, runs_in, trimmed
 from anypage.reading.structure.bodies import MAX_LINE_CHARS
 from anypage.reading.structure.layouts import with_plain_tables
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, names_day, record_of
-from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, list_item, rejoined
+from anypage.reading.structure.lines import names_day, record_of
+from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, list_item, rejoined
+from anypage.reading.structure.typed_tables import with_tables
 
 _GAPS = re.compile(rf"[ \t{GAP}]*(?:[\t{GAP}]| {{3}})[ \t{GAP}]*")
 #: Word's own bullets are private characters of the Symbol and Wingdings fonts.
-_BULLET = re.compile(rf"[-–*·]\s+|[•▪●◦‣■➢➤►\uf0a7\uf0b7\uf0d8]\s*|o{GAP}")
-_NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+")
-#: Two cells are a name and its value, which a line's own reading knows better.
-_MIN_CELLS = 3
+_BULLET = re.compile(rf"\s*(?:[-–*·]\s+|[•▪●◦‣■➢➤►\uf0a7\uf0b7\uf0d8]\s*|o[\t{GAP}])(?=\S)")
+_NUMBER = re.compile(r"\s*\(?(\d{1,2})(?:[.)]\s+|\s[-–]\s+(?!\d))(?=\S)")
+#: People do not nest deeper by hand, and stray indents must not.
+_MAX_DEPTH = 4
 
 
 def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
     """The pieces with their typed lists, tables and days as such. A `GAP` stands for any tabs."""
-    spaced = [
-        replace(p, text=_replaced(p.text, _GAPS, GAP)) if p.tag == "paragraph" else p
-        for p in with_plain_tables(pieces)
-    ]
-    lines = list(_grouped(lines_of(spaced)))
-    for step in (_with_lists, _with_tables, _with_days):
-        lines = list(step(lines))
-    return rejoined(lines)
+    lines = list(_grouped(list(_untrimmed(with_plain_tables(pieces)))))
+    tidy = (
+        replace(line, piece=replace(line.piece, text=_spaced(line.text))) if line.words else line
+        for line in with_tables(list(_with_lists(lines)))
+        if line.piece.tag != "paragraph" or line.words.strip()
+    )
+    return rejoined(_with_days(list(tidy)))
 
 
 def without_gaps(content: Content) -> Content:
@@ -48,10 +48,8 @@ def _replaced(text: Text, pattern: re.Pattern[str], new: str) -> Text:
 
 def _grouped(lines: list[Line]) -> Iterator[Line]:
     """Where empty paragraphs part the text, the short ones between two are lines of one."""
-    is_spaced = any(
-        line.piece.tag == "space" and before.text and any(after.text for after in lines[n + 2 :])
-        for n, (before, line) in enumerate(pairwise(lines))
-    )
+    worded = [number for number, line in enumerate(lines) if line.text] or [0]
+    is_spaced = any(line.piece.tag == "space" for line in lines[worded[0] : worded[-1]])
     for before, line in pairwise([Line(Piece("space")), *lines]):
         are_lines = all(0 < len(own.words) <= MAX_LINE_CHARS for own in (before, line))
         are_sentences = before.words.endswith((".", "!", "?", ",")) and line.words.endswith(".")
@@ -60,51 +58,65 @@ def _grouped(lines: list[Line]) -> Iterator[Line]:
             yield replace(line, runs_on=line.runs_on or runs_on)
 
 
+def _untrimmed(pieces: Iterable[Piece]) -> Iterator[Line]:
+    """As `lines_of`, but each line keeps its indent and its tabs."""
+    for piece in pieces:
+        if piece.tag != "paragraph":
+            yield Line(piece)
+            continue
+        for number, found in enumerate(re.finditer(r"[^\n]+", plain(piece.text))):
+            yield Line(replace(piece, text=cut(piece.text, *found.span())), number > 0)
+
+
+def _spaced(text: Text) -> Text:
+    return _replaced(trimmed(text), _GAPS, GAP)
+
+
 def _mark(line: Line) -> str:
-    if _BULLET.match(line.words):
+    words = line.words.lstrip()
+    if _BULLET.match(words):
         return "bullet"
-    if len(BOX.findall(line.words)) == 1 and BOX.match(line.words):
+    if len(BOX.findall(words)) == 1 and BOX.match(words):
         return "box"
-    return "number" if _NUMBER.match(line.words) else ""
+    return "number" if _NUMBER.match(words) else ""
 
 
-def _with_lists(lines: list[Line]) -> Iterator[Line]:
+def _indent(line: Line) -> int:
+    """How far a line is indented. One stray space is not."""
+    words = line.words.replace(GAP, "\t").expandtabs(4)
+    return (len(words) - len(words.lstrip())) // 2
+
+
+def _with_lists(lines: list[Line], depth: int = 0) -> Iterator[Line]:
+    """The lines with each run of marked ones as a list. What is indented under one is inside it."""
+    families: list[list[Line]] = []
+    for line in lines:
+        head = families[-1][0] if families else line
+        is_point = (_mark(head), _mark(line)) == ("number", "bullet")
+        is_apart = not line.runs_on and any(own.runs_on for own in chain(*families[-2:]))
+        is_under = _indent(line) > _indent(head) or (is_point and not is_apart)
+        if not (_mark(head) and is_under and line.words.strip() and depth < _MAX_DEPTH):
+            families.append([])
+        families[-1].append(line)
     before = ""
-    for mark, group in groupby(lines, _mark):
+    for mark, group in groupby(families, lambda family: _mark(family[0])):
         run = list(group)
-        numbers = [int(found[1]) for line in run if (found := _NUMBER.match(line.words))]
+        numbers = [int(found[1]) for line, *_ in run if (found := _NUMBER.match(line.words))]
         is_counted = len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
         is_credit = mark == "bullet" and len(run) == 1 and before.endswith(('"', "”", "»"))
-        before = run[-1].words
+        before = run[-1][-1].words
         if not mark or is_credit or (numbers and not is_counted):
-            yield from run
-            continue
-        marks = (_BULLET.match(line.words) or _NUMBER.match(line.words) for line in run)
-        texts = [cut(line.text, m.end() if m else 0) for line, m in zip(run, marks, strict=True)]
-        items = tuple(map(list_item, texts))
-        yield Line(Piece("list", children=items, start=numbers[0] if numbers else None))
-
-
-def _cells(line: Line) -> list[Text]:
-    cells = split(line.text, GAP) if line.words and not BOX.search(line.words) else []
-    is_row = all(len(plain(cell)) <= MAX_VALUE_CHARS and "__" not in plain(cell) for cell in cells)
-    return cells if is_row else []
-
-
-def _with_tables(lines: list[Line]) -> Iterator[Line]:
-    """Lines of as many cells each as a table. Its header may lack the first cell."""
-    runs = [(n, list(run)) for n, run in groupby(lines, lambda line: len(_cells(line)))]
-    for (width, run), (next_width, following) in pairwise([*runs, (0, [])]):
-        rows = [_cells(line) for line in run]
-        is_header = len(run) == 1 and not any(map(str.isdigit, run[0].words))
-        if is_header and width == next_width - 1 >= _MIN_CELLS - 1 and len(following) > 1:
-            following.insert(0, run[0])
-        elif width >= _MIN_CELLS and len(run) > 1:
-            padded = ([*[""] * (width - len(row)), *row] for row in rows)
-            cells = (tuple(Piece("item", cell) for cell in row) for row in padded)
-            yield Line(Piece("table", children=tuple(Piece("row", children=c) for c in cells)))
+            for line, *inner in run:
+                yield from (line, *_with_lists(inner, depth + 1)) if inner else (line,)
         else:
-            yield from run
+            items = tuple(_item(line, inner, depth) for line, *inner in run)
+            yield Line(Piece("list", children=items, start=numbers[0] if numbers else None))
+
+
+def _item(line: Line, inner: list[Line], depth: int) -> Piece:
+    mark = _BULLET.match(line.words) or _NUMBER.match(line.words)
+    children = (replace(own.piece, text=_spaced(own.text)) for own in _with_lists(inner, depth + 1))
+    return list_item(_spaced(cut(line.text, mark.end() if mark else 0)), tuple(children))
 
 
 def _with_days(lines: list[Line]) -> Iterator[Line]:

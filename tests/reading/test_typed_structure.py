@@ -1,0 +1,132 @@
+import pytest
+
+from anypage.core.addresses import strings_of
+from anypage.core.content import Content, plain
+from anypage.reading.structure.documents import content_of
+from anypage.reading.structure.lines import record_of
+from anypage.reading.structure.pieces import Piece
+
+
+def typed(text, category="", title="Title"):
+    pieces = [Piece("paragraph", part) for part in text.split("\n\n")]
+    return content_of(pieces, Content(title=title, category=category))
+
+
+def outline(content):
+    return [
+        (block.role, block.heading, [item.label or item.title or item.text for item in block.items])
+        for block in content.blocks
+    ]
+
+
+def test_a_form_has_fields_and_choices_in_their_order():
+    content = typed(
+        "Dog's name\nBreed\nWhich class? (tick one)\nPuppy, 9am\nAdult, 11am\nVet\n"
+        "Size: S / M / L\n[ ] Send me news\nFees are not refunded.\nNeeds (3 lines)\n"
+        "Insured? Yes ☐ No ☐\nSigned     Date",
+        "registration form",
+    )
+    assert outline(content) == [
+        ("fields", "", ["Dog's name", "Breed"]),
+        ("checklist", "Which class? (tick one)", ["Puppy, 9am", "Adult, 11am"]),
+        ("fields", "", ["Vet"]),
+        ("checklist", "Size", ["S", "M", "L"]),
+        ("checklist", "", ["Send me news"]),
+        ("paragraph", "", ["Fees are not refunded."]),
+        ("fields", "", ["Needs", "", ""]),
+        ("checklist", "Insured?", ["Yes", "No"]),
+        ("fields", "", ["Signed", "Date"]),
+    ]
+
+
+def test_a_bare_line_is_no_field_outside_a_form_or_beside_drawn_blanks():
+    assert outline(typed("Name\nPhone")) == [("paragraph", "", ["Name\nPhone"])]
+    content = typed("Contact details\nName: ______\nWhy?\n______", "registration form")
+    assert outline(content) == [
+        ("paragraph", "", ["Contact details"]),
+        ("fields", "", ["Name", "Why?"]),
+    ]
+
+
+def test_a_letter_keeps_its_order_whatever_follows_the_signature():
+    text = (
+        "4 May 2027\n\nMs Roe\n2 Elm Road\n\nDear Ms Roe\n\nYour plot\n\nThe rent is due.\n\n"
+        "Kind regards\n\nDr. Ana Ruiz\nChair\n\nWe are a registered charity and pay no tax."
+    )
+    content = typed(text, title="")
+    assert " ".join(strings_of(content)).split() == text.split()
+    signed = content.blocks[-2]
+    assert (signed.role, signed.items[0].title, signed.items[0].text) == (
+        "signatures",
+        "Dr. Ana Ruiz",
+        "Chair",
+    )
+
+
+def test_a_resume_in_plain_lines_has_entries_with_points():
+    work, school, skills = typed(
+        "Jobs\nCook, The Inn, May 2024 to now\nfed 200 a night\nwon a prize in 2025\n"
+        "Porter, 2022 and 2023. Carried bags.\neducation\nMill High, class of 2021, GPA 3.1\n"
+        "skills - pies, soups",
+        "resume",
+    ).blocks
+    assert [(job.title, job.value, len(job.items)) for job in work.items] == [
+        ("Cook, The Inn", "May 2024 to now", 2),
+        ("Porter", "2022 and 2023", 1),
+    ]
+    assert (school.items[0].value, school.items[0].text) == ("class of 2021", "GPA 3.1")
+    assert (skills.heading, skills.items[0].text) == ("skills", "pies, soups")
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "value"),
+    [
+        ("Bark 70L £7.99 or 3 for £21", "Bark 70L", "£7.99 or 3 for £21"),
+        ("Locker, per month $5", "Locker, per month", "$5"),
+        ("Perch .... Market price", "Perch", "Market price"),
+        ("House red £6 / bottle £24", "House red", "£6 / bottle £24"),
+        ("Cut and finish from £38", "Cut and finish", "from £38"),
+        ("Corkage £10 per bottle", "Corkage", "£10 per bottle"),
+    ],
+)
+def test_all_that_a_line_says_of_its_price_stays_together(line, title, value):
+    (item,) = record_of(line, expects_prices=True).items
+    assert (item.title, item.value, item.items) == (title, value, ())
+
+
+def test_a_sentence_with_prices_stays_whole():
+    line = "Delivery is free over £75 if you live within ten miles, and otherwise £8"
+    assert record_of(line, expects_prices=True) is None
+
+
+def test_days_head_their_times():
+    content = typed("Saturday\n10.30 Talk - Ana\n11.15 Tea\nSunday 6 June\n9.00 Walk\n1pm Lunch")
+    assert outline(content) == [
+        ("schedule", "Saturday", ["10.30", "11.15"]),
+        ("schedule", "Sunday 6 June", ["9.00", "1pm"]),
+    ]
+
+
+def test_typed_marks_make_nested_lists():
+    steps, team = typed("1 - Mix\n   - flour\n2 - Bake\n\n• Jo - cook\n• Max Li - bikes").blocks
+    assert [(item.text, len(item.items)) for item in steps.items] == [("Mix", 1), ("Bake", 0)]
+    assert [(item.title, item.text) for item in team.items] == [("Jo", "cook"), ("Max Li", "bikes")]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("\tam\tpm\nAna\t\tTill\nBo\tYard", [("Ana", "", "Till"), ("Bo", "Yard", "")]),
+        ("Who\t\tam\t\tpm\nAna\tIn\tBar\nBo\t\t-\tBar", [("Ana", "In", "Bar"), ("Bo", "-", "Bar")]),
+        ("Who | am | pm\nAna | In | Bar\nBo | - | Bar", [("Ana", "In", "Bar"), ("Bo", "-", "Bar")]),
+    ],
+)
+def test_rows_keep_their_columns(text, rows):
+    (table,) = typed(text).blocks
+    assert (table.header[1:], [row.cells for row in table.items]) == (("am", "pm"), rows)
+
+
+def test_tabs_that_part_nothing_are_spaces():
+    assert (
+        plain(typed("Come in,\tand sit down.").blocks[0].items[0].text) == "Come in, and sit down."
+    )
