@@ -163,7 +163,7 @@ def test_a_typed_header_makes_a_table_with_its_empty_cells():
     marked = (
         "[label Who]\t[label Mon]\t[label Tue]\n[item Al]\t\t[+time 9-5]\n[item Bo]\t[+value off]"
     )
-    table = block(read(f"[title Rota]\n{marked}", "shift roster"), "table")
+    table = block(read(f"[title Rota]\n{marked}", "shift roster"), "week")
     assert [row.cells for row in table.items] == [("Al", "", "9-5"), ("Bo", "off", "")]
 
 
@@ -329,6 +329,8 @@ def test_no_marked_word_is_lost(has_mistakes, count=200):
         page = " ".join(printed(reading))
         # "Under Tom" becomes a line of the chart, and "Fri 6th" a place in the month.
         if {"tree", "calendar"} & set(roles(reading)):
+            continue
+        if any("is printed as" in note for note in reading.notes):  # a corrected value goes
             continue
         for span in tagging.spans:
             words = re.findall(r"[^\W_]+", text[span.start : span.end])

@@ -72,15 +72,13 @@ def test_a_pasted_menu_keeps_its_allergens_and_prices():
         "[item 2 scoops] [+price 5]"
     )
     soup, pie, ice = block(read(marked, "cafe menu"), "priced").items
-    assert rows([soup, pie], "text", "note", "value") == [
-        ("leek", "(D, C) (V)", "6"), ("beef", "(G)", "12"),
-    ]  # fmt: skip
+    assert rows([soup, pie], "text", "value") == [("leek (D, C) (V)", "6"), ("beef (G)", "12")]
     assert rows(ice.items, "title") == ["1 scoop", "2 scoops"]
 
 
 def test_tabs_make_a_table_whatever_the_tagger_says():
     marked = "[title T]\n\t[item Mon]\t[+date Tue]\nAnn\t[time 9-5]\toff\n[text Bob\toff]\t9-1"
-    table = block(read(marked), "table")
+    table = block(read(marked), "week")
     assert [table.header, *(row.cells for row in table.items)] == [
         ("", "Mon", "Tue"), ("Ann", "9-5", "off"), ("Bob", "off", "9-1"),
     ]  # fmt: skip
@@ -159,7 +157,7 @@ def test_a_letters_address_is_one_block_and_its_last_line_a_signature():
         "[text Dear Mr Patel],\n[text I am leaving].\n[text Yours],\n[text Jo Ek]"
     )
     reading = read(marked, "business letter")
-    assert rows(block(reading, "cards").items, "text") == ["Lettings Ltd\n2 Queen Square"]
+    assert rows(block(reading, "facts").items, "value")[-1].endswith("Ltd\n2 Queen Square")
     assert rows(block(reading, "signatures").items, "title") == ["Jo Ek"]
 
 

@@ -76,7 +76,7 @@ def test_short_words_of_substance_are_listed():
     [
         ("[time 7pm] no sorry [+time 7.30]", ["7.30"]),
         ("[time 7pm no sorry 7.30]", ["7.30"]),
-        ("[date ends sunday], actually [text no monday midnight]", ["ends", "monday midnight"]),
+        ("[date ends sunday], actually [text no monday midnight]", ["ends monday midnight"]),
         ("[date Sunday], actually [text no dogs]", ["Sunday", "no dogs"]),
     ],
 )

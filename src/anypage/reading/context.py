@@ -17,6 +17,7 @@ class Context(Struct, frozen=True):
     lang: str
     asks: frozenset[str] = frozenset()
     rows: int = 0  # how many blank rows were asked for
+    pages: int = 0  # how many pages were asked for
     totals: tuple[Item, ...] = ()  # taxes, discounts and deposits that were asked for
     headline: str = ""  # the head's words and the lone dates, which may name a month
     loose: bool = False  # the texts are elements: none may be added, merged or dropped

@@ -52,7 +52,7 @@ def with_head(
     signatures = _signatures(rest, context)
     titles = [record for record in rest if record.role == "title"]
     chosen = max(titles, key=lambda record: record.pieces[0].confidence, default=None)
-    name = "" if context.loose else _name_of_page(kinds, context)
+    name = "" if context.loose else name_of_page(kinds, context)
     if chosen is None and context.form != "letter":
         chosen = _better_than(name, rest, context) if name else _stand_in(rest)
     rest_of_title = _rest_of(chosen, rest)
@@ -131,7 +131,7 @@ def _award(
     return next((record for record in records if record.role == "sub" and has_reason), None)
 
 
-def _name_of_page(kinds: Sequence[str], context: Context) -> str:
+def name_of_page(kinds: Sequence[str], context: Context) -> str:
     """What this kind of page is headed, in the user's own words where those are fit."""
     usual = supplied(context.category, context.lang) or supplied(context.form, context.lang)
     own = _own_name(kinds)

@@ -37,7 +37,6 @@ _CLAUSE_REST = re.compile(r"(?: \w+){1,5}(?=[.,;\n]|$)")
 _CLAUSE_END = re.compile(r"[,;:，、；：]\s?")
 _EDGES = " \t\r\n,;:.!-–—/|()•*，。、：；！"
 _LONGEST_SMALL_WORD = 4  # letters: "with", "hiya", "para"
-_LONGEST_RETRACTION = 40  # characters between a slip and its correction
 _LONGEST_REQUEST = 7  # words, as in "could you please make me a"
 
 
@@ -72,33 +71,7 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
             if left >= taken:
                 spans.append(Span(role, left, right, role in ("desc", "note"), 0.0))
                 taken = right
-    return _without_slips(text, sorted(spans, key=lambda span: span.start))
-
-
-def _without_slips(text: str, spans: list[Span]) -> list[Span]:
-    """The spans without what the writer took back: "2pm, no wait, 3pm"."""
-    kept: list[Span] = []
-    for span in spans:
-        for back, slip in enumerate(reversed(kept[-2:]), 1):
-            said = (
-                text[slip.end : span.start] if span.start - slip.end < _LONGEST_RETRACTION else ""
-            )
-            words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
-            is_sorry = re.search(r"\bno\W+sorry", fold(said))
-            is_name = slip.role == "title" and span.role in ("sub", "value") and "spel" in said
-            role = "price" if slip.role == "was" else slip.role
-            is_like = is_name or role == span.role in ("date", "time", "price", "contact")
-            if (
-                is_like
-                and (words or is_sorry)
-                and words <= word_set("retracting")
-                and "\n" not in said
-            ):
-                span = replace(slip, role=role, start=span.start, end=span.end)
-                del kept[-back:]
-                break
-        kept.append(span)
-    return kept
+    return sorted(spans, key=lambda span: span.start)
 
 
 def _beside(

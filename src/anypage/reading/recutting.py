@@ -1,4 +1,4 @@
-"""Spans cut again where the words leave no doubt: quantities, old prices, corrections, sessions."""
+"""Spans cut again where the words leave no doubt: quantities, old prices and sessions."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from anypage.reading.tagger.labels import Span
 from anypage.reading.values import has_money, values_in
-from anypage.reading.words import fold, meaning, named_in, word_set
+from anypage.reading.words import fold, meaning, word_set
 
 _LOOK_BACK = 40  # characters before a price in which its quantity, or "was", may stand
 _QUANTITY = re.compile(
@@ -17,9 +17,6 @@ _QUANTITY = re.compile(
     r"(?: ?(?P<sign>[@x×])| at) ?$"
 )
 _LEADING_WORD = re.compile(r"([^\W\d]+):? ?$")
-_CORRECTION = re.compile(
-    r"[, ]+(?:(?:actually|wait),? no|no,? (?:sorry|wait|actually))[, ]+(?=(\w+))", re.IGNORECASE
-)
 _ASIDES = re.compile(r"(?: ?\([^()\n]{1,20}\))+")
 _CLAUSE = re.compile(r"[^,;|\s](?:[^,;|]*[^,;|\s])?")
 _SEPARATORS = " \t,;:/|&·•–—-"
@@ -85,28 +82,6 @@ def with_old_prices(text: str, spans: Sequence[Span]) -> list[Span]:
         if new and new.role == "price" and is_bare:
             stop = max(end, own.end) if own else end
             _recut(text, cut, word.start(), stop, [Span("was", start, end, joined=True)])
-    return cut
-
-
-def with_corrections_apart(text: str, spans: Sequence[Span], lang: str) -> list[Span]:
-    """The spans, with "sunday, actually no monday" as two of a role, and nothing marked between."""
-
-    def is_when(word: str) -> bool:
-        return word[0].isdigit() or bool(named_in("days", word, lang))
-
-    cut = list(spans)
-    for found in _CORRECTION.finditer(text):
-        slip, right = _at(cut, found.start() - 1), _at(cut, found.end())
-        if not (slip and right and slip.role in ("date", "time") and is_when(found[1])):
-            continue
-        words = re.compile(r"\w+").finditer(text, slip.start, found.start())
-        start = next((word.start() for word in words if is_when(word[0])), slip.start)
-        lead = text[slip.start : start].rstrip()  # "ends" holds for the correction too
-        label = [replace(slip, role="label", end=slip.start + len(lead))] if lead else []
-        wrong = replace(slip, start=start, end=found.start(), joined=slip.joined or bool(lead))
-        role = right.role if right.role in ("date", "time") else slip.role
-        meant = replace(right, role=role, start=found.end())
-        _recut(text, cut, slip.start, right.end, [*label, wrong, meant])
     return cut
 
 

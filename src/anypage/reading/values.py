@@ -34,7 +34,7 @@ _MONEY = (
 _CLOCK = r"(?:[01]?\d|2[0-4])"
 _ONE_TIME = (
     rf"{_CLOCK}(?:[:.][0-5]\d)?\s?(?:[ap]\.m\.|[ap]m\b|uhr\b|uur\b)|{_CLOCK}:[0-5]\d(?!\d)"
-    rf"|{_CLOCK}h(?:[0-5]\d)?\b|{_CLOCK}[時点시](?:\s?[0-5]?\d[分분])?"
+    rf"|{_CLOCK}h(?:[0-5]\d)?\b|{_CLOCK}[時点시](?:\s?[0-5]?\d[分분])?|\b(?:noon|midday)\b"
 )
 _TIME = (
     rf"(?<![\d.:,])(?:(?:{_ONE_TIME}|{_CLOCK}(?:\.[0-5]\d)?)\s?(?:[-–—~]|to)\s?)?(?:{_ONE_TIME})"

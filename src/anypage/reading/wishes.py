@@ -21,10 +21,16 @@ _MOST_COLOURS = 4
 _MOST_ROWS = 60  # blank ones; more cannot be written on
 _GENERAL_STYLES = ("bold", "modern", "minimalist")  # in "loud 70s" the other word tells more
 _LARGEST_INCHES = 48  # "5x7" is in inches and "600x800" in pixels
+# A count of pages that is only a guide or a limit: "about 6 slides", "two pages at most".
+_ROUGH = re.compile(
+    r"\b(?:about|around|roughly|approx\w*|max\w*|up to|more than|under|or|maybe|\d+ ?(?:-|to)) ?"
+    r"(?!one|1 )\w+ (?:pages|slides)|(?:pages|slides),? (?:max|at most|or so|tops)",
+    re.IGNORECASE,
+)
 _HEX = re.compile(r"#([0-9a-f]{6}|[0-9a-f]{3})\b", re.IGNORECASE)
 _PAPER = re.compile(r"(?<![a-z\d])[aа] ?([0-7])(?!\d)")  # with a Latin or a Cyrillic letter
 _UNIT = r"(px|pixels?|mm|cm|in(?:ch(?:es)?)?|\"|ft|feet|foot|m)?(?![a-wyz])"
-_LENGTH = rf"(\d{{1,5}}(?:[.,]\d{{1,2}})?) ?{_UNIT}"
+_LENGTH = rf"(\d{{1,5}}(?:[.,]\d{{1,2}})?) ?{_UNIT}(?: wide)?"
 _SIDES = re.compile(rf"(?<![\d.,]){_LENGTH} ?(?:x|×|\*|by|х|por|sur) ?{_LENGTH}")
 _MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "i": 25.4, '"': 25.4, "f": 304.8}
 _LONGEST_SIDE = 4000  # pixels; a larger sheet is designed at a lower resolution
@@ -47,19 +53,28 @@ def wanted(wish: str) -> str:
     return ", ".join(clauses)
 
 
-def wishes_of(looks: Sequence[str], parts: Sequence[str], category: str, lang: str) -> Wishes:
-    """The wishes in `look` spans and in `parts`, the `feature` and `kind` spans."""
+def wishes_of(
+    looks: Sequence[str], parts: Sequence[str], talk: Sequence[str], category: str, lang: str
+) -> Wishes:
+    """The wishes in `look` spans and in `parts`, the `feature` and `kind` spans.
+
+    Some are plain wherever the writer's `talk` has them: "landscape", "low ink", "two pages".
+    """
     look = ", ".join(map(wanted, looks))
     everything = ", ".join((*looks, *parts))
     colours = [_hex(found) for found in _HEX.findall(look)] + meanings("colours", look)
     devices = [key for key in meanings("features", everything) if key in get_args(Device)]
+    devices += meanings("devices", ", ".join(map(wanted, talk)))
+    turns = [key for key in meanings("sizes", ", ".join(talk)) if key == "landscape"]
     layout = ", ".join(part for part in parts if not meaning("features", part))
-    sized = ", ".join((look, layout, *(found[0] for found in _PAPER.finditer(everything.lower()))))
+    papers = (found[0] for found in _PAPER.finditer(everything.lower()))
+    sized = ", ".join((look, layout, *papers, *turns))
+    pages = count_of("pages", "page", [*looks, *parts, *talk])
     return Wishes(
         styles=_styles(look),
         colors=tuple(dict.fromkeys(colours))[:_MOST_COLOURS],
         size=_size(sized, category, lang),
-        pages=min(count_of("pages", "page", [*looks, *parts]), limits.MAX_PAGES),
+        pages=0 if _ROUGH.search(", ".join((everything, *talk))) else min(pages, limits.MAX_PAGES),
         devices=tuple(cast(Device, key) for key in dict.fromkeys(devices)),
     )
 
@@ -95,7 +110,9 @@ def _styles(look: str) -> tuple[str, ...]:
     for word, following in zip(words, [*words[1:], ""], strict=False):
         is_shade = word.lower() in ("dark", "light", "soft", "baby", "bright", "warm")
         # "Dark green" asks for no dark style, and the French "noir" for no film.
-        if not meaning("colours", following if is_shade else word):
+        if not meaning("colours", following if is_shade else word) and not meaning(
+            "sizes", f"{word} {following}"
+        ):
             found += filter(None, [_style(f"{word} {following}") or _style(word)])
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in _GENERAL_STYLES)
     return tuple(filter(_style, ranked))[:_MOST_STYLES]
@@ -221,5 +238,6 @@ def with_qr(content: Content) -> Content:
         code = Item(encodes=link if "://" in link else f"https://{link}")
     blocks = list(content.blocks)
     at = next((n for n, block in enumerate(blocks) if block.place == "footer"), len(blocks))
-    blocks.insert(at, Block("qr", items=(code,)))
+    is_on_back = any(b.place == "back" and any(i.kind == "link" for i in b.items) for b in blocks)
+    blocks.insert(at, Block("qr", items=(code,), place="back" if is_on_back else "body"))
     return replace(content, blocks=tuple(blocks))

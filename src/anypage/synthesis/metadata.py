@@ -73,7 +73,7 @@ def inferred_look(metadata: Metadata) -> Look:
 
     about = ". ".join((metadata.intention, metadata.description))
     category = _category(metadata.category, about)
-    wishes = wishes_of([*metadata.styles, about], [], category.name, "en")
+    wishes = wishes_of([*metadata.styles, about], [], [], category.name, "en")
     canvas = Canvas.parse(wishes.size or category.size)
     return Look(category.name, wishes.styles or category.styles[:1], canvas, colors=wishes.colors)
 

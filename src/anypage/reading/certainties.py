@@ -1,0 +1,110 @@
+"""What the words leave no doubt of, whatever the tagger made of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from anypage.reading.marked import Marked
+from anypage.reading.records import LONGEST_HEADLINE
+from anypage.reading.structure.documents import category_named_in
+from anypage.reading.tagger.labels import OBEYED, Span
+from anypage.reading.words import fold, meaning, other_words, word_set
+from anypage.resources.catalog.categories import categories
+
+_BRACKETS = re.compile(r" ?(?:\([^()\n]{1,40}\)|\[[^\[\]\n]{1,40}\])")
+_NEXT_WORD = re.compile(r" [^\W\d]+\b")
+
+
+def with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """The spans, with words that plainly are wishes obeyed: "Quote" first, or "red" last."""
+    if not spans:
+        return spans
+    first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
+    named = categories().get(category_named_in(first))
+    if spans[0].role == "label" and named and named.form == "invoice" and " " not in first:
+        spans = (replace(spans[0], role="kind"), *spans[1:])
+    if (
+        spans[-1].role == "text"
+        and last.islower()
+        and last.isalpha()
+        and not other_words("colours", last)
+    ):
+        spans = (*spans[:-1], replace(spans[-1], role="look"))
+    for n, span in enumerate(spans[1:], 1):  # "highlight" and a name that was listed before
+        verb = re.search(r"[.,\n] ?(\w+) $", text[spans[n - 1].end : span.start])
+        is_wish = verb and meaning("features", verb[1]) == "highlight"
+        if verb and is_wish and text[span.start : span.end] in text[: span.start]:
+            wish = Span("feature", span.start - len(verb[1]) - 1, span.end)
+            spans = (*spans[:n], wish, *spans[n + 1 :])
+    word = last.rpartition(" ")[2]  # "To, From lines"
+    if [span.role for span in spans[-2:]] == ["field"] * 2 and meaning("features", word) == "rows":
+        rest = replace(spans[-1], end=spans[-1].end - len(word) - 1)
+        wish = Span("feature", rest.end + 1, spans[-1].end)
+        spans = (*spans[:-1], *[rest] * (word != last), wish)
+    return tuple(_obeyed(text, spans))
+
+
+def _obeyed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+    """A span that is nothing but a wish, such as "landscape" or "logo", is not printed."""
+    for n, span in enumerate(spans):
+        words = text[span.start : span.end]
+        is_asked = any(other.role in OBEYED for other in spans[max(n - 1, 0) : n + 2])
+        is_look = meaning("devices", words) or meaning("sizes", words) in ("landscape", "portrait")
+        is_look = is_look and not (other_words("devices", words) and other_words("sizes", words))
+        if span.role != "title" and is_asked and is_look:
+            span = replace(span, role="look")
+        elif span.role in ("brand", "text", "sub") and fold(words) == "logo":
+            span = replace(span, role="picture")
+        yield span
+
+
+def without_arrows(marked: Marked) -> tuple[Marked, list[str]]:
+    """The text without its brackets that ask for an arrow, such as "(arrow left)", and those."""
+    found = [
+        each
+        for each in _BRACKETS.finditer(marked.text)
+        if meaning("devices", each[0]).startswith("arrow")
+    ]
+    for each in reversed(found):
+        marked = marked.spliced(*each.span())
+    return marked, [each[0].strip() for each in found]
+
+
+def with_whole_title(marked: Marked) -> Marked:
+    """In a text that is not all capitals, a title in capitals goes on as far as those do."""
+    title = next((span for span in marked.spans if span.role == "title"), None)
+    if not title or not marked.words(title).isupper() or marked.text.isupper():
+        return marked
+    start, end = title.start, title.end
+    lead = re.compile(r"(?<!\S)(?:[^\W\d]+ )+$").search(
+        marked.text, max(start - LONGEST_HEADLINE, 0), start
+    )
+    for word in reversed(lead[0].split() if lead else []):
+        if not word.isupper() or marked.part(start - len(word) - 1, start).is_obeyed:
+            break
+        start -= len(word) + 1
+    while word_after := _NEXT_WORD.match(marked.text, end):
+        if not word_after[0].isupper() or marked.part(*word_after.span()).is_obeyed:
+            break
+        end = word_after.end()
+    if end - start > LONGEST_HEADLINE:
+        return marked
+    before = marked.part(0, len(marked.text[:start].rstrip()), edges="").spans
+    after = (
+        replace(span, start=end + 1) if span.start < end else span
+        for span in marked.spans
+        if span.end > end + (span.start < end)
+    )
+    return Marked(marked.text, (*before, replace(title, start=start, end=end), *after))
+
+
+def with_own_heading(text: str, spans: list[Span]) -> list[Span]:
+    """The spans, with a `kind` that has the first line to itself printed: "Important notice"."""
+    line, _, rest = text.partition("\n")
+    first = spans[0] if spans and rest else None
+    is_line = first and first.role == "kind" and text[first.start : first.end] == line.strip()
+    if not first or not is_line or word_set("sheets").intersection(fold(line).split()):
+        return spans
+    has_title = any(span.role == "title" for span in spans)
+    return [replace(first, role="kicker" if has_title else "title"), *spans[1:]]

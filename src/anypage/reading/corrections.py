@@ -1,0 +1,200 @@
+"""What a writer takes back: at once ("2pm, no wait 3pm") or later ("sorry, soup is £6 now")."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.core.fault import Fault
+from anypage.reading.marked import Marked
+from anypage.reading.records import VALUES
+from anypage.reading.values import values_in
+from anypage.reading.words import fold, named_in, word_set
+
+_LONGEST_RETRACTION = 40  # characters between a slip and its correction
+_LONGEST_CORRECTION = 160  # characters; a longer sentence says more than what was wrong
+_MOST_CORRECTIONS = 8
+_MOSTLY = 0.5  # of a sentence's letters
+_NAMING = ("date", "time", "price", "contact", "place", "title", "value", "item")
+_SAME_AS = {"was": "price", "sub": "title"}
+_NUMBER_OR_WORD = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d]{3,}")
+_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w)|(?<=\b\w)\.)+[.!?]*")
+_CLAUSE_END = re.compile(r"\n|[.;!?] ")
+
+
+class _Value(NamedTuple):
+    sort: str
+    start: int
+    end: int
+
+
+def without_slips(marked: Marked, lang: str) -> Marked:
+    """The text without each value that was taken back straight away."""
+    if not _cues(marked.text, "retracting") and not _is_sorry(marked.text):
+        return marked
+    named = (span for span in marked.spans if _SAME_AS.get(span.role, span.role) in _NAMING)
+    spans = [_Value(_SAME_AS.get(span.role, span.role), span.start, span.end) for span in named]
+    marked = _retracted(marked, spans)
+    return _retracted(marked, _values(marked.text, lang))
+
+
+def _retracted(marked: Marked, values: list[_Value]) -> Marked:
+    for slip, meant in reversed(list(pairwise(values))):
+        said = marked.text[slip.end : meant.start]
+        words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
+        is_taken_back = (words or _is_sorry(said)) and words <= word_set("retracting")
+        is_near = len(said) < _LONGEST_RETRACTION and "\n" not in said
+        if is_taken_back and is_near and _are_alike(slip, meant) and "..." not in said:
+            marked = _as_one_span(marked, slip, meant).spliced(slip.start, meant.start)
+    return marked
+
+
+def _as_one_span(marked: Marked, slip: _Value, meant: _Value) -> Marked:
+    """What is meant takes the slip's place in its record."""
+    spans = [span for span in marked.spans if span.end > slip.start and span.start < meant.end]
+    if not spans:
+        return marked
+    role = next((span.role for span in spans if span.role in _NAMING), spans[0].role)
+    start, end = min(spans[0].start, slip.start), max(spans[-1].end, meant.end)
+    at = marked.spans.index(spans[0])
+    whole = replace(spans[0], role=role, start=start, end=end)
+    return replace(marked, spans=(*marked.spans[:at], whole, *marked.spans[at + len(spans) :]))
+
+
+def with_afterthoughts(marked: Marked, lang: str) -> tuple[Marked, list[str], list[Fault]]:
+    """The text with each later correction made and removed; a note on each, or else a fault."""
+    notes: list[str] = []
+    faults: list[Fault] = []
+    at = 0
+    for _ in range(_MOST_CORRECTIONS):
+        if not (found := next(_afterthoughts(marked, at, lang), None)):
+            break
+        start, at, is_firm = found
+        before, said = marked.part(0, start, edges=""), marked.part(start, at)
+        candidates, change = _change(before, said, is_firm, lang)
+        if change:
+            old, new = change
+            notes.append(f'"{_words(before, old)}" is printed as "{new}", after "{said.text}"')
+            marked = marked.spliced(start, at).spliced(old.start, old.end, new)
+            at = start + len(new) - (old.end - old.start)
+        elif is_firm and candidates and set(said.roles) <= set(VALUES):
+            message = f'It is not clear what "{said.text}" corrects; make that change in the text.'
+            faults.append(Fault("unclear-correction", message, unit=""))
+    return marked, notes, faults
+
+
+def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int, int, bool]]:
+    """Each later sentence of talk with a value and a word of correction, and whether that is firm.
+
+    The word may be in the sentence before or after: "Soup is £6. Sorry!"
+    """
+    text = marked.text
+    for found in _SENTENCE.finditer(text, start) if _cues(text[start:], "correcting") else ():
+        if not found.start() or len(found[0]) > _LONGEST_CORRECTION:
+            continue
+        sentence = marked.part(*found.span())
+        is_talk = sentence.share < _MOSTLY or _cues(" ".join(sentence.unprinted), "correcting")
+        is_cut = any(s.start < found.end() - 1 and s.end > found.end() for s in marked.spans)
+        if not is_talk or is_cut or not _given(sentence, lang):
+            continue
+        left = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_RETRACTION)
+        right = re.compile(rf".{{,{_LONGEST_RETRACTION}}}").match(text, found.end())
+        around = marked.part(left, right.end() if right else None)
+        cues = _cues(" ".join(around.unprinted), "correcting")
+        # With a name of its own it brings something new: "sorry, it's lamb today, £21".
+        names = (sentence.words(span) for span in sentence.printed if span.role not in VALUES)
+        if cues and all(fold(name) in fold(text[: found.start()]) for name in names):
+            own = _cues(" ".join(sentence.unprinted), "correcting")
+            yield *found.span(), bool(own - word_set("adding"))
+
+
+def _change(
+    before: Marked, said: Marked, is_firm: bool, lang: str
+) -> tuple[bool, tuple[_Value, str] | None]:
+    """Whether a correction could mean a printed value; if surely one, it and its new words."""
+    earlier = [v for v in _given(before, lang) if before.part(v.start, v.end).printed]
+    given = _given(said, lang)
+    keys = {_key(before, value) for value in earlier}
+    marked = [value for value in given if said.part(value.start, value.end).printed]
+    new = marked or [value for value in given if _key(said, value) not in keys]
+    new = [value for value in new if _key(said, value) not in keys] or new
+    if len(new) != 1 or not (marked or is_firm):
+        return False, None
+    wrong = {_key(said, value) for value in given if value not in new}
+    fitting = [value for value in earlier if _are_alike(value, new[0])]
+    named = [value for value in fitting if _key(before, value) in wrong]
+    # The correction's other words say which is meant: "the soup is £6 now".
+    words = set(re.findall(r"[^\W\d]{4,}", fold(said.text))) - word_set("correcting")
+    ranks = {
+        value: (
+            len(words.intersection(re.findall(r"\w+", fold(_clause(before.text, value))))),
+            value.sort == new[0].sort and value.sort != "number",
+            _has_decimals(before, value) == _has_decimals(said, new[0]),
+        )
+        for value in named or fitting
+    }
+    top = max(ranks.values(), default=None)
+    best = [value for value, rank in ranks.items() if rank == top]
+    is_only = is_firm and marked and [v for v in fitting if v.sort == new[0].sort] == best
+    if len(best) != 1 or not (named or is_only or ranks[best[0]][0]):
+        return bool(fitting and marked), None
+    old, meant = best[0], _words(said, new[0])
+    if old.sort == "price" and new[0].sort == "number":  # it keeps its currency
+        meant = re.sub(r"\d(?:[.,]?\d)*", meant, _words(before, old), count=1)
+    return True, (old, meant)
+
+
+def _given(marked: Marked, lang: str) -> list[_Value]:
+    """A text's values, and its places, which only the tagger knows."""
+    places = [_Value("place", s.start, s.end) for s in marked.spans if s.role == "place"]
+    inside = {at for place in places for at in range(place.start, place.end)}
+    return places + [value for value in _values(marked.text, lang) if value.start not in inside]
+
+
+def _values(text: str, lang: str) -> list[_Value]:
+    """Money, dates, times and contacts, and the weekdays and numbers between them."""
+    known = sorted((_Value(*value) for value in values_in(text)), key=lambda value: value.start)
+    ends, starts = [0, *(v.end for v in known)], [*(v.start for v in known), len(text)]
+    loose = (
+        _Value("number" if found[0][0].isdigit() else "date", *found.span())
+        for start, end in zip(ends, starts, strict=True)
+        for found in _NUMBER_OR_WORD.finditer(text, start, end)
+        if found[0][0].isdigit() or named_in("days", found[0], lang)
+    )
+    return sorted([*known, *loose], key=lambda value: value.start)
+
+
+def _are_alike(one: _Value, other: _Value) -> bool:
+    sorts = {one.sort, other.sort}
+    return len(sorts) == 1 or sorts in ({"number", "price"}, {"number", "time"})
+
+
+def _words(marked: Marked, value: _Value) -> str:
+    return marked.text[value.start : value.end]
+
+
+def _key(marked: Marked, value: _Value) -> str:
+    """What two spellings of a value share: "£5" and "5"."""
+    words = fold(_words(marked, value))
+    return " ".join(re.findall(r"\d+", words)) or words
+
+
+def _has_decimals(marked: Marked, value: _Value) -> bool:
+    return bool(re.search(r"\d[.,:]\d", _words(marked, value)))
+
+
+def _clause(text: str, value: _Value) -> str:
+    """The words that lead up to a value, and a few after it."""
+    lead = _CLAUSE_END.split(text[max(value.start - _LONGEST_CORRECTION, 0) : value.start])[-1]
+    lead = re.split(r"\d\S*, ", lead)[-1]
+    return lead + re.split(r"[,.;\n]", text[value.end : value.end + _LONGEST_RETRACTION])[0]
+
+
+def _cues(text: str, name: str) -> set[str]:
+    return set(word_set(name).intersection(re.findall(r"\w+", fold(text))))
+
+
+def _is_sorry(text: str) -> bool:
+    return bool(re.search(r"\bno\W+sorry", text, re.IGNORECASE))

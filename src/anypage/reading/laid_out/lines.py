@@ -1,0 +1,273 @@
+"""A typed text's lines for the page, apart from the talk above, below and among them.
+
+The tagger says which is which, but a line or sentence is kept or left out whole wherever it can
+be: words that a writer has set out for print are not ours to trim.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anypage.reading.marked import Marked
+from anypage.reading.tagger.labels import Span
+from anypage.reading.values import FIELD, values_in
+from anypage.reading.words import fold, meaning, meanings, other_words, word_set
+
+#: A bullet, number or box before an item.
+_MARK = re.compile(
+    r"(?:[-•*–·▪◦‣●・>] +)?(?:\[[ xX]?\] *|[☐☑☒□] *)|[-*–·>] +|[•▪◦‣●・] *|\d\d?(?:[.)]| -) +"
+)
+EDGES = " ,;:|·/–—-，、：；،"
+_SENTENCE = re.compile(r".+?(?:[.!?]+ +|[。！？]+|$)")
+_BRACKETS = re.compile(r" ?(?:\([^()]+\)|\[[^\[\]]{3,}\]|(?:<-+|←) .*)")
+_PAGE = re.compile(r"[-=*\[( ]*([^\W\d][\w ]{1,20}?) ?(\d\d?)?[-=*\]) ]*(?:[:：–—-] ?|$)")
+_RULE = re.compile(r"[-=*~—–]{3,}")
+_QUOTES = "\"“”«»„'‘’"
+_MOSTLY = 0.5  # of a line's letters
+_FEW_WORDS = 2  # that may stand unmarked beside a span, and still be part of its phrase
+#: Roles that are wanted wherever they stand, even in the midst of a request.
+_TELLING = ("title", "date", "time", "place", "price", "contact", "offer", "field", "label")
+_WISHES = ("look", "picture", "feature", "write")
+_SURE = 0.9  # that any other words of a request are for the page
+
+
+class Line(Struct, frozen=True):
+    """Words for the page, as they were typed."""
+
+    marked: Marked
+    mark: str = ""  # its bullet, number or box
+    indent: int = 0
+    opens: bool = False  # a blank line stands above it
+    new_page: bool = False
+    side: str = ""  # "back", or a request's "front"
+    asked: bool = False  # its words were picked out of a request, or of other talk
+
+    @property
+    def text(self) -> str:
+        """Its words, without the mark."""
+        return self.marked.text
+
+    def as_typed(self, mark: str = "") -> str:
+        """Its words after its indent and its own mark, or else this one."""
+        mark = self.mark or mark
+        return f"{' ' * self.indent}{mark} {self.text}" if mark else self.text
+
+
+class Sorted(Struct, frozen=True):
+    """A text's lines for the page, and the rest of it."""
+
+    lines: list[Line]
+    talk: list[str]
+
+
+def sorted_out(whole: Marked) -> Sorted:
+    """The lines of a text that are for the page, and its talk."""
+    typed = list(_typed_lines(whole))
+    signature = [typed.pop().text] if typed[2:] and _signs_off(typed[-1]) else []
+    kept = [n for n, line in enumerate(typed) if _is_for_page(line, n == 0)]
+    wanted, found = set(kept), Sorted([], [])
+    side, new_page = "", False
+    for n, line in enumerate(typed):
+        turn, rest = _turn(line.marked)
+        if turn:
+            side, new_page = turn if turn == "back" else "", turn == "page" or new_page
+            line = replace(line, marked=rest, opens=True)
+        if not line.text:
+            continue
+        is_inside = bool(kept) and kept[0] < n < kept[-1]
+        if n in wanted or (is_inside and _goes_along(line, typed[n + 1])):
+            parts = _without_asides(line.marked, found.talk, is_last=n == kept[-1])
+        else:
+            found.talk.append(line.text)
+            found.lines.extend(_picked_out(line.marked, side, is_above=not kept or n < kept[0]))
+            continue
+        for part in parts:
+            line = replace(line, asked=len(parts) > 1)
+            found.lines.append(replace(line, marked=part, side=side, new_page=new_page))
+            line, new_page = replace(line, opens=False, mark=""), False
+    found.talk.extend(signature)
+    return found
+
+
+def _typed_lines(whole: Marked) -> Iterator[Line]:
+    spans, at, opens = whole.spans, 0, True
+    for found in re.finditer(r"^.*$", whole.text, re.MULTILINE):
+        first = at
+        while at < len(spans) and spans[at].start < found.end():
+            at += 1
+        raw = found[0]
+        if not raw.strip() or _RULE.fullmatch(raw.strip()):
+            opens = True
+            continue
+        # Tabs before the first of several cells stand for empty ones.
+        indent = 0 if "\t" in raw.strip() else len(raw) - len(raw.lstrip())
+        mark = _MARK.match(raw, indent)
+        is_marked = first < at and spans[first].start <= found.start() + indent
+        if mark and mark[0][0].isdigit() and (is_marked or _is_dated(raw[indent:])):
+            mark = None  # a dish's or a heading's own number
+        start = found.start() + (mark.end() if mark else indent)
+        own = Marked(whole.text, spans[first:at]).part(start, found.start() + len(raw.rstrip()))
+        yield Line(own, mark[0].strip() if mark else "", indent, opens)
+        opens = False
+
+
+def _is_dated(line: str) -> bool:
+    """Whether a number that opens a line is a day or an hour: "3. Mai", "9 - 5pm"."""
+    return line[0].isdigit() and any(start == 0 for _, start, _ in values_in(line))
+
+
+def _turn(line: Marked) -> tuple[str, Marked]:
+    """ "front", "back" or "page" if the line opens with the name of one, and the rest of it."""
+    found = _PAGE.match(line.text)
+    if not found or other_words("sides", found[1]):
+        return "", line
+    side = meaning("sides", found[1])
+    if (side == "page") != bool(found[2]):
+        return "", line
+    rest = line.part(found.end())
+    if rest.is_obeyed or rest.text.startswith(tuple(_QUOTES)):
+        return side, replace(rest, spans=(*rest.spans, Span("feature", 0, 0)))
+    return side, rest
+
+
+def _is_for_page(line: Line, is_first: bool) -> bool:
+    own = _turn(line.marked)[1]
+    if not own.text:
+        return False
+    if line.mark or "\t" in own.text.strip() or "___" in own.text:
+        return bool(own.printed) or not own.is_obeyed
+    bare = _without(own, _BRACKETS)
+    if is_first and bare.is_obeyed:
+        return "title" in own.roles and bare.share >= _MOSTLY
+    if [span.role for span in own.spans] == ["kind"] and own.words(own.spans[0]) == own.text:
+        return True
+    if bare.is_obeyed and any(span.end == 0 for span in own.spans):
+        return False
+    sentences = [bare.part(*found.span()) for found in _SENTENCE.finditer(bare.text)]
+    longest = max(sentences, key=lambda sentence: len(sentence.text), default=bare)
+    return bare.share >= _MOSTLY or (longest.share >= _MOSTLY and not is_first)
+
+
+def _signs_off(line: Line) -> bool:
+    """Whether a request's last line is only thanks and a name."""
+    words = _words(line.text)
+    is_name = len(words) <= _FEW_WORDS + 1 and "text" not in line.marked.roles
+    is_name = is_name and not any(map(str.isdigit, line.text))
+    return is_name and line.opens and word_set("thanking").issuperset(words[:1])
+
+
+def _goes_along(line: Line, following: Line) -> bool:
+    """Whether a line that the tagger passed over is for the page, like those around it."""
+    if line.marked.is_obeyed or _BRACKETS.fullmatch(line.text):
+        return False
+    words = _words(line.text)
+    if len(words) <= _FEW_WORDS + 1:
+        return not word_set("asking").issuperset(words)
+    is_apart = (line.opens and following.opens) or line.text.endswith((":", "?"))
+    return bool(line.marked.printed) or (line.text[0].isupper() and not is_apart)
+
+
+def _without(marked: Marked, pattern: re.Pattern[str]) -> Marked:
+    for found in reversed(list(pattern.finditer(marked.text))):
+        marked = marked.spliced(*found.span())
+    return marked
+
+
+def _without_asides(line: Marked, talk: list[str], *, is_last: bool) -> list[Marked]:
+    """A line without the brackets, sentences and ends that are meant for us. Adds to `talk`."""
+    said: list[str] = []
+    for found in reversed(list(_BRACKETS.finditer(line.text))):
+        if _is_aside(line.part(*found.span())):
+            said.append(found[0].strip())
+            line = line.spliced(*found.span())
+    sentences = [] if "\t" in line.text else list(_SENTENCE.finditer(line.text))
+    for found in reversed(sentences):
+        sentence = line.part(*found.span(), edges="")
+        is_end = is_last and found.end() >= len(line.text)
+        if not sentence.printed and sentences[1:] and (sentence.is_obeyed or is_end):
+            said.append(sentence.text.strip())
+            line = line.spliced(*found.span())
+    talk.extend(reversed(said))
+    line = line.part(0)
+    if not line.printed or "\t" in line.text:
+        return [line] if line.text else []
+    lead, *gaps, tail = line.unprinted
+    has_kind = line.is_obeyed and any(_words(gap) for gap in _unmarked(line))
+    is_chatty = any(len(_words(gap)) > 2 * _FEW_WORDS and "." not in gap for gap in gaps)
+    if has_kind or is_chatty or any(span.role in _WISHES for span in line.spans):
+        talk.append(line.text)
+        return list(_phrases(line))
+    is_quoted = lead.endswith(tuple(_QUOTES)) and tail.startswith(tuple(_QUOTES))
+    is_chat = is_last or line.text[0].islower()
+    lead = lead if (is_quoted and _words(lead + tail)) or _is_talk(lead, is_chat, ": $") else ""
+    tail = (
+        tail if (is_quoted and (lead or _words(tail))) or _is_talk(tail, is_chat, "^ [-–] ") else ""
+    )
+    talk.extend(each.strip(EDGES + _QUOTES) for each in (lead, tail) if _words(each)[_FEW_WORDS:])
+    return [line.part(len(lead), len(line.text) - len(tail))]
+
+
+def _is_talk(edge: str, is_chat: bool, seam: str) -> bool:
+    """Whether unmarked words at one end of a line only ask for the rest, or remark on it."""
+    words = _words(edge)
+    if not words or edge.lstrip().startswith("("):
+        return False
+    is_set_off = bool(re.search(seam, edge.replace("：", ": ")))
+    if word_set("asking").issuperset(words) or (is_set_off and edge.rstrip()[-1] in ":："):
+        return True
+    is_remark = is_set_off or is_chat or not word_set("correcting").isdisjoint(words)
+    return is_remark and len(words) > _FEW_WORDS and not any(values_in(edge))
+
+
+def _unmarked(line: Marked) -> list[str]:
+    every = tuple(replace(span, role="text") for span in line.spans)
+    return Marked(line.text, every).unprinted
+
+
+def _words(text: str) -> list[str]:
+    """Counting three characters as a word where a script has no spaces."""
+    return re.findall(r"[\u3040-\u9fff]{1,3}|[\w']+", fold(text))
+
+
+def _is_aside(brackets: Marked) -> bool:
+    """Whether words in brackets are about the page, and not for its reader."""
+    if {"rows", "checklist"}.intersection(meanings("features", brackets.text)):
+        return False  # the reading of a form obeys these
+    if brackets.is_obeyed and not brackets.printed:
+        return True
+    if brackets.printed or FIELD.search(brackets.text) or any(values_in(brackets.text)):
+        return False
+    words = _words(brackets.text)
+    is_wish = not {"blanks", "highlight", "photo", "qr"}.isdisjoint(
+        meanings("features", brackets.text)
+    )
+    return is_wish or len(words) > _FEW_WORDS + 1 or word_set("asking").issuperset(words[:1])
+
+
+def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]:
+    """What a request itself gives for the page: words in quotes, a date, a link."""
+    for found in _SENTENCE.finditer(request.text):
+        sentence = request.part(*found.span())
+        own_side = "back" if meaning("backs", " ".join(sentence.unprinted)) else side
+        for phrase in _phrases(sentence):
+            is_quoted = re.search(f"[{_QUOTES}]{re.escape(phrase.text)}", sentence.text)
+            is_sure = not is_above or all(span.confidence >= _SURE for span in phrase.spans)
+            if is_quoted or is_sure or set(phrase.roles) & set(_TELLING):
+                yield Line(phrase, opens=True, side=own_side, asked=True)
+
+
+def _phrases(marked: Marked) -> Iterator[Marked]:
+    """Each run of printed spans that only a small word or two parts."""
+    start = None
+    for span, after in pairwise([*marked.printed, None]):
+        assert span
+        start = span.start if start is None else start
+        gap = marked.part(span.end, after.start) if after else None
+        words = _words(gap.text) if gap else []
+        is_tied = after and (after.joined or not words) and "field" not in (span.role, after.role)
+        if not (gap and is_tied and not gap.spans and len(words) <= _FEW_WORDS):
+            yield marked.part(start, span.end)
+            start = None

@@ -1,0 +1,130 @@
+"""Text that is already set out in lines keeps them, and later corrections are made in it."""
+
+import random
+import re
+
+import pytest
+
+from anypage.core.addresses import strings_of
+from anypage.reading.briefs import read_tagged
+from anypage.reading.markdown import write_markdown
+from anypage.reading.tagger.labels import PRINTED, Span, Tagging
+from tests.support.labelled import block, read, rows
+
+ASK = "[kind Poster] please, [look A4], for the hall.\n\n"
+
+
+def page(reading):
+    return strings_of(reading.content)
+
+
+def test_the_request_and_the_name_under_it_are_left_out_whole():
+    reading = read(
+        f"{ASK}[title Quiz]\n[date Friday 3 May] at [+time 7pm]\n"
+        "[price £2 each]. [text Bring a pen.]\n\nThanks, [brand Jo]",
+        "event poster",
+    )
+    assert page(reading) == ["Quiz", "Friday 3 May at 7pm", "£2 each. Bring a pen."]
+    assert reading.left_out == ("Poster please, A4, for the hall.", "Thanks, Jo")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_lines_keep_their_words_and_order_whatever_the_tagger_says(seed):
+    rng = random.Random(seed)
+    words = iter(f"{a}{b}word" for a in "BCDFGHJK" for b in "aeiou")
+    lines = [", ".join(f"{next(words)} {next(words)}" for _ in range(2)) for _ in range(6)]
+    text = "\n".join(["Heading", *lines])
+    roles = [role for role in PRINTED if role not in ("title", "sub")]
+    spans = [Span("title", 0, len("Heading"))] + [
+        Span(rng.choice(roles), *found.span(), joined=False)
+        for found in re.finditer(r"\w+word \w+word", text)
+    ]
+    category = rng.choice(["event poster", "notice sign", "cafe menu", "resume", "report"])
+    reading = read_tagged(text, Tagging(tuple(spans), category))
+    assert re.findall(r"\w+word", write_markdown(reading.content)) == re.findall(r"\w+word", text)
+
+
+@pytest.mark.parametrize("back", ["BACK", "Back:", "--- back ---", "Side two", "Rückseite"])
+def test_a_side_is_named_and_not_printed(back):
+    reading = read(
+        f"{ASK}[heading FRONT]\n[title Fair]\n[date 3 May]\n\n{back}\n[heading Stalls]\n"
+        "- [item Cakes]\n- [item Plants]",
+        "event flyer",
+    )
+    assert page(reading) == ["Fair", "3 May", "Stalls", "Cakes", "Plants"]
+    assert [each.place for each in reading.content.blocks] == ["body", "back"]
+    assert reading.content.wishes.pages == 2
+
+
+def test_a_request_can_give_the_back_its_words():
+    reading = read(
+        '[kind Business cards], with "[sub Since 1978]" on the back.\n[title Al Ng]\n'
+        "[sub Baker]\n[contact 555-0100] | [contact al@example.com]",
+        "business card",
+    )
+    front, back = reading.content.blocks
+    assert rows(front.items, "kind") == ["phone", "email"]
+    assert (back.place, rows(back.items, "text")) == ("back", ["Since 1978"])
+
+
+def test_a_second_language_stays_together():
+    reading = read(
+        f"{ASK}[title 泳池关闭]\n[date 10月16日]\n[text 请使用体育馆]\n\n"
+        "[brand Pool closed]\n[date October 16]\n[place Please use the gym]",
+        "notice sign",
+    )
+    first, second = reading.content.blocks
+    assert (reading.content.title, reading.content.lang) == ("泳池关闭", "zh")
+    assert (second.place, second.heading) == ("translation", "Pool closed")
+    assert len(first.items) == len(second.items) == 2
+
+
+def test_each_paragraph_of_a_talk_is_a_slide():
+    reading = read(
+        "make [kind slides] of this\n\n[title Away days]\n[value Helen], [desc Events]\n\n"
+        "[note Packages]\n[item Half day] [+price £28] - [+desc coffee]\n"
+        "[item Full day] [+price £42] - [+desc lunch]\n\n"
+        "[offer Included]\n[item wifi], [item projector], [item parking]",
+    )
+    assert reading.content.subtitle == "Helen, Events"
+    assert [(b.heading, b.role, b.new_page) for b in reading.content.blocks] == [
+        ("Packages", "priced", True), ("Included", "list", True),
+    ]  # fmt: skip
+
+
+def test_brackets_for_the_reader_stay_and_those_for_us_go():
+    reading = read(
+        f"{ASK}[title Car park]\n[text Use the field] (arrow pointing left)\n"
+        "[text All day] (members save £5)\n[text No dogs] (make this one red please)",
+        "notice sign",
+    )
+    assert page(reading)[1:] == ["Use the field", "All day (members save £5)", "No dogs"]
+    assert reading.content.wishes.devices == ("arrow-left",)
+
+
+PRICES = "[title Cafe]\n[item Soup] [+price £4.50]\n[item Cheese toast] [+price £5]\n\n"
+
+
+@pytest.mark.parametrize(
+    ("afterthought", "prices"),
+    [
+        ("sorry soup is 4.95 now", ["£4.95", "£5"]),
+        ("PS it's [price £6] not £5", ["£4.50", "£6"]),
+        ("Boss says the toast is [price £5.50]. Sorry!", ["£4.50", "£5.50"]),
+        ("PS [item Tea] [+price £1]", ["£4.50", "£5", "£1"]),
+    ],
+)
+def test_a_later_correction_is_made(afterthought, prices):
+    reading = read(PRICES + afterthought, "cafe menu")
+    assert rows(block(reading, "priced").items, "value") == prices
+    assert not reading.faults
+
+
+def test_a_correction_that_could_mean_either_is_a_fault():
+    reading = read(PRICES + "oops that should be [price £7.25] or it won't pay", "cafe menu")
+    assert [fault.code for fault in reading.faults] == ["unclear-correction"]
+
+
+def test_a_title_in_capitals_goes_as_far_as_they_do():
+    reading = read("[kind sign] [look A4] [place NORTH GATE] [title SHUT] [date on 4 March]")
+    assert page(reading) == ["NORTH GATE SHUT", "on 4 March"]
