@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -12,9 +13,11 @@ from anypage.core.errors import InputError
 from anypage.core.reading import Reading
 from anypage.core.sheet_lines import Broken, Line
 from anypage.core.sheets import shown_lines
-from anypage.reading.structure.documents import content_of
-from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, is_price
+from anypage.reading.structure.bodies import PRICED_FORMS
+from anypage.reading.structure.documents import category_named_in, content_of
+from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, is_price, is_weekday
 from anypage.reading.structure.pieces import Piece
+from anypage.reading.structure.sections import form_of
 from anypage.reading.sums import total_kind
 from anypage.reading.values import kind_of
 from anypage.reading.words import meaning
@@ -36,7 +39,9 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
         line._replace(cells=[line.cells[n] if n < len(line.cells) else "" for n in used])
         for line in lines
     ]
-    content = content_of(list(_pieces(lines, name)), Content(category=category, lang=""))
+    content = content_of(
+        list(_pieces(_with_addresses(lines), name)), Content(category=category, lang="")
+    )
     if not content.title:
         content = replace(content, title=PurePath(name).stem.replace("_", " "))
         notes = [*notes, f"{name} gives its name as the title; type another above the table."]
@@ -66,13 +71,28 @@ def _is_labelled(line: Line, widest: int) -> bool:
     return is_paired and (has_colons or len(cells) == 2 < widest - 1)
 
 
+def _with_addresses(lines: list[Line]) -> list[Line]:
+    """The lines, with each lone cell right under a label's value as a further line of that."""
+    kept, widest = lines[:1], max(len(_filled(line)) for line in lines)
+    for before, line in pairwise(lines):
+        cells, at = list(kept[-1].cells), line.cells.index(_filled(line)[0])
+        is_value = at and cells[at] and cells[at - 1] and _is_labelled(kept[-1], widest)
+        is_lone = len(_filled(line)) == 1 and not isinstance(line.cells[at], Broken)
+        if is_value and is_lone and line.number == before.number + 1:
+            cells[at] += f"\n{line.cells[at]}"
+            line = kept.pop()._replace(cells=cells)
+        kept.append(line)
+    return kept
+
+
 def _pieces(lines: list[Line], name: str) -> Iterator[Piece]:
     widest = max(len(_filled(line)) for line in lines)
     at, has_table = 0, False
+    has_cents = form_of(category_named_in(_filled(lines[0])[0])) in PRICED_FORMS
     while at < len(lines):
         line, cells = lines[at], _filled(lines[at])
         if len(cells) > 1 and not _is_labelled(line, widest) and (rows := _rows(lines[at:]))[1:]:
-            yield _table(rows, name)
+            yield _table(rows, name, has_cents)
             at, has_table = at + len(rows), True
             continue
         _refuse_broken([line], name)
@@ -87,6 +107,7 @@ def _pieces(lines: list[Line], name: str) -> Iterator[Piece]:
                 yield Piece("table", children=(row,))
         elif at and after and _is_heading(line, after[0], lines[at - 1]):
             yield Piece("heading", cells[0], level=2)
+            has_table = False
         else:
             is_note = has_table and len(cells) == 1 and not kind_of(cells[0])
             yield from (Piece("small" if is_note else "paragraph", cell) for cell in cells)
@@ -126,12 +147,25 @@ def _rows(lines: list[Line]) -> list[Line]:
     return lines[:end]
 
 
-def _table(lines: Sequence[Line], name: str) -> Piece:
+def _is_second_header(line: Line) -> bool:
+    """Whether a line gives the date of each day above it."""
+    dates = _filled(line)
+    return not line.cells[0] and len(dates) > 1 and all(map(_is_day, dates))
+
+
+def _is_day(cell: str) -> bool:
+    return kind_of(cell) == "date" or is_weekday(cell) or bool(re.fullmatch(r"\d\d?/\d\d?", cell))
+
+
+def _table(lines: Sequence[Line], name: str, has_cents: bool) -> Piece:
     first = lines[0]
     has_header = not _has_amounts(first) or all(re.fullmatch(r"\D*|\d{4}", c) for c in first.cells)
     if len(_filled(first)) == 2 and any(_filled(first)[0].endswith(":") for first in lines):
         has_header = False
     lines = [line for line in lines if line is first or line.cells != first.cells]
+    if has_header and lines[2:] and _is_second_header(lines[1]):
+        cells = [f"{a}\n{b}".strip() for a, b in zip(first.cells, lines[1].cells, strict=True)]
+        lines = [first._replace(cells=cells), *lines[2:]]
     kinds = [meaning("columns", cell) if has_header else "" for cell in first.cells]
     if {"quantity", "price", "amount"} <= set(kinds):  # sums are worked out where they are missing
         at = kinds.index("amount")
@@ -145,7 +179,7 @@ def _table(lines: Sequence[Line], name: str) -> Piece:
     if not has_header:
         kinds[max(n for n, cell in enumerate(first.cells) if cell)] = "price"
     columns = [
-        _with_cents(column) if kind in ("price", "amount") else column
+        _with_cents(column) if kind in ("price", "amount") or (has_cents and not kind) else column
         for kind, column in zip(
             kinds, zip(*(line.cells for line in lines), strict=True), strict=True
         )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -17,6 +17,7 @@ _RANK_STEP_PT = 2
 #: A title may have a logo's line or a kicker above it.
 _TITLE_WITHIN = 3
 _MAX_STYLE_DEPTH = 10
+_FEW_LINES = 3
 
 
 class _Look(NamedTuple):
@@ -112,6 +113,12 @@ def _stands_out(paragraph: Any, look: _Look, body_pt: float) -> bool:
     return not (is_record or is_job or is_point or has_money(words) or "\n" in words)
 
 
+def _leads_text(below: list[Any], large: set[int]) -> bool:
+    paragraphs = list(takewhile(lambda paragraph: id(paragraph) not in large, below))
+    has_prose = any(len(_words(own)) > MAX_VALUE_CHARS or own.numbering for own in paragraphs)
+    return has_prose or len(paragraphs) == _FEW_LINES
+
+
 def _styles(
     found: list[Any], shown: list[Any], looks: dict[int, _Look]
 ) -> Iterator[tuple[Any, str]]:
@@ -131,7 +138,7 @@ def _styles(
             yield title, "Title"
     top = places[id(title)] if title is not None else -1
     counts = Counter(looks[id(paragraph)] for paragraph in found)
-    headings = []
+    headings, found_ids = [], set(map(id, found))
     for paragraph in found:
         place = places[id(paragraph)]
         is_single = counts[looks[id(paragraph)]] == 1
@@ -140,8 +147,17 @@ def _styles(
         elif top < place < len(shown) - 1 and (place or not is_single):
             # A large line above another as large is display type, as on a poster.
             after = shown[place + 1]
-            if size(after) < size(paragraph) or id(after) not in set(map(id, found)):
+            if size(after) < size(paragraph) or id(after) not in found_ids:
                 headings.append(paragraph)
+    # One line of its kind above a few short ones is display type too.
+    counts = Counter(looks[id(own)] for own in headings)
+    headings = [
+        own
+        for own in headings
+        if styled
+        or counts[looks[id(own)]] > 1
+        or _leads_text(shown[places[id(own)] + 1 :][:_FEW_LINES], found_ids)
+    ]
     ranks = sorted({size(paragraph) for paragraph in headings}, reverse=True)
     steps = [smaller for larger, smaller in pairwise(ranks) if larger - smaller >= _RANK_STEP_PT]
     for paragraph in headings:

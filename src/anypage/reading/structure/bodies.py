@@ -116,7 +116,8 @@ def _describes(piece: Piece, last: Block, after: Piece, blocks: list[Block], for
     """Whether a paragraph is the description of the dish above it, and not a remark on them all."""
     if piece.tag != "paragraph" or last.role != "priced" or last.items[-1].text:
         return False
-    if len(plain(piece.text)) > MAX_LINE_CHARS or _record(split(piece.text, "\n")[0], form):
+    lines = split(piece.text, "\n")
+    if len(plain(piece.text)) > MAX_LINE_CHARS or any(_record(line, form) for line in lines):
         return False
     following = _record(after.text, form) if after.tag == "paragraph" else None
     previous = blocks[-2].items[-1] if len(blocks) > 1 and blocks[-2].role == "priced" else Item()

@@ -21,6 +21,7 @@ from anypage.reading.structure.implied import (
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
+from anypage.reading.structure.parties import with_own_address, with_parties
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
@@ -80,7 +81,7 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     category = known.category or ("presentation" if _is_deck(pieces) else "")
     if category in DECKS:
         pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
-    elif bolds_headings or not any(piece.tag == "heading" for piece in pieces):
+    elif bolds_headings or not any(piece.tag == "heading" for piece in pieces[1:]):
         pieces = with_bold_headings(pieces)
     content, body = _head(pieces, known, is_deck=category in DECKS)
     category = category or _named(content, body)
@@ -91,7 +92,10 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     if form_of(category) == "invoice" and not content.brand and names == ["", category]:
         # The firm's name stands first, above or beside the word "Invoice".
         content = replace(content, brand=content.title, title=content.subtitle, subtitle="")
-    return replace(content, category=category, blocks=tuple(blocks))
+    content = replace(content, category=category, blocks=tuple(blocks))
+    if form_of(category) == "invoice":
+        return with_parties(content)
+    return with_own_address(content) if form_of(category) == "resume" else content
 
 
 def without_comments(content: Content) -> tuple[Content, tuple[str, ...]]:
@@ -226,7 +230,8 @@ def _title(shown: list[Piece], known: Content, is_deck: bool) -> Piece | None:
 
 def _is_phrase(piece: Piece, longest: int) -> bool:
     record = record_of(piece.text)
-    is_record = record is not None and (record.sure or record.role == "priced")
+    is_paired = record is not None and record.role == "facts" and plain(piece.text)[-1] != "."
+    is_record = record is not None and (record.sure or is_paired or record.role == "priced")
     is_line = piece.tag in ("paragraph", "heading") and "\n" not in plain(piece.text)
     return is_line and len(plain(piece.text)) <= longest and not is_record
 

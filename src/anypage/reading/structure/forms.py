@@ -120,7 +120,8 @@ def _below(line: Line, rest: list[Line]) -> tuple[list[Item], int]:
         if says_tick or is_led or is_asked:
             return [Item(text=child.text, done=bool(child.done)) for child in first.children], 1
     question, boxed = _in_line(rest[0], False)
-    if boxed and not question and line.words and (says_tick or _is_label(words)):
+    is_own = is_asking(words.rstrip(":?")) and not rest[0].runs_on  # a field, with room below it
+    if boxed and not question and line.words and (says_tick or (_is_label(words) and not is_own)):
         return boxed, 1
     if not says_tick or not rest[0].words:
         return [], 0
@@ -145,7 +146,10 @@ def _with_labelled_blanks(lines: list[Line]) -> Iterator[Line]:
             is_taken = False
             continue
         is_bare = _is_label(line.words) and not BLANK.search(line.words)
-        if is_taken := is_bare and bool(BLANK.fullmatch(after.words)):
+        is_taken = is_bare and bool(BLANK.fullmatch(after.words))
+        heads_others = BLANK.search(after.words) or after.piece.tag in ("list", "table")
+        is_open = line.words.endswith(":") and is_asking(line.words[:-1]) and not heads_others
+        if is_taken or (is_bare and is_open):
             item = Item(label=unbolded(trimmed(line.text, ": ")))
             line = Line(Piece("block", block=Block("fields", items=(item,))))
         yield line

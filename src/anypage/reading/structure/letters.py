@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item, Text, plain
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
-from anypage.reading.structure.lines import BLANK, MAX_VALUE_CHARS, item_as, record_of
-from anypage.reading.structure.pieces import BOX, Line, Piece, lines_of, rejoined
+from anypage.reading.structure.lines import BLANK, CONTACT_KINDS, MAX_VALUE_CHARS, item_as
+from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, rejoined
 from anypage.reading.structure.sections import blocks_of
-from anypage.reading.values import kind_of
+from anypage.reading.values import kind_of, values_in
 from anypage.reading.words import fold, word_set
 
 #: Sender, date, reference, recipient and subject.
@@ -50,10 +50,10 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
     pictures = [line.piece for line in lines[:start] if line.piece.tag == "picture"]
     above = rejoined(line for line in lines[:start] if line.text and line.piece.tag != "picture")
     head = _head(above, known)
-    greeting, *body = lines[start:end]
+    greeting, *body = (_bold(n) if n.piece.tag == "heading" else n for n in lines[start:end])
     first, closing = replace(body[0], runs_on=False), replace(lines[end], runs_on=False)
     if not head.title and _is_subject(first, body[1:]):
-        first = Line(Piece("paragraph", normal(replace(r, bold=True) for r in runs_in(first.text))))
+        first = _bold(first)
     marks = [line for line in marks if line.piece.tag == "picture"]
     blocks = (
         *head.blocks,
@@ -62,6 +62,10 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
         *_body(rejoined(list(dropwhile(_is_signed, lines[end + 1 :]))[len(named) :])),
     )
     return replace(head, category=known.category or "business letter", blocks=blocks)
+
+
+def _bold(line: Line) -> Line:
+    return Line(Piece("paragraph", normal(replace(run, bold=True) for run in runs_in(line.text))))
 
 
 def _is_plain_greeting(words: str) -> bool:
@@ -142,9 +146,8 @@ def _head(pieces: Sequence[Piece], known: Content) -> Content:
         known = replace(known, title=unbolded(texts.pop()))
     if is_letterhead and "\n" not in plain(texts[0]):
         known = replace(known, brand=unbolded(texts.pop(0)))
-        records = (record_of(line) for line in split(joined(texts[:1]), "\n"))
-        if any(record and record.role == "contacts" for record in records):
-            lines = split(texts.pop(0), "\n")
+        if any(kind in CONTACT_KINDS for kind, *_ in values_in(plain(joined(texts[:1])))):
+            lines = split(texts.pop(0), rf"\n|{GAP}|\s[|·•]\s")
             blocks.append(Block("contacts", items=tuple(item_as("contacts", t) for t in lines)))
     addresses = [text for text in texts if "\n" in plain(text)]
     if len(addresses) > 1 and addresses[0] is texts[0] and not known.brand:
@@ -169,13 +172,15 @@ def _body(pieces: Sequence[Piece]) -> list[Block]:
     """A letter's paragraphs stay as they are typed, whatever values they hold."""
     # Unlike a paragraph, a subtitle's lines are never read as records.
     whole = (
-        replace(p, tag="subtitle") if p.tag == "paragraph" and not _has_blanks(p) else p
+        replace(p, tag="subtitle") if p.tag == "paragraph" and not _is_laid_out(p) else p
         for p in pieces
         if p.tag != "break"
     )
     return blocks_of(whole, "report")
 
 
-def _has_blanks(piece: Piece) -> bool:
-    """Whether a paragraph is part of a slip to fill in and return."""
-    return bool(BLANK.search(plain(piece.text)) or BOX.search(plain(piece.text)))
+def _is_laid_out(piece: Piece) -> bool:
+    """Whether a paragraph is lines of tabbed values, or part of a slip to fill in and return."""
+    words = plain(piece.text)
+    is_tabbed = "\n" in words and all(GAP in line for line in words.split("\n"))
+    return is_tabbed or bool(BLANK.search(words) or BOX.search(words))

@@ -44,6 +44,8 @@ _LED = re.compile(rf"\s*(?:\.{{4,}}|……+|{GAP})[\s.…]*(?=[^{GAP}.…][^{GAP
 _DOTTED_TIME = re.compile(
     r"(?:[01]?\d|2[0-3])\.[0-5][05](?:\s?[-–]\s?\d\d?(?:[.:]\d\d)?)?(?=\s+\D)"
 )
+_HOUR = r"(?:\d\d?(?:[.:]\d\d)?\s?(?:[ap]\.?m\.?)?|noon|midnight|late)"
+_HOURS = re.compile(rf"(?<!\S){_HOUR}\s?(?:[-–—]|to)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$")
 _COLON = re.compile(r":\s+|：\s*")
 _AMOUNT = re.compile(r"\d{1,4}([.,]\d\d?)?")
 _FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
@@ -69,8 +71,8 @@ def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     """What a line is, if it is more than words. In a menu, a bare number at its end is a price."""
     if len(plain(line)) > MAX_RECORD_CHARS:
         return None
-    found = _fields(line) or _contacts(line) or _dated(line)
-    return found or _priced(line, expects_prices) or _fact(line) or _figure(line)
+    found = _fields(line) or _contacts(line) or _dated(line) or _hours(line)
+    return found or _priced(line, expects_prices) or _fact(line) or _figure(line) or _tabbed(line)
 
 
 def item_as(role: Role, line: Text) -> Item:
@@ -190,7 +192,13 @@ def without_period(line: Text) -> tuple[Text, Text]:
 def _fields(line: Text) -> Record | None:
     if not any(blank.end() == len(plain(line)) for blank in BLANK.finditer(plain(line))):
         return None
-    labels = split(line, BLANK.pattern)
+    labels: list[Text] = []
+    for label in split(line, BLANK.pattern):
+        # A hint after a blank belongs to it: "Signed ____ (parent)  Date ____".
+        if labels and (hint := re.match(r"\([^()]*\)(?=\s+\S)", plain(label))):
+            labels[-1] = joined([labels[-1], cut(label, 0, hint.end())], " ")
+            label = trimmed(cut(label, hint.end()))
+        labels.append(label)
     return Record("fields", tuple(Item(label=unbolded(label)) for label in labels or [""]))
 
 
@@ -234,6 +242,32 @@ def _dated(line: Text) -> Record | None:
     item = described(cut(rest, 0, room.start()) if room else rest)
     label = unbolded(cut(line, 0, end))
     return Record(role, (replace(item, label=label, note=room[1] if room else ""),), sure=False)
+
+
+def _hours(line: Text) -> Record | None:
+    """Days and their opening hours: "Tue - Fri 9.30 - 5.00", "Sunday closed"."""
+    words = plain(line)
+    if not (found := _HOURS.search(words)):
+        found = re.search(r"(?<=\s)\w+$", words)
+        found = found if found and fold(found[0]) in word_set("shut") else None
+    label = trimmed(cut(line, 0, found.start() if found else 0), f"{EDGES}.")
+    days = re.findall(r"\w+", plain(label))
+    are_days = all(is_weekday(day) or is_weekday(day[:-1]) for day in days[:1] + days[-1:])
+    if not (found and days and are_days):
+        return None
+    value = cut(line, found.start())
+    fact = Item(label=unbolded(label), value=value, kind=kind_of(plain(value)))
+    return Record("facts", (fact,), sure=":" in words[: found.start()])
+
+
+def _tabbed(line: Text) -> Record | None:
+    """A short label, a tab and its value."""
+    label, *values = split(line, GAP) or [""]
+    if len(values) != 1 or len(plain(label)) > MAX_LABEL_CHARS or plain(label).endswith((".", ",")):
+        return None
+    fact = Item(label=unbolded(label), value=values[0], kind=kind_of(plain(values[0])))
+    is_short = len(plain(fact.value)) <= MAX_VALUE_CHARS
+    return Record("facts", (fact,), sure=False) if is_short else None
 
 
 def _price_start(words: str, expects_prices: bool) -> int | None:

@@ -52,7 +52,7 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
             for section in run:
                 blocks += _headed(body_blocks(section.pieces, form), [section], section.heading)
     blocks = closed_up(blocks)
-    if form == "resume" and len(blocks) > 1 and _is_closing(*blocks[-2:]):
+    if form in ("resume", "menu") and len(blocks) > 1 and _is_closing(*blocks[-2:]):
         blocks[-1] = replace(blocks[-1], role="note")
     return blocks
 

@@ -1,11 +1,12 @@
 """What a table is: prices, a week, labelled values or just a table, and which rows are its sums."""
 
 import re
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
-from anypage.core.runs import joined, trimmed, unbolded
+from anypage.core.runs import joined, normal, runs_in, trimmed, unbolded
 from anypage.reading.structure.lines import MAX_LABEL_CHARS, is_price, is_weekday, kind_under
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.sums import total_kind, with_total_rows
@@ -32,6 +33,7 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
     rows = [row for row in rows[has_header:] if any(row.cells) or row.image or not is_menu]
     if not header and not any(any(row.cells) or row.image for row in rows):
         return []
+    rows = _with_bold_sections(rows) if header and width > 2 else rows
     columns = tuple(_kind([row.cells[n] for row in rows]) for n in range(width))
     block = Block("table", items=tuple(rows), header=header)
     if width > 2 and header and _is_week(header, rows):
@@ -91,6 +93,18 @@ def _row(row: Piece, width: int) -> Item:
         alt=first.alt,
         items=tuple(Item(image=picture.image, alt=picture.alt) for picture in others),
     )
+
+
+def _with_bold_sections(rows: list[Item]) -> list[Item]:
+    """The rows, with those in bold that only name the rows below them, if the first one does."""
+    lone = [bool(row.cells[0]) and not any(row.cells[1:]) for row in rows]
+    if not any(lone[:1]) or any(a and b for a, b in pairwise([*lone, True])):
+        return rows
+    bold = (normal(replace(run, bold=True) for run in runs_in(row.cells[0])) for row in rows)
+    return [
+        replace(row, cells=(name, *row.cells[1:])) if is_lone else row
+        for row, name, is_lone in zip(rows, bold, lone, strict=True)
+    ]
 
 
 def _sum(label: Text, value: Text) -> Item:

@@ -19,6 +19,8 @@ _GAPS = re.compile(rf"[ \t{GAP}]*(?:[\t{GAP}]| {{3}})[ \t{GAP}]*")
 #: Word's own bullets are private characters of the Symbol and Wingdings fonts.
 _BULLET = re.compile(rf"\s*(?:[-–*·]\s+|[•▪●◦‣■➢➤►\uf0a7\uf0b7\uf0d8]\s*|o[\t{GAP}])(?=\S)")
 _NUMBER = re.compile(r"\s*\(?(\d{1,2})(?:[.)]\s+|\s[-–]\s+(?!\d))(?=\S)")
+#: "a)" or "3.1", under a number.
+_PART = re.compile(r"\s*(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\d\d?\.\d\.?)\s")
 #: People do not nest deeper by hand, and stray indents must not.
 _MAX_DEPTH = 4
 
@@ -62,10 +64,18 @@ def _untrimmed(pieces: Iterable[Piece]) -> Iterator[Line]:
     """As `lines_of`, but each line keeps its indent and its tabs."""
     for piece in pieces:
         if piece.tag != "paragraph":
-            yield Line(piece)
+            yield Line(_unmarked(piece) if piece.tag == "list" else piece)
             continue
         for number, found in enumerate(re.finditer(r"[^\n]+", plain(piece.text))):
             yield Line(replace(piece, text=cut(piece.text, *found.span())), number > 0)
+
+
+def _unmarked(piece: Piece) -> Piece:
+    """A list without the bullets that were typed in it as well."""
+    marks = [_BULLET.match(plain(item.text)) for item in piece.children]
+    pairs = zip(piece.children, marks, strict=True)
+    items = tuple(replace(item, text=cut(item.text, mark.end())) for item, mark in pairs if mark)
+    return replace(piece, children=items) if all(marks) else piece
 
 
 def _spaced(text: Text) -> Text:
@@ -92,7 +102,7 @@ def _with_lists(lines: list[Line], depth: int = 0) -> Iterator[Line]:
     families: list[list[Line]] = []
     for line in lines:
         head = families[-1][0] if families else line
-        is_point = (_mark(head), _mark(line)) == ("number", "bullet")
+        is_point = _mark(head) == "number" and (_mark(line) == "bullet" or _PART.match(line.words))
         is_apart = not line.runs_on and any(own.runs_on for own in chain(*families[-2:]))
         is_under = _indent(line) > _indent(head) or (is_point and not is_apart)
         if not (_mark(head) and is_under and line.words.strip() and depth < _MAX_DEPTH):

@@ -11,7 +11,7 @@ const HINTS = {
   make: "Flyer for our spring plant sale, Saturday 17 April, 10 am to 2 pm at the Old Glasshouse. Herbs $3, tomatoes $5. Fresh and green, please.",
   compose: "Paste your texts in reading order, one to a line, and drop in your photos. Each is placed once, unchanged.",
 };
-const FILES = "image/*,.heic,.pdf,.docx,.pptx,.md,.txt,.json,.html";
+const FILES = "image/*,.heic,.pdf,.docx,.pptx,.xlsx,.csv,.md,.txt,.json,.html";
 const [DESIGNS, DESIGNS_BY_MODEL] = [6, 2];
 const STORED = "anypage-start";
 // `photos` and `files` are keys of kept files.
