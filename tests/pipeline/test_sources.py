@@ -80,7 +80,7 @@ def test_sums_are_worked_out_and_a_wrong_total_is_a_fault():
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("a.pdf", "derender"), ("a.doc", "save it as .docx"), ("a.xlsx", "fill")]
+    ("name", "advice"), [("a.pdf", "a.pdf"), ("a.doc", "save it as .docx"), ("a.ods", "xlsx")]
 )
 def test_a_file_of_another_kind_names_the_next_step(name, advice):
     with pytest.raises(InputError, match=advice):

@@ -10,7 +10,7 @@ from anypage.core.errors import InputError
 from anypage.exporters.files import Kind
 from anypage.models import ModelSettings
 from anypage.pipeline.result import Result
-from anypage.pipeline.sources import Source
+from anypage.pipeline.sources import Source, category_for
 from anypage.server.schemas import Content
 
 # A string with a "<" is never taken for a path.
@@ -76,7 +76,9 @@ class Brand(Body):
 class _Sourced(Body):
     brief: str | None = Field(None, description="Free text or Markdown.")
     content: Content | None = None
-    file: Upload | None = Field(None, description="A Word, PowerPoint, Markdown or HTML file.")
+    file: Upload | None = Field(
+        None, description="A Word, PowerPoint, Excel, CSV, Markdown, HTML, PDF or picture file."
+    )
     category: str = ""
 
     @model_validator(mode="after")
@@ -138,11 +140,14 @@ class Make(_Sourced, _New):
     """Design a document from a brief, content or a file. Content names `images` by their names."""
 
     def run(self, engines: Engines) -> Result:
+        options = self.options(engines)
+        if not (self.category or self.size or self.design):
+            options["category"] = category_for(self.source(), [f"out.{self.format}"])
         return anypage.make(
             self.source(),
             images=[image.named() for image in self.images],
             image_source=engines.image_source,
-            **self.options(engines),
+            **options,
         )
 
 

@@ -88,7 +88,8 @@ def _with_addresses(lines: list[Line]) -> list[Line]:
 def _pieces(lines: list[Line], name: str) -> Iterator[Piece]:
     widest = max(len(_filled(line)) for line in lines)
     at, has_table = 0, False
-    has_cents = form_of(category_named_in(_filled(lines[0])[0])) in PRICED_FORMS
+    title = _filled(lines[0])[0]
+    has_cents = form_of(category_named_in(title) or meaning("titles", title)) in PRICED_FORMS
     while at < len(lines):
         line, cells = lines[at], _filled(lines[at])
         if len(cells) > 1 and not _is_labelled(line, widest) and (rows := _rows(lines[at:]))[1:]:

@@ -1,7 +1,7 @@
 """Word paragraphs that are headings by their look alone: their size, capitals or underline."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
@@ -113,10 +113,10 @@ def _stands_out(paragraph: Any, look: _Look, body_pt: float) -> bool:
     return not (is_record or is_job or is_point or has_money(words) or "\n" in words)
 
 
-def _leads_text(below: list[Any], large: set[int]) -> bool:
+def _leads_text(below: list[Any], large: set[int], size: Callable[[Any], float]) -> bool:
     paragraphs = list(takewhile(lambda paragraph: id(paragraph) not in large, below))
     has_prose = any(len(_words(own)) > MAX_VALUE_CHARS or own.numbering for own in paragraphs)
-    return has_prose or len(paragraphs) == _FEW_LINES
+    return has_prose or (len(paragraphs) == _FEW_LINES and len(set(map(size, paragraphs))) == 1)
 
 
 def _styles(
@@ -156,7 +156,7 @@ def _styles(
         for own in headings
         if styled
         or counts[looks[id(own)]] > 1
-        or _leads_text(shown[places[id(own)] + 1 :][:_FEW_LINES], found_ids)
+        or _leads_text(shown[places[id(own)] + 1 :][:_FEW_LINES], found_ids, size)
     ]
     ranks = sorted({size(paragraph) for paragraph in headings}, reverse=True)
     steps = [smaller for larger, smaller in pairwise(ranks) if larger - smaller >= _RANK_STEP_PT]

@@ -264,6 +264,11 @@ def _list(piece: Piece, form: str) -> Block:
     items = tuple(_nested(titled(child.text), child) for child in children)
     if any(child.done is not None for child in children):
         return Block("checklist", items=items)
+    if piece.start is not None and form in PRICED_FORMS:
+        dishes = _list(replace(piece, start=None), form)
+        if dishes.role == "priced" and len(dishes.items) == len(children):
+            numbered = enumerate(dishes.items, piece.start)
+            return replace(dishes, items=tuple(replace(i, label=str(n)) for n, i in numbered))
     if piece.start is not None:
         items = items if piece.start == 1 else points(piece)
         if form in PROSE_FORMS or any(item.items for item in items):

@@ -266,8 +266,11 @@ def _prose_chars(pieces: Sequence[Piece]) -> int:
 
 def _named(head: Content, body: Sequence[Piece]) -> str:
     """The category that the head names, or "report" for long prose."""
-    lines = (plain(text) for text in (head.title, head.kicker, head.subtitle))
+    lines = [plain(text) for text in (head.title, head.kicker, head.subtitle)]
     named = next(filter(None, map(category_named_in, lines)), "")
+    if not named and (told := meaning("titles", "\n".join(lines))):
+        roles = {block.role for block in blocks_of(body)}
+        named = told if roles & _NEEDED_ROLES.get(form_of(told), roles) else ""
     prose, needed = _prose_chars(body), _NEEDED_ROLES.get(form_of(named))
     if needed and prose > _MAX_INTRODUCTION_CHARS:  # a "Soil survey" asks no questions
         named = named if needed & {block.role for block in blocks_of(body, named)} else ""

@@ -57,7 +57,8 @@ def _says_tick(words: str) -> bool:
 
 def _checklist(question: Text, options: Sequence[Item]) -> Line:
     heading = unbolded(trimmed(question, f": {GAP}"))
-    return Line(Piece("block", block=Block("checklist", "", heading, 3, tuple(options))))
+    level = 3 if heading else 2
+    return Line(Piece("block", block=Block("checklist", "", heading, level, tuple(options))))
 
 
 def _with_choices(lines: list[Line], is_form: bool) -> Iterator[Line]:

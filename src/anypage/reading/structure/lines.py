@@ -50,6 +50,8 @@ _COLON = re.compile(r":\s+|：\s*")
 _AMOUNT = re.compile(r"\d{1,4}([.,]\d\d?)?")
 _FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
 _YEAR = r"(?<![\w.,-])(?:\d{1,2}[/.])?(?:1[5-9]|20)\d\d(?:[-/](?:0\d|1[0-2]))?(?!\w|[.,]\d)"
+_EASTERN_YEAR = r"(?:19|20)\d\d[年년](?:\s?\d\d?[月월])?"
+_EASTERN_PERIOD = re.compile(rf"{_EASTERN_YEAR}\s?[〜～~–-]\s?(?:{_EASTERN_YEAR}|現在|至今|현재)?")
 _PERIOD = re.compile(
     rf"(?:(?P<month>[^\W\d]{{3,10}}\.?) )?(?P<year>{_YEAR})(?P<until>\s*(?:[–—]|-{{1,3}})\s*"
     rf"(?:(?:[^\W\d]{{3,10}}\.? )?(?:\d{{1,2}}[/.])?\d{{2,4}}"
@@ -164,6 +166,7 @@ def titled(line: Text) -> Item:
 
 def periods_in(words: str) -> Iterator[tuple[int, int, bool]]:
     """The start and end of each year or span of years in a line, and whether it is a span."""
+    yield from ((*found.span(), True) for found in _EASTERN_PERIOD.finditer(words))
     for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
         has_month = found["month"] and is_part_of_year(found["month"])
         start, end = found.start() if has_month else found.start("year"), found.end()
@@ -224,7 +227,7 @@ def _contacts(line: Text) -> Record | None:
 def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
     """Where the longest value of one of these kinds that opens a line ends."""
     words = plain(line)
-    ends = [found.end() for found in re.finditer(r"\S*[^\s:,：]", words)][:MAX_VALUE_WORDS]
+    ends = [found.end() for found in re.finditer(r"\S*[^\s:,：–—-]", words)][:MAX_VALUE_WORDS]
     return next((end for end in reversed(ends) if kind_of(words[:end]) in kinds), 0)
 
 
@@ -292,7 +295,8 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     if words[:1].islower() and re.search(r"[a-z]{3}\. [A-Z]", words):
         return None  # a description that mentions a price
     prices = sorted((start, end) for kind, start, end in values_in(words) if kind == "price")
-    if len(prices) > 1 and (sized := _sizes(line)):
+    may_have_sizes = len(prices) > 1 or (expects_prices and not prices and " / " in words)
+    if may_have_sizes and (sized := _sizes(line, has_signs=bool(prices))):
         return sized
     start = _value_start(line, prices, expects_prices)
     if start is None:
@@ -357,16 +361,19 @@ def _priced_inside(line: Text) -> Record | None:
     return None
 
 
-def _sizes(line: Text) -> Record | None:
+def _sizes(line: Text, *, has_signs: bool) -> Record | None:
     """ "Soup cup $5, bowl $8" as one thing in sizes, and "Tea $2, Coffee $3" as two things."""
-    parts = split(line, _BETWEEN_SIZES)
-    records = [_priced(part, False) for part in parts] if len(parts) > 1 else []
+    parts = split(line, _BETWEEN_SIZES if has_signs else " / ")
+    records = [_priced(part, not has_signs) for part in parts] if len(parts) > 1 else []
     first, *others = [record.items[0] for record in records if record] or [Item()]
     if not all(records) or not all(item.title for item in (first, *others)):
         return None
     name = joined([first.title, first.text], " ")
     *_, word = plain(name).split()
-    if measure := _MEASURE.search(plain(name)):
+    is_counted = plain(first.text)[:1].isdigit() and plain(others[0].title)[0].isdigit()
+    if is_counted:  # "Ice - 1 scoop 3 / 2 scoops 5"
+        end = len(plain(first.title))
+    elif measure := _MEASURE.search(plain(name)):
         end = measure.start()
     elif fold(word).strip("()") in word_set("servings") and word != plain(name):
         end = plain(name).rindex(word)

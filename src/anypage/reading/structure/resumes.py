@@ -11,7 +11,7 @@ from anypage.core.runs import cut, joined, split, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, points
 from anypage.reading.structure.lines import EDGES, MAX_VALUE_CHARS, described, periods_in
 from anypage.reading.structure.pieces import GAP, Line, Piece, lines_of, rejoined
-from anypage.reading.words import fold, word_set
+from anypage.reading.words import fold, meaning, word_set
 
 _RUN_IN = re.compile(r":\s*|\s[–—-]\s+")
 _BREAK = rf"[,;|·({GAP}]|\s[–—-]\s|\.\s"
@@ -30,7 +30,7 @@ def with_entries(pieces: Sequence[Piece]) -> list[Piece]:
         run = list(group)
         is_section = is_text and kept and kept[-1].piece.tag == "heading"
         is_job = is_section and (kept[-1].piece.level > top or _dated(kept[-1].text))
-        kept += _entries(run) if is_section and not is_job else run
+        kept += _entries(run, plain(kept[-1].text)) if is_section and not is_job else run
     return rejoined(kept)
 
 
@@ -83,9 +83,11 @@ def _dated(text: Text) -> Item | None:
     return None
 
 
-def _entries(lines: list[Line]) -> list[Line]:
+def _entries(lines: list[Line], heading: str) -> list[Line]:
     """A section's lines as entries, each with the lines below it as its points."""
     dated = {n: item for n, line in enumerate(lines) if (item := _dated(line.words and line.text))}
+    if meaning("headings", heading) and "skills" not in fold(heading) and min(dated, default=0) < 2:
+        dated = dict(sorted((dict(_undated(lines, dated)) | dated).items()))
     if not dated:
         return lines
     above = min(dated) if min(dated) <= _MAX_LINES_ABOVE else 0
@@ -101,6 +103,15 @@ def _entries(lines: list[Line]) -> list[Line]:
     if not all(item.title for item in items):
         return lines
     return [*lines[: starts[0]], Line(Piece("block", block=Block("entries", items=tuple(items))))]
+
+
+def _undated(lines: list[Line], dated: dict[int, Item]) -> Iterator[tuple[int, Item]]:
+    """Lines like "BSc Economics | Lagoon University" that no line of years belongs to."""
+    for number, line in enumerate(lines):
+        has_years = number + 1 in dated and not dated[number + 1].title
+        follows_years = number - 1 in dated and not dated[number - 1].title
+        if " | " in line.words and _is_name(line) and not (has_years or follows_years):
+            yield number, described(line.text)
 
 
 def _is_name(line: Line) -> bool:
