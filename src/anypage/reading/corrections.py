@@ -18,6 +18,8 @@ _LONGEST_CORRECTION = 160  # characters; a longer sentence says more than what w
 _MOST_CORRECTIONS = 8
 _MOSTLY = 0.5  # of a sentence's letters
 _NAMING = ("date", "time", "price", "contact", "place", "title", "value", "item")
+_WORDED = ("place", "date", "time")
+_RANGE = re.compile(r"\d.* (?:to|till?|until|bis|au|à|al?) .*\d|\d\S* ?[-–] ?\d")
 _SAME_AS = {"was": "price", "sub": "title"}
 _NUMBER_OR_WORD = re.compile(r"\d+(?:[.,]\d+)?|[^\W\d]{3,}")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w)|(?<=\b\w)\.)+[.!?]*")
@@ -91,13 +93,14 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
     The word may be in the sentence before or after: "Soup is £6. Sorry!"
     """
     text = marked.text
-    for found in _SENTENCE.finditer(text, start) if _cues(text[start:], "correcting") else ():
+    if not _cues(text[start:], "correcting"):
+        return
+    for found in _SENTENCE.finditer(_stops_masked(marked), start):
         if not found.start() or len(found[0]) > _LONGEST_CORRECTION:
             continue
         sentence = marked.part(*found.span())
         is_talk = sentence.share < _MOSTLY or _cues(" ".join(sentence.unprinted), "correcting")
-        is_cut = any(s.start < found.end() - 1 and s.end > found.end() for s in marked.spans)
-        if not is_talk or is_cut or not _given(sentence, lang):
+        if not is_talk or not _given(sentence, lang):
             continue
         left = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_RETRACTION)
         right = re.compile(rf".{{,{_LONGEST_RETRACTION}}}").match(text, found.end())
@@ -108,6 +111,15 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
         if cues and all(fold(name) in fold(text[: found.start()]) for name in names):
             own = _cues(" ".join(sentence.unprinted), "correcting")
             yield *found.span(), bool(own - word_set("adding"))
+
+
+def _stops_masked(marked: Marked) -> str:
+    """The text with no sentence ending inside a value: "vom 2. bis 13. August"."""
+    letters = list(marked.text)
+    for span in marked.spans:
+        if span.role in VALUES:
+            letters[span.start : span.end - 1] = "x" * (span.end - 1 - span.start)
+    return "".join(letters)
 
 
 def _change(
@@ -141,14 +153,16 @@ def _change(
     if len(best) != 1 or not (named or is_only or ranks[best[0]][0]):
         return bool(fitting and marked), None
     old, meant = best[0], _words(said, new[0])
+    if _RANGE.search(_words(before, old)) and not _RANGE.search(meant) and old.sort in _WORDED:
+        return True, None  # which of its ends?
     if old.sort == "price" and new[0].sort == "number":  # it keeps its currency
         meant = re.sub(r"\d(?:[.,]?\d)*", meant, _words(before, old), count=1)
     return True, (old, meant)
 
 
 def _given(marked: Marked, lang: str) -> list[_Value]:
-    """A text's values, and its places, which only the tagger knows."""
-    places = [_Value("place", s.start, s.end) for s in marked.spans if s.role == "place"]
+    """A text's values. Where the tagger marks a place, day or time, it knows its extent best."""
+    places = [_Value(s.role, s.start, s.end) for s in marked.spans if s.role in _WORDED]
     inside = {at for place in places for at in range(place.start, place.end)}
     return places + [value for value in _values(marked.text, lang) if value.start not in inside]
 

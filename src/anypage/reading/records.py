@@ -229,8 +229,13 @@ def _continues(before: Piece, piece: Piece) -> bool:
     if piece.role == "title" and before.role in ("text", "kicker") and piece.text[0].islower():
         is_short = piece.end - before.start <= LONGEST_HEADLINE  # "the hall will be" "closed"
         return is_short and " " not in piece.text and not re.search(r"[^\w ]", piece.gap)
-    if before.role != piece.role:
-        return False
+    if before.role != piece.role:  # "from all of us at" and a name
+        is_open = before.role == "text" and fold(before.text).rpartition(" ")[2] in word_set(
+            "dangling"
+        )
+        return is_open and piece.role == "brand" and piece.gap == " "
+    if piece.role in ("offer", "text") and piece.gap in (" + ", " & "):
+        return True
     is_address = piece.role == "place" and piece.gap == ", "
     if piece.role == "title" or is_address or (piece.role == "date" and not piece.gap):
         return True

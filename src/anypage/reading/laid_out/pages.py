@@ -39,7 +39,11 @@ def is_laid_out(typed: Sorted, context: Context) -> bool:
     own = [line for line in typed.lines if not line.asked]
     picked = sum(len(line.text) for line in typed.lines if line.asked)
     has_table = sum(line.text.count("\t") > 1 for line in own) > 1
-    is_drawn = context.rows or context.asks & _DRAWN or context.category in _GROUPED
+    is_drawn = (
+        (context.rows and context.form != "form")
+        or context.asks & _DRAWN
+        or context.category in _GROUPED
+    )
     if (is_drawn or context.form in _GROUPED) and not (has_table and not context.asks & _DRAWN):
         return False
     if (
