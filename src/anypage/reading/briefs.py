@@ -122,8 +122,9 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     else:
         content, omitted = grouped(marked, said, context)
 
-    pages = wishes.pages or 2 * any(block.place == "back" for block in content.blocks)
-    pages = wishes.pages if category == "trifold brochure" else pages
+    has_back = any(block.place == "back" for block in content.blocks)
+    has_inside = any(block.new_page for block in content.blocks)
+    pages = wishes.pages or (2 if has_back and not has_inside else 0)
     # A tagger that mistook the kind of page is likely to have mistaken its subject too.
     is_mistaken = tagging.category and Context(tagging.category, "").form != context.form
     subject = "" if is_mistaken else tagging.subject

@@ -138,7 +138,10 @@ def _change(
     fitting = [value for value in earlier if _are_alike(value, new[0])]
     named = [value for value in fitting if _key(before, value) in wrong]
     # The correction's other words say which is meant: "the soup is £6 now".
-    words = set(re.findall(r"[^\W\d]{4,}", fold(said.text))) - word_set("correcting")
+    words = set(re.findall(r"[^\W\d]{3,}", fold(said.text)))
+    words -= (
+        word_set("correcting") | word_set("asking") | word_set("joining") | word_set("negations")
+    )
     ranks = {
         value: (
             len(words.intersection(re.findall(r"\w+", fold(_clause(before.text, value))))),

@@ -18,13 +18,14 @@ from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 
 #: A bullet, number or box before an item.
 _MARK = re.compile(
-    r"(?:[-•*–·▪◦‣●・>] +)?(?:\[[ xX]?\] *|[☐☑☒□] *)|[-*–·>] +|[•▪◦‣●・] *|\d\d?(?:[.)]| -) +"
+    r"(?:[-•*–·▪◦‣●・] +)?(?:\[[ xX]?\] *|[☐☑☒□] *)|[-*–·] +|[•▪◦‣●・] *|\d\d?(?:[.)]| -) +"
 )
 EDGES = " ,;:|·/–—-，、：；،"
 _SENTENCE = re.compile(r".+?(?:[.!?]+ +|[。！？]+|$)")
 _BRACKETS = re.compile(r" ?(?:\([^()]+\)|\[[^\[\]]{3,}\]|(?:<-+|←) .*)")
 _PAGE = re.compile(r"[-=*\[( ]*([^\W\d][\w ]{1,20}?) ?(\d\d?)?[-=*\]) ]*(?:[:：–—-] ?|$)")
 _RULE = re.compile(r"[-=*~—–]{3,}")
+_QUOTING = re.compile(r">[> ]* (?![\d£$€])")
 _QUOTES = "\"“”«»„'‘’"
 _MOSTLY = 0.5  # of a line's letters
 _FEW_WORDS = 2  # that may stand unmarked beside a span, and still be part of its phrase
@@ -42,7 +43,7 @@ class Line(Struct, frozen=True):
     indent: int = 0
     opens: bool = False  # a blank line stands above it
     new_page: bool = False
-    side: str = ""  # "back", or a request's "front"
+    side: str = ""  # "back", or "each" for every slide
     asked: bool = False  # its words were picked out of a request, or of other talk
 
     @property
@@ -69,20 +70,24 @@ def sorted_out(whole: Marked) -> Sorted:
     signature = [typed.pop().text] if typed[2:] and _signs_off(typed[-1]) else []
     kept = [n for n, line in enumerate(typed) if _is_for_page(line, n == 0)]
     wanted, found = set(kept), Sorted([], [])
-    side, new_page = "", False
+    side, new_page, opens = "", False, False
     for n, line in enumerate(typed):
         turn, rest = _turn(line.marked)
         if turn:
-            side, new_page = turn if turn == "back" else "", turn == "page" or new_page
-            line = replace(line, marked=rest, opens=True)
+            side, new_page = turn if turn == "back" else "", turn in ("page", "inside") or new_page
+            line, opens = replace(line, marked=rest), True
         if not line.text:
             continue
+        line, opens = replace(line, opens=line.opens or opens), False
         is_inside = bool(kept) and kept[0] < n < kept[-1]
         if n in wanted or (is_inside and _goes_along(line, typed[n + 1])):
             parts = _without_asides(line.marked, found.talk, is_last=n == kept[-1])
         else:
             found.talk.append(line.text)
             found.lines.extend(_picked_out(line.marked, side, is_above=not kept or n < kept[0]))
+            continue
+        if meaning("places", " ".join(line.marked.unprinted)) == "each":
+            found.lines.extend(Line(part, side="each", asked=True) for part in parts)
             continue
         for part in parts:
             line = replace(line, asked=len(parts) > 1)
@@ -99,11 +104,13 @@ def _typed_lines(whole: Marked) -> Iterator[Line]:
         while at < len(spans) and spans[at].start < found.end():
             at += 1
         raw = found[0]
-        if not raw.strip() or _RULE.fullmatch(raw.strip()):
+        if not raw.strip("> \t") or _RULE.fullmatch(raw.strip()):
             opens = True
             continue
         # Tabs before the first of several cells stand for empty ones.
+        quoting = _QUOTING.match(raw)  # of a forwarded message
         indent = 0 if "\t" in raw.strip() else len(raw) - len(raw.lstrip())
+        indent = quoting.end() if quoting else indent
         mark = _MARK.match(raw, indent)
         is_marked = first < at and spans[first].start <= found.start() + indent
         if mark and mark[0][0].isdigit() and (is_marked or _is_dated(raw[indent:])):
@@ -251,7 +258,7 @@ def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]
     """What a request itself gives for the page: words in quotes, a date, a link."""
     for found in _SENTENCE.finditer(request.text):
         sentence = request.part(*found.span())
-        own_side = "back" if meaning("backs", " ".join(sentence.unprinted)) else side
+        own_side = meaning("places", " ".join(sentence.unprinted)) or side
         for phrase in _phrases(sentence):
             is_quoted = re.search(f"[{_QUOTES}]{re.escape(phrase.text)}", sentence.text)
             is_sure = not is_above or all(span.confidence >= _SURE for span in phrase.spans)

@@ -6,7 +6,7 @@ from itertools import chain, dropwhile, takewhile
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Content, Place
+from anypage.core.content import Block, Content, Place, plain
 from anypage.reading.context import Context
 from anypage.reading.laid_out.lines import EDGES, Line, Sorted
 from anypage.reading.laid_out.roles import paragraphs_of, pieces_of
@@ -78,8 +78,13 @@ def content_of(lines: list[Line], talk: Sequence[str], context: Context) -> Cont
     if translation or (len(_UNLATIN.findall(own)) > len(own) / 3):
         known = replace(known, lang=language_of(own))
     front = [line for line in lines if line.side != "back"]
+    running = [line for line in front if line.side == "each" and not _has_title(line)]
+    running = running if context.category in DECKS else []
+    front = [line for line in front if not any(line is each for each in running)]
     content, body = _with_head(known, front, is_first_title=bool(translation))
     if context.category in DECKS:
+        names = filter(None, (plain(content.brand), *(line.text for line in running)))
+        content = replace(content, brand=" · ".join(names))
         content, body = _as_slides(content, body, context)
     blocks = _placed(body, "body", context)
     back = _requested_last([line for line in lines if line.side == "back"])
@@ -140,7 +145,7 @@ def _with_head(
 ) -> tuple[Content, list[Line]]:
     """The content with its head, and the lines that are left. Typed lines keep their order."""
     typed = [line for line in lines if not line.asked]
-    named = next((line for line in lines if "title" in line.marked.roles), None)
+    named = next(filter(_has_title, lines), None)
     at = next((n for n, line in enumerate(typed) if line is named), len(typed))
     above = [] if named and named.asked else typed[:at]
     if is_first_title or not named or len(above) > _MOST_ABOVE or not all(map(_leads, above)):
@@ -160,6 +165,10 @@ def _with_head(
     subtitle = None if is_first_title else next(fit, None)
     head = replace(known, title=title, subtitle=subtitle.text if subtitle else "")
     return _with_leads(head, leads), [line for line in body if line is not subtitle]
+
+
+def _has_title(line: Line) -> bool:
+    return "title" in line.marked.roles
 
 
 def _leads(line: Line) -> bool:

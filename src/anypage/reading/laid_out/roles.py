@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Role
-from anypage.reading.context import MENU_FORMS, PROSE_FORMS, Context
+from anypage.reading.context import DATA_FORMS, MENU_FORMS, PROSE_FORMS, Context
 from anypage.reading.laid_out.lines import EDGES, Line
 from anypage.reading.marked import Marked
 from anypage.reading.records import LONGEST_HEADLINE, VALUES
@@ -96,10 +96,20 @@ def _paragraph(lines: list[Line], is_headed: bool, context: Context) -> Iterator
         if sort == "heading":
             yield from (piece for line in own for piece in _heading(line, context))
         elif sort == "typed" or (sort == "item" and own[1:]):
-            mark = "-" if sort == "item" else ""
-            yield Piece("paragraph", "\n".join(line.as_typed(mark) for line in own))
+            yield Piece(
+                "paragraph",
+                "\n".join(_as_list(own, context) if sort == "item" else map(Line.as_typed, own)),
+            )
         else:
             yield from _lines(own, context)
+
+
+def _as_list(lines: list[Line], context: Context) -> Iterator[str]:
+    """Items that were typed with no mark, or with only a number, as a list is typed."""
+    if all(line.text.startswith(f"{n} ") for n, line in enumerate(lines, 1)):
+        return (line.text.replace(" ", ". ", 1) for line in lines)
+    has_boxes = context.form == "form" or "checklist" in (*context.asks, context.category)
+    return (line.as_typed("[ ]" if has_boxes else "-") for line in lines)
 
 
 def _sort(line: Line, after: Line | None, context: Context) -> str:
@@ -107,7 +117,8 @@ def _sort(line: Line, after: Line | None, context: Context) -> str:
     is_row = re.search(r"\t|\|.*\||\S {3,}.*\S {3,}", line.text) and "contact" not in roles
     if line.mark or is_row:
         return "typed"  # a list's item or a table's row, which its own signs explain
-    if context.form == "form" and (roles != ["heading"] or re.search(r"[?(]", line.text)):
+    is_question = roles != ["heading"] or re.search(r"[?(]", line.text)
+    if context.form == "form" and is_question and roles != ["item"]:
         return ""
     lead = line.marked.printed[0] if roles[:1] == ["heading"] else None
     is_run_in = lead and re.match(r" ?[:：–—-]", line.text[lead.end :])
@@ -172,6 +183,8 @@ def _row(line: Marked, context: Context) -> Piece | None:
     match roles[:2]:
         case ["item", "price"] if not is_menu and (is_parted or not after):
             return _ready("priced", [Item(title=lead, value=name, text=more, kind="price")])
+        case ["value" | "price", "label" | "item" | "desc"] if context.form in DATA_FORMS:
+            return _ready("figures", [Item(value=lead, label=name, text=more)])
         case ["date", "time"] if "item" not in roles:
             return _ready("facts", [Item(label=lead, value=rest, kind="time")])
         case ["time" | "date", "item" | "value"] | ["label", "item"]:
@@ -246,6 +259,8 @@ def _fact(line: Marked) -> Item | None:
     values = [span for span in spans if span.role in VALUES]
     if not values or not {*line.roles} <= {*VALUES, "label"} or len(line.text) > _LONGEST_FACT:
         return None
+    if [span.role for span in values] == ["was", "price"] and not line.unprinted[-1].strip(" ."):
+        return Item(was=line.words(values[0]), value=line.words(values[1]), kind="price")
     main = values[0]
     label = line.part(0, main.start, EDGES).text if spans[0].role == "label" else ""
     kind = _kind(main.role, line.words(main), label)
