@@ -330,7 +330,7 @@ def test_no_marked_word_is_lost(has_mistakes, count=200):
         # "Under Tom" becomes a line of the chart, and "Fri 6th" a place in the month.
         if {"tree", "calendar"} & set(roles(reading)):
             continue
-        if any("is printed as" in note for note in reading.notes):  # a corrected value goes
+        if re.search("is printed as|is taken off", str(reading.notes)):  # by a correction
             continue
         for span in tagging.spans:
             words = re.findall(r"[^\W_]+", text[span.start : span.end])

@@ -111,6 +111,7 @@ PRICES = "[title Cafe]\n[item Soup] [+price £4.50]\n[item Cheese toast] [+price
         ("sorry soup is 4.95 now", ["£4.95", "£5"]),
         ("PS it's [price £6] not £5", ["£4.50", "£6"]),
         ("Boss says the toast is [price £5.50]. Sorry!", ["£4.50", "£5.50"]),
+        ("oh and take the soup off, we've run out", ["£5"]),
         ("PS [item Tea] [+price £1]", ["£4.50", "£5", "£1"]),
     ],
 )

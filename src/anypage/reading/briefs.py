@@ -19,7 +19,7 @@ from anypage.reading.certainties import (
     without_arrows,
 )
 from anypage.reading.context import Context
-from anypage.reading.corrections import with_afterthoughts, without_slips
+from anypage.reading.corrections import with_afterthoughts, without_cancelled, without_slips
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
 from anypage.reading.kinds import category_of, opening_of
@@ -105,6 +105,8 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     plain = replace(tagging, spans=with_plain_wishes(text, tagging.spans))
     marked = without_slips(Marked(text, tuple(with_safety_net(text, plain))), tagging.lang)
     marked, notes, faults = with_afterthoughts(marked, tagging.lang)
+    marked, cancelled = without_cancelled(marked)
+    notes += cancelled
     marked, arrows = without_arrows(with_whole_title(marked))
     text, spans = marked.text, with_old_prices(marked.text, marked.spans)
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
@@ -197,6 +199,7 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
             or ("highlight" in asks and any(item.featured for item in items))
             or ("struck" in asks and any(item.was for item in items))
             or (is_sum(wish) and any(block.totals for block in content.blocks))
+            or any(block.place == "translation" for block in content.blocks)
             or bool(meaning("sides", wish) or meaning("devices", wish))
             or bool(content.wishes.pages and meaning("pages", wish))
             or bool(content.wishes.size and meaning("sizes", wish))

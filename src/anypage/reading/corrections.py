@@ -87,20 +87,48 @@ def with_afterthoughts(marked: Marked, lang: str) -> tuple[Marked, list[str], li
     return marked, notes, faults
 
 
+def without_cancelled(marked: Marked) -> tuple[Marked, list[str]]:
+    """The text without the line of each item that later talk takes off, and a note on each."""
+    notes = []
+    asked = [
+        found
+        for found in _SENTENCE.finditer(marked.text)
+        if _cues(found[0], "removing") and not marked.part(*found.span()).printed
+    ]
+    for found in asked[-1:]:
+        said = fold(found[0].partition(",")[0])
+        items = [s for s in marked.spans if s.role == "item" and s.end < found.start()]
+        named = [s for s in items if re.search(rf"\b{re.escape(fold(marked.words(s)))}\b", said)]
+        if len(named) != 1 or _cues(said, "negations") or "n't" in said:
+            continue
+        start = marked.text.rfind("\n", 0, named[0].start)
+        end = marked.text.find("\n", named[0].end, found.start() + 1)
+        if 0 <= start < end and marked.part(start, end).roles.count("item") == 1:
+            notes.append(f'"{marked.text[start:end].strip()}" is taken off, as you ask.')
+            marked = marked.spliced(start, end)
+    return marked, notes
+
+
 def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int, int, bool]]:
     """Each later sentence of talk with a value and a word of correction, and whether that is firm.
 
     The word may be in the sentence before or after: "Soup is £6. Sorry!"
     """
     text = marked.text
-    if not _cues(text[start:], "correcting"):
-        return
     for found in _SENTENCE.finditer(_stops_masked(marked), start):
-        if not found.start() or len(found[0]) > _LONGEST_CORRECTION:
+        is_last = len(text) - found.end() < _LONGEST_CORRECTION
+        near = text[max(found.start() - _LONGEST_RETRACTION, 0) : found.end() + _LONGEST_RETRACTION]
+        is_brief = found.start() and len(found[0]) <= _LONGEST_CORRECTION
+        if not is_brief or not (is_last or _cues(near, "correcting")):
             continue
         sentence = marked.part(*found.span())
         is_talk = sentence.share < _MOSTLY or _cues(" ".join(sentence.unprinted), "correcting")
         if not is_talk or not _given(sentence, lang):
+            continue
+        # Talk that gives an amount and does not say what for can only mean one already given.
+        is_firm = bool(_cues(" ".join(sentence.unprinted), "correcting") - word_set("adding"))
+        if is_last and sentence.roles == ["price"] and sentence.share < _MOSTLY:
+            yield *found.span(), is_firm or not _cues(sentence.text, "also")
             continue
         left = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_RETRACTION)
         right = re.compile(rf".{{,{_LONGEST_RETRACTION}}}").match(text, found.end())
@@ -109,8 +137,7 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
         # With a name of its own it brings something new: "sorry, it's lamb today, £21".
         names = (sentence.words(span) for span in sentence.printed if span.role not in VALUES)
         if cues and all(fold(name) in fold(text[: found.start()]) for name in names):
-            own = _cues(" ".join(sentence.unprinted), "correcting")
-            yield *found.span(), bool(own - word_set("adding"))
+            yield *found.span(), is_firm
 
 
 def _stops_masked(marked: Marked) -> str:
@@ -152,9 +179,10 @@ def _change(
     }
     top = max(ranks.values(), default=None)
     best = [value for value, rank in ranks.items() if rank == top]
-    is_only = is_firm and marked and [v for v in fitting if v.sort == new[0].sort] == best
+    alike = [value for value in fitting if value.sort == new[0].sort]
+    is_only = is_firm and marked and alike == best
     if len(best) != 1 or not (named or is_only or ranks[best[0]][0]):
-        return bool(fitting and marked), None
+        return bool(alike and marked), None
     old, meant = best[0], _words(said, new[0])
     if _RANGE.search(_words(before, old)) and not _RANGE.search(meant) and old.sort in _WORDED:
         return True, None  # which of its ends?

@@ -12,7 +12,7 @@ from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Device, Item, Wishes, plain
 from anypage.core.errors import InputError
 from anypage.reading.values import PERCENT, has_money, values_in
-from anypage.reading.words import fold, meaning, meanings, word_set
+from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 from anypage.resources.catalog.categories import categories
 from anypage.resources.catalog.styles import find_style
 
@@ -110,9 +110,8 @@ def _styles(look: str) -> tuple[str, ...]:
     for word, following in zip(words, [*words[1:], ""], strict=False):
         is_shade = word.lower() in ("dark", "light", "soft", "baby", "bright", "warm")
         # "Dark green" asks for no dark style, and the French "noir" for no film.
-        if not meaning("colours", following if is_shade else word) and not meaning(
-            "sizes", f"{word} {following}"
-        ):
+        is_size = word.isalpha() and fold(word) not in other_words("sizes", look)
+        if not meaning("colours", following if is_shade else word) and not is_size:
             found += filter(None, [_style(f"{word} {following}") or _style(word)])
     ranked = sorted(dict.fromkeys(found), key=lambda name: name in _GENERAL_STYLES)
     return tuple(filter(_style, ranked))[:_MOST_STYLES]

@@ -11,9 +11,10 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.marked import Marked
 from anypage.reading.tagger.labels import Span
-from anypage.reading.values import FIELD, values_in
+from anypage.reading.values import values_in
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 
 #: A bullet, number or box before an item.

@@ -94,9 +94,16 @@ def content_of(lines: list[Line], talk: Sequence[str], context: Context) -> Cont
 
 
 def _as_typed(lines: Sequence[Line]) -> list[Piece]:
+    """A letter's paragraphs. Its greeting and closing open one, with or without a blank line."""
+    own = [*dropwhile(lambda line: line.asked, lines)]
+    calls = [
+        n for n, line in enumerate(own) if line.text.endswith(",") and line.marked.roles == ["text"]
+    ]
+    starts = {*calls[:1], *calls[-1:], *(n + 1 for n in calls[:1])}
+    parted = [replace(line, opens=line.opens or n in starts) for n, line in enumerate(own)]
     return [
         Piece("paragraph", "\n".join(line.as_typed() for line in paragraph))
-        for paragraph in paragraphs_of([*dropwhile(lambda line: line.asked, lines)])
+        for paragraph in paragraphs_of(parted)
     ]
 
 
