@@ -74,11 +74,11 @@ class Pool:
             asyncio.run_coroutine_threadsafe(narrow(), self._loop).result()
 
     async def note_drawn(self, worker: Worker, pixels: int) -> None:
-        """Count what a job has drawn, which keeps the browser's memory flat."""
+        """Count what a job has drawn, and free the browser's memory when that is due."""
         self._pixels += pixels
         if self._pixels > _PIXELS_PER_SWEEP:
             self._pixels = 0
-            await worker.drop_pixels()
+            await worker.sweep()
 
     def close(self) -> None:
         """End the browser."""

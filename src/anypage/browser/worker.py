@@ -90,8 +90,9 @@ class Worker:
         await self._connection.send("Target.closeTarget", {"targetId": target})
         return answer
 
-    async def drop_pixels(self) -> None:
-        """Free the decoded pictures and spare tiles of every worker in this browser."""
+    async def sweep(self) -> None:
+        """Free this worker's past pages, and the decoded pictures and spare tiles of all."""
+        await self.page.send("HeapProfiler.collectGarbage")
         await self._connection.send("Memory.simulatePressureNotification", {"level": "critical"})
 
     async def close(self) -> None:
