@@ -11,7 +11,9 @@ from anypage.core.content import Subject
 from anypage.resources.icons import by_word, mentions
 
 #: Subjects that no one picture can stand for: wool is wrong for pottery, and a plane for a railway.
-BROAD = ("crafts", "beauty", "fashion", "travel", "sport", "animals", "food", "science", "games")
+BROAD = (
+    "crafts", "beauty", "fashion", "travel", "sport", "fitness", "animals", "food", "science", "games",
+)  # fmt: skip
 
 
 @cache
