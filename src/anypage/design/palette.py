@@ -13,7 +13,8 @@ WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 _READABLE = 4.6  # WCAG AA, with room for rounding
 _DARK, _PALE = 0.05, 0.62  # luminances past which a colour can only be a ground
 _PAPER = 0.85  # a colour of this luminance is paper as it stands
-_NEARLY = 2.6  # from this contrast, a colour can be made readable and still be itself
+_CLOSE = 3.4  # from this contrast, the change that makes a colour readable is hardly seen
+_NEARLY = 2.6  # and from this, it is still the same colour
 _LOUD = 0.45  # paper of this chroma is itself the design's main colour
 
 
@@ -182,7 +183,7 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
     adaptable = plain and (is_dark(ground) or not _muddies(accent))
     if is_dark(ground) and is_dark(accent):
         # Lightened, a deep colour turns grey or neon, so any other accent is better.
-        for least in (_READABLE, _NEARLY):
+        for least in (_CLOSE, _NEARLY):
             if found := [c for c in palette.accents if contrast(c, ground) >= least]:
                 return found[0]
         return _shade(accent, 0.78, 0.6) if adaptable else None

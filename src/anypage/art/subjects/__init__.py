@@ -12,7 +12,8 @@ from anypage.resources.icons import by_word, mentions
 
 #: Subjects that no one picture can stand for: wool is wrong for pottery, and a plane for a railway.
 BROAD = (
-    "crafts", "beauty", "fashion", "travel", "sport", "fitness", "animals", "food", "science", "games",
+    "crafts", "beauty", "fashion", "travel", "sport", "fitness", "animals", "food", "science",
+    "games",
 )  # fmt: skip
 
 
