@@ -47,11 +47,12 @@ def shortlist(job: Job, kin: Template | None = None) -> list[tuple[float, Templa
     return sorted(rated, key=lambda entry: -entry[0])
 
 
-def can_serve(template: Template, category: Category, content: Content, *, is_same: bool) -> bool:
-    """Whether a design that was chosen for another page, of the same kind or not, will do."""
-    if _unmet(content, template):
+def can_serve(template: Template, earlier: Content, content: Content, category: Category) -> bool:
+    """Whether the design of an `earlier` content will do for this one, of this kind."""
+    fresh = set(content.wishes.devices) - set(earlier.wishes.devices) - set(template.devices)
+    if _unmet(content, template) or fresh & {"low-ink", "large-photo"}:
         return False
-    if is_same or category.name in template.categories or category.form in template.forms:
+    if category.name in (earlier.category, *template.categories) or category.form in template.forms:
         return True
     forms = {*template.forms, *(find_category(name).form for name in template.categories)}
     return category.form in _DISPLAY_FORMS and bool(forms & _DISPLAY_FORMS)
@@ -149,6 +150,8 @@ def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterat
         yield _BRANDED * (template.branded and not is_lively)
         is_versatile = {"tall", "square", "wide"} <= set(template.shapes)
         yield _VERSATILE * (is_versatile and job.category.form in _DISPLAY_FORMS)
+    else:
+        yield -_BRANDED / 2 * template.branded  # without a brand it is only plain
 
 
 def _subject_merit(job: Job, template: Template) -> float:
@@ -161,8 +164,8 @@ def _subject_merit(job: Job, template: Template) -> float:
         return _SUBJECT
     if job.is_plain:
         return -2 * _MISFIT
-    if job.subject in template.subjects:
-        return -_INEXACT  # the page names something more exact, or its subject is too broad
+    if job.subject in template.subjects and job.drawing:
+        return -_INEXACT  # the page names something more exact
     is_implied = not job.subject and template.categories[:1] == (job.category.name,)
     return 0 if is_implied else -2 * _MISFIT
 

@@ -9,7 +9,7 @@ from anypage.core.content import Block, Figure, Item, Text
 from anypage.design.job import Job
 from anypage.design.paging import pages_of
 from anypage.design.portions import Portion
-from anypage.design.sections import length, sections
+from anypage.design.sections import CLOSING_ROLES, length, sections
 
 _HOOK_ROLES = ("offer", "facts", "figures", "contacts", "priced", "paragraph", "tags", "list")
 _WHEN_AND_WHERE = ("date", "time", "place")
@@ -68,6 +68,7 @@ class Claims:
                 if _among(group[0].role, roles) and _among(group[0].place, place)
                 if (not longest or length(group) <= longest) and (headed or not group[0].heading)
                 if self._pinned.isdisjoint(block.id for block in group)
+                if not self._would_cover(group[0])
             ]
             taken = []
             for group in groups[:most]:
@@ -136,6 +137,13 @@ class Claims:
         left |= {"photo"} if self._photos else set()
         left |= {"logo"} if self._job.logos and not self._logos_shown else set()
         return not left.isdisjoint(what.split())
+
+    def _would_cover(self, block: Block) -> bool:
+        """Whether facts, which go to the top, would put their heading over words that have none."""
+        if block.role != "facts" or not block.heading:
+            return False
+        earlier = sections(self._blocks[: self._blocks.index(block)])
+        return any(not (first.heading or first.role in CLOSING_ROLES) for first, *_ in earlier)
 
     def _pluck(self, wanted: Callable[[Item], bool], roles: str, longest: int) -> Item | None:
         # What stands under a heading or an introduction is about that, and not about the page.

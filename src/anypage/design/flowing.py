@@ -7,17 +7,19 @@ from typing import Any
 
 from anypage import browser
 from anypage.core import limits
+from anypage.core.content import plain
 from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.portions import Portion, Sizes
-from anypage.design.rendering import LARGE_TYPE, Plan, render
-from anypage.design.sections import is_short
+from anypage.design.rendering import Plan, render
+from anypage.design.sections import is_short, length
 from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
 _PER_SHRINKING, _PER_GROWTH, _PER_EMPTY = 4.0, 1.2, 2.0
+_INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -50,13 +52,12 @@ def flow(plan: Plan) -> Setting | None:
 
 def _scales(plan: Plan, pieces: int) -> list[float]:
     """The scales to try, the most usual first."""
-    usual = LARGE_TYPE if plan.job.wants("large-type") else 1.0
     if pieces >= _SHORT and not plan.job.pages:
-        return [usual]
+        return [1.0]
     steps = [1, 0.95, 1.05, 0.9, 1.1, 0.85, 1.17]
     if plan.job.pages or plan.job.is_leaflet:
         steps += [1.3, 1.45, 0.75, 0.01]
-    return list(dict.fromkeys(max(plan.least_scale, usual * step) for step in steps))
+    return list(dict.fromkeys(max(plan.least_scale, step) for step in steps))
 
 
 def _chosen(
@@ -64,9 +65,8 @@ def _chosen(
 ) -> tuple[float, Breaks] | None:
     """The first scale that gives `count` pages, or any number, without a stub."""
     tried = [(scale, extents, frame, breaks(extents, frame)) for scale, extents, frame in options]
-    usual = options[0][0]
     if count or len(tried[0][3].starts) <= _FEW:
-        tried.sort(key=lambda option: _cost(option[0] / usual, option[3], count))
+        tried.sort(key=lambda option: _cost(option[0], option[3], count))
     for scale, _, _, found in tried:
         if not found.has_stub and count in (0, len(found.starts)):
             return scale, found
@@ -116,7 +116,11 @@ def _measured(
 def _would_strand(before: Piece, piece: Piece) -> bool:
     """Whether a break here would leave one line alone, or part what belongs together."""
     if piece.block is not before.block:
-        introduces = str(before.items[-1].text).endswith(":")
+        is_line = (
+            before.block.role in ("paragraph", "note") and length(before.block) <= _INTRODUCTION
+        )
+        introduces = is_line and bool(before.block.heading) and not piece.block.heading
+        introduces = introduces or plain(before.items[-1].text).endswith(":")
         return introduces or (piece.block.role == "signatures" and not piece.block.heading)
     lines = piece.block.role in (
         "list",

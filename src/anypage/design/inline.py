@@ -28,7 +28,8 @@ _GUIDED = re.compile(
     rf"|(?P<day>(?<![\w.,:])\d\d?(?:st|nd|rd|th)? {_MONTH}|\b{_MONTH} \d\d?\b(?![.:]\d| ?[ap]m))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
     r"|\b\d+0s\b)"
-    r"|(?P<aside>\([^()\n]{1,18}\))"
+    # A line breaks before a short bracket, or between a date and its time, sooner than inside one.
+    r"|(?P<aside>\([^()\n]{1,18}\)|^[^\W\d][\w ,]{5,26} \d{4},(?= \d))"
 )
 # Words that stay small inside a name, in the languages that capitalise names word by word.
 _PARTICLES = frozenset(

@@ -33,6 +33,7 @@ _MOST_LEAVES = 8
 _LEAF = 900  # characters that any back or inner page holds
 _MOST_FLYER_SECTIONS = 3
 _COPY_PT = 6.0
+_LARGE_PRINT_PT = 14.0
 _LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
 
 
@@ -53,6 +54,9 @@ class Job(NamedTuple):
     @property
     def form(self) -> Form:
         form = forms()[self.category.form]
+        is_grid = self.category.form in ("schedule", "planner", "slide")
+        if self.wants("large-type") and form.flows and not (is_grid or self.pages):
+            return replace(form, least_pt=_LARGE_PRINT_PT)  # it runs on, where others must fit
         # Loose elements come from one page, whose type may have been smaller than we would choose.
         is_copy = not self.wanted.decorate and self.pages == 1
         return replace(form, least_pt=min(form.least_pt, _COPY_PT)) if is_copy else form
@@ -89,13 +93,10 @@ class Job(NamedTuple):
         if self.is_plain:
             return ""
         # A subject may have been guessed, and a wrong picture costs most under a brand's name.
-        is_vague = self.is_branded or (self.subject in BROAD and not self._is_kind_of_subject)
-        return self.named or ("" if is_vague else self.subject)
-
-    @property
-    def _is_kind_of_subject(self) -> bool:
-        """Whether the kind of page settles its subject, as a menu does and a class's flyer not."""
-        return self.subject == self.category.subject and self.category.form != "poster"
+        is_vague = self.is_branded or self.subject in BROAD
+        # Some kinds of page settle their subject, as a wine list does and a class's flyer does not.
+        is_settled = self.subject == self.category.subject and self.category.form != "poster"
+        return self.named or (self.subject if is_settled or not is_vague else "")
 
     @property
     def is_plain(self) -> bool:
@@ -140,7 +141,8 @@ class Job(NamedTuple):
     def has_folios(self) -> bool:
         """Whether its pages are numbered, as a sheet's two sides and a leaflet's are not."""
         is_sheet = self.has_place("back") or (self.pages == 2 and not self.form.work)
-        return self.is_deck or (self.form.flows and not (self.is_leaflet or is_sheet))
+        is_sheet = is_sheet or self.is_leaflet or self.category.form == "menu"
+        return self.is_deck or (self.form.flows and not is_sheet)
 
     @property
     def front_characters(self) -> int:

@@ -16,12 +16,15 @@ def in_reading_order(plan: Plan) -> Plan:
     if not (job.form.ordered or is_translated) or plan.template.pages in ("deck", "sides"):
         return plan
     blocks = pages_of(job.blocks)[0]
-    # A block with another place asks to be set apart, and a letter's contacts are its letterhead.
-    apart = "contacts" if job.category.form == "letter" else ""
+    # A block with another place asks to be set apart; contacts around a letter are its letterhead.
+    is_letter = job.category.form == "letter"
+    apart = [
+        block for block in (*blocks[:1], *blocks[-1:]) if is_letter and block.role == "contacts"
+    ]
     turns = {
         item.id: (turn, block.id)
         for turn, block in enumerate(blocks)
-        if block.place in ("body", "translation") and block.role != apart
+        if block.place in ("body", "translation") and block not in apart
         for item in block.items
         if not item.hook
     }

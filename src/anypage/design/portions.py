@@ -1,5 +1,6 @@
 """One page of a document: what it holds, and the sizes that were solved for it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from anypage.core.content import Block, Figure
@@ -26,3 +27,5 @@ class Sizes(NamedTuple):
     fitted: dict[str, float] = {}
     aspects: dict[str, float] = {}
     evenness: float = 1.0  # the share of its columns that is filled
+    openers: Sequence[str] = ()  # the addresses of headings that must open a column
+    awkward: bool = False  # whether a column squeezes a table, or strands a heading

@@ -28,7 +28,7 @@ from anypage.resources import fonts
 
 _SPARSE = 500  # characters; with fewer, type may outgrow what a design was drawn for
 _SPARSE_SLIDE = 350
-LARGE_TYPE = 1.4  # large print is about 16 pt where 11 pt is usual
+_LARGE_TYPE = 2.0  # how much further type may grow when it is asked to
 _CLEAR_FOOT = 0.2  # of the height
 _ROOM_TO_SHRINK = 1.16
 _IMPOSED: tuple[Device, ...] = ("low-ink", "large-type", "clear-foot")
@@ -75,9 +75,7 @@ class Plan(NamedTuple):
             characters = job.front_characters if self.template.pages == "one" else job.characters
         if not portion.leaf:
             largest_px *= max(1.0, min(job.form.swells, (sparse / max(1, characters)) ** 0.35))
-        return max(1.0, largest_px / self.text_px) * (
-            LARGE_TYPE**2 if job.wants("large-type") else 1
-        )
+        return max(1.0, largest_px / self.text_px) * (_LARGE_TYPE if job.wants("large-type") else 1)
 
 
 class Rendered(NamedTuple):

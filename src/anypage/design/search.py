@@ -34,7 +34,7 @@ _P = TypeVar("_P", Block, Item, Figure)
 _MOST_TRIED: dict[Effort, int] = {"quick": 6, "full": 14}
 _AT_EASE = 0.97  # below this scale a design is crowded, and loses `_CROWDED` for each tenth
 _STILL_FITTING = 0.8  # an earlier arrangement is kept, unasked, down to this scale
-_CROWDED = 0.45
+_CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _PROSE = 120  # characters an item, past which more columns save no room
@@ -172,7 +172,13 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         yield from _whole(plans)
     if kind == "flow" and job.pages != 1 and (job.form.flows or job.breaks or job.pages):
         crowding = 0.0 if job.breaks or job.pages else -_CROWDED
-        yield from ((crowding, setting) for setting in _flows(plans))
+        awkward = []
+        for setting in _flows(plans):
+            if setting.is_awkward:
+                awkward.append(setting)
+            else:
+                yield crowding, setting
+        yield from ((crowding - _AWKWARD, setting) for setting in awkward)
 
 
 def _flows(plans: Sequence[Plan]) -> Iterable[Setting]:
@@ -208,7 +214,10 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         ((_ease(setting) / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
         key=lambda entry: -entry[0],
     )
+    may_flow = plans[0].template.pages == "flow" and job.form.flows and job.pages != 1
     for _, n, setting in ranked:
+        if may_flow and setting.is_awkward:
+            continue
         merit = -10 * _CROWDED * max(0.0, _AT_EASE - setting.scale)
         real = setting if undated.content == job.content else _solved(plans[n : n + 1])[0]
         if real:

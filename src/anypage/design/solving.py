@@ -49,6 +49,10 @@ class Setting(NamedTuple):
         pairs = zip(self.portions, self.sizes, strict=True)
         return min(sizes.scale for portion, sizes in pairs if not portion.leaf)
 
+    @property
+    def is_awkward(self) -> bool:
+        return any(sizes.awkward for sizes in self.sizes)
+
     def pages(self) -> tuple[Page, ...]:
         pairs = zip(self.portions, self.sizes, strict=True)
         return tuple(render(self.plan, portion, sizes).page for portion, sizes in pairs)

@@ -116,6 +116,8 @@ class Texts:
             marks += Markup(' style="font-size:{:.1f}px"').format(self._sizes.fitted[key])
         elif fit:
             marks += Markup(' data-fit="{} {:g} {:g}"').format(key, fit * scale, most * scale)
+        elif key in self._sizes.openers:
+            marks += Markup(' style="break-before:column"')
         if scale != 1 and not (fit and scale > 1):
             words = Markup('<span style="font-size:{:g}em">{}</span>').format(
                 scale if not fit else scale**0.5, words

@@ -83,7 +83,5 @@ def _can_serve(like: Design, category: str, content: Content, earlier: Content) 
     from anypage.design.library import designs
     from anypage.resources.catalog.categories import find_category
 
-    template, kind = designs().get(like.name), find_category(category)
-    return template is None or can_serve(
-        template, kind, content, is_same=kind.name == earlier.category
-    )
+    template = designs().get(like.name)
+    return template is None or can_serve(template, earlier, content, find_category(category))

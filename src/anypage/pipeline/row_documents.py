@@ -21,6 +21,7 @@ from anypage.pipeline.report import Report, on_pages
 
 _WIDEST_MARGIN = 0.08  # of the shorter side; a wider gap is spare room
 _MARGIN_KEPT = 0.8
+_OVERHANG_EM = 0.3  # letter-spacing and a space at the end of a line may hang out
 _BREAKS = re.compile(r"[\s\u00ad\u0e00-\u0e7f\u2010-\u2014\u2e80-\ud7ff\uff00-\uffef-]")
 
 
@@ -87,10 +88,11 @@ class Form:
         return [Made(report) if self._fits(report) else self._rescued(report) for report in reports]
 
     def _fits(self, report: Report) -> bool:
-        """Whether a filled document is sound, keeps the template's margins and breaks no word."""
+        """Whether a filled document is sound, keeps the template's margins and holds each word."""
         pairs = zip(map(_margins, report.layouts), self._margins, strict=True)
         kept = (own >= _MARGIN_KEPT * m for page in pairs for own, m in zip(*page, strict=True))
-        return report.sound and all(kept) and not any(map(_breaks_word, report.layouts))
+        is_whole = not any(_breaks_word(own) or _overhangs(own) for own in report.layouts)
+        return report.sound and all(kept) and is_whole
 
     def _rescued(self, report: Report) -> Made:
         """Set again; failing that in the template's own design, fitted; failing that, either."""
@@ -151,6 +153,15 @@ def _margins(layout: Layout) -> list[float]:
 def _breaks_word(layout: Layout) -> bool:
     """Whether a text takes more lines than it has places to break."""
     return any(len(text.lines) > len(_BREAKS.findall(text.text)) + 1 for text in layout.texts)
+
+
+def _overhangs(layout: Layout) -> bool:
+    """Whether a word is wider than its element, and so runs on over whatever is beside it."""
+    return any(
+        line.w > layout.nodes[text.node].box.w + _OVERHANG_EM * text.size
+        for text in layout.texts
+        for line in text.lines
+    )
 
 
 def _draws_values(content: Content, codes: set[str]) -> bool:

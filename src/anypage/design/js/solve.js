@@ -1,5 +1,6 @@
 // Finds the largest scale at which a trial page fits, and the size of each fitted text.
-// Returns [scale, fitted sizes, pictures' shapes, the share of its columns that is filled];
+// Returns [scale, fitted sizes, pictures' shapes, the share of its columns that is filled, the
+// headings that must open a column, whether a column squeezes a table or strands a heading];
 // the scale is 0 if it does not fit even at `least`.
 (doc, { least, most, growth }) => {
   const CLOSE = 1.02; // two sizes this near cannot be told apart
@@ -111,13 +112,38 @@
   }
   if (!fits() || fitted.some((fit) => tooWide(fit.element))) return [0, {}, {}];
 
+  // Browsers balance columns without regard to a heading that is followed by an introduction.
+  const columns = page.querySelector(".columns");
+  const count = (columns && parseInt(style(columns).columnCount)) || 1;
+  const linesOf = (text) => text.offsetHeight / parseFloat(style(text).lineHeight);
+  function isStranded(heading) {
+    const introduces = (block) => block.matches(".single:is(.paragraph,.note):has(+:not(.headed))") && linesOf(block.querySelector(".item")) < 3;
+    let block = heading.parentElement;
+    while (block.nextElementSibling && (block.matches(".empty") || introduces(block))) block = block.nextElementSibling;
+    const item = block.querySelector(".item")?.getClientRects()[0];
+    return item && item.top < heading.getBoundingClientRect().top - 1;
+  }
+  const openers = [];
+  while (openers.length < count - 1) {
+    const heading = all(".columns>.block>.heading").find(isStranded);
+    if (!heading) break;
+    heading.style.breakBefore = "column";
+    const smaller = largestScale(least, scale);
+    setScale(smaller);
+    if (!fits()) {
+      heading.style.breakBefore = "";
+      setScale(scale);
+      break;
+    }
+    scale = smaller;
+    openers.push(heading.dataset.text);
+  }
+
   const sizes = fitted.map((fit) => [fit.key, Math.max(floor, parseFloat(fit.element.style.fontSize) * SLACK)]);
   const shapes = all("img[data-picture]").map((image) => [
     image.dataset.picture,
     image.clientWidth / (image.clientHeight || 1) || 1,
   ]);
-  const columns = page.querySelector(".columns");
-  const count = (columns && parseInt(style(columns).columnCount)) || 1;
   let evenness = 1;
   if (count > 1 && columns.offsetHeight) {
     const parts = [...columns.children].flatMap((block) => [...block.getClientRects()]);
@@ -128,9 +154,9 @@
       depths[n] = Math.max(depths[n], part.bottom - frame.top);
     }
     evenness = depths.reduce((sum, depth) => sum + depth) / (count * frame.height);
-    const side = (block) => block.getClientRects()[0]?.left;
-    const stranded = (block) => block.nextElementSibling && side(block) !== side(block.nextElementSibling);
-    if ([...columns.querySelectorAll(":scope>.empty")].some(stranded)) evenness /= 2;
   }
-  return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes), evenness];
+  const isSqueezed = (cell) => linesOf(cell) > 2.5 && cell.innerText.length < 16 * linesOf(cell);
+  const awkward = count > 1 && (all(".columns td>.cell").some(isSqueezed) || all(".columns>.block>.heading").some(isStranded));
+  if (awkward) evenness /= 2;
+  return [Math.max(least, scale * SLACK), Object.fromEntries(sizes), Object.fromEntries(shapes), evenness, openers, awkward];
 }

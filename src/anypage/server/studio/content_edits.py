@@ -17,7 +17,7 @@ from anypage.core.addresses import (
 )
 from anypage.core.content import Block, Content, Item, Role, Text, plain
 from anypage.core.errors import InputError
-from anypage.design.slides import DECKS
+from anypage.design.job import DECKS
 from anypage.server.studio.operations import Gone
 
 #: The fields that an item of each role usually has, and what to call them.
