@@ -143,6 +143,8 @@ def _imposed(plan: Plan) -> Iterator[str]:
     yield from (d for d in _IMPOSED if job.wants(d) and d not in template.devices)
     if job.has_place("translation") and "translation" not in template.places:
         yield "translated"
+    if plan.pinned:
+        yield "in-order"
     if _STACKED_ACCENTS.search(job.text):
         yield "accented"
 
