@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--image", action="append", default=[], metavar="FILE", help="a photo or logo; repeatable"
     )
+    options.add_wish(parser)
     options.add_look(parser)
     options.add_output(parser)
     add_model_options(parser)
@@ -32,6 +33,7 @@ def _made(args: Namespace) -> "anypage.Result":
     return anypage.make(
         source,
         images=args.image,
+        wish=", ".join(args.wish),
         model=model_settings(args),
         image_source=args.image_source,
         **look,

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-SIZE_HELP = "1275x1650, 210x297mm, a4, a4-landscape, letter, story, ..."
+SIZE_HELP = "1275x1650, 210x297mm, 8x3ft, 16:9, a4, a4-landscape, letter, story, ..."
 # A brief may well end with a link to a page or a picture's name, but hardly with one of these.
 _SPACED_NAME = re.compile(
     r"[^\n,;!?]{1,200}\.(md|markdown|txt|json|docx|pptx|xlsx|csv)", re.IGNORECASE
@@ -51,7 +51,8 @@ def add_printing(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--sheet",
         metavar="SIZE",
-        help="in a PDF, put several small pages on each sheet: a4, letter",
+        help="in a PDF, put several small pages on each sheet: a4, letter, labels such as "
+        "avery-5163 or avery-L7160, or booklet to fold",
     )
 
 
@@ -105,7 +106,9 @@ def add_theme(parser: ArgumentParser, default: str) -> None:
         metavar="NAME|FILE",
         help=f"a catalog design, or a template of your own (default: {default})",
     )
-    parser.add_argument("--brand", metavar="FILE", help="colours, fonts and logo, as JSON or TOML")
+    parser.add_argument(
+        "--brand", metavar="FILE", help="colours, fonts, logo and letterhead, as JSON or TOML"
+    )
     parser.add_argument("--variants", type=int, default=1, metavar="N", help="how many designs")
     add_seed(parser)
 
@@ -114,6 +117,18 @@ def theme(args: Namespace) -> dict[str, Any]:
     """What `add_theme` read, as keyword arguments."""
     names = ("design", "brand", "variants", "seed")
     return {"styles": args.style, **{name: getattr(args, name) for name in names}}
+
+
+def add_wish(parser: ArgumentParser) -> None:
+    """`--wish`."""
+    parser.add_argument(
+        "--wish",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="the look, in words: 'large print, low ink', 'photo bigger', 'navy and gold', "
+        "'brighter and more fun', 'arrow left'; repeatable",
+    )
 
 
 def add_category(parser: ArgumentParser) -> None:

@@ -12,10 +12,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", type=Path, help="an HTML file; with no option it gets another design"
     )
+    options.add_wish(parser)
     options.add_theme(parser, "its own")
     options.add_output(parser)
 
 
 def run(args: Namespace) -> int:
+    look = options.theme(args) | {"wish": ", ".join(args.wish)}
     stem = f"{args.file.stem} restyled"
-    return deliver(args, lambda: anypage.restyle(args.file, **options.theme(args)), stem)
+    return deliver(args, lambda: anypage.restyle(args.file, **look), stem)

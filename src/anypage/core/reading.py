@@ -11,7 +11,8 @@ class Reading(Struct, frozen=True):
     """A source's content, with the pictures that were inside it and what to tell the user.
 
     `left_out` holds the source's clauses that are not printed. They may be private, so they are
-    shown to the user and never saved with a page.
+    shown to the user and never saved with a page. `pictures_asked` are its words for the
+    pictures that it wants.
     """
 
     content: Content
@@ -19,3 +20,4 @@ class Reading(Struct, frozen=True):
     left_out: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
+    pictures_asked: tuple[str, ...] = ()

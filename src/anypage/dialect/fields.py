@@ -22,6 +22,10 @@ _PART = re.compile(r"<style[^>]*>[^<]*|<!--.*?-->|<title>[^<]*|<[^>]*>|[^<]+", r
 _ATTRIBUTE = re.compile(r'( ([\w:-]+)=")([^"]*\{\{[^"]*)')
 _WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
 _ADDRESS = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
+# In {{column ? words}}. A column's own name may end in a question mark, or have one after a word.
+_IF_TICKED = re.compile(r"\s\?\s+(?=\S)")
+_TICKS = {"y", "yes", "x", "true", "1", "✓", "✔", "☑", "✅", "ja", "j", "oui", "si", "sí", "sim"}
+_NO_TICKS = {"", "n", "no", "false", "0", "-", "–", "☐", "n/a", "nein", "nee", "non", "não"}
 
 Cells = Mapping[str, str]
 _Filler = Callable[[Cells, Callable[[str], str]], str]
@@ -52,6 +56,8 @@ class Template:
         self.page = page
         #: Each field's column key, with its name as written.
         self.fields: dict[str, str] = {}
+        #: The keys of those that ask whether a cell is ticked.
+        self.ticks: set[str] = set()
         self._sources: list[str] = []
         self._parts = [piece for part in _PART.findall(page.html) for piece in self._cut(part)]
 
@@ -128,6 +134,7 @@ class Template:
     def _noted(self, markup: str) -> str:
         text = html.unescape(markup)
         self.fields |= fields_of(text)
+        self.ticks |= ticks_of(text)
         return text
 
     def _refuse(self, markup: str, place: str) -> None:
@@ -145,11 +152,28 @@ def fields_of(text: str) -> dict[str, str]:
 
 def substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> str:
     """A text with a row's cells in its fields."""
-    return FIELD.sub(lambda field: encode(cells[column_key(field[0][2:-2])]), text)
+
+    def value(field: re.Match[str]) -> str:
+        name, *words = _IF_TICKED.split(field[0][2:-2], maxsplit=1)
+        cell = cells[column_key(name)]
+        return encode((words[0].strip() if ticked(cell) else "") if words else cell)
+
+    return FIELD.sub(value, text)
+
+
+def ticks_of(text: str) -> set[str]:
+    """The column key of each field in a text that prints words where its cell is ticked."""
+    return {key for f in FIELD.findall(text) if _IF_TICKED.search(f[2:-2]) for key in fields_of(f)}
+
+
+def ticked(cell: str) -> bool | None:
+    """Whether a cell says yes; None if it says neither yes nor no."""
+    word = cell.casefold().strip(" .\ufe0f")
+    return True if word in _TICKS else False if word in _NO_TICKS else None
 
 
 def _names_in(text: str) -> list[str]:
-    return [field[2:-2] for field in FIELD.findall(text)]
+    return [_IF_TICKED.split(field[2:-2])[0] for field in FIELD.findall(text)]
 
 
 def _words(text: str, line_break: str, cells: Cells, _: object) -> str:

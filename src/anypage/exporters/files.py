@@ -10,6 +10,7 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Document
 from anypage.core.errors import InputError
 from anypage.core.files import StrPath
+from anypage.core.label_stock import LabelStock, label_stock
 from anypage.core.layout import Layout
 from anypage.exporters.html import document_html
 
@@ -22,6 +23,8 @@ MEDIA_TYPES: dict[Kind, str] = {
     "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
+#: Plain paper to cut up, ready-cut labels, or sheets of two pages to fold.
+Paper = Canvas | LabelStock | Literal["booklet"]
 _SPELLINGS = {"htm": "html", "jpeg": "jpg"}
 _MILLIMETRES = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4, "pt": 25.4 / 72}
 
@@ -30,7 +33,7 @@ class Printing(NamedTuple):
     """What a printer is to get: artwork past the trim, and several pages to a sheet."""
 
     bleed_mm: float = 0.0
-    sheet: Canvas | None = None
+    sheet: Paper | None = None
 
     @classmethod
     def of(
@@ -42,9 +45,9 @@ class Printing(NamedTuple):
             raise InputError(
                 f"{str(bleed)[:40]!r} is not a bleed; give one such as 3mm or 0.125in."
             )
-        printing = cls(
-            float(length[1]) * _MILLIMETRES[length[2]], Canvas.parse(sheet) if sheet else None
-        )
+        printing = cls(float(length[1]) * _MILLIMETRES[length[2]], _paper(sheet) if sheet else None)
+        if printing.bleed_mm and printing.sheet and not isinstance(printing.sheet, Canvas):
+            raise InputError("Labels and booklets are not trimmed; leave --bleed out.")
         if printing != cls() and "pdf" not in kinds:
             raise InputError(
                 "--bleed and --sheet are for PDF files; add an output such as -o a.pdf."
@@ -53,6 +56,16 @@ class Printing(NamedTuple):
 
 
 PLAIN = Printing()
+
+
+def _paper(sheet: str | Canvas) -> Paper:
+    if isinstance(sheet, Canvas):
+        return sheet
+    return (
+        "booklet"
+        if sheet.strip().lower() == "booklet"
+        else label_stock(sheet) or Canvas.parse(sheet)
+    )
 
 
 class Rendered(NamedTuple):

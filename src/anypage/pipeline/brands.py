@@ -1,4 +1,4 @@
-"""Reading a brand file: colours, fonts and a logo, as JSON or TOML."""
+"""Reading a brand file: colours, fonts, a logo, a name and contacts, as JSON or TOML."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +13,26 @@ from anypage.core.files import StrPath, read_text
 from anypage.pipeline.inputs import load_pictures, tidy_keys
 from anypage.resources import fonts
 
-_ADVICE = 'write {"colors": ["#0b5d4b"], "fonts": {"heading": "Lora"}, "logo": "logo.png"}'
+_ADVICE = (
+    'write {"colors": ["#0b5d4b"], "fonts": {"heading": "Lora"}, "logo": "logo.png", "name": "…", '
+    '"contacts": {"address": "…", "phone": "…", "email": "…", "web": "…"}}'
+)
+
+
+class Contacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Where an organisation is, and how to reach it. The address may be a list of lines."""
+
+    address: str | tuple[str, ...] = ""
+    phone: str = ""
+    email: str = ""
+    web: str = ""
+
+
+class Sender(msgspec.Struct, frozen=True):
+    """The words of a brand. Unlike its look, they are saved only with a page that prints them."""
+
+    name: str = ""
+    contacts: Contacts = Contacts()
 
 
 class _Fonts(msgspec.Struct, forbid_unknown_fields=True):
@@ -27,6 +46,7 @@ class _BrandFile(msgspec.Struct, forbid_unknown_fields=True):
     colours: list[str] | dict[str, str] = []
     fonts: dict[str, str] = {}
     logo: Any = None
+    contacts: dict[str, Any] = {}
 
 
 def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
@@ -34,11 +54,7 @@ def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
     if source is None:
         return Brand()
     base = Path() if isinstance(source, Mapping) else Path(source).parent
-    try:
-        entry = msgspec.convert(tidy_keys(_fields(source)), _BrandFile)
-        names = msgspec.convert(tidy_keys(entry.fonts), _Fonts)
-    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(f"The brand file is not valid: {error}; {_ADVICE}.") from error
+    entry, names, _ = _checked(source)
     colors = entry.colors or entry.colours
     return Brand(
         tuple(map(_color, colors.values() if isinstance(colors, dict) else colors)),
@@ -46,6 +62,21 @@ def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
         _family(names.body),
         next(iter(load_pictures([entry.logo], base).values())) if entry.logo else None,
     )
+
+
+def load_sender(source: StrPath | Mapping[str, Any] | None) -> Sender:
+    """The name and contacts in a brand's file or mapping."""
+    entry, _, contacts = _checked(source or {})
+    return Sender(entry.name.strip(), contacts)
+
+
+def _checked(source: StrPath | Mapping[str, Any]) -> tuple[_BrandFile, _Fonts, Contacts]:
+    try:
+        entry = msgspec.convert(tidy_keys(_fields(source)), _BrandFile)
+        names = msgspec.convert(tidy_keys(entry.fonts), _Fonts)
+        return entry, names, msgspec.convert(tidy_keys(entry.contacts), Contacts)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+        raise InputError(f"The brand file is not valid: {error}; {_ADVICE}.") from error
 
 
 def _fields(source: StrPath | Mapping[str, Any]) -> object:

@@ -11,6 +11,7 @@ from anypage.core.document import Draft
 from anypage.core.files import StrPath, read_bytes
 from anypage.core.reading import Reading
 from anypage.core.requests import ComposeRequest, DerenderRequest, MakeRequest, Request
+from anypage.pipeline.brands import load_sender
 from anypage.pipeline.designing import designed, reported
 from anypage.pipeline.editing import resized
 from anypage.pipeline.inputs import (
@@ -23,11 +24,13 @@ from anypage.pipeline.inputs import (
     load_elements,
     load_pictures,
 )
+from anypage.pipeline.letterheads import with_letterhead
 from anypage.pipeline.looks import BrandSource, DesignSource, Sizes, canvases_of, in_family, look_of
 from anypage.pipeline.models import settings_of, with_pictures
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
 from anypage.pipeline.sources import Source, category_for, printable, understand
+from anypage.pipeline.telling import with_notes
 
 if TYPE_CHECKING:
     from anypage.models import ModelSettings
@@ -41,6 +44,7 @@ def make(
     styles: str | Sequence[str] = (),
     size: Sizes = None,
     images: Iterable[Picture] = (),
+    wish: str = "",
     brand: BrandSource = None,
     pages: int | None = None,
     like: PageSource | None = None,
@@ -55,6 +59,7 @@ def make(
 
     Whatever is not given is inferred. `like` is a page whose design to use, and `design` a catalog
     design or a template file. Several sizes give a document for each, all in one design.
+    `wish` asks for a look in words, such as "large print, low ink", over the source's own wishes.
     `image_source` fills a model's placeholders; built-in art is the default.
     """
     warm_up()
@@ -72,8 +77,16 @@ def make(
     )
     reading, text = understand(brief, load_pictures(images), category=category)
     look = replace(look, canvas=next(iter(canvases), None))
-    if like is not None:
-        look = in_family(look, load_document(like).document, reading.content)
+    earlier = None if like is None else load_document(like).document
+    if wish:
+        from anypage.pipeline.wishing import wished
+
+        reading, look = wished(reading, look, wish, earlier)
+        text = text and f"{text}\n\n{wish}"
+    elif earlier is not None:
+        look = in_family(look, earlier, reading.content)
+    content = with_letterhead(reading.content, load_sender(brand), look.category)
+    reading = with_notes(replace(reading, content=content), look)
     if model is None:
         return _campaign(designed(reading, look), canvases[1:])
     drafts = _by_model(MakeRequest(text, reading.pictures, look), model, image_source, reading)

@@ -17,10 +17,13 @@ from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.fault import errors
 from anypage.core.files import Staging, StrPath
+from anypage.core.label_stock import LabelStock
 from anypage.core.progress import track
 from anypage.core.sheets import Row, Sheet, SheetOptions, read_sheet, rows_named, sheet_of
+from anypage.dialect.fields import ticked
 from anypage.dialect.sources import Sources
 from anypage.exporters.files import Printing
+from anypage.pipeline.designing import can_redesign, redesigned
 from anypage.pipeline.file_names import ROW_FIELD, FileNamer, fields_in
 from anypage.pipeline.inputs import PageSource, Size, is_markup, load_document
 from anypage.pipeline.overwriting import refuse_overwriting
@@ -97,9 +100,14 @@ def fill(
         raise InputError("There is no output; name one, such as 'out/{name}.pdf' or all.pdf.")
     targets = list(dict.fromkeys(map(Output.of, outputs)))
     printing = Printing.of(bleed, sheet, [target.kind for target in targets])
+    if printing.sheet == "booklet":
+        raise InputError("Rows cannot share a booklet; fill to HTML, and export each file as one.")
     warm_up(worker_count())
     opened = load_document(template, size)
-    form = Form(opened.reports[0], same_length=bool(printing.sheet) and len(opened.layouts) == 2)
+    form = Form(
+        _on_stock(opened, printing).reports[0],
+        same_length=bool(printing.sheet) and len(opened.layouts) == 2,
+    )
     if not form.fields:
         raise InputError("The template has no fields; write {{column}} where a cell should go.")
     named = {key: name for output in outputs for key, name in fields_in(output).items()}
@@ -109,6 +117,15 @@ def fill(
     sources += [] if isinstance(template, Result) or is_markup(template) else [Path(template)]
     folders = [path.parent for path in sources] or [Path()]
     return _Job(form, records, targets, printing, folders).run([*sources, *opened.inputs])
+
+
+def _on_stock(template: Result, printing: Printing) -> Result:
+    """A designed template at the size of the labels that it is to be printed on."""
+    if not isinstance(printing.sheet, LabelStock) or not can_redesign(template.document):
+        return template
+    label, own = Canvas.parse(f"avery-{printing.sheet.code}"), template.canvas
+    is_same = {label.width, label.height} == {own.width, own.height}
+    return template if is_same else redesigned(template.document, canvas=label)
 
 
 def _load_sheet(
@@ -160,10 +177,17 @@ class _Job:
                 raise InputError(f"No row could be filled; {min(outcome.problems)}")
             files.finish(sides=2 if len(self._form.document.pages) == 2 else 1)
         blanks = (f'"{name}" is empty in {rows_named(n)}.' for name, n in outcome.blanks.items())
+        outcome.notes += self._unclear_ticks()
         outcome.files = files.paths
         outcome.notes = list(dict.fromkeys((*outcome.notes, *blanks, *files.notes)))
         outcome.problems.sort()
         return outcome
+
+    def _unclear_ticks(self) -> Iterator[str]:
+        for key in sorted(self._form.ticks):
+            if rows := [row.number for row in self._rows if ticked(row.cells.get(key, "")) is None]:
+                name = self._form.fields[key]
+                yield f'"{name}" is neither yes nor no in {rows_named(rows)}, and counts as no.'
 
     def _written_rows(self, files: RowFiles) -> Iterator[None]:
         """Yields once for each row. Only a few batches are ever held, so memory stays flat."""
@@ -229,7 +253,7 @@ class _Job:
             outcome.pages += len(made.report.layouts)
             outcome.fitted += made.fitted
             for key, name in self._form.fields.items():
-                if not row.cells.get(key):
+                if not row.cells.get(key) and key not in self._form.ticks:
                     outcome.blanks.setdefault(name, []).append(row.number)
             if left := errors(made.report.faults):
                 message = f"{left[0].message}. {made.advice}"

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from anypage.core.document import Brand, Design
 from anypage.pipeline import hand_edits
+from anypage.pipeline.brands import Sender, load_sender
 from anypage.pipeline.designing import set_again
 from anypage.pipeline.inputs import PageSource, keeping_inputs, load_document
+from anypage.pipeline.letterheads import with_letterhead
 from anypage.pipeline.looks import BrandSource, DesignSource, look_of
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
@@ -23,6 +25,7 @@ def restyle(
     page: PageSource,
     styles: str | Sequence[str] = (),
     *,
+    wish: str = "",
     design: DesignSource = None,
     brand: BrandSource = None,
     variants: int = 1,
@@ -30,23 +33,30 @@ def restyle(
 ) -> Result:
     """Design a document's content again, at the same size, in another style, design or brand.
 
-    What is not named stays. With nothing named, it gets another design. A page that anypage did
-    not design is first read, as `read` does.
+    `wish` asks in words, such as "photo bigger" or "navy and gold". What is not named stays. With
+    nothing named, it gets another design. A page that anypage did not design is first read.
     """
     look = look_of(styles=styles, design=design, brand=brand, variants=variants, seed=seed)
     opened = load_document(page)
     before, old = opened.document, opened.document.design
     look = replace(look, canvas=opened.canvas)
+    sender, reading = load_sender(brand), opened.reading
+    reading = replace(reading, content=with_letterhead(reading.content, sender))
+    if wish:
+        from anypage.pipeline.wishing import wished_again
+
+        reading, look = wished_again(reading, look, wish, before)
     if old is None:
-        return Result(tuple(set_again(before, opened.reading, look, decorate=True)))
-    if look.styles or look.design or look.template or look.brand != Brand():
-        look = replace(look, like=old)
-        reports = set_again(before, opened.reading, look, decorate=old.decorate)
+        return Result(tuple(set_again(before, reading, look, decorate=True)))
+    is_named = look.styles or look.design or look.template or look.brand != Brand()
+    if is_named or wish or sender != Sender():
+        look = replace(look, like=look.like or old)
+        reports = set_again(before, reading, look, decorate=old.decorate)
     else:
         # One more than was asked for, since the best is likely to be the design that it has.
         look = replace(look, brand=old.brand, colors=old.colors, pages=old.pages)
         look = replace(look, variants=variants + 1)
-        reports = set_again(before, opened.reading, look, decorate=old.decorate)
+        reports = set_again(before, reading, look, decorate=old.decorate)
         reports = sorted(reports, key=lambda report: _is_in(report, old))[:variants]
     if hand_edits.look_edits(before).other:
         return Result(tuple(replace(r, notes=(_LOST_BY_HAND, *r.notes)) for r in reports))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
 from anypage.core.layout import Layout
 from anypage.dialect.content_fields import content_fields, content_pictures, filled_content
-from anypage.dialect.fields import Cells, Template, fields_of, substitute
+from anypage.dialect.fields import Cells, Template, fields_of, substitute, ticked
+from anypage.dialect.vanishing import pruned_content, pruned_page, removed
 from anypage.fitting import fit_series
 from anypage.pipeline.designing import can_redesign, redesigned
 from anypage.pipeline.report import Report, on_pages
 
 _WIDEST_MARGIN = 0.08  # of the shorter side; a wider gap is spare room
+_PATTERNS_KEPT = 32  # of empty cells; most sheets have two or three
 _MARGIN_KEPT = 0.8
 _OVERHANG_EM = 0.3  # letter-spacing and a space at the end of a line may hang out
 _BREAKS = re.compile(r"[\s\u00ad\u0e00-\u0e7f\u2010-\u2014\u2e80-\ud7ff\uff00-\uffef-]")
@@ -44,6 +47,9 @@ class Form:
         #: Each field's column key, with its name as written.
         self.fields = {k: name for page in self._templates for k, name in page.fields.items()}
         self.fields |= fields_of("\n".join(document.notes))
+        #: The keys of those that ask whether a cell is ticked.
+        self.ticks = {key for page in self._templates for key in page.ticks}
+        self._pruned = lru_cache(maxsize=_PATTERNS_KEPT)(self._without)
         content = document.content
         self.fields |= content_fields(content) if content else {}
         self._is_designed = can_redesign(document)
@@ -64,15 +70,30 @@ class Form:
     def filled(self, cells: Cells, load: Callable[[str], Asset]) -> Document:
         """The document with a row's cells in its pages, content and notes, and nothing resized."""
         before = self.document
-        pages = tuple(page.fill(cells, load) for page in self._templates)
+        empty = frozenset(key for key, cell in cells.items() if not cell.strip())
+        unticked = frozenset(key for key in self.ticks if not ticked(cells[key]))
+        templates, content = self._pruned(empty, unticked)
+        pages = tuple(page.fill(cells, load) for page in templates)
         after = replace(
             before, pages=pages, notes=tuple(substitute(n, cells) for n in before.notes)
         )
-        if before.content is None:
+        if content is None:
             return after
         pictures = {key: asset for key, asset in before.pictures.items() if not fields_of(key)}
-        pictures |= {name: load(name) for name in content_pictures(before.content, cells)}
-        return replace(after, content=filled_content(before.content, cells), pictures=pictures)
+        pictures |= {name: load(name) for name in content_pictures(content, cells)}
+        return replace(after, content=filled_content(content, cells), pictures=pictures)
+
+    def _without(
+        self, empty: frozenset[str], unticked: frozenset[str]
+    ) -> tuple[list[Template], Content | None]:
+        """The pages and content without the lines that go with these cells."""
+        before = self.document.content
+        if not (empty or unticked):
+            return self._templates, before
+        cells = {k: "" if k in empty else "no" if k in unticked else "yes" for k in self.fields}
+        content = before and pruned_content(before, cells)
+        gone = removed(before, content) if before and content else ()
+        return [Template(pruned_page(page, cells, gone)) for page in self.document.pages], content
 
     def finished(self, documents: Sequence[Document]) -> list[Made | InputError]:
         """Filled documents, measured and made sound, or for each why it cannot be made.

@@ -148,7 +148,9 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
         notes.append('No words were fit for a headline; add one, as in "Title: Spring Fair".')
     page = "\n".join(strings_of(content))  # words between two spans may have been kept with them
     omitted = tuple(dict.fromkeys(clause for clause in omitted if clause not in page))
-    return Reading(content, left_out=omitted, notes=tuple(dict.fromkeys(notes)), faults=(*faults,))
+    photos = (wish for wish in said["feature"] if "photo" in meanings("features", wish))
+    asked = tuple(dict.fromkeys((*said["picture"], *photos)))
+    return Reading(content, {}, omitted, tuple(dict.fromkeys(notes)), (*faults,), asked)
 
 
 def _as_laid_out(typed: Sorted, said: dict[str, list[str]], context: Context) -> Content:
@@ -190,7 +192,7 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
     """A note for each thing that was asked for and is not in the content."""
     roles = {block.role for block in content.blocks}
     items = [item for block in content.blocks for item in block.items]
-    pictures, unmet = list(said["picture"]), []
+    unmet = []
     for wish in dict.fromkeys(said["feature"]):
         asks = meanings("features", wish)
         is_granted = (
@@ -204,16 +206,12 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
             or bool(content.wishes.pages and meaning("pages", wish))
             or bool(content.wishes.size and meaning("sizes", wish))
         )
-        if "photo" in asks:
-            pictures.append(wish)
-        elif "qr" in asks and not is_granted:
+        if "qr" in asks and not is_granted:
             yield "There is no QR code, as the brief gives no link for it to lead to; add one."
-        elif not is_granted:
+        elif not is_granted and "photo" not in asks:
             unmet.append(wish)
     if unmet:
         yield f"Not acted on: {_quoted(unmet)}. {_CORRECTING}"
-    if pictures:
-        yield f"For {_quoted(pictures)}, give a picture with --image."
 
 
 def _quoted(wishes: list[str]) -> str:

@@ -32,8 +32,8 @@ _PAPER = re.compile(r"(?<![a-z\d])[aа] ?([0-7])(?!\d)")  # with a Latin or a Cy
 _UNIT = r"(px|pixels?|mm|cm|in(?:ch(?:es)?)?|\"|ft|feet|foot|m)?(?![a-wyz])"
 _LENGTH = rf"(\d{{1,5}}(?:[.,]\d{{1,2}})?) ?{_UNIT}(?: wide)?"
 _SIDES = re.compile(rf"(?<![\d.,]){_LENGTH} ?(?:x|×|\*|by|х|por|sur) ?{_LENGTH}")
-_MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "i": 25.4, '"': 25.4, "f": 304.8}
-_LONGEST_SIDE = 4000  # pixels; a larger sheet is designed at a lower resolution
+_UNITS = {"p": "", "i": "in", '"': "in", "f": "ft"}
+_SMALL = {"in": 7, "cm": 17.8, "mm": 178}  # up to these, a piece is made at 300 dpi
 _LETTER_LANGUAGES = ("en",)  # elsewhere the usual sheet is A4
 _HOOKED = (
     "sale flyer", "coupon", "gift voucher", "display ad", "for sale flyer", "rental flyer",
@@ -153,21 +153,10 @@ def _measured(wishes: str) -> str:
     if found := _SIDES.search(wishes):
         width, height = (float(found[n].replace(",", ".")) for n in (1, 3))
         unit = found[4] or found[2] or ("in" if max(width, height) <= _LARGEST_INCHES else "px")
-        if unit.startswith("p"):
-            return f"{width:g}x{height:g}"
-        scale = _MILLIMETRES.get(unit) or _MILLIMETRES[unit[0]]
-        return _sheet(width * scale, height * scale)
-    if not (paper := _PAPER.search(wishes)):
-        return ""
-    sheets = {"0": (841, 1189), "1": (594, 841), "2": (420, 594), "7": (74, 105)}
-    return _sheet(*sheets[paper[1]]) if paper[1] in sheets else f"a{paper[1]}"
-
-
-def _sheet(width: float, height: float) -> str:
-    """A size in millimetres: small sheets at 300 dpi, and large ones at what the canvas allows."""
-    inches = max(width, height, 1) / 25.4
-    dpi = 300 if inches <= 7 else min(150, int(_LONGEST_SIDE / inches))
-    return f"{width:g}x{height:g}mm@{dpi}"
+        unit = unit if unit in ("mm", "cm", "m") else _UNITS[unit[0]]
+        is_small = unit in _SMALL and max(width, height) <= _SMALL[unit]
+        return f"{width:g}x{height:g}{unit}{'@300' if is_small else ''}"
+    return f"a{paper[1]}" if (paper := _PAPER.search(wishes)) else ""
 
 
 def with_featured(content: Content, wish: str, before: str) -> Content:

@@ -25,8 +25,9 @@ Design = Annotated[
     str, Field(pattern=r"^[\w -]*$|<", description="A catalog design's name, or a template.")
 ]
 Bleed = Annotated[str | float, Field(description="A PDF's artwork past the trim, such as 3mm.")]
+Wish = Annotated[str, Field(description="The look, in words: large print, photo bigger, navy.")]
 Paper = Annotated[
-    str | None, Field(description="Paper, such as a4, on which a PDF puts several pages.")
+    str | None, Field(description="What a PDF puts several pages on: a4, avery-5163, booklet.")
 ]
 
 
@@ -62,15 +63,17 @@ class Upload(Body):
 
 
 class Brand(Body):
-    """Colours, `heading` and `body` fonts, and a logo."""
+    """Colours, `heading` and `body` fonts, a logo, and a letterhead's name and contacts."""
 
     colors: list[str] = []
     fonts: dict[str, str] = {}
     logo: Upload | None = None
+    name: str = ""
+    contacts: dict[str, str] = Field({}, description="Any of address, phone, email and web.")
 
     def fields(self) -> dict[str, Any]:
         """The brand as the Python functions take one."""
-        return {"colors": self.colors, "fonts": self.fonts, "logo": self.logo and self.logo.named()}
+        return self.model_dump(exclude={"logo"}) | {"logo": self.logo and self.logo.named()}
 
 
 class _Sourced(Body):
@@ -139,6 +142,8 @@ class _New(_Look):
 class Make(_Sourced, _New):
     """Design a document from a brief, content or a file. Content names `images` by their names."""
 
+    wish: Wish = ""
+
     def run(self, engines: Engines) -> Result:
         options = self.options(engines)
         if not (self.category or self.size or self.design):
@@ -146,6 +151,7 @@ class Make(_Sourced, _New):
         return anypage.make(
             self.source(),
             images=[image.named() for image in self.images],
+            wish=self.wish,
             image_source=engines.image_source,
             **options,
         )
@@ -155,9 +161,10 @@ class Restyle(_Look):
     """Design a document's content again in another style, design or brand."""
 
     html: Markup
+    wish: Wish = ""
 
     def run(self, engines: Engines) -> Result:
-        return anypage.restyle(self.html, **self.look())
+        return anypage.restyle(self.html, wish=self.wish, **self.look())
 
 
 class Compose(_New):

@@ -48,17 +48,22 @@ Outputs = Annotated[
     Field(description="Files to write: .html, .png, .jpg, .pdf, .pptx, .docx. Default: new HTML."),
 ]
 Bleed = Annotated[str, Field(description="A PDF's artwork past the trim, such as 3mm.")]
-Paper = Annotated[str | None, Field(description="Paper on which a PDF puts several pages: a4.")]
+Paper = Annotated[
+    str | None, Field(description="What a PDF puts several pages on: a4, avery-5163, booklet.")
+]
+Wish = Annotated[str, Field(description="The look, in words: large print, photo bigger, navy.")]
 
 
 class Brand(BaseModel):
-    """Colours as #rrggbb, `heading` and `body` fonts, and a logo in the workspace."""
+    """Colours as #rrggbb, `heading` and `body` fonts, a logo in the workspace, and a letterhead."""
 
     model_config = ConfigDict(extra="forbid")
 
     colors: list[str] = []
     fonts: dict[str, str] = {}
     logo: str = ""
+    name: str = ""
+    contacts: dict[str, str] = Field({}, description="Any of address, phone, email and web.")
 
 
 class Tools:
@@ -82,7 +87,7 @@ class Tools:
         self, brief: Brief = "", content: Content | None = None, file: File = "",
         outputs: Outputs = (), images: Files = (), category: str = "", style: str = "",
         design: Design = "", brand: Brand | None = None, like: Like = "", size: Sizes = None,
-        pages: int | None = None, variants: int = 1, seed: int = 0,
+        pages: int | None = None, variants: int = 1, seed: int = 0, wish: Wish = "",
     ) -> Reply:  # fmt: skip
         """Design a document from one of `content`, `brief` and `file`. Nothing is invented.
 
@@ -95,6 +100,7 @@ class Tools:
         result = anypage.make(
             source,
             images=map(self._path, images),
+            wish=wish,
             category=category,
             size=size,
             pages=pages,
@@ -154,11 +160,11 @@ class Tools:
 
     def restyle(
         self, page: Page, outputs: Outputs = (), style: str = "", design: Design = "",
-        brand: Brand | None = None, variants: int = 1, seed: int = 0,
+        brand: Brand | None = None, variants: int = 1, seed: int = 0, wish: Wish = "",
     ) -> Reply:  # fmt: skip
         """Give the same content another style, design or brand; with none, another design."""
         look = self._look(style, design, brand, variants, seed)
-        return self._deliver(anypage.restyle(self._page(page), **look), outputs)
+        return self._deliver(anypage.restyle(self._page(page), wish=wish, **look), outputs)
 
     def revise(self, page: Page, instruction: str, outputs: Outputs = ()) -> Reply:
         """Have the server's model change a page as the instruction says."""

@@ -3,7 +3,7 @@
 import re
 
 _OPTION = re.compile(
-    r"--(size|pages?|design|category|like|style|brand|encoding|tab|locale|bleed|sheet)\b"
+    r"--(size|pages?|design|category|like|style|wish|brand|encoding|tab|locale|bleed|sheet)\b"
 )
 _FONT_FOLDER = re.compile(r" [^.]*-fonts folder[^.]*\.")
 #: Advice that has another form in the studio, or none.

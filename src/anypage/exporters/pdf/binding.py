@@ -9,11 +9,11 @@ from typing import Any
 import pikepdf
 from pikepdf import Array, Dictionary, Name, OutlineItem
 
-from anypage.core.canvas import Canvas
+from anypage.exporters.files import Paper
 from anypage.exporters.markup import UNWRITABLE
 from anypage.exporters.pdf import press, tags
 from anypage.exporters.pdf.describing import Heading
-from anypage.exporters.pdf.imposing import PT_PER_MM, Grid, impose
+from anypage.exporters.pdf.imposing import PT_PER_MM, Grid, booklet_order, impose
 from anypage.exporters.pdf.leaves import Leaf, tagged_forms
 
 _METADATA = files(__package__).joinpath("metadata.xml").read_text("utf-8")
@@ -22,7 +22,7 @@ _METADATA = files(__package__).joinpath("metadata.xml").read_text("utf-8")
 def bind(
     leaves: Sequence[Leaf],
     bleed_mm: float = 0.0,
-    sheet: Canvas | None = None,
+    sheet: Paper | None = None,
     sides: int = 1,
     *,
     title: str = "",
@@ -62,8 +62,11 @@ class _Book:
 
     def add_sheets(self, leaves: Sequence[Leaf], grid: Grid, sides: int) -> None:
         copies = (self._pdf.copy_foreign(leaf.page) for leaf in leaves)
-        cards = [press.Card(self._pdf, page, grid.gap / 2) for page in copies]
-        if len(cards) == sides:
+        cards: list[press.Card | None] = [press.Card(self._pdf, p, grid.bleed) for p in copies]
+        sides = grid.sides(sides)
+        if grid.finish == "fold":
+            cards = [None if page is None else cards[page] for page in booklet_order(len(cards))]
+        elif len(cards) == sides:
             cards *= grid.places
         for start in range(0, len(cards), grid.places * sides):
             for side in range(sides):
@@ -72,7 +75,7 @@ class _Book:
                 page = self._pdf.make_indirect(blank)
                 press.fill_sheet(self._pdf, page, own, grid, back=side == 1)
                 part = tags.element(self._pdf, Name.Part, Lang=leaves[0].part.Lang)
-                for number in range(len(own)):
+                for number in range(len(own) - own.count(None)):
                     part.K.append(tags.element(self._pdf, Name.P, K=number, Pg=page, P=part))
                 page.StructParents = self._own(Array(part.K))
                 self._add_page(page, part)

@@ -1,11 +1,12 @@
 """What a PDF says about its pages: title, language and bookmarks; and what will print badly."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from anypage.core.canvas import NAMED_SIZES, SCREEN_DPI
+from anypage.core.canvas import NAMED_SIZES, SCREEN_DPI, print_dpi
 from anypage.core.document import Page
 from anypage.core.layout import Layout, Picture
 from anypage.core.pictures import SVG
@@ -14,7 +15,8 @@ from anypage.exporters.markup import language_of, words_of
 _HEADINGS = ("h1", "h2", "h3")
 _LONGEST_TITLE = 200
 _SCREEN_DPIS = (SCREEN_DPI, NAMED_SIZES["slide"].dpi)
-_LEAST_PPI = 150
+# Pictures out of office files and PDFs have names of our own making, which tell the user nothing.
+_OWN_FILE = re.compile(r"(?![0-9a-f]{20}\.)(?!data:).*\.[a-z]{3,4}", re.IGNORECASE)
 _SMALLEST_PHOTO_IN = 0.5  # anything smaller is an icon
 _NAMED_PHOTOS = 5
 
@@ -69,21 +71,22 @@ def soft_photos(
     """A warning for each photo that has too few pixels for the size at which it prints."""
     worst: dict[str, tuple[float, str]] = {}
     for page, layout in zip(pages, layouts, strict=False):
-        dpi = page.canvas.dpi
+        dpi, least_ppi = page.canvas.dpi, print_dpi(max(page.canvas.size_pt) / 72)
         for picture in layout.pictures if on_paper or dpi not in _SCREEN_DPIS else ():
             asset, shown = page.assets.get(picture.src), picture.visible
             if not asset or asset.mime == SVG or min(shown.w, shown.h) < _SMALLEST_PHOTO_IN * dpi:
                 continue
-            if picture.natural_width and round(ppi := dpi / _enlargement(picture)) < _LEAST_PPI:
-                name = f'"{picture.alt[:60]}"' if picture.alt else picture.src[:60]
+            if picture.natural_width and round(ppi := dpi / _enlargement(picture)) < least_ppi:
+                is_named = _OWN_FILE.fullmatch(picture.src) or not picture.alt
+                name = picture.src[-80:] if is_named else f'"{picture.alt[:60]}"'
                 note = (
                     f"The picture {name} prints at {ppi:.0f} ppi and will look soft; use one at "
-                    f"least {asset.width * _LEAST_PPI / ppi:,.0f} px wide."
+                    f"least {asset.width * least_ppi / ppi:,.0f} px wide."
                 )
                 worst[asset.digest] = min(worst.get(asset.digest, (ppi, note)), (ppi, note))
     notes = [note for _, note in sorted(worst.values())]
     if more := len(notes[_NAMED_PHOTOS:]):
-        notes[_NAMED_PHOTOS:] = [f"{more:,} more print at under {_LEAST_PPI} ppi."]
+        notes[_NAMED_PHOTOS:] = [f"{more:,} more will look soft."]
     return tuple(notes)
 
 

@@ -6,7 +6,7 @@ any page, moves nothing inside the trim, and keeps vectors as vectors.
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import count, product
 from typing import Any
 
 from pikepdf import Array, Dictionary, Matrix, Name
@@ -44,24 +44,28 @@ class Card:
         self.art = _as_form(pdf, page, with_text=False) if bleed else None
 
 
-def fill_sheet(pdf: Any, page: Any, cards: Sequence[Card], grid: Grid, back: bool) -> None:
+def fill_sheet(pdf: Any, page: Any, cards: Sequence[Card | None], grid: Grid, back: bool) -> None:
     """Draw cards on a blank page, each as the marked content with its own number."""
     width, height = grid.cell[::-1] if grid.turned else grid.cell
     drawings, content = Dictionary(), b""
+    numbers = count()
     for place, card in enumerate(cards):
+        if card is None:
+            continue
         matrix = Matrix()
         if grid.turned:  # a card's top is at the same edge of the paper on both sides
             matrix = Matrix(0, -1, 1, 0, 0, width) if back else Matrix(0, 1, -1, 0, height, 0)
         content += b"q %s cm\n" % (matrix @ Matrix(1, 0, 0, 1, *grid.corner(place, back))).encode()
         if card.art is not None:
             drawings[f"/Art{place}"] = card.art
-            content += _artifact(_mirrored(b"/Art%d" % place, width, height, grid.gap / 2))
+            content += _artifact(_mirrored(b"/Art%d" % place, width, height, grid.bleed))
         drawings[f"/Card{place}"] = card.whole
-        content += b"/P <</MCID %d>> BDC /Card%d Do EMC Q\n" % (place, place)
+        content += b"/P <</MCID %d>> BDC /Card%d Do EMC Q\n" % (next(numbers), place)
     corners = [grid.corner(place) for place in range(grid.places)]
     xs, ys = ({c[n] + far for c in corners for far in (0, grid.cell[n])} for n in (0, 1))
-    marks = _cut_marks(xs, ys, max(grid.gap / 2, _LEAST_MARK_OFFSET))
-    page.Contents = pdf.make_stream(content + _artifact(marks))
+    if grid.finish == "cut":
+        content += _artifact(_cut_marks(xs, ys, max(grid.bleed, _LEAST_MARK_OFFSET)))
+    page.Contents = pdf.make_stream(content)
     page.Resources = Dictionary(XObject=drawings)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from anypage.browser.printing import start_printing
-from anypage.core.canvas import Canvas
 from anypage.core.content import plain
 from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
 from anypage.core.layout import Layout
 from anypage.exporters.exported import Exported
+from anypage.exporters.files import Paper
 from anypage.exporters.pdf.describing import bookmarks_of, describe, soft_photos
 from anypage.exporters.pdf.imposing import impose
 
@@ -20,7 +20,7 @@ def to_pdf(
     layouts: Sequence[Layout],
     *,
     bleed_mm: float = 0.0,
-    sheet: Canvas | None = None,
+    sheet: Paper | None = None,
 ) -> Exported:
     """One PDF of a document's pages, which may differ in design and size.
 
@@ -49,7 +49,7 @@ def to_pdfs(pages: Iterable[Page]) -> Iterator[bytes]:
 
 
 def join_pdfs(
-    pdfs: Iterable[bytes], *, bleed_mm: float = 0.0, sheet: Canvas | None = None, sides: int = 1
+    pdfs: Iterable[bytes], *, bleed_mm: float = 0.0, sheet: Paper | None = None, sides: int = 1
 ) -> bytes:
     """One PDF with the pages of files that were written here, without bleed or sheets.
 
@@ -83,7 +83,7 @@ class PrintRun:
         self.leaves = [found[number] for number in range(len(pages))]
 
     def separate(
-        self, *, bleed_mm: float = 0.0, sheet: Canvas | None = None, sides: int = 1
+        self, *, bleed_mm: float = 0.0, sheet: Paper | None = None, sides: int = 1
     ) -> list[bytes]:
         """A PDF of each `sides` pages, in order."""
         from anypage.exporters.pdf.binding import bind
