@@ -17,6 +17,7 @@ from anypage.browser.printing import start_printing
 from anypage.core.canvas import Canvas
 from anypage.core.document import Document
 from anypage.core.errors import InputError
+from anypage.core.label_stock import label_stock
 from anypage.core.pictures import encode_image, open_image
 from anypage.dialect import parse
 from anypage.exporters.pdf import PrintRun, join_pdfs, to_pdf
@@ -256,3 +257,23 @@ def test_verapdf_finds_the_files_accessible(tmp_path):
     command = ["verapdf", "-f", "ua1", "--format", "text", "-v", *tmp_path.iterdir()]
     report = subprocess.run(command, capture_output=True, text=True).stdout
     assert report.count("PASS") == 4, report
+
+
+def test_labels_lie_where_their_stock_has_them_without_cut_marks():
+    stock = label_stock("Avery 5163")
+    label = parse('<body style="background:#000">', Canvas.parse("avery-5163"))
+    dark = np.array(drawn(export([label], sheet=stock).data, scale=160 / 72))[..., 0] < 128
+    across, down = (np.flatnonzero(np.diff(dark.any(axis=axis))) + 1 for axis in (0, 1))
+    assert across / 160 == pytest.approx([0.156, 4.156, 4.344, 8.344], abs=0.01)
+    assert down / 160 == pytest.approx([0.5, 10.5], abs=0.01)
+    with pytest.raises(InputError, match="--size avery-5163"):
+        export([card("Hi")], sheet=stock)
+
+
+def test_a_booklet_reads_in_order_when_it_is_folded():
+    data = export([card(f"<p>{letter}</p>") for letter in "ABCDEFG"], sheet="booklet").data
+    sides = [
+        {c: int(x // CARD.size_pt[0]) for c in "ABCDEFG" for x, _ in centres(data, side, c)}
+        for side in range(4)
+    ]
+    assert sides == [{"A": 1}, {"B": 0, "G": 1}, {"F": 0, "C": 1}, {"D": 0, "E": 1}]

@@ -213,3 +213,25 @@ def test_a_chart_is_drawn_from_the_row_s_values(tmp_path):
     outcome = anypage.fill(template(tmp_path, chart), rows, tmp_path / "{seat}.html")
     low, high = (anypage.check(path).page for path in outcome.files)
     assert difference(without_text(low), without_text(high)) > 0.5
+
+
+def test_a_line_goes_with_its_empty_field_and_a_sentence_stays(tmp_path):
+    page = page_html(
+        "<h1>Welcome {{b}}</h1><p>{{a}}<br>Flat: <b>{{b}}</b><br>Leek</p><p>{{b}} cm</p>"
+        "<p>Your seat is {{b}}.</p><p>Crew · {{b}}</p><p>{{aid ? First aider}}</p>"
+    )
+    rows = [{"a": "A", "b": b, "aid": aid} for b, aid in (("2", "Y"), ("", "no"), ("", "soon"))]
+    outcome = anypage.fill(page, rows, tmp_path / "all.pdf")
+    full, *short = texts(tmp_path / "all.pdf")
+    assert full == "Welcome 2 A Flat: 2 Leek 2 cm Your seat is 2. Crew · 2 First aider"
+    assert short == ["Welcome A Leek Your seat is . Crew ·"] * 2
+    assert any("neither yes nor no in row 3" in note for note in outcome.notes)
+
+
+def test_a_designed_label_loses_its_empty_fact_and_takes_the_size_of_its_stock(tmp_path):
+    label = anypage.make("# {{dish}}\n\nContains: {{allergens}}", category="product label")
+    rows = [{"dish": "Tart", "allergens": "egg"}, {"dish": "Fruit", "allergens": ""}]
+    anypage.fill(label, rows, tmp_path / "all.pdf", tmp_path / "{dish}.html", sheet="avery-5163")
+    assert texts(tmp_path / "all.pdf")[0].lower().count("contains") == 1
+    fruit = anypage.check(tmp_path / "Fruit.html")
+    assert strings_of(fruit.content) == ["Fruit"] and fruit.canvas.size_pt == (288, 144)

@@ -18,6 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    look = options.theme(args) | {"wish": ", ".join(args.wish)}
+    look, wish = options.theme(args), ", ".join(args.wish)
     stem = f"{args.file.stem} restyled"
-    return deliver(args, lambda: anypage.restyle(args.file, **look), stem)
+    return deliver(args, lambda: anypage.restyle(args.file, wish=wish, **look), stem)

@@ -92,6 +92,8 @@ def wishes_in(words: str, content: Content, canvas: Canvas | None) -> Wishes:
     parts = [part for clause in _CLAUSES.split(words) for part in _parts(clause.strip())]
     found = {part: _asked(part, content.category) for part in parts if not _is_courtesy(part)}
     unknown = [part for part, wishes in found.items() if wishes == Wishes() and not _turn(part)]
+    if len(unknown) < len(found):  # "blue, not pink" is met by blue
+        unknown = [part for part in unknown if not part.lower().startswith("not ")]
     if unknown or not found:
         raise InputError(
             f"The wish {(unknown or [words])[0][:60]!r} is not understood. A wish may name "

@@ -69,7 +69,9 @@ class Brand(Body):
     fonts: dict[str, str] = {}
     logo: Upload | None = None
     name: str = ""
-    contacts: dict[str, str] = Field({}, description="Any of address, phone, email and web.")
+    contacts: dict[str, str] = Field(
+        default={}, description="Any of address, phone, email and web."
+    )
 
     def fields(self) -> dict[str, Any]:
         """The brand as the Python functions take one."""
