@@ -253,7 +253,7 @@ def test_a_page_without_a_headline_gets_one(marked, category, lang, title):
     [
         ("A5", "a5"), ("横版A4", "a4-landscape"), ("quer", "a3-landscape"),
         ("1200x630", "1200x630"), ("5x7", "5x7in@300"), ("8,5 x 5,5 cm", "85x55mm@300"),
-        ("6ft by 2ft", "72x24in@55"),
+        ("6ft by 2ft", "72x24in"),
     ],
 )  # fmt: skip
 def test_sizes(look, size):

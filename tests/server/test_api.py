@@ -229,3 +229,13 @@ def test_the_queue_is_bounded_and_departed_clients_cost_nothing(tmp_path):
         release.set()
         wait_for_jobs(served.url, 0)
         assert len(model.requests) <= 2  # those that were already running
+
+
+def test_wishes_and_a_letterhead_reach_the_page(api):
+    brand = {"name": "Oak Hall", "contacts": {"phone": "555 0100"}}
+    invoice = {"category": "invoice", "title": "Invoice 7"}
+    made = api.post("/v1/make", json={"content": invoice, "brand": brand, "wish": "low ink"})
+    html = made.json()["pages"][0]["html"]
+    again = api.post("/v1/restyle", json={"html": html, "wish": "large print"})
+    content = anypage.read(again.json()["pages"][0]["html"]).content
+    assert content.brand == "Oak Hall" and content.wishes.devices == ("low-ink", "large-type")

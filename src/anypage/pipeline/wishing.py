@@ -45,7 +45,8 @@ def wished(reading: Reading, look: Look, words: str, like: Document | None) -> t
 def wished_again(reading: Reading, look: Look, words: str, page: Document) -> tuple[Reading, Look]:
     """As `wished` for a page's own content. It keeps its design if that can grant them."""
     new = wishes_in(words, reading.content, look.canvas)
-    reading, like = _with_wishes(reading, new, look), page.design
+    like = page.design
+    reading = _with_wishes(reading, new, replace(look, like=like))
     if like and page.content and (kin := in_family(look, page, reading.content).like):
         like = replace(like, name=kin.name, theme=kin.theme)
     return reading, _yielding(replace(look, like=like), new)
@@ -66,6 +67,8 @@ def _with_wishes(reading: Reading, new: Wishes, look: Look) -> Reading:
     notes = [f"The wish was read as: {_described(new)}."]
     if new.colors and look.brand.colors:
         notes.append("The brand's colours win over those wished for; leave --brand out for those.")
+    elif new.styles and not new.colors and look.like and look.like.brand.colors:
+        notes.append("The brand's colours are kept; to change them, name colours in the wish.")
     content = replace(reading.content, wishes=wishes)
     return replace(reading, content=content, notes=(*reading.notes, *notes))
 
