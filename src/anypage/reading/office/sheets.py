@@ -122,7 +122,8 @@ def _is_name(line: Line) -> bool:
 
 def _is_heading(line: Line, after: Line, before: Line) -> bool:
     """Whether a lone cell is nearer to what follows it than to what is above."""
-    is_apart = line.number - before.number > 1 or len(_filled(before)) > 1 or _has_amounts(after)
+    is_priced = _has_amounts(after) and not _filled(after)[0].endswith(":")
+    is_apart = line.number - before.number > 1 or is_priced
     leads = len(_filled(after)) > 1 or (after.number - line.number == 1 and not _is_name(after))
     is_parted = after.number - line.number > line.number - before.number
     return _is_name(line) and is_apart and leads and not is_parted and ":" not in line.cells[0][:-1]
@@ -130,14 +131,13 @@ def _is_heading(line: Line, after: Line, before: Line) -> bool:
 
 def _rows(lines: list[Line]) -> list[Line]:
     """The lines of the table that opens these: through its sections, down to its totals."""
-    end, is_summed = 1, False
+    end, is_summed, has_amounts = 1, False, _has_amounts(lines[0])
     for number, line in enumerate(lines[1:], 1):
         if len(_filled(line)) == 1:
             if is_summed or not _is_name(line) or _has_amounts(lines[0]):
                 break
             continue
         is_apart = line.number - lines[end - 1].number > 1
-        has_amounts = any(map(_has_amounts, lines[:end]))
         is_other = has_amounts and not _has_amounts(line) and line.cells != lines[0].cells
         is_stray = len(_filled(line)) == 2 and _filled(line)[0].endswith(":")
         if not _is_total(line) and is_apart and (is_other or is_stray or number - end > 1):
@@ -145,6 +145,7 @@ def _rows(lines: list[Line]) -> list[Line]:
         if is_summed and not _has_amounts(line):
             break
         end, is_summed = number + 1, _is_total(line)
+        has_amounts = has_amounts or _has_amounts(line)
     return lines[:end]
 
 

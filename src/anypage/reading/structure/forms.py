@@ -42,7 +42,9 @@ def is_asking(words: str) -> bool:
 
 def _is_label(words: str) -> bool:
     bare = _ASIDE.sub("", words).strip()
-    if not bare or re.search(r"[.!]$|:\s*\w", " ".join(bare.split()).replace(" no.", " no")):
+    if not re.search(r"[^\W\d_]", bare):
+        return False
+    if re.search(r"[.!]$|:\s*\w", " ".join(bare.split()).replace(" no.", " no")):
         return all(part.endswith(":") for part in re.split(_BETWEEN_FIELDS, bare))
     if bare.endswith(("?", ":")):
         return len(bare) <= _MAX_QUESTION_CHARS
@@ -162,7 +164,7 @@ def _with_fields(lines: list[Line], is_strict: bool) -> Iterator[Line]:
         leads_in = line.words.endswith(":") and after.piece.tag in ("list", "table")
         return not leads_in and (_is_label(line.words) or bool(line.piece.block))
 
-    pairs = zip(lines, [*lines[1:], Line(Piece("rule"))], strict=True)
+    pairs = pairwise([*lines, Line(Piece("rule"))])
     for are_labels, group in groupby(pairs, may_ask):
         run = [line for line, _ in group]
         is_asked = are_labels and any(line.piece.block or is_asking(line.words) for line in run)

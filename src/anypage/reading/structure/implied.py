@@ -102,7 +102,7 @@ def _roles(body: Sequence[Line]) -> list[str]:
 
 def _is_record(body: Sequence[Line]) -> bool:
     """Whether the lines under a name make it one dish or one job."""
-    is_dish = _roles(body).count("priced") == 1 and len(body) <= _MAX_DISH_LINES
+    is_dish = _roles(body) == ["priced"] and len(body) <= _MAX_DISH_LINES
     return is_dish or any(without_period(line.text)[1] for line in body[:1] if line.words)
 
 

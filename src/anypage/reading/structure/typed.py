@@ -7,13 +7,14 @@ from itertools import chain, groupby, pairwise
 from msgspec.structs import replace
 
 from anypage.core.addresses import identified, texts_of, with_texts
-from anypage.core.content import Content, Text, plain
-from anypage.core.runs import cut, normal, runs_in, trimmed
+from anypage.core.content import Block, Content, Item, Text, plain
+from anypage.core.runs import cut, normal, runs_in, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS
 from anypage.reading.structure.layouts import with_plain_tables
-from anypage.reading.structure.lines import names_day, record_of
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, names_day, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, list_item, rejoined
 from anypage.reading.structure.typed_tables import with_tables
+from anypage.reading.values import kind_of
 
 _GAPS = re.compile(rf"[ \t{GAP}]*(?:[\t{GAP}]| {{3}})[ \t{GAP}]*")
 #: Word's own bullets are private characters of the Symbol and Wingdings fonts.
@@ -33,7 +34,7 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
         for line in with_tables(list(_with_lists(lines)))
         if line.piece.tag != "paragraph" or line.words.strip()
     )
-    return rejoined(_with_days(list(tidy)))
+    return rejoined(_with_date(list(_with_days(list(tidy)))))
 
 
 def without_gaps(content: Content) -> Content:
@@ -142,6 +143,17 @@ def _with_days(lines: list[Line]) -> Iterator[Line]:
         if number in days and len(days) > 1:
             line = Line(Piece("heading", trimmed(line.text, ": "), level=level))
         yield line
+
+
+def _with_date(lines: list[Line]) -> list[Line]:
+    """The lines, with the one date that stands above a bare time as facts: when an event is."""
+    kinds = [kind_of(line.words) if len(line.words) <= MAX_VALUE_CHARS else "" for line in lines]
+    found = [n for n, pair in enumerate(pairwise(kinds)) if pair == ("date", "time")]
+    if len(found) != 1 or kinds.count("time") > 1:
+        return lines
+    (at,) = found
+    items = tuple(Item(value=unbolded(lines[n].text), kind=kinds[n]) for n in (at, at + 1))
+    return [*lines[:at], Line(Piece("block", block=Block("facts", items=items))), *lines[at + 2 :]]
 
 
 def _is_timed(line: Line) -> bool:
