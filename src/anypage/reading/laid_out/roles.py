@@ -272,6 +272,9 @@ def _fact(line: Marked) -> Item | None:
     if main.role == "date" and seam.strip() and not seam.strip(EDGES) and values[1].role != "date":
         first, rest = line.part(main.start if label else 0, main.end), line.part(values[1].start)
         return Item(label=label, value=first.text, text=rest.text, kind=kind)
+    if main.role == "date" and "contact" in line.roles:  # "by 2 April" "to Jo on 555-0100"
+        first, rest = line.part(main.start if label else 0, main.end), line.part(main.end, edges=EDGES)
+        return Item(label=label, value=first.text, text=rest.text, kind=kind)
     # What is exactly a link or a number can be followed; with other words it is a plain fact.
     is_exact = main.role != "contact" or not value.text.replace(line.words(main), "").strip(" .")
     words = (
