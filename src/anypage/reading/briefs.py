@@ -15,6 +15,7 @@ from anypage.reading.adjustments import unapplied
 from anypage.reading.certainties import (
     with_own_heading,
     with_plain_wishes,
+    with_recipient,
     with_whole_title,
     without_arrows,
 )
@@ -29,6 +30,7 @@ from anypage.reading.leftovers import with_safety_net
 from anypage.reading.marked import Marked
 from anypage.reading.records import HEAD
 from anypage.reading.recutting import with_old_prices
+from anypage.reading.structure.sections import form_of
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Tagging
 from anypage.reading.timetables import month_of, wants_calendar
@@ -112,6 +114,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
     opening = opening_of(text, spans)
     category = category or category_of(tagging.category, said["kind"], opening)
+    spans = with_recipient(text, spans) if form_of(category) == "certificate" else spans
     marked = Marked(text, tuple(with_own_heading(text, spans)))
     typed = sorted_out(marked)
     context = _with_asks(Context(category, tagging.lang, notes=notes), said, marked)
@@ -128,7 +131,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     has_inside = any(block.new_page for block in content.blocks)
     pages = wishes.pages or (2 if has_back and not has_inside else 0)
     # A tagger that mistook the kind of page is likely to have mistaken its subject too.
-    is_mistaken = tagging.category and Context(tagging.category, "").form != context.form
+    is_mistaken = tagging.category and form_of(tagging.category) != form_of(category)
     subject = "" if is_mistaken else tagging.subject
     wishes = replace(wishes, mood=tagging.mood, subject=subject, pages=pages)
     content = _with_parts(replace(content, wishes=wishes), context)

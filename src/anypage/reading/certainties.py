@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.marked import Marked
 from anypage.reading.records import LONGEST_HEADLINE
 from anypage.reading.structure.documents import category_named_in
-from anypage.reading.tagger.labels import OBEYED, Span
+from anypage.reading.tagger.labels import OBEYED, PRINTED, Span
 from anypage.reading.words import fold, meaning, other_words, word_set
 from anypage.resources.catalog.categories import categories
 
@@ -100,11 +101,38 @@ def with_whole_title(marked: Marked) -> Marked:
 
 
 def with_own_heading(text: str, spans: list[Span]) -> list[Span]:
-    """The spans, with a `kind` that has the first line to itself printed: "Important notice"."""
+    """The spans, with a `kind` that has the first line to itself printed: "Important notice".
+
+    It may have its number with it: "Quotation Q-0367".
+    """
     line, _, rest = text.partition("\n")
-    first = spans[0] if spans and rest else None
-    is_line = first and first.role == "kind" and text[first.start : first.end] == line.strip()
-    if not first or not is_line or word_set("sheets").intersection(fold(line).split()):
+    own = [span for span in spans if span.start < len(line)]
+    if not rest or [span.role for span in own] not in (["kind"], ["kind", "value"]):
         return spans
-    has_title = any(span.role == "title" for span in spans)
-    return [replace(first, role="kicker" if has_title else "title"), *spans[1:]]
+    is_line = " ".join(text[span.start : span.end] for span in own) == line.strip()
+    if not is_line or word_set("sheets").intersection(fold(line).split()):
+        return spans
+    titles = [span for span in spans if span.role == "title"]
+    is_named = any("\t" not in text[span.start - 1 : span.end + 1] for span in titles)
+    whole = replace(own[0], role="kicker" if is_named else "title", end=own[-1].end)
+    rest_of = (s if is_named or s not in titles else replace(s, role="value") for s in spans)
+    return [whole, *[*rest_of][len(own) :]]
+
+
+def with_recipient(text: str, spans: list[Span]) -> list[Span]:
+    """On a certificate, the person is the title, under the words that name the award."""
+    printed = [span for span in spans if span.role in PRINTED]
+    at = next((n for n, span in enumerate(printed) if span.role == "title"), None)
+    if at is None or not category_named_in(text[printed[at].start : printed[at].end]):
+        return spans
+    following = printed[at + 1 : at + 3]
+    person = next((s for s in following if FIELD.match(text, s.start) or s.role == "value"), None)
+    if not person or re.search(r"\d", text[person.start : person.end]):
+        return spans
+    name = re.compile(rf"{FIELD.pattern}(?: {FIELD.pattern})*").match(text, person.start)
+    end = max(person.end, name.end() if name else 0)
+    new = {
+        printed[at]: replace(printed[at], role="kicker"),
+        person: Span("title", person.start, end),
+    }
+    return [new.get(span, span) for span in spans if not person.start < span.start < end]

@@ -175,7 +175,7 @@ def _with_head(
 
 
 def _has_title(line: Line) -> bool:
-    return "title" in line.marked.roles
+    return "title" in line.marked.roles and "\t" not in line.text
 
 
 def _leads(line: Line) -> bool:

@@ -114,8 +114,8 @@ def _as_list(lines: list[Line], context: Context) -> Iterator[str]:
 
 def _sort(line: Line, after: Line | None, context: Context) -> str:
     roles = line.marked.roles
-    is_row = re.search(r"\t|\|.*\||\S {3,}.*\S {3,}", line.text) and "contact" not in roles
-    if line.mark or is_row:
+    is_row = re.search(r"\|.*\||\S {3,}.*\S {3,}", line.text) and "contact" not in roles
+    if line.mark or is_row or "\t" in line.text:
         return "typed"  # a list's item or a table's row, which its own signs explain
     is_question = roles != ["heading"] or re.search(r"[?(]", line.text)
     if context.form == "form" and is_question and roles != ["item"]:
@@ -273,7 +273,10 @@ def _fact(line: Marked) -> Item | None:
         first, rest = line.part(main.start if label else 0, main.end), line.part(values[1].start)
         return Item(label=label, value=first.text, text=rest.text, kind=kind)
     if main.role == "date" and "contact" in line.roles:  # "by 2 April" "to Jo on 555-0100"
-        first, rest = line.part(main.start if label else 0, main.end), line.part(main.end, edges=EDGES)
+        first, rest = (
+            line.part(main.start if label else 0, main.end),
+            line.part(main.end, edges=EDGES),
+        )
         return Item(label=label, value=first.text, text=rest.text, kind=kind)
     # What is exactly a link or a number can be followed; with other words it is a plain fact.
     is_exact = main.role != "contact" or not value.text.replace(line.words(main), "").strip(" .")
