@@ -41,11 +41,25 @@ def test_a_form_has_fields_and_choices_in_their_order():
 
 def test_a_bare_line_is_no_field_outside_a_form_or_beside_drawn_blanks():
     assert outline(typed("Name\nPhone")) == [("paragraph", "", ["Name\nPhone"])]
-    content = typed("Contact details\nName: ______\nWhy?\n______", "registration form")
+    content = typed("In capitals\nName: ______\nWhy?\n______", "registration form")
     assert outline(content) == [
-        ("paragraph", "", ["Contact details"]),
+        ("paragraph", "", ["In capitals"]),
         ("fields", "", ["Name", "Why?"]),
     ]
+
+
+def test_a_part_of_a_form_is_a_heading_and_no_field():
+    content = typed("Your details\nName\nPhone\nEmergency contact\nName\nPhone", "consent form")
+    assert [block.heading for block in content.blocks] == ["Your details", "Emergency contact"]
+
+
+def test_opening_hours_are_no_prices_and_counts_beside_prices_are_none():
+    assert outline(typed("Monday closed\nTue - Fri 9.30 - 5.00")) == [
+        ("facts", "", ["Monday", "Tue - Fri"])
+    ]
+    (hall, room) = typed("Hall\n£18 per hour\nSeats 90\n\nRoom\n£9", "price list").blocks[0].items
+    assert (hall.title, hall.text, hall.value) == ("Hall", "Seats 90", "£18 per hour")
+    assert room.value == "£9"
 
 
 def test_a_letter_keeps_its_order_whatever_follows_the_signature():

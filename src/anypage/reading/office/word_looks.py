@@ -68,7 +68,7 @@ def _look(paragraph: Any, named: dict[str | None, Element], styles: Element) -> 
     from mammoth import documents, transforms
 
     usual = (s for s in named.values() if s.get(f"{W}default") and s.get(f"{W}type") == "paragraph")
-    chain, style = [], named.get(paragraph.style_id, next(usual, None))
+    chain, style = list[Element](), named.get(paragraph.style_id, next(usual, None))
     while style is not None and len(chain) < _MAX_STYLE_DEPTH:
         chain.append(style)
         style = named.get(_setting([style], "basedOn") or "")

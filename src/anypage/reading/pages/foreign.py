@@ -1,11 +1,12 @@
 """Pages that carry no content, read by their tags if those mean something, or by their look."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from msgspec.structs import replace
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from anypage.core.content import Block, Content, Figure, Item, plain
 from anypage.core.content_json import checked, is_language
@@ -17,9 +18,10 @@ from anypage.reading.structure.documents import content_of
 from anypage.reading.structure.lines import is_price
 from anypage.reading.structure.pictures import images_of, without_pictures
 from anypage.reading.structure.pieces import Piece, descend, pieces_in
+from anypage.reading.values import kind_of
 
-#: Icons and drawings that the design of a version 1 page supplied.
-_ARTWORK = "img[data-art]"
+#: Icons and drawings that a version 1 page's design supplied, or the derenderer cut out.
+_ARTWORK = 'img[data-art], img[alt*=" icon near “"]'
 #: Type that is recovered from a picture varies by a few percent.
 _SAME_SIZE = 0.93
 
@@ -69,9 +71,30 @@ def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
                 child.decompose()
     for drawing in body.css(_ARTWORK):
         drawing.decompose()
+    _pair_rows(body)
     yield from (_with_header(piece, layout) for piece in pieces_in(body))
     drawn = (" ".join(text.text().split()) for text in body.css("svg text"))
     yield from (Piece("paragraph", words) for words in drawn if words)
+
+
+def _pair_rows(body: LexborNode) -> None:
+    """Where a derendered row of labels stands above a row of values, put each by its own."""
+
+    def cells(row: LexborNode) -> list[LexborNode]:
+        is_row = "row" in (row.attributes.get("class") or "").split()
+        found = list(row.iter())
+        return found if is_row and all(cell.tag == "p" for cell in found) else []
+
+    for parent in [body, *body.css("div")]:
+        rows = [child for child in parent.iter() if child.text().strip()]
+        for labels, values in pairwise(map(cells, rows)):
+            are_labels = not any(re.search(r"\d|\.$", label.text().strip()) for label in labels)
+            are_values = all(re.search(r"\d", value.text()) for value in values)
+            if 1 < len(labels) == len(values) and are_labels and are_values:
+                for label, value in zip(labels, values, strict=True):
+                    words = f"{label.text().strip().rstrip(':')}: {value.text().strip()}"
+                    value.inner_html = html.escape(words)
+                    label.inner_html = ""
 
 
 def _key(text: str) -> str:
@@ -135,7 +158,7 @@ def _levelled(pages: list[list[Piece]], layouts: Sequence[Layout]) -> list[list[
 def _by_tags(document: Document, pages: list[list[Piece]], layouts: Sequence[Layout]) -> Content:
     canvas = document.pages[0].canvas
     is_deck = len(pages) > 1 and canvas.width > canvas.height
-    has_title = any(piece.tag == "heading" and piece.level == 1 for piece in pages[0])
+    has_title = any(piece.tag == "heading" and piece.level == 1 for piece in descend(pages[0]))
     title = None if has_title else _largest(pages[0], layouts[0])
     pieces: list[Piece] = []
     for number, page in enumerate(pages):
@@ -165,6 +188,7 @@ def _largest(pieces: Sequence[Piece], layout: Layout) -> Piece | None:
     types = _types(layout)
     lines = [piece for piece in pieces if piece.tag in ("heading", "paragraph")]
     worded = [p for p in lines if sum(map(str.isalpha, plain(p.text))) > 1] or lines
+    worded = [piece for piece in worded if not kind_of(plain(piece.text))] or worded
     return max(worded, key=lambda p: types.get(_key(plain(p.text)), (0, 0))[0], default=None)
 
 

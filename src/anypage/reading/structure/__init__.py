@@ -1,5 +1,7 @@
 """Content from sources that have structure of their own: Markdown, Word, PowerPoint and HTML.
 
-Each source becomes a row of `Piece`s. `documents` finds the head and the kind of page, `sections`
-what belongs under each heading, `bodies` and `tables` the roles, and `lines` the fields of a line.
+Each source becomes a row of `Piece`s. `typed` and `implied` mark what was only typed by hand.
+`documents` finds the head and the kind of page, `sections` what belongs under each heading,
+`bodies` and `tables` the roles, and `lines` the fields of a line. Forms, letters and resumes have
+a module each.
 """

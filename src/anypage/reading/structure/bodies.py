@@ -16,16 +16,19 @@ from anypage.reading.structure.lines import (
     Record,
     bold_lead,
     described,
-    is_price,
+    is_bare_price,
     item_as,
     record_of,
     titled,
     without_period,
 )
-from anypage.reading.structure.pieces import Piece, text_in
+from anypage.reading.structure.pieces import Piece, lines_of, text_in
 from anypage.reading.structure.tables import table_block, with_totals
+from anypage.reading.values import has_money
 
-PRICED_FORMS = ("menu", "price-list")
+#: A price list whose prices have their signs, so that "Seats 16" is none.
+_SIGNED = "signed-price-list"
+PRICED_FORMS = ("menu", "price-list", _SIGNED)
 #: Forms that are mostly sentences, where one that ends in an amount is no price.
 PROSE_FORMS = ("report", "slide", "newsletter", "resume")
 #: The longest line that names a job, or describes a dish.
@@ -47,6 +50,8 @@ def body_blocks(pieces: Sequence[Piece], form: str) -> list[Block]:
         for line in split(piece.text, "\n")
         if (record := _record(line, form))
     )
+    has_signs = sum(has_money(line.words) for line in lines_of(pieces)) > 1
+    form = _SIGNED if form == "price-list" and has_signs else form
     blocks: list[Block] = []
     for number, piece in enumerate(pieces):
         before = pieces[number - 1] if number else Piece("rule")
@@ -90,6 +95,9 @@ def points(piece: Piece) -> tuple[Item, ...]:
 
 def _record(line: Text, form: str) -> Record | None:
     record = record_of(line, expects_prices=form in PRICED_FORMS)
+    is_count = form == _SIGNED and re.search(r"[^\W\d] \d+$", plain(line))
+    if is_count and not has_money(plain(line)):
+        return record_of(line)
     if record and record.role == "priced" and not record.sure and form in PROSE_FORMS:
         fact = item_as("facts", line)
         return Record("facts", (fact,)) if fact.label else None
@@ -155,17 +163,21 @@ def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
     odd = _odd_price(lines, form)
     for line in lines:
         record = Record("priced", (Item(title=line),)) if line is odd else _record(line, form)
-        if record and not (record.sure or votes[record.role] > 1 or (loose and is_price(line))):
+        if record and not (
+            record.sure or votes[record.role] > 1 or (loose and is_bare_price(line))
+        ):
             fact = item_as("facts", line)
             record = Record("facts", (fact,)) if fact.label and fact.kind else None
-        if record is None and votes["facts"] and (fact := _long_fact(line)):
-            record = Record("facts", (fact,))
+        if record is None and votes["facts"] and (long := _long_fact(line)):
+            record = Record("facts", (long,))
         if record is None:
             loose.append(line)
             continue
         items = record.items
-        if record.role == "priced" and loose and (is_price(line) or _is_name(loose[-1], line)):
-            taken = 2 if is_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
+        if record.role == "priced" and loose and (is_bare_price(line) or _is_name(loose[-1], line)):
+            taken = (
+                2 if is_bare_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
+            )
             name, *about = loose[-taken:]
             words = joined([*about, items[0].title, items[0].text], " ")
             items, loose = (replace(items[0], title=unbolded(name), text=words),), loose[:-taken]
@@ -189,7 +201,7 @@ def _long_fact(line: Text) -> Item | None:
 def _odd_price(lines: list[Text], form: str) -> Text | None:
     """The one short line without an amount among prices, such as "Members free"."""
     others = [line for line in lines if not (r := _record(line, form)) or r.role != "priced"]
-    if len(others) != 1 or form == "menu" or any(map(is_price, lines)):
+    if len(others) != 1 or form == "menu" or any(map(is_bare_price, lines)):
         return None
     (line,) = others
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS

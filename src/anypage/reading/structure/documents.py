@@ -20,13 +20,14 @@ from anypage.reading.structure.implied import (
 )
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, record_of
 from anypage.reading.structure.parties import with_own_address, with_parties
-from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
 from anypage.reading.structure.typed import with_typed_structure, without_gaps
-from anypage.reading.words import meaning
+from anypage.reading.values import has_money
+from anypage.reading.words import fold, meaning, word_set
 from anypage.resources.catalog.categories import categories_by_name, name_key
 
 #: About a full page of running text.
@@ -245,7 +246,10 @@ def _is_subtitle(below: list[Piece], is_deck: bool) -> bool:
         return is_empty or (is_deck and after[0].tag == "paragraph")
     if piece.tag != "paragraph":
         return False
-    line = split(piece.text, "\n")[0]
+    line, *more = split(piece.text, "\n")
+    prices = sum(has_money(own.words) for own in lines_of(below))
+    if any(map(is_bare_price, more[:1])) and prices > 1:
+        return False  # the first name in a list of prices
     is_opening = plain(line).endswith((",", ":"))
     return _is_phrase(replace(piece, text=line), MAX_SUBTITLE_CHARS) and not is_opening
 
@@ -269,8 +273,10 @@ def _named(head: Content, body: Sequence[Piece]) -> str:
     lines = [plain(text) for text in (head.title, head.kicker, head.subtitle)]
     named = next(filter(None, map(category_named_in, lines)), "")
     if not named and (told := meaning("titles", "\n".join(lines))):
-        roles = {block.role for block in blocks_of(body)}
-        named = told if roles & _NEEDED_ROLES.get(form_of(told), roles) else ""
+        blocks = blocks_of(body)
+        roles, has_articles = {b.role for b in blocks}, sum(bool(b.heading) for b in blocks) > 2
+        fits = roles & _NEEDED_ROLES.get(form_of(told), roles)
+        named = told if fits and (has_articles or told != "newsletter") else ""
     prose, needed = _prose_chars(body), _NEEDED_ROLES.get(form_of(named))
     if needed and prose > _MAX_INTRODUCTION_CHARS:  # a "Soil survey" asks no questions
         named = named if needed & {block.role for block in blocks_of(body, named)} else ""
@@ -291,6 +297,8 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         return "resume"
     if {meaning("headings", plain(block.heading)) for block in blocks} >= {"past", "work"}:
         return "resume" if len(plain(head.title).split()) <= _MAX_NAME_WORDS else ""
+    if counts["steps"] and any(fold(plain(b.heading)) in word_set("ingredients") for b in blocks):
+        return "recipe card"
     # A report may hold a table of totals, or a week, among its other sections.
     is_one_table = headings <= _MAX_HEADINGS_BESIDE_TABLE
     has_totals = any(block.totals for block in blocks)

@@ -10,6 +10,7 @@ from anypage.core.content import Block, Item, Text, plain
 from anypage.core.runs import cut, split, trimmed, unbolded
 from anypage.reading.structure.lines import BLANK, MAX_LABEL_WORDS, MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, rejoined
+from anypage.reading.values import has_money
 from anypage.reading.words import fold, meaning, meanings, word_set
 
 _MAX_FIELD_WORDS = 8
@@ -31,6 +32,7 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
     lines = list(_with_choices(lines_of(pieces), is_form))
     if is_form:
         has_blanks = any(BLANK.search(line.words) for line in lines)
+        lines = list(_with_parts(lines))
         lines = list(_with_labelled_blanks(lines) if has_blanks else _with_fields(lines, is_strict))
     return rejoined(lines)
 
@@ -128,6 +130,9 @@ def _below(line: Line, rest: list[Line]) -> tuple[list[Item], int]:
         return boxed, 1
     if not says_tick or not rest[0].words:
         return [], 0
+    row = split(rest[0].text, rf"{_BETWEEN_FIELDS}|\s[/|]\s")
+    if len(row) > 1 and not has_money(rest[0].words) and not is_asking(plain(row[0])):
+        return [Item(text=answer) for answer in row], 1
     has_digits = any(map(str.isdigit, rest[0].words))
 
     def is_answer(other: Line) -> bool:
@@ -139,6 +144,18 @@ def _below(line: Line, rest: list[Line]) -> tuple[list[Item], int]:
 
     answers = [Item(text=other.text) for other in takewhile(is_answer, rest)]
     return (answers, len(answers)) if len(answers) > 1 else ([], 0)
+
+
+def _with_parts(lines: list[Line]) -> Iterator[Line]:
+    """The lines, with those like "Emergency contact" as headings where a name is asked next."""
+    for line, after in pairwise([*lines, Line(Piece("rule"))]):
+        words, asked = (re.findall(r"[^\W_]+", fold(own.words)) for own in (line, after))
+        is_part = word_set("form_parts").intersection(words[:1] + words[-1:])
+        is_bare = _is_label(line.words) and not BLANK.search(line.words)
+        is_named = asked[:1] == ["name"] or asked[:2] in (["full", "name"], ["first", "name"])
+        if is_part and is_bare and is_named and len(asked) <= MAX_LABEL_WORDS:
+            line = Line(Piece("heading", trimmed(line.text, ": "), level=2))
+        yield line
 
 
 def _with_labelled_blanks(lines: list[Line]) -> Iterator[Line]:
@@ -178,7 +195,8 @@ def _with_fields(lines: list[Line], is_strict: bool) -> Iterator[Line]:
 
 def _field(label: Text, is_alone: bool) -> list[Item]:
     """A field, and one without a label for each further line that it needs."""
-    count = 2 if is_alone and meanings("asking", plain(label)) == ["address"] else 1
+    asked = meanings("asking", plain(label)) if is_alone else []
+    count = _FEW_LINES if "prose" in asked else 2 if asked == ["address"] else 1
     aside = _LAST_ASIDE.search(plain(label))
     if aside and aside.start() and "rows" in meanings("features", aside[1]):
         number = "".join(re.findall(r"\d+", aside[1])[:1]) or meaning("counts", aside[1])

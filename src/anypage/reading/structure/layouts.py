@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -20,11 +21,23 @@ def with_plain_tables(pieces: Iterable[Piece]) -> Iterator[Piece]:
         if piece.tag != "table":
             yield piece
         elif _is_layout(piece):
-            for cell in (cell for row in piece.children for cell in row.children):
+            for cell in _in_order(piece):
                 own = [Piece("paragraph", cell.text)] if cell.text else []
                 yield from with_plain_tables([*own, *cell.children, Piece("space")])
         else:
             yield from _sectioned(piece, level)
+
+
+def _in_order(table: Piece) -> list[Piece]:
+    """A layout's cells by row, or by column below a title's row if each is a line of an address."""
+    first, *rows = [row.children for row in table.children]
+    inner = [piece for row in rows for cell in row for piece in cell.children]
+    is_by_column = all(len(cell.children) < 2 for row in rows for cell in row) and all(
+        piece.tag == "paragraph" and len(plain(piece.text)) <= MAX_VALUE_CHARS for piece in inner
+    )
+    is_titled = any(piece.tag == "heading" and piece.level <= 1 for piece in descend(first))
+    runs = zip_longest(*rows) if is_titled and is_by_column else rows
+    return [*first, *(cell for run in runs for cell in run if cell)]
 
 
 def _cells(row: Piece) -> list[Text]:
@@ -47,7 +60,11 @@ def _is_layout(table: Piece) -> bool:
         for cell in cells
     )
     is_narrow = max(len(row.children) for row in rows) <= 2
-    is_titled = "heading" in inner and any(len(cell.children) > 1 for cell in cells)
+    is_titled = any(
+        piece.tag == "heading" and (piece.level <= 1 or len(cell.children) > 1)
+        for cell in cells
+        for piece in cell.children
+    )
     has_parts = "table" in inner or is_titled or (is_narrow and ("list" in inner or has_passages))
     return is_box or is_strip or has_parts
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
 from anypage.reading.structure.pieces import GAP
-from anypage.reading.values import kind_of, values_in
+from anypage.reading.values import has_money, kind_of, values_in
 from anypage.reading.words import calendar_names, fold, meaning, word_set
 
 CONTACT_KINDS = ("phone", "email", "link", "handle")
@@ -109,6 +109,13 @@ def is_price(text: Text) -> bool:
     """Whether a text is an amount of money and nothing else."""
     words = plain(text)
     return any(map(str.isdigit, words)) and kind_of(words) == "price"
+
+
+def is_bare_price(line: Text) -> bool:
+    """Whether a line says a price and names nothing: "£18 per hour", "from $5"."""
+    record = record_of(line) if has_money(plain(line)[:MAX_LABEL_CHARS]) else None
+    first = record.items[0] if record and record.role == "priced" else Item(title=line)
+    return bool(line) and (is_price(line) or not first.title)
 
 
 def is_part_of_year(word: str) -> bool:

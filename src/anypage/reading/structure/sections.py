@@ -13,6 +13,7 @@ from anypage.reading.structure.forms import with_answers
 from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import with_entries
+from anypage.reading.words import fold, word_set
 from anypage.resources.catalog.categories import categories
 
 #: More than this under a heading is a section to read, and no card to glance at.
@@ -50,11 +51,21 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
             blocks += _headed([gathered], run, heading="")
         else:
             for section in run:
-                blocks += _headed(body_blocks(section.pieces, form), [section], section.heading)
+                own = _listed(section) if form == "recipe" else section.pieces
+                blocks += _headed(body_blocks(own, form), [section], section.heading)
     blocks = closed_up(blocks)
     if form in ("resume", "menu") and len(blocks) > 1 and _is_closing(*blocks[-2:]):
         blocks[-1] = replace(blocks[-1], role="note")
     return blocks
+
+
+def _listed(section: _Section) -> list[Piece]:
+    """A section's pieces, as a list if they are ingredients in bare lines."""
+    lines = lines_of(section.pieces)
+    is_named = fold(plain(section.heading)) in word_set("ingredients")
+    if not is_named or not lines or not all(line.words for line in lines):
+        return section.pieces
+    return [Piece("list", children=tuple(Piece("item", line.text) for line in lines))]
 
 
 def _is_closing(before: Block, last: Block) -> bool:

@@ -72,6 +72,8 @@ def _names_columns(rows: list[Item]) -> bool:
     if len(rows) < 3:
         return False
     first, *body = ([plain(cell) for cell in row.cells] for row in rows)
+    if all(first[1:]) and len(first) > 2 and not any(any(row[1:]) for row in body):
+        return True  # a grid to fill in
     if not all(first[1:]) or any(_NUMBER.search(_YEAR.sub("", cell)) for cell in first):
         return False
     # Two columns may be labels and their values, unless those are all of one kind.

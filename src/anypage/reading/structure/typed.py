@@ -11,10 +11,10 @@ from anypage.core.content import Block, Content, Item, Text, plain
 from anypage.core.runs import cut, normal, runs_in, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS
 from anypage.reading.structure.layouts import with_plain_tables
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, names_day, record_of
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, names_day, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, list_item, rejoined
 from anypage.reading.structure.typed_tables import with_tables
-from anypage.reading.values import kind_of
+from anypage.reading.values import has_money, kind_of
 
 _GAPS = re.compile(rf"[ \t{GAP}]*(?:[\t{GAP}]| {{3}})[ \t{GAP}]*")
 #: Word's own bullets are private characters of the Symbol and Wingdings fonts.
@@ -57,7 +57,8 @@ def _grouped(lines: list[Line]) -> Iterator[Line]:
         are_lines = all(0 < len(own.words) <= MAX_LINE_CHARS for own in (before, line))
         are_sentences = before.words.endswith((".", "!", "?", ",")) and line.words.endswith(".")
         if line.piece.tag != "space":
-            runs_on = is_spaced and are_lines and not are_sentences
+            is_its_price = is_bare_price(line.text) and not has_money(before.words)
+            runs_on = are_lines and ((is_spaced and not are_sentences) or is_its_price)
             yield replace(line, runs_on=line.runs_on or runs_on)
 
 
@@ -95,7 +96,8 @@ def _mark(line: Line) -> str:
 def _indent(line: Line) -> int:
     """How far a line is indented. One stray space is not."""
     words = line.words.replace(GAP, "\t").expandtabs(4)
-    return (len(words) - len(words.lstrip())) // 2
+    is_inner = words.startswith(("o ", "◦"))  # Word's bullets of the second level
+    return (len(words) - len(words.lstrip())) // 2 + is_inner
 
 
 def _with_lists(lines: list[Line], depth: int = 0) -> Iterator[Line]:
