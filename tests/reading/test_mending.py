@@ -273,7 +273,7 @@ def test_a_short_markdown_resume_is_known_by_its_headings():
 
 def test_a_quote_that_opens_with_its_number_is_no_invoice():
     content = read("[label Quote] [+value Q-1]\n[item Fence] [+price £9]", "invoice").content
-    assert (content.title, content.subtitle) == ("Quote", "Q-1")
+    assert (content.title, content.subtitle) == ("Quote Q-1", "")
 
 
 @pytest.mark.parametrize("marked", ["[field From lines]", "[field From] [field lines]"])
