@@ -183,8 +183,11 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
     adaptable = plain and (is_dark(ground) or not _muddies(accent))
     if is_dark(ground) and is_dark(accent):
         # Lightened, a deep colour turns grey or neon, so any other accent is better.
-        for least in (_CLOSE, _NEARLY):
-            if found := [c for c in palette.accents if contrast(c, ground) >= least]:
+        vivid = [c for c in palette.accents if chroma(c) > 0.3]
+        for among, least in (
+            (vivid, _READABLE), (palette.accents, _CLOSE), (palette.accents, _NEARLY),
+        ):  # fmt: skip
+            if found := [c for c in among if contrast(c, ground) >= least]:
                 return found[0]
         return _shade(accent, 0.78, 0.6) if adaptable else None
     too_bright = contrast(accent, ground) < _NEARLY and not is_dark(ground)
