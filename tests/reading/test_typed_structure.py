@@ -113,6 +113,16 @@ def test_a_sentence_with_prices_stays_whole():
     assert record_of(line, expects_prices=True) is None
 
 
+def test_a_name_under_a_quotation_is_its_credit():
+    (quote,) = content_of([Piece("quote", "It works.\nGloria, 71")], Content()).blocks[0].items
+    assert (quote.text, quote.label) == ("It works.", "Gloria, 71")
+
+
+def test_a_tabbed_date_or_number_is_no_price():
+    content = typed("Date\t03/03/2027\nGuests\t40\nTel\t0117 496 0001", "price quote")
+    assert outline(content) == [("facts", "", ["Date", "Guests"]), ("contacts", "", ["Tel"])]
+
+
 def test_days_head_their_times():
     content = typed("Saturday\n10.30 Talk - Ana\n11.15 Tea\nSunday 6 June\n9.00 Walk\n1pm Lunch")
     assert outline(content) == [

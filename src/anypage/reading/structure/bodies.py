@@ -38,6 +38,8 @@ MIN_TAGS = 4
 
 _MAX_NAME_WORDS = 5
 _CREDIT = re.compile(r"(?:\n\s*(?:[–—―~]|--?)|\s(?:[–—―]|--)\s|[.!?\"”»]\s+(?:[–—―]|--?))\s*")
+#: A short last line that is no sentence, under one that is.
+_BARE_CREDIT = re.compile(r"(?<=[.!?\"”»])\n[^\n\da-z][^\n]{0,58}[\w)]$")
 _ALERT = re.compile(r"\[!(\w+)\]\s*")
 
 
@@ -256,6 +258,8 @@ def _quotation(text: Text) -> Item:
         if name and len(name) <= 2 * MAX_VALUE_CHARS and not name[0].islower():
             said = cut(text, 0, dash.start() + (not dash[0][0].isspace()))
             return Item(text=trimmed(said), label=cut(text, dash.end()))
+    if credit := _BARE_CREDIT.search(words):
+        return Item(text=cut(text, 0, credit.start()), label=cut(text, credit.start() + 1))
     return Item(text=text)
 
 

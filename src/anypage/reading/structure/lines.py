@@ -221,8 +221,16 @@ def _valued(text: Text) -> Item:
     return fact.items[0] if fact else Item(value=text, kind=kind_of(plain(text)))
 
 
+def _is_name(item: Item) -> bool:
+    words = plain(item.value)
+    return not (item.label or item.kind or re.search(r"[\d,]", words) or words.count(" ") > 1)
+
+
 def _contacts(line: Text) -> Record | None:
     items = tuple(map(_valued, split(line, _BETWEEN_CONTACTS)))
+    if len(items) == 2 and GAP in plain(line) and not items[1].label and _is_name(items[0]):
+        label = unbolded(trimmed(items[0].value, ": "))
+        items = (replace(items[1], label=label, kind=kind_under(label, items[1].kind)),)
     is_short = all(len(plain(item.value)) <= MAX_VALUE_CHARS or item.kind for item in items)
     if is_short and any(item.kind in CONTACT_KINDS for item in items):
         return Record("contacts", items)
@@ -231,10 +239,18 @@ def _contacts(line: Text) -> Record | None:
     return None
 
 
+@lru_cache(maxsize=64)
+def _values(words: str) -> tuple[tuple[Kind, int, int], ...]:
+    return tuple(values_in(words))
+
+
 def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
     """Where the longest value of one of these kinds that opens a line ends."""
     words = plain(line)
     ends = [found.end() for found in re.finditer(r"\S*[^\s:,：–—-]", words)][:MAX_VALUE_WORDS]
+    # Each pattern is slow, so prefixes are tried only where a value opens the line.
+    if not any(kind in kinds and not start for kind, start, _ in _values(words)):
+        return 0
     return next((end for end in reversed(ends) if kind_of(words[:end]) in kinds), 0)
 
 
@@ -287,13 +303,13 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
     ]
     for start in starts[-MAX_VALUE_WORDS:] if any(map(str.isdigit, words)) else ():
         amounts = re.split(r"\s*[/|]\s*", words[start:])
-        is_led = _LEADER.search(words[:start])
+        is_led = _LEADER.search(words[:start].replace(GAP, " "))  # a tab leads to any value
         bare = [_AMOUNT.fullmatch(amount) for amount in amounts]
         has_cents = all(found and len(found[1] or "") == len(".00") for found in bare)
         if is_price(words[start:]) or all(map(is_price, amounts)):
             return start
         if start and all(bare) and (expects_prices or is_led or has_cents):
-            return start
+            return None if kind_of(words[start:]) == "date" else start
     return None
 
 
@@ -301,7 +317,7 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     words = plain(line)
     if words[:1].islower() and re.search(r"[a-z]{3}\. [A-Z]", words):
         return None  # a description that mentions a price
-    prices = sorted((start, end) for kind, start, end in values_in(words) if kind == "price")
+    prices = sorted((start, end) for kind, start, end in _values(words) if kind == "price")
     may_have_sizes = len(prices) > 1 or (expects_prices and not prices and " / " in words)
     if may_have_sizes and (sized := _sizes(line, has_signs=bool(prices))):
         return sized
@@ -330,6 +346,7 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
     led = _LED.search(words)
     if led and led.start() and len(words) - led.end() <= MAX_LABEL_CHARS:
         is_worded = not prices and (expects_prices or GAP not in led[0])
+        is_worded = is_worded and kind_of(words[led.end() :]) not in ("date", "time")
         if (prices and prices[0][0] >= led.end()) or (is_worded and not words.endswith((".", "!"))):
             return led.end()
     start = _price_start(words, expects_prices)
