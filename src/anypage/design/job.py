@@ -94,6 +94,8 @@ class Job(NamedTuple):
             return ""
         # A subject may have been guessed, and a wrong picture costs most under a brand's name.
         is_vague = self.is_branded or self.subject in BROAD
+        if self.category.form == "invitation" and not self.content.wishes.subject:
+            return self.named  # its kind alone is too weak a sign of the occasion
         # Some kinds of page settle their subject, as a wine list does and a class's flyer does not.
         is_settled = self.subject == self.category.subject and self.category.form != "poster"
         return self.named or (self.subject if is_settled or not is_vague else "")
@@ -207,7 +209,7 @@ def _over_pages(job: Job) -> tuple[Block, ...]:
 def _named(content: Content, category: Category) -> str:
     # On these the title is a person, whose name says nothing of the subject.
     title = "" if category.form in ("resume", "certificate", "card") else content.title
-    lines = (title, content.subtitle, content.kicker, content.brand)
+    lines = (title, content.subtitle, content.kicker, content.lead_in, content.brand)
     return next(filter(None, (drawing_for(plain(line)[:200]) for line in lines)), "")
 
 
