@@ -31,10 +31,11 @@ def test_any_design_keeps_the_back_on_the_back_without_a_page_number(name):
     assert other == "Parking All about Parking. 12 June"
 
 
-def test_a_programme_has_a_cover_and_a_page_for_each_break():
-    inner = (part(name, new_page=True) for name in ("Supper", "Awards", "Thanks"))
+@pytest.mark.parametrize("pages", [0, 4])
+def test_a_programme_has_a_cover_and_a_page_for_each_part(pages):
+    inner = (part(name, new_page=not pages) for name in ("Supper", "Awards", "Thanks"))
     content = Content(category="event schedule", title="Prize night", blocks=(WHEN, *inner))
-    document = design(content, {}, Look())[0].document
+    document = design(content, {}, Look(pages=pages))[0].document
     assert designs()[document.design.name].pages == "one"
     assert [page.split()[0] for page in words(document)[1:]] == ["Supper", "Awards", "Thanks"]
 
@@ -65,3 +66,11 @@ def test_a_campaign_keeps_its_design_on_a_back_and_lends_its_theme_to_a_badge():
     badge = anypage.make(Content(category="name badge", title="Al Ng"), like=first).document.design
     assert badge.theme == "scene-baking"
     assert "name badge" in designs()[badge.name].categories
+
+
+def test_a_deck_that_had_its_number_of_slides_can_gain_one():
+    talk = Content(category="presentation", title="Loaves", blocks=(part("Rye"), part("Spelt")))
+    first = design(replace(talk, wishes=Wishes(pages=3)), {}, Look())[0].document
+    longer = replace(first.content, blocks=(*first.content.blocks, part("Oats")))
+    (draft,) = design(longer, {}, Look(like=first.design))
+    assert (len(draft.document.pages), draft.faults) == (4, ())

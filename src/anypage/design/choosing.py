@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from anypage.core.colors import from_hex
 from anypage.core.content import Content, Mood, plain
 from anypage.design import palette
+from anypage.design.forms import forms
 from anypage.design.job import DECKS, TWO_SIDED, Job
 from anypage.design.library import Template, designs
+from anypage.design.paging import in_order, pages_of
+from anypage.design.sections import length
 from anypage.design.theme import UNLIKE, discords, is_dark
 from anypage.resources.catalog.categories import Category, find_category
 
@@ -52,10 +55,18 @@ def can_serve(template: Template, earlier: Content, content: Content, category: 
     fresh = set(content.wishes.devices) - set(earlier.wishes.devices) - set(template.devices)
     if _unmet(content, template) or fresh & {"low-ink", "large-photo"}:
         return False
-    if category.name in (earlier.category, *template.categories) or category.form in template.forms:
+    if category.name == earlier.category:
         return True
-    forms = {*template.forms, *(find_category(name).form for name in template.categories)}
-    return category.form in _DISPLAY_FORMS and bool(forms & _DISPLAY_FORMS)
+    front, *later = pages_of(in_order(content.blocks))
+    is_sheet = forms()[category.form].flows and category.form not in _DISPLAY_FORMS and not later
+    if template.pages == "one" and (is_sheet or length(front) > template.holds[1]):
+        return False
+    if template.branded and category.name in DECKS:  # it has a relative with slides
+        return template.pages == "deck"
+    if category.name in template.categories or category.form in template.forms:
+        return True
+    served = {*template.forms, *(find_category(name).form for name in template.categories)}
+    return category.form in _DISPLAY_FORMS and bool(served & _DISPLAY_FORMS)
 
 
 def unmet_arrows(content: Content, template: Template) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from anypage.art.subjects import BROAD, drawing_for
 from anypage.core.addresses import identified, parts_of, strings_of
-from anypage.core.canvas import Canvas
+from anypage.core.canvas import SCREEN_DPI, Canvas
 from anypage.core.content import Block, Content, Device, Figure, Item, Mood, Place, Subject, plain
 from anypage.core.document import Asset, Brand, Design
 from anypage.core.errors import InputError
@@ -189,6 +189,7 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     canvas = look.canvas or Canvas.parse(
         content.wishes.size or _usual_size(category, content.lang, text)
     )
+    category = as_used(category, canvas)
     logos = tuple(f for f in figures if _is_logo(f, assets.get(f.image), logo))
     photos = tuple(figure for figure in figures if figure not in logos)
     named, blocks = _named(content, category), in_order(content.blocks)
@@ -203,7 +204,16 @@ def _over_pages(job: Job) -> tuple[Block, ...]:
     if job.is_deck:
         return as_slides(job.blocks, job.pages)
     is_short = len(job.text) <= _LEAF * job.pages and job.pages <= _MOST_LEAVES
-    return as_leaflet(job.blocks, job.pages) if is_short and not job.form.flows else job.blocks
+    headings = sum(bool(block.heading) for block in job.blocks)
+    is_booklet = job.category.form in _FOLDED_FORMS and 2 < job.pages <= headings + 1
+    is_divided = is_short and (is_booklet or not job.form.flows)
+    return as_leaflet(job.blocks, job.pages) if is_divided else job.blocks
+
+
+def as_used(category: Category, canvas: Canvas | None) -> Category:
+    """The kind that a page is on a canvas: upright slides on a screen are a carousel."""
+    is_upright = canvas and canvas.dpi == SCREEN_DPI and shape_of(canvas) in ("tall", "square")
+    return find_category("carousel") if is_upright and category.name == "presentation" else category
 
 
 def _named(content: Content, category: Category) -> str:

@@ -25,7 +25,7 @@ from anypage.design.ordering import in_reading_order
 from anypage.design.paging import pages_of
 from anypage.design.portions import Portion
 from anypage.design.rendering import Plan
-from anypage.design.slides import deck
+from anypage.design.slides import deck, own_count
 from anypage.design.solving import Setting, Trial, alike, faults_of, left_off, solve
 from anypage.resources.catalog.styles import find_style
 
@@ -293,7 +293,12 @@ def _draft(job: Job, setting: Setting, pages: tuple[Page, ...]) -> Draft:
         "scale": round(setting.scale, 2),
         "seed": choice.seed,
     }
-    document = Document(pages, job.content, choice, pictures, _speaker_notes(job, setting.portions))
+    content = job.content
+    if job.is_deck and job.pages == len(pages) == own_count(job):
+        # The content's own parts meet the wish, which must not hold back one that is added later.
+        content = replace(content, wishes=replace(content.wishes, pages=0))
+        choice = replace(choice, pages=0)
+    document = Document(pages, content, choice, pictures, _speaker_notes(job, setting.portions))
     return Draft(document, (), provenance, tuple(judging.unmet_wishes(setting)))
 
 

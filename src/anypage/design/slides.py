@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from anypage.core import limits
 from anypage.core.content import Block
 from anypage.design.job import DECKS, Job
+from anypage.design.paging import in_order
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan
@@ -48,6 +49,14 @@ def deck(plan: Plan) -> Setting | None:
                 return None
     portions = list(_portions([slide for slide, _ in slides]))
     return Setting(plan, tuple(portions), tuple(sizes for _, sizes in slides if sizes))
+
+
+def own_count(job: Job) -> int:
+    """The number of slides that the content makes when no number is asked for."""
+    content = replace(job.content, wishes=replace(job.content.wishes, pages=0))
+    wanted = replace(job.wanted, pages=0)
+    free = job._replace(content=content, wanted=wanted, blocks=in_order(content.blocks))
+    return sum(1 for _ in _slides(free))
 
 
 def _slides(job: Job) -> Iterator[_Slide]:
