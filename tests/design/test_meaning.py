@@ -130,3 +130,17 @@ def test_a_filled_name_that_is_wider_than_its_place_is_set_again(tmp_path):
     template = anypage.make(Content(category="name badge", title="{{name}}"), design=half)
     rows = [{"name": "Al"}, {"name": "Vanderhoevenson"}]
     assert anypage.fill(template, rows, tmp_path / "badges.pdf").fitted == 1
+
+
+def test_a_filled_name_that_pushes_a_line_into_its_padding_is_set_again(tmp_path):
+    boxed = (
+        "<div class='box' style='height:380px;padding:60px;font-size:60px'>"
+        "<div style='font-size:24px'>{{ head(0) }}</div>{{ blocks(rest()) }}</div>"
+    )
+    badge = Content(category="name badge", title="{{name}}", blocks=(said("Guide"),))
+    rows = [
+        {"name": "Al"},
+        {"name": "Mary Catherine Ann Jo de la Cruz Baptiste Lee of the Vale May"},
+    ]
+    template = anypage.make(badge, design=boxed)
+    assert anypage.fill(template, rows, tmp_path / "badges.pdf").fitted == 1

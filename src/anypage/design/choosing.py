@@ -130,7 +130,8 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     if made_for_it and (hues := discords(job, template)):
         yield _HARMONY * (1 - min(hues) / UNLIKE)
     yield _mood_merit(job.mood, template)
-    yield _STYLE * ((job.style or job.form.prefers) in template.styles)
+    is_usual = made_for_it and template.name == job.form.prefers
+    yield _STYLE * (job.style in template.styles if job.style else is_usual)
     yield _DEVICE * len(set(wishes.devices) & set(template.devices))
     yield _ROLE * min(3, len({block.role for block in job.content.blocks} & set(template.shows)))
     fewest, most = template.holds

@@ -32,7 +32,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
     flows: bool = False  # whether long content may go on to more pages
     ordered: bool = False  # whether it is read from top to bottom, so that no block may move
     work: bool = False  # whether it is a working paper, which wants no illustration
-    prefers: str = ""  # the style of design that it has when none is asked for
+    prefers: str = ""  # the design that it has when no style is asked for
     mood: Mood = ""  # its tone, where neither the content nor the category gives one
 
     def least_px(self, canvas: Canvas) -> float:

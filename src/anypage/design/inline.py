@@ -21,15 +21,17 @@ _GUIDED = re.compile(
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
     rf"|(?P<address>[!-,.-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
-    r"|(?P<whole>(?<![\w.,:])(?:\d[\d.:]*(?:[ap]m)?[-–])?\d[\d.,:]*"
+    r"|(?P<whole>(?<![\w.,:])(?:(?:at|from|by|um|ab) )?(?:\d[\d.:]*(?:[ap]m)?[-–])?\d[\d.,:]*"
     r" ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
     r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b"
     r"|(?:\b\w{1,16})? [-–—](?= ))"
     rf"|(?P<day>(?<![\w.,:])\d\d?(?:st|nd|rd|th)? {_MONTH}|\b{_MONTH} \d\d?\b(?![.:]\d| ?[ap]m))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
     r"|\b\d+0s\b)"
-    # A line breaks before a short bracket, or between a date and its time, sooner than inside one.
-    r"|(?P<aside>\([^()\n]{1,18}\)|^[^\W\d][\w ,]{5,26} \d{4},(?= \d))"
+    # A line breaks around a short bracket, a date before its time or a street with its number,
+    # sooner than inside one.
+    r"|(?P<aside>\([^()\n]{1,18}\)|^[^\W\d][\w ,]{5,26} \d{4},?(?= (?:at )?\d)"
+    r"|(?:^|(?<=, ))\d{1,5}[a-z]?(?: [A-Z][a-z]+){2,3}(?:,|$))"
 )
 # Words that stay small inside a name, in the languages that capitalise names word by word.
 _PARTICLES = frozenset(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from anypage.core.addresses import texts_in, walk
 from anypage.core.content import Block, Content, plain
 from anypage.core.document import Asset, Document
 from anypage.core.errors import InputError
-from anypage.core.layout import Layout
+from anypage.core.layout import Box, Layout
 from anypage.dialect.content_fields import content_fields, content_pictures, filled_content
 from anypage.dialect.fields import Cells, Template, fields_of, substitute, ticked
 from anypage.dialect.vanishing import pruned_content, pruned_page, removed
@@ -110,8 +110,11 @@ class Form:
 
     def _fits(self, report: Report) -> bool:
         """Whether a filled document is sound, keeps the template's margins and holds each word."""
-        pairs = zip(map(_margins, report.layouts), self._margins, strict=True)
-        kept = (own >= _MARGIN_KEPT * m for page in pairs for own, m in zip(*page, strict=True))
+        kept = (
+            gap >= _MARGIN_KEPT * usual.get(edge, 0)
+            for own, usual in zip(map(_margins, report.layouts), self._margins, strict=True)
+            for edge, gap in own.items()
+        )
         is_whole = not any(_breaks_word(own) or _overhangs(own) for own in report.layouts)
         return report.sound and all(kept) and is_whole
 
@@ -162,13 +165,29 @@ class Form:
         ]
 
 
-def _margins(layout: Layout) -> list[float]:
-    """How far the text keeps from each edge, up to the width of a generous margin."""
-    width, height = layout.canvas.width, layout.canvas.height
-    widest = _WIDEST_MARGIN * min(width, height)
-    lines = (line for text in layout.texts for line in text.lines)
-    gaps = [(line.x, line.y, width - line.right, height - line.bottom) for line in lines]
-    return [min(side) for side in zip((widest,) * 4, *gaps, strict=True)]
+def _margins(layout: Layout) -> dict[tuple[str, int], float]:
+    """How far text keeps from each side of the page, and from the top and foot of each box.
+
+    Boxes go by their classes. A gap counts up to the width of a generous margin.
+    """
+    canvas = layout.canvas
+    widest = _WIDEST_MARGIN * min(canvas.width, canvas.height)
+    found: dict[tuple[str, int], float] = {}
+    for text in layout.texts:
+        frames = {"": Box(0, 0, canvas.width, canvas.height)}
+        node = layout.nodes[text.block]
+        while node.parent >= 0 and "box" not in node.classes.split():
+            node = layout.nodes[node.parent]
+        frames.setdefault(node.classes, node.box)
+        for (name, frame), line in product(frames.items(), text.lines):
+            gaps = (
+                line.x - frame.x, line.y - frame.y,
+                frame.right - line.right, frame.bottom - line.bottom,
+            )  # fmt: skip
+            for side in (1, 3) if name else range(4):
+                gap = gaps[side]
+                found[name, side] = max(0, min(gap, found.get((name, side), widest)))
+    return found
 
 
 def _breaks_word(layout: Layout) -> bool:
@@ -179,7 +198,7 @@ def _breaks_word(layout: Layout) -> bool:
 def _overhangs(layout: Layout) -> bool:
     """Whether a word is wider than its element, and so runs on over whatever is beside it."""
     return any(
-        line.w > layout.nodes[text.node].box.w + _OVERHANG_EM * text.size
+        line.w > layout.nodes[text.block].box.w + _OVERHANG_EM * text.size
         for text in layout.texts
         for line in text.lines
     )
