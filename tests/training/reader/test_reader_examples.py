@@ -42,6 +42,20 @@ def test_varying_keeps_every_printed_span_whole(examples):
     assert changed > len(examples[1])
 
 
+def test_laid_out_copy_borrows_the_talk_of_other_messages():
+    labelled = (
+        "# notice sign | en\n[look A4] please\n[title Wet paint]\n[text Take care]\nThanks, Jo\n"
+        "# notice sign | pl\n[title Remont]\n[text Prosimy o cierpliwość]\n"
+    )
+    english, polish = (Example(*pair) for pair in parse_labelled(labelled))
+    varier = Varier([english, polish], Random(0))
+    varied = {write_labelled(*varier.vary(polish)[:2]) for _ in range(100)}
+    assert (
+        "# notice sign | pl\n[look A4] please\n"
+        "[title Remont]\n[text Prosimy o cierpliwość]\nThanks, Jo\n"
+    ) in varied
+
+
 @pytest.mark.parametrize(
     ("found", "failed"),
     [

@@ -13,6 +13,7 @@ from anypage.training.reader.examples import Example
 
 _SENTENCE = re.compile(r"(?:^|(?<=[.!?] )|(?<=\n))[^\W\d_][^.!?\n:]{14,}[.!?](?= |\n|$)")
 _SEPARATOR = re.compile(r"[,.;:](?= |$)")
+_STOP_OR_APOSTROPHE = re.compile(r"(?<=\w)(?:[,.](?= |$)|['’](?=\w))")
 #: Roles whose words would fit on any kind of page.
 _GENERAL = {"date", "time", "place", "contact", "brand", "look"}
 #: Roles whose words fit only the same kind of page.
@@ -33,7 +34,14 @@ class Varier:
     def __init__(self, examples: Sequence[Example], random: Random) -> None:
         self._random = random
         self._words: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._openings: dict[tuple[str, str], list[list[Part]]] = defaultdict(list)
+        self._closings: dict[str, list[list[Part]]] = defaultdict(list)
         for example in examples:
+            opening, _copy, closing = _message(_parts(example))
+            if opening:
+                self._openings[example.tagging.lang, example.tagging.category].append(opening)
+            if closing and all(part.role != "kind" for part in closing):
+                self._closings[example.tagging.lang].append(closing)
             for words, role, _ in _parts(example):
                 found = [words] if role else _talk(words, example.text)
                 self._words[_key(role, example)] += found
@@ -45,9 +53,11 @@ class Varier:
             (0.40, self._swap_words),
             (0.10, self._drop_talk),
             (0.15, self._add_sentence),
-            (0.12, self._as_lines),
-            (0.12, self._as_notes),
-            (0.12, self._drop_punctuation),
+            (0.15, self._as_lines),
+            (0.45, self._as_message),
+            (0.10, self._as_notes),
+            (0.08, self._drop_punctuation),
+            (0.07, self._run_on),
             (0.25, self._change_case),
         ]
         parts = _parts(example)
@@ -113,6 +123,20 @@ class Varier:
             lines.append(Part(between))
         return lines[:-1]
 
+    def _as_message(self, parts: list[Part], example: Example) -> list[Part]:
+        """Copy that is laid out in lines, between another message's request and sign-off.
+
+        They may be in English whatever the copy is in, which leaves the page's language as it is.
+        """
+        opening, copy, closing = _message(parts)
+        if not any("\n" in part.words for part in copy):
+            return parts
+        lang = self._random.choice([example.tagging.lang, "en"])
+        opening = self._random.choice(self._openings[lang, example.tagging.category] or [opening])
+        if self._random.random() < 0.6:
+            closing = self._random.choice(self._closings[lang] or [closing])
+        return [*opening, *copy, *closing]
+
     def _as_notes(self, parts: list[Part], example: Example) -> list[Part]:
         """As English is typed in a hurry, with the title before the kind: "bake sale flyer"."""
         kinds = [part for part in parts if part.role == "kind"]
@@ -130,6 +154,13 @@ class Varier:
 
     def _drop_punctuation(self, parts: list[Part], example: Example) -> list[Part]:
         return [p if p.role else Part(_SEPARATOR.sub("", p.words)) for p in parts]
+
+    def _run_on(self, parts: list[Part], example: Example) -> list[Part]:
+        """As it is dictated or thumbed in: no capitals, stops or apostrophes to cut by."""
+        return [
+            part._replace(words=_STOP_OR_APOSTROPHE.sub("", part.words).lower())
+            for part in self._drop_punctuation(parts, example)
+        ]
 
     def _change_case(self, parts: list[Part], example: Example) -> list[Part]:
         """All in one case, or the opening capitals that a careful typist or a phone adds."""
@@ -152,6 +183,19 @@ def _parts(example: Example) -> list[Part]:
         parts += [Part(example.text[at : span.start]), Part(words, span.role, span.joined)]
         at = span.end
     return [part for part in [*parts, Part(example.text[at:])] if part.words]
+
+
+def _message(parts: list[Part]) -> tuple[list[Part], list[Part], list[Part]]:
+    """The lines before the first printed word, the copy, and the lines after the last one."""
+    printed = [at for at, part in enumerate(parts) if part.role in PRINTED]
+    if not printed:
+        return [], parts, []
+    start, stop = printed[0], printed[-1] + 1
+    if start and not parts[start - 1].words.endswith("\n"):
+        start = 0
+    if stop < len(parts) and not parts[stop].words.startswith("\n"):
+        stop = len(parts)
+    return parts[:start], parts[start:stop], parts[stop:]
 
 
 def _records(parts: list[Part]) -> list[list[Part]]:
