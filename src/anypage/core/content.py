@@ -86,7 +86,8 @@ Subject = Literal[
 Device = Literal[
     "tabs", "stamps", "one-column", "two-columns", "three-columns", "no-art", "low-ink",
     "large-type", "large-photo", "clear-foot", "arrow-left", "arrow-right", "arrow-up",
-    "arrow-down",
+    "arrow-down", "small-photo", "no-photo", "large-title", "large-logo", "small-logo", "dark",
+    "bright", "greyscale",
 ]  # fmt: skip
 
 
