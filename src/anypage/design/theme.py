@@ -14,6 +14,7 @@ from anypage.design import palette as colors
 from anypage.design.job import Job
 from anypage.design.library import Template, designs
 from anypage.design.palette import Palette
+from anypage.design.toning import toned
 from anypage.design.traits import Traits
 from anypage.resources import fonts
 from anypage.resources.catalog.styles import Typeface, find_style
@@ -43,7 +44,7 @@ def theme_of(job: Job, template: Template, design: Design) -> Theme:
     if design.style and design.style not in own.styles:
         style = find_style(design.style)
         display, heading, body, palettes = style.display, style.subhead, style.body, style.palettes
-    palette = _palette(template, palettes, design)
+    palette = toned(_palette(template, palettes, design), job.content.wishes.devices)
     if "low-ink" in job.content.wishes.devices and not colors.is_dark(palette.paper):
         palette = palette._replace(paper=colors.WHITE)
     heading = heading or display
