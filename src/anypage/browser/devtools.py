@@ -102,7 +102,8 @@ class Connection:
                     self._loop.call_soon_threadsafe(self._receive, b"".join([*parts, end]))
                     parts.clear()
                 parts.append(rest)
-        self._loop.call_soon_threadsafe(self._end, "")
+        with contextlib.suppress(RuntimeError):  # the loop may have closed with the browser
+            self._loop.call_soon_threadsafe(self._end, "")
 
     def _receive(self, data: bytes) -> None:
         message = json.loads(data)

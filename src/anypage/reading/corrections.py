@@ -46,7 +46,10 @@ def _retracted(marked: Marked, values: list[_Value]) -> Marked:
     for slip, meant in reversed(list(pairwise(values))):
         said = marked.text[slip.end : meant.start]
         words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
-        is_taken_back = (words or _is_sorry(said)) and words <= word_set("retracting")
+        is_added = _cues(marked.text[meant.end : meant.end + len(" also")], "also")
+        is_taken_back = (words or (_is_sorry(said) and not is_added)) and words <= word_set(
+            "retracting"
+        )
         is_near = len(said) < _LONGEST_RETRACTION and "\n" not in said
         if is_taken_back and is_near and _are_alike(slip, meant) and "..." not in said:
             marked = _as_one_span(marked, slip, meant).spliced(slip.start, meant.start)
@@ -123,7 +126,12 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
             continue
         sentence = marked.part(*found.span())
         is_talk = sentence.share < _MOSTLY or _cues(" ".join(sentence.unprinted), "correcting")
-        if not is_talk or not _given(sentence, lang):
+        given = _given(sentence, lang)
+        # "£6 not £5" corrects, however it is marked, if £5 came before.
+        if any(_denies(text[: found.start()], sentence, *pair) for pair in pairwise(given)):
+            yield *found.span(), True
+            continue
+        if not given or not (is_talk or _cues(sentence.text[:3], "adding")):
             continue
         # Talk that gives an amount and does not say what for can only mean one already given.
         is_firm = bool(_cues(" ".join(sentence.unprinted), "correcting") - word_set("adding"))
@@ -133,11 +141,18 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
         left = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_RETRACTION)
         right = re.compile(rf".{{,{_LONGEST_RETRACTION}}}").match(text, found.end())
         around = marked.part(left, right.end() if right else None)
-        cues = _cues(" ".join(around.unprinted), "correcting")
+        cues = _cues(" ".join([*around.unprinted, sentence.text[:3]]), "correcting")
         # With a name of its own it brings something new: "sorry, it's lamb today, £21".
         names = (sentence.words(span) for span in sentence.printed if span.role not in VALUES)
-        if cues and all(fold(name) in fold(text[: found.start()]) for name in names):
+        named = set(re.findall(r"\w+", fold(" ".join(names)))) - word_set("correcting")
+        if cues and named <= set(re.findall(r"\w+", fold(text[: found.start()]))):
             yield *found.span(), is_firm
+
+
+def _denies(before: str, sentence: Marked, meant: _Value, wrong: _Value) -> bool:
+    between = fold(sentence.text[meant.end : wrong.start]).strip(" ,(")
+    is_denied = between in word_set("negations") and _are_alike(meant, wrong)
+    return is_denied and _words(sentence, wrong) in before
 
 
 def _stops_masked(marked: Marked) -> str:
@@ -195,7 +210,8 @@ def _given(marked: Marked, lang: str) -> list[_Value]:
     """A text's values. Where the tagger marks a place, day or time, it knows its extent best."""
     places = [_Value(s.role, s.start, s.end) for s in marked.spans if s.role in _WORDED]
     inside = {at for place in places for at in range(place.start, place.end)}
-    return places + [value for value in _values(marked.text, lang) if value.start not in inside]
+    others = [value for value in _values(marked.text, lang) if value.start not in inside]
+    return sorted(places + others, key=lambda value: value.start)
 
 
 def _values(text: str, lang: str) -> list[_Value]:
@@ -242,4 +258,4 @@ def _cues(text: str, name: str) -> set[str]:
 
 
 def _is_sorry(text: str) -> bool:
-    return bool(re.search(r"\bno\W+sorry", text, re.IGNORECASE))
+    return bool(re.search(r"\bsorry\b", text, re.IGNORECASE))

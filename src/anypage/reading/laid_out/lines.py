@@ -22,11 +22,16 @@ _MARK = re.compile(
     r"(?:[-•*–·▪◦‣●・] +)?(?:\[[ xX]?\] *|[☐☑☒□] *)|[-*–·] +|[•▪◦‣●・] *|\d\d?(?:[.)]| -) +"
 )
 EDGES = " ,;:|·/–—-，、：；،"
-_SENTENCE = re.compile(r".+?(?:[.!?]+ +|[。！？]+|$)")
+_SENTENCE = re.compile(r".+?(?:[.!?]+ +(?!somewhere)|[。！？]+|$)")
 _BRACKETS = re.compile(r" ?(?:\([^()]+\)|\[[^\[\]]{3,}\]|(?:<-+|←) .*)")
 _PAGE = re.compile(r"[-=*\[( ]*([^\W\d][\w ]{1,20}?) ?(\d\d?)?[-=*\]) ]*(?:[:：–—-] ?|$)")
 _RULE = re.compile(r"[-=*~—–]{3,}")
 _QUOTING = re.compile(r">[> ]* (?![\d£$€])")
+# Words that talk asks to have printed: `put Bring a hat somewhere`, `say "no dogs"`.
+_DICTATED = re.compile(
+    r"\b(?i:put|add|say|saying|write) (?:[\"“]([^\"“”]{2,80})[\"”]"
+    r"|([A-Z].{2,80}?) (?:somewhere|underneath|at the (?:top|bottom)|on it)\b)"
+)
 _QUOTES = "\"“”«»„'‘’"
 _MOSTLY = 0.5  # of a line's letters
 _FEW_WORDS = 2  # that may stand unmarked beside a span, and still be part of its phrase
@@ -54,7 +59,7 @@ class Line(Struct, frozen=True):
 
     def as_typed(self, mark: str = "") -> str:
         """Its words after its indent and its own mark, or else this one."""
-        mark = self.mark or mark
+        mark = "-" if re.fullmatch(r"[^\w☐☑☒□]", self.mark) else self.mark or mark
         return f"{' ' * self.indent}{mark} {self.text}" if mark else self.text
 
 
@@ -68,7 +73,9 @@ class Sorted(Struct, frozen=True):
 def sorted_out(whole: Marked) -> Sorted:
     """The lines of a text that are for the page, and its talk."""
     typed = list(_typed_lines(whole))
-    signature = [typed.pop().text] if typed[2:] and _signs_off(typed[-1]) else []
+    # A name may be followed by a postscript.
+    ends = [n for n in range(max(2, len(typed) - 2), len(typed)) if _signs_off(typed[n])]
+    signature = [typed.pop(n).text for n in ends[:1]]
     kept = [n for n, line in enumerate(typed) if _is_for_page(line, n == 0)]
     wanted, found = set(kept), Sorted([], [])
     side, new_page, opens = "", False, False
@@ -257,6 +264,12 @@ def _is_aside(brackets: Marked) -> bool:
 
 def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]:
     """What a request itself gives for the page: words in quotes, a date, a link."""
+    for dictated in _DICTATED.finditer(request.text):
+        span = Span("text", *dictated.span(dictated.lastindex or 0))
+        words = request.part(span.start, span.end)
+        if not words.spans and not meanings("features", words.text):
+            spans = sorted((*request.spans, span), key=lambda each: each.start)
+            request = replace(request, spans=tuple(spans))
     for found in _SENTENCE.finditer(request.text):
         sentence = request.part(*found.span())
         own_side = meaning("places", " ".join(sentence.unprinted)) or side
@@ -265,6 +278,15 @@ def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]
             is_sure = not is_above or all(span.confidence >= _SURE for span in phrase.spans)
             if is_quoted or is_sure or set(phrase.roles) & set(_TELLING):
                 yield Line(phrase, opens=True, side=own_side, asked=True)
+
+
+def _with_kind(marked: Marked, span: Span) -> int:
+    """Where a title ends, with a word for the page that completes it: "Printing prices"."""
+    kind = next((s for s in marked.spans if s.role == "kind" and s.start == span.end + 1), None)
+    is_part = (
+        kind and span.role == "title" and word_set("sheets").isdisjoint(_words(marked.words(kind)))
+    )
+    return kind.end if kind and is_part else span.end
 
 
 def _phrases(marked: Marked) -> Iterator[Marked]:
@@ -277,5 +299,5 @@ def _phrases(marked: Marked) -> Iterator[Marked]:
         words = _words(gap.text) if gap else []
         is_tied = after and (after.joined or not words) and "field" not in (span.role, after.role)
         if not (gap and is_tied and not gap.spans and len(words) <= _FEW_WORDS):
-            yield marked.part(start, span.end)
+            yield marked.part(start, _with_kind(marked, span))
             start = None

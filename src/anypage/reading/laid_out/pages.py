@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, dropwhile, takewhile
+from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from anypage.reading.structure.pieces import Piece
 from anypage.reading.structure.sections import DECKS, blocks_of
 from anypage.reading.structure.typed import with_typed_structure, without_gaps
 from anypage.reading.tagger.labels import Span
-from anypage.reading.words import meaning
+from anypage.reading.words import locale_of, meaning, meanings, word_set
 
 _FEWEST_LINES = 3
 #: Parts that are drawn from the values in the lines, and kinds of page that are made of such.
@@ -44,6 +44,7 @@ def is_laid_out(typed: Sorted, context: Context) -> bool:
         or context.asks & _DRAWN
         or context.category in _GROUPED
     )
+    is_drawn = is_drawn and context.category not in DECKS
     if (is_drawn or context.form in _GROUPED) and not (has_table and not context.asks & _DRAWN):
         return False
     if (
@@ -71,8 +72,10 @@ def content_of(lines: list[Line], talk: Sequence[str], context: Context) -> Cont
     if context.form == "letter" and (letter := letter_of(_as_typed(lines), known)):
         asked = [line.text for line in lines if line.asked and line.marked.roles == ["brand"]]
         return replace(letter, brand=letter.brand or "".join(asked[:1]))
-    names_languages = any(meaning("languages", said) for said in talk)
-    lines, translation = _without_translation(lines, names_languages)
+    lines, translation = _without_translation(lines, talk)
+    lines = _with_back(lines, talk, context)
+    if "chart" in meanings("features", " ".join(talk)):
+        context = replace(context, asks=context.asks | {*meanings("features", " ".join(talk))})
     # A request may be in another language than its page, and the script tells which.
     own = "\n".join(line.text for line in lines)
     if translation or (len(_UNLATIN.findall(own)) > len(own) / 3):
@@ -124,17 +127,12 @@ def _placed(lines: list[Line], place: Place, context: Context) -> list[Block]:
     return [replace(block, place=place) for block in blocks]
 
 
-def _without_translation(lines: list[Line], is_named: bool) -> tuple[list[Line], list[Line]]:
+def _without_translation(lines: list[Line], talk: Sequence[str]) -> tuple[list[Line], list[Line]]:
     """The lines, and apart from them a second half that says the same in another language."""
-    paragraphs = paragraphs_of([line for line in lines if not line.asked])
-    half = len(paragraphs) // 2
-    first, second = ([*chain(*part)] for part in (paragraphs[:half], paragraphs[half:]))
-    if not first[1:] or len(paragraphs) % 2 or abs(len(first) - len(second)) > 1:
-        return lines, []
-    texts = ["\n".join(line.text for line in part) for part in (first, second)]
-    numbers = [set(re.findall(r"\d\d+", text)) for text in texts]
-    agree = 2 * len(numbers[0] & numbers[1]) >= len(numbers[0] | numbers[1])
-    if not agree or not (is_named or len(set(map(language_of, texts))) > 1):
+    own = [line for line in lines if not line.asked]
+    halves = [(own[:n], own[n:]) for n in range(2, len(own) - 1) if abs(len(own) - 2 * n) <= 1]
+    first, second = next((pair for pair in halves if _is_translated(*pair, talk)), ([], []))
+    if not second:
         return lines, []
     # The tagger reads two languages unequally, and the halves must look alike.
     first, second = (
@@ -147,6 +145,40 @@ def _without_translation(lines: list[Line], is_named: bool) -> tuple[list[Line],
     return [*first, *(line for line in lines if line.asked)], second
 
 
+def _is_translated(first: list[Line], second: list[Line], talk: Sequence[str]) -> bool:
+    scripts = [{bool(_UNLATIN.search(line.text)) for line in part} for part in (first, second)]
+    has_address = any({*line.marked.roles} <= {"place", "contact"} for line in first + second)
+    if scripts in ([{True}, {False}], [{False}, {True}]) and not has_address:
+        return True
+    texts = ["\n".join(line.text for line in part) for part in (first, second)]
+    one, other = (set(re.findall(r"\d+", text)) for text in texts)
+    if not second[0].opens or 2 * len(one & other) < len(one | other):
+        return False
+    languages = set(map(language_of, texts))
+    if len(languages) > 1 and ("en" not in languages or scripts[0] != scripts[1]):
+        return True
+    # Many languages are not known by their words, but it can be told that one half is English.
+    english = [not word_set("english").isdisjoint(text.casefold().split()) for text in texts]
+    names = {name.casefold() for name in locale_of("en").languages.values()}
+    said = " ".join(talk)
+    is_named = meaning("languages", said) or names & {*re.findall(r"\w{4,}", said.casefold())}
+    return sum(english) == 1 and bool(is_named or one or len(languages) > 1)
+
+
+def _with_back(lines: list[Line], talk: Sequence[str], context: Context) -> list[Line]:
+    """Where a flyer's request only says that it has a back, its later paragraphs go there."""
+    is_asked = meaning("places", " ".join(talk)) == "back" or meaning("two_sides", " ".join(talk))
+    if (
+        not is_asked
+        or context.form != "poster"
+        or any(line.side and not line.asked for line in lines)
+    ):
+        return lines
+    starts = [n for n, line in enumerate(lines) if line.opens and not line.asked]
+    at = starts[1] if starts[1:] else len(lines)
+    return [*lines[:at], *(replace(line, side="back") for line in lines[at:])]
+
+
 def _with_head(
     known: Content, lines: list[Line], *, is_first_title: bool
 ) -> tuple[Content, list[Line]]:
@@ -155,7 +187,14 @@ def _with_head(
     named = next(filter(_has_title, lines), None)
     at = next((n for n, line in enumerate(typed) if line is named), len(typed))
     above = [] if named and named.asked else typed[:at]
-    if is_first_title or not named or len(above) > _MOST_ABOVE or not all(map(_leads, above)):
+    is_asking = any(line.text.endswith(("?", "!")) for line in above[:1])  # it calls to the reader
+    if (
+        is_first_title
+        or is_asking
+        or not named
+        or len(above) > _MOST_ABOVE
+        or not all(map(_leads, above))
+    ):
         first = [line for line in typed[:1] if not named or _leads(line)]
         named, above = next(filter(_may_be_title, first), named), []
     if not named:
@@ -213,6 +252,8 @@ def _is_subtitle(line: Line, following: list[Line], known: Content) -> bool:
         return not line.opens or "sub" in roles
     is_prose = roles <= {"text", "kicker"} and not line.text.endswith((".", ":", "。"))
     is_prose = is_prose and not any(each.marked.roles == line.marked.roles for each in following)
+    if line.marked.roles[:1] in (["sub"], ["title"]) and not roles & {"date", "time", "contact"}:
+        return True
     return bool(roles & {"sub", "brand"} and not roles & {*VALUES} - {"value"}) or is_prose
 
 
@@ -250,10 +291,11 @@ def _opening(line: Line) -> list[Line]:
     """A slide's first line as its heading, and any more that it says."""
     first = line.marked.printed[0] if line.marked.printed else None
     seam = _SEAM.search(line.text, first.end - 1) if first and line.marked.printed[1:] else None
+    seam = seam or re.search(r"(?<=\?) ", line.text)
     end = seam.start() if seam and seam[0] != ", " else len(line.text)
     line = replace(line, mark="", opens=True)
     if end > LONGEST_HEADLINE:
         return [line]
-    rest = line.marked.part(end, edges=EDGES + ".")
+    rest = line.marked.part(len(line.text) - len(line.text[end:].lstrip(EDGES + ".")))
     heading = replace(line, marked=_as("heading", line.text[:end]))
     return [heading, Line(rest, asked=line.asked)] if rest.text else [heading]
