@@ -29,12 +29,15 @@ _AMOUNT = r"\d{1,12}(?:[.,'’]\d{1,3}|[ \u00a0\u202f]\d{3}(?!\d)){0,5}"
 _MONEY = (
     rf"(?:(?:\b[A-Z]{{1,2}})?[{_SIGNS}]|\b(?:{_CODES})\.?)\s?{_AMOUNT}(?:[kKmM]\b|bn\b|,-)?"
     rf"|(?<![\w.,]){_AMOUNT}(?:,-)?(?:\s?(?:[{_SIGNS}](?!\d)|(?:{_CODES}|{_NAMES})\b)|p\b)"
+    r"|(?<![\w.,])[1-9]?[05]c\b|(?<![\w.,])\d9c\b"
+    rf"|(?<![\w.,]){_AMOUNT}/[-=]"
     rf"|(?<![\d.,]){_AMOUNT}[万만]?\s?[円元원块]"
 )
 _CLOCK = r"(?:[01]?\d|2[0-4])"
 _ONE_TIME = (
     rf"{_CLOCK}(?:[:.][0-5]\d)?\s?(?:[ap]\.m\.|[ap]m\b|uhr\b|uur\b)|{_CLOCK}:[0-5]\d(?!\d)"
-    rf"|{_CLOCK}h(?:[0-5]\d)?\b|{_CLOCK}[時点시](?:\s?[0-5]?\d[分분])?|\b(?:noon|midday)\b"
+    rf"|{_CLOCK} h [0-5]\d\b|{_CLOCK}h(?:[0-5]\d)?\b|{_CLOCK}[時点시](?:\s?[0-5]?\d[分분])?"
+    r"|\b(?:12\s?)?(?:noon|midday)\b|\b12\s?midnight\b"
 )
 _TIME = (
     rf"(?<![\d.:,])(?:(?:{_ONE_TIME}|{_CLOCK}(?:\.[0-5]\d)?)\s?(?:[-–—~]|to)\s?)?(?:{_ONE_TIME})"

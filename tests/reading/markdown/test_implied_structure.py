@@ -57,7 +57,7 @@ def test_a_line_without_an_amount_keeps_its_place_among_prices():
     assert [(item.title, item.value) for item in content.blocks[0].items] == [
         ("Adult", "£4"),
         ("Family (2+3)", "£10"),
-        ("Members free", ""),
+        ("Members", "free"),
     ]
 
 

@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from msgspec.structs import replace
 
 from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS
-from anypage.core.content import Block, Content, Figure, Item, Kind, Place, Role, Shape, Text
+from anypage.core.content import Block, Content, Figure, Item, Kind, Place, Role, Shape, Text, plain
 from anypage.core.errors import InputError
 from anypage.core.runs import joined
 from anypage.reading.markdown.notation import (
@@ -28,6 +28,8 @@ from anypage.reading.markdown.notation import (
 )
 from anypage.reading.markdown.ordinary import pieces_of_markdown
 from anypage.reading.markdown.parser import parse
+from anypage.reading.structure.charts import as_chart, beside_chart
+from anypage.reading.structure.dishes import dishes_in
 from anypage.reading.structure.lines import item_as
 from anypage.reading.structure.sections import blocks_of
 from anypage.reading.structure.typed import with_typed_structure, without_gaps
@@ -158,7 +160,12 @@ class _Reader:
         blocks: list[Block] = []
         for is_own, run in groupby(nodes, lambda node: node.type == syntax):
             alike = list(run)
-            blocks += [self._filled(block, alike)] if is_own else self._ordinary(alike)
+            if not is_own:
+                blocks += self._ordinary(alike)
+            elif syntax == "table" and block.role in COLUMNS:
+                blocks += _recast(self._filled(block, alike), block)
+            else:
+                blocks.append(self._filled(block, alike))
         blocks = blocks or [replace(block, heading="")]
         columns = _columns(self.words.get("totals"), TOTALS)
         totals = tuple(self._item(node, columns, "facts") for node in sums)
@@ -207,6 +214,27 @@ class _Reader:
         inner = (self._item(child, nested, role) for child in _children(node))
         item = replace(item, items=(*item.items, *inner), image=max(images), alt=max(alts))
         return _flagged(replace(item, done=bool(box and box[1] != " ")), words)
+
+
+def _recast(block: Block, marked: Block) -> list[Block]:
+    """A table under another role's marker, with its cells as that role's fields."""
+    name = f"The table under {plain(marked.heading)!r}" if marked.heading else "A table"
+    if block.role == "chart":
+        if chart := as_chart(block):
+            return [chart, *beside_chart(replace(block, heading=marked.heading))]
+        raise InputError(
+            f"{name} cannot be a chart; give it a column of labels and one column of numbers."
+        )
+    if block.role == "priced" and (dishes := dishes_in(block.header, block.items, is_menu=True)):
+        return [replace(block, header=(), columns=(), items=dishes)]
+    fields = COLUMNS[block.role]
+    if any(len(row.cells) != len(fields) for row in block.items):
+        raise InputError(
+            f"{name} cannot be {{.{block.role}}}; give it the columns {' and '.join(fields)}, "
+            "or mark it {.table}."
+        )
+    rows = (replace(r, cells=(), **dict(zip(fields, r.cells, strict=True))) for r in block.items)
+    return [replace(block, header=(), columns=(), items=tuple(rows))]
 
 
 def _parts(source: str) -> tuple[str, Words]:

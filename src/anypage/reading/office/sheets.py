@@ -13,14 +13,14 @@ from anypage.core.errors import InputError
 from anypage.core.reading import Reading
 from anypage.core.sheet_lines import Broken, Line
 from anypage.core.sheets import shown_lines
-from anypage.reading.structure.bodies import PRICED_FORMS
 from anypage.reading.structure.documents import category_named_in, content_of
 from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, is_price, is_weekday
+from anypage.reading.structure.peers import PRICED_FORMS
 from anypage.reading.structure.pieces import Piece
 from anypage.reading.structure.sections import form_of
 from anypage.reading.sums import total_kind
 from anypage.reading.values import kind_of
-from anypage.reading.words import meaning
+from anypage.reading.words import fold, meaning, word_set
 
 _NUMBER = re.compile(r"-?\d[\d.,]*")
 _SHORT_OF_CENTS = re.compile(r"-?\d+(?:([.,])\d\d?)?")
@@ -34,18 +34,43 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
     limits.enforce(size, limits.MAX_MARKUP_CHARS, f"characters in {name}", "split the sheet")
     if not lines:
         raise InputError(f"{name} has no cells to show; add some.")
+    titles = (_filled(lines[0])[0], PurePath(name).stem.replace("_", " "))
+    named = (category_named_in(title) or meaning("titles", title) for title in titles)
+    priced = next((kind for kind in named if form_of(kind) in PRICED_FORMS), "")
+    is_priced = form_of(category or priced) in PRICED_FORMS
+    if is_priced:
+        lines, private = _without_private(lines)
+        notes = [
+            *notes,
+            *(f"The column {own} is left out; rename it to print it." for own in private),
+        ]
     used = sorted({n for line in lines for n, cell in enumerate(line.cells) if cell})
     lines = [
         line._replace(cells=[line.cells[n] if n < len(line.cells) else "" for n in used])
         for line in lines
     ]
-    content = content_of(
-        list(_pieces(_with_addresses(lines), name)), Content(category=category, lang="")
-    )
+    pieces = list(_pieces(_with_addresses(lines), name, is_priced))
+    content = content_of(pieces, Content(category=category or priced, lang=""))
     if not content.title:
-        content = replace(content, title=PurePath(name).stem.replace("_", " "))
+        content = replace(content, title=titles[-1])
         notes = [*notes, f"{name} gives its name as the title; type another above the table."]
     return Reading(content, notes=tuple(notes))
+
+
+def _without_private(lines: list[Line]) -> tuple[list[Line], list[str]]:
+    """A price list without what the seller pays and earns, and the names of those columns."""
+    for at, header in enumerate(lines):
+        private = {
+            n for n, cell in enumerate(header.cells) if fold(cell) in word_set("private_columns")
+        }
+        others = (cell for n, cell in enumerate(header.cells) if n not in private)
+        if private and any(meaning("columns", cell) == "price" for cell in others):
+            rows = (
+                line._replace(cells=["" if n in private else c for n, c in enumerate(line.cells)])
+                for line in lines[at:]
+            )
+            return [*lines[:at], *filter(_filled, rows)], [header.cells[n] for n in sorted(private)]
+    return lines, []
 
 
 def _filled(line: Line) -> list[str]:
@@ -85,11 +110,9 @@ def _with_addresses(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _pieces(lines: list[Line], name: str) -> Iterator[Piece]:
+def _pieces(lines: list[Line], name: str, has_cents: bool) -> Iterator[Piece]:
     widest = max(len(_filled(line)) for line in lines)
     at, has_table = 0, False
-    title = _filled(lines[0])[0]
-    has_cents = form_of(category_named_in(title) or meaning("titles", title)) in PRICED_FORMS
     while at < len(lines):
         line, cells = lines[at], _filled(lines[at])
         if len(cells) > 1 and not _is_labelled(line, widest) and (rows := _rows(lines[at:]))[1:]:

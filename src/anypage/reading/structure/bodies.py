@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Role, Run, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.reading.structure.charts import series_in
 from anypage.reading.structure.glances import at_a_glance
 from anypage.reading.structure.lines import (
     MAX_LABEL_CHARS,
@@ -18,19 +19,14 @@ from anypage.reading.structure.lines import (
     described,
     is_bare_price,
     item_as,
-    record_of,
     titled,
     without_period,
 )
-from anypage.reading.structure.pieces import Piece, lines_of, text_in
+from anypage.reading.structure.peers import PRICED_FORMS, PROSE_FORMS, Peers, is_extra, peers_in
+from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.structure.tables import table_block, with_totals
 from anypage.reading.values import has_money
 
-#: A price list whose prices have their signs, so that "Seats 16" is none.
-_SIGNED = "signed-price-list"
-PRICED_FORMS = ("menu", "price-list", _SIGNED)
-#: Forms that are mostly sentences, where one that ends in an amount is no price.
-PROSE_FORMS = ("report", "slide", "newsletter", "resume")
 #: The longest line that names a job, or describes a dish.
 MAX_LINE_CHARS = 160
 #: Fewer words between commas may well be a sentence or an address.
@@ -43,17 +39,12 @@ _BARE_CREDIT = re.compile(r"(?<=[.!?\"”»])\n[^\n\da-z][^\n]{0,58}[\w)]$")
 _ALERT = re.compile(r"\[!(\w+)\]\s*")
 
 
-def body_blocks(pieces: Sequence[Piece], form: str) -> list[Block]:
-    """Blocks without headings, in order. `form` is the catalog's family of the page, if known."""
-    votes = Counter(
-        record.role
-        for piece in pieces
-        if piece.tag == "paragraph"
-        for line in split(piece.text, "\n")
-        if (record := _record(line, form))
-    )
-    has_signs = sum(has_money(line.words) for line in lines_of(pieces)) > 1
-    form = _SIGNED if form == "price-list" and has_signs else form
+def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> list[Block]:
+    """Blocks without headings, in order. `form` is the catalog's family of the page, if known.
+
+    `usual` is the role of most of the document's lines.
+    """
+    peers = peers_in(pieces, form, usual)
     blocks: list[Block] = []
     for number, piece in enumerate(pieces):
         before = pieces[number - 1] if number else Piece("rule")
@@ -61,15 +52,17 @@ def body_blocks(pieces: Sequence[Piece], form: str) -> list[Block]:
         last = blocks[-1] if blocks and before.tag == "paragraph" else None
         if last and piece.tag == "list" and last.role == "entries":
             blocks[-1] = _changed(last, items=(*last.items[-1].items, *points(piece)))
-        elif last and _describes(piece, last, after, blocks, form):
-            blocks[-1] = _changed(last, text=piece.text)
+        elif last and _describes(piece, last, after, blocks, peers):
+            blocks[-1] = _changed(last, text=joined([last.items[-1].text, piece.text], "\n"))
+        elif form == "slide" and piece.tag == "paragraph" and (chart := _series(piece.text)):
+            blocks.append(chart)
         elif piece.tag == "paragraph" and (entry := _entry(piece, after, form)):
             blocks.append(Block("entries", items=(entry,)))
         elif piece.tag == "paragraph":
-            blocks += _paragraph(piece.text, votes, form)
+            blocks += _paragraph(piece.text, peers)
         else:
-            blocks += _other(piece, form)
-    blocks = with_totals(_merged(blocks))
+            blocks += _other(piece, peers)
+    blocks = with_totals(_merged(map(_as_entries, blocks) if form == "resume" else blocks))
     return [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
 
 
@@ -95,15 +88,21 @@ def points(piece: Piece) -> tuple[Item, ...]:
     return (Item(text=text),) if text else ()
 
 
-def _record(line: Text, form: str) -> Record | None:
-    record = record_of(line, expects_prices=form in PRICED_FORMS)
-    is_count = form == _SIGNED and re.search(r"[^\W\d] \d+$", plain(line))
-    if is_count and not has_money(plain(line)):
-        return record_of(line)
-    if record and record.role == "priced" and not record.sure and form in PROSE_FORMS:
-        fact = item_as("facts", line)
-        return Record("facts", (fact,)) if fact.label else None
-    return None if record and record.role == "figures" and form == "recipe" else record
+def _as_entries(block: Block) -> Block:
+    """A resume's dated lines as entries, so that all its years stand alike."""
+    if block.role != "timeline":
+        return block
+    items = tuple(replace(item, label="", value=item.label) for item in block.items)
+    return replace(block, role="entries", items=items)
+
+
+def _series(line: Text) -> Block | None:
+    """A line of labelled numbers as a chart, under any words that a colon sets before them."""
+    if "\n" in plain(line):
+        return None
+    name, *rest = split(line, r"(?<=\D):\s", 1) or [""]
+    chart = series_in(rest[0]) if rest else None
+    return replace(chart, heading=unbolded(name), level=3) if chart else series_in(line)
 
 
 def _changed(block: Block, **fields: object) -> Block:
@@ -122,14 +121,18 @@ def _merged(blocks: Iterable[Block]) -> list[Block]:
     return merged
 
 
-def _describes(piece: Piece, last: Block, after: Piece, blocks: list[Block], form: str) -> bool:
+def _describes(piece: Piece, last: Block, after: Piece, blocks: list[Block], peers: Peers) -> bool:
     """Whether a paragraph is the description of the dish above it, and not a remark on them all."""
-    if piece.tag != "paragraph" or last.role != "priced" or last.items[-1].text:
+    if piece.tag != "paragraph" or last.role != "priced":
         return False
     lines = split(piece.text, "\n")
-    if len(plain(piece.text)) > MAX_LINE_CHARS or any(_record(line, form) for line in lines):
+    if all(is_extra(line, last.items[-1]) for line in lines):
+        return True
+    if last.items[-1].text:
         return False
-    following = _record(after.text, form) if after.tag == "paragraph" else None
+    if len(plain(piece.text)) > MAX_LINE_CHARS or any(peers.record(line) for line in lines):
+        return False
+    following = peers.record(after.text) if after.tag == "paragraph" else None
     previous = blocks[-2].items[-1] if len(blocks) > 1 and blocks[-2].role == "priced" else Item()
     is_between = following is not None and following.role == "priced"
     return len(last.items) == 1 and (is_between or bool(previous.text))
@@ -156,21 +159,29 @@ def _entry(piece: Piece, after: Piece, form: str) -> Item | None:
     return replace(name, text=joined([name.text, *rest[1:]], "\n"), value=periods[0])
 
 
-def _paragraph(text: Text, votes: Counter[Role], form: str) -> Iterator[Block]:
+def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
     """A paragraph's lines as records, with the lines that are none kept together as typed."""
     loose: list[Text] = []
     held: Block | None = None
     count, is_described = 0, False
     lines = split(text, "\n")
-    odd = _odd_price(lines, form)
+    votes, form, odd = peers.votes, peers.form, _odd_price(lines, peers)
     for line in lines:
-        record = Record("priced", (Item(title=line),)) if line is odd else _record(line, form)
+        if held and held.role == "priced" and not loose and is_extra(line, held.items[-1]):
+            held = _changed(held, text=joined([held.items[-1].text, line], "\n"))
+            continue
+        record = Record("priced", (Item(title=line),)) if line is odd else peers.record(line)
         if record and not (
             record.sure or votes[record.role] > 1 or (loose and is_bare_price(line))
         ):
             fact = item_as("facts", line)
             record = Record("facts", (fact,)) if fact.label and fact.kind else None
-        if record is None and votes["facts"] and (long := _long_fact(line)):
+        if (
+            record is None
+            and votes["facts"]
+            and not peers.is_stressed
+            and (long := _long_fact(line))
+        ):
             record = Record("facts", (long,))
         if record is None:
             loose.append(line)
@@ -200,16 +211,16 @@ def _long_fact(line: Text) -> Item | None:
     return Item(label=label, value=cut(line, found.end())) if found else None
 
 
-def _odd_price(lines: list[Text], form: str) -> Text | None:
-    """The one short line without an amount among prices, such as "Members free"."""
-    others = [line for line in lines if not (r := _record(line, form)) or r.role != "priced"]
-    if len(others) != 1 or form == "menu" or any(map(is_bare_price, lines)):
+def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
+    """The one short line without an amount among prices, such as "Members half price"."""
+    others = [line for line in lines if not (r := peers.record(line)) or r.role != "priced"]
+    if len(others) != 1 or peers.form == "menu" or any(map(is_bare_price, lines)):
         return None
     (line,) = others
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
     is_among = line is not lines[0] and len(lines) > (2 if line is lines[-1] else 3)
-    is_plain = isinstance(line, str) and not line.endswith(".") and not _record(line, form)
-    return line if is_name and is_among and is_plain else None
+    is_plain = isinstance(line, str) and not line.endswith(".") and not peers.record(line)
+    return line if is_name and is_among and is_plain and not has_money(plain(line)) else None
 
 
 def _is_name(line: Text, following: Text) -> bool:
@@ -232,13 +243,13 @@ def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Bloc
         yield Block("paragraph", items=(Item(text=text),))
 
 
-def _other(piece: Piece, form: str) -> list[Block]:
+def _other(piece: Piece, peers: Peers) -> list[Block]:
     if piece.block:
         return [piece.block]
     if piece.tag == "list":
-        return [_list(piece, form)]
+        return [_list(piece, peers)]
     if piece.tag == "table":
-        return table_block(piece, is_menu=form in PRICED_FORMS)
+        return table_block(piece, is_menu=peers.form in PRICED_FORMS)
     if piece.tag == "picture":
         return [Block("picture", items=points(piece))]
     if not (text := text_in([piece])):
@@ -275,13 +286,13 @@ def _nested(item: Item, piece: Piece) -> Item:
     return replace(item, done=bool(piece.done))
 
 
-def _list(piece: Piece, form: str) -> Block:
-    children = piece.children
+def _list(piece: Piece, peers: Peers) -> Block:
+    children, form = piece.children, peers.form
     items = tuple(_nested(titled(child.text), child) for child in children)
     if any(child.done is not None for child in children):
         return Block("checklist", items=items)
     if piece.start is not None and form in PRICED_FORMS:
-        dishes = _list(replace(piece, start=None), form)
+        dishes = _list(replace(piece, start=None), peers)
         if dishes.role == "priced" and len(dishes.items) == len(children):
             numbered = enumerate(dishes.items, piece.start)
             return replace(dishes, items=tuple(replace(i, label=str(n)) for n, i in numbered))
@@ -292,7 +303,7 @@ def _list(piece: Piece, form: str) -> Block:
         asks = form == "form" and any(plain(item.text).endswith("?") for item in items)
         return Block("questions" if asks else "steps", items=items)
     lines = [split(child.text, "\n", 1) or [""] for child in children]
-    records = [_record(first, form) for first, *_ in lines]
+    records = [peers.record(first) for first, *_ in lines]
     if not (role := _shared_role(records, [first for first, *_ in lines])):
         return Block("list", items=_named(items) if form != "resume" else items)
     found: list[Item] = []

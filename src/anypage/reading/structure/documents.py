@@ -86,6 +86,8 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
         pieces = with_bold_headings(pieces)
     content, body = _head(pieces, known, is_deck=category in DECKS)
     category = category or _named(content, body)
+    if _is_booklet(category):
+        body = [Piece("break") if piece.tag == "rule" else piece for piece in body]
     blocks = blocks_of(body, category)
     if not category and (category := _shaped(content, blocks)):
         blocks = blocks_of(body, category)
@@ -97,6 +99,11 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     if form_of(category) == "invoice":
         return with_parties(content)
     return with_own_address(content) if form_of(category) == "resume" else content
+
+
+def _is_booklet(category: str) -> bool:
+    """Whether a rule turns the page, as in a programme."""
+    return form_of(category) == "brochure" or "program" in category or category == "event schedule"
 
 
 def without_comments(content: Content) -> tuple[Content, tuple[str, ...]]:
@@ -139,7 +146,8 @@ def _is_deck(pieces: Sequence[Piece]) -> bool:
     title = next(piece.text for piece in pieces if piece.tag == "heading")
     sheet = Content(title=title)
     kind = category_named_in(plain(title)) or _shaped(sheet, blocks_of(pieces))
-    return form_of(kind) not in ("menu", "price-list", "resume", "invoice", "recipe", "letter")
+    is_sheet = form_of(kind) in ("menu", "price-list", "resume", "invoice", "recipe", "letter")
+    return not is_sheet and not _is_booklet(category_named_in(plain(title)))
 
 
 def _paged(pieces: Sequence[Piece], *, has_title: bool) -> Iterator[Piece]:
@@ -295,6 +303,14 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     headings = sum(bool(block.heading) for block in blocks)
     if counts["entries"] and (counts["contacts"] or (counts["entries"] > 1 and headings > 1)):
         return "resume"
+    named = [plain(block.heading) for block in blocks if block.heading]
+    is_personal = counts["contacts"] and 1 < len(plain(head.title).split()) <= _MAX_NAME_WORDS
+    if is_personal and 3 * sum(map(is_resume_heading, named)) >= 2 * len(named) > 4:
+        return "resume"
+    courses = sum(bool(word_set("courses").intersection(fold(name).split())) for name in named)
+    ends = [plain(i.value or i.text)[-1:] for block in blocks for i in block.items]
+    if courses > 1 and 2 * sum(map(str.isdigit, ends)) > len(ends) and not counts["schedule"]:
+        return "restaurant menu"
     if {meaning("headings", plain(block.heading)) for block in blocks} >= {"past", "work"}:
         return "resume" if len(plain(head.title).split()) <= _MAX_NAME_WORDS else ""
     if counts["steps"] and any(fold(plain(b.heading)) in word_set("ingredients") for b in blocks):
@@ -306,6 +322,13 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         return "invoice"
     if counts["week"] and (is_one_table or counts["week"] >= most):
         return "weekly class timetable"
+    # Dots also lead from a song to its composer.
+    counts["priced"] -= sum(
+        bool(item.value) and not re.search(r"\d", plain(item.value))
+        for block in blocks
+        for item in block.items
+        if block.role == "priced"
+    )
     kinds = {
         "priced": "restaurant menu" if headings > 1 else "price list",
         "schedule": "event schedule",

@@ -1,18 +1,38 @@
-"""Lines on a slide that are better seen than read: big numbers, and months in a row."""
+"""Lines on a slide that are better seen than read: big numbers, a series, months in a row."""
+
+import re
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, plain
-from anypage.reading.structure.lines import bold_lead, described, is_part_of_year, item_as
+from anypage.core.runs import cut, joined
+from anypage.reading.structure.charts import series_in, trend_or_shares
+from anypage.reading.structure.lines import (
+    MAX_LABEL_WORDS,
+    bold_lead,
+    described,
+    is_part_of_year,
+    item_as,
+)
 
 #: More big numbers than this do not fit across a slide.
 MAX_FIGURES = 4
+#: "142,300 visits", and no year.
+_COUNT = re.compile(r"(?!(?:19|20)\d\d )([$£€]?\d[\d.,]*(?:%|[kKmM]|\+)?) (?=[a-zà-ÿ])(?![ap]m\b)")
 
 
 def at_a_glance(block: Block) -> Block:
-    """A slide's only block as a timeline or as figures, if all its lines are those."""
+    """A slide's only block as a chart, a timeline or figures, if all its lines are those."""
     items = block.items
-    if block.role not in ("facts", "list", "paragraph") or block.shape:
+    if block.role not in ("facts", "list", "paragraph", "timeline") or block.shape:
+        return block
+    line = joined((text for i in items for text in (i.label, i.title, i.text, i.value)), " ")
+    if len(items) == 1 and not items[0].items and (chart := series_in(line)):
+        return chart
+    is_few = len(items) <= MAX_FIGURES and block.role == "facts"
+    if (chart := trend_or_shares(block)) and not (is_few and chart.shape):
+        return chart
+    if block.role == "timeline":
         return block
     if any(item.items or item.image or (item.value and item.text) for item in items):
         return block
@@ -40,6 +60,11 @@ def _figure(item: Item) -> Item:
         figure = item_as("figures", f"{plain(item.value)} of")
         is_whole = figure.value == plain(item.value) and item.kind in ("", "price")
         return Item(value=item.value, label=item.label) if is_whole else Item()
-    is_line = bold_lead(item.text) and not item.title and "\n" not in plain(item.text)
-    is_sentence = plain(item.text).endswith(".")
-    return item_as("figures", item.text) if is_line and not is_sentence else Item()
+    words = plain(item.text)
+    if item.title or "\n" in words or words.endswith("."):
+        return Item()
+    count = _COUNT.match(words)
+    if count and not bold_lead(item.text):
+        is_brief = len(words.split()) <= 1 + MAX_LABEL_WORDS
+        return Item(value=count[1], label=cut(item.text, count.end())) if is_brief else Item()
+    return item_as("figures", item.text) if bold_lead(item.text) else Item()

@@ -74,13 +74,22 @@ def with_bold_headings(pieces: Sequence[Piece]) -> list[Piece]:
     # Above a dish's or a job's bold name, only a section's can stand.
     headings |= {n for n in looks if n + 1 in looks and _is_record(bodies[n + 1])}
     headings |= {n for n in looks if bodies[n] and is_resume_heading(lines[n].words)}
+    headings |= {
+        n for n in looks if "capitals" in looks[n] and n + 1 in headings and looks[n + 1] == "bold"
+    }
     level = max(2, pieces[0].level) if pieces else 2
+    # Under headings in capitals, those in bold alone are one step down.
+    are_capitals = ["capitals" in looks[n] for n in sorted(headings)]
+    has_ranks = sum(are_capitals) > 1 and are_capitals[0]
     for number, line in enumerate(lines):
         if number in headings:
             above = lines[number - 1].piece
             is_under = above.tag == "heading" and above.level > 1 and number - 1 not in headings
             level += is_under
-            lines[number] = Line(Piece("heading", trimmed(line.text, ": "), level=level))
+            is_lesser = has_ranks and "capitals" not in looks[number]
+            lines[number] = Line(
+                Piece("heading", trimmed(line.text, ": "), level=level + is_lesser)
+            )
         elif line.piece.tag == "heading" and number:
             level = line.piece.level or 2
     return rejoined(lines)

@@ -260,7 +260,8 @@ def _dated(line: Text) -> Record | None:
     dotted = _DOTTED_TIME.match(words)
     if not (end := _lead(line, ("time",)) or (dotted.end() if dotted else 0)):
         year = re.match(rf"(Q[1-4] )?{_YEAR}(\s?[–-]\s?\d{{2,4}}\b)?", words)
-        role, end = "timeline", max(_lead(line, ("date",)), year.end() if year else 0)
+        spans = (end for start, end, is_span in periods_in(words) if is_span and not start and year)
+        role, end = "timeline", max(_lead(line, ("date",)), year.end() if year else 0, *spans)
     rest = trimmed(cut(line, end), EDGES)
     if not end or not rest or words[end] == "," or kind_of(plain(rest)) in ("time", "date"):
         return None
@@ -347,7 +348,9 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
     if led and led.start() and len(words) - led.end() <= MAX_LABEL_CHARS:
         is_worded = not prices and (expects_prices or GAP not in led[0])
         is_worded = is_worded and kind_of(words[led.end() :]) not in ("date", "time")
-        if (prices and prices[0][0] >= led.end()) or (is_worded and not words.endswith((".", "!"))):
+        # Four dots may be a sentence's pause; before one word, such as "trad.", they are a leader.
+        is_sentence = words.endswith((".", "!")) and (GAP in led[0] or " " in words[led.end() :])
+        if (prices and prices[0][0] >= led.end()) or (is_worded and not is_sentence):
             return led.end()
     start = _price_start(words, expects_prices)
     if not prices:

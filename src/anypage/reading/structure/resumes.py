@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Text, plain
 from anypage.core.runs import cut, joined, split, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, points
-from anypage.reading.structure.lines import EDGES, MAX_VALUE_CHARS, described, periods_in
-from anypage.reading.structure.pieces import GAP, Line, Piece, lines_of, rejoined
+from anypage.reading.structure.lines import (
+    EDGES,
+    MAX_VALUE_CHARS,
+    described,
+    periods_in,
+    without_period,
+)
+from anypage.reading.structure.pieces import GAP, Line, Piece, lines_of, rejoined, text_in
 from anypage.reading.words import fold, meaning, word_set
 
 _RUN_IN = re.compile(r":\s*|\s[–—-]\s+")
 _BREAK = rf"[,;|·({GAP}]|\s[–—-]\s|\.\s"
+#: A full stop after a whole word, so not that of "St." or "Ltd.".
+_SENTENCE_END = r"(?<=[^\W\d][\w'’][\w'’][^\W\dA-Z])\.\s+(?=[A-Z])"
 #: A job's title and its employer may each stand on a line above the years.
 _MAX_LINES_ABOVE = 2
 #: "class of 2027", "expected June 2028".
@@ -23,7 +31,7 @@ _MAX_LEAD_WORDS = 2
 
 def with_entries(pieces: Sequence[Piece]) -> list[Piece]:
     """The pieces with the usual sections as headings, and the dated lines in those as entries."""
-    lines = list(_with_sections(lines_of(pieces)))
+    lines = list(_with_sections(lines_of(map(_tabled, pieces))))
     top = min((line.piece.level for line in lines if line.piece.tag == "heading"), default=2)
     kept: list[Line] = []
     for is_text, group in groupby(lines, lambda line: line.piece.tag in ("paragraph", "list")):
@@ -38,6 +46,36 @@ def is_resume_heading(words: str) -> bool:
     """Whether words are one of the usual headings, or two of those joined."""
     names = re.split(r" (?:and|&|/) ", fold(words).strip(": "))
     return word_set("resume_headings").issuperset(names)
+
+
+def _tabled(table: Piece) -> Piece:
+    """A table in which each row has a cell of years as entries; any other piece as it is."""
+    if table.tag != "table":
+        return table
+    rows = [[text_in([cell]) for cell in row.children] for row in table.children]
+    rows = [list(filter(None, row)) for row in rows if any(row)]
+    years = [[cell for cell in row if not without_period(cell)[0]] for row in rows]
+    skipped = int(bool(rows) and not any(map(str.isdigit, plain(joined(rows[0])))))  # a header
+    items = []
+    for row, periods in list(zip(rows, years, strict=True))[skipped:]:
+        if len(periods) != 1 or len(row) < 2:
+            return table
+        items.append(_told(periods[0], [cell for cell in row if cell is not periods[0]]))
+    return Piece("block", block=Block("entries", items=tuple(items))) if items else table
+
+
+def _told(period: Text, cells: list[Text]) -> Item:
+    """An entry from its years and what is said of them: names first, and then sentences."""
+    lines = [line for cell in cells for line in split(cell, "\n")]
+    parts = [*split(lines[0], _SENTENCE_END, 1), *lines[1:]]
+    names = [
+        parts[0],
+        *takewhile(lambda part: _is_name(Line(Piece("paragraph", part))), parts[1:3]),
+    ]
+    item = described(names[0]) if len(names) == 1 else Item(title=unbolded(names[0]))
+    said = tuple(Item(text=part) for part in parts[len(names) :])
+    text = joined([item.text, *map(unbolded, names[1:])], " · ")
+    return replace(item, text=text, value=unbolded(period), items=said)
 
 
 def _with_sections(lines: list[Line]) -> Iterator[Line]:
@@ -85,6 +123,7 @@ def _dated(text: Text) -> Item | None:
 
 def _entries(lines: list[Line], heading: str) -> list[Line]:
     """A section's lines as entries, each with the lines below it as its points."""
+    lines = [own for line in lines for own in _apart(line)]
     dated = {n: item for n, line in enumerate(lines) if (item := _dated(line.words and line.text))}
     if meaning("headings", heading) and "skills" not in fold(heading) and min(dated, default=0) < 2:
         dated = dict(sorted((dict(_undated(lines, dated)) | dated).items()))
@@ -103,6 +142,13 @@ def _entries(lines: list[Line], heading: str) -> list[Line]:
     if not all(item.title for item in items):
         return lines
     return [*lines[: starts[0]], Line(Piece("block", block=Block("entries", items=tuple(items))))]
+
+
+def _apart(line: Line) -> list[Line]:
+    """ "MFA, 2020; BA, 2017" as a line for each."""
+    parts = split(line.text, r";\s") if line.words else []
+    are_dated = len(parts) > 1 and all(map(_dated, parts))
+    return [Line(Piece("paragraph", part)) for part in parts] if are_dated else [line]
 
 
 def _undated(lines: list[Line], dated: dict[int, Item]) -> Iterator[tuple[int, Item]]:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Role, Text, plain
 from anypage.core.runs import joined, runs_in, split, unbolded
-from anypage.reading.structure.bodies import MAX_LINE_CHARS, PRICED_FORMS, body_blocks, points
+from anypage.reading.structure.bodies import MAX_LINE_CHARS, body_blocks, points
 from anypage.reading.structure.forms import with_answers
 from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
+from anypage.reading.structure.peers import PRICED_FORMS, peers_in
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import with_entries
 from anypage.reading.words import fold, word_set
@@ -45,6 +46,7 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
     form = form_of(category)
     pieces = with_answers(list(pieces), is_form=form == "form", is_strict=category == "worksheet")
     sections = _sections(with_entries(pieces) if form == "resume" else pieces)
+    usual = peers_in(pieces, form).role
     blocks: list[Block] = []
     for run in _siblings(sections):
         if gathered := _gathered(run, form):
@@ -52,7 +54,7 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
         else:
             for section in run:
                 own = _listed(section) if form == "recipe" else section.pieces
-                blocks += _headed(body_blocks(own, form), [section], section.heading)
+                blocks += _headed(body_blocks(own, form, usual), [section], section.heading)
     blocks = closed_up(blocks)
     if form in ("resume", "menu") and len(blocks) > 1 and _is_closing(*blocks[-2:]):
         blocks[-1] = replace(blocks[-1], role="note")
@@ -195,7 +197,9 @@ def _job(section: _Section) -> Item:
 
 def _headed(blocks: list[Block], sections: Sequence[_Section], heading: Text) -> list[Block]:
     first, *rest = blocks or [Block("paragraph")]
-    if first.heading:  # a question keeps its own
+    if first.heading and first.role == "chart" and not heading:
+        heading = first.heading
+    elif first.heading:  # a question keeps its own
         first, rest = Block("paragraph"), blocks
     notes = "\n".join(note for section in sections for note in section.notes)
     level = sections[0].level if heading else 2

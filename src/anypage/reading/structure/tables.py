@@ -7,15 +7,24 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
 from anypage.core.runs import joined, normal, runs_in, trimmed, unbolded
-from anypage.reading.structure.lines import MAX_LABEL_CHARS, is_price, is_weekday, kind_under
+from anypage.reading.structure.dishes import dishes_in
+from anypage.reading.structure.lines import (
+    MAX_LABEL_CHARS,
+    MAX_LABEL_WORDS,
+    is_price,
+    is_weekday,
+    kind_under,
+)
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.sums import total_kind, with_total_rows
 from anypage.reading.values import has_money, kind_of
-from anypage.reading.words import fold, meaning
+from anypage.reading.words import fold, meaning, word_set
 
 _LONGEST_DAY = len("Wednesday, 30th September")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
 _AMOUNTS = re.compile(r"\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)*")
+#: A size that heads a column of prices: "12 oz", "175ml", "60 min".
+_MEASURE = re.compile(r"\d+ ?(?:[a-z]{1,7}|[\"”])")
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -42,7 +51,7 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return [Block("fields", items=fields)]
     if not is_menu and (summed := with_total_rows(block)) is not block:
         return [summed]
-    if dishes := _dishes(header, rows):
+    if dishes := dishes_in(header, rows, is_menu=is_menu):
         return [Block("priced", items=dishes)]
     if _is_price_list(rows, columns, is_menu) and (is_menu or not header):
         return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
@@ -68,14 +77,27 @@ def with_totals(blocks: list[Block]) -> list[Block]:
 
 
 def _names_columns(rows: list[Item]) -> bool:
-    """Whether a first row that is not marked as a header has words or years above numbers."""
+    """Whether a first row that is not marked as a header names columns, or stands above numbers."""
     if len(rows) < 3:
         return False
     first, *body = ([plain(cell) for cell in row.cells] for row in rows)
     if all(first[1:]) and len(first) > 2 and not any(any(row[1:]) for row in body):
         return True  # a grid to fill in
-    if not all(first[1:]) or any(_NUMBER.search(_YEAR.sub("", cell)) for cell in first):
+    are_sizes = len(first) > 2 and all(map(_MEASURE.fullmatch, first[-2:]))
+    are_sizes = are_sizes and not any(_MEASURE.fullmatch(row[-1]) for row in body)
+    has_numbers = any(_NUMBER.search(_YEAR.sub("", cell)) for cell in first)
+    if not all(first[1:]) or (has_numbers and not are_sizes):
         return False
+    is_named = [
+        fold(cell) in word_set("column_names") or meaning("listing", cell) for cell in first
+    ]
+    is_brief = all(len(cell.split()) <= MAX_LABEL_WORDS for cell in first)
+    if is_brief and (
+        all(is_named) or (len(first) > 2 and any(is_named[:2]) and _differs(first, body))
+    ):
+        return True
+    if len(first) > 2 and all(map(is_weekday, first[1:])):
+        return True
     # Two columns may be labels and their values, unless those are all of one kind.
     columns = ([row[n] for row in body if row[n]] for n in range(1, len(first)))
     return any(
@@ -84,6 +106,12 @@ def _names_columns(rows: list[Item]) -> bool:
         and (len(first) > 2 or len(set(map(kind_of, numbers))) == 1)
         for cells in columns
     )
+
+
+def _differs(first: list[str], body: list[list[str]]) -> bool:
+    """Whether no cell of a first row comes again, and the rows below are no further labels."""
+    is_labelled = any(row[0].endswith(":") or not any(row[1::2]) for row in body)
+    return not is_labelled and not any(cell in first for row in body for cell in row if cell)
 
 
 def _row(row: Piece, width: int) -> Item:
@@ -123,38 +151,17 @@ def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -
     if len(columns) not in (2, 3) or not rows or "price" in columns[:-1]:
         return False
     *names, prices = zip(*([plain(cell) for cell in row.cells] for row in rows), strict=True)
-    if any(all(map(_NUMBER.fullmatch, column)) for column in names):
+    filled = ([cell for cell in column if cell] for column in names)
+    if any(
+        2 * sum(bool(_NUMBER.fullmatch(c) or is_price(c)) for c in cs) > len(cs) for cs in filled
+    ):
         return False
     # Some may be "from £38", or "POA".
     known = sum(has_money(cell) or bool(is_menu and _AMOUNTS.fullmatch(cell)) for cell in prices)
+    known += sum(fold(cell) in word_set("unpriced") for cell in prices) if known else 0
     is_short = all(len(cell) <= MAX_LABEL_CHARS for cell in prices)
     is_mostly = 2 * known > len(prices) if is_menu else 4 * known > 3 * len(prices)
     return columns[-1] == "price" or (is_short and is_mostly)
-
-
-def _dishes(header: tuple[Text, ...], rows: list[Item]) -> tuple[Item, ...]:
-    """The rows as priced items, if their header names only things, what they are, and a price."""
-    kinds = [meaning("listing", plain(cell)) or meaning("columns", plain(cell)) for cell in header]
-    is_known = all(len(plain(cell).split()) == 1 for cell in header) and len(kinds) > 2
-    kinds = ["name", *kinds[1:]] if kinds[:1] == ["text"] else kinds
-    if not is_known or kinds[0] != "name" or len(set(kinds)) < len(kinds) or "price" not in kinds:
-        return ()
-    if not set(kinds) <= {"name", "text", "note", "price"}:
-        return ()
-    found = (dict(zip(kinds, row.cells, strict=True)) for row in rows)
-    return tuple(
-        replace(
-            row,
-            title=unbolded(cells["name"]),
-            text=cells.get("text", ""),
-            note=cells.get("note", ""),
-            value=cells["price"],
-            kind="price",
-            cells=(),
-        )
-        for row, cells in zip(rows, found, strict=True)
-        if any(row.cells) or row.image
-    )
 
 
 def _dish(row: Item) -> Item:
