@@ -129,3 +129,37 @@ def test_a_correction_that_could_mean_either_is_a_fault():
 def test_a_title_in_capitals_goes_as_far_as_they_do():
     reading = read("[kind sign] [look A4] [place NORTH GATE] [title SHUT] [date on 4 March]")
     assert page(reading) == ["NORTH GATE SHUT", "on 4 March"]
+
+
+def test_the_signature_of_an_email_is_talk_and_a_letters_is_not():
+    lines = "[title AGM]\n[date 9 May]\n[text All welcome]\n\n[text Kind regards]\n[text Yvonne]"
+    assert page(read(ASK + lines, "event poster")) == ["AGM", "9 May", "All welcome"]
+    letter = (
+        "On [kind letterhead]\n\n[text Dear Al],\n[text It is due.]\n\n[text Regards],\n[text Jo]"
+    )
+    assert page(read(letter, "business letter"))[-2:] == ["Regards,", "Jo"]
+
+
+@pytest.mark.parametrize(
+    ("line", "shape"),
+    [
+        (
+            "[label shop] [+value 46%], [label tours] [+value 31%], [label café] [+value 23%]",
+            "donut",
+        ),
+        ("[date 2024] [+value $6]; [label 2025] [+value $7]; [label 2026] [+value $9]", "bar"),
+    ],
+)
+def test_a_series_on_a_slide_is_a_chart(line, shape):
+    marked = f"[kind slides]\n\n[title T]\n\n[heading Sales]: {line}\n\n[heading End]\n[text Bye]"
+    assert block(read(marked), "chart").shape == shape
+
+
+def test_a_certificate_keeps_its_sentence_and_its_signer():
+    content = read(
+        "[kind certificate] please\n\n[sub Student of the Year]\n[text Awarded to]\n[title Al Ng]\n"
+        "[text for hard work]\n[text Dr Iain Ross, Principal]",
+        "award certificate",
+    ).content
+    assert (content.kicker, content.lead_in) == ("Student of the Year", "Awarded to")
+    assert rows(content.blocks[0].items, "title", "text") == [("Dr Iain Ross", "Principal")]

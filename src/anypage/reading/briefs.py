@@ -116,7 +116,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     category = category or category_of(tagging.category, said["kind"], opening)
     spans = with_recipient(text, spans) if form_of(category) == "certificate" else spans
     marked = Marked(text, tuple(with_own_heading(text, spans)))
-    typed = sorted_out(marked)
+    typed = sorted_out(marked, keeps_closing=form_of(category) in ("letter", "card", "invitation"))
     context = _with_asks(Context(category, tagging.lang, notes=notes), said, marked)
     is_typed = is_laid_out(typed, context)
     talk = [*(typed.talk if is_typed else marked.unprinted), *said["look"], *arrows]

@@ -6,13 +6,14 @@ be: words that a writer has set out for print are not ours to trim.
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from anypage.dialect.placeholders import FIELD
 from anypage.reading.marked import Marked
+from anypage.reading.structure.documents import category_named_in
 from anypage.reading.tagger.labels import Span
 from anypage.reading.values import values_in
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
@@ -34,6 +35,7 @@ _DICTATED = re.compile(
 )
 _QUOTES = "\"“”«»„'‘’"
 _MOSTLY = 0.5  # of a line's letters
+_MOST_SIGNING = 6  # lines: a closing, a name, a post and ways to reach the writer
 _FEW_WORDS = 2  # that may stand unmarked beside a span, and still be part of its phrase
 #: Roles that are wanted wherever they stand, even in the midst of a request.
 _TELLING = ("title", "date", "time", "place", "price", "contact", "offer", "field", "label")
@@ -70,13 +72,13 @@ class Sorted(Struct, frozen=True):
     talk: list[str]
 
 
-def sorted_out(whole: Marked) -> Sorted:
-    """The lines of a text that are for the page, and its talk."""
+def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
+    """A text's lines for the page, and its talk. A letter or card `keeps_closing` as its own."""
     typed = list(_typed_lines(whole))
-    # A name may be followed by a postscript.
-    ends = [n for n in range(max(2, len(typed) - 2), len(typed)) if _signs_off(typed[n])]
-    signature = [typed.pop(n).text for n in ends[:1]]
-    kept = [n for n, line in enumerate(typed) if _is_for_page(line, n == 0)]
+    is_asked = bool(typed) and (not _is_for_page(typed[0], True) or _only_asks(typed[:2]))
+    signature = _signature(typed, has_closing=is_asked and not keeps_closing)
+    typed = [line for line in typed if not any(line is each for each in signature)]
+    kept = [n for n, line in enumerate(typed) if (_is_for_page(line, False) if n else not is_asked)]
     wanted, found = set(kept), Sorted([], [])
     side, new_page, opens = "", False, False
     for n, line in enumerate(typed):
@@ -92,7 +94,10 @@ def sorted_out(whole: Marked) -> Sorted:
             parts = _without_asides(line.marked, found.talk, is_last=n == kept[-1])
         else:
             found.talk.append(line.text)
-            found.lines.extend(_picked_out(line.marked, side, is_above=not kept or n < kept[0]))
+            is_bare = not n and _only_asks(typed[:2])
+            found.lines.extend(
+                () if is_bare else _picked_out(line.marked, side, is_above=not kept or n < kept[0])
+            )
             continue
         if meaning("places", " ".join(line.marked.unprinted)) == "each":
             found.lines.extend(Line(part, side="each", asked=True) for part in parts)
@@ -101,7 +106,7 @@ def sorted_out(whole: Marked) -> Sorted:
             line = replace(line, asked=len(parts) > 1)
             found.lines.append(replace(line, marked=part, side=side, new_page=new_page))
             line, new_page = replace(line, opens=False, mark=""), False
-    found.talk.extend(signature)
+    found.talk.extend(line.text for line in signature)
     return found
 
 
@@ -164,6 +169,33 @@ def _is_for_page(line: Line, is_first: bool) -> bool:
     sentences = [bare.part(*found.span()) for found in _SENTENCE.finditer(bare.text)]
     longest = max(sentences, key=lambda sentence: len(sentence.text), default=bare)
     return bare.share >= _MOSTLY or (longest.share >= _MOSTLY and not is_first)
+
+
+def _only_asks(opening: list[Line]) -> bool:
+    """Whether a first line that the tagger would print only names the job, above its title."""
+    if len(opening) < 2 or opening[1].marked.roles[:1] != ["title"] or opening[0].marked.is_obeyed:
+        return False
+    first, title = opening[0].text, opening[1].text
+    is_hasty = first.islower() and title[0].isupper() and not re.search(r"\d", first)
+    is_hasty = is_hasty and set(opening[0].marked.roles) <= {"place", "item", "value", "heading"}
+    return is_hasty or bool(opening[1].opens and category_named_in(first) and " for " in first)
+
+
+def _signature(typed: list[Line], *, has_closing: bool) -> list[Line]:
+    """The lines with which the writer of a request signs it, as far as any postscript."""
+    for n in range(max(2, len(typed) - _MOST_SIGNING), len(typed)):
+        words = " ".join(_words(typed[n].text))
+        is_greeted = any(re.match(r"(?i:dear) .*,$", line.text) for line in typed[1:n])
+        if (
+            has_closing
+            and words in word_set("email_closings")
+            and typed[n + 1 :]
+            and not is_greeted
+        ):
+            return [*takewhile(lambda line: _words(line.text)[:1] != ["ps"], typed[n:])]
+        if n >= len(typed) - 2 and _signs_off(typed[n]):
+            return [typed[n]]
+    return []
 
 
 def _signs_off(line: Line) -> bool:

@@ -24,7 +24,7 @@ _FEWEST_LINES = 3
 #: Parts that are drawn from the values in the lines, and kinds of page that are made of such.
 _DRAWN = frozenset(("chart", "bar", "line", "donut", "tree", "seating", "calendar"))
 _GROUPED = (
-    "invoice", "certificate", "weekly class timetable", "sign-up sheet", "trifold brochure",
+    "invoice", "weekly class timetable", "sign-up sheet", "trifold brochure",
     "worksheet",
 )  # fmt: skip
 _PAIRED = ("price", "value", "date", "time")
@@ -251,7 +251,9 @@ def _is_subtitle(line: Line, following: list[Line], known: Content) -> bool:
     if known.category in DECKS:
         return not line.opens or "sub" in roles
     is_prose = roles <= {"text", "kicker"} and not line.text.endswith((".", ":", "。"))
-    is_prose = is_prose and not any(each.marked.roles == line.marked.roles for each in following)
+    # A like line below makes it one of a list, unless only this one goes on from the title.
+    peers = (each for each in following if each.text[0].islower() >= line.text[0].islower())
+    is_prose = is_prose and not any(each.marked.roles == line.marked.roles for each in peers)
     if line.marked.roles[:1] in (["sub"], ["title"]) and not roles & {"date", "time", "contact"}:
         return True
     return bool(roles & {"sub", "brand"} and not roles & {*VALUES} - {"value"}) or is_prose

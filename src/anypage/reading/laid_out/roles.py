@@ -15,9 +15,13 @@ from anypage.reading.marked import Marked
 from anypage.reading.records import LONGEST_HEADLINE, VALUES
 from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece
+from anypage.reading.structure.sections import DECKS
 
 _FULL_LINE = 45  # characters; a shorter line was ended on purpose
+_LONGEST_POINT = 90  # characters of a line that is a bullet on a slide
 _UNLISTED = ("resume", "form")  # their lines are read by their own rules
+_GAP = re.compile(r"(?<=[^\s.!?]) {2,}")
+_CELLS = re.compile(rf"\|.*\||{_GAP.pattern}.*{_GAP.pattern}")
 _ENDS_SENTENCE = re.compile(r"[.!。！؟]\W?$")
 
 
@@ -92,11 +96,13 @@ def _paragraph(
         own = [line for _, line in run]
         if sort == "heading":
             yield from (piece for line in own for piece in _heading(line, context))
-        elif sort == "typed" or (sort == "item" and own[1:]):
-            yield Piece(
-                "paragraph",
-                "\n".join(_as_list(own, context) if sort == "item" else map(Line.as_typed, own)),
-            )
+        elif own == lines[-1:] and own[0].mark in ("-", "–") and sorts[-2:] == ["", "typed"]:
+            yield _ready(Block("paragraph", items=(Item(text=own[0].as_typed()),)))  # a signature
+        elif sort == "typed":
+            rows = (_GAP.sub("\t", line.text) if not line.mark else line.as_typed() for line in own)
+            yield Piece("paragraph", "\n".join(rows))
+        elif sort == "item" and own[1:]:
+            yield Piece("paragraph", "\n".join(_as_list(own, context)))
         else:
             yield from _lines([line.marked for line in own], context, listed)
 
@@ -111,8 +117,7 @@ def _as_list(lines: list[Line], context: Context) -> Iterator[str]:
 
 def _sort(line: Line, after: Line | None, context: Context) -> str:
     roles = line.marked.roles
-    is_row = re.search(r"\|.*\||\S {3,}.*\S {3,}", line.text) and "contact" not in roles
-    if line.mark or is_row or "\t" in line.text:
+    if line.mark or "\t" in line.text or (_CELLS.search(line.text) and "contact" not in roles):
         return "typed"  # a list's item or a table's row, which its own signs explain
     is_question = roles != ["heading"] or re.search(r"[?(]", line.text)
     if context.form == "form" and is_question and roles != ["item"]:
@@ -124,6 +129,12 @@ def _sort(line: Line, after: Line | None, context: Context) -> str:
     is_leading = line.text.endswith((":", "：")) and len(line.text) <= MAX_LABEL_CHARS
     if after and (is_leading or (roles == ["date"] and _may_head(line, [after]))):
         return "heading"
+    if (
+        context.category in DECKS
+        and set(roles) <= {"item", "text"}
+        and len(line.text) <= _LONGEST_POINT
+    ):
+        return "item"
     if roles[:1] != ["item"] or context.form in (*MENU_FORMS, "resume"):
         return ""
     return "item" if not set(roles) & {"price", "time"} else ""
@@ -162,6 +173,9 @@ def _own(line: Marked, context: Context) -> list[Piece]:
     roles, things = set(line.roles), things_in(line)
     if context.form == "form" and (roles & {"field", "item", "heading"} or "__" in line.text):
         return []
+    words = line.text.split(", ")
+    if context.category in DECKS and words[3:] and all(len(each.split()) <= 3 for each in words):
+        things = [each.removesuffix(".") for each in words]
     if things and context.form == "resume" and "point" not in roles:
         return [_ready(Block("tags", items=tuple(Item(text=thing) for thing in things)))]
     if things:

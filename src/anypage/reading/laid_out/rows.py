@@ -24,6 +24,7 @@ _BETWEEN_FACTS = re.compile(r"\. | [|·•] | {2,}")
 _BETWEEN_CONTACTS = re.compile(r"[,;] | [|·•/–-] | {2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) |(?<=[^.!?])[.!?] ")
 _SEPARATOR = re.compile(r" ?[,:.|–—-] ")
+_SIGNER = re.compile(r"((?:[^\W\da-z][\w.'’-]* ){1,3}[^\W\da-z][\w'’-]+)(?:,| [–-]) (\D{3,40})")
 _QUOTATION = re.compile(r'(["“„«][^"“”«»]{20,}["”“»])(?:[ ,–—-]+([^\W\da-z][^.!?]{2,70}))?')
 
 
@@ -91,6 +92,8 @@ def _block(line: Marked, context: Context) -> Block | None:
         return _one("note", Item(text=line.text))
     if roles == {"offer"} and len(line.text) <= _LONGEST_FACT and context.form not in PROSE_FORMS:
         return _one("offer", Item(title=line.text))
+    if context.form == "certificate" and (signer := _SIGNER.fullmatch(line.text)):
+        return _one("signatures", Item(title=signer[1], text=signer[2]))
     if quoted := _QUOTATION.fullmatch(line.text):
         return _one("quote", Item(text=quoted[1], label=quoted[2] or ""))
     return _series(line, context) or _facts(line, context)
@@ -173,6 +176,7 @@ def _fact(line: Marked) -> Item | None:
     # A later label has a value of its own, which this one's label does not govern.
     is_several = label and any(s.role == "label" and s.start > main.start for s in line.printed)
     is_several = is_several or any(". " in gap for gap in line.unprinted)
+    is_several = is_several or not _is_outside_brackets(line, main.start)
     if not (label or kind) or len(label) > MAX_LABEL_CHARS or is_several:
         return None
     start = main.start if label else 0
