@@ -69,13 +69,14 @@ def listed(faults: "Sequence[Fault]", pages: int = 1) -> list[str]:
 
 
 def _explain(result: "Result") -> None:
-    from anypage.pipeline.telling import LOST, unexplained
+    from anypage.pipeline.telling import LOST, OBEYED, unexplained
 
     documents = result.documents
     shared = [note for note in result.notes if all(note in other.notes for other in documents)]
     lines = [note for note in shared if note.startswith(LOST)]
+    lines += [f"obeyed: {note.removeprefix(OBEYED)}" for note in shared if note.startswith(OBEYED)]
     lines += [f"left out: {clause}" for clause in unexplained(result.left_out, shared)]
-    lines += [f"note: {note}" for note in shared if not note.startswith(LOST)]
+    lines += [f"note: {note}" for note in shared if not note.startswith((LOST, OBEYED))]
     for number, document in enumerate(documents, 1):
         prefix = f"document {number}: " if len(documents) > 1 else ""
         lines += [f"{prefix}note: {note}" for note in document.notes if note not in shared]

@@ -87,7 +87,7 @@ Device = Literal[
     "tabs", "stamps", "one-column", "two-columns", "three-columns", "no-art", "low-ink",
     "large-type", "large-photo", "clear-foot", "arrow-left", "arrow-right", "arrow-up",
     "arrow-down", "small-photo", "no-photo", "large-title", "large-logo", "small-logo", "dark",
-    "bright", "greyscale",
+    "bright", "greyscale", "small-title",
 ]  # fmt: skip
 
 

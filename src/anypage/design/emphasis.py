@@ -1,4 +1,4 @@
-"""A larger title, or a larger or smaller logo, as overrides that every design honours."""
+"""A larger or smaller title or logo, as overrides that every design honours."""
 
 from collections.abc import Collection
 
@@ -10,6 +10,7 @@ from anypage.core.document import Design, Override
 #: What each device resizes, and by how much: enough to be seen at a glance.
 STEPS: dict[Device, tuple[str, float]] = {
     "large-title": ("title", 1.6),
+    "small-title": ("title", 0.75),
     "large-logo": ("logo", 1.6),
     "small-logo": ("logo", 0.68),
 }

@@ -64,6 +64,17 @@ def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
     )
 
 
+def font_notes(source: StrPath | Mapping[str, Any] | None) -> tuple[str, ...]:
+    """A note for each of a brand's fonts that another stands in for."""
+    _, names, _ = _checked(source or {})
+    return tuple(
+        f"The brand's font {name[:60]!r} is set in {_family(name)}, the nearest that comes with "
+        "anypage; `anypage catalog fonts` lists them."
+        for name in dict.fromkeys((names.heading.strip(), names.body.strip()))
+        if name and not fonts.bundled(name)
+    )
+
+
 def load_sender(source: StrPath | Mapping[str, Any] | None) -> Sender:
     """The name and contacts in a brand's file or mapping."""
     entry, _, contacts = _checked(source or {})
@@ -97,8 +108,4 @@ def _color(css: str) -> str:
 
 
 def _family(name: str) -> str:
-    family = fonts.equivalent(name.strip()) if name.strip() else ""
-    if family is None:
-        choices = ", ".join(f for f, kind in fonts.FAMILIES.items() if kind != "fallback")
-        raise InputError(f"The brand's font {name!r} is not available; choose from {choices}.")
-    return family
+    return fonts.nearest_family(name.strip()) if name.strip() else ""

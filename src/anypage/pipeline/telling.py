@@ -6,11 +6,21 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from anypage.core.addresses import strings_of
+from anypage.core.canvas import Canvas
+from anypage.core.content import Content, Wishes
 from anypage.core.reading import Reading
 from anypage.core.requests import Look
 
 #: How a note begins that repeats a clause of `left_out`.
 LOST = "Left out, and nowhere on the page is its "
+#: How the notes begin that list the instructions which were followed, and those which were not.
+OBEYED, NOT_ACTED_ON = "Obeyed: ", "Not acted on: "
+_NAMES = {
+    "large-type": "larger text", "large-title": "larger title", "small-title": "smaller title",
+    "large-logo": "larger logo", "small-logo": "smaller logo", "large-photo": "larger photo",
+    "small-photo": "smaller photo", "greyscale": "black and white", "no-art": "no artwork",
+    "tabs": "tear-off tabs", "clear-foot": "room at the foot",
+}  # fmt: skip
 _BARE_PRICE = re.compile(r"(?<![\d.,])\d+[.,]\d\d(?![\d%]|[.,]\d)")
 _FACTS = {"email": "e-mail address", "phone": "phone number"}
 
@@ -25,6 +35,10 @@ def with_notes(reading: Reading, look: Look) -> Reading:
     ]
     quoted = ", ".join(f'"{words}"' for words in unmet)
     notes = [*reading.notes, *([f"For {quoted}, give a picture with --image."] if unmet else [])]
+    followed = [f'"{words}"' for words in _followed(reading, look)]
+    followed += [note.removeprefix(OBEYED)[:-1] for note in notes if note.startswith(OBEYED)]
+    notes = [note for note in notes if not note.startswith(OBEYED)]
+    notes[:0] = [f"{OBEYED}{'; '.join(followed)}."] if followed else []
     page = "\n".join(strings_of(reading.content)) if reading.left_out else ""
     lost = {clause: facts for clause in reading.left_out if (facts := [*_lost(clause, page)])}
     return replace(
@@ -35,9 +49,65 @@ def with_notes(reading: Reading, look: Look) -> Reading:
 
 
 def unexplained(left_out: Sequence[str], notes: Sequence[str]) -> list[str]:
-    """The clauses that no note repeats."""
+    """The clauses that no note repeats, without the instructions in them that were obeyed."""
     lost = [note for note in notes if note.startswith(LOST)]
-    return [c for c in left_out if not any(note.endswith(f": {c}") for note in lost)]
+    clauses = [c for c in left_out if not any(note.endswith(f": {c}") for note in lost)]
+    obeyed = [w for note in notes if note.startswith(OBEYED) for w in re.findall('"(.+?)"', note)]
+    for words in obeyed:
+        pattern = rf"(?:,? (?:and|with) |, )?(?<!\w){re.escape(words)}(?!\w)"
+        clauses = [re.sub(pattern, "", c).strip(" ,.;:") if words in c else c for c in clauses]
+    return [clause for clause in clauses if any(map(str.isalnum, clause))]
+
+
+def named(wishes: Wishes) -> list[str]:
+    """Each wish in a few words."""
+    return [
+        *(f"{style} style" for style in wishes.styles[:1]),
+        *(f"colour {color}" for color in wishes.colors),
+        *([f"size {wishes.size}"] if wishes.size else []),
+        *([f"{wishes.pages} page(s)"] if wishes.pages else []),
+        *(_NAMES.get(device, device.replace("-", " ")) for device in wishes.devices),
+    ]
+
+
+def _followed(reading: Reading, look: Look) -> Iterator[str]:
+    """The words of the source's talk that ask for something, all of which the content has."""
+    if not reading.left_out:
+        return
+    from anypage.reading.covering_notes import clauses_of
+
+    content = reading.content
+    for clause in clauses_of("\n".join(reading.left_out), content.category):
+        asked, own = clause.wishes, content.wishes
+        canvas = look.canvas or (Canvas.parse(own.size) if own.size else None)
+        is_turned = canvas and (canvas.width > canvas.height) == (clause.turn == "landscape")
+        checks = (
+            set(asked.devices) <= set(own.devices),
+            "no-photo" not in asked.devices or not reading.pictures,
+            set(asked.styles[:1]) <= set(own.styles) and not (asked.styles and look.styles),
+            set(asked.colors) <= set(own.colors) and not (asked.colors and look.brand.colors),
+            not asked.size or (canvas and _is_size(canvas, asked.size)),
+            asked.pages in (0, look.pages or own.pages),
+            not clause.turn or is_turned,
+            clause.category in ("", content.category),
+            not clause.part or _has_part(content, clause.part),
+        )
+        if clause.asks and all(checks):
+            yield clause.words
+
+
+def _is_size(canvas: Canvas, size: str) -> bool:
+    """Whether it is that size, either way up."""
+    return sorted(map(round, canvas.size_pt)) == sorted(map(round, Canvas.parse(size).size_pt))
+
+
+def _has_part(content: Content, part: str) -> bool:
+    return any(
+        part in (block.role, block.shape)
+        or (part == "numbered" and block.role in ("steps", "questions"))
+        or (part == "highlight" and any(item.featured for item in block.items))
+        for block in content.blocks
+    )
 
 
 def _lost(clause: str, page: str) -> Iterator[str]:

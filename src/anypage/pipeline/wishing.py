@@ -1,76 +1,191 @@
 """Wishes given in words beside a source or a page: a covering note, or a round of feedback."""
 
-import re
-from typing import get_args
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from anypage.core import limits
+from anypage.core.addresses import identified, map_parts
 from anypage.core.canvas import Canvas
-from anypage.core.content import Content, Device, Wishes
-from anypage.core.document import Document
+from anypage.core.content import Content, Device, Item, Wishes
+from anypage.core.document import Design, Document, Override
 from anypage.core.errors import InputError
 from anypage.core.reading import Reading
 from anypage.core.requests import Look
+from anypage.design.emphasis import STEPS
+from anypage.design.traits import traits_of
 from anypage.pipeline.looks import in_family
+from anypage.pipeline.telling import NOT_ACTED_ON, OBEYED, named
+from anypage.reading.covering_notes import Clause, clauses_of, to_enlarge, with_part
 from anypage.reading.wishes import wishes_of
-from anypage.reading.words import fold, meanings
 from anypage.resources.catalog.styles import styles
 
-_LONGEST = 2000  # characters
-_CLAUSES = re.compile(r"[;!\n]|[,.](?!\d)")
-_JOINS = re.compile(r"\s(?:and|but|with|&|\+)\s", re.IGNORECASE)
-_AGAINST = re.compile(r"\b(?:less|too|fewer)\b", re.IGNORECASE)  # "too dark" asks for no dark
-_COURTESIES = {"please", "pls", "thanks", "thank", "you", "also", "and", "make", "it", "nice"}
-_TURNS = ("landscape", "portrait")
+_LONGEST = 4000  # characters
+_FACT_STEP = 1.5
+_LEAST_SCALE, _MOST_SCALE = 0.4, 3.0
+_NEXT_STEP = "To change the words, edit what `anypage read` writes."
 #: A device puts an end to the others of its group.
-_RIVALS = (
+_RIVALS: tuple[set[Device], ...] = (
     {"arrow-left", "arrow-right", "arrow-up", "arrow-down"},
     {"one-column", "two-columns", "three-columns"},
+    {"large-photo", "small-photo", "no-photo"},
     {"large-photo", "no-art"},
+    {"large-title", "small-title"},
+    {"large-logo", "small-logo"},
+    {"dark", "bright", "low-ink"},
+    {"bright", "greyscale"},
 )
+_OF_A_PHOTO = ("large-photo", "small-photo")
 
 
 def wished(reading: Reading, look: Look, words: str, like: Document | None) -> tuple[Reading, Look]:
     """The reading and look of a new page, perhaps `like` another, with the wishes in `words`.
 
-    Raises InputError for words that mean nothing.
+    Raises InputError if none of the words ask for anything.
     """
-    content = replace(reading.content, category=look.category or reading.content.category)
-    new = wishes_in(words, content, look.canvas)
-    reading = _with_wishes(reading, new, look)
-    return reading, _yielding(in_family(look, like, reading.content) if like else look, new)
+    clauses = _clauses(words, look.category or reading.content.category)
+    kind = next((clause.category for clause in clauses if clause.category), "")
+    if kind and not look.category:
+        reading = replace(reading, content=replace(reading.content, category=kind))
+    reading, new = _granted(reading, look, clauses, like.design if like else None)
+    look = _yielding(in_family(look, like, reading.content) if like else look, new)
+    return reading, _resized(look, new, clauses, reading.content)
 
 
 def wished_again(reading: Reading, look: Look, words: str, page: Document) -> tuple[Reading, Look]:
     """As `wished` for a page's own content. It keeps its design if that can grant them."""
-    new = wishes_in(words, reading.content, look.canvas)
     like = page.design
-    reading = _with_wishes(reading, new, replace(look, like=like))
+    clauses = _clauses(words, reading.content.category)
+    reading, new = _granted(reading, look, clauses, like)
     if like and page.content and (kin := in_family(look, page, reading.content).like):
         like = replace(like, name=kin.name, theme=kin.theme)
-    return reading, _yielding(replace(look, like=like), new)
+    look = _yielding(replace(look, like=like), new)
+    return reading, _resized(look, new, clauses, reading.content)
 
 
-def _with_wishes(reading: Reading, new: Wishes, look: Look) -> Reading:
-    """The reading with new wishes over its own, and a note of how they were taken."""
-    own = reading.content.wishes
+def wishes_in(words: str, content: Content, canvas: Canvas | None) -> Wishes:
+    """The look that some words ask of a content."""
+    return _joined(_clauses(words, content.category), content, canvas)
+
+
+def _clauses(words: str, category: str) -> list[Clause]:
+    limits.enforce(len(words), _LONGEST, "characters in the wish", "keep to the look")
+    clauses = clauses_of(words, category)
+    if not any(clause.asks for clause in clauses):
+        raise InputError(
+            f"The wish {words.strip()[:60]!r} is not understood. A wish may ask for colours, a "
+            "size, pages, columns, a chart, a QR code, a bigger title, text, logo or photo, no "
+            "photo, darker, brighter, black and white, low ink, or a style: "
+            f"{', '.join(styles())}. {_NEXT_STEP}"
+        )
+    return clauses
+
+
+def _joined(clauses: Sequence[Clause], content: Content, canvas: Canvas | None) -> Wishes:
+    asked = [clause.wishes for clause in clauses]
+    size = next((wishes.size for wishes in reversed(asked) if wishes.size), "")
+    if turn := next((clause.turn for clause in clauses if clause.turn), ""):
+        size = _turned(size or canvas or content.wishes.size, turn, content.category)
+    looks = [style for wishes in asked for style in wishes.styles]
+    devices = dict.fromkeys(device for wishes in asked for device in wishes.devices)
+    return Wishes(
+        styles=wishes_of(looks, (), (), "", "en").styles,  # the most telling comes first
+        colors=tuple(dict.fromkeys(color for wishes in asked for color in wishes.colors)),
+        size=size,
+        pages=max(wishes.pages for wishes in asked),
+        devices=tuple(d for d in devices if d != "bright" or "dark" not in devices),
+    )
+
+
+def _turned(size: str | Canvas, turn: str, category: str) -> str:
+    if not size:
+        return wishes_of([turn], (), (), category, "en").size
+    canvas = Canvas.parse(size)
+    width, height = sorted((canvas.width, canvas.height), reverse=turn == "landscape")
+    return f"{width}x{height}@{canvas.dpi:g}"
+
+
+def _granted(
+    reading: Reading, look: Look, clauses: Sequence[Clause], like: Design | None
+) -> tuple[Reading, Wishes]:
+    """The reading with all that can be granted and notes of what was, and the look to give it."""
+    content, done, unmet, notes = identified(reading.content), list[str](), [], []
+    new = _joined(clauses, content, look.canvas)
+    photos = _photos(reading)
+    has_logo = look.brand.logo or (like and like.brand.logo) or len(photos) < len(reading.pictures)
+    lacking = [
+        *(() if photos else _OF_A_PHOTO),
+        *(() if has_logo else ("large-logo", "small-logo")),
+    ]
+    if new.colors and look.brand.colors:
+        notes.append("The brand's colours win over those wished for; leave --brand out for those.")
+    colors = () if look.brand.colors else new.colors
+    new = replace(new, colors=colors, devices=tuple(d for d in new.devices if d not in lacking))
+    for clause in clauses:
+        content, part = with_part(content, clause)
+        if facts := dict.fromkeys(to_enlarge(content, clause).values()):
+            part = f"larger {' and '.join(facts)}"
+        is_kind = bool(clause.category) and clause.category == (look.category or content.category)
+        done += filter(None, [part, f"as {clause.category}" if is_kind else ""])
+        is_lacking = set(clause.wishes.devices) & set(lacking) or (
+            clause.wishes.colors and not colors
+        )
+        is_met = part or is_kind or clause.turn or (clause.wishes != Wishes() and not is_lacking)
+        if not is_met or (clause.part and not part):
+            unmet.append(f'"{clause.words}"')
+    done = list(dict.fromkeys((*named(new), *done)))
+    notes[:0] = [f"{OBEYED}{'; '.join(done)}."] if done else []
+    notes += [f"{NOT_ACTED_ON}{', '.join(unmet)}. {_NEXT_STEP}"] if unmet else []
+    content = replace(content, wishes=_over(content.wishes, new))
+    reading = replace(reading, content=content, notes=(*reading.notes, *notes))
+    return _without(reading, photos) if "no-photo" in new.devices else reading, new
+
+
+def _over(own: Wishes, new: Wishes) -> Wishes:
+    """A content's wishes, with new ones in place of those that they contradict."""
     ended = {device for group in _RIVALS if group & set(new.devices) for device in group}
-    wishes = replace(
+    ended |= {"greyscale"} if new.colors else set()
+    is_fun = "playful" in new.styles
+    ended |= {"no-art"} if is_fun else {"bright"} if new.styles else set()
+    devices = (*(d for d in own.devices if d not in ended), *new.devices)
+    return replace(
         own,
         styles=new.styles or own.styles,
+        mood="playful" if is_fun else own.mood,
         colors=new.colors or own.colors,
         size=new.size or own.size,
         pages=new.pages or own.pages,
-        devices=tuple(dict.fromkeys((*(d for d in own.devices if d not in ended), *new.devices))),
+        # A photo is removed once, so that one which is added later stays.
+        devices=tuple(dict.fromkeys(d for d in devices if d != "no-photo")),
     )
-    notes = [f"The wish was read as: {_described(new)}."]
-    if new.colors and look.brand.colors:
-        notes.append("The brand's colours win over those wished for; leave --brand out for those.")
-    elif new.styles and not new.colors and look.like and look.like.brand.colors:
-        notes.append("The brand's colours are kept; to change them, name colours in the wish.")
-    content = replace(reading.content, wishes=wishes)
-    return replace(reading, content=content, notes=(*reading.notes, *notes))
+
+
+def _photos(reading: Reading) -> set[str]:
+    kinds = {figure.image: figure.kind for figure in reading.content.figures}
+    return {
+        name
+        for name, asset in reading.pictures.items()
+        if (kind := kinds.get(name, "auto")) == "photo"
+        or (kind == "auto" and traits_of(asset).kind != "logo")
+    }
+
+
+def _without(reading: Reading, photos: set[str]) -> Reading:
+    """The reading without these pictures and their captions."""
+    content = reading.content
+    blocks = []
+    for block in content.blocks:
+        if block.role != "picture":
+            blocks.append(block)
+        elif (kept := tuple(i for i in block.items if i.image not in photos)) or block.heading:
+            blocks.append(replace(block, items=kept, role="picture" if kept else "paragraph"))
+    figures = tuple(figure for figure in content.figures if figure.image not in photos)
+    content = map_parts(
+        replace(content, blocks=tuple(blocks), figures=figures),
+        lambda p: replace(p, image="") if isinstance(p, Item) and p.image in photos else p,
+    )
+    pictures = {name: asset for name, asset in reading.pictures.items() if name not in photos}
+    return replace(reading, content=content, pictures=pictures, pictures_asked=())
 
 
 def _yielding(look: Look, new: Wishes) -> Look:
@@ -82,91 +197,22 @@ def _yielding(look: Look, new: Wishes) -> Look:
         like = replace(like, name="", arrangement="", style="", theme="", palette=0, colors=())
     if new.colors:
         like = replace(like, brand=replace(like.brand, colors=()))
-    if new.devices:
+    if set(new.devices) - {*STEPS, "dark", "bright", "greyscale"}:
         like = replace(like, arrangement="")
     if new.pages:
         like = replace(like, pages=0)
     return replace(look, like=like, colors=new.colors)
 
 
-def wishes_in(words: str, content: Content, canvas: Canvas | None) -> Wishes:
-    """What some words ask of a content. Each clause must ask for something."""
-    limits.enforce(len(words), _LONGEST, "characters in the wish", "keep to the look")
-    parts = [part for clause in _CLAUSES.split(words) for part in _parts(clause.strip())]
-    found = {part: _asked(part, content.category) for part in parts if not _is_courtesy(part)}
-    unknown = [part for part, wishes in found.items() if wishes == Wishes() and not _turn(part)]
-    if len(unknown) < len(found):  # "blue, not pink" is met by blue
-        unknown = [part for part in unknown if not part.lower().startswith("not ")]
-    if unknown or not found:
-        raise InputError(
-            f"The wish {(unknown or [words])[0][:60]!r} is not understood. A wish may name "
-            "colours, a size, a number of pages, "
-            f"{', '.join(get_args(Device)).replace('-', ' ')}, or a "
-            f"style: {', '.join(styles())}. To change the words, use `anypage read`."
-        )
-    asked = list(found.values())
-    size = next((wishes.size for wishes in asked if wishes.size), "")
-    if turn := next(filter(None, map(_turn, found)), ""):
-        size = _turned(size or canvas or content.wishes.size, turn, content.category)
-    looks = [style for wishes in asked for style in wishes.styles]
-    return Wishes(
-        styles=wishes_of(looks, (), (), "", "en").styles,  # the most telling comes first
-        colors=tuple(dict.fromkeys(color for wishes in asked for color in wishes.colors)),
-        size=size,
-        pages=max(wishes.pages for wishes in asked),
-        devices=tuple(dict.fromkeys(device for wishes in asked for device in wishes.devices)),
-    )
-
-
-def _parts(clause: str) -> list[str]:
-    """A clause cut at its "and", unless that stands inside a wish, as in "black and white"."""
-    parts = _JOINS.split(clause)
-    apart = [key for part in parts for key in meanings("devices", part)]
-    return parts if apart == meanings("devices", clause) else [clause]
-
-
-def _is_courtesy(part: str) -> bool:
-    return set(re.findall(r"\w+", fold(part))) <= _COURTESIES
-
-
-def _asked(part: str, category: str) -> Wishes:
-    def read(words: str) -> Wishes:
-        return wishes_of([words], (), [words], category, "en")
-
-    wishes = read(part)
-    if _turn(part):
-        wishes = replace(wishes, size="")
-    if wishes.devices or _AGAINST.search(part):  # "the garden photo bigger" names no style
-        return replace(wishes, styles=(), colors=())
-    # "Brighter" asks for what "bright" does, and "simpler" for what "simple" does.
-    plain = (re.sub(r"(?<=\w{3})i?er\b", ending, part) for ending in ("", "e", "y"))
-    return replace(
-        wishes, styles=wishes.styles or next(filter(None, (read(p).styles for p in plain)), ())
-    )
-
-
-def _turn(part: str) -> str:
-    """The way up that a part asks for, if it names no size besides."""
-    named = meanings("sizes", part)
-    is_turn = len(named) == 1 and named[0] in _TURNS and not re.search(r"\d", part)
-    return named[0] if is_turn else ""
-
-
-def _turned(size: str | Canvas, turn: str, category: str) -> str:
-    if not size:
-        return wishes_of([turn], (), (), category, "en").size
-    canvas = Canvas.parse(size)
-    width, height = sorted((canvas.width, canvas.height), reverse=turn == "landscape")
-    return f"{width}x{height}@{canvas.dpi:g}"
-
-
-def _described(wishes: Wishes) -> str:
-    return ", ".join(
-        (
-            *(f"style {style}" for style in wishes.styles[:1]),
-            *(f"colour {color}" for color in wishes.colors),
-            *([f"size {wishes.size}"] if wishes.size else []),
-            *([f"{wishes.pages} page(s)"] if wishes.pages else []),
-            *(device.replace("-", " ") for device in wishes.devices),
-        )
-    )
+def _resized(look: Look, new: Wishes, clauses: Sequence[Clause], content: Content) -> Look:
+    """The look with an override for each part that is to change size."""
+    steps = dict(STEPS[device] for device in new.devices if device in STEPS)
+    steps |= {address: _FACT_STEP for clause in clauses for address in to_enlarge(content, clause)}
+    if not steps:
+        return look
+    like = look.like or Design("", seed=look.seed)
+    overrides = dict(like.overrides)
+    for part, step in steps.items():
+        scale = overrides.get(part, Override()).scale * step  # each round goes a step further
+        overrides[part] = Override(min(max(scale, _LEAST_SCALE), _MOST_SCALE))
+    return replace(look, like=replace(like, overrides=overrides))

@@ -21,6 +21,7 @@ from anypage.reading.certainties import (
 )
 from anypage.reading.context import Context
 from anypage.reading.corrections import with_afterthoughts, without_cancelled, without_slips
+from anypage.reading.covering_notes import clauses_of, with_part
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
 from anypage.reading.kinds import category_of, opening_of
@@ -127,6 +128,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     else:
         content, omitted = grouped(marked, said, context)
 
+    content = _with_parts(content, context, [*said["feature"], *talk])
     has_back = any(block.place == "back" for block in content.blocks)
     has_inside = any(block.new_page for block in content.blocks)
     pages = wishes.pages or (2 if has_back and not has_inside else 0)
@@ -134,7 +136,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     is_mistaken = tagging.category and form_of(tagging.category) != form_of(category)
     subject = "" if is_mistaken else tagging.subject
     wishes = replace(wishes, mood=tagging.mood, subject=subject, pages=pages)
-    content = _with_parts(replace(content, wishes=wishes), context)
+    content = replace(content, wishes=wishes)
     content, wrong_sums = with_sums(with_hook(identified(content)))
     faults += (*wrong_sums, *unapplied(content))
     features = [(text[s.start : s.end], s.start) for s in spans if s.role == "feature"]
@@ -183,12 +185,18 @@ def _with_asks(context: Context, said: dict[str, list[str]], marked: Marked) -> 
     )
 
 
-def _with_parts(content: Content, context: Context) -> Content:
-    """The content with the parts that have no words of their own: a QR code, an empty month."""
+def _with_parts(content: Content, context: Context, talk: list[str]) -> Content:
+    """The content with the parts that have no words of their own: a QR code, a chart, a month."""
     has_list = any(block.role not in ("facts", "contacts", "note") for block in content.blocks)
     if wants_calendar(context) and not has_list and (month := month_of("", context, {})):
         content = replace(content, blocks=(Block("calendar", month=month), *content.blocks))
-    return with_qr(content) if "qr" in context.asks or context.category == "wifi sign" else content
+    for clause in clauses_of("\n".join(dict.fromkeys(talk)), context.category):
+        has_it = clause.part == "chart" and any(block.role == "chart" for block in content.blocks)
+        if clause.part in ("chart", "qr", "hide") and not has_it:
+            content, _ = with_part(content, clause)
+    lacks_code = not any(block.role == "qr" for block in content.blocks)
+    wants_code = "qr" in context.asks or context.category == "wifi sign"
+    return with_qr(content) if wants_code and lacks_code else content
 
 
 def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:

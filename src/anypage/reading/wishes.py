@@ -11,6 +11,7 @@ from anypage.core.addresses import map_parts, strings_of, walk
 from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Device, Item, Wishes, plain
 from anypage.core.errors import InputError
+from anypage.reading.feedback import feedback_in, without_feedback
 from anypage.reading.values import PERCENT, has_money, values_in
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 from anypage.resources.catalog.categories import categories
@@ -33,6 +34,7 @@ _UNIT = r"(px|pixels?|mm|cm|in(?:ch(?:es)?)?|\"|ft|feet|foot|m)?(?![a-wyz])"
 _LENGTH = rf"(\d{{1,5}}(?:[.,]\d{{1,2}})?) ?{_UNIT}(?: wide)?"
 _SIDES = re.compile(rf"(?<![\d.,]){_LENGTH} ?(?:x|×|\*|by|х|por|sur) ?{_LENGTH}")
 _UNITS = {"p": "", "i": "in", '"': "in", "f": "ft"}
+_MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "in": 25.4, "ft": 304.8}
 _SMALL = {"in": 7, "cm": 17.8, "mm": 178}  # up to these, a piece is made at 300 dpi
 _LETTER_LANGUAGES = ("en",)  # elsewhere the usual sheet is A4
 _HOOKED = (
@@ -60,18 +62,20 @@ def wishes_of(
 
     Some are plain wherever the writer's `talk` has them: "landscape", "low ink", "two pages".
     """
-    look = ", ".join(map(wanted, looks))
+    feedback = feedback_in(looks, [*parts, *talk])
+    look = ", ".join(wanted(without_feedback(each)) for each in looks)
     everything = ", ".join((*looks, *parts))
     colours = [_hex(found) for found in _HEX.findall(look)] + meanings("colours", look)
     devices = [key for key in meanings("features", everything) if key in get_args(Device)]
     devices += meanings("devices", ", ".join(map(wanted, talk)))
+    devices += feedback.devices
     turns = [key for key in meanings("sizes", ", ".join(talk)) if key == "landscape"]
     layout = ", ".join(part for part in parts if not meaning("features", part))
     papers = (found[0] for found in _PAPER.finditer(everything.lower()))
     sized = ", ".join((look, layout, *papers, *turns))
     pages = count_of("pages", "page", [*looks, *parts, *talk])
     return Wishes(
-        styles=_styles(look),
+        styles=tuple(dict.fromkeys((*feedback.styles, *_styles(look))))[:_MOST_STYLES],
         colors=tuple(dict.fromkeys(colours))[:_MOST_COLOURS],
         size=_size(sized, category, lang),
         pages=0 if _ROUGH.search(", ".join((everything, *talk))) else min(pages, limits.MAX_PAGES),
@@ -152,8 +156,13 @@ def _size(wishes: str, category: str, lang: str) -> str:
 def _measured(wishes: str) -> str:
     if found := _SIDES.search(wishes):
         width, height = (float(found[n].replace(",", ".")) for n in (1, 3))
-        unit = found[4] or found[2] or ("in" if max(width, height) <= _LARGEST_INCHES else "px")
-        unit = unit if unit in ("mm", "cm", "m") else _UNITS[unit[0]]
+        usual = found[4] or found[2] or ("in" if max(width, height) <= _LARGEST_INCHES else "px")
+        first, unit = (
+            own if own in ("mm", "cm", "m") else _UNITS[own[0]]
+            for own in (found[2] or usual, usual)
+        )
+        if first and unit:  # "3m x 80cm"
+            width *= _MILLIMETRES[first] / _MILLIMETRES[unit]
         is_small = unit in _SMALL and max(width, height) <= _SMALL[unit]
         return f"{width:g}x{height:g}{unit}{'@300' if is_small else ''}"
     return f"a{paper[1]}" if (paper := _PAPER.search(wishes)) else ""
@@ -214,7 +223,7 @@ def _marked(content: Content, target: Item, flag: str) -> Content:
     )
 
 
-def with_qr(content: Content) -> Content:
+def with_qr(content: Content, *, on_back: bool = False) -> Content:
     """The content with a QR code, if it has a link or a network for one to lead to."""
     kinds = {item.kind for block in content.blocks for item in walk(block.items)}
     code = Item()
@@ -227,5 +236,7 @@ def with_qr(content: Content) -> Content:
     blocks = list(content.blocks)
     at = next((n for n, block in enumerate(blocks) if block.place == "footer"), len(blocks))
     is_on_back = any(b.place == "back" and any(i.kind == "link" for i in b.items) for b in blocks)
+    if on_back:
+        at, is_on_back = len(blocks), True
     blocks.insert(at, Block("qr", items=(code,), place="back" if is_on_back else "body"))
     return replace(content, blocks=tuple(blocks))

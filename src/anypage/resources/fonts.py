@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -12,6 +13,8 @@ from typing import NamedTuple
 from anypage.core.errors import AnypageError
 
 _TABLE = tomllib.loads(files(__package__).joinpath("fonts.toml").read_text("utf-8"))
+
+_NEAR = 0.85  # a slip of the keys is this alike; "Source Serif" and "Source Sans" are not
 
 CJK = "Noto Sans CJK"
 CJK_CHARACTERS = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
@@ -72,6 +75,22 @@ def equivalent(name: str) -> str | None:
     """The bundled family that is, or stands in for, a named or generic family."""
     key = name.lower()
     return _BUNDLED.get(key) or _EQUIVALENTS.get(key) or GENERIC.get(key)
+
+
+def nearest_family(name: str) -> str:
+    """The bundled family for any name: its equivalent, one spelt nearly so, or one of its kind."""
+    known = _EQUIVALENTS | _BUNDLED
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    # "Futura PT Bold" is Futura.
+    openings = [" ".join(words[:count]) for count in range(len(words), 0, -1)]
+    if family := next(filter(None, map(equivalent, (name, *openings))), None):
+        return family
+    whole = " ".join(words)
+    begun = [key for key in known if key.startswith(f"{whole} ")]
+    if near := begun or get_close_matches(whole, known, 1, _NEAR):
+        return known[near[0]]
+    kinds = (family for word, family in _TABLE["kinds"].items() if word in words)
+    return str(next(kinds, "Inter"))
 
 
 def fallbacks_for(text: str) -> tuple[str, ...]:

@@ -1,0 +1,215 @@
+"""A covering note or a round of feedback, as it was typed: what each clause asks for."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from anypage.core.addresses import identified, walk
+from anypage.core.content import Content, Wishes, plain
+from anypage.reading.feedback import REASON, without_feedback
+from anypage.reading.reshaping import hides, with_chart, with_markers, without_columns
+from anypage.reading.structure.documents import category_named_in
+from anypage.reading.values import values_in
+from anypage.reading.wishes import wanted, wishes_of, with_featured, with_qr
+from anypage.reading.words import fold, meaning, meanings, other_words, word_set
+
+_CLAUSES = re.compile(r"[;!?\n()]|[,:](?!\d)|\.(?!\w)|\s(?:but|[-–—]+)\s|^[-*•] ", re.I | re.M)
+_JOINS = re.compile(r"\s(?:and|with|&|\+)\s", re.IGNORECASE)
+# Praise names what is there already, and "love" is also a style's word.
+_PRAISE = re.compile(
+    r"(?<!would )(?<!'d )\b(?:loves?|loved|liked|(?:i|we) like)\b.*", re.IGNORECASE
+)
+_BEFORE_A_LOOK = re.compile(r".*\b(?=(?:keep|make) it\b)|\b(?:would|'d) love\b", re.IGNORECASE)
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")  # "Mrs Brown", "the Green Room"
+_AS_KIND = re.compile(
+    r"\b(?:into|(?:this|these|it)(?: up)?(?: as)?|make|need|do|want) (?:an?|some) ((?:\S+ ?){1,4})",
+    re.IGNORECASE,
+)
+_ABOUT_THE_WORDS = re.compile(
+    r"\b(?:change|replace|swap|correct|should (?:say|read)|add|says|typo|spel[lt]\w*)\b", re.I
+)
+_CHART = re.compile(r"chart|graph|diagram|grafi|\bpie\b|\bdo(?:ugh)?nut\b|\bbars\b")
+_LONGEST_FACT = 60  # characters; a longer text is a sentence that only mentions one
+_TURNS = ("landscape", "portrait")
+
+
+class Clause(NamedTuple):
+    """Some of a note's words, and what they ask for.
+
+    `turn` is a way up, for whatever size the page has. `part` is a QR code, a chart or the like.
+    """
+
+    words: str
+    wishes: Wishes = Wishes()
+    turn: str = ""
+    part: str = ""
+    category: str = ""
+
+    @property
+    def asks(self) -> bool:
+        return self != Clause(self.words)
+
+
+def clauses_of(note: str, category: str) -> list[Clause]:
+    """A note's clauses in order, without its greetings and thanks."""
+    clauses = [_read(words, category) for words in filter(None, map(str.strip, cut(note)))]
+    clauses = [own for clause in clauses for own in _parted(clause, category)]
+    return [clause for clause in clauses if clause.asks or not _is_courtesy(clause.words)]
+
+
+def cut(note: str) -> list[str]:
+    """A note cut at its punctuation."""
+    return _CLAUSES.split(note)
+
+
+def _parted(clause: Clause, category: str) -> list[Clause]:
+    """A clause cut at its "and", unless that stands inside a wish, as in "black and white"."""
+    parts = [_read(words.strip(), category) for words in _JOINS.split(clause.words)]
+    apart = {device for part in parts for device in part.wishes.devices}
+    is_one = clause.part in ("hide", "enlarge") and sum(part.asks for part in parts) < 2
+    if is_one or not set(clause.wishes.devices) <= apart or not any(p.asks for p in parts):
+        return [clause]
+    return parts
+
+
+def _is_courtesy(words: str) -> bool:
+    """Whether they are a greeting, thanks, or a name that signs the note."""
+    idle = word_set("wish_fillers") | word_set("wish_courtesies")
+    others = [word for word in re.findall(r"[\w'’]+", words) if fold(word) not in idle]
+    return len(others) <= 2 and all(word.istitle() and word.isalpha() for word in others)
+
+
+def _read(words: str, category: str) -> Clause:
+    plain_wishes = wishes_of((), (), [words], category, "en")
+    look = _PRAISE.sub("", _BEFORE_A_LOOK.sub("", REASON.sub("", words)))
+    wishes = wishes_of([look], [wanted(look)], [words], category, "en")
+    features = meanings("features", wanted(words))
+    devices = (
+        *plain_wishes.devices,
+        *(key for key in features if key.endswith(("column", "columns"))),
+    )
+    part = _part(words, features, bool(devices))
+    if part or not _is_about_the_look(look) or (plain_wishes.devices and not wishes.colors):
+        is_toned = not part and _is_about_the_look(look)
+        wishes = replace(wishes, styles=plain_wishes.styles, colors=())
+        wishes = replace(wishes, devices=wishes.devices if is_toned else plain_wishes.devices)
+    elif not wishes.styles:  # "warmer" asks for what "warm" does
+        stems = (re.sub(r"(?<=\w{3})i?er\b", ending, look) for ending in ("", "e", "y"))
+        styles = (wishes_of([stem], (), (), category, "en").styles for stem in stems)
+        wishes = replace(
+            wishes, styles=next(filter(None, styles), ()) if not wishes.devices else ()
+        )
+    if "no-art" in meanings("features", words) or "tabs" in features:
+        devices = (*devices, "tabs" if "tabs" in features else "no-art")
+    size, turn = _size(words, category)
+    devices = tuple(dict.fromkeys((*wishes.devices, *devices)))
+    pages = wishes.pages or (2 if re.search(r"(?i)\b(?:double|two|2)[- ]sided\b", words) else 0)
+    pages = pages or bool(re.search(r"(?i)\b(?:one|single|1) (?:side|sheet|page)\b", words))
+    wishes = replace(wishes, size=size, pages=int(pages), devices=devices)
+    kind = _AS_KIND.search(words)
+    named = category_named_in(REASON.sub("", kind[1])) if kind and not part else ""
+    return Clause(words, wishes, turn, part, named)
+
+
+def _part(words: str, features: list[str], has_device: bool) -> str:
+    if {"chart", "bar", "line", "donut"} & set(features) and _CHART.search(fold(words)):
+        return "chart"
+    if meaning("resized_facts", words) and meanings("resizing", wanted(words))[-1:] == ["large"]:
+        return "enlarge"
+    named = (key for key in features if key in ("qr", "checklist", "numbered", "highlight"))
+    if (part := next(named, "")) and not (part == "highlight" and has_device):
+        return part
+    is_hiding = hides(words) and not has_device and not _is_courtesy(words)
+    return "hide" if is_hiding and "no-art" not in meanings("features", words) else ""
+
+
+def _is_about_the_look(words: str) -> bool:
+    """Whether a colour or style in them is a wish, and not a word in a remark."""
+    if _ABOUT_THE_WORDS.search(words) and not re.search(r"(?i)colou?r|style|look", words):
+        return False
+    if any(meaning("colours", name) for name in _NAME.findall(words)) and not words.istitle():
+        return False
+    others = [
+        word
+        for word in other_words("colours", without_feedback(wanted(words)))
+        if len(word) > 2 and word not in word_set("wish_fillers")
+    ]
+    unknown = [word for word in others if not wishes_of([word], (), (), "", "en") != Wishes()]
+    has_cue = re.search(
+        r"(?i)\b(?:look|feel|style|colou?rs?|theme|vibe|more|keep it|make it)\b", words
+    )
+    is_noun = re.search(r"(?i)\b(?:the|our|my) (?!whole|look|feel|style|colou?r)\w", words)
+    return len(unknown) <= (3 if has_cue else 0 if is_noun else 2) and bool(has_cue or not is_noun)
+
+
+def _size(words: str, category: str) -> tuple[str, str]:
+    """The size that they name, or else the way up."""
+    words = re.sub(
+        r"(?i)\b(?:the|our|her|his|lead|main|top) (?:\w+ )?(?:story|stories|portrait|square)\b",
+        lambda found: found[0] if re.search(r"(?i)insta|\big\b", found[0]) else "",
+        wanted(words),
+    )
+    words = re.sub(r"(?i)\b(?:instead of|rather than|from) \w+", "", words)
+    named = meanings("sizes", words)
+    size = wishes_of([words], (), (), category, "en").size
+    if len(named) == 1 and named[0] in _TURNS and not re.search(r"\d", words):
+        return "", named[0]
+    return size, ""
+
+
+def to_enlarge(content: Content, clause: Clause) -> dict[str, str]:
+    """The address of each fact that a clause wants larger, with what it is."""
+    kinds = meanings("resized_facts", clause.words) if clause.part == "enlarge" else []
+    found = {"subtitle": "subtitle"} if "subtitle" in kinds and content.subtitle else {}
+    kinds += ["time"] if "date" in kinds and not _facts(content, ["date"]) else []
+    return found | _facts(content, kinds)
+
+
+def _facts(content: Content, kinds: list[str]) -> dict[str, str]:
+    found = {}
+    for block in content.blocks:
+        for item in walk(block.items):
+            kind = item.kind or ("price" if block.role in ("priced", "plans", "offer") else "")
+            if item.value and kind in kinds:
+                found[f"{item.id}.value"] = kind
+            elif block.role in ("paragraph", "offer", "facts", "contacts"):
+                field = "value" if item.value else "text"
+                text = plain(getattr(item, field))
+                own = [str(kind) for kind, _, _ in values_in(text) if kind in kinds]
+                if own and len(text) <= _LONGEST_FACT:
+                    found[f"{item.id}.{field}"] = own[0]
+    return found
+
+
+def with_part(content: Content, clause: Clause) -> tuple[Content, str]:
+    """The content with the part that a clause asks for, and what was done, if anything was."""
+    words = clause.words
+    if clause.part == "hide":
+        if "qr" in meanings("features", words):
+            kept = tuple(block for block in content.blocks if block.role != "qr")
+            return replace(content, blocks=kept), "no QR code"
+        content, hidden = without_columns(content, words)
+        return identified(content), " and ".join(f"no {name} column" for name in hidden)
+    if clause.part == "chart":
+        content = identified(with_chart(content, words))
+        return content, "a chart" if any(b.role == "chart" for b in content.blocks) else ""
+    if clause.part == "qr":
+        on_back = meaning("sides", words) == "back"
+        if not any(block.role == "qr" for block in content.blocks):
+            content = identified(with_qr(content, on_back=on_back))
+        codes = [b for b in content.blocks if b.role == "qr" and (b.place == "back" or not on_back)]
+        return content, "a QR code" if codes else ""
+    if clause.part == "highlight":
+        marked = with_featured(content, words, "")
+        before = {item.id for b in content.blocks for item in walk(b.items) if item.featured}
+        items = [i for b in marked.blocks for i in walk(b.items) if i.featured]
+        names = [
+            plain(i.title or i.label or i.text or i.cells[0]) for i in items if i.id not in before
+        ]
+        return marked, f"{names[0][:40]} highlighted" if names else ""
+    if clause.part in ("checklist", "numbered"):
+        marked = with_markers(content, words, clause.part)
+        done = "boxes to tick" if clause.part == "checklist" else "numbers on the list"
+        return marked, done if marked != content else ""
+    return content, ""
