@@ -46,13 +46,14 @@ class Page(Struct, frozen=True):
     substituted: tuple[tuple[str, str], ...] = ()
 
 
-class Brand(Struct, frozen=True):
+class Brand(Struct, frozen=True, omit_defaults=True):
     """Colours (as #rrggbb, the main one first), fonts and a logo that a page must use."""
 
     colors: tuple[str, ...] = ()
     heading_font: str = ""
     body_font: str = ""
     logo: Asset | None = None
+    substituted: tuple[tuple[str, str], ...] = ()  # each font asked for, with its stand-in
 
 
 class Override(Struct, frozen=True, omit_defaults=True):

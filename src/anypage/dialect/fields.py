@@ -24,6 +24,8 @@ _WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
 _ADDRESS = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
 # In {{column ? words}}. A column's own name may end in a question mark, or have one after a word.
 _IF_TICKED = re.compile(r"\s\?\s+(?=\S)")
+# In {{column | another}}, the first whose cell is not empty.
+_OR_ELSE = re.compile(r"\s*\|\|?\s*")
 _TICKS = {"y", "yes", "x", "true", "1", "✓", "✔", "☑", "✅", "ja", "j", "oui", "si", "sí", "sim"}
 _NO_TICKS = {"", "n", "no", "false", "0", "-", "–", "☐", "n/a", "nein", "nee", "non", "não"}
 
@@ -58,6 +60,8 @@ class Template:
         self.fields: dict[str, str] = {}
         #: The keys of those that ask whether a cell is ticked.
         self.ticks: set[str] = set()
+        #: The keys of those that are expected to be empty at times.
+        self.optional: set[str] = set()
         self._sources: list[str] = []
         self._parts = [piece for part in _PART.findall(page.html) for piece in self._cut(part)]
 
@@ -80,7 +84,7 @@ class Template:
         def attach(source: str) -> str:
             drawn = source.startswith(QR_PREFIX)
             written = source.removeprefix(QR_PREFIX)
-            if empty := [name for name in _names_in(written) if not cells[column_key(name)]]:
+            if empty := [name for name in _choices_in(written) if not _first_filled(name, cells)]:
                 raise InputError(f'"{empty[0].strip()}" is empty, so its picture cannot be shown.')
             asset = (
                 qr_asset(fill_address(written, cells))
@@ -135,6 +139,7 @@ class Template:
         text = html.unescape(markup)
         self.fields |= fields_of(text)
         self.ticks |= ticks_of(text)
+        self.optional |= optional_in(text)
         return text
 
     def _refuse(self, markup: str, place: str) -> None:
@@ -155,10 +160,15 @@ def substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> s
 
     def value(field: re.Match[str]) -> str:
         name, *words = _IF_TICKED.split(field[0][2:-2], maxsplit=1)
-        cell = cells[column_key(name)]
+        cell = _first_filled(name, cells)
         return encode((words[0].strip() if ticked(cell) else "") if words else cell)
 
     return FIELD.sub(value, text)
+
+
+def optional_in(text: str) -> set[str]:
+    """The column key of each field that gives way to another when its cell is empty."""
+    return {column_key(n) for choices in _choices_in(text) for n in _OR_ELSE.split(choices)[:-1]}
 
 
 def ticks_of(text: str) -> set[str]:
@@ -173,7 +183,16 @@ def ticked(cell: str) -> bool | None:
 
 
 def _names_in(text: str) -> list[str]:
+    return [name for choices in _choices_in(text) for name in _OR_ELSE.split(choices)]
+
+
+def _choices_in(text: str) -> list[str]:
     return [_IF_TICKED.split(field[2:-2])[0] for field in FIELD.findall(text)]
+
+
+def _first_filled(choices: str, cells: Cells) -> str:
+    own = [cells[column_key(name)] for name in _OR_ELSE.split(choices)]
+    return next(filter(str.strip, own), own[0])
 
 
 def _words(text: str, line_break: str, cells: Cells, _: object) -> str:

@@ -56,22 +56,13 @@ def load_brand(source: StrPath | Mapping[str, Any] | None) -> Brand:
     base = Path() if isinstance(source, Mapping) else Path(source).parent
     entry, names, _ = _checked(source)
     colors = entry.colors or entry.colours
+    asked = dict.fromkeys((names.heading.strip()[:60], names.body.strip()[:60]))
     return Brand(
         tuple(map(_color, colors.values() if isinstance(colors, dict) else colors)),
         _family(names.heading),
         _family(names.body),
         next(iter(load_pictures([entry.logo], base).values())) if entry.logo else None,
-    )
-
-
-def font_notes(source: StrPath | Mapping[str, Any] | None) -> tuple[str, ...]:
-    """A note for each of a brand's fonts that another stands in for."""
-    _, names, _ = _checked(source or {})
-    return tuple(
-        f"The brand's font {name[:60]!r} is set in {_family(name)}, the nearest that comes with "
-        "anypage; `anypage catalog fonts` lists them."
-        for name in dict.fromkeys((names.heading.strip(), names.body.strip()))
-        if name and not fonts.bundled(name)
+        tuple((name, _family(name)) for name in asked if name and not fonts.bundled(name)),
     )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from anypage.core.addresses import strings_of
 from anypage.core.canvas import Canvas
 from anypage.core.content import Content, Wishes
+from anypage.core.document import Brand
 from anypage.core.reading import Reading
 from anypage.core.requests import Look
 
@@ -35,6 +36,7 @@ def with_notes(reading: Reading, look: Look) -> Reading:
     ]
     quoted = ", ".join(f'"{words}"' for words in unmet)
     notes = [*reading.notes, *([f"For {quoted}, give a picture with --image."] if unmet else [])]
+    notes += font_notes(look.brand)
     followed = [f'"{words}"' for words in _followed(reading, look)]
     followed += [note.removeprefix(OBEYED)[:-1] for note in notes if note.startswith(OBEYED)]
     notes = [note for note in notes if not note.startswith(OBEYED)]
@@ -46,6 +48,14 @@ def with_notes(reading: Reading, look: Look) -> Reading:
         left_out=tuple(sorted(reading.left_out, key=lambda clause: clause not in lost)),
         notes=(*(f"{LOST}{' or '.join(facts)}: {c}" for c, facts in lost.items()), *notes),
     )
+
+
+def font_notes(brand: Brand) -> list[str]:
+    """A note for each of a brand's fonts that another stands in for."""
+    return [
+        f"The brand's font {asked!r} is set in {used}, the nearest that `anypage catalog` lists."
+        for asked, used in brand.substituted
+    ]
 
 
 def unexplained(left_out: Sequence[str], notes: Sequence[str]) -> list[str]:

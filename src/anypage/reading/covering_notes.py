@@ -135,7 +135,7 @@ def _is_about_the_look(words: str) -> bool:
         for word in other_words("colours", without_feedback(wanted(words)))
         if len(word) > 2 and word not in word_set("wish_fillers")
     ]
-    unknown = [word for word in others if not wishes_of([word], (), (), "", "en") != Wishes()]
+    unknown = [word for word in others if wishes_of([word], (), (), "", "en") == Wishes()]
     has_cue = re.search(
         r"(?i)\b(?:look|feel|style|colou?rs?|theme|vibe|more|keep it|make it)\b", words
     )

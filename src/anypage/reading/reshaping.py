@@ -1,4 +1,4 @@
-"""Changes to a content's blocks that a wish can ask for: a chart, boxes to tick, a hidden column."""
+"""What a wish can change in a content's blocks: a chart, boxes to tick, a hidden column."""
 
 import re
 from typing import cast
