@@ -35,6 +35,10 @@ def run(corpus: Corpus) -> Iterator[Row]:
         for name, sources in (("make", briefs), ("compose", elements)):
             runs = [command(name, source, "-o", folder / "page.html") for source in sources]
             yield _median_row(f"`anypage {name}`, cold", runs)
+        runs = [command("read", brief) for brief in briefs]
+        yield _median_row("`anypage read`, cold", runs)
+        restyle = ("restyle", folder / "page.html", "--style", "retro", "-o", folder / "retro.html")
+        yield _median_row("`anypage restyle`, cold", [command(*restyle) for _ in range(3)])
         files = [folder / f"{number}.md" for number in range(len(briefs))]
         for brief, file in zip(briefs, files, strict=True):
             file.write_text(_ordinary_markdown(anypage.read(brief).content), "utf-8")

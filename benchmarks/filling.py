@@ -45,7 +45,11 @@ def guests(count: int) -> list[dict[str, str]]:
 
 def run(corpus: Corpus) -> Iterator[Row]:
     page = (corpus.root / "pages/certificate.html").read_text("utf-8")
-    template = page.replace("Eleanor Whitfield", "{{name}}").replace("0418", "{{serial}}")
+    facts = next(row["facts"] for row in corpus.index() if row["id"] == "certificate")
+    person = next(
+        fact for fact in facts if fact.istitle() and len(fact.split()) in (2, 3) and fact in page
+    )
+    template = page.replace(person, "{{name}}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         peer_ms = _peer_ms(template, folder)
@@ -71,8 +75,7 @@ def _peer_ms(template: str, folder: Path) -> float:
 
     def print_rows(page: Any, rows: list[dict[str, str]]) -> None:
         for row in rows:
-            named = markup.replace("{{name}}", html.escape(row["name"]))
-            page.set_content(named.replace("{{serial}}", row["serial"]))
+            page.set_content(markup.replace("{{name}}", html.escape(row["name"])))
             size = {"width": f"{canvas.width}px", "height": f"{canvas.height}px"}
             page.pdf(path=folder / f"{row['serial']}.pdf", print_background=True, **size)
 

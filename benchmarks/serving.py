@@ -1,4 +1,4 @@
-"""The HTTP API beside the Python calls, a keystroke in the studio, and two minutes under load."""
+"""The HTTP API beside the Python calls, a keystroke in the studio, and a minute under load."""
 
 import base64
 import contextlib
@@ -17,13 +17,14 @@ import psutil
 
 import anypage
 from anypage.core.paragraphs import paragraph_words
+from benchmarks.documents import REPORT_SECTIONS, report
 from benchmarks.filling import guests
-from benchmarks.harness import Corpus, Row, memory_mb, timed_ms
+from benchmarks.harness import Corpus, Row, distinct, memory_mb, timed_ms
 from tests.support.served import Served
 
 CLIENTS = 32
 KEYSTROKES = 5
-LOAD_S = 120
+LOAD_S = 60
 ROUNDS = 3  # after one that warms both sides
 
 
@@ -52,6 +53,9 @@ def _overheads(
     text_lists = [list(paragraph_words(anypage.check(p).layout).values()) for p in pages[::12]]
     template, rows = anypage.make("Certificate for {{name}}").html, guests(50)
     sheet = "\n".join(["name", *(row["name"] for row in rows)]).encode()
+    long_sheet = "\n".join(["name", *(row["name"] for row in rows * 10)]).encode()
+    short, long = report(REPORT_SECTIONS, []), report(10 * REPORT_SECTIONS, [])
+    many = [distinct(page, number) for number, page in enumerate(pages * 10)]
     cases: dict[str, list[tuple[dict, Callable[[], object]]]] = {
         "make": [({"brief": b}, lambda b=b: anypage.make(b).html) for b in briefs[:10]],
         "compose": [
@@ -74,11 +78,25 @@ def _overheads(
                 lambda: anypage.fill(template, rows, folder / "all.pdf"),
             )
         ],
+        "read": [({"brief": b}, lambda b=b: anypage.read(b)) for b in briefs[:10]],
+        "restyle": [
+            ({"html": p, "style": "retro"}, lambda p=p: anypage.restyle(p, "retro").html)
+            for p in (anypage.make(brief).html for brief in briefs[:5])
+        ],
+        "make, a report of about 10 pages": [({"brief": short}, lambda: anypage.make(short).html)],
+        "make, ten times as long": [({"brief": long}, lambda: anypage.make(long).html)],
+        "check, ten times as many": [({"html": many}, lambda: anypage.check(*many))],
+        "fill, ten times as many": [
+            (
+                {"html": template, "sheet": {"name": "rows.csv", "data": _base64(long_sheet)}},
+                lambda: anypage.fill(template, rows * 10, folder / "all.pdf"),
+            )
+        ],
         "derender": [({"file": {"data": _base64(pdf)}}, lambda: anypage.derender(pdf).html)],
     }
-    for name, calls in cases.items():
-        rounds = []
-        for _ in range(ROUNDS + 1):
+    for what, calls in cases.items():
+        rounds, (name, comma, size) = [], what.partition(",")
+        for _ in range(1 + (1 if size else ROUNDS)):
             http_ms = python_ms = 0.0
             for body, call in calls:
                 post = lambda n=name, b=body: api.post(f"/v1/{n}", json=b).raise_for_status()  # noqa: E731
@@ -87,7 +105,7 @@ def _overheads(
             rounds.append((http_ms, python_ms))
         http_ms, python_ms = map(statistics.median, zip(*rounds[1:], strict=True))
         note = f"{http_ms / python_ms - 1:+.0%}"
-        yield Row(f"`{name}`, HTTP", http_ms, "the Python call", python_ms, note=note)
+        yield Row(f"`{name}`{comma}{size}, HTTP", http_ms, "the Python call", python_ms, note=note)
 
 
 def _keystrokes(api: httpx.Client, what: str, documents: list[str], folder: Path) -> Row:
@@ -117,6 +135,8 @@ def _keystrokes(api: httpx.Client, what: str, documents: list[str], folder: Path
 def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:
     end = time.monotonic() + LOAD_S
 
+    latencies_ms: list[float] = []
+
     def client(number: int) -> Counter:
         statuses = Counter()
         with httpx.Client(base_url=served.url, timeout=300) as api:
@@ -130,7 +150,9 @@ def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:
                     ("export", {"html": html, "format": "pdf"}),
                     ("export", {"html": html, "format": "png"}),
                 )[number // 7 % 5]
-                statuses[api.post(f"/v1/{path}", json=body).status_code] += 1
+                reply = api.post(f"/v1/{path}", json=body)
+                statuses[reply.status_code] += 1
+                latencies_ms.append(reply.elapsed.total_seconds() * 1000)
         return statuses
 
     with ThreadPoolExecutor(CLIENTS) as threads:
@@ -142,9 +164,12 @@ def _load(served: Served, briefs: list[str], pages: list[str]) -> Row:
             if sample == 2:
                 _kill_browser(served.process.pid)
         statuses = sum((future.result() for future in futures), Counter())
-    note = f"statuses {dict(statuses)}; MB every 20 s: {', '.join(f'{mb:.0f}' for mb in memory)}"
-    what = f"{CLIENTS} clients for {LOAD_S} s, browser killed midway: between replies"
-    return Row(what, LOAD_S * 1000 / statuses.total(), peak_mb=max(memory), note=note)
+    note = (
+        f"95% within {statistics.quantiles(latencies_ms, n=20)[-1]:,.0f} ms; "
+        f"{statuses.total() / LOAD_S:.0f} replies a second; statuses {dict(statuses)}"
+    )
+    what = f"{CLIENTS} clients for {LOAD_S} s, browser killed midway: median latency"
+    return Row(what, statistics.median(latencies_ms), peak_mb=max(memory), note=note)
 
 
 def _kill_browser(pid: int) -> None:
