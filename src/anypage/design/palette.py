@@ -39,7 +39,7 @@ class Palette(NamedTuple):
     @property
     def wash(self) -> RGB:
         """The colour that tints cards and bands. Red would turn them pink, so it gives way."""
-        reddish = hue_distance(self.accent, (255, 20, 30)) < 0.11 and chroma(self.paper) < 0.06
+        reddish = _is_red(self.accent) and chroma(self.paper) < 0.06
         return self.accent_2 if reddish or chroma(self.accent) < 0.1 else self.accent
 
 
@@ -100,8 +100,24 @@ def with_colors(palette: Palette, colors: Sequence[RGB]) -> Palette:
         strong = [c for c in colors if c not in pales and c != bright]
         tints = [c for c in pales if chroma(c) > 0.08]
         accents = [*(strong or [_shade(hue, 0.42, 0.6)]), *tints]
-    accents += [_shade(accents[0], 0.78, 0.42), mix(accents[0], deep, 0.4)]
+    accents += [_tint(accents), mix(accents[0], deep, 0.4)]
     return Palette(paper, ink, accents[0], accents[1], accents[2], deep)
+
+
+def _is_red(color: RGB) -> bool:
+    """Whether it is a red or a burnt orange, which turns pink or salmon when lightened."""
+    return hue_distance(color, (255, 20, 30)) < 0.11
+
+
+def _tint(accents: Sequence[RGB]) -> RGB:
+    """A pale companion for too few colours: a tint that is still one of them, or else a grey."""
+    kept = (c for c in accents if chroma(c) > 0.08 and not (_is_red(c) or _is_orange(c)))
+    return _shade(next(kept, BLACK), 0.78, 0.42)
+
+
+def _is_orange(color: RGB) -> bool:
+    """Whether it is a strong orange, which turns beige when lightened and brown when darkened."""
+    return hue_distance(color, (255, 120, 0)) < 0.06 and chroma(color) > 0.6
 
 
 def _as_paper(pale: RGB) -> RGB:
@@ -159,11 +175,18 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
     text = readable(own, extreme, ground)
     fill = _fill(ground, text, palette)
     soft, mark = mix(text, ground, 0.2), _mark(ground, fill, palette) or text
-    others = (c for c in palette.accents[1:] if c != mark and contrast(c, ground) >= _NEARLY)
+    others = (c for c in palette.accents[1:] if c != mark and _stays_itself(c, ground))
     soft, mark, mark_2 = (
         readable(color, extreme, ground, fill) for color in (soft, mark, next(others, mark))
     )
     return Tones(ground, text, soft, mark, mark_2, mix(ground, text, 0.22), fill)
+
+
+def _stays_itself(color: RGB, ground: RGB) -> bool:
+    """Whether it is still the same colour, once it has been made readable on a ground."""
+    if is_dark(ground) and _is_red(color) and chroma(color) > 0.3:
+        return contrast(color, ground) >= _READABLE
+    return contrast(color, ground) >= (_CLOSE if _is_orange(color) else _NEARLY)
 
 
 def _fill(ground: RGB, text: RGB, palette: Palette) -> RGB:
@@ -187,10 +210,11 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
         for among, least in (
             (vivid, _READABLE), (palette.accents, _CLOSE), (palette.accents, _NEARLY),
         ):  # fmt: skip
-            if found := [c for c in among if contrast(c, ground) >= least]:
-                return found[0]
-        return _shade(accent, 0.78, 0.6) if adaptable else None
-    too_bright = contrast(accent, ground) < _NEARLY and not is_dark(ground)
+            for color in among:
+                if contrast(color, ground) >= least and _stays_itself(color, ground):
+                    return color
+        return _shade(accent, 0.78, 0.6) if adaptable and not _is_red(accent) else None
+    too_bright = not (_stays_itself(accent, ground) or is_dark(ground))
     if too_bright and palette.deep in palette.accents:
         return palette.deep  # a brand's own dark colour is better than its bright one browned
     if contrast(accent, ground) > 3 or (adaptable and ground == palette.paper):

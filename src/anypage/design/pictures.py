@@ -1,5 +1,6 @@
 """How a page's pictures sit in their frames."""
 
+import zlib
 from functools import lru_cache
 
 from anypage.core.colors import contrast, to_hex
@@ -12,9 +13,12 @@ from anypage.design.portions import Sizes
 from anypage.design.theme import Theme
 from anypage.dialect.fields import QR_PREFIX, qr_asset
 from anypage.dialect.placeholders import FIELD
+from anypage.resources import fonts
 
 _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
 _LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground
+_WORTH_A_PLATE = 1.5  # a ground with less contrast than this to its plate would do as well
+_FINE_MOTIFS, _BOLD_MOTIFS = ("arcs", "petals", "lattice"), ("rings", "stripes", "dots")
 
 
 class Pictures:
@@ -48,12 +52,14 @@ class Pictures:
         """A logo's style: its shape, and the colour that it needs behind it, if it needs one."""
         traits, tones = self._job.traits(logo.image), surfaces(self._theme.palette)
         ground = tones.get(surface, tones["paper"]).ground
-        size = self.adjustment(logo.id).scale / traits.aspect**0.3  # a wide logo is less tall
+        # Logos of every shape cover about the same area.
+        size = self.adjustment(logo.id).scale * 1.25 / max(0.9, traits.aspect) ** 0.44
         style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
         backing = traits.ground
         if not backing and traits.lost_on(ground) > _LOST:
             grounds = (ground, tones["white"].ground, tones["deep"].ground)
-            backing = min(grounds, key=lambda color: round(traits.lost_on(color), 1))
+            best = min(grounds, key=lambda color: round(traits.lost_on(color), 1))
+            backing = best if contrast(best, ground) > _WORTH_A_PLATE else None
         if backing and contrast(backing, ground) > 1.02:
             style += f";background:{to_hex(backing)};--plate:1"
         return style
@@ -64,10 +70,19 @@ class Pictures:
         def is_lost(name: str) -> bool:
             return any("--plate" in self.plate(logo, name) for logo in self._job.logos)
 
-        fitting = (
-            name for name in (surface, "tint", "paper", "white", "deep") if not is_lost(name)
-        )
-        return next(fitting, surface)
+        names = (surface, "paper", "tint", "light", "white", "deep")
+        return next((name for name in names if not is_lost(name)), surface)
+
+    def logo_aspect(self) -> float:
+        """The width of the logos in a row, over their height; 0 if there are none."""
+        return sum(self._job.traits(logo.image).aspect for logo in self._job.logos)
+
+    def motif(self) -> str:
+        """An ornament that suits the type, by name. It is the same on all of a brand's pages."""
+        is_serif = fonts.FAMILIES.get(self._theme.display.family) == "serif"
+        among = _FINE_MOTIFS if is_serif else _BOLD_MOTIFS
+        colors = "".join(self._design.brand.colors or self._design.colors).lower()
+        return among[zlib.crc32(colors.encode()) % len(among)]
 
     def qr_for(self, item: Item) -> str:
         """The source of a QR item's picture, or nothing if the page has nothing to encode."""

@@ -31,6 +31,7 @@ def slots(
         claims.logo_list, claims.flowing, claims.has,
         texts.line, texts.text, texts.copy,
         pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
+        pictures.motif, pictures.logo_aspect,
         devices.marks, devices.numeric_columns, devices.tone_of,
         number_of, length, is_short, initials,
     )  # fmt: skip

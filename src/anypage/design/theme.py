@@ -82,7 +82,7 @@ def variables(theme: Theme) -> str:
             f"--{name}-style:{'italic' if face.italic else 'normal'}",
             f"--{name}-case:{'uppercase' if face.caps else 'initial'}",
             f"--{name}-tracking:{face.tracking:g}em",
-            f"--{name}-leading:{face.leading:g}",
+            f"--{name}-leading:{_leading(face)}",
         ]
     rules = [f".page{{{';'.join(own)}}}"]
     faces = {"display": theme.display, "heading": theme.heading}
@@ -91,6 +91,11 @@ def variables(theme: Theme) -> str:
         tone = (f"--{k.replace('_', '-')}:{to_hex(color)}" for k, color in tones._asdict().items())
         rules.append(f".on-{name}{{{';'.join(tone)}}}")
     return "\n".join(rules)
+
+
+def _leading(face: Typeface) -> str:
+    """Its line height, opened where tall letters would touch the descenders above them."""
+    return f"{face.leading:g}" if face.caps else f"max({face.leading:g}em,1cap + .34em)"
 
 
 def wished_colors(job: Job) -> tuple[str, ...]:
