@@ -184,7 +184,7 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
 
 def _stays_itself(color: RGB, ground: RGB) -> bool:
     """Whether it is still the same colour, once it has been made readable on a ground."""
-    if is_dark(ground) and _is_red(color) and chroma(color) > 0.3:
+    if is_dark(ground) and (_is_orange(color) or (_is_red(color) and chroma(color) > 0.3)):
         return contrast(color, ground) >= _READABLE
     return contrast(color, ground) >= (_CLOSE if _is_orange(color) else _NEARLY)
 
