@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from msgspec.structs import replace
 
@@ -9,7 +7,6 @@ from anypage.core.document import Brand
 from anypage.core.pictures import read_picture
 from anypage.core.requests import Look
 from anypage.design import design
-from anypage.design.inline import turned
 from anypage.design.library import designs
 from anypage.design.palette import Palette, chroma, surfaces, with_colors
 from anypage.design.samples import sample
@@ -27,21 +24,6 @@ def made(content, name):
 
 def text_of(layout, words):
     return next(text for text in layout.texts if words in text.text)
-
-
-@pytest.mark.parametrize(
-    ("title", "last"),
-    [
-        ("Autumn Health Fair", None),
-        ("Friends of the Park", None),
-        ("Lend a hand at the Autumn Health Fair", "Autumn Health Fair"),
-        ("Pool Times - Summer 2027", "Summer 2027"),
-        ("Dr. Jane Smith", None),
-    ],
-)
-def test_a_title_changes_tone_only_between_names(title, last):
-    found = re.search(r'class="turn">(.*?)</span>', turned(title))
-    assert (found and found[1]) == last
 
 
 def test_emphasis_on_a_dark_ground_is_another_brand_colour_and_not_a_grey():

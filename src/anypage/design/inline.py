@@ -7,64 +7,93 @@ from typing import Literal
 from markupsafe import Markup, escape
 
 from anypage.core.content import Run, Text, plain
+from anypage.core.unbroken import UNBROKEN
 
 #: Which words typed in lower case are shown with a capital.
 Capitals = Literal["none", "first", "all"]
 
 _LONG_WORD = 34  # characters; a longer run may break anywhere, or it would shrink the whole page
 _SHORTEST_WORD = 2
+_LONGEST_TIE = 16  # characters; a longer unbroken run would make a headline much smaller
+_SHORT_TEXT = 90  # characters; the breaks of a longer text are those of prose, and pass unnoticed
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
 )
-_GUIDED = re.compile(
+_NAME = r"[A-ZÀ-ÞĀ-ŽА-Я][^\W\d]+"
+_HAN = "\u3400-\u9fff"
+_GUIDES = (
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
     rf"|(?P<address>[!-,.-~]{{{_LONG_WORD},}}|[!-~]*(?:\w@\w|://|www\.|\w\w\.[a-z]{{2,}}\b)[!-~]*|[@#]\w+)"
-    r"|(?P<whole>(?<![\w.,:])(?:(?:at|from|by|um|ab) )?(?:\d[\d.:]*(?:[ap]m)?[-–])?\d[\d.,:]*"
-    r" ?(?:[ap]\.?m\b\.?|[AP]M\b|[%€£$]|Uhr\b)"
-    r"|\(?\+?\b\d{2,5}\)?(?:[ -]\d{2,6}){2,3}\b|\b0\d{3,4} \d{5,7}\b"
-    r"|(?:\b\w{1,16})? [-–—](?= ))"
-    rf"|(?P<day>(?<![\w.,:])\d\d?(?:st|nd|rd|th)? {_MONTH}|\b{_MONTH} \d\d?\b(?![.:]\d| ?[ap]m))"
+    rf"|(?P<day>(?<![\w.,:])(?:\d\d?[-–])?\d\d?(?:st|nd|rd|th)? {_MONTH}"
+    rf"|\b{_MONTH} \d\d?(?:[-–]\d\d?)?\b(?![.:]\d| ?[ap]m))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
-    r"|\b\d+0s\b)"
+    r"(?<!\dh)|\b\d+0s\b)"
+    rf"|(?P<whole>(?:\b(?:at|from|by|um|ab|à) )?(?:{UNBROKEN.pattern})(?: [-–—](?= ))?"
+    r"|(?:\b\w{1,16})? [-–—](?= )|(?:\b\w{1,14}) [:;!?»]|« \w{1,14})"
     # A line breaks around a short bracket, a date before its time or a street with its number,
     # sooner than inside one.
     r"|(?P<aside>\([^()\n]{1,18}\)|^[^\W\d][\w ,]{5,26} \d{4},?(?= (?:at )?\d)"
-    r"|(?:^|(?<=, ))\d{1,5}[a-z]?(?: [A-Z][a-z]+){2,3}(?:,|$))"
+    rf"|(?<![\w.,:/-])\d{{1,5}}[a-z]?(?:,? [a-z]{{3,9}}(?: [a-z]{{2,3}}){{0,2}}(?= {_NAME},))?"
+    rf"(?: {_NAME}){{1,3}}(?:,|\.?$))"
 )
-# Words that stay small inside a name, in the languages that capitalise names word by word.
-_PARTICLES = frozenset(
-    "a an and at by for from in of on or the to with de del des di du da do e el en et la le les y "
-    "van von der den und".split()
+_GUIDED = re.compile(_GUIDES)
+# In a short text, a compound stays whole, and a number stays with the word that it belongs to.
+_GUIDED_CLOSELY = re.compile(
+    rf"{_GUIDES}|(?P<tied>(?<![\w-])(?=[\w-]{{3,13}}(?![\w-]))\w+(?:-\w+)+"
+    rf"|\b{_NAME}(?<!\w{{13}}) (?:\d{{1,3}}[A-Za-z]?|[A-Z]\d?)(?=[,.)]?$|[,:] )"
+    rf"|(?<![\w.,:])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
+    r"|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Sr|Sra|Mme|Rev|Fr|No|Nr)\.? \w{1,12}\b(?![-.@]\w)"
+    rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff]))"
 )
-_STOP = re.compile(r"[-–—]|.*[:!?,]|.{4,}\.")  # a shorter word with a full stop is "Dr." or "St."
+_ARTICLES = frozenset("a an the el la le les los las il lo un una une der die das het een".split())
+# Words that stay small inside a name, and that lean on the word after them.
+_PARTICLES = _ARTICLES | frozenset(
+    "and at by for from in of on or the to with de del des di du da do dos e en et y à au aux al "
+    "con para por per van von den und für im am zum zur mit och og i w z na в и на с &".split()
+)
+# Where one part of a title ends. A short word with a full stop is "Dr." or "St.".
+_SEAM = re.compile(r"(?:[:!?]|[^\W\d]{5}\.| [-–—|·•]) +(?=\S)|[：！？](?=\S)|\n")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+# How each script is set, by the first of these that a text has.
+_SCRIPTS = (
+    (re.compile("[\u3040-\u30ff]"), 'class="is-japanese" lang="ja"'),
+    (re.compile("[\uac00-\ud7af]"), 'class="is-korean"'),
+    (re.compile(f"[{_HAN}]"), 'class="is-chinese"'),
+    (re.compile("^[^A-Za-z]*[\u0600-\u0eff]"), 'class="is-tall"'),
+)
 _TAGS = (("bold", "strong"), ("italic", "em"), ("strike", "s"), ("code", "code"))
 
 
 @lru_cache(maxsize=4096)
 def inline(text: Text) -> Markup:
     """Escaped markup for a text, with its emphasis, links and line breaks."""
-    markup = _guided(text) if isinstance(text, str) else "".join(map(_run, text))
-    # In an element that a design has made a flex row, each part would otherwise be a column.
-    return Markup(f"<span>{markup}</span>" if "<" in markup else markup)
+    is_short = max(map(len, plain(text).split("\n"))) <= _SHORT_TEXT
+    guides = _GUIDED_CLOSELY if is_short else _GUIDED
+    if isinstance(text, str):
+        return _wrapped(_guided(text, guides), text)
+    return _wrapped("".join(_run(run, guides) for run in text), plain(text))
 
 
-def turned(title: Text) -> Markup:
-    """A title with its last words marked, for a design to set in a second colour or weight."""
-    if not isinstance(title, str) or re.search(r"[\[{]", title):
-        return inline(title)
-    # They start after a stop if there is one, or else after a common word: never inside a name.
-    gaps = [(gap[1], gap[2], gap.end()) for gap in re.finditer(r"(\S+)(\s+)(?![-–—\s])", title)]
-    ends = [end for word, space, end in gaps if "\n" in space or _STOP.fullmatch(word)]
-    if not ends and any(word.islower() and word not in _PARTICLES for word in title.split()):
-        ends = [end for word, _, end in gaps if word.islower()]
-    if not ends:
-        return inline(title)
-    cut = min(ends, key=lambda end: abs(end - 0.62 * len(title)))
-    return Markup(
-        f'<span>{_guided(title[:cut])}<span class="turn">{_guided(title[cut:])}</span></span>'
-    )
+@lru_cache(maxsize=1024)
+def headline(text: Text, *, two_tone: bool = False) -> Markup:
+    """A title or heading, which breaks at a colon, dash or stop first, and never after "of".
+
+    With `two_tone`, what follows that seam is marked for a second colour or weight.
+    """
+    if not isinstance(text, str) or len(text) > _SHORT_TEXT or re.search(r"[\[{]", text):
+        return inline(text)
+    seams = [seam.end() for seam in _SEAM.finditer(text)]
+    # Boxes in a line follow the page's direction, which may not be that of their words.
+    if not seams or _RIGHT_TO_LEFT.search(text):
+        return _wrapped(_tied(text), text)
+    cut = min(seams, key=lambda end: (text[end - 1] != "\n", abs(end - len(text) / 2)))
+    first = text[:cut].rstrip()
+    between = text[len(first) : cut].replace("\n", "<br>")
+    css = "is-part turn" if two_tone else "is-part"
+    opening = f'<span class="is-part">{_tied(first)}</span>'
+    return _wrapped(f'{opening}{between}<span class="{css}">{_tied(text[cut:])}</span>', text)
 
 
 def case_class(text: Text, capitals: Capitals) -> str:
@@ -72,25 +101,70 @@ def case_class(text: Text, capitals: Capitals) -> str:
     words = plain(text).split()
     if capitals == "none" or not words or not (words[0][0].islower() and words[0].islower()):
         return ""
-    if _GUIDED.match(words[0]) or (len(words) == 1 and len(words[0]) < _SHORTEST_WORD):
+    guide = _GUIDED.match(words[0])
+    if guide or _is_abbreviation(words[0]) or len(plain(text)) < _SHORTEST_WORD:
         return ""  # an address, or a unit
     is_name = capitals == "all" and plain(text).islower() and _PARTICLES.isdisjoint(words[1:])
-    return "capitals" if is_name else "capital"
+    return "capitals" if is_name and not any(map(_is_abbreviation, words)) else "capital"
 
 
-def _run(run: Run) -> str:
-    markup = _guided(run.text)
+def continues(text: Text) -> bool:
+    """Whether a text opens as the rest of a sentence does: "for reading", "with Ann Lee"."""
+    return plain(text).partition(" ")[0] in _PARTICLES - _ARTICLES
+
+
+def _is_abbreviation(word: str) -> bool:
+    """Whether one capital would make it look misspelt, as it would "hst" or "c/o"."""
+    is_spelt_out = re.fullmatch(r"[b-df-hj-np-tv-xz]{2,5}\W?|\w[/.]\w\b.*", word)
+    return bool(is_spelt_out) and word.rstrip(".") not in ("dr", "mr", "mrs", "ms", "st")
+
+
+def _wrapped(markup: str, words: str) -> Markup:
+    script = next((f" {marks}" for letters, marks in _SCRIPTS if letters.search(words)), "")
+    # In an element that a design has made a flex row, each part would otherwise be a column.
+    return Markup(f"<span{script}>{markup}</span>" if script or "<" in markup else markup)
+
+
+def _tied(text: str) -> str:
+    """Markup in which each small word stays on the line of the word that follows it."""
+    guided = [match.span() for match in _GUIDED_CLOSELY.finditer(text)]
+    words = list(re.finditer(r"\S+", text))
+    ties: list[tuple[int, int]] = []
+    for word, following in reversed(list(zip(words, words[1:], strict=False))):
+        # A capital marks a word that counts, as in "Drop In Clinic" or "Plan A Meeting".
+        is_small = word[0] in _PARTICLES or (
+            word[0].lower() in _PARTICLES and (word is words[0] or text.isupper())
+        )
+        if not is_small or any(start <= word.start() < end for start, end in guided):
+            continue
+        end = max([following.end()] + [b for a, b in guided + ties if a <= following.start() < b])
+        tie = text[word.start() : end]
+        if len(tie) <= _LONGEST_TIE and "\n" not in tie and not any(a < end < b for a, b in guided):
+            ties = [(word.start(), end), *(own for own in ties if own[0] >= end)]
+    parts, done = [], 0
+    for start, end in ties:
+        tied = _guided(text[start:end], _GUIDED)
+        parts += [
+            _guided(text[done:start], _GUIDED_CLOSELY),
+            f'<span class="is-whole">{tied}</span>',
+        ]
+        done = end
+    return "".join([*parts, _guided(text[done:], _GUIDED_CLOSELY)])
+
+
+def _run(run: Run, guides: re.Pattern[str]) -> str:
+    markup = _guided(run.text, guides)
     for style, tag in _TAGS:
         if getattr(run, style):
             markup = f"<{tag}>{markup}</{tag}>"
     return f'<a href="{escape(run.link)}">{markup}</a>' if run.link else markup
 
 
-def _guided(text: str) -> str:
+def _guided(text: str, guides: re.Pattern[str]) -> str:
     parts, done = [], 0
-    for match in _GUIDED.finditer(text):
+    for match in guides.finditer(text):
         if match.lastgroup != "field":
-            css = "is-whole" if match.lastgroup == "day" else f"is-{match.lastgroup}"
+            css = "is-whole" if match.lastgroup in ("day", "tied") else f"is-{match.lastgroup}"
             if match.lastgroup == "address" and len(match[0]) >= _LONG_WORD:
                 css += " long"
             parts += [escape(text[done : match.start()])]

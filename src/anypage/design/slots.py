@@ -13,6 +13,7 @@ from anypage.design.job import Job
 from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion
 from anypage.design.sections import is_short, length
+from anypage.design.tables import columns_of
 from anypage.design.texts import Texts, initials
 
 
@@ -32,7 +33,7 @@ def slots(
         texts.line, texts.text, texts.copy,
         pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
         pictures.motif, pictures.logo_aspect,
-        devices.marks, devices.numeric_columns, devices.tone_of,
+        devices.marks, devices.tone_of,
         number_of, length, is_short, initials,
     )  # fmt: skip
     return {function.__name__: function for function in functions} | {
@@ -57,5 +58,6 @@ def slots(
         "slide_heading": portion.heading,
         "random": random.Random(design.seed).uniform,
         "month": lambda block: devices.month(block, job.content.lang),
+        "columns_of": lambda block: columns_of(block, job.content),
         "plain": plain,
     }

@@ -6,13 +6,16 @@ from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS, fingerprint
 from anypage.core.content import Block, Figure, Item, Text, plain
 from anypage.core.document import Design, Override
 from anypage.design.claims import Claims
-from anypage.design.inline import Capitals, case_class, inline, turned
+from anypage.design.inline import Capitals, case_class, continues, headline, inline
 from anypage.design.job import RIGHT_TO_LEFT, Job
 from anypage.design.portions import Portion, Sizes
 
 _FIELDS = (*ITEM_FIELDS, "heading", "header", "caption", "cells")
 _NAMES = ("place", "date")  # kinds whose every word takes a capital in English
 _VERBATIM = ("email", "link", "handle", "code", "network", "password")
+_LOOSE = ("paragraph", "facts", "offer", "note")  # roles whose lines may go on from the one above
+_WORDED = ("certificate", "invitation")  # forms whose head is one sentence
+_LONGEST_INITIALS = 3
 _NEVER_CUT = 170  # characters; pieces.py makes no shorter part of a text
 _LONGEST_PHONE = 18  # characters; a longer value holds more than a number, and may wrap
 _LONGEST_NAME = 6  # words; a longer title is a sentence
@@ -20,7 +23,7 @@ _LONGEST_PERIOD = 13  # characters after a plan's price, such as "a month"
 
 
 class Texts:
-    """Prints the texts of one page. With `two_tone`, the title's last words are marked."""
+    """Prints the texts of one page. With `two_tone`, the title's second part is marked."""
 
     def __init__(
         self,
@@ -40,6 +43,11 @@ class Texts:
         blocks = (*portion.blocks, *(portion.flow or ()))
         # Code must keep its case, and a figure's words read on from it.
         self._as_typed = {i.id for b in blocks if b.role in ("code", "figures") for i in b.items}
+        self._as_typed |= {total.id for b in blocks for total in b.totals if _is_initials(total)}
+        # "This certifies that", a name, "has completed": the lines under such a title read on.
+        self._is_one_sentence = job.category.form == "certificate"
+        self._title_reads_on = bool(job.content.lead_in) or job.category.form in _WORDED
+        self._loose = {i.id for b in blocks if b.role in _LOOSE and not b.heading for i in b.items}
 
     def line(self, field: str, fit: float = 0, most: float = 0, css: str = "") -> Markup:
         """Claim and print one line of the head. It prints nothing a second time."""
@@ -47,6 +55,8 @@ class Texts:
         is_name = field in ("title", "brand") and len(plain(text).split()) <= _LONGEST_NAME
         is_name = is_name and self._job.content.lang.startswith("en")
         capitals: Capitals = "none" if field == "lead_in" else "all" if is_name else "first"
+        if field == "subtitle" and (self._title_reads_on or continues(text)):
+            capitals = "none"
         tag, css = "h1" if field == "title" else "p", f"{field.replace('_', '-')} {css}"
         return self._element(tag, css, field, text, capitals, fit, most)
 
@@ -65,12 +75,18 @@ class Texts:
         if kind in _VERBATIM:
             css += " verbatim"
         text = _field(part, field)
+        if field == "value" and not isinstance(text, str) and all(run.bold for run in text):
+            css += " stressed"
         if kind == "phone" and len(plain(text)) <= _LONGEST_PHONE:
             css += " is-whole"
         if field.startswith("cells") or part.id in self._as_typed:
             capitals = "none"
         if field == "text" and isinstance(part, Item) and _reads_on(part):
             capitals = "none"  # it reads on from the value: "40%", "off everything"
+        if capitals == "first" and isinstance(part, Item) and field in ("text", "value", "title"):
+            follows = self._is_one_sentence or continues(text)
+            if (follows and part.id in self._loose) or (field == "value" and part.label):
+                capitals = "none"
         return self._element(tag, css, f"{part.id}.{field}", text, capitals, fit, most)
 
     def copy(
@@ -104,7 +120,10 @@ class Texts:
             marks = Markup('data-text="{}" data-continued' if begun else 'data-text="{}"').format(
                 address
             )
-        words = turned(text) if self._two_tone and address == "title" and not copy else inline(text)
+        if address in ("title", "subtitle") or address.endswith(".heading"):
+            words = headline(text, two_tone=self._two_tone and address == "title" and not copy)
+        else:
+            words = inline(text)
         if "<span" in words and not (copy or begun) and len(plain(text)) <= _NEVER_CUT:
             marks += Markup(' data-set="{}"').format(fingerprint(text))
         if self._design.decorate and not begun:
@@ -142,6 +161,11 @@ def _field(part: Block | Item | Figure, field: str) -> Text:
     value = getattr(part, name)
     text: Text = (value[int(index)] if int(index) < len(value) else "") if index else value
     return text
+
+
+def _is_initials(total: Item) -> bool:
+    """Whether a total is named by the initials of a tax, such as "vat 20%"."""
+    return len(plain(total.label or total.title).partition(" ")[0]) <= _LONGEST_INITIALS
 
 
 def _reads_on(item: Item) -> bool:

@@ -6,6 +6,8 @@
   const CLOSE = 1.02; // two sizes this near cannot be told apart
   const SLACK = 0.99; // another browser may set a line slightly wider
   const UNDER_TITLE = 0.6; // growing body text stops at this share of the title's size
+  const ONE_LINE = 36; // characters; a longer name is expected to wrap
+  const UNWRAPPING = [0.95, 0.9, 0.85, 0.8]; // the shares of the scale that are tried, to keep rows on one line
   const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
@@ -112,10 +114,21 @@
   }
   if (!fits() || fitted.some((fit) => tooWide(fit.element))) return [0, {}, {}];
 
+  // Slightly smaller type is better than a price's name, or a table's short cell, on two lines.
+  const linesOf = (text) => text.offsetHeight / parseFloat(style(text).lineHeight);
+  const rows = all(".priced .row:has(>.leader)>.name,.table td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
+  const wrapped = () => rows.filter((text) => linesOf(text) > 1.5).length;
+  let wraps = wrapped();
+  for (const step of UNWRAPPING.map((share) => share * scale)) {
+    if (!wraps || step < Math.max(least, 1)) break;
+    setScale(step);
+    if (wrapped() <= wraps / 2 && fits()) [scale, wraps] = [step, wrapped()];
+  }
+  setScale(scale);
+
   // Browsers balance columns without regard to a heading that is followed by an introduction.
   const columns = page.querySelector(".columns");
   const count = (columns && parseInt(style(columns).columnCount)) || 1;
-  const linesOf = (text) => text.offsetHeight / parseFloat(style(text).lineHeight);
   function isStranded(heading) {
     const introduces = (block) => block.matches(".single:is(.paragraph,.note):has(+:not(.headed))") && linesOf(block.querySelector(".item")) < 3;
     let block = heading.parentElement;
