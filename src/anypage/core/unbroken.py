@@ -4,16 +4,16 @@ import re
 
 _NUMBER = r"\d(?:[\d.,:]{0,10}\d)?"
 _SIGN = "[$€£¥₹₩₪₦₱]"
+_MARKS = "[ap]m|[AP]M|noon|Uhr|uur|mins?|hrs?|kr|zł|Kč|Ft|lei|EUR|CHF"
+_CURRENCIES = r"R\$|Rs\.?|R|RM|Rp|kr\.?|CHF|EUR|USD|AED|KSh"
 # What follows a number as a part of it: "p. m.", "h 30", "%".
-_UNIT = (
-    rf"(?: ?(?:[ap]\. ?m\b\.?|[AP]\.M\.|(?:[ap]m|[AP]M|Uhr|uur|mins?|hrs?|kr|zł|Kč|Ft|lei|EUR|CHF)\b"
-    rf"|h(?: ?\d\d)?\b|%|{_SIGN}(?!\d)))"
+_UNIT = rf"(?: ?(?:[ap]\. ?m\b\.?|[AP]\.M\.|(?:{_MARKS})\b|h(?: ?\d\d)?\b|%|{_SIGN}(?!\d)))"
+_PHONE = (
+    r"(?:\+\d{1,3}[ -])?(?:\(\d{1,5}\) ?|\d{1,5}[ -])(?:\d{2,6}[ -]){1,3}\d{2,6}\b"
+    r"|0\d{1,4} \d{5,8}\b"
 )
-_PHONE = r"(?:\+\d{1,3}[ -])?(?:\(\d{1,5}\) ?|\d{1,5}[ -])(?:\d{2,6}[ -]){1,3}\d{2,6}\b|0\d{1,4} \d{5,8}\b"
 _RANGE = rf"{_SIGN}?{_NUMBER}{_UNIT}?(?: ?[-–] ?| [aà] |/){_SIGN}?{_NUMBER}{_UNIT}?"
-_AMOUNT = (
-    rf"(?:{_SIGN}|R\$|Rs\.?|R|RM|Rp|kr\.?|kl\.?|CHF|EUR|USD|AED|KSh) {_NUMBER}(?:[-–]{_NUMBER})?"
-)
+_AMOUNT = rf"(?:{_SIGN}|{_CURRENCIES}) {_NUMBER}(?:[-–]{_NUMBER})?"
 _THOUSANDS = rf"\d{{1,3}}(?: \d{{3}}\b){{1,2}}(?:,\d\d)?{_UNIT}?"
 
 UNBROKEN = re.compile(

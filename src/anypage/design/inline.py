@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from markupsafe import Markup, escape
@@ -14,7 +15,8 @@ Capitals = Literal["none", "first", "all"]
 
 _LONG_WORD = 34  # characters; a longer run may break anywhere, or it would shrink the whole page
 _SHORTEST_WORD = 2
-_LONGEST_TIE = 16  # characters; a longer unbroken run would make a headline much smaller
+_LONGEST_TIE = 16, 22  # characters, in a short and a long title; more would make it much smaller
+_LONGEST_PHRASE = 30
 _SHORT_TEXT = 90  # characters; the breaks of a longer text are those of prose, and pass unnoticed
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
@@ -55,6 +57,10 @@ _PARTICLES = _ARTICLES | frozenset(
 )
 # Where one part of a title ends. A short word with a full stop is "Dr." or "St.".
 _SEAM = re.compile(r"(?:[:!?]|[^\W\d]{5}\.| [-–—|·•]) +(?=\S)|[：！？](?=\S)|\n")
+# A bare number goes with its neighbour: "May 1, 2027", "42, rue Haute".
+_PHRASE_END = re.compile(
+    r"(?:(?<=[^\d][,;])|(?<=\D\d\d[,;])|(?<= \d[,;])|(?<= [·•|/])) (?!\d+(?:,|$))"
+)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 # How each script is set, by the first of these that a text has.
 _SCRIPTS = (
@@ -72,7 +78,7 @@ def inline(text: Text) -> Markup:
     is_short = max(map(len, plain(text).split("\n"))) <= _SHORT_TEXT
     guides = _GUIDED_CLOSELY if is_short else _GUIDED
     if isinstance(text, str):
-        return _wrapped(_guided(text, guides), text)
+        return _wrapped(_phrased(text) if _are_details(text) else _guided(text, guides), text)
     return _wrapped("".join(_run(run, guides) for run in text), plain(text))
 
 
@@ -86,6 +92,8 @@ def headline(text: Text, *, two_tone: bool = False) -> Markup:
         return inline(text)
     seams = [seam.end() for seam in _SEAM.finditer(text)]
     # Boxes in a line follow the page's direction, which may not be that of their words.
+    if not seams and _are_details(text):
+        return inline(text)
     if not seams or _RIGHT_TO_LEFT.search(text):
         return _wrapped(_tied(text), text)
     cut = min(seams, key=lambda end: (text[end - 1] != "\n", abs(end - len(text) / 2)))
@@ -125,12 +133,27 @@ def _wrapped(markup: str, words: str) -> Markup:
     return Markup(f"<span{script}>{markup}</span>" if script or "<" in markup else markup)
 
 
+def _are_details(text: str) -> bool:
+    """Whether it is a few particulars and no sentence: "Sat 12 June, 6-9pm, Old Hall"."""
+    phrases = _PHRASE_END.split(text)
+    is_plain = not re.search(r"[\[{(\n]|\w{4}[.!?]$", text) and not _RIGHT_TO_LEFT.search(text)
+    is_short = len(text) <= _SHORT_TEXT and max(map(len, phrases)) <= _LONGEST_PHRASE
+    return len(phrases) > 1 and is_short and is_plain and any(map(str.isdigit, text))
+
+
+def _phrased(text: str) -> str:
+    """Markup that breaks between its phrases sooner than inside one."""
+    phrases = (_guided(phrase, _GUIDED_CLOSELY) for phrase in _PHRASE_END.split(text))
+    return " ".join(f'<span class="is-part">{phrase}</span>' for phrase in phrases)
+
+
 def _tied(text: str) -> str:
     """Markup in which each small word stays on the line of the word that follows it."""
     guided = [match.span() for match in _GUIDED_CLOSELY.finditer(text)]
     words = list(re.finditer(r"\S+", text))
+    most = min(max(_LONGEST_TIE[0], len(text) // 2), _LONGEST_TIE[1])
     ties: list[tuple[int, int]] = []
-    for word, following in reversed(list(zip(words, words[1:], strict=False))):
+    for word, following in reversed(list(pairwise(words))):
         # A capital marks a word that counts, as in "Drop In Clinic" or "Plan A Meeting".
         is_small = word[0] in _PARTICLES or (
             word[0].lower() in _PARTICLES and (word is words[0] or text.isupper())
@@ -139,7 +162,7 @@ def _tied(text: str) -> str:
             continue
         end = max([following.end()] + [b for a, b in guided + ties if a <= following.start() < b])
         tie = text[word.start() : end]
-        if len(tie) <= _LONGEST_TIE and "\n" not in tie and not any(a < end < b for a, b in guided):
+        if len(tie) <= most and "\n" not in tie and not any(a < end < b for a, b in guided):
             ties = [(word.start(), end), *(own for own in ties if own[0] >= end)]
     parts, done = [], 0
     for start, end in ties:

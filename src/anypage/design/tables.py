@@ -7,13 +7,14 @@ from typing import NamedTuple
 from anypage.core.content import Block, Content, plain
 
 _AMOUNT = re.compile(
-    r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}\W? ?)?\d(?:[\d.'’\s]|,(?! ))*(?:[.,]-|[^\s\d-]{0,3})|[-–—]"
+    r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}(?:\W ?|(?=\d[\d.,])))?\d(?:[\d.'’\s]|,(?! ))*(?:[.,]-|[^\s\d-]{0,3})|[-–—]"
 )
 _HOURS = re.compile(r"\d[^-–]{0,7}[-–] ?\d")
 _NUMBERS_IN_AMOUNTS = 0.7  # of a column's cells; the others are words such as "free"
-_SHORT = 12  # characters; a cell no longer than this is read at a glance, and stays on one line
+_SHORT = 16  # characters; a cell no longer than this is read at a glance, and stays on one line
 _LONGEST_LINE = 28  # characters; a longer cell wraps, sooner than squeeze a column of names
 _PADDING = 3  # characters
+_WIDEST = 72  # characters; a wider table must be free to wrap, or it might not fit at all
 _FEWEST_DAYS = 4
 
 
@@ -35,6 +36,8 @@ def columns_of(block: Block, content: Content) -> Columns:
     ]
     longest = [max(map(len, own), default=0) for own in cells]
     short = {n for n, length in enumerate(longest) if length <= _SHORT}
+    if sum(min(length, _SHORT) + _PADDING for length in longest) > _WIDEST:
+        short = set()
     if block.role != "table":
         return Columns(set(), set(), set(), [])
     timed = [n for n, own in enumerate(cells) if n and any(map(_HOURS.match, own))]
@@ -44,7 +47,7 @@ def columns_of(block: Block, content: Content) -> Columns:
         return Columns(numeric, days, short, [])
     heads = [min(_SHORT, len(plain(text))) for text in block.header]
     needs = [min(_LONGEST_LINE, max(pair)) for pair in zip_longest(longest, heads, fillvalue=0)]
-    day = min(_SHORT, max((needs[n] for n in days), default=0))
+    day = min(_SHORT // 2, max((needs[n] for n in days), default=0))
     widths = [_PADDING + (day if n in days else need) for n, need in enumerate(needs)]
     return Columns(numeric, days, short, [round(100 * w / sum(widths), 1) for w in widths])
 
