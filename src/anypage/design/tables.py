@@ -7,7 +7,8 @@ from typing import NamedTuple
 from anypage.core.content import Block, Content, plain
 
 _AMOUNT = re.compile(
-    r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}(?:\W ?|(?=\d[\d.,])))?\d(?:[\d.'’\s]|,(?! ))*(?:[.,]-|[^\s\d-]{0,3})|[-–—]"
+    r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}(?:\W ?|(?=\d[\d.,])))?"
+    r"\d(?:[\d.'’\s]|,(?! ))*(?:[.,]-|[^\s\d-]{0,3})|[-–—]"
 )
 _HOURS = re.compile(r"\d[^-–]{0,7}[-–] ?\d")
 _NUMBERS_IN_AMOUNTS = 0.7  # of a column's cells; the others are words such as "free"

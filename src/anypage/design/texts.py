@@ -135,6 +135,7 @@ class Texts:
             marks += Markup(' style="font-size:{:.1f}px"').format(self._sizes.fitted[key])
         elif fit:
             marks += Markup(' data-fit="{} {:g} {:g}"').format(key, fit * scale, most * scale)
+            marks += Markup(" data-resized" if scale != 1 else "")
         elif key in self._sizes.openers:
             marks += Markup(' style="break-before:column"')
         if scale != 1 and not (fit and scale > 1):

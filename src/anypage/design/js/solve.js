@@ -7,7 +7,9 @@
   const SLACK = 0.99; // another browser may set a line slightly wider
   const UNDER_TITLE = 0.6; // growing body text stops at this share of the title's size
   const ONE_LINE = 36; // characters; a longer name is expected to wrap
-  const UNWRAPPING = [0.95, 0.9, 0.85, 0.8]; // the shares of the scale that are tried, to keep rows on one line
+  const UNWRAPPING = [0.95, 0.9, 0.85, 0.8]; // the shares of a size that are tried, to save a line
+  const STUB = 0.3; // a line that is shorter than this share of the longest looks stranded
+  const OVER_BODY = 4.5; // a title more than so many times the body's size makes the details look tiny
   const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");
   const all = (selector) => [...page.querySelectorAll(selector)];
@@ -29,6 +31,7 @@
   });
   const floor = parseFloat(page.style.getPropertyValue("--least")) + 0.1;
 
+  const linesOf = (text) => text.offsetHeight / parseFloat(style(text).lineHeight);
   const tooWide = (element) => element.clientWidth && element.scrollWidth > element.clientWidth + 1;
   function overflows(box) {
     const own = style(box);
@@ -78,7 +81,27 @@
       open = open.filter((fit) => fit.high > fit.low * CLOSE);
     }
     for (const fit of fitted) fit.size = fit.low;
+    for (const fit of fitted) if (fit.element.matches(".title:not([data-resized])")) takeUpStub(fit);
     setScale(scale);
+  }
+  // A title gives up a little of its size, sooner than leave a short word on a line of its own.
+  function takeUpStub(fit) {
+    const linesAt = (size) => ((fit.element.style.fontSize = `${size}px`), Math.round(linesOf(fit.element)));
+    const lines = linesAt(fit.size);
+    if (lines < 3 || !hasStub(fit.element)) return;
+    fit.size = UNWRAPPING.map((share) => share * fit.size).find((size) => size >= floor && linesAt(size) < lines) ?? fit.size;
+  }
+  function hasStub(text) {
+    const [range, walker, widths] = [doc.createRange(), doc.createTreeWalker(text, NodeFilter.SHOW_TEXT), new Map()];
+    const [top, pitch] = [text.getBoundingClientRect().top, parseFloat(style(text).lineHeight)];
+    while (walker.nextNode()) {
+      range.selectNodeContents(walker.currentNode);
+      for (const part of range.getClientRects()) {
+        const line = Math.floor((part.top + part.height / 2 - top) / pitch);
+        widths.set(line, (widths.get(line) ?? 0) + part.width);
+      }
+    }
+    return Math.min(...widths.values()) < STUB * Math.max(...widths.values());
   }
   function largestScale(low, high) {
     setScale(high);
@@ -99,6 +122,14 @@
   const base = parseFloat(page.style.getPropertyValue("--base"));
   if (title) most = Math.min(most, Math.max(start, (UNDER_TITLE * title.size) / base));
   let scale = largestScale(least, Math.max(most, most ** (1 / growth)));
+  // A title that dwarfs the details gives them some of its room, if they can use it.
+  if (title && !("resized" in title.element.dataset) && scale < most / CLOSE && title.size * Math.min(1, scale) > OVER_BODY * base * scale) {
+    const size = title.size;
+    title.size = Math.max(UNWRAPPING.at(-1) * size, OVER_BODY * base * scale);
+    const larger = largestScale(scale, most);
+    if (larger / scale > Math.sqrt(size / title.size) * CLOSE) scale = larger;
+    else title.size = size;
+  }
   const tight = scale;
   setScale((scale = Math.max(least, Math.min(scale, scale ** growth))));
   if (scale < tight && !fits()) setScale((scale = tight <= most ? tight : largestScale(least, most)));
@@ -115,8 +146,7 @@
   if (!fits() || fitted.some((fit) => tooWide(fit.element))) return [0, {}, {}];
 
   // Slightly smaller type is better than a price's name, or a table's short cell, on two lines.
-  const linesOf = (text) => text.offsetHeight / parseFloat(style(text).lineHeight);
-  const rows = all(".priced .row:has(>.leader)>.name,.table td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
+  const rows = all(".priced .row:has(>.leader)>.name,.listed .label,.table td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
   const wrapped = () => rows.filter((text) => linesOf(text) > 1.5).length;
   let wraps = wrapped();
   for (const step of UNWRAPPING.map((share) => share * scale)) {
