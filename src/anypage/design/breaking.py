@@ -1,10 +1,15 @@
-"""Choosing where pages end, from the measured heights of a flow's pieces."""
+"""Choosing where pages end, from the measured heights of a flow's pieces.
 
-from collections.abc import Sequence
+As in Knuth and Plass's line breaking, all the breaks are chosen together, for the least cost.
+Costs are in pages, and the weights are our own.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_STUB = 0.3  # a last page that is less full than this looks like a mistake
-_EVEN_STEPS = 8
+_UNNOTICED, _PER_EMPTY = 0.07, 9.0  # a quarter of a page left empty costs 0.3, and half 1.7
+_STUB, _PER_STUB = 0.45, 8.0  # running text may end anywhere, but not in a few lines
+_BARE_HEAD = 3.0  # a first page with nothing of the flow
 
 
 class Extent(NamedTuple):
@@ -15,6 +20,7 @@ class Extent(NamedTuple):
     reopening: float  # what it needs besides when it opens a page: its table's header, say
     keeps: bool  # it must be on the same page as the piece before it
     forced: bool  # it must open a page
+    parting: float = 0.0  # the cost of opening a page with it
 
 
 class Frame(NamedTuple):
@@ -26,61 +32,84 @@ class Frame(NamedTuple):
 
 
 class Breaks(NamedTuple):
-    """The index of the piece that opens each page, and how full the last page is."""
+    """The index of the piece that opens each page, and the cost of its gaps and partings."""
 
-    starts: list[int]
-    fill: float
-
-    @property
-    def has_stub(self) -> bool:
-        return len(self.starts) > 1 and self.fill < _STUB
+    starts: tuple[int, ...]
+    waste: float
 
 
-def breaks(extents: Sequence[Extent], frame: Frame, share: float = 1.0) -> Breaks:
-    """Fill `share` of each page in turn, ending it only where a piece may open the next."""
-    starts, column, used = [0], 0, 0.0
-    for start, end in _runs(extents):
-        opening = extents[start]
-        height = sum(e.height + e.gap for e in extents[start:end]) - opening.gap
-        room = share * (frame.first if len(starts) == 1 else frame.later)
-        forced = opening.forced
-        # On the first page, the head may leave no room even for the first piece.
-        crowded = (
-            used + opening.gap + height > room
-            if used
-            else room < height <= frame.later and len(starts) == 1
-        )
-        if forced or crowded:
-            column, used = column + 1, 0.0
-            if forced or column == frame.columns or not start:
-                starts.append(start)
-                column, used = 0, opening.reopening
-            used += height
-        else:
-            used += height + (opening.gap if used else 0)
-    last = frame.first if len(starts) == 1 else frame.later
-    return Breaks(starts, (column + used / max(last, 1)) / frame.columns)
+class _Run(NamedTuple):
+    """Pieces that stay on one page."""
+
+    start: int
+    opening: Extent
+    height: float
 
 
-def evened(extents: Sequence[Extent], frame: Frame, count: int) -> Breaks:
-    """Breaks for `count` pages, with as much moved to the last as leaves it no stub."""
-    best, low, high = breaks(extents, frame), 0.2, 1.0
-    for _ in range(_EVEN_STEPS):
-        if len(best.starts) == count and best.fill >= 1.5 * _STUB:
-            break
-        share = (low + high) / 2
-        tried = breaks(extents, frame, share)
-        if len(tried.starts) > count or (len(tried.starts) == count and tried.fill > 2 * _STUB):
-            low = share
-        else:
-            high = share
-        if len(tried.starts) <= count and (
-            high == share or best.has_stub or len(best.starts) < count
-        ):
-            best = tried
-    return best
+def breaks(
+    extents: Sequence[Extent], frame: Frame, count: int = 0, *, runs_on: bool = True
+) -> Breaks | None:
+    """The best breaks for `count` pages, or for any number, if there are such breaks.
+
+    Unless the text `runs_on`, its last page should be as full as the others.
+    """
+    runs = _runs(extents)
+    # For each run that may open a page: the best ways to reach it, by the pages before it.
+    best: list[dict[int, Breaks]] = [{} for _ in range(len(runs) + 1)]
+    if runs[0].opening.forced or frame.first < runs[0].height <= frame.later:
+        best[0][bool(count)] = Breaks((0,), 0.0 if runs[0].opening.forced else _BARE_HEAD)
+    else:
+        best[0][0] = Breaks((), 0.0)
+    for n, run in enumerate(runs):
+        if not best[n]:
+            continue
+        is_first = not any(way.starts for way in best[n].values())
+        room = frame.first if is_first else frame.later
+        for end, used in _pages_from(runs, n, room, frame.columns):
+            empty = max(0.0, room - used) / max(1.0, frame.later)
+            waste = run.opening.parting + _emptiness(empty, ends=runs_on and end == len(runs))
+            for before, way in best[n].items():
+                found = Breaks((*way.starts, run.start), way.waste + waste)
+                pages = before + 1 if count else 0
+                rival = best[end].get(pages)
+                if pages <= count and (not rival or _cost(found) < _cost(rival)):
+                    best[end][pages] = found
+    return best[-1].get(count)
 
 
-def _runs(extents: Sequence[Extent]) -> list[tuple[int, int]]:
+def _cost(found: Breaks) -> float:
+    return len(found.starts) + found.waste
+
+
+def _emptiness(empty: float, *, ends: bool) -> float:
+    if ends:
+        return empty**2 + _PER_STUB * max(0.0, _STUB - 1 + empty) ** 2
+    return _PER_EMPTY * max(0.0, empty - _UNNOTICED) ** 2
+
+
+def _pages_from(
+    runs: Sequence[_Run], start: int, room: float, columns: int
+) -> Iterator[tuple[int, float]]:
+    """Each run before which a page that opens at `start` may end, with its depth if balanced."""
+    column = 0
+    used = total = runs[start].opening.reopening + runs[start].height
+    deepest = used
+    for n in range(start + 1, len(runs)):
+        yield n, max(deepest, total / columns)
+        run = runs[n]
+        used += run.opening.gap + run.height
+        total += run.opening.gap + run.height
+        deepest = max(deepest, run.height)
+        if used > room:
+            column, used = column + 1, run.height
+        if run.opening.forced or column == columns:
+            return
+    yield len(runs), max(deepest, total / columns)
+
+
+def _runs(extents: Sequence[Extent]) -> list[_Run]:
     starts = [n for n, extent in enumerate(extents) if not n or extent.forced or not extent.keeps]
-    return list(zip(starts, [*starts[1:], len(extents)], strict=True)) if starts else []
+    return [
+        _Run(a, extents[a], sum(e.height + e.gap for e in extents[a:b]) - extents[a].gap)
+        for a, b in zip(starts, [*starts[1:], len(extents)], strict=True)
+    ]

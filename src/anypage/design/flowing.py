@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from anypage import browser
 from anypage.core import limits
 from anypage.core.content import plain
-from anypage.design.breaking import Breaks, Extent, Frame, breaks, evened
-from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
+from anypage.design.breaking import Breaks, Extent, Frame, breaks
+from anypage.design.job import Job
+from anypage.design.pieces import Piece, addresses_in, blocks_of, is_rows, pieces_of
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
 from anypage.design.sections import is_short, length
@@ -18,12 +19,21 @@ from anypage.design.solving import Setting, Trial, alike, script, solve
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
-_PER_SHRINKING, _PER_GROWTH, _PER_EMPTY = 4.0, 1.2, 2.0
+_PER_SHRINKING, _PER_GROWTH = 4.0, 1.2
+# What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
+_IN_TEXT, _IN_ROWS, _AT_PICTURE = 0.1, 0.45, 0.6
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
-def flow(plan: Plan) -> Setting | None:
+class Flowed(NamedTuple):
+    """A setting, and the cost in pages of its empty room, partings and unusual type."""
+
+    setting: Setting
+    waste: float
+
+
+def flow(plan: Plan) -> Flowed | None:
     """The content over as many pages as it needs or as were asked for, if it can be set so."""
     job = plan.job
     opening = Portion(job.blocks, 1, 2, flow=())
@@ -38,15 +48,15 @@ def flow(plan: Plan) -> Setting | None:
             (scale, extents, Frame(frame.first * spare, frame.later * spare, frame.columns))
             for scale, extents, frame in measured
         ]
-        if not (chosen := _chosen(options, job.pages)):
+        if not (chosen := _chosen(options, job)):
             return None
         scale, found = chosen
         limits.enforce(len(found.starts), limits.MAX_PAGES, "pages", "split the document")
-        portions = tuple(_portions(opening, pieces, found.starts))
+        portions = tuple(_portions(opening, pieces, found.starts, plan.design.decorate))
         least = max(plan.least_scale, 0.95 * scale)
         solved = solve([Trial(plan, portion, min(least, scale), scale) for portion in portions])
         if all(solved):
-            return Setting(plan, portions, alike([*filter(None, solved)]))
+            return Flowed(Setting(plan, portions, alike([*filter(None, solved)])), found.waste)
     return None
 
 
@@ -57,36 +67,47 @@ def _scales(plan: Plan, pieces: int) -> list[float]:
     steps = [1, 0.95, 1.05, 0.9, 1.1, 0.85, 1.17]
     if plan.job.pages or plan.job.is_leaflet:
         steps += [1.3, 1.45, 0.75, 0.01]
+    elif not plan.job.runs_on:
+        steps += [1.3]
     return list(dict.fromkeys(max(plan.least_scale, step) for step in steps))
 
 
 def _chosen(
-    options: Sequence[tuple[float, list[Extent], Frame]], count: int
+    options: Sequence[tuple[float, list[Extent], Frame]], job: Job
 ) -> tuple[float, Breaks] | None:
-    """The first scale that gives `count` pages, or any number, without a stub."""
-    tried = [(scale, extents, frame, breaks(extents, frame)) for scale, extents, frame in options]
-    if count or len(tried[0][3].starts) <= _FEW:
-        tried.sort(key=lambda option: _cost(option[0], option[3], count))
-    for scale, _, _, found in tried:
-        if not found.has_stub and count in (0, len(found.starts)):
-            return scale, found
-    enough = [option for option in tried if not count or len(option[3].starts) <= count]
-    if not enough:
-        return None
-    scale, extents, frame, found = max(enough, key=lambda o: o[0]) if count else enough[0]
-    return scale, evened(extents, frame, count or len(found.starts))
+    """The scale and breaks of least cost, for the pages asked for or else for fewer."""
+    free = []
+    for scale, extents, frame in options:
+        if found := breaks(extents, frame, runs_on=job.runs_on):
+            free.append((scale, _with_departure(found, scale)))
+            if not job.pages and len(found.starts) > 2 * _FEW:
+                break  # one page more or less does not show
+    if not job.pages:
+        return min(free, key=lambda way: len(way[1].starts) + way[1].waste, default=None)
+    # The free breaks may spend a page on fuller ones.
+    enough = {scale for scale, found in free if len(found.starts) <= job.pages + 1}
+    enough = enough if job.pages <= _FEW else set(sorted(enough)[-_FEW:])
+    exact = [
+        (scale, _with_departure(found, scale))
+        for scale, extents, frame in options
+        if scale in enough and (found := breaks(extents, frame, job.pages, runs_on=False))
+    ]
+    fewer = (way for way in free if len(way[1].starts) < job.pages)
+    return min(exact or fewer, key=lambda way: way[1].waste, default=None)
 
 
-def _cost(scale: float, found: Breaks, count: int) -> float:
-    """What a setting costs, in pages: its type's departure from the usual, and an empty end."""
+def _with_departure(found: Breaks, scale: float) -> Breaks:
+    """The breaks, charged for type that departs from the usual size."""
     departure = math.log(scale) * (_PER_GROWTH if scale > 1 else -_PER_SHRINKING)
-    return (0 if count else len(found.starts)) + departure + _PER_EMPTY * (1 - found.fill) ** 2
+    return found._replace(waste=found.waste + departure)
 
 
-def _portions(opening: Portion, pieces: list[Piece], starts: list[int]) -> Iterator[Portion]:
+def _portions(
+    opening: Portion, pieces: list[Piece], starts: Sequence[int], reheaded: bool
+) -> Iterator[Portion]:
     printed: frozenset[str] = frozenset()
     for number, (start, end) in enumerate(pairwise([*starts, len(pieces)]), 1):
-        blocks = blocks_of(pieces[start:end])
+        blocks = blocks_of(pieces[start:end], reheaded=reheaded)
         yield Portion(opening.blocks if number == 1 else (), number, len(starts), blocks, printed)
         printed = frozenset(addresses_in(blocks[-1:]))
 
@@ -105,12 +126,24 @@ def _measured(
             e for run, galley in zip(runs, later, strict=True) for e in _extents(run, galley[n][2])
         ]
         for index, (before, piece) in enumerate(pairwise(pieces), 1):
-            if not before.items or _would_strand(before, piece):
-                extents[index] = extents[index]._replace(keeps=True)
+            keeps = extents[index].keeps or not before.items or _would_strand(before, piece)
+            extents[index] = extents[index]._replace(keeps=keeps, parting=_parting(before, piece))
         if not plan.job.is_leaflet:  # only a leaflet has a cover with nothing but its head
             extents[0] = extents[0]._replace(forced=False)
         found.append((scale, extents, Frame(first[n][0], later[0][n][0], later[0][n][1])))
     return found
+
+
+def _parting(before: Piece, piece: Piece) -> float:
+    """The cost of ending a page between two pieces."""
+    block = piece.block
+    if piece.number:
+        return _IN_ROWS if is_rows(block) else _IN_TEXT
+    if block.heading or block.new_page:
+        return _IN_TEXT * (block.level > 2)
+    if "picture" in (block.role, before.block.role):
+        return _AT_PICTURE
+    return _IN_TEXT if block.role == "paragraph" else _IN_ROWS
 
 
 def _would_strand(before: Piece, piece: Piece) -> bool:
@@ -141,7 +174,8 @@ def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:
     for run, (top, bottom, heading, items) in zip(groups, blocks, strict=True):
         if len(items) != len(run):
             items = [(top, bottom)] * len(run)  # the block is drawn as one thing
-        reopening = items[0][0] - top - heading + bottom - items[-1][1]
+        reopening = items[0][0] - top + bottom - items[-1][1]
+        reopening -= 0 if is_rows(run[0].block) else heading
         for n, (piece, (start, end)) in enumerate(zip(run, items, strict=True)):
             start, end = top if n == 0 else start, bottom if n == len(run) - 1 else end
             reached = start if reached is None else reached

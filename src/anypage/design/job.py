@@ -140,6 +140,11 @@ class Job(NamedTuple):
         return 0 < self.breaks < _MOST_LEAVES and is_held and not (self.is_deck or is_panelled)
 
     @property
+    def runs_on(self) -> bool:
+        """Whether it is running text, whose last page may end anywhere."""
+        return self.form.work and not self.pages and self.category.form != "price-list"
+
+    @property
     def has_folios(self) -> bool:
         """Whether its pages are numbered, as a sheet's two sides and a leaflet's are not."""
         is_sheet = self.has_place("back") or (self.pages == 2 and not self.form.work)

@@ -26,8 +26,10 @@ def loss(
     lost = _WEAK * min(_MOST_WEAK, sum(fault.code == "low-contrast" for fault in faults))
     lost += _UNMET * (job.pages not in (0, len(pages)))
     lost += _STICKER * ("--plate:1" in pages[0].html)
-    if not (job.is_deck or job.form.work):  # a short letter or invoice ends where it ends
-        lost += _PER_EMPTY * max(0, empty_share(first) - _AIRY - 0.2 * job.wants("clear-foot"))
+    # A short letter or invoice ends where it ends.
+    judged = () if job.is_deck else layouts[:-1] if job.runs_on else layouts
+    emptiest = max(map(empty_share, judged), default=0)
+    lost += _PER_EMPTY * max(0, emptiest - _AIRY - 0.2 * job.wants("clear-foot"))
     if job.wants("large-photo") and job.photos:
         names = {photo.image for photo in job.photos}
         area = sum(picture.visible.area for picture in first.pictures if picture.src in names)

@@ -40,18 +40,28 @@ def pieces_of(blocks: Sequence[Block]) -> list[Piece]:
     return found
 
 
-def blocks_of(pieces: Sequence[Piece], *, joined: bool = True) -> tuple[Block, ...]:
-    """The blocks that show a run of pieces. Unless `joined`, an item's parts stay apart."""
+def blocks_of(
+    pieces: Sequence[Piece], *, joined: bool = True, reheaded: bool = False
+) -> tuple[Block, ...]:
+    """The blocks that show a run of pieces. Unless `joined`, an item's parts stay apart.
+
+    If `reheaded`, rows that go on from an earlier page have their heading again.
+    """
     blocks = []
     for _, group in groupby(pieces, key=lambda piece: piece.block.id):
         run = list(group)
         block, items = run[0].block, [item for piece in run for item in piece.items]
         if joined:
             items = [_joined(list(parts)) for _, parts in groupby(items, key=lambda item: item.id)]
-        heading = block.heading if run[0].number == 0 else ""
+        heading = block.heading if run[0].number == 0 or (reheaded and is_rows(block)) else ""
         totals = block.totals if run[-1].last else ()
         blocks.append(replace(block, heading=heading, items=tuple(items), totals=totals))
     return tuple(blocks)
+
+
+def is_rows(block: Block) -> bool:
+    """Whether its items are lines or entries, which mean little away from their heading."""
+    return block.role not in ("paragraph", "note", "quote", "code")
 
 
 def addresses_in(blocks: Sequence[Block]) -> set[str]:

@@ -18,6 +18,7 @@ class Portion(NamedTuple):
     heading: Block | None = None  # and the block whose heading is its title
     leaf: bool = False  # the back or an inner page, behind a front in a design of one page
     photos: tuple[Figure, ...] | None = None  # its own, where the first page has not all of them
+    air: int = 0  # how far its blocks are spread, from 0 to 4
 
 
 class Sizes(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -113,11 +113,13 @@ def render(plan: Plan, portion: Portion, sizes: Sizes = Sizes()) -> Rendered:  #
     roles = frozenset(block.role for block in job.content.blocks)
     # Fallback fonts follow the whole text, so that all the pages have one style sheet.
     imposed = frozenset(_imposed(plan))
-    css = "\n".join((_base_css(roles, imposed), variables(plan.theme), *_STYLE.findall(markup)))
+    rules = (_base_css(roles, imposed), variables(plan.theme), *_STYLE.findall(markup))
+    css = "\n".join((*rules, _spread_css() if plan.template.pages == "flow" else ""))
     classes = ["page on-paper", job.shape, plan.design.arrangement, "uncased" * plan.theme.uncased]
     classes += [
         *sorted(imposed),
         "first" if portion.number == 1 else "later",
+        f"aired air-{portion.air}" if portion.air else "",
         portion.slide and f"slide-{portion.slide}",
     ]
     html = part("page").render(
@@ -162,6 +164,11 @@ def _base_css(roles: frozenset[str], imposed: frozenset[str]) -> str:
     """The shared rules for the document's roles, in a layer that a design's own outrank."""
     css = "".join((_sheet("page", roles), _sheet("blocks", roles), _sheet("imposed", imposed)))
     return "@layer parts{\n" + _COMMENT.sub("", css).replace("\n\n", "\n") + "}"
+
+
+@cache
+def _spread_css() -> str:
+    return _COMMENT.sub("", _sheet("spread", frozenset()))
 
 
 def _sheet(name: str, wanted: frozenset[str]) -> str:

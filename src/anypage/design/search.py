@@ -1,7 +1,7 @@
 """The search: shortlist designs, solve them in the browser, and keep the best sound ones."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
@@ -27,6 +27,7 @@ from anypage.design.portions import Portion
 from anypage.design.rendering import Plan
 from anypage.design.slides import deck, own_count
 from anypage.design.solving import Setting, Trial, alike, faults_of, left_off, solve
+from anypage.design.spreading import spread
 from anypage.resources.catalog.styles import find_style
 
 Effort = Literal["quick", "full"]
@@ -37,6 +38,7 @@ _STILL_FITTING = 0.8  # an earlier arrangement is kept, unasked, down to this sc
 _CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
+_LITTLE_WASTE = 0.5  # pages; a flow that wastes no more needs no other arrangement
 _PROSE = 120  # characters an item, past which more columns save no room
 _LEAVES_DIFFER = 1.2  # how much larger one leaf's type may be than another's
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
@@ -150,6 +152,9 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
                 )
             continue
         layouts = measure(pages, pixels=False)
+        if (aired := spread(setting, layouts)) != setting:
+            setting, pages = aired, aired.pages()  # noqa: PLW2901
+            layouts = measure(pages, pixels=False)
         faults = faults_of(layouts)
         found = _Found(
             merit - judging.loss(setting, pages, layouts, faults), setting, pages, layouts
@@ -181,16 +186,19 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         yield from ((crowding - _AWKWARD, setting) for setting in awkward)
 
 
-def _flows(plans: Sequence[Plan]) -> Iterable[Setting]:
-    """Each arrangement over pages. Short items take a later one if that saves many pages."""
-    job, settings = plans[0].job, filter(None, map(flow, plans))
+def _flows(plans: Sequence[Plan]) -> Iterator[Setting]:
+    """Each arrangement over pages. A later one must fill them better, or save many."""
+    job, flows = plans[0].job, filter(None, map(flow, plans))
     items = sum(len(block.items) for block in job.content.blocks)
-    if job.wanted.arrangement or len(job.text) > _PROSE * items:
-        return settings
-    ranked = sorted(
-        enumerate(settings), key=lambda entry: len(entry[1].portions) * _SAVING ** entry[0]
-    )
-    return [setting for _, setting in ranked]
+    ranked = []
+    for n, (setting, waste) in enumerate(flows):
+        is_fine = waste <= _LITTLE_WASTE and (job.pages or len(job.text) > _PROSE * items)
+        if not ranked and (job.wanted.arrangement or is_fine):
+            yield setting
+        else:
+            pages = job.pages + n * _LITTLE_WASTE / 2 if job.pages else len(setting.portions) * _SAVING**n
+            ranked.append((pages + waste, setting))
+    yield from (setting for _, setting in sorted(ranked, key=lambda entry: entry[0]))
 
 
 def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
