@@ -116,7 +116,7 @@ def test_no_page_is_overfilled_and_kept_pieces_stay_together(seed):
     ]
     frame = Frame(250, 400)
     full = breaks(extents, frame)
-    for found in (full, evened(extents, frame, len(full.starts))):
+    for found in (full, breaks(extents, frame, len(full.starts), runs_on=False)):
         assert len(found.starts) == len(full.starts)
         for number, (start, end) in enumerate(
             zip(found.starts, [*found.starts[1:], None], strict=True)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 _UNNOTICED, _PER_EMPTY = 0.07, 9.0  # a quarter of a page left empty costs 0.3, and half 1.7
 _STUB, _PER_STUB = 0.45, 8.0  # running text may end anywhere, but not in a few lines
-_BARE_HEAD = 3.0  # a first page with nothing of the flow
 
 
 class Extent(NamedTuple):
@@ -56,17 +55,16 @@ def breaks(
     runs = _runs(extents)
     # For each run that may open a page: the best ways to reach it, by the pages before it.
     best: list[dict[int, Breaks]] = [{} for _ in range(len(runs) + 1)]
-    if runs[0].opening.forced or frame.first < runs[0].height <= frame.later:
-        best[0][bool(count)] = Breaks((0,), 0.0 if runs[0].opening.forced else _BARE_HEAD)
-    else:
-        best[0][0] = Breaks((), 0.0)
+    bare = 0.0 if runs[0].opening.forced else _emptiness(frame.first / frame.later, ends=False)
+    best[0][bool(count)] = Breaks((0,), bare)  # the first page holds nothing but its head
+    if not runs[0].opening.forced and runs[0].height <= frame.first:
+        for end, used in _pages_from(runs, 0, frame.first, frame.columns):
+            empty = (frame.first - used) / frame.later
+            waste = _emptiness(empty, ends=runs_on and end == len(runs))
+            best[end][bool(count)] = Breaks((0,), waste)
     for n, run in enumerate(runs):
-        if not best[n]:
-            continue
-        is_first = not any(way.starts for way in best[n].values())
-        room = frame.first if is_first else frame.later
-        for end, used in _pages_from(runs, n, room, frame.columns):
-            empty = max(0.0, room - used) / max(1.0, frame.later)
+        for end, used in _pages_from(runs, n, frame.later, frame.columns) if best[n] else ():
+            empty = max(0.0, 1 - used / frame.later)
             waste = run.opening.parting + _emptiness(empty, ends=runs_on and end == len(runs))
             for before, way in best[n].items():
                 found = Breaks((*way.starts, run.start), way.waste + waste)

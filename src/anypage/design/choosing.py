@@ -25,11 +25,12 @@ _LOUDNESS: dict[Mood, float] = {
     "playful": 3.3, "bold": 3.4,
 }  # fmt: skip
 _GRAVE = ("solemn", "serious", "elegant")  # the drawings of subjects are cheerful
-_BRANDED, _RELATIVE, _RESTRAINT, _VERSATILE = 2.0, 3.5, 0.9, 0.8
+_BRANDED, _RELATIVE, _RESTRAINT, _VERSATILE = 2.0, 3.5, 0.9, 1.6
 _COVER = 300  # characters; a front that says no more is a cover
 _COVER_FORMS = frozenset(("poster", "invitation", "cover"))
 # One design can serve all of these in a campaign.
 _DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
+_VOUCHERS = ("gift voucher", "coupon")
 
 
 def shortlist(job: Job, kin: Template | None = None) -> list[tuple[float, Template]]:
@@ -50,23 +51,33 @@ def shortlist(job: Job, kin: Template | None = None) -> list[tuple[float, Templa
     return sorted(rated, key=lambda entry: -entry[0])
 
 
-def can_serve(template: Template, earlier: Content, content: Content, category: Category) -> bool:
-    """Whether the design of an `earlier` content will do for this one, of this kind."""
+def can_serve(
+    template: Template, earlier: Content, content: Content, category: Category, pages: int
+) -> bool:
+    """Whether the design of an `earlier` content will do for this one, of this kind and length."""
     fresh = set(content.wishes.devices) - set(earlier.wishes.devices) - set(template.devices)
     if _unmet(content, template) or fresh & {"low-ink", "large-photo"}:
         return False
     if category.name == earlier.category:
         return True
     front, *later = pages_of(in_order(content.blocks))
-    is_sheet = forms()[category.form].flows and category.form not in _DISPLAY_FORMS and not later
-    if template.pages == "one" and (is_sheet or length(front) > template.holds[1]):
+    is_booklet = category.form == "schedule" and (pages or content.wishes.pages) > 1
+    is_running_order = category.form == "schedule" and not any(b.header for b in front)
+    # A poster has no place that would show a code well.
+    has_code = any(item.kind == "code" for block in front for item in block.items)
+    is_voucher = category.name in _VOUCHERS and not has_code
+    is_shown = category.form in _DISPLAY_FORMS or is_voucher or is_running_order
+    is_sheet = forms()[category.form].flows and not (is_shown or later)
+    if template.pages == "one" and (
+        is_sheet or (length(front) > template.holds[1] and not is_booklet)
+    ):
         return False
     if template.branded and category.name in DECKS:  # it has a relative with slides
         return template.pages == "deck"
     if category.name in template.categories or category.form in template.forms:
         return True
     served = {*template.forms, *(find_category(name).form for name in template.categories)}
-    return category.form in _DISPLAY_FORMS and bool(served & _DISPLAY_FORMS)
+    return is_shown and bool(served & _DISPLAY_FORMS)
 
 
 def unmet_arrows(content: Content, template: Template) -> list[str]:
@@ -96,7 +107,12 @@ def can_take(job: Job, template: Template) -> bool:
         return job.is_deck and (template.pages == "deck" or not several)
     if template.pages == "sides":
         return has_its_sides(job, template)
-    return template.pages == "flow" or job.is_leaflet or not (job.breaks or job.pages > 1)
+    return has_its_pages(job, template)
+
+
+def has_its_pages(job: Job, template: Template) -> bool:
+    """Whether a design can have as many pages as the job."""
+    return template.pages != "one" or job.is_leaflet or not (job.breaks or job.pages > 1)
 
 
 def has_its_sides(job: Job, template: Template) -> bool:
@@ -150,8 +166,13 @@ def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterat
     is_lively = job.mood == "playful" and not job.form.work
     is_sparing = job.wants("low-ink")
     yield -_MISFIT * (is_sparing and is_dark(template))
-    if (kin or job.is_branded or job.form.work or is_sparing) and not (job.style or is_lively):
-        loudness = _LOUDNESS[template.moods[0]] if template.moods else 0
+    yield -_MISFIT * (is_dark(template) and (job.wants("bright") or job.wants("greyscale")))
+    loudness = _LOUDNESS[template.moods[0]] if template.moods else 0
+    if job.style and job.mood == "playful":  # fun that is asked for must show
+        yield -_STYLE * (loudness < _LOUDNESS["playful"])
+    yield _STYLE * (job.is_bare and template.branded)
+    is_restrained = kin or job.is_branded or job.form.work or is_sparing
+    if job.is_sober or (is_restrained and not (job.style or is_lively)):
         yield -_RESTRAINT * max(0, loudness - _LOUDNESS["calm"])
     if kin:  # a relative shares its paper, and brings no artwork of its own
         yield 1.5 * (is_dark(template) == is_dark(kin)) + _RELATIVE * template.branded
@@ -160,7 +181,7 @@ def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterat
         )
     elif job.is_branded:
         yield _BRANDED * (template.branded and not is_lively)
-        is_versatile = {"tall", "square", "wide"} <= set(template.shapes)
+        is_versatile = {"tall", "square", "wide", "strip"} <= set(template.shapes)
         yield _VERSATILE * (is_versatile and job.category.form in _DISPLAY_FORMS)
     else:
         yield -_BRANDED / 2 * template.branded  # without a brand it is only plain

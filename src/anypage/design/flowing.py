@@ -19,10 +19,11 @@ from anypage.design.solving import Setting, Trial, alike, script, solve
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
-_PER_SHRINKING, _PER_GROWTH = 4.0, 1.2
+_PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
 _IN_TEXT, _IN_ROWS, _AT_PICTURE = 0.1, 0.45, 0.6
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
+_KEPT_ROWS = 12
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -127,11 +128,21 @@ def _measured(
         ]
         for index, (before, piece) in enumerate(pairwise(pieces), 1):
             keeps = extents[index].keeps or not before.items or _would_strand(before, piece)
+            keeps = keeps or (later[0][n][1] > 1 and _stays_in_column(piece))
             extents[index] = extents[index]._replace(keeps=keeps, parting=_parting(before, piece))
         if not plan.job.is_leaflet:  # only a leaflet has a cover with nothing but its head
             extents[0] = extents[0]._replace(forced=False)
-        found.append((scale, extents, Frame(first[n][0], later[0][n][0], later[0][n][1])))
+        frame = Frame(first[n][0], max(1, later[0][n][0]), later[0][n][1])
+        if frame.first > 0 or scale <= head.scale:  # else the head alone may be too large
+            found.append((scale, extents, frame))
     return found
+
+
+def _stays_in_column(piece: Piece) -> bool:
+    """Whether css/flow.css keeps it in one column with the row before it."""
+    block = piece.block
+    is_kept = block.role in ("priced", "schedule", "table") and len(block.items) <= _KEPT_ROWS
+    return is_kept and bool(piece.number and block.heading)
 
 
 def _parting(before: Piece, piece: Piece) -> float:

@@ -13,6 +13,7 @@ from anypage.core.content import Block, Content, Device, Figure, Item, Mood, Pla
 from anypage.core.document import Asset, Brand, Design
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
+from anypage.design.emphasis import with_wished_sizes
 from anypage.design.forms import Form, Shape, forms, shape_of
 from anypage.design.paging import as_leaflet, as_slides, in_order, pages_of
 from anypage.design.sections import length
@@ -25,6 +26,12 @@ LOGO = "logo"  # the brand's logo: its id, and its name among a page's assets
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
 _GROWN_UP = re.compile(r"\b(?:[3-9]\d|10\d)(?:st|nd|rd|th)\b|\b(?:turn\w*|is) [3-9]\d\b", re.I)
+_PAPER_NAME = re.compile(
+    r"invoice|quot(?:e|ation)|estimate|receipt|purchase order|credit note|rechnung|angebot|factur[ae]"
+    r"|factuur|fa[kt]tura|devis|offerte|presupuesto|preventivo",
+    re.I,
+)
+_PAPER_NUMBER = re.compile(rf"(?:tax )?(?:{_PAPER_NAME.pattern})\W*(?:n[or°º]|number)?\W*", re.I)
 DECKS = ("presentation", "carousel")
 TWO_SIDED = ("trifold brochure", "postcard", "business card")
 # With breaks of their own, these are sides and leaves to hold in the hand, and not chapters.
@@ -78,8 +85,34 @@ class Job(NamedTuple):
         if usual == "playful" and _GROWN_UP.search(" ".join(map(plain, head))):
             usual = "elegant"
         mood = content.wishes.mood or usual
+        styled = find_style(self.style).mood if self.style else ""
         is_lively = mood not in ("solemn", "serious")
-        return (self.style and is_lively and find_style(self.style).mood) or mood
+        is_fun = styled == "playful" and mood == usual == "serious" and not content.wishes.mood
+        return styled if styled and (is_lively or is_fun) else mood
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is asked to be plain."""
+        return bool(self.style) and find_style(self.style).name == "minimalist"
+
+    @property
+    def is_sober(self) -> bool:
+        """Whether a plain or grave look was asked for, and is not only usual for its kind."""
+        return (
+            self.is_bare
+            or self.wants("no-art")
+            or self.content.wishes.mood in ("solemn", "serious")
+        )
+
+    @property
+    def reference(self) -> Item | None:
+        """The fact that says what an invoice is, "Invoice 4471", where its head does not."""
+        content = self.content
+        head = " ".join(map(plain, (content.kicker, content.title)))
+        if self.category.form != "invoice" or _PAPER_NAME.search(head):
+            return None
+        facts = (item for block in content.blocks if block.role == "facts" for item in block.items)
+        return next((i for i in facts if _PAPER_NUMBER.fullmatch(plain(i.label))), None)
 
     @property
     def subject(self) -> Subject:
@@ -103,7 +136,7 @@ class Job(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it is better without any illustration."""
-        return self.form.work or self.wants("large-type") or self.wants("low-ink")
+        return self.form.work or self.is_bare or self.wants("large-type") or self.wants("low-ink")
 
     @property
     def is_branded(self) -> bool:
@@ -175,7 +208,7 @@ class Job(NamedTuple):
 
 def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, decorate: bool) -> Job:
     """The job for a content, in which every one of `pictures` has a place."""
-    wanted = _wanted(look, decorate)
+    wanted = with_wished_sizes(_wanted(look, decorate), content.wishes.devices)
     content = identified(_with_figures(content, pictures))
     assets, figures = dict(pictures), list(content.figures)
     logo = wanted.brand.logo
@@ -211,7 +244,7 @@ def _over_pages(job: Job) -> tuple[Block, ...]:
     is_short = len(job.text) <= _LEAF * job.pages and job.pages <= _MOST_LEAVES
     headings = sum(bool(block.heading) for block in job.blocks)
     is_booklet = job.category.form in _FOLDED_FORMS and 2 < job.pages <= headings + 1
-    is_divided = is_short and (is_booklet or not job.form.flows)
+    is_divided = is_short and (is_booklet or job.category.form == "brochure" or not job.form.flows)
     return as_leaflet(job.blocks, job.pages) if is_divided else job.blocks
 
 

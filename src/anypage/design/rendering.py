@@ -28,10 +28,11 @@ from anypage.resources import fonts
 
 _SPARSE = 500  # characters; with fewer, type may outgrow what a design was drawn for
 _SPARSE_SLIDE = 350
+_BOOKLET_TEXT = 3.1  # hundredths of the mean side: 15 pt on A5
 _LARGE_TYPE = 2.0  # how much further type may grow when it is asked to
 _CLEAR_FOOT = 0.2  # of the height
 _ROOM_TO_SHRINK = 1.16
-_IMPOSED: tuple[Device, ...] = ("low-ink", "large-type", "clear-foot")
+_IMPOSED: tuple[Device, ...] = ("low-ink", "large-type", "clear-foot", "greyscale")
 _STACKED_ACCENTS = re.compile("[\u1ea0-\u1ef9]|[\u0300-\u036f]{2}")
 _STYLE = re.compile(r"<style>(.*?)</style>", re.DOTALL)
 _COMMENT = re.compile(r"/\*.*?\*/\s*", re.DOTALL)
@@ -73,6 +74,8 @@ class Plan(NamedTuple):
         else:
             sparse = _SPARSE * (2 if job.form.flows or job.form.ordered else 1)
             characters = job.front_characters if self.template.pages == "one" else job.characters
+        if portion.leaf and portion.total > 2:
+            largest_px = min(largest_px, _BOOKLET_TEXT * unit_of(job.canvas))
         if not portion.leaf:
             largest_px *= max(1.0, min(job.form.swells, (sparse / max(1, characters)) ** 0.35))
         return max(1.0, largest_px / self.text_px) * (_LARGE_TYPE if job.wants("large-type") else 1)
@@ -101,7 +104,8 @@ def written(
     texts = Texts(
         job, plan.design, portion, sizes, claims, two_tone=".turn" in plan.template.source
     )
-    names = slots(job, plan.design, portion, claims, texts, pictures) | {"shape": plan.job.shape}
+    names = slots(job, plan.design, portion, claims, texts, pictures)
+    names |= {"shape": plan.job.shape, "reference": job.reference, "sober": job.is_sober}
     return write(plan.template, names), claims, pictures
 
 
@@ -114,7 +118,7 @@ def render(plan: Plan, portion: Portion, sizes: Sizes = Sizes()) -> Rendered:  #
     # Fallback fonts follow the whole text, so that all the pages have one style sheet.
     imposed = frozenset(_imposed(plan))
     rules = (_base_css(roles, imposed), variables(plan.theme), *_STYLE.findall(markup))
-    css = "\n".join((*rules, _spread_css() if plan.template.pages == "flow" else ""))
+    css = "\n".join((*rules, _paged_css(plan.template.pages)))
     classes = ["page on-paper", job.shape, plan.design.arrangement, "uncased" * plan.theme.uncased]
     classes += [
         *sorted(imposed),
@@ -167,8 +171,9 @@ def _base_css(roles: frozenset[str], imposed: frozenset[str]) -> str:
 
 
 @cache
-def _spread_css() -> str:
-    return _COMMENT.sub("", _sheet("spread", frozenset()))
+def _paged_css(pages: str) -> str:
+    """The rules that share out the room in every flow or deck, over a design's own."""
+    return _COMMENT.sub("", _sheet(pages, frozenset())) if pages in ("flow", "deck") else ""
 
 
 def _sheet(name: str, wanted: frozenset[str]) -> str:

@@ -18,7 +18,7 @@ from anypage.core.fault import errors
 from anypage.core.layout import Layout
 from anypage.core.requests import Look
 from anypage.design import choosing, judging, theme
-from anypage.design.flowing import flow
+from anypage.design.flowing import Flowed, flow
 from anypage.design.job import Job, prepare
 from anypage.design.library import OWN, Template, designs, find_design, own_design
 from anypage.design.ordering import in_reading_order
@@ -39,6 +39,8 @@ _CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _LITTLE_WASTE = 0.5  # pages; a flow that wastes no more needs no other arrangement
+_LATER = 0.1  # and a later one must waste this much less
+_EVEN, _PER_UNEVEN = 0.82, 6.0  # the share of its columns that a sheet should fill
 _PROSE = 120  # characters an item, past which more columns save no room
 _LEAVES_DIFFER = 1.2  # how much larger one leaf's type may be than another's
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
@@ -81,17 +83,27 @@ def design(
             )
     if best := _search(job, look.variants, _MOST_TRIED[effort] + 2 * look.variants, named):
         drafts = _drafts(job, best, look.variants)
-        moved = f"The design {job.wanted.name!r} cannot hold this on {job.canvas}."
-        return (
-            [replace(draft, notes=(*draft.notes, moved)) for draft in drafts] if named else drafts
-        )
+        return [replace(draft, notes=(*draft.notes, *_changes(job, draft))) for draft in drafts]
     raise InputError(_refusal(job))
+
+
+def _changes(job: Job, draft: Draft) -> Iterator[str]:
+    """A note where the design of an earlier page gave way to another."""
+    wanted, chosen = job.wanted, draft.provenance["design"]
+    if wanted.name in designs():
+        yield f"The design {wanted.name!r} cannot hold this on {job.canvas}."
+    elif wanted.theme and wanted.theme != chosen:
+        yield (
+            f"The design {wanted.theme!r} has no layout for this {job.category.name}, "
+            f"so {chosen!r} takes its colours and type."
+        )
 
 
 def _still_suits(job: Job, template: Template) -> bool:
     """Whether an earlier design has this shape, and these sides."""
     is_sided = template.pages == "sides" and job.is_leaflet
-    return job.shape in template.shapes and (not is_sided or choosing.has_its_sides(job, template))
+    has_pages = choosing.has_its_sides if is_sided else choosing.has_its_pages
+    return job.shape in template.shapes and has_pages(job, template)
 
 
 def _named(job: Job) -> Template | None:
@@ -173,32 +185,43 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
             if len(setting.portions) == 1 or job.pages != 1:
                 yield 0.0, setting
         return
-    if kind != "flow" or not (job.breaks or job.pages > 1):
-        yield from _whole(plans)
-    if kind == "flow" and job.pages != 1 and (job.form.flows or job.breaks or job.pages):
-        crowding = 0.0 if job.breaks or job.pages else -_CROWDED
-        awkward = []
-        for setting in _flows(plans):
-            if setting.is_awkward:
-                awkward.append(setting)
-            else:
-                yield crowding, setting
-        yield from ((crowding - _AWKWARD, setting) for setting in awkward)
-
-
-def _flows(plans: Sequence[Plan]) -> Iterator[Setting]:
-    """Each arrangement over pages. A later one must fill them better, or save many."""
-    job, flows = plans[0].job, filter(None, map(flow, plans))
-    items = sum(len(block.items) for block in job.content.blocks)
-    ranked = []
-    for n, (setting, waste) in enumerate(flows):
-        is_fine = waste <= _LITTLE_WASTE and (job.pages or len(job.text) > _PROSE * items)
-        if not ranked and (job.wanted.arrangement or is_fine):
-            yield setting
+    is_paged = bool(job.breaks or job.pages > 1)
+    wholes = iter(()) if kind == "flow" and is_paged else _whole(plans)
+    if kind != "flow" or job.pages == 1 or not (job.form.flows or is_paged):
+        yield from wholes
+        return
+    # One page is best, unless it is so crowded that several full ones would be better.
+    held = []
+    for merit, setting in wholes:
+        if merit > -_CROWDED:
+            yield merit, setting
         else:
-            pages = job.pages + n * _LITTLE_WASTE / 2 if job.pages else len(setting.portions) * _SAVING**n
-            ranked.append((pages + waste, setting))
-    yield from (setting for _, setting in sorted(ranked, key=lambda entry: entry[0]))
+            held.append((merit, setting))
+    awkward = []
+    for setting, waste in _flows(plans):
+        merit = 0.0 if is_paged else -_CROWDED - max(0.0, waste - _LITTLE_WASTE / 2)
+        if setting.is_awkward:
+            awkward.append((merit - _AWKWARD, setting))
+            continue
+        while held and held[0][0] >= merit:
+            yield held.pop(0)
+        yield merit, setting
+    yield from (*held, *awkward)
+
+
+def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
+    """Each arrangement over pages. A later one must fill them better, or save many."""
+    job = plans[0].job
+    is_prose = len(job.text) > _PROSE * sum(len(block.items) for block in job.content.blocks)
+    ranked: list[tuple[float, Flowed]] = []
+    for n, found in enumerate(filter(None, map(flow, plans))):
+        is_fine = found.waste <= _LITTLE_WASTE and (job.pages or is_prose)
+        if not ranked and (job.wanted.arrangement or is_fine):
+            yield found
+        else:
+            pages = n * _LATER if job.pages else len(found.setting.portions) * _SAVING**n
+            ranked.append((pages + found.waste, found))
+    yield from (found for _, found in sorted(ranked, key=lambda entry: entry[0]))
 
 
 def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
@@ -227,6 +250,7 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         if may_flow and setting.is_awkward:
             continue
         merit = -10 * _CROWDED * max(0.0, _AT_EASE - setting.scale)
+        merit -= _PER_UNEVEN * may_flow * max(0.0, _EVEN - setting.sizes[0].evenness)
         real = setting if undated.content == job.content else _solved(plans[n : n + 1])[0]
         if real:
             yield merit, real._replace(plan=plans[n])

@@ -1,12 +1,13 @@
 """Content as a deck: a slide for each break or heading, in the layout that it calls for."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from anypage.core import limits
-from anypage.core.content import Block
+from anypage.core.content import Block, plain
 from anypage.design.job import DECKS, Job
 from anypage.design.paging import in_order
 from anypage.design.pieces import Piece, addresses_in, blocks_of, pieces_of
@@ -18,6 +19,8 @@ from anypage.design.solving import Setting, Trial, solve
 _MOST_PARTS = 4  # one slide holds no more headed parts than this
 _TITLE_SLIDE = 160  # characters that may stand under the title
 _SECTION_SLIDE = 90  # and under the heading that opens a part
+_BYLINE = 40
+_SLIDES_DIFFER = 1.1  # how much larger one slide's text may be than another's
 _BY_ROLE = {
     "picture": "picture", "chart": "chart", "table": "table", "week": "table",
     "figures": "figures", "quote": "quote",
@@ -48,7 +51,19 @@ def deck(plan: Plan) -> Setting | None:
             else:
                 return None
     portions = list(_portions([slide for slide, _ in slides]))
-    return Setting(plan, tuple(portions), tuple(sizes for _, sizes in slides if sizes))
+    return Setting(
+        plan, tuple(portions), _evened([(s.kind, sizes) for s, sizes in slides if sizes])
+    )
+
+
+def _evened(slides: Sequence[tuple[str, Sizes]]) -> tuple[Sizes, ...]:
+    """The sizes, with no slide's text much larger than another's, unless that one is crowded."""
+    scales = [sizes.scale for kind, sizes in slides if kind == "text"]
+    most = _SLIDES_DIFFER * max(1.0, min(scales, default=math.inf))
+    return tuple(
+        sizes._replace(scale=min(most, sizes.scale)) if kind in ("text", "table") else sizes
+        for kind, sizes in slides
+    )
 
 
 def own_count(job: Job) -> int:
@@ -83,8 +98,17 @@ def _slides(job: Job) -> Iterator[_Slide]:
         ]
         light = length(blocks) <= _SECTION_SLIDE and all(b.role in _LIGHT_ROLES for b in blocks)
         light = light and sum(len(b.items) for b in blocks if b.role != "contacts") <= 1
+        light = light and (job.shape != "wide" or _is_byline(blocks, last=first is others[-1][0]))
         kind = "section" if light and first.heading else _kind(blocks)
         yield _Slide(kind, first if first.heading else None, pieces_of(blocks))
+
+
+def _is_byline(blocks: Sequence[Block], *, last: bool) -> bool:
+    """Whether what is under a heading only goes with it, and makes no point of its own."""
+    said = [block for block in blocks if block.role != "contacts" or not last]
+    is_sentence = any(plain(i.text).endswith((".", "!", "。")) for b in said for i in b.items)
+    is_line = all(block.role in ("paragraph", "note") for block in said) and length(said) <= _BYLINE
+    return is_line and (last or not is_sentence)
 
 
 def _kind(blocks: Sequence[Block]) -> str:

@@ -6,7 +6,7 @@ from anypage.core.layout import Layout
 from anypage.design.solving import Setting, Trial, solve
 from anypage.quality.faults import empty_share
 
-_AIRS = (4, 3, 2, 1)  # the steps of css/spread.css
+_AIRS = (4, 3, 2, 1)  # the steps of css/flow.css
 _ROOMY = 0.17  # of a page's height, in one empty band
 _SET_CLOSE = ("letter", "invoice")  # these end where they end
 
@@ -18,9 +18,11 @@ def spread(setting: Setting, layouts: Sequence[Layout]) -> Setting:
     if plan.template.pages != "flow" or job.category.form in _SET_CLOSE:
         return setting
     ends = len(layouts) > 1 and job.runs_on
-    roomy = [n for n, page in enumerate(layouts[: -1 if ends else None]) if empty_share(page) > _ROOMY]
+    roomy = [
+        n for n, page in enumerate(layouts[: -1 if ends else None]) if empty_share(page) > _ROOMY
+    ]
     # Pages that differ by more than a step would not look like one document.
-    airs = _AIRS if len(roomy) == len(layouts) else _AIRS[2:]
+    airs = _AIRS if len(roomy) == len(layouts) else _AIRS[1:]
     tried = [(n, portions[n]._replace(air=air)) for n in roomy for air in airs]
     if not tried:
         return setting

@@ -73,19 +73,17 @@ def in_family(look: Look, model: Document, content: Content) -> Look:
     is_same_kind = content.category in ("", model.content.category)
     canvas = model.pages[0].canvas if is_same_kind and not content.wishes.size else None
     category = look.category or content.category or model.content.category
-    if category and not _can_serve(like, category, look.canvas, content, model.content):
+    if category and not _can_serve(like, category, look, content, model.content):
         like = replace(like, name="", theme=like.theme or like.name)  # a relative stands in
     return replace(look, like=like, canvas=look.canvas or canvas, category=category)
 
 
-def _can_serve(
-    like: Design, category: str, canvas: Canvas | None, content: Content, earlier: Content
-) -> bool:
+def _can_serve(like: Design, category: str, look: Look, content: Content, earlier: Content) -> bool:
     from anypage.design.choosing import can_serve
     from anypage.design.job import as_used
     from anypage.design.library import designs
     from anypage.resources.catalog.categories import find_category
 
     template = designs().get(like.name)
-    kind = as_used(find_category(category), canvas)
-    return template is None or can_serve(template, earlier, content, kind)
+    kind = as_used(find_category(category), look.canvas)
+    return template is None or can_serve(template, earlier, content, kind, look.pages)
