@@ -8,7 +8,7 @@ from anypage.core.content import Block, Content, Item, Run, Wishes, plain
 from anypage.core.errors import InputError
 from anypage.core.requests import Look
 from anypage.design import design
-from anypage.design.breaking import Extent, Frame, breaks, evened
+from anypage.design.breaking import Extent, Frame, breaks
 from anypage.design.pieces import blocks_of, pieces_of
 from anypage.design.samples import sample
 from tests.support.contents import WORDS

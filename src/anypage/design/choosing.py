@@ -56,7 +56,7 @@ def can_serve(
 ) -> bool:
     """Whether the design of an `earlier` content will do for this one, of this kind and length."""
     fresh = set(content.wishes.devices) - set(earlier.wishes.devices) - set(template.devices)
-    if _unmet(content, template) or fresh & {"low-ink", "large-photo"}:
+    if _unmet(content, template) or fresh & {"low-ink", "large-photo", "small-photo"}:
         return False
     if category.name == earlier.category:
         return True

@@ -27,8 +27,8 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _AMERICAN = re.compile(r"(?<![A-Z])\$ ?\d|\(?\b\d{3}(?:\) ?|-)\d{3}-\d{4}\b")  # a price or phone
 _GROWN_UP = re.compile(r"\b(?:[3-9]\d|10\d)(?:st|nd|rd|th)\b|\b(?:turn\w*|is) [3-9]\d\b", re.I)
 _PAPER_NAME = re.compile(
-    r"invoice|quot(?:e|ation)|estimate|receipt|purchase order|credit note|rechnung|angebot|factur[ae]"
-    r"|factuur|fa[kt]tura|devis|offerte|presupuesto|preventivo",
+    r"invoice|quot(?:e|ation)|estimate|receipt|purchase order|credit note|rechnung|angebot"
+    r"|factur[ae]|factuur|fa[kt]tura|devis|offerte|presupuesto|preventivo",
     re.I,
 )
 _PAPER_NUMBER = re.compile(rf"(?:tax )?(?:{_PAPER_NAME.pattern})\W*(?:n[or°º]|number)?\W*", re.I)

@@ -39,6 +39,7 @@ _CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _LITTLE_WASTE = 0.5  # pages; a flow that wastes no more needs no other arrangement
+_READ_ON = 0.25  # what a second page costs where the reader expects to turn one
 _LATER = 0.1  # and a later one must waste this much less
 _EVEN, _PER_UNEVEN = 0.82, 6.0  # the share of its columns that a sheet should fill
 _PROSE = 120  # characters an item, past which more columns save no room
@@ -165,7 +166,7 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
             continue
         layouts = measure(pages, pixels=False)
         if (aired := spread(setting, layouts)) != setting:
-            setting, pages = aired, aired.pages()  # noqa: PLW2901
+            setting, pages = aired, aired.pages()
             layouts = measure(pages, pixels=False)
         faults = faults_of(layouts)
         found = _Found(
@@ -191,15 +192,16 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         yield from wholes
         return
     # One page is best, unless it is so crowded that several full ones would be better.
+    turning = _READ_ON if job.category.form in ("newsletter", "report") else _CROWDED
     held = []
     for merit, setting in wholes:
-        if merit > -_CROWDED:
+        if merit > -turning:
             yield merit, setting
         else:
             held.append((merit, setting))
     awkward = []
     for setting, waste in _flows(plans):
-        merit = 0.0 if is_paged else -_CROWDED - max(0.0, waste - _LITTLE_WASTE / 2)
+        merit = 0.0 if is_paged else -turning - max(0.0, waste - _LITTLE_WASTE / 2)
         if setting.is_awkward:
             awkward.append((merit - _AWKWARD, setting))
             continue

@@ -21,9 +21,7 @@ def spread(setting: Setting, layouts: Sequence[Layout]) -> Setting:
     roomy = [
         n for n, page in enumerate(layouts[: -1 if ends else None]) if empty_share(page) > _ROOMY
     ]
-    # Pages that differ by more than a step would not look like one document.
-    airs = _AIRS if len(roomy) == len(layouts) else _AIRS[1:]
-    tried = [(n, portions[n]._replace(air=air)) for n in roomy for air in airs]
+    tried = [(n, portions[n]._replace(air=air)) for n in roomy for air in _AIRS]
     if not tried:
         return setting
     scales = [sizes.scale for sizes in setting.sizes]
