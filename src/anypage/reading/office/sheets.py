@@ -23,6 +23,7 @@ from anypage.reading.values import kind_of
 from anypage.reading.words import fold, meaning, word_set
 
 _NUMBER = re.compile(r"-?\d[\d.,]*")
+_VERSION = re.compile(r"[vV]\d+|\(\d+\)|-")
 _SHORT_OF_CENTS = re.compile(r"-?\d+(?:([.,])\d\d?)?")
 
 
@@ -52,9 +53,17 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
     pieces = list(_pieces(_with_addresses(lines), name, is_priced))
     content = content_of(pieces, Content(category=category or priced, lang=""))
     if not content.title:
-        content = replace(content, title=titles[-1])
+        content = replace(content, title=_title_from(name))
         notes = [*notes, f"{name} gives its name as the title; type another above the table."]
     return Reading(content, notes=tuple(notes))
+
+
+def _title_from(name: str) -> str:
+    """A file's name without the words that tell its versions apart: "FINAL", "v2", "(3)"."""
+    words = PurePath(name).stem.replace("_", " ").split()
+    while words[1:] and (fold(words[-1]) in word_set("versions") or _VERSION.fullmatch(words[-1])):
+        words.pop()
+    return " ".join(words)
 
 
 def _without_private(lines: list[Line]) -> tuple[list[Line], list[str]]:
@@ -203,8 +212,13 @@ def _table(lines: Sequence[Line], name: str, has_cents: bool) -> Piece:
     _refuse_broken(lines, name)
     if not has_header:
         kinds[max(n for n, cell in enumerate(first.cells) if cell)] = "price"
+    # Prices and their amounts are written alike.
+    money = [n for n, kind in enumerate(kinds) if kind in ("price", "amount")]
+    sums = [line.cells[n] for line in lines for n in money]
     columns = [
-        _with_cents(column) if kind in ("price", "amount") or (has_cents and not kind) else column
+        _with_cents(column, sums if kind else column)
+        if kind in ("price", "amount") or (has_cents and not kind)
+        else column
         for kind, column in zip(
             kinds, zip(*(line.cells for line in lines), strict=True), strict=True
         )
@@ -217,10 +231,11 @@ def _table(lines: Sequence[Line], name: str, has_cents: bool) -> Piece:
     return Piece("table", children=(replace(top, is_header=has_header), *rows))
 
 
-def _with_cents(column: Sequence[str]) -> Sequence[str]:
-    """Amounts with two decimals each, if any has some: a sheet shows 3.50 as 3.5 unless told."""
+def _with_cents(column: Sequence[str], peers: Sequence[str]) -> Sequence[str]:
+    """Amounts with two decimals each, if a peer has some: a sheet shows 3.50 as 3.5 unless told."""
     found = [_SHORT_OF_CENTS.fullmatch(cell) for cell in column]
-    point = next((number[1] for number in found if number and number[1]), "")
+    others = map(_SHORT_OF_CENTS.fullmatch, peers)
+    point = next((number[1] for number in others if number and number[1]), "")
     return [
         f"{whole}{point}{cents:0<2}" if number and point else cell
         for cell, number in zip(column, found, strict=True)

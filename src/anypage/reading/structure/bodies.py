@@ -36,6 +36,8 @@ _MAX_NAME_WORDS = 5
 _CREDIT = re.compile(r"(?:\n\s*(?:[–—―~]|--?)|\s(?:[–—―]|--)\s|[.!?\"”»]\s+(?:[–—―]|--?))\s*")
 #: A short last line that is no sentence, under one that is.
 _BARE_CREDIT = re.compile(r"(?<=[.!?\"”»])\n[^\n\da-z][^\n]{0,58}[\w)]$")
+#: A sentence after a word such as "Note:".
+_REMARK = re.compile(r": [a-z]+(?: \S+){4,}\.$")
 _ALERT = re.compile(r"\[!(\w+)\]\s*")
 
 
@@ -62,7 +64,8 @@ def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -
             blocks += _paragraph(piece.text, peers)
         else:
             blocks += _other(piece, peers)
-    blocks = with_totals(_merged(map(_as_entries, blocks) if form == "resume" else blocks))
+    alike = map(_as_entries, blocks) if form == "resume" else _with_like_facts(blocks)
+    blocks = with_totals(_merged(alike))
     return [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
 
 
@@ -94,6 +97,15 @@ def _as_entries(block: Block) -> Block:
         return block
     items = tuple(replace(item, label="", value=item.label) for item in block.items)
     return replace(block, role="entries", items=items)
+
+
+def _with_like_facts(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks, with a labelled phone or address above other labelled lines as one more fact."""
+    for _, group in groupby(blocks, lambda b: b.role in ("facts", "contacts") and not b.heading):
+        run = list(group)
+        is_labelled = all(item.label for block in run for item in block.items)
+        is_amid = is_labelled and run[-1].role == "facts" and not run[-1].heading
+        yield from (replace(block, role="facts") for block in run) if is_amid else run
 
 
 def _series(line: Text) -> Block | None:
@@ -128,7 +140,7 @@ def _describes(piece: Piece, last: Block, after: Piece, blocks: list[Block], pee
     lines = split(piece.text, "\n")
     if all(is_extra(line, last.items[-1]) for line in lines):
         return True
-    if last.items[-1].text:
+    if last.items[-1].text or plain(piece.text).endswith(":"):
         return False
     if len(plain(piece.text)) > MAX_LINE_CHARS or any(peers.record(line) for line in lines):
         return False
@@ -176,6 +188,8 @@ def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
         ):
             fact = item_as("facts", line)
             record = Record("facts", (fact,)) if fact.label and fact.kind else None
+        if record and record.role == "facts" and _REMARK.search(plain(line)):
+            record = None
         if (
             record is None
             and votes["facts"]
@@ -229,7 +243,8 @@ def _is_name(line: Text, following: Text) -> bool:
 
 def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Block]:
     """A record and the plain lines under it, which describe it if it is a dish or an event."""
-    if held and held.role in ("priced", "schedule", "timeline", "figures"):
+    leads_on = bool(loose) and plain(loose[-1]).endswith(":")
+    if held and held.role in ("priced", "schedule", "timeline", "figures") and not leads_on:
         yield _changed(held, text=joined([held.items[-1].text, *loose], "\n"))
         return
     if held:
@@ -310,8 +325,17 @@ def _list(piece: Piece, peers: Peers) -> Block:
     for child, record, (first, *more) in zip(children, records, lines, strict=True):
         is_alike = record and (record.role == role or {record.role, role} == {"facts", "contacts"})
         *others, last = record.items if record and is_alike else (item_as(role, first),)
+        # Markdown takes a row under a list's item for more of that item.
+        while more and role == "priced" and (below := _list_row(more[0], peers)):
+            others, last, more = [*others, last], below, split(more[0], "\n", 1)[1:]
         found += [*others, _nested(replace(last, text=joined([last.text, *more], "\n")), child)]
     return Block(role, items=tuple(_settled(item, role) for item in found))
+
+
+def _list_row(text: Text, peers: Peers) -> Item | None:
+    record = peers.record(split(text, "\n", 1)[0])
+    is_row = record and record.role == "priced" and plain(record.items[0].title)[:1].isupper()
+    return record.items[0] if record and is_row and len(record.items) == 1 else None
 
 
 def _named(items: tuple[Item, ...]) -> tuple[Item, ...]:

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Shape, Text, plain
 from anypage.core.runs import cut, joined, split, trimmed, unbolded
-from anypage.reading.structure.lines import EDGES, MAX_LABEL_CHARS
+from anypage.reading.structure.lines import EDGES, MAX_LABEL_CHARS, MAX_VALUE_CHARS
 from anypage.reading.sums import total_kind
 from anypage.reading.values import PERCENT, has_money
+from anypage.reading.words import fold, word_set
 
 #: Two numbers are better read as figures.
 MIN_BARS = 3
@@ -43,26 +44,30 @@ def beside_chart(block: Block) -> list[Block]:
 
 def series_in(line: Text) -> Block | None:
     """ "shop 46%, tours 31%, café 23%" or "2024 $688,000; 2025 $741,000; ..." as a chart."""
-    items = []
-    for part in split(trimmed(line, ". "), r"[;,]\s+(?:and )?|\s[|·]\s"):
-        value = _LAST_VALUE.search(plain(part))
-        label = trimmed(cut(part, 0, value.start()), f"{EDGES}=") if value else ""
-        if not value or not 0 < len(plain(label)) <= MAX_LABEL_CHARS:
-            return None
-        items.append(Item(label=label, value=cut(part, value.start())))
+    items = map(labelled, split(trimmed(line, ". "), r"[;,]\s+(?:and )?|\s[|·]\s"))
     return trend_or_shares(Block("facts", items=tuple(items)))
 
 
+def labelled(line: Text) -> Item:
+    """A short label and the number that ends its line; otherwise an empty item."""
+    value = _LAST_VALUE.search(plain(line)) if len(plain(line)) <= MAX_VALUE_CHARS else None
+    label = trimmed(cut(line, 0, value.start()), f"{EDGES}=") if value else ""
+    *_, last = fold(plain(label)).split() or [""]
+    is_sentence = last in word_set("dangling") | word_set("qualifiers") | word_set("changes")
+    if not value or is_sentence or not 0 < len(plain(label)) <= MAX_LABEL_CHARS:
+        return Item()
+    return Item(label=unbolded(label), value=unbolded(cut(line, value.start())))
+
+
 def trend_or_shares(block: Block) -> Block | None:
-    """Labelled numbers as a chart, if they are one for each year, or shares of a whole."""
+    """Labelled numbers as a chart, if they are one for each year, or percentages."""
     chart = as_chart(block)
     if not chart or len(chart.items) < max(MIN_BARS, len(block.items)):
         return None
     values = [plain(item.value) for item in chart.items]
     if all(map(PERCENT.fullmatch, values)):
         total = sum(float(re.sub(r"[^\d.]", "", value.replace(",", "."))) for value in values)
-        if round(total) in _WHOLE:
-            return replace(chart, shape="donut")
+        return replace(chart, shape="donut") if round(total) in _WHOLE else chart
     is_trend = all(_YEAR.fullmatch(plain(item.label)) for item in chart.items)
     return chart if is_trend and len({*map(has_money, values)}) == 1 else None
 

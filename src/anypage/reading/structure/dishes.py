@@ -45,7 +45,7 @@ def _kind(name: str, cells: list[str], is_menu: bool) -> str:
         return "note" if "note" in meanings("listing", name) else kind
     if fold(name).strip(". ") in ("no", "nr", "#"):
         return "label"
-    if cells and {*map(fold, cells)} <= word_set("ticks") | word_set("answers"):
+    if kind != "price" and {*map(fold, cells)} <= word_set("ticks") | word_set("answers"):
         return "tick"
     amounts = sum(
         has_money(cell) or cell.replace(",", "").replace(".", "").isdigit() for cell in cells

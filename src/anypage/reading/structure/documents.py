@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from anypage.core.addresses import identified, texts_of, with_texts
-from anypage.core.content import Block, Content, Figure, Run, Text, plain
+from anypage.core.content import Block, Content, Figure, Item, Run, Text, plain
 from anypage.core.content_json import checked
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
 from anypage.reading.structure.forms import is_asking
@@ -22,6 +22,7 @@ from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, record_of
 from anypage.reading.structure.parties import with_own_address, with_parties
+from anypage.reading.structure.peers import is_menu
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
@@ -80,12 +81,13 @@ def content_of(
 
 def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Content:
     category = known.category or ("presentation" if _is_deck(pieces) else "")
+    menu = "restaurant menu" if not category and is_menu(pieces) else ""
     if category in DECKS:
         pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
     elif bolds_headings or not any(piece.tag == "heading" for piece in pieces[1:]):
-        pieces = with_bold_headings(pieces)
+        pieces = with_bold_headings(pieces, form_of(category or menu))
     content, body = _head(pieces, known, is_deck=category in DECKS)
-    category = category or _named(content, body)
+    category = category or _named(content, body) or menu
     if _is_booklet(category):
         body = [Piece("break") if piece.tag == "rule" else piece for piece in body]
     blocks = blocks_of(body, category)
@@ -97,8 +99,22 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
         content = replace(content, brand=content.title, title=content.subtitle, subtitle="")
     content = replace(content, category=category, blocks=tuple(blocks))
     if form_of(category) == "invoice":
-        return with_parties(content)
+        return with_parties(_with_own_name(content))
     return with_own_address(content) if form_of(category) == "resume" else content
+
+
+def _with_own_name(content: Content) -> Content:
+    """A bill under its firm's name, with a first fact such as "Quotation: Q-114" as its title."""
+    first, *rest = content.blocks or [Block("paragraph")]
+    fact = first.items[0] if first.role == "facts" and first.items else Item()
+    kind = category_named_in(plain(fact.label))
+    if content.brand or category_named_in(plain(content.title)) or form_of(kind) != "invoice":
+        return content
+    if len(plain(fact.label).split()) > 1:  # "Invoice date"
+        return content
+    blocks = closed_up([replace(first, items=first.items[1:]), *rest])
+    title = joined([fact.label, fact.value], " ")
+    return replace(content, category=kind, brand=content.title, title=title, blocks=tuple(blocks))
 
 
 def _is_booklet(category: str) -> bool:
@@ -307,10 +323,6 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     is_personal = counts["contacts"] and 1 < len(plain(head.title).split()) <= _MAX_NAME_WORDS
     if is_personal and 3 * sum(map(is_resume_heading, named)) >= 2 * len(named) > 4:
         return "resume"
-    courses = sum(bool(word_set("courses").intersection(fold(name).split())) for name in named)
-    ends = [plain(i.value or i.text)[-1:] for block in blocks for i in block.items]
-    if courses > 1 and 2 * sum(map(str.isdigit, ends)) > len(ends) and not counts["schedule"]:
-        return "restaurant menu"
     if {meaning("headings", plain(block.heading)) for block in blocks} >= {"past", "work"}:
         return "resume" if len(plain(head.title).split()) <= _MAX_NAME_WORDS else ""
     if counts["steps"] and any(fold(plain(b.heading)) in word_set("ingredients") for b in blocks):
@@ -329,12 +341,13 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         for item in block.items
         if block.role == "priced"
     )
+    counts["fields"] += counts["checklist"] if counts["fields"] > 2 else 0
     kinds = {
         "priced": "restaurant menu" if headings > 1 else "price list",
         "schedule": "event schedule",
+        "fields": "registration form",
         "checklist": "checklist",
         "timeline": "timeline infographic",
-        "fields": "registration form",
     }
     if fitting := [name for role, name in kinds.items() if counts[role] > max(2, most)]:
         return fitting[0]

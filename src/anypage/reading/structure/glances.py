@@ -5,15 +5,18 @@ import re
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, plain
-from anypage.core.runs import cut, joined
-from anypage.reading.structure.charts import series_in, trend_or_shares
+from anypage.core.runs import cut, joined, split
+from anypage.reading.structure.charts import labelled, series_in, trend_or_shares
 from anypage.reading.structure.lines import (
     MAX_LABEL_WORDS,
     bold_lead,
     described,
     is_part_of_year,
+    is_price,
     item_as,
 )
+from anypage.reading.sums import total_kind
+from anypage.reading.values import PERCENT
 
 #: More big numbers than this do not fit across a slide.
 MAX_FIGURES = 4
@@ -30,7 +33,16 @@ def at_a_glance(block: Block) -> Block:
     if len(items) == 1 and not items[0].items and (chart := series_in(line)):
         return chart
     is_few = len(items) <= MAX_FIGURES and block.role == "facts"
-    if (chart := trend_or_shares(block)) and not (is_few and chart.shape):
+    lines = [line for item in items if not item.title for line in split(item.text, "\n")]
+    numbers = tuple(map(labelled, lines)) if block.role in ("list", "paragraph") else ()
+    is_flat = not any(item.items or item.image for item in items)
+    if is_flat and len(numbers) >= max(2, len(items)) and all(number.value for number in numbers):
+        if chart := trend_or_shares(replace(block, items=numbers)):
+            return chart
+        if all(is_price(number.value) for number in numbers):
+            return replace(block, role="priced", items=tuple(map(_cost, numbers)))
+    are_shares = all(PERCENT.fullmatch(plain(item.value)) for item in items)
+    if (chart := trend_or_shares(block)) and not (is_few and are_shares):
         return chart
     if block.role == "timeline":
         return block
@@ -46,6 +58,11 @@ def at_a_glance(block: Block) -> Block:
     if len(figures) <= MAX_FIGURES and all(figure.value for figure in figures):
         return replace(block, role="figures", items=figures)
     return block
+
+
+def _cost(number: Item) -> Item:
+    is_total = total_kind(plain(number.label), may_be_line=True) == "total"
+    return Item(title=number.label, value=number.value, kind="price", featured=is_total)
 
 
 def _pair(item: Item) -> Item:

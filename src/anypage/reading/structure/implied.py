@@ -8,9 +8,20 @@ from msgspec.structs import replace
 
 from anypage.core.content import plain
 from anypage.core.runs import cut, runs_in, trimmed, unbolded
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of, without_period
+from anypage.reading.structure.lines import (
+    EDGES,
+    MAX_LABEL_WORDS,
+    MAX_VALUE_CHARS,
+    bold_lead,
+    is_bare_price,
+    record_of,
+    without_period,
+)
+from anypage.reading.structure.peers import Peers, names_course
 from anypage.reading.structure.pieces import Line, Piece, lines_of, rejoined
 from anypage.reading.structure.resumes import is_resume_heading
+from anypage.reading.values import values_in
+from anypage.reading.words import fold, word_set
 
 #: A caption that says it is one.
 NUMBERED_CAPTION = re.compile(
@@ -52,7 +63,7 @@ def is_logo(picture: Piece) -> bool:
     return bool(re.search(r"(?<![a-z])logo(?![a-z])", f"{name} {picture.alt}".lower()))
 
 
-def with_bold_headings(pieces: Sequence[Piece]) -> list[Piece]:
+def with_bold_headings(pieces: Sequence[Piece], form: str = "") -> list[Piece]:
     """The pieces with each short line in bold or capitals that leads some text as a heading.
 
     If most lines of one look lead a section, the others do too. Such a heading is a peer of the one
@@ -61,9 +72,16 @@ def with_bold_headings(pieces: Sequence[Piece]) -> list[Piece]:
     lines = lines_of(pieces)
     is_styled = any(piece.tag == "heading" and piece.level > 1 for piece in pieces)
     looks = {n: look for n, line in enumerate(lines) if n and (look := _look(line))}
+    if form == "menu":
+        looks = {n: look for n, look in looks.items() if not Peers(form).record(lines[n].text)}
+        looks |= {n: "bold" for n, line in enumerate(lines) if n and _prices_course(line)}
+    if 1 in looks and [n for n in looks if _has_date(lines[n])] == [1]:
+        del looks[1]  # it says when, under the title
     ends = [n for n, line in enumerate(lines) if n in looks or line.piece.tag == "heading"]
     bodies = {n: lines[n + 1 : end] for n, end in pairwise([*ends, len(lines)]) if n in looks}
     leaders = {n for n, body in bodies.items() if _is_section(body, is_styled)}
+    if form == "menu":
+        leaders |= {n for n, body in bodies.items() if body and _heads_dishes(lines[n], body)}
     headings = set[int]()
     for look in set(looks.values()):
         alike = {n for n in looks if looks[n] == look}
@@ -102,6 +120,26 @@ def _look(line: Line) -> str:
     if not (is_bold or is_capitals) or not is_label(line.piece):
         return ""
     return ("bold" if is_bold else "") + ("capitals" if is_capitals else "")
+
+
+def _has_date(line: Line) -> bool:
+    return any(kind == "date" for kind, *_ in values_in(line.words))
+
+
+def _prices_course(line: Line) -> bool:
+    """Whether a line gives one price for a whole course: "**Puddings** all £8"."""
+    lead = bold_lead(line.text)
+    rest = fold(line.words[lead:]).strip(f"{EDGES}()").split()
+    is_for_all = word_set("all").intersection(rest) and len(rest) <= MAX_LABEL_WORDS
+    return bool(line.words and lead and is_for_all) and names_course(line.words[:lead])
+
+
+def _heads_dishes(line: Line, body: Sequence[Line]) -> bool:
+    """Whether a line names a course, or stands above several dishes."""
+    records = (Peers("menu").record(own.text) for own in body if own.words)
+    dishes = sum(len(record.items) for record in records if record and record.role == "priced")
+    is_its_price = is_bare_price(body[0].text) or body[0].words[:1].islower()
+    return dishes > 1 or (names_course(line.text) and not is_its_price)
 
 
 def _roles(body: Sequence[Line]) -> list[str]:

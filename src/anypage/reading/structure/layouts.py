@@ -10,7 +10,7 @@ from anypage.core.content import Text, plain
 from anypage.reading.structure.lines import MAX_RECORD_CHARS, MAX_VALUE_CHARS
 from anypage.reading.structure.pieces import Piece, descend, text_in
 from anypage.reading.structure.tables import table_block
-from anypage.reading.words import meaning
+from anypage.reading.words import fold, meaning, word_set
 
 
 def with_plain_tables(pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -75,10 +75,11 @@ def _sectioned(table: Piece, level: int) -> list[Piece]:
     One that adds up stays whole, as does one that is no list of prices or times.
     """
     blocks = table_block(table, is_menu=False)
-    if not blocks or blocks[0].role != "table" or blocks[0].totals:
+    if not blocks or blocks[0].role not in ("table", "priced") or blocks[0].totals:
         return [table]
     rows = [row for row in table.children if any(_cells(row))]
-    header = [replace(rows.pop(0), is_header=True)] if blocks[0].header else []
+    is_dropped = blocks[0].role == "priced" and len(rows) > len(blocks[0].items)
+    header = [replace(rows.pop(0), is_header=True)] if blocks[0].header or is_dropped else []
     if _has_section_column(header, rows):
         header = [replace(row, children=row.children[1:]) for row in header]
         rows = list(_with_section_rows(rows))
@@ -96,7 +97,9 @@ def _sectioned(table: Piece, level: int) -> list[Piece]:
 
 
 def _section_name(row: Piece) -> Text:
-    first, *others = _cells(row)
+    cells = _cells(row)
+    is_indented = len(cells) > 2 and not cells[0]  # beside a column of dishes' numbers
+    first, *others = cells[is_indented:]
     is_name = len(plain(first)) <= MAX_VALUE_CHARS and not plain(first).endswith(".")
     return first if is_name and not any(others) else ""
 
@@ -104,7 +107,10 @@ def _section_name(row: Piece) -> Text:
 def _has_section_column(header: Sequence[Piece], rows: Sequence[Piece]) -> bool:
     """Whether a price list's first column names runs of rows, once each or on every row."""
     names = [plain(cell) for row in header for cell in _cells(row)]
-    if len(names) < 3 or not any(meaning("columns", name) == "price" for name in names[2:]):
+    is_priced = any(
+        meaning("columns", n) == "price" or fold(n) in word_set("servings") for n in names[2:]
+    )
+    if len(names) < 3 or not is_priced:
         return False
     firsts = [plain(_cells(row)[0]) for row in rows]
     runs = [name for n, name in enumerate(firsts) if name and name not in firsts[n - 1 : n]]

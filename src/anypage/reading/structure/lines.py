@@ -6,6 +6,7 @@ Only separators are dropped, and a line that is not surely understood stays whol
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -45,9 +46,15 @@ _DOTTED_TIME = re.compile(
     r"(?:[01]?\d|2[0-3])\.[0-5][05](?:\s?[-–]\s?\d\d?(?:[.:]\d\d)?)?(?=\s+\D)"
 )
 _HOUR = r"(?:\d\d?(?:[.:]\d\d)?\s?(?:[ap]\.?m\.?)?|noon|midnight|late)"
-_HOURS = re.compile(rf"(?<!\S){_HOUR}\s?(?:[-–—]|to)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$")
+_HOURS = re.compile(
+    rf"(?<!\S){_HOUR}\s?(?:[-–—]|to|till?|until)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$"
+)
 _COLON = re.compile(r":\s+|：\s*")
-_AMOUNT = re.compile(r"\d{1,4}([.,]\d\d?)?")
+_AMOUNT = re.compile(r"\d{1,4}([.,](?:\d\d?|-{1,2}))?")
+#: The rand's sign is a letter, so only its place at the end of a line makes it a price.
+_RAND = re.compile(r"R ?\d{2,5}(?:[.,]\d\d)?")
+#: Between a price and the next size: "Half 180 Full 320", "0,3l 3,80 0,5l 4,90".
+_BEFORE_SIZE = re.compile(r"(?<=\d) (?=([^\W\d]+|\d[\d.,]*(?:ml|cl|l|oz)) \S*\d)")
 _FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
 _YEAR = r"(?<![\w.,-])(?:\d{1,2}[/.])?(?:1[5-9]|20)\d\d(?:[-/](?:0\d|1[0-2]))?(?!\w|[.,]\d)"
 _EASTERN_YEAR = r"(?:19|20)\d\d[年년](?:\s?\d\d?[月월])?"
@@ -74,7 +81,8 @@ def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     if len(plain(line)) > MAX_RECORD_CHARS:
         return None
     found = _fields(line) or _contacts(line) or _dated(line) or _hours(line)
-    return found or _priced(line, expects_prices) or _fact(line) or _figure(line) or _tabbed(line)
+    found = found or _priced(line, expects_prices) or _fact(line) or _figure(line)
+    return found or _tabbed(line) or _weekly(line) or _timed_fact(line)
 
 
 def item_as(role: Role, line: Text) -> Item:
@@ -287,6 +295,33 @@ def _hours(line: Text) -> Record | None:
     return Record("facts", (fact,), sure=":" in words[: found.start()])
 
 
+def _timed_fact(line: Text) -> Record | None:
+    """A short name and its time or hours: "Last orders 9:30pm", "Public holidays 12-4"."""
+    words = plain(line)
+    times = [a for kind, a, b in _values(words) if kind == "time" and b == len(words)]
+    hours = _HOURS.search(words) or re.search(r"(?<= )\d\d?\.[0-5][05]$", words)
+    start = min([*times, *([hours.start()] if hours else [])], default=0)
+    label = trimmed(cut(line, 0, start), EDGES)
+    names = fold(plain(label)).split()
+    if not 0 < len(names) <= MAX_LABEL_WORDS or re.search(r"[\d,]", plain(label)):
+        return None
+    if names[-1] in word_set("qualifiers") | word_set("dangling"):
+        return None
+    fact = Item(label=unbolded(label), value=cut(line, start), kind=kind_of(words[start:]))
+    return Record("facts", (fact,), sure=False)
+
+
+def _weekly(line: Text) -> Record | None:
+    """A weekday, perhaps a time, and what is on then: "Monday 6pm Yoga"."""
+    day = re.match(r"([^\W\d]{3,}),? (?=\S)", plain(line))
+    is_day = day and is_weekday(day[1].removesuffix("s"))
+    event = _dated(cut(line, day.end())) if day and is_day else None
+    if not day or not event or event.role != "schedule" or plain(line).endswith("."):
+        return None
+    label = unbolded(cut(line, 0, day.end() + len(plain(event.items[0].label))))
+    return Record("schedule", (replace(event.items[0], label=label),), sure=False)
+
+
 def _tabbed(line: Text) -> Record | None:
     """A short label, a tab and its value."""
     label, *values = split(line, GAP) or [""]
@@ -307,7 +342,7 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
         is_led = _LEADER.search(words[:start].replace(GAP, " "))  # a tab leads to any value
         bare = [_AMOUNT.fullmatch(amount) for amount in amounts]
         has_cents = all(found and len(found[1] or "") == len(".00") for found in bare)
-        if is_price(words[start:]) or all(map(is_price, amounts)):
+        if is_price(words[start:]) or all(map(is_price, amounts)) or _RAND.fullmatch(words, start):
             return start
         if start and all(bare) and (expects_prices or is_led or has_cents):
             return None if kind_of(words[start:]) == "date" else start
@@ -319,7 +354,7 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     if words[:1].islower() and re.search(r"[a-z]{3}\. [A-Z]", words):
         return None  # a description that mentions a price
     prices = sorted((start, end) for kind, start, end in _values(words) if kind == "price")
-    may_have_sizes = len(prices) > 1 or (expects_prices and not prices and " / " in words)
+    may_have_sizes = len(prices) > 1 or (expects_prices and not prices)
     if may_have_sizes and (sized := _sizes(line, has_signs=bool(prices))):
         return sized
     start = _value_start(line, prices, expects_prices)
@@ -348,8 +383,8 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
     if led and led.start() and len(words) - led.end() <= MAX_LABEL_CHARS:
         is_worded = not prices and (expects_prices or GAP not in led[0])
         is_worded = is_worded and kind_of(words[led.end() :]) not in ("date", "time")
-        # Four dots may be a sentence's pause; before one word, such as "trad.", they are a leader.
-        is_sentence = words.endswith((".", "!")) and (GAP in led[0] or " " in words[led.end() :])
+        # Four dots may be a sentence's pause. More are a leader, even to "trad.".
+        is_sentence = words.endswith((".", "!")) and led[0].count(".") <= len("....")
         if (prices and prices[0][0] >= led.end()) or (is_worded and not is_sentence):
             return led.end()
     start = _price_start(words, expects_prices)
@@ -390,7 +425,14 @@ def _priced_inside(line: Text) -> Record | None:
 
 def _sizes(line: Text, *, has_signs: bool) -> Record | None:
     """ "Soup cup $5, bowl $8" as one thing in sizes, and "Tea $2, Coffee $3" as two things."""
-    parts = split(line, _BETWEEN_SIZES if has_signs else " / ")
+    parts = split(line, _BETWEEN_SIZES)
+    seams = [
+        found.start()
+        for found in _BEFORE_SIZE.finditer(plain(line))
+        if not parts[1:] and (fold(found[1]) in word_set("servings") or found[1][0].isdigit())
+    ]
+    if seams:
+        parts = [trimmed(cut(line, a, b)) for a, b in pairwise([0, *seams, len(plain(line))])]
     records = [_priced(part, not has_signs) for part in parts] if len(parts) > 1 else []
     first, *others = [record.items[0] for record in records if record] or [Item()]
     if not all(records) or not all(item.title for item in (first, *others)):
@@ -406,7 +448,8 @@ def _sizes(line: Text, *, has_signs: bool) -> Record | None:
         end = plain(name).rindex(word)
     else:
         is_size = any(fold(plain(item.title)).split()[0] in word_set("servings") for item in others)
-        are_things = not is_size and "/" not in plain(line)
+        are_named = has_signs or all(plain(item.title)[0].isupper() for item in others)
+        are_things = are_named and not (is_size or seams) and "/" not in plain(line)
         return Record("priced", (first, *others)) if are_things else None
     own = Item(title=trimmed(cut(name, end)), value=first.value, kind="price")
     dish = Item(title=unbolded(trimmed(cut(name, 0, end), EDGES)), items=(own, *others))

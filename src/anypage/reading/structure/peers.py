@@ -9,13 +9,17 @@ from msgspec.structs import replace
 
 from anypage.core.content import Item, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.reading.structure.charts import labelled
 from anypage.reading.structure.lines import (
     EDGES,
     MAX_LABEL_CHARS,
     MAX_LABEL_WORDS,
     MAX_RECORD_CHARS,
     Record,
+    bold_lead,
     described,
+    is_price,
+    is_weekday,
     item_as,
     record_of,
 )
@@ -51,12 +55,20 @@ class Peers(NamedTuple):
     role: Role | None = None  # of most of them
     has_signs: bool = False  # on their prices, so that "Seats 16" is none
     is_stressed: bool = False  # the writer's bold type picks out one of their values
+    are_upright: bool = False  # their names, so that a line in italics describes one
+    has_times: bool = False  # at their ends, so that "2.30" is one
 
     def record(self, line: Text) -> Record | None:
         """What a line is in this company."""
         words = plain(line)
         is_priced = self.role == "priced" or self.form in PRICED_FORMS
         record = record_of(line, expects_prices=is_priced and not self._is_count(words))
+        if record and record.role == "priced" and self._is_remark(line, record.items[0]):
+            return None
+        if is_priced and (item := _named_in_bold(line)):
+            return Record("priced", (item,))
+        if record and record.role == "priced" and self.has_times and not has_money(words):
+            record = Record("facts", (_as_time(record.items[0]),), sure=False)
         if record is None or record.role in ("facts", "figures") or _is_time_first(record):
             is_short = len(words) <= MAX_RECORD_CHARS
             if is_short and is_priced and (item := _loosely_priced(line)):
@@ -65,10 +77,17 @@ class Peers(NamedTuple):
                 return Record("schedule", (item,))
         if record and record.role == "priced" and not record.sure and self.form in PROSE_FORMS:
             fact = item_as("facts", line)
-            record = Record("facts", (fact,)) if fact.label else None
+            is_row = self.form in ("report", "newsletter") and _is_cost(line)
+            record = Record("facts", (fact,)) if fact.label else record if is_row else None
         if record and record.role == "facts" and self.is_stressed:
             return None  # a design stresses every fact's value alike
         return None if record and record.role == "figures" and self.form == "recipe" else record
+
+    def _is_remark(self, line: Text, item: Item) -> bool:
+        """Whether a line only ends in an amount: a sentence, or a dish's description in italics."""
+        *_, last = fold(plain(item.text or item.title)).split() or [""]
+        is_sentence = plain(line).endswith(".") and last in word_set("dangling")
+        return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
     def _is_count(self, words: str) -> bool:
         found = re.search(r"([^\W\d][\w.]*):? (?:\d+, ?)*\d+$", words[-MAX_RECORD_CHARS:])
@@ -90,17 +109,38 @@ def peers_in(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> P
         votes[usual] += 1
     role = max(_ROWS, key=votes.__getitem__)
     among = alone._replace(role=role)
-    read = Counter(record.role for line in lines if (record := among.record(line)))
+    loosely = [record for line in lines if (record := among.record(line))]
+    read = Counter(record.role for record in loosely)
     # Each row may have a line that describes it.
     is_most = 3 * max(read[role], votes[role]) >= len(lines) and read[role] >= read["facts"]
     is_run = votes[role] > 1 or (votes[role] and read[role] > 2)
     is_prose = role == "priced" and form in PROSE_FORMS
     facts = [record.items[0] for _, record in records if record.role == "facts"]
+    names = [runs_in(record.items[0].title)[0] for record in loosely]
     return alone._replace(
+        are_upright=sum(not name.italic for name in names) > len(names) / 2,
+        has_times=sum(fact.kind == "time" for fact in facts) > votes["priced"]
+        and form not in PRICED_FORMS,
         votes=votes | read if is_run and is_most else votes,
         role=role if is_run and is_most and not is_prose else None,
         is_stressed=_is_stressed(facts),
     )
+
+
+def is_menu(pieces: Sequence[Piece]) -> bool:
+    """Whether a text names some of a menu's usual sections, and many lines end in an amount."""
+    headings = [piece.text for piece in pieces if piece.tag == "heading"]
+    lines = [line for piece in pieces for line in _lines(piece)]
+    courses = sum(map(names_course, [*headings, *lines]))
+    records = [record_of(line, expects_prices=True) for line in lines] if courses > 1 else []
+    roles = Counter(record.role for record in records if record)
+    return roles["priced"] > max(2, len(lines) / 5, roles["schedule"], roles["facts"])
+
+
+def names_course(line: Text) -> bool:
+    """Whether a few words name one of a menu's usual sections."""
+    words = re.findall(r"[^\W\d]+", fold(plain(line)[:MAX_RECORD_CHARS]))
+    return len(words) <= MAX_LABEL_WORDS and bool(word_set("courses").intersection(words))
 
 
 def is_extra(line: Text, dish: Item) -> bool:
@@ -126,6 +166,27 @@ def _is_stressed(facts: list[Item]) -> bool:
     bold = [f for f in plain_facts if any(run.bold for run in runs_in(f.value))]
     is_partial = any(unbolded(fact.value) == fact.value for fact in bold)
     return is_partial or 0 < len(bold) <= len(facts) / 2
+
+
+def _is_cost(line: Text) -> bool:
+    """Whether a line is a few words and a sum of money, and no sentence."""
+    return is_price(labelled(line).value) and not plain(line).endswith(".")
+
+
+def _as_time(item: Item) -> Item:
+    return Item(label=item.title, text=item.text, value=item.value)
+
+
+def _named_in_bold(line: Text) -> Item | None:
+    """A name in bold, and then only a price in several parts: "3.50 each or 6 for 18"."""
+    lead = bold_lead(line)
+    price = trimmed(cut(line, lead), EDGES)
+    words = fold(plain(price)).split()
+    joining = word_set("rating") | word_set("each") | word_set("per")
+    is_amount = all(word in joining or re.fullmatch(r"\W?[\d.,]+", word) for word in words)
+    if not (lead and words[1:] and is_amount and words[0] not in joining):
+        return None
+    return Item(title=unbolded(trimmed(cut(line, 0, lead), EDGES)), value=price, kind="price")
 
 
 def _loosely_priced(line: Text) -> Item | None:
@@ -175,6 +236,9 @@ def _loosely_timed(line: Text) -> Item | None:
     """An event under a bare hour, or under words such as "All day"."""
     words = plain(line)
     ends = [found.end() for found in re.finditer(r"[^\s:]+", words)][:2]
+    if ends[1:] and len(words[: ends[0]]) > len("Sun") and is_weekday(words[: ends[0]]):
+        rest = described(trimmed(cut(line, ends[0]), EDGES))
+        return None if words.endswith(".") else replace(rest, label=unbolded(cut(line, 0, ends[0])))
     worded = [end for end in ends if fold(words[:end]) in word_set("untimed")]
     if led := re.match(r"(\w+) (?=\d)", words):  # "From 7pm"
         is_qualified = fold(led[1]) in word_set("qualifiers")

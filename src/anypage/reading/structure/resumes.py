@@ -11,6 +11,7 @@ from anypage.core.runs import cut, joined, split, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, points
 from anypage.reading.structure.lines import (
     EDGES,
+    MAX_LABEL_CHARS,
     MAX_VALUE_CHARS,
     described,
     periods_in,
@@ -49,13 +50,21 @@ def is_resume_heading(words: str) -> bool:
 
 
 def _tabled(table: Piece) -> Piece:
-    """A table in which each row has a cell of years as entries; any other piece as it is."""
-    if table.tag != "table":
+    """A table in which each row has a cell of years as entries, and a grid of skills as tags."""
+    if table.tag != "table" or not text_in([table]):
         return table
     rows = [[text_in([cell]) for cell in row.children] for row in table.children]
     rows = [list(filter(None, row)) for row in rows if any(row)]
     years = [[cell for cell in row if not without_period(cell)[0]] for row in rows]
     skipped = int(bool(rows) and not any(map(str.isdigit, plain(joined(rows[0])))))  # a header
+    cells = [cell for row in rows for cell in row]
+    is_headed = table.children[0].is_header or any(unbolded(cell) != cell for cell in cells)
+    are_short = all(len(plain(cell)) <= MAX_LABEL_CHARS for cell in cells)
+    if are_short and len(rows[0]) > 2 and not (is_headed or any(years)):
+        return Piece("block", block=Block("tags", items=tuple(Item(text=cell) for cell in cells)))
+    if skipped and all(len(row) == len(rows[0]) for row in rows):  # the post comes first
+        later = [fold(plain(name)) not in word_set("posts") for name in rows[0]]
+        rows = [[row[n] for n in sorted(range(len(row)), key=later.__getitem__)] for row in rows]
     items = []
     for row, periods in list(zip(rows, years, strict=True))[skipped:]:
         if len(periods) != 1 or len(row) < 2:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from msgspec.structs import replace
 
@@ -10,9 +10,9 @@ from anypage.core.content import Block, Item, Role, Text, plain
 from anypage.core.runs import joined, runs_in, split, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS, body_blocks, points
 from anypage.reading.structure.forms import with_answers
-from anypage.reading.structure.lines import is_price, item_as, record_of, without_period
-from anypage.reading.structure.peers import PRICED_FORMS, peers_in
-from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
+from anypage.reading.structure.lines import described, is_price, item_as, record_of, without_period
+from anypage.reading.structure.peers import PRICED_FORMS, names_course, peers_in
+from anypage.reading.structure.pieces import Piece, descend, lines_of, rejoined, text_in
 from anypage.reading.structure.resumes import with_entries
 from anypage.reading.words import fold, word_set
 from anypage.resources.catalog.categories import categories
@@ -54,6 +54,7 @@ def blocks_of(pieces: Iterable[Piece], category: str = "") -> list[Block]:
         else:
             for section in run:
                 own = _listed(section) if form == "recipe" else section.pieces
+                own = _unpriced(section) if form == "menu" else own
                 blocks += _headed(body_blocks(own, form, usual), [section], section.heading)
     blocks = closed_up(blocks)
     if form in ("resume", "menu") and len(blocks) > 1 and _is_closing(*blocks[-2:]):
@@ -68,6 +69,25 @@ def _listed(section: _Section) -> list[Piece]:
     if not is_named or not lines or not all(line.words for line in lines):
         return section.pieces
     return [Piece("list", children=tuple(Piece("item", line.text) for line in lines))]
+
+
+def _unpriced(section: _Section) -> list[Piece]:
+    """A menu's section, with the lines that open it as dishes if none has a price of its own."""
+    is_spaced = any("\n" in plain(piece.text) for piece in section.pieces[:1])
+    own = section.pieces[:1] if is_spaced else section.pieces
+    lines = list(takewhile(lambda line: line.words[-1:] not in ".!:", lines_of(own)))
+    if not names_course(section.heading) or len(lines) < 2 or peers_in(own, "menu").votes:
+        return section.pieces
+    dishes: list[Item] = []
+    for line in lines:
+        style, lead = runs_in(line.text)[0], runs_in(lines[0].text)[0]
+        is_lesser = style.italic > lead.italic or style.bold < lead.bold
+        if dishes and (is_lesser or line.words[0].islower() > lines[0].words[0].islower()):
+            dishes[-1] = replace(dishes[-1], text=joined([dishes[-1].text, line.text], "\n"))
+        else:
+            dishes.append(described(line.text))
+    left = rejoined(lines_of(section.pieces)[len(lines) :])
+    return [Piece("block", block=Block("priced", items=tuple(dishes))), *left]
 
 
 def _is_closing(before: Block, last: Block) -> bool:

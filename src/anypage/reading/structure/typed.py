@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
+from string import ascii_lowercase
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ _BULLET = re.compile(rf"\s*(?:[-–*·]\s+|[•▪●◦‣■➢➤►\uf0a7\uf
 _NUMBER = re.compile(r"\s*\(?(\d{1,2})(?:[.)]\s+|\s[-–]\s+(?!\d))(?=\S)")
 #: "a)" or "3.1", under a number.
 _PART = re.compile(r"\s*(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\d\d?\.\d\.?)\s")
+_LETTER = re.compile(r"(\(?([a-z])[.)])\s+(?=\S)")
 #: People do not nest deeper by hand, and stray indents must not.
 _MAX_DEPTH = 4
 
@@ -34,7 +36,7 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
         for line in with_tables(list(_with_lists(lines)))
         if line.piece.tag != "paragraph" or line.words.strip()
     )
-    return rejoined(_with_date(list(_with_days(list(tidy)))))
+    return rejoined(_with_date(list(_with_days(list(_with_lettered(tidy))))))
 
 
 def without_gaps(content: Content) -> Content:
@@ -130,6 +132,19 @@ def _item(line: Line, inner: list[Line], depth: int) -> Piece:
     mark = _BULLET.match(line.words) or _NUMBER.match(line.words)
     children = (replace(own.piece, text=_spaced(own.text)) for own in _with_lists(inner, depth + 1))
     return list_item(_spaced(cut(line.text, mark.end() if mark else 0)), tuple(children))
+
+
+def _with_lettered(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with each run that counts "a)", "b)", "c)" as a list that keeps those marks."""
+    for _, group in groupby(lines, lambda line: bool(_LETTER.match(line.words))):
+        run = list(group)
+        marks = [mark for line in run if (mark := _LETTER.match(line.words))]
+        if len(marks) < 2 or not ascii_lowercase.startswith("".join(mark[2] for mark in marks)):
+            yield from run
+            continue
+        pairs = zip(run, marks, strict=True)
+        items = tuple(Item(label=mark[1], text=cut(line.text, mark.end())) for line, mark in pairs)
+        yield Line(Piece("block", block=Block("list", items=items)))
 
 
 def _with_days(lines: list[Line]) -> Iterator[Line]:
