@@ -18,7 +18,7 @@ _SUN = (255, 200, 40)
 def toned(palette: Palette, devices: Collection[Device]) -> Palette:
     """`palette` as the devices ask for it. Its hues stay, so that a brand is still known."""
     if "greyscale" in devices:
-        return _GREY_ON_BLACK if is_dark(palette.paper) or "dark" in devices else _GREY
+        return _GREY_ON_BLACK if "dark" in devices else _GREY
     if "dark" in devices:
         return _night(palette)
     return _day(palette) if "bright" in devices else palette
@@ -26,6 +26,10 @@ def toned(palette: Palette, devices: Collection[Device]) -> Palette:
 
 def _night(palette: Palette) -> Palette:
     """Dark paper and dark panels, with the lightest colours kept for emphasis."""
+    if is_dark(palette.paper):  # its accents are drawn as ornament on the dark
+        return palette._replace(
+            paper=mix(palette.paper, BLACK, 0.55), deep=mix(palette.deep, BLACK, 0.55)
+        )
     first, second, _ = sorted(palette.accents, key=lambda c: -chroma(c) * luminance(c))
     panel = min(palette.deep, palette.accent, key=luminance)
     paper = mix(panel, BLACK, 0.62)

@@ -60,8 +60,6 @@ class Template:
         self.fields: dict[str, str] = {}
         #: The keys of those that ask whether a cell is ticked.
         self.ticks: set[str] = set()
-        #: The keys of those that are expected to be empty at times.
-        self.optional: set[str] = set()
         self._sources: list[str] = []
         self._parts = [piece for part in _PART.findall(page.html) for piece in self._cut(part)]
 
@@ -139,7 +137,6 @@ class Template:
         text = html.unescape(markup)
         self.fields |= fields_of(text)
         self.ticks |= ticks_of(text)
-        self.optional |= optional_in(text)
         return text
 
     def _refuse(self, markup: str, place: str) -> None:

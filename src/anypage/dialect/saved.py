@@ -8,6 +8,7 @@ import re
 
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError
+from anypage.dialect.links import without_links
 
 FORMAT_VERSION = 2
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
@@ -47,10 +48,10 @@ def added_data(json: str) -> str:
 
 
 def strip_additions(html: str) -> str:
-    """A saved file without what `header`, `added_style` and `added_data` put in."""
+    """A saved file without what `header`, `added_style`, `added_data` and `with_links` put in."""
     if "data-anypage" not in html:
         return html
-    return DATA.sub("", _STYLES.sub("", _HEADER.sub("", html)))
+    return DATA.sub("", _STYLES.sub("", _HEADER.sub("", without_links(html))))
 
 
 def stamped_canvas(html: str) -> Canvas | None:

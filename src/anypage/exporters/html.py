@@ -5,11 +5,14 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from anypage.core.canvas import SCREEN_DPI, Canvas
 from anypage.core.document import Document, Page
 from anypage.core.layout import Layout
 from anypage.dialect import saved
 from anypage.dialect.holding import holding_css
+from anypage.dialect.links import with_links
 from anypage.dialect.saved_data import data_element
 from anypage.dialect.saved_pages import PAGE_SELECTOR, join_pages
 from anypage.resources import fonts
@@ -27,7 +30,7 @@ _SEQUENCE = (
 
 def document_html(document: Document, layouts: Sequence[Layout]) -> str:
     """A document as one file that needs no other and looks the same on every machine."""
-    html, css = join_pages(document)
+    html, css = join_pages(replace(document, pages=tuple(map(with_links, document.pages))))
     html = html.replace("<head>", "<head>" + saved.header(document.pages[0].canvas), 1)
     rules = [_print_rules([page.canvas for page in document.pages]), css]
     rules += [holding_css(layouts[0])] if len(layouts) == 1 else []

@@ -20,7 +20,7 @@ from anypage.core.files import Staging, StrPath
 from anypage.core.label_stock import LabelStock
 from anypage.core.progress import track
 from anypage.core.sheets import Row, Sheet, SheetOptions, read_sheet, rows_named, sheet_of
-from anypage.dialect.fields import ticked
+from anypage.dialect.fields import optional_in, ticked
 from anypage.dialect.sources import Sources
 from anypage.exporters.files import Printing
 from anypage.pipeline.designing import can_redesign, redesigned
@@ -157,6 +157,7 @@ class _Job:
         folders: list[Path],
     ) -> None:
         self._form, self._rows, self._outputs = form, sheet.rows, outputs
+        self._may_be_empty = form.ticks.union(*(optional_in(p.html) for p in form.document.pages))
         self._printing, self._folders = printing, folders
         self._pictures = {name for row in sheet.rows for name in form.pictures(self._cells(row))}
         # A row asks for its picture once for its pages and once for its content.
@@ -253,7 +254,7 @@ class _Job:
             outcome.pages += len(made.report.layouts)
             outcome.fitted += made.fitted
             for key, name in self._form.fields.items():
-                if not row.cells.get(key) and key not in self._form.ticks:
+                if not row.cells.get(key) and key not in self._may_be_empty:
                     outcome.blanks.setdefault(name, []).append(row.number)
             if left := errors(made.report.faults):
                 message = f"{left[0].message}. {made.advice}"

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from anypage.core.document import Brand, Design
 from anypage.pipeline import hand_edits
 from anypage.pipeline.brands import Sender, load_sender
+from anypage.pipeline.comparing import with_true_notes
 from anypage.pipeline.designing import set_again
 from anypage.pipeline.inputs import PageSource, keeping_inputs, load_document
 from anypage.pipeline.letterheads import with_letterhead
 from anypage.pipeline.looks import BrandSource, DesignSource, look_of
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
+from anypage.pipeline.telling import font_notes
 
 _LOST_BY_HAND = (
     "Changes made by hand to the old design's CSS or markup are not carried over; CSS in a "
@@ -42,6 +44,7 @@ def restyle(
     look = replace(look, canvas=opened.canvas)
     sender, reading = load_sender(brand), opened.reading
     reading = replace(reading, content=with_letterhead(reading.content, sender))
+    reading = replace(reading, notes=(*reading.notes, *font_notes(look.brand)))
     if wish:
         from anypage.pipeline.wishing import wished_again
 
@@ -51,13 +54,18 @@ def restyle(
     is_named = look.styles or look.design or look.template or look.brand != Brand()
     if is_named or wish or sender != Sender():
         look = replace(look, like=look.like or old)
+        # Under a brand, a wish for another style shows only in another design.
+        is_leaving = bool(look.like and not (look.like.name or look.like.theme or is_named))
+        look = replace(look, variants=variants + (is_leaving and old.brand != Brand()))
         reports = set_again(before, reading, look, decorate=old.decorate)
+        reports = sorted(reports, key=lambda r: is_leaving and _is_in(r, old))[:variants]
     else:
         # One more than was asked for, since the best is likely to be the design that it has.
         look = replace(look, brand=old.brand, colors=old.colors, pages=old.pages)
         look = replace(look, variants=variants + 1)
         reports = set_again(before, reading, look, decorate=old.decorate)
         reports = sorted(reports, key=lambda report: _is_in(report, old))[:variants]
+    reports = [with_true_notes(report, opened.reports[0]) for report in reports]
     if hand_edits.look_edits(before).other:
         return Result(tuple(replace(r, notes=(_LOST_BY_HAND, *r.notes)) for r in reports))
     return Result(tuple(replace(r, original=opened.reports[0].original) for r in reports))

@@ -221,8 +221,12 @@ def _files(reading: Reading, path: Path, inputs: set[Path]) -> dict[Path, bytes]
         if key not in reading.pictures or (path.parent / key).resolve() in read:
             return part
         picture = reading.pictures[key]
-        files[path.parent / folder / picture.file_name] = picture.data
-        return replace(part, image=f"{folder}/{picture.file_name}")
+        stem = "-".join(re.findall(r"\w+", Path(key[-200:]).stem))[:60] or picture.digest
+        name = Path(picture.file_name).with_stem(stem).name
+        if any(f.name.lower() == name.lower() and d != picture.data for f, d in files.items()):
+            name = picture.file_name
+        files[path.parent / folder / name] = picture.data
+        return replace(part, image=f"{folder}/{name}")
 
     content = map_parts(reading.content, placed)
     text = f"{to_json(content)}\n" if path.suffix.lower() == ".json" else write_markdown(content)

@@ -102,8 +102,28 @@ def _followed(reading: Reading, look: Look) -> Iterator[str]:
             clause.category in ("", content.category),
             not clause.part or _has_part(content, clause.part),
         )
-        if clause.asks and all(checks):
+        if (clause.asks and all(checks)) or (
+            not clause.asks and _is_given(clause.words, reading, look)
+        ):
             yield clause.words
+
+
+def _is_given(words: str, reading: Reading, look: Look) -> bool:
+    """Whether they only ask for the kind of page, or for a brand or photo, that it has."""
+    from anypage.reading.structure.documents import category_named_in
+    from anypage.reading.words import fold, word_set
+
+    given = {
+        r"logo": look.brand.logo or any("logo" in name.lower() for name in reading.pictures),
+        r"(?:brand|house|usual) \w+|brand\w*|colou?rs|fonts": look.brand.colors,
+        r"(?:\w+ )?(?:photo|picture|image)s?(?: attached)?": reading.pictures,
+    }
+    rest = fold(words)
+    for pattern in (pattern for pattern, is_there in given.items() if is_there):
+        rest = re.sub(rf"(?<!no )\b(?!no |without )(?:{pattern})\b", "", rest)
+    others = [word for word in re.findall(r"[\w']+", rest) if word not in word_set("wish_fillers")]
+    is_kind = len(others) == 1 and category_named_in(others[0]) in (reading.content.category,)
+    return (rest != fold(words) and not others) or is_kind
 
 
 def _is_size(canvas: Canvas, size: str) -> bool:

@@ -5,15 +5,13 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Content, Item, Shape, Text, plain
+from anypage.core.content import Block, Content, Item, Shape, plain
+from anypage.core.runs import cut, joined, split, trimmed
+from anypage.reading.structure.charts import as_chart, beside_chart
 from anypage.reading.words import fold, meanings, word_set
 
-_NUMBER = r"[-−]?[^\w\s]?[ ]?\d[\d.,]*(?: ?(?:[%€£$]|[kKmM]\b|bn\b))?"
-_AMOUNT = re.compile(_NUMBER)
-_PAIR = re.compile(rf"(.{{1,40}}?)[\s:=–-]+?({_NUMBER})\.?")
-_BETWEEN_PAIRS = re.compile(r"\s*(?:[;\n]|,\s)\s*")
+_LAST_NUMBER = re.compile(r"(?<=\s)\S?\d[\d.,]*\S{0,2}$")
 _CHARTED = ("table", "facts", "figures", "priced", "list", "paragraph", "timeline")
-_FEWEST_MARKS, _MOST_MARKS = 2, 24
 _HIDING = re.compile(
     r"\b(?:no|without|hide|remove|drop|delete|lose|skip|omit|ignore|exclude|rid of"
     r"|(?:leave|take|keep) (?:\w+ ){0,4}?(?:out|off)|(?:don'?t|do not|not|never) "
@@ -50,49 +48,36 @@ def _charted(block: Block, wish: str, shape: Shape) -> tuple[Block, ...]:
         return (replace(block, shape=shape or block.shape),)
     if block.role not in _CHARTED:
         return ()
-    column = _column(block, wish) if block.role == "table" else 0
-    pairs = [pair for item in block.items for pair in _pairs(item, column)]
-    is_numeric = all(label and _AMOUNT.fullmatch(plain(value)) for label, value in pairs)
-    if not (is_numeric and _FEWEST_MARKS <= len(pairs) <= _MOST_MARKS):
+    if as_chart(block):
+        return (*filter(None, [as_chart(block, shape)]), *beside_chart(block))
+    if block.role == "table":
+        return _above_table(block, wish, shape)
+    lines = [joined([*filter(None, (i.label, i.title, i.value, i.text))], " ") for i in block.items]
+    parts = [part for line in lines for part in split(trimmed(line, ". "), r"[;,]\s+")]
+    pairs = [(part, found) for part in parts if (found := _LAST_NUMBER.search(plain(part)))]
+    if len(pairs) < len(parts) or any(item.items or item.note for item in block.items):
         return ()
-    items = tuple(Item(label=label, value=value) for label, value in pairs)
-    chart = replace(block, role="chart", items=items, header=(), columns=(), shape=shape)
-    if block.role != "table":
-        return (chart,)
-    name = block.header[column] if column < len(block.header) else ""
-    if any(len(item.cells) > 2 for item in block.items) or block.totals:
-        table = replace(block, id="", heading="", new_page=False, notes="")
-        after = (table,)
-    else:
-        after = ()
-    is_named = not name or _terms(plain(name)) <= _terms(plain(block.heading))
-    caption = () if is_named else (Block("note", items=(Item(text=name),), place=block.place),)
-    return (replace(chart, totals=()), *caption, *after)
+    items = tuple(
+        Item(label=trimmed(cut(part, 0, found.start()), " :=-–"), value=cut(part, found.start()))
+        for part, found in pairs
+    )
+    return tuple(filter(None, [as_chart(replace(block, items=items), shape)]))
 
 
-def _column(table: Block, wish: str) -> int:
-    """The column of numbers that the wish names, or else the first."""
-    width = min((len(item.cells) for item in table.items), default=0)
-    numeric = [
-        n
-        for n in range(1, width)
-        if all(_AMOUNT.fullmatch(plain(item.cells[n])) for item in table.items)
+def _above_table(table: Block, wish: str, shape: Shape) -> tuple[Block, ...]:
+    """A chart of the column that the wish names, or else of the first with numbers."""
+    columns = range(1, min((len(item.cells) for item in table.items), default=0))
+    named = [
+        n for n in columns if _terms("".join(map(plain, table.header[n : n + 1]))) & _terms(wish)
     ]
-    named = [n for n, name in enumerate(table.header) if _terms(plain(name)) & _terms(wish)]
-    return next((n for n in (*named, *numeric) if n in numeric), 0)
-
-
-def _pairs(item: Item, column: int) -> list[tuple[Text, Text]]:
-    """An item as labels and values; one of them is empty if a chart would lose any of it."""
-    if column:
-        return [(item.cells[0], item.cells[column])]
-    texts = [text for text in (item.label, item.title, item.text, item.value) if text]
-    if item.items or item.note or item.was or item.cells or not 0 < len(texts) <= 2:
-        return [("", "")]
-    if len(texts) == 2 and _AMOUNT.fullmatch(plain(texts[1])):
-        return [(texts[0], texts[1])]
-    found = map(_PAIR.fullmatch, _BETWEEN_PAIRS.split(" ".join(map(plain, texts))))
-    return [(pair[1], pair[2].strip().rstrip(".")) if pair else ("", "") for pair in found]
+    for n in (*named, *columns):
+        items = tuple(Item(cells=(item.cells[0], item.cells[n])) for item in table.items)
+        header = (*table.header[:1], *table.header[n : n + 1])
+        narrow = replace(table, items=items, header=header, totals=())
+        if chart := as_chart(narrow, shape):
+            rest = replace(table, id="", heading="", new_page=False, notes="")
+            return (chart, *beside_chart(narrow), rest)
+    return ()
 
 
 def hides(wish: str) -> bool:

@@ -1,17 +1,21 @@
 """A Content as a Word document in its design's fonts and colours."""
 
 from collections.abc import Sequence
+from statistics import median
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from anypage.browser import measure
 from anypage.core.addresses import strings_of, texts_of
 from anypage.core.canvas import NAMED_SIZES, Canvas
 from anypage.core.content import Content, Item, Text, plain
-from anypage.core.document import Document, Page
+from anypage.core.document import Asset, Document, Page
+from anypage.core.layout import Layout
 from anypage.core.pictures import SVG
+from anypage.exporters.docx.letterhead import senders_contacts, write_letterhead
 from anypage.exporters.docx.package import Package
-from anypage.exporters.docx.roles import write_block
+from anypage.exporters.docx.roles import write_block, write_sign_off
 from anypage.exporters.docx.story import Story
 from anypage.exporters.exported import Exported
 from anypage.exporters.office.theme import theme_of
@@ -19,8 +23,10 @@ from anypage.exporters.office.theme import theme_of
 _SAMPLED_PAGES = 3  # a cover and two more show a design's fonts and colours
 # Word's largest side is 22 inches; below A5, flowing text is no longer a document.
 _SHORTEST_SIDE_PT, _LONGEST_SIDE_PT = 395, 1584
+_BODY_PT, _LARGEST_SCALE = 10.5, 1.3
+_ROOM_TO_SPARE = 0.92  # Word sets more loosely than a design, and must not spill onto another page
 _PAPER_DPI = 150
-_LOGO_HEIGHT_PT, _PORTRAIT_HEIGHT_PT, _LANDSCAPE_HEIGHT_PT = 40, 150, 320
+_LOGO_HEIGHT_PT, _PORTRAIT_HEIGHT_PT, _LANDSCAPE_HEIGHT_PT = 48, 150, 320
 # Their breaks divide slides and panels, which would each be a nearly empty page.
 _UNPAGED = ("presentation", "carousel", "trifold brochure")
 _LEFT_OUT = (
@@ -33,10 +39,13 @@ _LEFT_OUT = (
 def to_docx(document: Document, content: Content) -> Exported:
     """A document of flowing text with styles, lists, tables, charts and page numbers."""
     pages = document.pages
-    theme = theme_of(measure(pages[:_SAMPLED_PAGES]))
+    layouts = measure(pages[:_SAMPLED_PAGES])
+    theme = theme_of(layouts)
     pictures = {name: asset for page in pages for name, asset in page.assets.items()}
     package = Package(theme, _paper(pages[0].canvas), content, pictures | document.pictures)
     package.capitals = _capitals(pages, content)
+    if _paper(pages[0].canvas) == pages[0].canvas.size_pt:
+        package.scale = _scale(layouts, pages[0].canvas)
     story = Story(package, package.body, package.text_width)
     figures = [figure for figure in content.figures if figure.image in package.pictures]
     logos = [
@@ -46,18 +55,30 @@ def to_docx(document: Document, content: Content) -> Exported:
         or (figure.kind == "auto" and package.pictures[figure.image].mime == SVG)
     ]
     photos = [Item(image=f.image, alt=f.alt, text=f.caption) for f in figures if f not in logos]
+    marks = [(package.pictures[figure.image], figure.alt) for figure in logos]
     if document.design and (logo := document.design.brand.logo):
-        story.picture(logo, "Logo", _LOGO_HEIGHT_PT, "Logo")
+        marks.insert(0, (logo, "Logo"))
+    if contacts := senders_contacts(content, package.form):
+        write_letterhead(story, content, contacts, [asset for asset, _ in marks])
+        _write_head(story, replace(content, brand=""))
+    else:
+        _write_head_beside(story, content, marks)
     for figure in logos:
-        story.picture(package.pictures[figure.image], figure.alt, _LOGO_HEIGHT_PT, "Logo")
         story.paragraph("Caption", figure.caption)
-    _write_head(story, content)
     _write_photos(story, photos[:1])
     on_back = False
-    for block in content.blocks:
+    is_letter = package.form == "letter"
+    for block in (block for block in content.blocks if block is not contacts):
         turns_over, on_back = block.place == "back" and not on_back, block.place == "back"
         package.breaks_page = (block.new_page or turns_over) and content.category not in _UNPAGED
-        write_block(story, block)
+        if is_letter and block.role == "signatures" and len(block.items) == 1:
+            story.paragraph("BodyText", block.heading, keep=True)
+            write_sign_off(story, block.items[0])
+        elif is_letter and block.heading and block.role == "paragraph":
+            story.paragraph("Subject", block.heading)
+            write_block(story, replace(block, heading=""))
+        else:
+            write_block(story, block)
     _write_photos(story, photos[1:])
     for figure in content.figures:
         if figure not in figures:
@@ -75,6 +96,13 @@ def _paper(canvas: Canvas) -> tuple[float, float]:
     short, long = sorted(canvas.size_pt)
     is_paper = canvas.dpi >= _PAPER_DPI and short >= _SHORTEST_SIDE_PT and long <= _LONGEST_SIDE_PT
     return (canvas if is_paper else NAMED_SIZES["a4"]).size_pt
+
+
+def _scale(layouts: Sequence[Layout], canvas: Canvas) -> float:
+    """How much larger than the styles' the design's body text is, short of filling its page."""
+    sizes = [text.size for layout in layouts for text in layout.texts for _ in text.text]
+    points = median(sizes or [0]) * 72 / canvas.dpi
+    return min(max(_ROOM_TO_SPARE * points / _BODY_PT, 1), _LARGEST_SCALE)
 
 
 def _capitals(pages: Sequence[Page], content: Content) -> dict[Text, bool]:
@@ -98,6 +126,18 @@ def _write_head(story: Story, content: Content) -> None:
     }
     for style, text in head.items():
         story.paragraph(style, text)
+
+
+def _write_head_beside(story: Story, content: Content, logos: Sequence[tuple[Asset, str]]) -> None:
+    """The head, with any logos across from it and a rule under both."""
+    if not logos:
+        _write_head(story, content)
+        return
+    (cells,) = story.table("LetterheadTable", [7, 3], 1)
+    _write_head(cells[0], content)
+    for asset, alt in logos:
+        cells[1].picture(asset, alt, _LOGO_HEIGHT_PT, "FarLogo")
+    story.end_table([cells])
 
 
 def _write_photos(story: Story, photos: list[Item]) -> None:

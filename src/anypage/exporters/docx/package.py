@@ -16,6 +16,7 @@ from anypage.exporters.office.ooxml import add, filled, root, to_xml
 from anypage.exporters.office.parts import OFFICE, Part, Parts
 from anypage.exporters.office.theme import WHITE, Theme, hex_of, legible
 from anypage.resources import fonts
+from anypage.resources.catalog.categories import categories
 from anypage.resources.fonts import Face
 
 TWIPS_PER_PT = 20
@@ -54,6 +55,9 @@ class Package:
         self.theme = theme._replace(ink=ink, paper=WHITE, heading_ink=heading)
         self.content, self.pictures = content, pictures
         self.right_to_left = content.lang.split("-")[0].lower() in _RIGHT_TO_LEFT
+        known = categories().get(content.category)
+        self.form = known.form if known else ""
+        self.scale = 1.0  # of the styles' type and spacing
         self.breaks_page = False  # before the next paragraph
         self.capitals: dict[Text, bool] = {}
         self.missing: set[str] = set()

@@ -27,6 +27,7 @@ _DEEPEST_HEADING = 4
 _PICTURE_HEIGHT_PT, _QR_HEIGHT_PT = 280, 84
 _CHART_HEIGHT_PT, _BAR_HEIGHT_PT, _CHART_TEXT_PT = 190, 24, 9.5
 _ANSWER_LINES = 2
+_SHORT_LABEL = 22  # characters; a longer one asks for more than a word or two
 _LONG_CARD = 260  # characters; longer cards are read better across the page
 _SCHEMES = {"email": "mailto:", "link": "https://"}
 
@@ -81,16 +82,24 @@ def _priced(story: Story, block: Block) -> None:
 
 
 def _facts(story: Story, block: Block) -> None:
-    items = [replace(item, value=_linked(item)) for item in block.items]
+    items = [replace(item, value=linked(item)) for item in block.items]
     if any(item.label for item in items):
         write_labelled(story, items, "PlainTable")
+        return
+    # Short facts share a line, but a letter's date and addressee never do.
+    is_row = block.role == "contacts" or story.package.form != "letter"
+    is_row = is_row and not any("\n" in plain(item.value) for item in items)
+    if not is_row:
+        for item in items:
+            story.paragraph("BodyText", item.value)
+            write_record(story, replace(item, value=""))
         return
     story.paragraph("BodyText", *joined(DOT, *(item.value for item in items)))
     for item in items:
         write_record(story, replace(item, value=""))
 
 
-def _linked(item: Item) -> Text:
+def linked(item: Item) -> Text:
     """An address that is written out can be clicked."""
     if not isinstance(value := item.value, str) or item.kind not in _SCHEMES or " " in value:
         return value
@@ -130,6 +139,14 @@ def _signature(story: Story, item: Item) -> None:
     write_record(story, replace(item, value=""), style="TableTitle")
 
 
+def write_sign_off(story: Story, item: Item) -> None:
+    """A letter's signature: room to sign, then the name and the position."""
+    story.paragraph("Signed", item.value or item.title)
+    story.paragraph("Line", item.title if item.value else "")
+    story.paragraph("Line", item.text)
+    write_record(story, replace(item, value="", title="", text=""))
+
+
 def _chart(story: Story, block: Block) -> None:
     if not (points := points_of(block.items)):
         write_labelled(story, block.items, "RuledTable")
@@ -151,9 +168,26 @@ def _quotes(story: Story, block: Block) -> None:
 
 
 def _fields(story: Story, block: Block) -> None:
+    """Boxes to type or write in, two to a row where their labels are short."""
+    rows: list[list[Item]] = []
     for item in block.items:
-        story.paragraph("Answer", item.label, " \t", leader="underscore")
-        write_record(story, replace(item, label=""))
+        if rows and len(rows[-1]) == 1 and _is_short(rows[-1][0]) and _is_short(item):
+            rows[-1].append(item)
+        else:
+            rows.append([item])
+    cells = story.table("FormTable", [1, 1], len(rows))
+    for row, own in zip(rows, cells, strict=True):
+        if len(row) == 1:
+            own[0].span(own.pop())
+        for item, cell in zip(row, own, strict=True):
+            cell.paragraph("TableHeading", item.label)
+            write_record(cell, replace(item, label=""))
+            cell.paragraph("TableText" if _is_short(item) else "LongAnswer", " ")
+    story.end_table(cells)
+
+
+def _is_short(field: Item) -> bool:
+    return len(plain(field.label)) <= _SHORT_LABEL and not (field.text or field.items)
 
 
 def _tags(story: Story, block: Block) -> None:

@@ -96,6 +96,16 @@ class Story:
             add(grid, "w:gridCol", w_w=width)
         return [self._row(table, widths, has_header and not number) for number in range(rows)]
 
+    def span(self, following: "Story") -> None:
+        """Make this cell take the place of the next one too."""
+        width, other = (cell.parent[0][0] for cell in (self, following))
+        (name,) = (key for key in width.attrib if str(key).endswith("}w"))
+        width.set(name, str(int(width.attrib[name]) + int(other.attrib[name])))
+        add(self.parent[0], "w:gridSpan", w_val=2)
+        self.width += following.width
+        if (row := following.parent.getparent()) is not None:
+            row.remove(following.parent)
+
     def end_table(self, cells: list[list["Story"]]) -> None:
         """Every cell must end in a paragraph, and two tables that touch become one."""
         for cell in (cell for row in cells for cell in row):

@@ -1,5 +1,8 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 {# Sizes are in points here. Word wants half points for type, and twips for spacing. #}
+{% macro sized(points) %}
+{% set half = (points * 2 * package.scale)|round|int %}<w:sz w:val="{{ half }}"/><w:szCs w:val="{{ half }}"/>
+{% endmacro %}
 {% macro lettering(size=0, tone="", bold=false, italic=false, heading=false, code=false) %}
 <w:rPr>
   {% if heading %}<w:rFonts w:asciiTheme="majorHAnsi" w:hAnsiTheme="majorHAnsi"/>{% endif %}
@@ -8,7 +11,7 @@
   {% if bold or heading %}<w:bCs/>{% endif %}
   {% if italic %}<w:i/>{% endif %}
   {% if tone %}<w:color w:val="{{ color[tone] }}"/>{% endif %}
-  {% if size %}<w:sz w:val="{{ (size * 2)|int }}"/><w:szCs w:val="{{ (size * 2)|int }}"/>{% endif %}
+  {% if size %}{{ sized(size) }}{% endif %}
 </w:rPr>
 {% endmacro %}
 {% macro line(side, tone="rule", eighths=4, space=0) %}
@@ -25,7 +28,7 @@
   <w:pPr>
     {% if keep %}<w:keepNext/><w:keepLines/>{% endif %}
     {{ first }}
-    <w:spacing w:before="{{ before * 20 }}" w:after="{{ after * 20 }}"
+    <w:spacing w:before="{{ (before * 20 * package.scale)|int }}" w:after="{{ (after * 20 * package.scale)|int }}"
       {% if leading %}w:line="{{ (leading * 240)|int }}" w:lineRule="auto"{% endif %}/>
     {{ last }}
   </w:pPr>
@@ -50,6 +53,7 @@
 {% endmacro %}
 {% macro outline(level) %}<w:outlineLvl w:val="{{ level }}"/>{% endmacro %}
 {% macro border(side, tone, eighths, space) %}<w:pBdr>{{ line(side, tone, eighths, space) }}</w:pBdr>{% endmacro %}
+{% macro at_end() %}<w:jc w:val="right"/>{% endmacro %}
 {% macro indent(twips) %}<w:ind w:left="{{ twips|int }}"/>{% endmacro %}
 {% macro far_tab(inset=0) %}<w:tabs><w:tab w:val="right" w:pos="{{ package.text_width - inset }}"/></w:tabs>{% endmacro %}
 {% macro listed(id, level) %}<w:numPr><w:ilvl w:val="{{ level }}"/><w:numId w:val="{{ id }}"/></w:numPr>{% endmacro %}
@@ -59,7 +63,7 @@
     <w:rPrDefault><w:rPr>
       <w:rFonts w:asciiTheme="minorHAnsi" w:hAnsiTheme="minorHAnsi"
         w:cs="{{ complex_font or theme.body.typeface }}" w:eastAsia="{{ asian_font or theme.body.typeface }}"/>
-      <w:color w:val="{{ color.ink }}"/><w:kern w:val="2"/><w:sz w:val="21"/><w:szCs w:val="21"/>
+      <w:color w:val="{{ color.ink }}"/><w:kern w:val="2"/>{{ sized(10.5) }}
       <w:lang w:val="{{ lang }}" w:eastAsia="{{ lang }}" w:bidi="{{ lang }}"/>
     </w:rPr></w:rPrDefault>
     <w:pPrDefault><w:pPr><w:widowControl/></w:pPr></w:pPrDefault>
@@ -70,7 +74,14 @@
   </w:style>
 
   {{ style("Logo", after=10, keep=true) }}
+  {{ style("Far Logo", after=4, leading=1, last=at_end()) }}
   {{ style("Brand", after=6, keep=true, size=12, tone="heading", bold=true) }}
+  {{ style("Sender", after=6, size=18, tone="heading", heading=true) }}
+  {{ style("Contact", leading=1, size=8.5, tone="muted") }}
+  {{ style("Line") }}
+  {{ style("Long Answer", 0, 24) }}
+  {{ style("Signed", 28, 0, keep=true, bold=true) }}
+  {{ style("Subject", 6, 7, keep=true, size=12, tone="heading", heading=true) }}
   {{ style("Kicker", after=2, keep=true, size=9.5, tone="accent", bold=true) }}
   {{ style("Lead In", after=2, keep=true, size=12, tone="muted") }}
   {{ style("Title", 3, after=6, keep=true, leading=title_leading, size=28, tone="heading", heading=true) }}
@@ -84,7 +95,7 @@
   {{ style("Body Text", 2, 7) }}
   {{ style("Lead", 2, 9, size=12) }}
   {{ style("Entry", 7, 1, bold=true) }}
-  {{ style("Detail", 0, 2, size=10, tone="muted") }}
+  {{ style("Detail", 0, 2, size=10) }}
   {{ style("Note", 2, 2, size=9, tone="muted") }}
   {% for kind in ("Bullet", "Number") %}
   {% set id = loop.index %}
@@ -92,7 +103,7 @@
   {{ style("List " ~ kind ~ name, 1, 3, first=listed(id, loop.index0)) }}
   {% endfor %}
   {% endfor %}
-  {{ style("Answer", 11, 2, tone="muted") }}
+  {{ style("Answer", 14, 2) }}
   {{ style("Quote", 10, 0, first=border("left", "accent", 18, 10), last=indent(300), size=12.5, italic=true) }}
   {{ style("Quote Source", 4, 10, last=indent(300), size=9.5, tone="muted", bold=true) }}
   {{ style("Code Block", 6, 8, leading=1, first=shade("tint"), size=9, code=true) }}
@@ -136,7 +147,9 @@
   {% endset %}
   {{ table_style("Data Table", 4, 6, borders=line("bottom") + line("insideH")) }}
   {{ table_style("Ruled Table", 4, 12, 0, borders=line("insideH")) }}
+  {{ table_style("Letterhead Table", 6, 0, borders=line("bottom", "accent", 10)) }}
   {{ table_style("Plain Table", 1, 12, 0) }}
   {{ table_style("Calendar Table", 2, 4, borders=grid) }}
+  {{ table_style("Form Table", 3, 6, borders=grid) }}
   {{ table_style("Panel Table", 9, 10, borders=gutters, tinted=true) }}
 </w:styles>

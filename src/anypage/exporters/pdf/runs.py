@@ -7,6 +7,7 @@ from anypage.core.content import plain
 from anypage.core.document import Document, Page
 from anypage.core.errors import InputError
 from anypage.core.layout import Layout
+from anypage.dialect.links import with_links
 from anypage.exporters.exported import Exported
 from anypage.exporters.files import Paper
 from anypage.exporters.pdf.describing import bookmarks_of, describe, soft_photos
@@ -69,7 +70,7 @@ class PrintRun:
         self, pages: Sequence[Page], layouts: Sequence[Layout] = (), *, on_paper: bool = False
     ) -> None:
         """`on_paper` says that even a page of a screen's size is meant for a printer."""
-        jobs = start_printing(pages, layouts)
+        jobs = start_printing(list(map(with_links, pages)), layouts)
         # The library loads while the browser prints.
         from anypage.exporters.pdf.leaves import Leaf, printed
 
