@@ -31,8 +31,8 @@ def _night(palette: Palette) -> Palette:
             paper=mix(palette.paper, BLACK, 0.55), deep=mix(palette.deep, BLACK, 0.55)
         )
     first, second, _ = sorted(palette.accents, key=lambda c: -chroma(c) * luminance(c))
-    panel = min(palette.deep, palette.accent, key=luminance)
-    paper = mix(panel, BLACK, 0.62)
+    panel = mix(min(palette.deep, palette.accent, key=luminance), BLACK, 0.5)
+    paper = mix(panel, BLACK, 0.4)
     return Palette(paper, mix(WHITE, first, 0.06), panel, first, second, mix(paper, BLACK, 0.5))
 
 

@@ -1,4 +1,4 @@
-"""Whether a round of feedback shows: a part that was to change size is measured before and after."""
+"""Whether a round of feedback shows: what was to change size is measured before and after."""
 
 from collections.abc import Callable
 from statistics import median

@@ -54,8 +54,9 @@ def restyle(
     is_named = look.styles or look.design or look.template or look.brand != Brand()
     if is_named or wish or sender != Sender():
         look = replace(look, like=look.like or old)
-        # Under a brand, a wish for another style shows only in another design.
+        # Under a brand, a wish for another style shows only in another design, or as no artwork.
         is_leaving = bool(look.like and not (look.like.name or look.like.theme or is_named))
+        is_leaving = is_leaving and "no-art" not in reading.content.wishes.devices
         look = replace(look, variants=variants + (is_leaving and old.brand != Brand()))
         reports = set_again(before, reading, look, decorate=old.decorate)
         reports = sorted(reports, key=lambda r: is_leaving and _is_in(r, old))[:variants]

@@ -191,8 +191,8 @@ def _with_parts(content: Content, context: Context, talk: list[str]) -> Content:
     if wants_calendar(context) and not has_list and (month := month_of("", context, {})):
         content = replace(content, blocks=(Block("calendar", month=month), *content.blocks))
     for clause in clauses_of("\n".join(dict.fromkeys(talk)), context.category):
-        has_it = clause.part == "chart" and any(block.role == "chart" for block in content.blocks)
-        if clause.part in ("chart", "qr", "hide") and not has_it:
+        has_it = any(block.role == clause.part for block in content.blocks)
+        if clause.part in ("chart", "qr", "hide", "checklist") and not has_it:
             content, _ = with_part(content, clause)
     lacks_code = not any(block.role == "qr" for block in content.blocks)
     wants_code = "qr" in context.asks or context.category == "wifi sign"

@@ -25,7 +25,7 @@ def write_letterhead(
     story: Story, content: Content, contacts: Block, logos: Sequence[Asset]
 ) -> None:
     """Without a logo, the sender's name stands in its place."""
-    (cells,) = story.table("LetterheadTable", [1, 1], 1)
+    (cells,) = story.table("LetterheadTable", [2, 3] if logos else [1, 1], 1)
     left, right = cells
     for logo in logos:
         left.picture(logo, "Logo", _LOGO_HEIGHT_PT, "Logo")

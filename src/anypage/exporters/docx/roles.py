@@ -182,7 +182,7 @@ def _fields(story: Story, block: Block) -> None:
         for item, cell in zip(row, own, strict=True):
             cell.paragraph("TableHeading", item.label)
             write_record(cell, replace(item, label=""))
-            cell.paragraph("TableText" if _is_short(item) else "LongAnswer", " ")
+            cell.paragraph("ShortAnswer" if _is_short(item) else "LongAnswer", " ")
     story.end_table(cells)
 
 

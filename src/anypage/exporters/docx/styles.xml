@@ -79,7 +79,8 @@
   {{ style("Sender", after=6, size=18, tone="heading", heading=true) }}
   {{ style("Contact", leading=1, size=8.5, tone="muted") }}
   {{ style("Line") }}
-  {{ style("Long Answer", 0, 24) }}
+  {{ style("Long Answer", 0, 30) }}
+  {{ style("Short Answer", 0, 7) }}
   {{ style("Signed", 28, 0, keep=true, bold=true) }}
   {{ style("Subject", 6, 7, keep=true, size=12, tone="heading", heading=true) }}
   {{ style("Kicker", after=2, keep=true, size=9.5, tone="accent", bold=true) }}

@@ -124,7 +124,8 @@ def _set_endings(block: PaintedBox, lines: Sequence[Line]) -> None:
     for line, following in pairwise(lines):
         before, after = ("".join(run.text for run in own.runs) for own in (line, following))
         heights = (line.baseline - turned(point, -line.angle)[1] for point in breaks)
-        if is_fixed or any(0 < height < 0.7 * line.size for height in heights) or _GROUPED_DIGITS.match(after):
+        is_number = _GROUPED_DIGITS.match(after)  # they would pull its first group up a line
+        if is_fixed or is_number or any(0 < height < 0.7 * line.size for height in heights):
             line.ending = "\n"
         elif not (before.endswith(" ") or after.startswith(" ")):
             joined = before.split(" ")[-1] + after.split(" ")[0]
