@@ -47,7 +47,7 @@ _BLOCK_WORDS = {*_ROLES, *_PLACES, *_SHAPES, "items", "totals", "columns", "mont
 _KNOWN = {*_HEAD, *_FIGURES, *_ITEM_WORDS, *_BLOCK_WORDS}
 #: Pandoc's users give headings classes such as `.note`, so those alone do not count.
 _OWN_MARKER = re.compile(
-    rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.priced\b"
+    rf"(?m)^\{{\.({'|'.join(get_args(Role))})( [^{{}}\n]*)?\}}$| \{{\.(?:priced|chart)\b"
     rf"|\s\{{\.(?:{'|'.join(HEAD_FIELDS)}|hook|featured)\}}[ \t]*$"
 )
 _FIELD = re.compile(r"((?:\\.|[^|])*)\|", re.DOTALL)

@@ -45,6 +45,8 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
             *notes,
             *(f"The column {own} is left out; rename it to print it." for own in private),
         ]
+    is_named = category_named_in(titles[0]) or any(map(_is_total, lines))
+    priced = priced or ("price list" if any(map(_names_prices, lines)) and not is_named else "")
     used = sorted({n for line in lines for n, cell in enumerate(line.cells) if cell})
     lines = [
         line._replace(cells=[line.cells[n] if n < len(line.cells) else "" for n in used])
@@ -56,6 +58,14 @@ def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
         content = replace(content, title=_title_from(name))
         notes = [*notes, f"{name} gives its name as the title; type another above the table."]
     return Reading(content, notes=tuple(notes))
+
+
+def _names_prices(line: Line) -> bool:
+    """Whether a line is the header of things and their prices, and of nothing else."""
+    names = [cell for cell in _filled(line) if fold(cell) not in word_set("groupings")]
+    kinds = {meaning("listing", name) or meaning("columns", name) for name in names}
+    is_header = all(len(name.split()) == 1 for name in names)
+    return is_header and {"name", "price"} <= kinds <= {"name", "price", "text", "note"}
 
 
 def _title_from(name: str) -> str:

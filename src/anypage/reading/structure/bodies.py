@@ -25,7 +25,6 @@ from anypage.reading.structure.lines import (
 from anypage.reading.structure.peers import PRICED_FORMS, PROSE_FORMS, Peers, is_extra, peers_in
 from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.structure.tables import table_block, with_totals
-from anypage.reading.values import has_money
 
 #: The longest line that names a job, or describes a dish.
 MAX_LINE_CHARS = 160
@@ -64,8 +63,8 @@ def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -
             blocks += _paragraph(piece.text, peers)
         else:
             blocks += _other(piece, peers)
-    alike = map(_as_entries, blocks) if form == "resume" else _with_like_facts(blocks)
-    blocks = with_totals(_merged(alike))
+    dated = (_dated_as(block, form) if block.role == "timeline" else block for block in blocks)
+    blocks = with_totals(_merged(_with_like_facts(dated)))
     return [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
 
 
@@ -91,21 +90,30 @@ def points(piece: Piece) -> tuple[Item, ...]:
     return (Item(text=text),) if text else ()
 
 
-def _as_entries(block: Block) -> Block:
-    """A resume's dated lines as entries, so that all its years stand alike."""
-    if block.role != "timeline":
+def _dated_as(block: Block, form: str) -> Block:
+    """Dated lines as a resume's entries, or as facts where each year has only a number."""
+    if form == "resume":
+        items = tuple(replace(item, label="", value=item.label) for item in block.items)
+        return replace(block, role="entries", items=items)
+    if any(item.text or re.search(r"[^\W\d]{2}", plain(item.title)) for item in block.items):
         return block
-    items = tuple(replace(item, label="", value=item.label) for item in block.items)
-    return replace(block, role="entries", items=items)
+    items = tuple(replace(item, title="", value=item.title) for item in block.items)
+    return replace(block, role="facts", items=items)
 
 
-def _with_like_facts(blocks: list[Block]) -> Iterator[Block]:
-    """The blocks, with a labelled phone or address above other labelled lines as one more fact."""
+def _with_like_facts(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with labelled lines of one run as all facts or all contacts.
+
+    Contacts that only follow some facts stay apart, since a design sets them at the foot.
+    """
     for _, group in groupby(blocks, lambda b: b.role in ("facts", "contacts") and not b.heading):
         run = list(group)
+        roles = Counter(block.role for block in run for _ in block.items)
         is_labelled = all(item.label for block in run for item in block.items)
-        is_amid = is_labelled and run[-1].role == "facts" and not run[-1].heading
-        yield from (replace(block, role="facts") for block in run) if is_amid else run
+        if is_labelled and run[-1].role == "facts" and not run[-1].heading:
+            role: Role = "contacts" if roles["contacts"] > roles["facts"] else "facts"
+            run = [replace(block, role=role) for block in run]
+        yield from run
 
 
 def _series(line: Text) -> Block | None:
@@ -234,7 +242,7 @@ def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
     is_among = line is not lines[0] and len(lines) > (2 if line is lines[-1] else 3)
     is_plain = isinstance(line, str) and not line.endswith(".") and not peers.record(line)
-    return line if is_name and is_among and is_plain and not has_money(plain(line)) else None
+    return line if is_name and is_among and is_plain and not re.search(r"\d", plain(line)) else None
 
 
 def _is_name(line: Text, following: Text) -> bool:
@@ -252,7 +260,7 @@ def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Bloc
     text = joined(loose, "\n")
     tags = split(text, r"\s*[,·•|]\s+") if form == "resume" and len(loose) == 1 else []
     is_tags = len(tags) >= MIN_TAGS and all(len(plain(tag)) <= MAX_LABEL_CHARS for tag in tags)
-    if is_tags and not re.search(r"\.$|[(:]", plain(text)):
+    if is_tags and not re.search(r"\.$|[(:@]|\d{3} ?\d{3}", plain(text)):
         yield Block("tags", items=tuple(Item(text=tag) for tag in tags))
     elif text:
         yield Block("paragraph", items=(Item(text=text),))

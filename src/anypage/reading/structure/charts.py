@@ -52,8 +52,8 @@ def labelled(line: Text) -> Item:
     """A short label and the number that ends its line; otherwise an empty item."""
     value = _LAST_VALUE.search(plain(line)) if len(plain(line)) <= MAX_VALUE_CHARS else None
     label = trimmed(cut(line, 0, value.start()), f"{EDGES}=") if value else ""
-    *_, last = fold(plain(label)).split() or [""]
-    is_sentence = last in word_set("dangling") | word_set("qualifiers") | word_set("changes")
+    *_, last = plain(label).split() or [""]
+    is_sentence = fold(last) in word_set("dangling") | word_set("qualifiers") | word_set("changes")
     if not value or is_sentence or not 0 < len(plain(label)) <= MAX_LABEL_CHARS:
         return Item()
     return Item(label=unbolded(label), value=unbolded(cut(line, value.start())))

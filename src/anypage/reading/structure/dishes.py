@@ -23,7 +23,12 @@ def dishes_in(header: Sequence[Text], rows: Sequence[Item], *, is_menu: bool) ->
         kinds[first:][:1] == ["text"] or (is_menu and "" in kinds[: first + 1])
     ):
         kinds[first] = "name"
-    if len(kinds) < 3 or not all(kinds) or kinds[first] != "name" or kinds.count("name") > 1:
+    if (
+        len(kinds) < (2 if is_menu else 3)
+        or not all(kinds)
+        or kinds[first] != "name"
+        or kinds.count("name") > 1
+    ):
         return ()
     if "size" in kinds or kinds.count("price") > 1:
         # Without descriptions, the prices of several sizes are best read in columns.

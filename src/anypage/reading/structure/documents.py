@@ -65,6 +65,7 @@ def content_of(
 
     Bold lines may be headings if the source has no others, or if its writer `bolds_headings`.
     """
+    bolds_headings = bolds_headings or not any(piece.tag == "heading" for piece in pieces[1:])
     pieces = with_typed_structure([piece for piece in pieces if piece.tag != "notes" or piece.text])
     pieces = with_captions(pieces)
     logos = [piece for piece in pieces if piece.tag == "picture" and is_logo(piece)]
@@ -84,8 +85,9 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     menu = "restaurant menu" if not category and is_menu(pieces) else ""
     if category in DECKS:
         pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
-    elif bolds_headings or not any(piece.tag == "heading" for piece in pieces[1:]):
-        pieces = with_bold_headings(pieces, form_of(category or menu))
+    elif bolds_headings:
+        named = category_named_in(plain(known.title or text_in(pieces[:1])).partition("\n")[0])
+        pieces = with_bold_headings(pieces, form_of(category or named or menu))
     content, body = _head(pieces, known, is_deck=category in DECKS)
     category = category or _named(content, body) or menu
     if _is_booklet(category):
@@ -296,6 +298,8 @@ def _named(head: Content, body: Sequence[Piece]) -> str:
     """The category that the head names, or "report" for long prose."""
     lines = [plain(text) for text in (head.title, head.kicker, head.subtitle)]
     named = next(filter(None, map(category_named_in, lines)), "")
+    if named == "wedding program" and meaning("titles", "\n".join(lines)) == "memorial card":
+        return "memorial card"  # a funeral has an order of service too
     if not named and (told := meaning("titles", "\n".join(lines))):
         blocks = blocks_of(body)
         roles, has_articles = {b.role for b in blocks}, sum(bool(b.heading) for b in blocks) > 2
@@ -328,9 +332,10 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     if counts["steps"] and any(fold(plain(b.heading)) in word_set("ingredients") for b in blocks):
         return "recipe card"
     # A report may hold a table of totals, or a week, among its other sections.
+    tables = sum(block.role in ("table", "week", "chart") for block in blocks)
     is_one_table = headings <= _MAX_HEADINGS_BESIDE_TABLE
     has_totals = any(block.totals for block in blocks)
-    if has_totals and is_one_table and counts["table"] + counts["facts"] >= most:
+    if has_totals and is_one_table and tables == 1 and counts["table"] + counts["facts"] >= most:
         return "invoice"
     if counts["week"] and (is_one_table or counts["week"] >= most):
         return "weekly class timetable"

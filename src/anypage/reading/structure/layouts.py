@@ -79,7 +79,9 @@ def _sectioned(table: Piece, level: int) -> list[Piece]:
         return [table]
     rows = [row for row in table.children if any(_cells(row))]
     is_dropped = blocks[0].role == "priced" and len(rows) > len(blocks[0].items)
-    header = [replace(rows.pop(0), is_header=True)] if blocks[0].header or is_dropped else []
+    has_header = (blocks[0].header or is_dropped) and not _section_name(rows[0])
+    header = [replace(rows.pop(0), is_header=True)] if has_header else []
+    header, rows = _grouped(header, rows)
     if _has_section_column(header, rows):
         header = [replace(row, children=row.children[1:]) for row in header]
         rows = list(_with_section_rows(rows))
@@ -94,6 +96,23 @@ def _sectioned(table: Piece, level: int) -> list[Piece]:
         else:
             pieces[-1] = replace(pieces[-1], children=(*pieces[-1].children, row))
     return pieces
+
+
+def _grouped(header: list[Piece], rows: list[Piece]) -> tuple[list[Piece], list[Piece]]:
+    """A price list with its column of categories first, and each category's rows together."""
+    names = [fold(plain(cell)) for row in header for cell in _cells(row)]
+    at = next((n for n, name in enumerate(names) if name in word_set("groupings")), None)
+    if at is None or any(len(row.children) <= at or not _cells(row)[at] for row in rows):
+        return header, rows
+    moved = [
+        replace(row, children=(row.children[at], *row.children[:at], *row.children[at + 1 :]))
+        for row in (*header, *rows)
+    ]
+    groups: dict[Text, list[Piece]] = {}
+    for row in moved[1:]:
+        groups.setdefault(_cells(row)[0], []).append(row)
+    together = [row for group in groups.values() for row in group]
+    return (moved[:1], together) if _has_section_column(moved[:1], together) else (header, rows)
 
 
 def _section_name(row: Piece) -> Text:

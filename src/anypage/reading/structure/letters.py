@@ -96,6 +96,7 @@ def _closing(lines: list[Line], start: int) -> int | None:
     ]
     for n in reversed(short):
         is_set_off = lines[n].words.endswith(",") or _SENTENCE_END.search(lines[n - 1].words)
+        is_set_off = is_set_off or not lines[n - 1].words  # under a list or a table
         is_usual = word_set("closings") & set(re.findall(r"\w+", fold(lines[n].words)))
         if is_usual and is_set_off and not lines[n].words.endswith("."):
             return n

@@ -50,7 +50,7 @@ _HOURS = re.compile(
     rf"(?<!\S){_HOUR}\s?(?:[-–—]|to|till?|until)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$"
 )
 _COLON = re.compile(r":\s+|：\s*")
-_AMOUNT = re.compile(r"\d{1,4}([.,](?:\d\d?|-{1,2}))?")
+_AMOUNT = re.compile(r"\+?\d{1,4}([.,](?:\d\d?|-{1,2}))?")
 #: The rand's sign is a letter, so only its place at the end of a line makes it a price.
 _RAND = re.compile(r"R ?\d{2,5}(?:[.,]\d\d)?")
 #: Between a price and the next size: "Half 180 Full 320", "0,3l 3,80 0,5l 4,90".
@@ -225,6 +225,10 @@ def _valued(text: Text) -> Item:
     runs = runs_in(text)
     if len(runs) == 1 and runs[0].link and not kind_of(runs[0].text):
         return Item(value=text, kind="link")
+    name, _, rest = plain(text).partition(" ")
+    if (kind := kind_of(rest)) and kind == meaning("contacts", name):  # "Tel 555 0100"
+        label = unbolded(trimmed(cut(text, 0, len(name)), ":"))
+        return Item(label=label, value=cut(text, len(name) + 1), kind=kind)
     fact = _fact(text)
     return fact.items[0] if fact else Item(value=text, kind=kind_of(plain(text)))
 
@@ -389,7 +393,7 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
             return led.end()
     start = _price_start(words, expects_prices)
     if not prices:
-        return start
+        return start and _with_upwards(words, start)
     rate = fold(words[prices[-1][1] :]).split()
     has_rate = 0 < len(rate) <= 2 and rate[0] in word_set("each") | word_set("per")
     if start is None and not (has_rate and not words.endswith(".")):
@@ -404,6 +408,11 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
         if len(words) - earlier > MAX_LABEL_CHARS:
             return None
         start = earlier
+    return _with_upwards(words, start)
+
+
+def _with_upwards(words: str, start: int) -> int:
+    """Where a price begins, with any "from" before it."""
     *_, word = words[:start].split() or [""]
     return words.rindex(word, 0, start) if fold(word) in word_set("upwards") else start
 
@@ -433,7 +442,9 @@ def _sizes(line: Text, *, has_signs: bool) -> Record | None:
     ]
     if seams:
         parts = [trimmed(cut(line, a, b)) for a, b in pairwise([0, *seams, len(plain(line))])]
-    records = [_priced(part, not has_signs) for part in parts] if len(parts) > 1 else []
+    records = (
+        [_priced(part, bool(seams) or not has_signs) for part in parts] if len(parts) > 1 else []
+    )
     first, *others = [record.items[0] for record in records if record] or [Item()]
     if not all(records) or not all(item.title for item in (first, *others)):
         return None

@@ -23,7 +23,7 @@ from anypage.reading.structure.lines import (
     item_as,
     record_of,
 )
-from anypage.reading.structure.pieces import GAP, Piece
+from anypage.reading.structure.pieces import GAP, Piece, text_in
 from anypage.reading.sums import total_kind
 from anypage.reading.values import has_money, values_in
 from anypage.reading.words import fold, word_set
@@ -38,6 +38,8 @@ _ROWS: tuple[Role, ...] = ("priced", "schedule", "timeline")
 _UNSIGNED = re.compile(
     r"(?<![\w.,:/-])(?:\d{1,4}[.,]\d\d|[RKP] ?\d{2,5}(?:[.,]\d\d)?)(?![\w.,:%-])"
 )
+#: A surcharge or a discount: "+50%", "20% off".
+_SHARE = re.compile(r"(?<= )(?:\+\d+ ?%|\d+ ?% (?i:off|extra|discount))$")
 #: Diet marks: "(V, GF)", "VG".
 _MARKS = re.compile(r"[(\[][\w ,/*]{1,14}[)\]]|(?:[A-Z]{1,3}\b[ ,/*]*){1,4}")
 _SET_OFF = re.compile(rf"(?:{GAP}|\.\.|…|\s[–—-])\s*$")
@@ -73,8 +75,9 @@ class Peers(NamedTuple):
             is_short = len(words) <= MAX_RECORD_CHARS
             if is_short and is_priced and (item := _loosely_priced(line)):
                 return Record("priced", (item,))
-            if is_short and self.role == "schedule" and (item := _loosely_timed(line)):
-                return Record("schedule", (item,))
+            is_dated = self.role in ("schedule", "timeline")
+            if is_short and self.role and is_dated and (item := _loosely_timed(line, self.role)):
+                return Record(self.role, (item,))
         if record and record.role == "priced" and not record.sure and self.form in PROSE_FORMS:
             fact = item_as("facts", line)
             is_row = self.form in ("report", "newsletter") and _is_cost(line)
@@ -113,7 +116,8 @@ def peers_in(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> P
     read = Counter(record.role for record in loosely)
     # Each row may have a line that describes it.
     is_most = 3 * max(read[role], votes[role]) >= len(lines) and read[role] >= read["facts"]
-    is_run = votes[role] > 1 or (votes[role] and read[role] > 2)
+    is_all = read[role] == len(lines) and alone.has_signs
+    is_run = votes[role] > 1 or is_all or (votes[role] and read[role] > 2)
     is_prose = role == "priced" and form in PROSE_FORMS
     facts = [record.items[0] for _, record in records if record.role == "facts"]
     names = [runs_in(record.items[0].title)[0] for record in loosely]
@@ -132,9 +136,12 @@ def is_menu(pieces: Sequence[Piece]) -> bool:
     headings = [piece.text for piece in pieces if piece.tag == "heading"]
     lines = [line for piece in pieces for line in _lines(piece)]
     courses = sum(map(names_course, [*headings, *lines]))
-    records = [record_of(line, expects_prices=True) for line in lines] if courses > 1 else []
+    rows = (row for piece in pieces if piece.tag == "table" for row in piece.children)
+    lines += (joined(split(text_in([row]), "\n"), " ") for row in rows if len(row.children) == 2)
+    records = [record_of(line, expects_prices=True) for line in lines] if courses else []
     roles = Counter(record.role for record in records if record)
-    return roles["priced"] > max(2, len(lines) / 5, roles["schedule"], roles["facts"])
+    fewest = len(lines) / 5 if courses > 1 else len(lines) * 2 / 3
+    return roles["priced"] > max(2, fewest, roles["schedule"], roles["facts"])
 
 
 def names_course(line: Text) -> bool:
@@ -196,6 +203,7 @@ def _loosely_priced(line: Text) -> Item | None:
         return None
     amounts = [(a, b) for kind, a, b in values_in(words) if kind == "price"]
     amounts = sorted(amounts) or [found.span() for found in _UNSIGNED.finditer(words)]
+    amounts = amounts or [found.span() for found in _SHARE.finditer(words)]
     if any(kind in ("time", "phone") for kind, *_ in values_in(words)) and not has_money(words):
         amounts = []
     start, end = amounts[0] if amounts else (_worded_start(words), len(words))
@@ -210,7 +218,7 @@ def _loosely_priced(line: Text) -> Item | None:
     if not has_money(words) and re.search(r"\d\s?(?:[-–]|to)\s?$", words[:start]):
         return None  # a span of hours
     item, rest = described(name), trimmed(cut(line, end), EDGES)
-    opener = fold(plain(rest)).partition(" ")[0]
+    opener = fold(plain(rest)).partition(" ")[0].rstrip(".")
     is_rate = opener in word_set("rating") | word_set("each") | word_set("per")
     is_rate = is_rate or words[end:].lstrip().startswith(("/", "+")) or len(amounts) > 1
     if not rest or (is_rate and len(words) - start <= MAX_LABEL_CHARS):
@@ -232,7 +240,7 @@ def _worded_start(words: str) -> int:
     return 0
 
 
-def _loosely_timed(line: Text) -> Item | None:
+def _loosely_timed(line: Text, role: Role) -> Item | None:
     """An event under a bare hour, or under words such as "All day"."""
     words = plain(line)
     ends = [found.end() for found in re.finditer(r"[^\s:]+", words)][:2]
@@ -242,10 +250,10 @@ def _loosely_timed(line: Text) -> Item | None:
     worded = [end for end in ends if fold(words[:end]) in word_set("untimed")]
     if led := re.match(r"(\w+) (?=\d)", words):  # "From 7pm"
         is_qualified = fold(led[1]) in word_set("qualifiers")
-        event = item_as("schedule", cut(line, led.end()))
+        event = item_as(role, cut(line, led.end()))
         if is_qualified and event.label:
             return replace(event, label=cut(line, 0, led.end() + len(plain(event.label))))
-    hour = _BARE_HOUR.match(words)
+    hour = _BARE_HOUR.match(words) if role == "schedule" else None
     end = hour.end() if hour else max(worded, default=0)
     rest = trimmed(cut(line, end), EDGES)
     if not end or not plain(rest)[:1].isupper():

@@ -111,6 +111,7 @@ def _dated(text: Text) -> Item | None:
         before, after = words[:start], words[end:]
         lead = re.split(_BREAK, before)[-1]
         is_closed = not after.strip(" .)") or re.match(rf"\s*(?:{_BREAK}|[):])", after)
+        is_closed = is_closed or (not start and after.lstrip()[:1].isupper())
         is_led = lead.strip() and lead != before and len(lead.split()) <= _MAX_LEAD_WORDS
         is_named = lead.strip() and not lead.split()[-1].islower()
         is_open = not lead.strip() or is_led or is_named or is_range

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
-from anypage.core.runs import joined, normal, runs_in, trimmed, unbolded
+from anypage.core.runs import joined, normal, runs_in, split, trimmed, unbolded
 from anypage.reading.structure.dishes import dishes_in
 from anypage.reading.structure.lines import (
     MAX_LABEL_CHARS,
@@ -22,7 +22,7 @@ from anypage.reading.words import fold, meaning, word_set
 
 _LONGEST_DAY = len("Wednesday, 30th September")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
-_AMOUNTS = re.compile(r"\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)*")
+_AMOUNTS = re.compile(r"\+?\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)*")
 #: A size that heads a column of prices: "12 oz", "175ml", "60 min".
 _MEASURE = re.compile(r"\d+ ?(?:[a-z]{1,7}|[\"”])")
 _NUMBER = re.compile(r"\d[\d.,]*")
@@ -165,9 +165,15 @@ def _is_price_list(rows: list[Item], columns: tuple[Kind, ...], is_menu: bool) -
 
 
 def _dish(row: Item) -> Item:
-    name, *about, price = row.cells
+    first, *about, price = row.cells
+    name, *below = split(first, "\n", 1) or [""]
     return replace(
-        row, title=unbolded(name), text=joined(about), value=price, kind="price", cells=()
+        row,
+        title=unbolded(name),
+        text=joined([*below, *about], "\n"),
+        value=price,
+        kind="price",
+        cells=(),
     )
 
 
