@@ -37,7 +37,7 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
     if start is None or not all(map(_is_address, lines[:start])):
         return None
     end = _closing(lines, start)
-    if end is None or not any(_SENTENCE_END.search(line.words) for line in lines[start:end]):
+    if end is None or not any(_has_sentence(line.words) for line in lines[start:end]):
         return None
     marks = list(takewhile(_is_signed, lines[end + 1 :]))
     named = list(_signer(lines[end + 1 + len(marks) :]))
@@ -62,6 +62,10 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
         *_body(rejoined(list(dropwhile(_is_signed, lines[end + 1 :]))[len(named) :])),
     )
     return replace(head, category=known.category or "business letter", blocks=blocks)
+
+
+def _has_sentence(words: str) -> bool:
+    return bool(_SENTENCE_END.search(words) or re.search(r"[a-z]{4}\. [A-Z]", words))
 
 
 def _bold(line: Line) -> Line:

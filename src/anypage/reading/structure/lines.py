@@ -81,8 +81,12 @@ def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     if len(plain(line)) > MAX_RECORD_CHARS:
         return None
     found = _fields(line) or _contacts(line) or _dated(line) or _hours(line)
-    found = found or _priced(line, expects_prices) or _fact(line) or _figure(line)
-    return found or _tabbed(line) or _weekly(line) or _timed_fact(line)
+    return found or _priced(line, expects_prices) or _fact(line) or _figure(line) or _tabbed(line)
+
+
+def timed_row(line: Text) -> Record | None:
+    """A line with a time in it as a row. By itself it may as well be a heading: "Lunch 12-3"."""
+    return _weekly(line) or _timed_fact(line) if len(plain(line)) <= MAX_RECORD_CHARS else None
 
 
 def item_as(role: Role, line: Text) -> Item:

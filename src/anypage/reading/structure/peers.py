@@ -22,6 +22,7 @@ from anypage.reading.structure.lines import (
     is_weekday,
     item_as,
     record_of,
+    timed_row,
 )
 from anypage.reading.structure.pieces import GAP, Piece, text_in
 from anypage.reading.sums import total_kind
@@ -65,6 +66,7 @@ class Peers(NamedTuple):
         words = plain(line)
         is_priced = self.role == "priced" or self.form in PRICED_FORMS
         record = record_of(line, expects_prices=is_priced and not self._is_count(words))
+        record = record or timed_row(line)
         if record and record.role == "priced" and self._is_remark(line, record.items[0]):
             return None
         if is_priced and (item := _named_in_bold(line)):
@@ -88,8 +90,9 @@ class Peers(NamedTuple):
 
     def _is_remark(self, line: Text, item: Item) -> bool:
         """Whether a line only ends in an amount: a sentence, or a dish's description in italics."""
-        *_, last = fold(plain(item.text or item.title)).split() or [""]
-        is_sentence = plain(line).endswith(".") and last in word_set("dangling")
+        *others, last = plain(item.text or item.title).split() or [""]
+        is_open = plain(line).endswith(".") or (len(others) > 1 and self.form not in PRICED_FORMS)
+        is_sentence = is_open and fold(last) in word_set("dangling") and not _is_led(line, item)
         return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
     def _is_count(self, words: str) -> bool:
@@ -173,6 +176,11 @@ def _is_stressed(facts: list[Item]) -> bool:
     bold = [f for f in plain_facts if any(run.bold for run in runs_in(f.value))]
     is_partial = any(unbolded(fact.value) == fact.value for fact in bold)
     return is_partial or 0 < len(bold) <= len(facts) / 2
+
+
+def _is_led(line: Text, item: Item) -> bool:
+    """Whether a tab, dots or a dash lead to an item's price."""
+    return bool(_SET_OFF.search(plain(line).removesuffix(plain(item.value))))
 
 
 def _is_cost(line: Text) -> bool:
