@@ -13,11 +13,14 @@ from anypage.reading.values import PERCENT, has_money, values_in
 from anypage.reading.words import fold, meanings, other_words, word_set
 
 _CLAUSE = re.compile(r"\w(?:[^,.;\n]|[.,](?=\d))*")
+_LESS = re.compile(r"(?:less|minus) (?!than)", re.IGNORECASE)
 _LONGEST_REMARK = 5  # words; a longer one is a term: "2% discount if paid by Friday"
 
 
 def is_adjustment(words: str) -> bool:
     """Whether words name a tax, discount or deposit and its rate or amount, and say no more."""
+    if _LESS.match(words) and has_money(words):
+        return True
     has_number = PERCENT.search(words) or has_money(words)
     is_named = set(meanings("totals", words)) & {"tax", "discount", "deposit"}
     rest = other_words("totals", _without_money(words)[0])
@@ -65,8 +68,9 @@ def asked_totals(wishes: Sequence[str]) -> list[Item]:
     found = []
     for wish in wishes:
         label, amount = _without_money(wish)
-        if amount and total_kind(label) not in ("", *RUNNING):
-            found.append(Item(label=" ".join(label.split()), value=amount, kind=total_kind(label)))
+        kind = total_kind(label) or ("deposit" if _LESS.match(wish) else "")
+        if amount and kind not in ("", *RUNNING):
+            found.append(Item(label=" ".join(label.split()), value=amount, kind=kind))
         elif "included" in meanings("totals", wish) and PERCENT.search(wish):
             found.append(Item(label=wish, kind="tax"))
         elif not amount:
@@ -81,5 +85,6 @@ def _named(wish: str, rate: re.Match[str]) -> str:
     lead = wish[: rate.start()]
     before = (re.search(rf"[^\W\d]{{1,30}} ?{link}$", lead) for link in ("", r"(?:\w{1,3} |@ ?)"))
     near, *far = (rate[0] + m[0] if m else "" for m in after)
-    labels = [near, *(m[0] + rate[0] for m in before if m), *far]
+    led = [m[0] + rate[0] for m in before if m]
+    labels = [*led, near, *far] if wish.endswith("%") else [near, *led, *far]
     return next((label for label in labels if total_kind(label) not in ("", *RUNNING)), "")

@@ -265,7 +265,9 @@ def _blocks(family: str, run: list[Record], context: Context, text: str) -> list
     if family == "block":
         return [record.pieces[0].block for record in run if record.pieces[0].block]
     is_lone = len(run) == 1 and not run[0].points
-    if family == "prose" or (family == "method" and is_lone):
+    is_remark = family == "plain" and is_lone and not run[0].pieces[1:] and STOP.match(run[0].gap)
+    is_remark = is_remark and "\n" not in run[0].gap and context.form not in _UNIFORM_FORMS
+    if family == "prose" or is_remark or (family == "method" and is_lone):
         return facts.prose_blocks(run, context, text)
     if family == "timed" and context.form == "resume" and run[0].of("item"):
         return [lists.entries_block(run)]

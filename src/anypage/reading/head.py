@@ -11,6 +11,7 @@ from anypage.dialect.placeholders import FIELD
 from anypage.reading.context import MENU_FORMS, Context
 from anypage.reading.facts import is_quoted
 from anypage.reading.records import HEAD, LONGEST_HEADLINE, STOP, Record
+from anypage.reading.structure.documents import category_named_in
 from anypage.reading.timetables import wants_calendar
 from anypage.reading.values import kind_of
 from anypage.reading.words import fold, supplied, word_set
@@ -69,16 +70,18 @@ def with_head(
         bool(kinds) or context.form == "invoice" or bool(first("text") or first("sub"))
     )
     is_named = is_named or (context.form in SUBJECT_FORMS and fold(name) == fold(_own_name(kinds)))
+    is_named = is_named and not (
+        context.form == "invoice" and category_named_in(title) == context.category
+    )
+    is_named = is_named and fold(name) != "form"  # which its lines make plain
+    kicker = "" if fold(kicker) == fold(title) and not context.loose else kicker
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
     brand = first("brand")
     subtitle = " ".join(take(record) for record in follow_on)
     texts = (r for r in rest if r.role == "text" and not (context.loose and r.pieces[1:]))
     reason = next(texts, None) if context.form == "certificate" else None
-    number = rest[0] if rest and not rest[0].but("value") and context.form == "invoice" else None
-    number = (
-        number if number and len(number.pieces) == 1 and re.search(r"\d", number.words()) else None
-    )
+    number = _number(rest, context) if context.form == "invoice" else None
     under = (
         None if subtitle else first("sub") or first("title") or rest_of_title or reason or number
     )
@@ -95,13 +98,26 @@ def with_head(
     return content, rest
 
 
+def _number(records: list[Record], context: Context) -> Record | None:
+    """An invoice's own number, where it has no label: first of all, or else like "T-208"."""
+    for n, record in enumerate(records[:1] if context.loose else records):
+        shape = r"#\d+|[A-Z]{1,4}-?\d[\d/-]+" if n else r".*\d.*"
+        is_bare = [piece.role for piece in record.pieces] == ["value"]
+        if is_bare and re.fullmatch(shape, record.words()):
+            return record
+        if record.of("item"):
+            break
+    return None
+
+
 def _rest_of(title: Record | None, records: list[Record]) -> Record | None:
     """The words that finish the title's clause: "20% off" and then "your next order"."""
     at = records.index(title) + 1 if title else len(records)
     if at >= len(records) or any(record.gap == " " for record in records[at + 1 : at + 2]):
         return None
     rest = records[at]
-    is_wordy = len(rest.pieces) == 1 and rest.role in ("text", "offer")
+    is_lone = rest.role == "item" and all(each.role != "item" for each in records[at + 1 : at + 2])
+    is_wordy = len(rest.pieces) == 1 and (rest.role in ("text", "offer") or is_lone)
     return rest if is_wordy and rest.gap == " " and rest.words()[0].islower() else None
 
 

@@ -11,18 +11,21 @@ from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
 from anypage.reading.records import STOP, Record, phrase
-from anypage.reading.sums import RUNNING, columns_of, total_kind
+from anypage.reading.sums import RUNNING, columns_of, total_kind, written_alike
 from anypage.reading.tables import header_at
 from anypage.reading.values import PERCENT
 from anypage.reading.words import fold, meaning, meanings, supplied, word_set
 
 _COUNT = re.compile(r"(?<!\S)\d[\d.,]{0,5}(?!\S)")  # a number that stands as a word
+_TAX = re.compile(r"\b(?:vat|[csi]?gst|[hpq]st|iva|tva)\b")
 _LEADING_COUNT = re.compile(r"\d{1,3} ")
 
 
 def is_total(record: Record) -> bool:
     """Whether a record is a total, tax, discount or deposit, with its amount or its rate."""
     kind = total_kind(phrase(record.but("price")), may_be_line=bool(record.of("item")))
+    if not kind and _is_surcharge(record):
+        return True
     if not kind or record.of("date", "contact", "place", "field") or record.points:
         return False
     if record.role in ("text", "note", "offer"):
@@ -32,6 +35,13 @@ def is_total(record: Record) -> bool:
     return not any(not PERCENT.search(p.text) for p in record.of("value")) and bool(
         rate or len(record.of("price")) == 1 or (kind in RUNNING and len(record.pieces) == 1)
     )
+
+
+def _is_surcharge(record: Record) -> bool:
+    """Whether it is a share of all the lines: "service charge 10%"."""
+    is_pair = record.role in ("item", "label") and len(record.pieces) == 2
+    is_named = is_pair and re.search(r"(?i)service|gratuity|surcharge", record.pieces[0].text)
+    return bool(is_named and PERCENT.fullmatch(record.pieces[1].text))
 
 
 def with_table(
@@ -71,10 +81,18 @@ def with_table(
             else replace(table, heading=records[first].words())
         )
     before, after = records[:first], [*others, *records[last + 1 :]]
+    heads = [record for record in after if _is_of_head(record)]
+    before, after = [*before, *heads], [record for record in after if record not in heads]
     if any(not total.value for total in table.totals):
         outside = (record.words() for record in (*before, *after) if record.of("price"))
         context.notes.extend(f'"{words}" is not counted in the total.' for words in outside)
     return before, [table], after
+
+
+def _is_of_head(record: Record) -> bool:
+    """Whether it is the page's own number or date, which belongs above the table."""
+    label = fold(record.words("label")).removeprefix("invoice ").removeprefix("quote ")
+    return label.strip(" .:") in ("number", "no", "date", "dated") and len(record.pieces) == 2
 
 
 def _with_lines_whole(records: list[Record]) -> list[Record]:
@@ -100,7 +118,10 @@ def _is_charge(record: Record) -> bool:
 
 def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block:
     """Lines of work with their amounts. What follows from them is left for `with_sums` to fill."""
-    totals = _totals(sums, context)
+    totals = [
+        replace(t, label=_TAX.sub(lambda tax: tax[0].upper(), plain(t.label)))
+        for t in _totals(sums, context)
+    ]
     rows = _rows(run, totals, context)
     columns: list[Kind] = ["", "quantity", "price", "amount"]
     used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
@@ -113,13 +134,14 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     if 3 in used and is_priced:
         totals = _completed(totals, context, len(rows))
     header = tuple(supplied(columns[n] or "description", context.lang) for n in used)
-    return Block(
+    table = Block(
         "table",
         header=header if all(header) else (),
         columns=tuple(columns[n] for n in used),
         items=tuple(Item(cells=tuple(row[n] for n in used)) for row in rows),
         totals=tuple(totals),
     )
+    return written_alike(table, context.lang)
 
 
 def _with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:
@@ -142,7 +164,7 @@ def _cells(record: Record, is_for_each: bool) -> list[str]:
     )
     counts = counts[-1:] if is_last else counts[:1]
     rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
-    name, count = _unsigned(phrase(rest)), _unsigned(phrase(counts))
+    name, count = _unsigned(phrase(rest)), _unsigned(phrase(counts)).strip("x× ")
     amounts = [_unsigned(piece.text) for piece in prices]
     number, _, others = name.partition(" ")
     if is_for_each and others and not count:  # "30 chairs at £42"
@@ -201,7 +223,7 @@ def _adds_up(rows: list[list[str]], totals: list[Item]) -> bool:
         value = number_in(plain(total.value)) or Decimal()
         if total.kind in RUNNING and value:
             return value == running
-        running += value if total.kind == "tax" else -abs(value)
+        running += value if total.kind in ("tax", "amount") else -abs(value)
     return False
 
 
@@ -231,7 +253,7 @@ def _totals(sums: Sequence[Record], context: Context) -> list[Item]:
 def _total(record: Record) -> Item:
     amounts = [piece for piece in record.of("price") if not PERCENT.search(piece.text)]
     label = phrase([piece for piece in record.pieces if piece not in amounts])
-    return Item(label=label, value=phrase(amounts), kind=total_kind(label))
+    return Item(label=label, value=phrase(amounts), kind=total_kind(label) or "amount")
 
 
 def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
@@ -247,7 +269,7 @@ def _completed(totals: list[Item], context: Context, lines: int) -> list[Item]:
     def of(*kinds: Kind) -> list[Item]:
         return [total for total in totals if total.kind in kinds]
 
-    changes = [*of("discount"), *of("tax")]
+    changes = [*of("discount"), *of("amount"), *of("tax")]
     adds = any("included" not in meanings("totals", plain(each.label)) for each in changes)
     opening = of("subtotal") or (added("subtotal") if adds and lines > 1 else [])
     total = of("total") or (added("total") if lines > 1 or changes or of("deposit") else [])

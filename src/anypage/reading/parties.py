@@ -65,4 +65,4 @@ def _end_of_address(records: list[Record], start: int) -> int:
 def _is_name(record: Record) -> bool:
     values = record.of("value")
     is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
-    return is_labelled and bool(values) and not re.search(r"\d", values[0].text)
+    return is_labelled and bool(values) and not re.search(r"\d", values[0].text.partition(",")[0])

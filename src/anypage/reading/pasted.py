@@ -64,7 +64,10 @@ def _without_leader(text: str, span: Span) -> Span:
 def _is_mark(text: str, span: Span) -> bool:
     """Whether a span is only a blank line, or the number of the item that follows it."""
     words = text[span.start : span.end]
-    is_number = span.role in ("item", "heading", "label") and re.fullmatch(r"\d\d?[.)]?", words)
+    is_number = span.role in ("item", "heading", "label") or (
+        span.role == "value" and text.endswith("\n", 0, span.start)
+    )
+    is_number = is_number and bool(re.fullmatch(r"\d\d?[.)]?", words))
     if not (is_number and _NUMBER.match(text, span.start)):
         return not words.strip("_ ")
     lead = text[max(span.start - _LONGEST_STEP, 0) : span.start]

@@ -45,7 +45,7 @@ class Piece(Struct, frozen=True):
     joined: bool = False
     confidence: float = 1.0
     alone: bool = False  # a loose element, which must not share a text with another
-    block: Block | None = None  # for the role "block": loose elements that are already grouped
+    block: Block | None = None  # for the role "block": words that are already grouped
 
 
 class Record(Struct, frozen=True):
@@ -75,6 +75,11 @@ class Record(Struct, frozen=True):
     def words(self, *roles: str) -> str:
         """The words of the pieces with these roles, or of all."""
         return phrase(self.of(*roles) if roles else self.pieces)
+
+
+def block_piece(block: Block, start: int, end: int) -> Piece:
+    """A block that stands for a stretch of the text."""
+    return Piece("block", "", start, end, "\n", block=block)
 
 
 def phrase(pieces: Sequence[Piece]) -> str:
@@ -234,7 +239,7 @@ def _continues(before: Piece, piece: Piece) -> bool:
             "dangling"
         )
         return is_open and piece.role == "brand" and piece.gap == " "
-    if piece.role in ("offer", "text") and piece.gap in (" + ", " & "):
+    if piece.role in ("offer", "text", "field") and piece.gap in (" + ", " & "):
         return True
     is_address = piece.role == "place" and piece.gap == ", "
     if piece.role == "title" or is_address or (piece.role == "date" and not piece.gap):

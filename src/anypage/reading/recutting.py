@@ -1,4 +1,4 @@
-"""Spans cut again where the words leave no doubt: quantities, old prices and sessions."""
+"""Spans cut again where the words leave no doubt: old prices and sessions."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,13 +9,9 @@ from msgspec.structs import replace
 
 from anypage.reading.tagger.labels import Span
 from anypage.reading.values import has_money, values_in
-from anypage.reading.words import fold, meaning, word_set
+from anypage.reading.words import fold, word_set
 
-_LOOK_BACK = 40  # characters before a price in which its quantity, or "was", may stand
-_QUANTITY = re.compile(
-    r"(?<![^\s(])(?P<count>[x×]?\d+(?:[.,]\d+)*(?: ?(?P<unit>[^\W\d]+))??)"
-    r"(?: ?(?P<sign>[@x×])| at) ?$"
-)
+_LOOK_BACK = 40  # characters before a price in which "was" may stand
 _LEADING_WORD = re.compile(r"([^\W\d]+):? ?$")
 _ASIDES = re.compile(r"(?: ?\([^()\n]{1,20}\))+")
 _CLAUSE = re.compile(r"[^,;|\s](?:[^,;|]*[^,;|\s])?")
@@ -26,7 +22,13 @@ def _prices(text: str) -> list[tuple[int, int]]:
     return [(start, end) for kind, start, end in values_in(text) if kind == "price"]
 
 
-def _recut(text: str, spans: list[Span], start: int, end: int, new: Sequence[Span]) -> None:
+def within(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+    """The spans that mark some of the text from `start` to `end`."""
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    return spans[first : bisect_left(spans, end, key=lambda span: span.start)]
+
+
+def recut(text: str, spans: list[Span], start: int, end: int, new: Sequence[Span]) -> None:
     """Puts `new` in the place of whatever marked the text from `start` to `end`."""
     first = bisect_right(spans, start, key=lambda span: span.end)
     last = bisect_left(spans, end, key=lambda span: span.start)
@@ -34,7 +36,7 @@ def _recut(text: str, spans: list[Span], start: int, end: int, new: Sequence[Spa
     for span in spans[first:last]:
         if head := text[span.start : start].rstrip(_SEPARATORS + "("):
             before.append(replace(span, end=span.start + len(head)))
-        if tail := text[end : span.end].lstrip(_SEPARATORS + ")"):
+        if tail := text[end : span.end].lstrip(_SEPARATORS + ").!?"):
             after.append(replace(span, start=span.end - len(tail)))
     spans[first:last] = [*before, *new, *after]
 
@@ -42,30 +44,6 @@ def _recut(text: str, spans: list[Span], start: int, end: int, new: Sequence[Spa
 def _at(spans: Sequence[Span], offset: int) -> Span | None:
     n = bisect_right(spans, offset, key=lambda span: span.end)
     return spans[n] if n < len(spans) and spans[n].start <= offset else None
-
-
-def with_quantities(text: str, spans: Sequence[Span]) -> list[Span]:
-    """The spans, with a value for the quantity in each "3.5 hrs @ £120".
-
-    A number with no unit may end a name ("Screen 2 @ £120"), so it needs another sign.
-    """
-    cut = list(spans)
-    for start, end in _prices(text):
-        found = _QUANTITY.search(text, max(start - _LOOK_BACK, 0), start)
-        price = _at(cut, start)
-        if not found or not price:
-            continue
-        own, unit = _at(cut, found.start()), fold(found["unit"] or "")
-        opens = own is not None and own.start == found.start()
-        if own and opens and own is not price and own.role != "desc" and not own.joined:
-            continue  # it opens its line, where a quantity is looked for anyway
-        is_unit = unit in word_set("units") or meaning("columns", unit) == "quantity"
-        is_times = not unit and (found["sign"] in ("x", "×") or found[0][0] in "x×")
-        if is_unit or is_times or opens or not own:
-            end = max(end, price.end) if price.role == "price" else end
-            count = Span("value", *found.span("count"), joined=True)
-            _recut(text, cut, count.start, end, [count, Span("price", start, end, joined=True)])
-    return cut
 
 
 def with_old_prices(text: str, spans: Sequence[Span]) -> list[Span]:
@@ -81,7 +59,7 @@ def with_old_prices(text: str, spans: Sequence[Span]) -> list[Span]:
         is_bare = not own or (own.role == "price" and not text[end : own.end].strip(")."))
         if new and new.role == "price" and is_bare:
             stop = max(end, own.end) if own else end
-            _recut(text, cut, word.start(), stop, [Span("was", start, end, joined=True)])
+            recut(text, cut, word.start(), stop, [Span("was", start, end, joined=True)])
     return cut
 
 

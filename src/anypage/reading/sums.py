@@ -20,7 +20,10 @@ TOTALS: tuple[Kind, ...] = ("subtotal", "balance", "discount", "deposit", "tax",
 #: Totals that add up what is above them. The others change the sum.
 RUNNING: tuple[Kind, ...] = ("subtotal", "total", "balance")
 _COLUMNS: tuple[Kind, ...] = ("quantity", "price", "amount")
+#: South Africa's money, which only an invoice tells from a room's number.
+RAND = re.compile(r"\bR ?\d+(?:[ ,]\d{3}(?!\d))*(?:[.,]\d\d)?\b")
 _TO_WORK_OUT = ("", "=", "?")  # what stands in a cell whose amount is asked for
+_PER = re.compile(r"( ?/.+| (?:per|an?) .+|$)")  # what a rate is for
 _NO_CENTS = re.compile(r"[¥￥円₩원₫]|JPY|KRW|IDR|CLP|COP|HUF|Rp|Ft")
 _LONGEST_LABEL = 6  # words; a longer row that mentions a tax or a deposit is a line of work
 
@@ -37,6 +40,21 @@ def with_sums(content: Content) -> tuple[Content, tuple[Fault, ...]]:
         for block in content.blocks
     )
     return replace(content, blocks=blocks), tuple(faults)
+
+
+def written_alike(table: Block, lang: str) -> Block:
+    """The table with all its typed amounts in the one currency and manner of its sums."""
+    ledger = _Ledger(table, lang, [])
+    ledger.summed()  # which settles whether there are cents
+    money = [ledger.at[kind] for kind in ("price", "amount") if kind in ledger.at]
+    rows = (
+        replace(
+            row, cells=tuple(ledger.alike(c) if n in money else c for n, c in enumerate(row.cells))
+        )
+        for row in table.items
+    )
+    totals = (replace(total, value=ledger.alike(total.value)) for total in table.totals)
+    return replace(table, items=tuple(rows), totals=tuple(totals))
 
 
 def total_kind(label: str, *, may_be_line: bool = False) -> Kind:
@@ -145,6 +163,18 @@ class _Ledger:
         )
         return replace(self.block, items=tuple(rows), totals=tuple(sums))
 
+    def alike(self, text: Text) -> Text:
+        """An amount in the table's manner. One in another currency, or with a remark, stays."""
+        written = written_in(plain(text), self.point)
+        if written is None or written.value != rounded(written.value, self.manner.places):
+            return text
+        after, per = _PER.split(
+            written.after.removesuffix(" each").removesuffix(" ea"), maxsplit=1
+        )[:2]
+        signs = {"", self.manner.before.strip(), self.manner.after.strip()}
+        is_plain = {written.before.strip(), after.strip()} <= signs
+        return self.manner.write(written.value) + per if is_plain else text
+
     def _cell(self, row: Item, kind: Kind) -> str:
         at = self.at.get(kind, len(row.cells))
         return plain(row.cells[at]).strip() if at < len(row.cells) else ""
@@ -167,7 +197,8 @@ class _Ledger:
         """A row's amount, and whether that is derived."""
         typed, price = self._cell(row, "amount"), self._cell(row, "price")
         quantity = self._cell(row, "quantity")
-        count, each = self._read(quantity or "1"), self._read(price)
+        number = re.sub(r"(?<=\d) ?[^\W\d]+[²³23]?$", "", quantity)  # "6m" is no million
+        count, each = self._read(number or "1"), self._read(re.sub(r"/ ?m[23]$", "", price))
         product = None if count is None or each is None else rounded(count * each, self.places)
         if row.derived or (price and typed in _TO_WORK_OUT):
             return product, True
@@ -275,6 +306,10 @@ def _expected(kind: Kind, label: str, net: Decimal, tax: Decimal, paid: Decimal)
     return [-net * rate if kind == "discount" else net * rate]
 
 
+def _is_money(text: str) -> bool:
+    return has_money(text) or bool(RAND.match(text))
+
+
 def _manner(typed: list[str], lang: str) -> tuple[str, Written]:
     """The decimal mark where it is beyond doubt, and the way to write these amounts' sums."""
     amounts = [written for text in typed if (written := written_in(text))]
@@ -285,11 +320,11 @@ def _manner(typed: list[str], lang: str) -> tuple[str, Written]:
     point = shown or {".": ",", ",": "."}.get(group, usual)
     if not group:
         group = get_group_symbol(locale) if point == usual else "," if point == "." else "."
-    priced = [written for text in typed if has_money(text) and (written := written_in(text))]
+    priced = [written for text in typed if _is_money(text) and (written := written_in(text))]
     # "50p" cannot be the unit of a sum, and "from £5" or "£40/hr" has more than a unit.
     before = (re.search(r"[^\s\d(]{1,4}\s?$", each.before) for each in priced)
     after = (re.match(r"\s?(?!p\b)[^\s\d/,)]{1,5}", each.after) for each in priced)
-    sign = next((m[0] for m in before if m and has_money(m[0] + "1")), "")
+    sign = next((m[0] for m in before if m and _is_money(m[0] + "1")), "")
     unit = "" if sign else next((m[0] for m in after if m and has_money("1" + m[0])), "")
     manner = Written(
         Decimal(),

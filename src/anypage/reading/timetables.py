@@ -65,6 +65,9 @@ def _by_day(run: list[Record]) -> list[tuple[str, list[Record]]]:
     sessions = sum(bool(record.of("time") and record.but("date", "time")) for record in run)
     if not run[0].of("date") or 2 * sessions < len(run):
         return []
+    # "Shop Monday 9-6, Sunday 10-4": what leads its days must not be parted from them.
+    if run[0].role == "item" and not all(r.of("item") and r.of("date") for r in run):
+        return []
     days: list[tuple[str, list[Record]]] = []
     for record in run:
         dates = record.of("date")

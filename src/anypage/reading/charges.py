@@ -1,0 +1,178 @@
+"""An invoice's spans, cut again by how charges are written, so that like lines read alike."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from anypage.reading.recutting import recut, within
+from anypage.reading.sentences import clauses_in, is_chat, sentences_in
+from anypage.reading.sums import RAND, total_kind
+from anypage.reading.tagger.labels import Span
+from anypage.reading.values import values_in
+from anypage.reading.words import fold, meaning, meanings, word_set
+
+_MONEY, _OTHER = "\0", "\1"  # stand for each character of an amount of money, or of another value
+_NUMBER = r"\d{1,6}(?:[.,]\d+)*"
+_AMOUNT = rf"(?:\0+|{_NUMBER})"
+_PER = r"(?: ?/ ?[^\W\d]+\d?²?| (?:per|an?|pro|par|por) [^\W\d]+| each| ea\b| pp\b)"
+_END = r"(?=[,;.]\s|[.,]? *(?:\n|$)| \()"
+#: "3 hrs @ 40 = 120", "x3 at $6 each", "20 bags, $7 a bag, $140", and the rate alone: "@ 89".
+_RATED = re.compile(
+    rf"(?<!\S)(?:(?P<count>[x×]? ?{_NUMBER}(?: ?(?P<unit>[^\W\d]+[²2]?))??) ?)??"
+    rf"(?P<sign>[@×*] ?|(?<![^\W\d])(?:x ?|at |à |zu je |zu |je )|,? (?=\0+{_PER}))"
+    rf"(?P<rate>{_AMOUNT}{_PER}?)(?:(?: ?= ?|,? | [-–] )(?P<amount>{_AMOUNT}))?{_END}"
+)
+_SUM = re.compile(
+    rf"(?P<label>[^\d\0\1=:]*?(?:[\d.,]+ ?%[^\d\0\1=:]*?)?)(?: ?[:=] ?| is | )(?P<amount>{_AMOUNT})"
+)
+_PAID = re.compile(rf"\b((?<=already )paid|paid(?= \S+ already)) ({_AMOUNT})(?: already|{_END})")
+_LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
+_NAMING = ("item", "desc", "value", "price", "date", "text", "label")
+
+
+def with_charges(text: str, spans: Sequence[Span]) -> list[Span]:
+    """The spans, with a name, quantity, rate and amount for each charge that has a rate."""
+    cut, masked = list(spans), _masked(text)
+    for found in RAND.finditer(text):  # "R6 400" is one amount
+        if len(within(cut, *found.span())) > 1:
+            recut(text, cut, *found.span(), [Span("price", *found.span(), joined=True)])
+    for found in _PAID.finditer(masked):
+        if not within(cut, *found.span()):
+            paid = [Span("label", *found.span(1)), Span("price", *found.span(2), joined=True)]
+            recut(text, cut, *found.span(), paid)
+    floor = 0
+    for found in _RATED.finditer(masked):
+        start = _start(text, cut, floor, found)
+        if start is not None:
+            recut(text, cut, start, found.end(), list(_charge(text, cut, start, found)))
+            floor = found.end()
+    for start, end in clauses_in(masked):
+        total = _SUM.fullmatch(masked, start, end)
+        own = within(cut, start, end)
+        if not total or not own or (own[0].start < start and own[0].role != "note"):
+            continue
+        label, amount = total.span("label"), Span("price", *total.span("amount"), joined=True)
+        is_priced = [span.role for span in own] in (["desc", "price"], ["text", "price"])
+        is_line_or_term = own[0].role == "item" or re.fullmatch(r"(?i)net \d\d?", total[0])
+        if total_kind(total["label"], may_be_line=True) and not is_line_or_term:
+            recut(text, cut, start, end, [Span("label", *label), amount])
+        elif is_priced and text[start - 1] == "\n" and not own[0].joined:
+            recut(text, cut, start, end, [Span("item", *label), amount])
+    return _with_remarks(text, _with_accounts_whole(text, _with_plain_labels(text, cut)))
+
+
+def _masked(text: str) -> str:
+    letters = list(text)
+    values = [*values_in(text), *(("price", *found.span()) for found in RAND.finditer(text))]
+    for kind, start, end in values:
+        is_counted = kind == "date" and text.startswith(" @", end)  # "cleaning, April 4 @ £95"
+        if kind in ("price", "date", "email", "link") and not is_counted:
+            letters[start:end] = (_MONEY if kind == "price" else _OTHER) * (end - start)
+    return "".join(letters)
+
+
+def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> int | None:
+    """Where the charge with this rate starts: with its line, or with its item in a sentence."""
+    lines = list(_LINE_START.finditer(text, floor, found.start()))
+    line = lines[-1].end() if lines else floor
+    own = within(spans, line, found.end("sign"))
+    rates = within(spans, *found.span("rate"))
+    roles = {span.role for span in rates}
+    # A bare number may be a count, a measure or an hour: "tube x2 $18", "2 x 3", "at 4".
+    is_rate = "@" in found["sign"] or found["rate"][0] == _MONEY or "price" in roles
+    is_rate = is_rate or (found["unit"] and not found["amount"] and roles == {"value"})
+    if "=" not in found[0] and (not is_rate or roles & {"note", "offer", "time", "place"}):
+        return None
+    has_others = any(s.role == "price" and text.startswith(",", s.end, found.start()) for s in own)
+    is_one = not has_others and not re.search(r"[.;] ", text[line : found.start()])
+    if lines and is_one and all(span.role in _NAMING for span in own):
+        return line
+    items = [n for n, span in enumerate(own) if span.role == "item"]
+    if not items:
+        return None
+    at = items[-1]
+    while at - 1 in items and own[at].joined:
+        at -= 1
+    is_counted = at and own[at].joined and own[at - 1].role == "value" and not own[at - 1].joined
+    return own[at - 1 if is_counted else at].start
+
+
+def _charge(text: str, spans: list[Span], start: int, found: re.Match[str]) -> Iterator[Span]:
+    """A number before the sign is the quantity, unless it may end the name: "Screen 2 @ £120"."""
+    unit = fold(found["unit"] or "")
+    is_unit = unit in word_set("units") or meaning("columns", unit) == "quantity"
+    is_times = found["sign"].strip() in ("x", "×", "*") or (found["count"] or " ")[0] in "x×"
+    own = within(spans, *found.span("count")) if found["count"] else []
+    is_apart = not own or own[0].start == found.start() or own[0].role != "item"
+    is_led = re.match(r"\d+ ?[x×] ", text[start : found.start()])
+    is_count = found["count"] and found.start() > start and not is_led
+    is_count = is_count and (is_unit or is_times or is_apart or found["amount"])
+    end = found.start() if is_count else found.start("sign")
+    name = text[start:end].rstrip(" ,:-–")
+    if name:
+        yield Span("item", start, start + len(name))
+    if is_count:
+        yield Span("value", *found.span("count"), joined=True)
+    yield Span("price", *found.span("rate"), joined=bool(name))
+    if found["amount"]:
+        yield Span("price", *found.span("amount"), joined=True)
+
+
+def _with_plain_labels(text: str, spans: list[Span]) -> list[Span]:
+    """A name after "to" is the customer's, and "today's date" is the date."""
+    mended: list[Span] = []
+    for span in spans:
+        floor = mended[-1].end if mended else 0
+        lead = re.fullmatch(
+            r"(?: pls| please)? (for(?= the)|to)(?: the)? ", text[floor : span.start]
+        )
+        today = re.match(r"today['’]?s ", text[span.start : span.end], re.IGNORECASE)
+        if lead and span.role == "brand" and mended and mended[-1].role == "kind":
+            mended.append(Span("label", floor + lead.start(1), floor + lead.end(1)))
+            span = replace(span, role="value", joined=True)
+        elif span.role == "date" and text.endswith(" dated ", floor, span.start):
+            mended.append(Span("label", span.start - len("dated "), span.start - 1))
+            span = replace(span, joined=True)
+        elif today and span.role == "label":
+            span = replace(span, start=span.start + today.end())
+        mended.append(span)
+    return mended
+
+
+def _with_accounts_whole(text: str, spans: list[Span]) -> list[Span]:
+    """A sentence that says where to pay is one text: its numbers are no phones."""
+    first = next((span.start for span in spans if span.role == "item"), len(text))
+    for start, end in list(sentences_in(text, spans)):
+        own = within(spans, start, end)
+        is_own = all(s.role in ("note", "text", "label", "value", "contact") for s in own)
+        if (
+            start > first
+            and own[1:]
+            and is_own
+            and "account" in meanings("paying", text[start:end])
+        ):
+            recut(text, spans, own[0].start, own[-1].end, [Span("text", own[0].start, own[-1].end)])
+    return spans
+
+
+def _with_remarks(text: str, spans: list[Span]) -> list[Span]:
+    """What the tagger passes over: the job, beside the customer's name, and the terms."""
+    first = next((span.start for span in spans if span.role == "item"), 0)
+    for start, end in sentences_in(text, spans[:]) if first else ():
+        own, words = within(spans, start, end), text[start:end]
+        if (
+            not own
+            and start > first
+            and "terms" in meanings("paying", words)
+            and not is_chat(words)
+        ):
+            recut(text, spans, start, end, [Span("note", start, end)])
+        roles = [span.role for span in own]
+        if roles[:3] != ["kind", "label", "value"] or roles[3:] not in ([], ["date"]):
+            continue
+        job = re.compile(r", ([^,]{8,60})").fullmatch(text, own[2].end, end)
+        is_told = job and (len(own) == 3 or own[3].start > job.start(1))
+        if job and is_told and " " in job[1] and not is_chat(job[1]):
+            recut(text, spans, *job.span(1), [Span("text", *job.span(1))])
+    return spans
