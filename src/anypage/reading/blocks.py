@@ -14,7 +14,7 @@ from anypage.reading.arranging import arranged, as_seating
 from anypage.reading.context import DATA_FORMS, MENU_FORMS, Context
 from anypage.reading.invoices import with_table
 from anypage.reading.items import item_of
-from anypage.reading.parties import addressees, parties
+from anypage.reading.parties import parties
 from anypage.reading.records import STOP, VALUES, Record, is_bulleted, number_of
 from anypage.reading.tables import header_at
 from anypage.reading.timetables import timed_blocks, with_week
@@ -42,9 +42,6 @@ def blocks_of(records: list[Record], context: Context, text: str) -> tuple[Block
         members = [record for record in records if _is_member(record)]
         opening = [tree_block(members, text)] if members else []
         records = [record for record in records if not _is_member(record)]
-    if context.form == "letter" and not context.loose:
-        cards, records = addressees(records)
-        opening += cards
     after: list[Record] = []
     table: list[Block] = []
     if context.form == "invoice" and not context.loose:
@@ -265,7 +262,8 @@ def _blocks(family: str, run: list[Record], context: Context, text: str) -> list
     if family == "block":
         return [record.pieces[0].block for record in run if record.pieces[0].block]
     is_lone = len(run) == 1 and not run[0].points
-    is_remark = family == "plain" and is_lone and not run[0].pieces[1:] and STOP.match(run[0].gap)
+    is_sentence = not run[0].pieces[1:] and bool(STOP.match(run[0].gap))
+    is_remark = family == "plain" and is_lone and is_sentence
     is_remark = is_remark and "\n" not in run[0].gap and context.form not in _UNIFORM_FORMS
     if family == "prose" or is_remark or (family == "method" and is_lone):
         return facts.prose_blocks(run, context, text)

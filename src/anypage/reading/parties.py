@@ -1,4 +1,4 @@
-"""Whom an invoice or a letter is from and to."""
+"""Whom an invoice is from and to."""
 
 import re
 
@@ -6,8 +6,6 @@ from anypage.core.content import Block, Item
 from anypage.reading.records import Record
 from anypage.reading.words import fold, word_set
 
-_NAMES = ("value", "brand", "sub")
-_LINES = (*_NAMES, "place")
 _LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
 
 
@@ -32,20 +30,6 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
         taken.update(range(start, end))
     others = [record for n, record in enumerate(records) if n not in taken]
     return [Block("cards", items=tuple(cards))] if cards else [], others
-
-
-def addressees(records: list[Record]) -> tuple[list[Block], list[Record]]:
-    """A card for the name that stands over an address at the top of a letter, and the rest."""
-    start = next((n for n, record in enumerate(records) if record.role in _NAMES), len(records))
-    end = start + 1
-    while end < len(records) and records[end].gap == "\n" and records[end].role in _LINES:
-        end += 1
-    lines = records[start:end]
-    is_at_top = not any(record.role == "text" for record in records[:start])
-    if not is_at_top or not any(record.of("place") for record in lines):
-        return [], records
-    card = Item(title=lines[0].words(), text="\n".join(record.words() for record in lines[1:]))
-    return [Block("cards", items=(card,))], [*records[:start], *records[end:]]
 
 
 def _end_of_address(records: list[Record], start: int) -> int:

@@ -121,7 +121,7 @@ def with_sentences_whole(text: str, spans: Sequence[Span], context: Context) -> 
             recut(text, whole, own[0].end, end, [Span("sub", own[0].end + 2, own[1].end)])
         if roles[:1] != ["text"] or own[0].joined or roles[1:] == ["contact"]:
             continue
-        run = own[:1]
+        run = [own[0]]
         for span in own[1:]:
             if span in main or not _goes_on(text, run, span):
                 break
