@@ -80,7 +80,7 @@ def _overheads(
         ],
         "read": [({"brief": b}, lambda b=b: anypage.read(b)) for b in briefs[:10]],
         "restyle": [
-            ({"html": p, "style": "retro"}, lambda p=p: anypage.restyle(p, "retro").html)
+            ({"html": p, "styles": ["retro"]}, lambda p=p: anypage.restyle(p, "retro").html)
             for p in (anypage.make(brief).html for brief in briefs[:5])
         ],
         "make, a report of about 10 pages": [({"brief": short}, lambda: anypage.make(short).html)],

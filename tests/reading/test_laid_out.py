@@ -163,3 +163,19 @@ def test_a_certificate_keeps_its_sentence_and_its_signer():
     ).content
     assert (content.kicker, content.lead_in) == ("Student of the Year", "Awarded to")
     assert rows(content.blocks[0].items, "title", "text") == [("Dr Iain Ross", "Principal")]
+
+
+@pytest.mark.parametrize(
+    ("first", "is_printed"),
+    [
+        ("Instagram story", False),
+        ("Name badge", False),
+        ("Price list", False),
+        ("Agenda for Thursday", False),
+        ("Important notice", True),
+        ("Certificate for Bravery", True),
+    ],
+)
+def test_a_first_line_that_only_names_the_job_is_not_printed(first, is_printed):
+    reading = read(f"[kicker {first}]\n[title Our Prices]\n[text From today]\n[text Ask us]")
+    assert (first in page(reading)) == is_printed

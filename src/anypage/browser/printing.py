@@ -40,7 +40,11 @@ _TITLE = re.compile(r"<title>[^<]*</title>")
 _TAG = re.compile(r"<[^>]*>")
 # A drawing's reference to its own gradient, clip or symbol.
 _REFERENCE = re.compile(r"""(?:url\((?:&quot;|['"])?|<(?!a )[^>]*href=")#([\w-]+)""")
-_UNBROKEN = "body *{break-before:auto!important;break-after:auto!important;page:auto!important}"
+# Nothing may start another sheet. Inside a design's columns, a break only starts a column.
+_UNBROKEN = (
+    "body *{page:auto!important}"
+    "body *:not(.flow>.several *){break-before:auto!important;break-after:auto!important}"
+)
 
 
 class PrintJob(NamedTuple):

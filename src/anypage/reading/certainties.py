@@ -10,10 +10,12 @@ from anypage.reading.marked import Marked
 from anypage.reading.records import LONGEST_HEADLINE
 from anypage.reading.structure.documents import category_named_in
 from anypage.reading.tagger.labels import OBEYED, PRINTED, Span
-from anypage.reading.words import fold, meaning, other_words, word_set
+from anypage.reading.words import fold, meaning, named_in, other_words, word_set
 from anypage.resources.catalog.categories import categories
 
 _BRACKETS = re.compile(r" ?(?:\([^()\n]{1,40}\)|\[[^\[\]\n]{1,40}\])")
+_LONGEST_REQUEST = 5  # words: "Please make an Instagram story"
+_STEM = 5  # letters that two forms of a word share
 _NEXT_WORD = re.compile(r" [^\W\d]+\b")
 
 
@@ -21,6 +23,11 @@ def with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
     """The spans, with words that plainly are wishes obeyed: "Quote" first, or "red" last."""
     if not spans:
         return spans
+    line, _, below = text.partition("\n")
+    is_titled = any(span.role == "title" and span.start > len(line) for span in spans)
+    is_marked = any(span.role in OBEYED and span.start < len(line) for span in spans)
+    if is_titled and not is_marked and _only_names_the_job(line, below):
+        spans = (Span("kind", 0, len(line)), *(span for span in spans if span.start > len(line)))
     first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
     named = categories().get(category_named_in(first))
     if spans[0].role == "label" and named and named.form == "invoice" and " " not in first:
@@ -44,6 +51,21 @@ def with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
         wish = Span("feature", rest.end + 1, spans[-1].end)
         spans = (*spans[:-1], *[rest] * (word != last), wish)
     return tuple(_obeyed(text, spans))
+
+
+def _only_names_the_job(line: str, below: str) -> bool:
+    """Whether a line above the title asks for a page: "Name badge", "Agenda for Thursday"."""
+    name, _, occasion = line.partition(" for ")
+    words = re.findall(r"\w+", fold(name))
+    category = category_named_in(name)
+    if not category or len(words) > _LONGEST_REQUEST or re.search(r"\d", name):
+        return False
+    # A word for the medium is never printed, and no other word for the page is printed twice.
+    others = set(words) - set(category.split()) - word_set("asking") - {"a", "an"}
+    is_medium = words[-1] in word_set("media")
+    is_repeated = any(word[:_STEM] in fold(below[:LONGEST_HEADLINE]) for word in words if word[3:])
+    is_asked = occasion[:1].islower() or bool(named_in("days", occasion, "en"))
+    return (is_asked and words[-1] in category.split()) or is_medium or (is_repeated and not others)
 
 
 def _obeyed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
@@ -114,6 +136,8 @@ def with_own_heading(text: str, spans: list[Span]) -> list[Span]:
         return spans
     titles = [span for span in spans if span.role == "title"]
     is_named = any("\t" not in text[span.start - 1 : span.end + 1] for span in titles)
+    if is_named and _only_names_the_job(line, rest):
+        return spans
     whole = replace(own[0], role="kicker" if is_named else "title", end=own[-1].end)
     rest_of = (s if is_named or s not in titles else replace(s, role="value") for s in spans)
     return [whole, *[*rest_of][len(own) :]]

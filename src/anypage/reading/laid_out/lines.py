@@ -177,8 +177,7 @@ def _only_asks(opening: list[Line]) -> bool:
         return False
     first, title = opening[0].text, opening[1].text
     is_hasty = first.islower() and title[0].isupper() and not re.search(r"\d", first)
-    is_hasty = is_hasty and set(opening[0].marked.roles) <= {"place", "item", "value", "heading"}
-    return is_hasty or bool(opening[1].opens and category_named_in(first) and " for " in first)
+    return is_hasty and set(opening[0].marked.roles) <= {"place", "item", "value", "heading"}
 
 
 def _signature(typed: list[Line], *, has_closing: bool) -> list[Line]:
@@ -308,6 +307,10 @@ def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]
         for phrase in _phrases(sentence):
             is_quoted = re.search(f"[{_QUOTES}]{re.escape(phrase.text)}", sentence.text)
             is_sure = not is_above or all(span.confidence >= _SURE for span in phrase.spans)
+            # "Menu" in "Menu A5" asks for the page, whatever the tagger took it for.
+            is_name = len(_words(phrase.text)) <= _FEW_WORDS and category_named_in(phrase.text)
+            if is_above and is_name and not is_quoted and "title" not in phrase.roles:
+                continue
             if is_quoted or is_sure or set(phrase.roles) & set(_TELLING):
                 yield Line(phrase, opens=True, side=own_side, asked=True)
 

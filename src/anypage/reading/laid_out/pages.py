@@ -237,6 +237,10 @@ def _around_title(line: Marked) -> tuple[Marked, str, Marked]:
     seams = [found.span() for found in _SEAM.finditer(line.text)]
     start = max((end for _, end in seams if end <= own.start), default=0)
     end = min((start for start, _ in seams if start >= own.end), default=len(line.text))
+    # "Awarded to" leads up to a name, as it would on a line of its own.
+    lead = line.part(start, own.start)
+    if lead.roles and lead.text.split()[-1].lower() in word_set("dangling"):
+        start = own.start
     if end - start > LONGEST_HEADLINE:
         start, end = own.start, own.end
     end += line.text.startswith(("!", "?"), end)

@@ -92,8 +92,10 @@ def _block(line: Marked, context: Context) -> Block | None:
         return _one("note", Item(text=line.text))
     if roles == {"offer"} and len(line.text) <= _LONGEST_FACT and context.form not in PROSE_FORMS:
         return _one("offer", Item(title=line.text))
-    if context.form == "certificate" and (signer := _SIGNER.fullmatch(line.text)):
-        return _one("signatures", Item(title=signer[1], text=signer[2]))
+    label = line.part(0, line.printed[0].end).text if line.roles[:1] == ["label"] else ""
+    signer = _SIGNER.fullmatch(line.part(len(label), edges=EDGES).text)
+    if context.form == "certificate" and signer:
+        return _one("signatures", Item(label=label, title=signer[1], text=signer[2]))
     if quoted := _QUOTATION.fullmatch(line.text):
         return _one("quote", Item(text=quoted[1], label=quoted[2] or ""))
     return _series(line, context) or _facts(line, context)
