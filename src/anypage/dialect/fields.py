@@ -24,8 +24,9 @@ _WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
 _ADDRESS = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
 # In {{column ? words}}. A column's own name may end in a question mark, or have one after a word.
 _IF_TICKED = re.compile(r"\s\?\s+(?=\S)")
-# In {{column | another}}, the first whose cell is not empty.
-_OR_ELSE = re.compile(r"\s*\|\|?\s*")
+# In {{Sale ?or Price}} and {{Price ?if Sale}}. The mark sets them apart from a column's own words.
+_OR_ELSE, _IF_FILLED = re.compile(r"\s\?or\s"), re.compile(r"\s\?if\s")
+_JOINED = re.compile(r"\s\?(?:or|if)\s")
 _TICKS = {"y", "yes", "x", "true", "1", "✓", "✔", "☑", "✅", "ja", "j", "oui", "si", "sí", "sim"}
 _NO_TICKS = {"", "n", "no", "false", "0", "-", "–", "☐", "n/a", "nein", "nee", "non", "não"}
 
@@ -164,8 +165,10 @@ def substitute(text: str, cells: Cells, encode: Callable[[str], str] = str) -> s
 
 
 def optional_in(text: str) -> set[str]:
-    """The column key of each field that gives way to another when its cell is empty."""
-    return {column_key(n) for choices in _choices_in(text) for n in _OR_ELSE.split(choices)[:-1]}
+    """The column key of each field whose cell is expected to be empty at times."""
+    parts = [_IF_FILLED.split(field) for field in _choices_in(text)]
+    names = [name for own, *tests in parts for name in (*_OR_ELSE.split(own)[:-1], *tests)]
+    return set(map(column_key, names))
 
 
 def ticks_of(text: str) -> set[str]:
@@ -180,7 +183,7 @@ def ticked(cell: str) -> bool | None:
 
 
 def _names_in(text: str) -> list[str]:
-    return [name for choices in _choices_in(text) for name in _OR_ELSE.split(choices)]
+    return [name for choices in _choices_in(text) for name in _JOINED.split(choices)]
 
 
 def _choices_in(text: str) -> list[str]:
@@ -188,6 +191,9 @@ def _choices_in(text: str) -> list[str]:
 
 
 def _first_filled(choices: str, cells: Cells) -> str:
+    choices, *conditions = _IF_FILLED.split(choices)
+    if not all(_first_filled(condition, cells).strip() for condition in conditions):
+        return ""
     own = [cells[column_key(name)] for name in _OR_ELSE.split(choices)]
     return next(filter(str.strip, own), own[0])
 

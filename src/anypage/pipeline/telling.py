@@ -66,7 +66,12 @@ def unexplained(left_out: Sequence[str], notes: Sequence[str]) -> list[str]:
     for words in obeyed:
         pattern = rf"(?:,? (?:and|with) |, )?(?<!\w){re.escape(words)}(?!\w)"
         clauses = [re.sub(pattern, "", c).strip(" ,.;:") if words in c else c for c in clauses]
-    return [clause for clause in clauses if any(map(str.isalnum, clause))]
+    if not obeyed:
+        return clauses
+    from anypage.reading.covering_notes import is_filler
+
+    rests = (", ".join(p for p in c.split(", ") if not is_filler(p)) for c in clauses)
+    return list(filter(None, rests))
 
 
 def named(wishes: Wishes) -> list[str]:
@@ -132,9 +137,10 @@ def _is_size(canvas: Canvas, size: str) -> bool:
 
 
 def _has_part(content: Content, part: str) -> bool:
-    return any(
+    return part == "as-typed" or any(
         part in (block.role, block.shape)
         or (part == "numbered" and block.role in ("steps", "questions"))
+        or (part == "enlarge" and any(item.hook for item in block.items))
         or (part == "highlight" and any(item.featured for item in block.items))
         for block in content.blocks
     )

@@ -1,5 +1,6 @@
 """Wishes given in words beside a source or a page: a covering note, or a round of feedback."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -16,14 +17,14 @@ from anypage.design.emphasis import STEPS
 from anypage.design.traits import traits_of
 from anypage.pipeline.looks import in_family
 from anypage.pipeline.telling import NOT_ACTED_ON, OBEYED, named
-from anypage.reading.covering_notes import Clause, clauses_of, to_enlarge, with_part
+from anypage.reading.covering_notes import Clause, covering_note, to_enlarge, with_part
 from anypage.reading.wishes import wishes_of
 from anypage.resources.catalog.styles import styles
 
 _LONGEST = 4000  # characters
 _FACT_STEP = 1.5
 _LEAST_SCALE, _MOST_SCALE = 0.4, 3.0
-_NEXT_STEP = "To change the words, edit what `anypage read` writes."
+_NEXT_STEP = "For other changes, edit what `anypage read` writes."
 #: A device puts an end to the others of its group.
 _RIVALS: tuple[set[Device], ...] = (
     {"arrow-left", "arrow-right", "arrow-up", "arrow-down"},
@@ -35,6 +36,7 @@ _RIVALS: tuple[set[Device], ...] = (
     {"dark", "bright", "low-ink"},
     {"bright", "greyscale"},
 )
+_OF_THE_TITLE = re.compile(r"\b(?:as the title|headline)\b")  # a reader's doubt, which a title ends
 _OF_A_PHOTO = ("large-photo", "small-photo")
 
 
@@ -70,7 +72,7 @@ def wishes_in(words: str, content: Content, canvas: Canvas | None) -> Wishes:
 
 def _clauses(words: str, category: str) -> list[Clause]:
     limits.enforce(len(words), _LONGEST, "characters in the wish", "keep to the look")
-    clauses = clauses_of(words, category)
+    clauses = covering_note(words, category)
     if not any(clause.asks for clause in clauses):
         raise InputError(
             f"The wish {words.strip()[:60]!r} is not understood. A wish may ask for colours, a "
@@ -125,6 +127,8 @@ def _granted(
         content, part = with_part(content, clause)
         if facts := dict.fromkeys(to_enlarge(content, clause).values()):
             part = f"larger {' and '.join(facts)}"
+        if clause.part == "hide" and not part:
+            part = _hidden_already(reading, clause)
         is_kind = bool(clause.category) and clause.category == (look.category or content.category)
         done += filter(None, [part, f"as {clause.category}" if is_kind else ""])
         is_lacking = set(clause.wishes.devices) & set(lacking) or (
@@ -137,8 +141,17 @@ def _granted(
     notes[:0] = [f"{OBEYED}{'; '.join(done)}."] if done else []
     notes += [f"{NOT_ACTED_ON}{', '.join(unmet)}. {_NEXT_STEP}"] if unmet else []
     content = replace(content, wishes=_over(content.wishes, new))
-    reading = replace(reading, content=content, notes=(*reading.notes, *notes))
+    is_titled = content.title != reading.content.title
+    earlier = (note for note in reading.notes if not (is_titled and _OF_THE_TITLE.search(note)))
+    reading = replace(reading, content=content, notes=(*earlier, *notes))
     return _without(reading, photos) if "no-photo" in new.devices else reading, new
+
+
+def _hidden_already(reading: Reading, clause: Clause) -> str:
+    """A column that the clause names, and that the sheet's reader has left out unasked."""
+    notes = (re.match(r"The columns? (.+?) (?:is|are) left out", note) for note in reading.notes)
+    names = (found[1] for found in notes if found and found[1].lower() in clause.words.lower())
+    return next((f"no {name} column" for name in names), "")
 
 
 def _over(own: Wishes, new: Wishes) -> Wishes:

@@ -21,7 +21,8 @@ from anypage.reading.certainties import (
 )
 from anypage.reading.context import Context
 from anypage.reading.corrections import with_afterthoughts, without_cancelled, without_slips
-from anypage.reading.covering_notes import clauses_of, with_part
+from anypage.reading.covering_notes import clauses_of, to_enlarge, with_part
+from anypage.reading.feedback import feedback_in
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
 from anypage.reading.kinds import category_of, opening_of
@@ -40,6 +41,7 @@ from anypage.reading.wishes import (
     wanted,
     wishes_of,
     with_featured,
+    with_first_seen,
     with_hook,
     with_qr,
 )
@@ -194,6 +196,9 @@ def _with_parts(content: Content, context: Context, talk: list[str]) -> Content:
         has_it = any(block.role == clause.part for block in content.blocks)
         if clause.part in ("chart", "qr", "hide", "checklist") and not has_it:
             content, _ = with_part(content, clause)
+        elif clause.part == "enlarge":
+            content = identified(content)
+            content = with_first_seen(content, [*to_enlarge(content, clause)])
     lacks_code = not any(block.role == "qr" for block in content.blocks)
     wants_code = "qr" in context.asks or context.category == "wifi sign"
     return with_qr(content) if wants_code and lacks_code else content
@@ -213,6 +218,8 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
             or ("struck" in asks and any(item.was for item in items))
             or (is_sum(wish) and any(block.totals for block in content.blocks))
             or any(block.place == "translation" for block in content.blocks)
+            or bool(feedback_in((), [wish]).devices)
+            or (bool(meaning("resizing", wish)) and any(item.hook for item in items))
             or bool(meaning("sides", wish) or meaning("devices", wish))
             or bool(content.wishes.pages and meaning("pages", wish))
             or bool(content.wishes.size and meaning("sizes", wish))

@@ -9,6 +9,7 @@ from anypage.core.addresses import identified, walk
 from anypage.core.content import Content, Wishes, plain
 from anypage.reading.feedback import REASON, without_feedback
 from anypage.reading.reshaping import hides, with_chart, with_markers, without_columns
+from anypage.reading.rewording import Rewording, reworded, rewordings_in
 from anypage.reading.structure.documents import category_named_in
 from anypage.reading.values import values_in
 from anypage.reading.wishes import wanted, wishes_of, with_featured, with_qr
@@ -29,6 +30,11 @@ _AS_KIND = re.compile(
 _ABOUT_THE_WORDS = re.compile(
     r"\b(?:change|replace|swap|correct|should (?:say|read)|add|says|typo|spel[lt]\w*)\b", re.I
 )
+_AS_TYPED = re.compile(
+    r"\b(?:exactly as|word for word|verbatim|(?:don'?t|do not) (?:change|alter|touch) (?:\w+ ){0,3}"
+    r"(?:word\w*|text)|(?:keep|same) (?:the )?word(?:ing|s)(?: as| the same|$))",
+    re.IGNORECASE,
+)
 _CHART = re.compile(r"chart|graph|diagram|grafi|\bpie\b|\bdo(?:ugh)?nut\b|\bbars\b")
 _LONGEST_FACT = 60  # characters; a longer text is a sentence that only mentions one
 _TURNS = ("landscape", "portrait")
@@ -45,6 +51,7 @@ class Clause(NamedTuple):
     turn: str = ""
     part: str = ""
     category: str = ""
+    rewording: Rewording | None = None
 
     @property
     def asks(self) -> bool:
@@ -53,12 +60,19 @@ class Clause(NamedTuple):
 
 def clauses_of(note: str, category: str) -> list[Clause]:
     """A note's clauses in order, without its greetings and thanks."""
-    clauses = [_read(words, category) for words in filter(None, map(str.strip, cut(note)))]
+    clauses = [_read(words, category) for words in filter(None, map(str.strip, _cut(note)))]
     clauses = [own for clause in clauses for own in _parted(clause, category)]
     return [clause for clause in clauses if clause.asks or not _is_courtesy(clause.words)]
 
 
-def cut(note: str) -> list[str]:
+def covering_note(note: str, category: str) -> list[Clause]:
+    """As `clauses_of` for a note that may also give words to print."""
+    given, rest = rewordings_in(note)
+    worded = [Clause(each.asked, part="words", rewording=each) for each in given]
+    return [*worded, *clauses_of(rest, category)]
+
+
+def _cut(note: str) -> list[str]:
     """A note cut at its punctuation."""
     return _CLAUSES.split(note)
 
@@ -73,6 +87,11 @@ def _parted(clause: Clause, category: str) -> list[Clause]:
     return parts
 
 
+def is_filler(words: str) -> bool:
+    """Whether they say nothing by themselves, as "if you can" does."""
+    return set(re.findall(r"[\w']+", fold(words))) <= word_set("wish_fillers")
+
+
 def _is_courtesy(words: str) -> bool:
     """Whether they are a greeting, thanks, or a name that signs the note."""
     idle = word_set("wish_fillers") | word_set("wish_courtesies")
@@ -82,7 +101,7 @@ def _is_courtesy(words: str) -> bool:
 
 def _read(words: str, category: str) -> Clause:
     plain_wishes = wishes_of((), (), [words], category, "en")
-    look = _PRAISE.sub("", _BEFORE_A_LOOK.sub("", REASON.sub("", words)))
+    look = _PRAISE.sub("", REASON.sub("", _BEFORE_A_LOOK.sub("", words)))
     wishes = wishes_of([look], [wanted(look)], [words], category, "en")
     features = meanings("features", wanted(words))
     devices = (
@@ -104,10 +123,14 @@ def _read(words: str, category: str) -> Clause:
         devices = (*devices, "tabs" if "tabs" in features else "no-art")
     size, turn = _size(words, category)
     devices = tuple(dict.fromkeys((*wishes.devices, *devices)))
-    pages = wishes.pages or (2 if re.search(r"(?i)\b(?:double|two|2)[- ]sided\b", words) else 0)
+    pages = wishes.pages or (
+        2
+        if re.search(r"(?i)\b(?:double|two|2)[- ]sided\b|\bboth sides\b|\bfront and back\b", words)
+        else 0
+    )
     pages = pages or bool(re.search(r"(?i)\b(?:one|single|1) (?:side|sheet|page)\b", words))
     wishes = replace(wishes, size=size, pages=int(pages), devices=devices)
-    kind = _AS_KIND.search(words)
+    kind = _AS_KIND.search(words) or re.match(r"(?i)new ((?:\S+ ?){1,2})", words)
     named = category_named_in(REASON.sub("", kind[1])) if kind and not part else ""
     return Clause(words, wishes, turn, part, named)
 
@@ -115,7 +138,10 @@ def _read(words: str, category: str) -> Clause:
 def _part(words: str, features: list[str], has_device: bool) -> str:
     if {"chart", "bar", "line", "donut"} & set(features) and _CHART.search(fold(words)):
         return "chart"
-    if meaning("resized_facts", words) and meanings("resizing", wanted(words))[-1:] == ["large"]:
+    if _AS_TYPED.search(words):
+        return "as-typed"
+    asking = wanted(REASON.sub("", words))
+    if meaning("resized_facts", asking) and meanings("resizing", asking)[-1:] == ["large"]:
         return "enlarge"
     named = (key for key in features if key in ("qr", "checklist", "numbered", "highlight"))
     if (part := next(named, "")) and not (part == "highlight" and has_device):
@@ -160,7 +186,9 @@ def _size(words: str, category: str) -> tuple[str, str]:
 
 def to_enlarge(content: Content, clause: Clause) -> dict[str, str]:
     """The address of each fact that a clause wants larger, with what it is."""
-    kinds = meanings("resized_facts", clause.words) if clause.part == "enlarge" else []
+    kinds = (
+        meanings("resized_facts", REASON.sub("", clause.words)) if clause.part == "enlarge" else []
+    )
     found = {"subtitle": "subtitle"} if "subtitle" in kinds and content.subtitle else {}
     kinds += ["time"] if "date" in kinds and not _facts(content, ["date"]) else []
     return found | _facts(content, kinds)
@@ -185,6 +213,10 @@ def _facts(content: Content, kinds: list[str]) -> dict[str, str]:
 def with_part(content: Content, clause: Clause) -> tuple[Content, str]:
     """The content with the part that a clause asks for, and what was done, if anything was."""
     words = clause.words
+    if clause.rewording:
+        return reworded(content, clause.rewording)
+    if clause.part == "as-typed":
+        return content, "the words as typed"
     if clause.part == "hide":
         if "qr" in meanings("features", words):
             kept = tuple(block for block in content.blocks if block.role != "qr")

@@ -19,7 +19,8 @@ _CLAUSES = re.compile(r"[;!?\n()]|[,.](?!\d)|\s(?:but|[-–—])\s", re.IGNORECA
 _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 #: What follows says why, or what it is for, and so asks for nothing.
 REASON = re.compile(
-    r"\b(?:for|so(?! small| big)|because|since|as it|from(?! a distance)|about)\b.*", re.IGNORECASE
+    r"\b(?:for|so(?! small| big)|than|because|since|as it|from(?! a distance)|about)\b.*",
+    re.IGNORECASE,
 )
 _REFUSED = re.compile(r"\b(?:not|no|don'?t|never|without|nothing(?! fancy))\b(?! frills)")
 _SHADE = re.compile(r"\b(?:dark|bright|light)(?:er)? (\w+)", re.IGNORECASE)

@@ -196,7 +196,8 @@ def _name(item: Item) -> str:
 def with_hook(content: Content) -> Content:
     """On a page that sells or seeks, the deal, price, reward or phone made its hook."""
     title = plain(content.title)
-    if content.category not in _HOOKED or has_money(title) or PERCENT.search(title):
+    is_chosen = any(item.hook for block in content.blocks for item in block.items)
+    if is_chosen or content.category not in _HOOKED or has_money(title) or PERCENT.search(title):
         return content
 
     def of(*roles: str) -> list[Item]:
@@ -214,6 +215,14 @@ def with_hook(content: Content) -> Content:
         ]
         found = found or [item for item in of("contacts") if item.kind == "phone"]
     return _marked(content, found[0], "hook") if found else content
+
+
+def with_first_seen(content: Content, addresses: Sequence[str]) -> Content:
+    """An identified content with the first of these texts' items as its hook, if it has none."""
+    items = [item for block in content.blocks for item in block.items]
+    named = [item for item in items if f"{item.id}.value" in addresses]
+    is_free = named and not any(item.hook for item in items)
+    return _marked(content, named[0], "hook") if is_free else content
 
 
 def _marked(content: Content, target: Item, flag: str) -> Content:
