@@ -1,9 +1,17 @@
+import io
+
 import pytest
+from PIL import Image, ImageStat
 
 import anypage
 from anypage import Canvas, InputError
+from anypage.browser import screenshots
+from anypage.core.addresses import strings_of
 from anypage.core.content import Content, Wishes
+from anypage.dialect.fields import substitute
+from anypage.pipeline.telling import unexplained
 from anypage.pipeline.wishing import wishes_in
+from anypage.reading.rewording import rewordings_in
 
 NAVY, GOLD = "#14284b", "#c9a227"
 LOW_INK = Wishes(devices=("low-ink",))
@@ -55,3 +63,78 @@ def test_feedback_changes_only_what_it_names_of_a_brand():
     livelier = anypage.restyle(page, wish="more fun")
     assert livelier.document.design.brand == page.document.design.brand
     assert livelier.canvas == page.canvas and livelier.content.wishes.styles == ("playful",)
+
+
+SALES = """# Our year
+
+## Sales
+
+| Year | Sales | Cost price |
+|---|---|---|
+| 2024 | £610 | £301 |
+| 2025 | £688 | £302 |
+| 2026 | £741 | £303 |
+
+Doors open at 6pm. See shop.example.com.
+"""
+
+
+def test_a_covering_note_is_obeyed_as_far_as_it_can_be():
+    note = (
+        "Hi Sam, don't print the cost price! The sales should be a graph, and add a map. "
+        "Change 6pm to 7pm. Title: St. Anne's Shop. At the bottom: Dogs welcome. Thanks, Jo"
+    )
+    result = anypage.make(SALES, wish=note)
+    assert "chart" in [block.role for block in result.content.blocks]
+    assert result.content.title == "St. Anne's Shop"
+    printed = " ".join(strings_of(result.content))
+    assert "7pm" in printed and "Dogs welcome" in printed and "£302" not in result.html
+    obeyed, unmet = (note for note in result.notes if note.startswith(("Obeyed", "Not acted")))
+    assert "no Cost price column" in obeyed and unmet.startswith('Not acted on: "add a map".')
+
+
+@pytest.mark.parametrize(
+    "note", ["Title MUCH BIGGER please", "Change A4 to A3", "leave room at the bottom: stickers"]
+)
+def test_a_remark_on_the_look_gives_no_words_to_print(note):
+    assert rewordings_in(note) == ([], note)
+
+
+def test_feedback_shows_under_a_brand():
+    brand = {"colors": ["#0b5d4b", "#f2b705"]}
+    page = anypage.make({"category": "flyer", "title": "Open day"}, brand=brand, size="a5")
+
+    def seen(wish):
+        shot = next(screenshots(anypage.restyle(page, wish=wish).document.pages))
+        return ImageStat.Stat(Image.open(io.BytesIO(shot)).convert("RGB").convert("HSV")).mean
+
+    assert seen("night time")[2] < 110 and seen("brighter")[2] > 200
+    assert seen("black and white")[1] < 3
+
+
+def test_an_obeyed_instruction_is_not_listed_as_left_out():
+    result = anypage.make("A5 please, easy on ink.\n\nBook Sale\nSaturday 3 May\nTown Hall")
+    assert any(note.startswith("Obeyed") and "easy on ink" in note for note in result.notes)
+    assert "ink" not in " ".join(unexplained(result.left_out, result.notes))
+
+
+def test_a_printed_address_is_a_link_only_in_the_file():
+    result = anypage.make(SALES)
+    assert 'href="https://shop.example.com"' in result.html
+    assert anypage.read(result.html).content == result.content
+
+
+@pytest.mark.parametrize(
+    ("asked", "used"),
+    [("Source Sans", "Source Sans 3"), ("Futura PT Bold", "Jost"), ("Montserat", "Montserrat")],
+)
+def test_a_font_that_is_not_bundled_gets_the_nearest_with_a_note(asked, used):
+    result = anypage.make({"title": "Open day"}, brand={"fonts": {"body": asked}})
+    assert result.document.design.brand.body_font == used
+    assert any(asked in note for note in result.notes)
+
+
+def test_a_field_falls_back_on_another_or_depends_on_one():
+    tag = "{{Sale ?or Price}}/{{Price ?if Sale}}"
+    assert substitute(tag, {"sale": "", "price": "9"}) == "9/"
+    assert substitute(tag, {"sale": "7", "price": "9"}) == "7/9"

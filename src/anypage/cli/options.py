@@ -126,8 +126,8 @@ def add_wish(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="TEXT",
-        help="the look, in words: 'large print, low ink', 'photo bigger', 'navy and gold', "
-        "'brighter and more fun', 'arrow left'; repeatable",
+        help="a covering note or feedback, as typed: 'darker, title bigger', 'black and white', "
+        "'sales as a chart', 'hide the cost column'; repeatable",
     )
 
 

@@ -25,7 +25,7 @@ Design = Annotated[
     str, Field(pattern=r"^[\w -]*$|<", description="A catalog design's name, or a template.")
 ]
 Bleed = Annotated[str | float, Field(description="A PDF's artwork past the trim, such as 3mm.")]
-Wish = Annotated[str, Field(description="The look, in words: large print, photo bigger, navy.")]
+Wish = Annotated[str, Field(description="A note or feedback: darker, title bigger, navy.")]
 Paper = Annotated[
     str | None, Field(description="What a PDF puts several pages on: a4, avery-5163, booklet.")
 ]

@@ -51,7 +51,7 @@ Bleed = Annotated[str, Field(description="A PDF's artwork past the trim, such as
 Paper = Annotated[
     str | None, Field(description="What a PDF puts several pages on: a4, avery-5163, booklet.")
 ]
-Wish = Annotated[str, Field(description="The look, in words: large print, photo bigger, navy.")]
+Wish = Annotated[str, Field(description="A note or feedback: darker, title bigger, navy.")]
 
 
 class Brand(BaseModel):
