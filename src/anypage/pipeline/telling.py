@@ -64,7 +64,7 @@ def unexplained(left_out: Sequence[str], notes: Sequence[str]) -> list[str]:
     clauses = [c for c in left_out if not any(note.endswith(f": {c}") for note in lost)]
     obeyed = [w for note in notes if note.startswith(OBEYED) for w in re.findall('"(.+?)"', note)]
     for words in obeyed:
-        pattern = rf"(?:,? (?:and|with) |, )?(?<!\w){re.escape(words)}(?!\w)"
+        pattern = rf"(?:,? (?:and|with|also) |, )?(?<!\w){re.escape(words)}(?!\w)"
         clauses = [re.sub(pattern, "", c).strip(" ,.;:") if words in c else c for c in clauses]
     if not obeyed:
         return clauses

@@ -16,6 +16,7 @@ from anypage.reading.wishes import wanted, wishes_of, with_featured, with_qr
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 
 _CLAUSES = re.compile(r"[;!?\n()]|[,:](?!\d)|\.(?!\w)|\s(?:but|[-–—]+)\s|^[-*•] ", re.I | re.M)
+_OPENING = re.compile(r"^(?:and|also|oh) ", re.IGNORECASE)
 _JOINS = re.compile(r"\s(?:and|with|&|\+)\s", re.IGNORECASE)
 # Praise names what is there already, and "love" is also a style's word.
 _PRAISE = re.compile(
@@ -60,7 +61,8 @@ class Clause(NamedTuple):
 
 def clauses_of(note: str, category: str) -> list[Clause]:
     """A note's clauses in order, without its greetings and thanks."""
-    clauses = [_read(words, category) for words in filter(None, map(str.strip, _cut(note)))]
+    parts = (_OPENING.sub("", words.strip()) for words in _CLAUSES.split(note))
+    clauses = [_read(words, category) for words in parts if words]
     clauses = [own for clause in clauses for own in _parted(clause, category)]
     return [clause for clause in clauses if clause.asks or not _is_courtesy(clause.words)]
 
@@ -70,11 +72,6 @@ def covering_note(note: str, category: str) -> list[Clause]:
     given, rest = rewordings_in(note)
     worded = [Clause(each.asked, part="words", rewording=each) for each in given]
     return [*worded, *clauses_of(rest, category)]
-
-
-def _cut(note: str) -> list[str]:
-    """A note cut at its punctuation."""
-    return _CLAUSES.split(note)
 
 
 def _parted(clause: Clause, category: str) -> list[Clause]:

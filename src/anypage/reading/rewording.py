@@ -28,7 +28,8 @@ _FOOTS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"\b{_ASKING}(?:add|put|print|say) (?P<new>{_QUOTED}) {_FOOT}",
-        rf"(?:^|(?<=[\n])|(?<=[.,!?;] )){_ASKING}(?:(?:add|put) (?:this |a (?:line|note) )?)?{_FOOT}"
+        rf"(?:^|(?<=[\n])|(?<=[.,!?;] )){_ASKING}"
+        rf"(?:(?:add|put) (?:this |a (?:line|note) )?)?{_FOOT}"
         rf"(?: please| put| add| say\w*| that says)*(?::\s*|,? (?={_QUOTED}))"
         rf"(?P<new>{_QUOTED}|[^\n]+?(?=[.!]? (?:thanks|thank you|cheers|ta)\b[^\n]{{0,20}}$|\n|$))",
     )
