@@ -186,7 +186,7 @@ def _stays_itself(color: RGB, ground: RGB) -> bool:
     """Whether it is still the same colour, once it has been made readable on a ground."""
     if is_dark(ground) and (_is_orange(color) or (_is_red(color) and chroma(color) > 0.3)):
         return contrast(color, ground) >= _READABLE
-    return contrast(color, ground) >= (_CLOSE if _is_orange(color) else _NEARLY)
+    return contrast(color, ground) >= (_CLOSE if is_dark(ground) or _is_orange(color) else _NEARLY)
 
 
 def _fill(ground: RGB, text: RGB, palette: Palette) -> RGB:
@@ -205,15 +205,13 @@ def _mark(ground: RGB, fill: RGB, palette: Palette) -> RGB | None:
     accent, plain = palette.accent, chroma(ground) < 0.3 and ground != palette.accent
     adaptable = plain and (is_dark(ground) or not _muddies(accent))
     if is_dark(ground) and is_dark(accent):
-        # Lightened, a deep colour turns grey or neon, so any other accent is better.
+        # Lightened, a deep colour turns grey or neon, so another accent or the text is better.
         vivid = [c for c in palette.accents if chroma(c) > 0.3]
-        for among, least in (
-            (vivid, _READABLE), (palette.accents, _CLOSE), (palette.accents, _NEARLY),
-        ):  # fmt: skip
+        for among, least in ((vivid, _READABLE), (palette.accents, _CLOSE)):
             for color in among:
                 if contrast(color, ground) >= least and _stays_itself(color, ground):
                     return color
-        return _shade(accent, 0.78, 0.6) if adaptable and not _is_red(accent) else None
+        return None
     too_bright = not (_stays_itself(accent, ground) or is_dark(ground))
     if too_bright and palette.deep in palette.accents:
         return palette.deep  # a brand's own dark colour is better than its bright one browned
