@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from anypage.core.canvas import Canvas
 from anypage.core.colors import contrast, from_hex
 from anypage.core.content import Block, Content, Item, Run, Wishes
 from anypage.core.document import Brand
@@ -8,7 +9,7 @@ from anypage.core.pictures import read_picture
 from anypage.core.requests import Look
 from anypage.design import design
 from anypage.design.library import designs
-from anypage.design.palette import Palette, chroma, surfaces, with_colors
+from anypage.design.palette import Palette, chroma, hue_distance, surfaces, with_colors
 from anypage.design.samples import sample
 from tests.support.designed import assert_sound_and_whole
 
@@ -79,3 +80,29 @@ def test_a_bold_cell_of_a_rota_stands_out_in_black_and_white(name):
 def test_a_face_without_vietnamese_letters_gives_way():
     _, layout = made(Content(lang="vi", title="Chích ngừa miễn phí"), "house-notice")
     assert "Poppins" not in text_of(layout, "ngừa").stack
+
+
+def test_a_brand_red_is_not_lightened_to_read_on_its_navy():
+    own = Palette.parse(designs()["house-campaign"].palettes[0])
+    navy, red = from_hex("#14304a"), from_hex("#cf3a28")
+    tones = surfaces(with_colors(own, [navy, red]))["accent"]
+    for mark in (tones.mark, tones.mark_2):
+        assert chroma(mark) < 0.2 or hue_distance(mark, red) > 0.15
+
+
+def test_a_logo_with_a_yellow_emblem_keeps_its_black_name_on_a_light_ground():
+    logo = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 120 40">
+    <circle cx="20" cy="20" r="20" fill="#ffc72c"/><path d="M48 15h66v9H48z"/></svg>"""
+    brand = Brand(("#ffc72c", "#111111"), "Poppins", "Lato", read_picture(logo))
+    look = Look(design="house-campaign", brand=brand)
+    html = design(sample("poster-fair"), {}, look)[0].document.pages[0].html
+    assert 'class="sign-off"' in html
+    assert "--plate:1" not in html
+
+
+def test_the_price_is_the_largest_thing_on_an_upright_tag():
+    offer = Block("offer", items=(Item(value="$1,450", was="$1,800"),))
+    content = Content(category="product label", title="Touring bicycle", blocks=(offer,))
+    look = Look(design="house-label", brand=BRAND, canvas=Canvas.parse("4x6in"))
+    layout = assert_sound_and_whole(design(content, {}, look)[0].document)[0]
+    assert text_of(layout, "1,450").size > 1.4 * text_of(layout, "Touring").size

@@ -13,8 +13,10 @@ WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 _READABLE = 4.6  # WCAG AA, with room for rounding
 _DARK, _PALE = 0.05, 0.62  # luminances past which a colour can only be a ground
 _PAPER = 0.85  # a colour of this luminance is paper as it stands
-_CLOSE = 3.4  # from this contrast, the change that makes a colour readable is hardly seen
+_ALL_BUT = 4.1  # from this contrast, even a red or orange can be lightened and stay itself
+_CLOSE = 3.4  # from this, the change that makes another colour readable is hardly seen
 _NEARLY = 2.6  # and from this, it is still the same colour
+_FAINT = 22  # a distance in RGB that is seen, and does not disturb reading
 _LOUD = 0.45  # paper of this chroma is itself the design's main colour
 
 
@@ -53,6 +55,7 @@ class Tones(NamedTuple):
     mark_2: RGB  # a second emphasis, in another of the accents if one will read
     line: RGB
     fill: RGB  # cards
+    echo: RGB  # ornament faint enough to lie under text
 
 
 def is_dark(color: RGB) -> bool:
@@ -179,13 +182,14 @@ def _tones(ground: RGB, palette: Palette) -> Tones:
     soft, mark, mark_2 = (
         readable(color, extreme, ground, fill) for color in (soft, mark, next(others, mark))
     )
-    return Tones(ground, text, soft, mark, mark_2, mix(ground, text, 0.22), fill)
+    echo = mix(ground, fill, min(0.7, _FAINT / max(1.0, math.dist(ground, fill))))
+    return Tones(ground, text, soft, mark, mark_2, mix(ground, text, 0.22), fill, echo)
 
 
 def _stays_itself(color: RGB, ground: RGB) -> bool:
     """Whether it is still the same colour, once it has been made readable on a ground."""
     if is_dark(ground) and (_is_orange(color) or (_is_red(color) and chroma(color) > 0.3)):
-        return contrast(color, ground) >= _READABLE
+        return contrast(color, ground) >= _ALL_BUT
     return contrast(color, ground) >= (_CLOSE if is_dark(ground) or _is_orange(color) else _NEARLY)
 
 

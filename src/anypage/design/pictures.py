@@ -6,19 +6,30 @@ from functools import lru_cache
 from anypage.core.colors import contrast, to_hex
 from anypage.core.content import Figure, Item
 from anypage.core.document import Asset, Design, Override
+from anypage.core.layout import RGB
 from anypage.design import devices
 from anypage.design.job import Job
-from anypage.design.palette import surfaces
+from anypage.design.palette import is_dark, surfaces
 from anypage.design.portions import Sizes
 from anypage.design.theme import Theme
+from anypage.design.traits import Traits
 from anypage.dialect.fields import QR_PREFIX, qr_asset
 from anypage.dialect.placeholders import FIELD
 from anypage.resources import fonts
 
 _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
 _LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground
+_VANISHES = 1.35  # the contrast below which a colour is not seen at all
+_DIM = 3.6  # and below which it looks dim on a dark ground
 _WORTH_A_PLATE = 1.5  # a ground with less contrast than this to its plate would do as well
 _FINE_MOTIFS, _BOLD_MOTIFS = ("arcs", "petals", "lattice"), ("rings", "stripes", "dots")
+
+
+def _harm(logo: Traits, ground: RGB) -> float:
+    """The share of a logo that is faint on a ground. What vanishes counts four times."""
+    gone = sum(share for color, share in logo.colors if contrast(color, ground) < _VANISHES)
+    dim = sum(share for color, share in logo.colors if contrast(color, ground) < _DIM)
+    return max(logo.lost_on(ground), dim if is_dark(ground) else 0) + 3 * gone
 
 
 class Pictures:
@@ -56,9 +67,11 @@ class Pictures:
         size = self.adjustment(logo.id).scale * 1.25 / max(0.9, traits.aspect) ** 0.44
         style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
         backing = traits.ground
-        if not backing and traits.lost_on(ground) > _LOST:
+        # White may lie safely inside a logo's emblem, but dark ink is usually its name.
+        lost = _harm(traits, ground) if is_dark(ground) else traits.lost_on(ground)
+        if not backing and lost > _LOST:
             grounds = (ground, tones["white"].ground, tones["deep"].ground)
-            best = min(grounds, key=lambda color: round(traits.lost_on(color), 1))
+            best = min(grounds, key=lambda color: round(_harm(traits, color), 1))
             backing = best if contrast(best, ground) > _WORTH_A_PLATE else None
         if backing and contrast(backing, ground) > 1.02:
             style += f";background:{to_hex(backing)};--plate:1"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from anypage.core.colors import from_hex, to_hex
+from anypage.core.colors import contrast, from_hex, to_hex
 from anypage.core.document import Design
 from anypage.core.layout import RGB
 from anypage.design import palette as colors
@@ -45,7 +45,8 @@ def theme_of(job: Job, template: Template, design: Design) -> Theme:
         style = find_style(design.style)
         display, heading, body, palettes = style.display, style.subhead, style.body, style.palettes
     palette = toned(_palette(template, palettes, design), job.content.wishes.devices)
-    if "low-ink" in job.content.wishes.devices and not colors.is_dark(palette.paper):
+    is_white = job.wants("low-ink") or (template.branded and _has_white_logo(job))
+    if is_white and not colors.is_dark(palette.paper):
         palette = palette._replace(paper=colors.WHITE)
     heading = heading or display
     if family := design.brand.heading_font:
@@ -91,6 +92,12 @@ def variables(theme: Theme) -> str:
         tone = (f"--{k.replace('_', '-')}:{to_hex(color)}" for k, color in tones._asdict().items())
         rules.append(f".on-{name}{{{';'.join(tone)}}}")
     return "\n".join(rules)
+
+
+def _has_white_logo(job: Job) -> bool:
+    """Whether a logo comes on its own white ground, which tinted paper would show as a patch."""
+    grounds = (job.traits(logo.image).ground for logo in job.logos)
+    return any(ground and contrast(ground, colors.WHITE) < 1.03 for ground in grounds)
 
 
 def _leading(face: Typeface) -> str:
