@@ -105,7 +105,9 @@ def _followed(reading: Reading, look: Look) -> Iterator[str]:
             asked.pages in (0, look.pages or own.pages),
             not clause.turn or is_turned,
             clause.category in ("", content.category),
-            not clause.part or _has_part(content, clause.part),
+            not clause.part
+            or _has_part(content, clause.part)
+            or (clause.part == "logo" and look.brand.logo),
         )
         if (clause.asks and all(checks)) or (
             not clause.asks and _is_given(clause.words, reading, look)
@@ -137,7 +139,7 @@ def _is_size(canvas: Canvas, size: str) -> bool:
 
 
 def _has_part(content: Content, part: str) -> bool:
-    return part == "as-typed" or any(
+    return part in ("as-typed", "design") or any(
         part in (block.role, block.shape)
         or (part == "numbered" and block.role in ("steps", "questions"))
         or (part == "enlarge" and any(item.hook for item in block.items))

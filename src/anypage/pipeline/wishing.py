@@ -49,7 +49,7 @@ def wished(reading: Reading, look: Look, words: str, like: Document | None) -> t
     kind = next((clause.category for clause in clauses if clause.category), "")
     if kind and not look.category:
         reading = replace(reading, content=replace(reading.content, category=kind))
-    reading, new = _granted(reading, look, clauses, like.design if like else None)
+    reading, new = _granted(reading, look, clauses, like.design if like else None, is_new=True)
     look = _yielding(in_family(look, like, reading.content) if like else look, new)
     return reading, _resized(look, new, clauses, reading.content)
 
@@ -108,7 +108,12 @@ def _turned(size: str | Canvas, turn: str, category: str) -> str:
 
 
 def _granted(
-    reading: Reading, look: Look, clauses: Sequence[Clause], like: Design | None
+    reading: Reading,
+    look: Look,
+    clauses: Sequence[Clause],
+    like: Design | None,
+    *,
+    is_new: bool = False,
 ) -> tuple[Reading, Wishes]:
     """The reading with all that can be granted and notes of what was, and the look to give it."""
     content, done, unmet, notes = identified(reading.content), list[str](), [], []
@@ -129,6 +134,10 @@ def _granted(
             part = f"larger {' and '.join(facts)}"
         if clause.part == "hide" and not part:
             part = _hidden_already(reading, clause)
+        if clause.part == "design" and is_new:
+            part = "a new design"
+        if clause.part == "logo" and has_logo:
+            part = "the logo"
         is_kind = bool(clause.category) and clause.category == (look.category or content.category)
         done += filter(None, [part, f"as {clause.category}" if is_kind else ""])
         is_lacking = set(clause.wishes.devices) & set(lacking) or (

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, walk
 from anypage.core.content import Content, Wishes, plain
-from anypage.reading.feedback import REASON, without_feedback
+from anypage.reading.feedback import REASON, TURN, without_feedback
 from anypage.reading.reshaping import hides, with_chart, with_markers, without_columns
 from anypage.reading.rewording import Rewording, reworded, rewordings_in
 from anypage.reading.structure.documents import category_named_in
@@ -15,7 +15,7 @@ from anypage.reading.values import values_in
 from anypage.reading.wishes import wanted, wishes_of, with_featured, with_qr
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 
-_CLAUSES = re.compile(r"[;!?\n()]|[,:](?!\d)|\.(?!\w)|\s(?:but|[-–—]+)\s|^[-*•] ", re.I | re.M)
+_CLAUSES = re.compile(rf"[;!?\n()]|[,:](?!\d)|\.(?!\w)|{TURN}|^[-*•] ", re.I | re.M)
 _OPENING = re.compile(r"^(?:and|also|oh) ", re.IGNORECASE)
 _JOINS = re.compile(r"\s(?:and|with|&|\+)\s", re.IGNORECASE)
 # Praise names what is there already, and "love" is also a style's word.
@@ -25,7 +25,8 @@ _PRAISE = re.compile(
 _BEFORE_A_LOOK = re.compile(r".*\b(?=(?:keep|make) it\b)|\b(?:would|'d) love\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")  # "Mrs Brown", "the Green Room"
 _AS_KIND = re.compile(
-    r"\b(?:into|(?:this|these|it)(?: up)?(?: as)?|make|need|do|want) (?:an?|some) ((?:\S+ ?){1,4})",
+    r"\b(?:into(?: an?| some)?|(?:(?:this|these|it)(?: up)?(?: as)?|make|need|do|want) (?:an?|some))"
+    r" ((?:\S+ ?){1,4})",
     re.IGNORECASE,
 )
 _ABOUT_THE_WORDS = re.compile(
@@ -34,6 +35,13 @@ _ABOUT_THE_WORDS = re.compile(
 _AS_TYPED = re.compile(
     r"\b(?:exactly as|word for word|verbatim|(?:don'?t|do not) (?:change|alter|touch) (?:\w+ ){0,3}"
     r"(?:word\w*|text)|(?:keep|same) (?:the )?word(?:ing|s)(?: as| the same|$))",
+    re.IGNORECASE,
+)
+# What any new page is given.
+_GENERAL = re.compile(
+    r"\b(?:(?P<logo>(?:our|the) logo on|(?:add|use|with|include) (?:our|the) logo|letterhead)"
+    r"|(?P<design>tidy(?: \w+)? up|smarten|format(?: th| it)\w*|lay (?:this|it) out"
+    r"|(?:look|it|this) (?:\w+ )?(?:nicer?|better|good|pretty|prettier|presentable|decent)))\b",
     re.IGNORECASE,
 )
 _CHART = re.compile(r"chart|graph|diagram|grafi|\bpie\b|\bdo(?:ugh)?nut\b|\bbars\b")
@@ -93,7 +101,13 @@ def _is_courtesy(words: str) -> bool:
     """Whether they are a greeting, thanks, or a name that signs the note."""
     idle = word_set("wish_fillers") | word_set("wish_courtesies")
     others = [word for word in re.findall(r"[\w'’]+", words) if fold(word) not in idle]
-    return len(others) <= 2 and all(word.istitle() and word.isalpha() for word in others)
+    is_signed = len(words.split()) <= len(others) + 2
+    return (
+        not others
+        or (is_signed
+        and len(others) <= 2
+        and all(word.istitle() and word.isalpha() for word in others))
+    )
 
 
 def _read(words: str, category: str) -> Clause:
@@ -106,6 +120,8 @@ def _read(words: str, category: str) -> Clause:
         *(key for key in features if key.endswith(("column", "columns"))),
     )
     part = _part(words, features, bool(devices))
+    if part == "design" and _is_about_the_look(look) and wishes.styles:
+        part = ""  # "make it nice and elegant"
     if part or not _is_about_the_look(look) or (plain_wishes.devices and not wishes.colors):
         is_toned = not part and _is_about_the_look(look)
         wishes = replace(wishes, styles=plain_wishes.styles, colors=())
@@ -143,6 +159,8 @@ def _part(words: str, features: list[str], has_device: bool) -> str:
     named = (key for key in features if key in ("qr", "checklist", "numbered", "highlight"))
     if (part := next(named, "")) and not (part == "highlight" and has_device):
         return part
+    if not has_device and (general := _GENERAL.search(wanted(words))):
+        return general.lastgroup or ""
     is_hiding = hides(words) and not has_device and not _is_courtesy(words)
     return "hide" if is_hiding and "no-art" not in meanings("features", words) else ""
 
@@ -163,7 +181,7 @@ def _is_about_the_look(words: str) -> bool:
         r"(?i)\b(?:look|feel|style|colou?rs?|theme|vibe|more|keep it|make it)\b", words
     )
     is_noun = re.search(r"(?i)\b(?:the|our|my) (?!whole|look|feel|style|colou?r)\w", words)
-    return len(unknown) <= (3 if has_cue else 0 if is_noun else 2) and bool(has_cue or not is_noun)
+    return len(unknown) <= (3 if has_cue else 1) and bool(has_cue or not is_noun)
 
 
 def _size(words: str, category: str) -> tuple[str, str]:

@@ -15,20 +15,26 @@ _EFFECTS = {
     "formal": Wishes(styles=("classic",), devices=("no-art",)),
     "tidy": Wishes(styles=("minimalist",), devices=("no-art",)),
 }
-_CLAUSES = re.compile(r"[;!?\n()]|[,.](?!\d)|\s(?:but|[-–—])\s", re.IGNORECASE)
+#: Where one clause ends without a mark: "they are elderly so keep the writing large".
+TURN = r"\s(?:but|[-–—]+|so(?= (?:keep|make|use|put|can|could|please)\b))\s"
+_CLAUSES = re.compile(rf"[;!?\n()]|[,.](?!\d)|{TURN}", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 #: What follows says why, or what it is for, and so asks for nothing.
 REASON = re.compile(
-    r"\b(?:for|so(?! small| big)|than|because|since|as it|from(?! a distance)|about)\b.*",
+    r"\b(?:for(?! the (?:title|head))|by|so(?! small| big)|than|because|since|as it|from(?! a distance)|about)\b.*",
     re.IGNORECASE,
 )
-_REFUSED = re.compile(r"\b(?:not|no|don'?t|never|without|nothing(?! fancy))\b(?! frills)")
+_REFUSED = re.compile(r"\b(?:not|no|don'?t|never|without|nothing(?! fancy))\b(?! frills| so dark)")
 _SHADE = re.compile(r"\b(?:dark|bright|light)(?:er)? (\w+)", re.IGNORECASE)
 _NO_PHOTO = re.compile(
     r"\b(?:no|without|remove|drop|lose|delete|ditch|rid of|take out|take off|leave out|leave off"
     r"|don'?t (?:want|need|use))(?: (?!in|on|from|of)\w+){0,2} (?:photo|pic|picture|image)s?\b"
     r"(?! (?:caption|credit))"
     r"|\b(?:take|leave) (?:\w+ ){0,2}(?:photo|pic|picture|image)s? (?:out|off|away)\b"
+)
+_NO_ART = re.compile(
+    r"\b(?:no|without|remove|drop|lose|ditch|rid of)\b[\w /]{0,20}?"
+    r"\b(?:decorations?|ornaments?|patterns?|squiggles|drawings?|clip ?art|artwork)\b"
 )
 _MOST_OTHERS = 2  # words; "the big day needs a photo of the bride" resizes nothing
 
@@ -41,6 +47,7 @@ def feedback_in(looks: Sequence[str], talk: Sequence[str]) -> Wishes:
         said = _asked("feedback", clause)
         # "Too dark" has the word "dark".
         keys = [k for k in keys if not (said and k in meanings("tones", clause))] + said
+        devices += ["no-art"] if _NO_ART.search(clause) else []
         devices += ["no-photo"] if _NO_PHOTO.search(clause) else _resized(clause)
     effects = [_EFFECTS[key] for key in keys]
     devices += [device for effect in effects for device in effect.devices]
@@ -54,7 +61,7 @@ def without_feedback(look: str) -> str:
     """A look without the words that would be misread as a style or as colours."""
     look = re.sub(r"(?i)\bblack (?:and|&|n) white\b|\b(?:black|white) background\b", " ", look)
     look = re.sub(r"(?i)\bschwarz.weiß|\bnoir et blanc|\bblanco y negro", " ", look)
-    look = re.sub(r"(?i)\b(?:too|less|a bit) (?!of\b|more\b)\w+", " ", look)
+    look = re.sub(r"(?i)\b(?:too much|too|less|a bit) (?!of\b|more\b)\w+", " ", look)
     return re.sub(
         r"(?i)\bdark\b(?: (\w+))?",
         lambda found: found[0] if meaning("colours", found[1] or "") else found[1] or "",
@@ -82,6 +89,7 @@ def _resized(clause: str) -> Iterator[Device]:
         shared = [] if _others(phrase) else [way for own in ways[n:] + ways[:n] for way in own]
         parts = [] if meanings("resized_facts", phrase) else meanings("resized", phrase)
         # "The title font" is the title, and "the text on the photo" is the text.
+        parts = ["title"] if parts == ["type", "title"] else parts
         for way, part in zip(ways[n] or shared[:1], parts, strict=False):
             if (way, part) != ("small", "type"):
                 yield cast(Device, f"{way}-{part}")
