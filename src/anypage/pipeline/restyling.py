@@ -56,10 +56,11 @@ def restyle(
         look = replace(look, like=look.like or old)
         # Under a brand, a wish for another style shows only in another design, or as no artwork.
         is_leaving = bool(look.like and not (look.like.name or look.like.theme or is_named))
-        is_leaving = is_leaving and "no-art" not in reading.content.wishes.devices
         look = replace(look, variants=variants + (is_leaving and old.brand != Brand()))
         reports = set_again(before, reading, look, decorate=old.decorate)
-        reports = sorted(reports, key=lambda r: is_leaving and _is_in(r, old))[:variants]
+        reports = sorted(reports, key=lambda r: is_leaving and _looks_alike(r, opened.reports[0]))[
+            :variants
+        ]
     else:
         # One more than was asked for, since the best is likely to be the design that it has.
         look = replace(look, brand=old.brand, colors=old.colors, pages=old.pages)
@@ -70,6 +71,13 @@ def restyle(
     if hand_edits.look_edits(before).other:
         return Result(tuple(replace(r, notes=(_LOST_BY_HAND, *r.notes)) for r in reports))
     return Result(tuple(replace(r, original=opened.reports[0].original) for r in reports))
+
+
+def _looks_alike(report: Report, before: Report) -> bool:
+    """Whether it is in the same design, with no less artwork."""
+    old = before.document.design
+    pictures = [sum(len(layout.pictures) for layout in r.layouts) for r in (report, before)]
+    return old is not None and _is_in(report, old) and pictures[0] >= pictures[1]
 
 
 def _is_in(report: Report, old: Design) -> bool:

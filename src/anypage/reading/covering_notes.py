@@ -25,7 +25,8 @@ _PRAISE = re.compile(
 _BEFORE_A_LOOK = re.compile(r".*\b(?=(?:keep|make) it\b)|\b(?:would|'d) love\b", re.IGNORECASE)
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")  # "Mrs Brown", "the Green Room"
 _AS_KIND = re.compile(
-    r"\b(?:into(?: an?| some)?|(?:(?:this|these|it)(?: up)?(?: as)?|make|need|do|want) (?:an?|some))"
+    r"\b(?:into(?: an?| some)?"
+    r"|(?:(?:this|these|it)(?: up)?(?: as)?|make|need|do|want) (?:an?|some))"
     r" ((?:\S+ ?){1,4})",
     re.IGNORECASE,
 )
@@ -102,11 +103,8 @@ def _is_courtesy(words: str) -> bool:
     idle = word_set("wish_fillers") | word_set("wish_courtesies")
     others = [word for word in re.findall(r"[\w'’]+", words) if fold(word) not in idle]
     is_signed = len(words.split()) <= len(others) + 2
-    return (
-        not others
-        or (is_signed
-        and len(others) <= 2
-        and all(word.istitle() and word.isalpha() for word in others))
+    return not others or (
+        is_signed and len(others) <= 2 and all(word.istitle() and word.isalpha() for word in others)
     )
 
 

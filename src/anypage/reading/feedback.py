@@ -21,7 +21,8 @@ _CLAUSES = re.compile(rf"[;!?\n()]|[,.](?!\d)|{TURN}", re.IGNORECASE)
 _AND = re.compile(r"\s(?:and|&|\+|with)\s", re.IGNORECASE)
 #: What follows says why, or what it is for, and so asks for nothing.
 REASON = re.compile(
-    r"\b(?:for(?! the (?:title|head))|by|so(?! small| big)|than|because|since|as it|from(?! a distance)|about)\b.*",
+    r"\b(?:for(?! the (?:title|head))|by|so(?! small| big)|than"
+    r"|because|since|as it|from(?! a distance)|about)\b.*",
     re.IGNORECASE,
 )
 _REFUSED = re.compile(r"\b(?:not|no|don'?t|never|without|nothing(?! fancy))\b(?! frills| so dark)")

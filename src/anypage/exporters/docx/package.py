@@ -86,6 +86,8 @@ class Package:
         """The relationship id of a picture, which is stored as PNG or JPEG."""
         if asset.digest not in self._images:
             own = rasterise(asset, _DRAWING_SIDE)
+            if "greyscale" in self.content.wishes.devices:
+                own = encode_image(open_image(own.data).convert("LA").convert("RGBA"))
             if own.mime not in ("image/png", "image/jpeg"):
                 own = encode_image(open_image(own.data), lossy=True)
             self._images[asset.digest] = self._parts.main.relate("image", self._parts.picture(own))

@@ -23,7 +23,8 @@ _SOFT_BREAK = re.compile("\u00ad$")  # the browser shows a hyphen where it break
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _NO_BREAK, _LEFT_TO_RIGHT = "\u00a0", "\u200e"
 _WORDS = re.compile(r"\S(?:.*\S)?")
-_GROUPED_DIGITS = re.compile(r"\s*[(+]*\d{2,5}\)?(?:[ -]\d{2,7}){1,3}\b")  # as in a phone number
+# A phone number, or a mail or web address with a hyphen.
+_WHOLE = re.compile(r"\s*(?:[(+]*\d{2,5}\)?(?:[ -]\d{2,7}){1,3}\b|\S+-\S*\w[@.]\w)")
 _DASHES = ("-", "–", "—")
 _INLINE = ("inline", "contents", "ruby")
 # In ems: a gap between pieces that is a space, and one that is too wide to be set as a space.
@@ -124,8 +125,8 @@ def _set_endings(block: PaintedBox, lines: Sequence[Line]) -> None:
     for line, following in pairwise(lines):
         before, after = ("".join(run.text for run in own.runs) for own in (line, following))
         heights = (line.baseline - turned(point, -line.angle)[1] for point in breaks)
-        is_number = _GROUPED_DIGITS.match(after)  # they would pull its first group up a line
-        if is_fixed or is_number or any(0 < height < 0.7 * line.size for height in heights):
+        is_whole = _WHOLE.match(after)  # they would pull its first part up a line
+        if is_fixed or is_whole or any(0 < height < 0.7 * line.size for height in heights):
             line.ending = "\n"
         elif not (before.endswith(" ") or after.startswith(" ")):
             joined = before.split(" ")[-1] + after.split(" ")[0]
