@@ -77,3 +77,9 @@ def test_tables_under_one_header_share_their_columns():
     assert first == second
     assert first.shares
     assert first.numeric == {1}
+
+
+def test_a_spaced_range_parts_only_between_its_ends():
+    markup = inline("Open 6:30 am to 9 pm daily")
+    assert texts(markup, ".is-aside") == ["6:30 am to 9 pm"]
+    assert texts(markup, ".is-whole") == ["6:30 am", "9 pm"]

@@ -147,3 +147,10 @@ def test_a_long_table_repeats_its_header_on_numbered_pages(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     words = pypdfium2.PdfDocument(tmp_path / "a.pdf")[1].get_textpage().get_text_range().split()
     assert {"Thing", "Count", "Row44", "Stock", "2"} <= set(words)
+
+
+def test_a_phone_number_in_a_sentence_cannot_break():
+    said = "If anyone is hurt, ring the duty manager on 902-555-0143 at once."
+    data = export(Block(role="paragraph", items=(Item(text=said),))).data
+    assert len(part(data, "document").findall(".//{*}noBreakHyphen")) == 2
+    assert said in [paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs]

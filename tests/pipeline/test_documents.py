@@ -140,9 +140,11 @@ def test_a_change_to_the_designs_own_css_is_never_lost_unsaid(flyer, tmp_path, o
 
 
 def test_find_and_replace_reaches_words_that_a_design_splits():
-    made = anypage.make("# Kite day out\n\nMeet us from 10 am sharp", design="hero-rays")
-    assert 'class="turn"' in made.html
-    edited = made.html.replace("Kite day out", "Kite Fest Now").replace("from 10 am", "by 11 am")
+    made = anypage.make("# Kites: a day out\n\nMeet us from 10 am sharp", design="hero-rays")
+    assert 'class="is-part turn"' in made.html
+    edited = made.html.replace("Kites: a day out", "Kite Fest Now").replace(
+        "from 10 am", "by 11 am"
+    )
     words = " ".join(text.text for text in anypage.fit(edited).layout.texts)
     assert words == "Kite Fest Now Meet us by 11 am sharp"
 

@@ -8,7 +8,7 @@ from typing import Literal
 from markupsafe import Markup, escape
 
 from anypage.core.content import Run, Text, plain
-from anypage.core.unbroken import UNBROKEN
+from anypage.core.unbroken import SPAN, UNBROKEN
 
 #: Which words typed in lower case are shown with a capital.
 Capitals = Literal["none", "first", "all"]
@@ -16,6 +16,7 @@ Capitals = Literal["none", "first", "all"]
 _LONG_WORD = 34  # characters; a longer run may break anywhere, or it would shrink the whole page
 _SHORTEST_WORD = 2
 _LONGEST_TIE = 16, 22  # characters, in a short and a long title; more would make it much smaller
+_SHORT_OPENER = 4  # characters; "END / OF SEASON" is worse than "END OF / SEASON"
 _LONGEST_PHRASE = 30
 _SHORT_TEXT = 90  # characters; the breaks of a longer text are those of prose, and pass unnoticed
 _MONTH = (
@@ -24,6 +25,7 @@ _MONTH = (
 )
 _NAME = r"[A-ZÀ-ÞĀ-ŽА-Я][^\W\d]+"
 _HAN = "\u3400-\u9fff"
+_COMPOUND = r"(?<![\w-])(?=[\w-]{3,13}(?![\w-]))\w+(?:-\w+)+"
 _GUIDES = (
     r"(?P<field>\{\{[^{}]+\}\})"
     r"|(?P<placeholder>\[[^\[\]\n]{2,80}\])"
@@ -32,23 +34,26 @@ _GUIDES = (
     rf"|\b{_MONTH} \d\d?(?:[-–]\d\d?)?\b(?![.:]\d| ?[ap]m))"
     r"|(?P<unit>(?<![\w.,])\d[\d.,]* ?(?:[kMGm]?Wh?|mAh|[kMG]?Hz|[mck]?[mg]|m[lL]|kcal|°[CF])\b"
     r"(?<!\dh)|\b\d+0s\b)"
+    rf"|(?P<span>(?!\d\d? [-–aà] \d){SPAN.pattern}(?! {_MONTH}))"
     rf"|(?P<whole>(?:\b(?:at|from|by|um|ab|à) )?(?:{UNBROKEN.pattern})(?: [-–—](?= ))?"
     r"|(?:\b\w{1,16})? [-–—](?= )|(?:\b\w{1,14}) [:;!?»]|« \w{1,14})"
     # A line breaks around a short bracket, a date before its time or a street with its number,
     # sooner than inside one.
-    r"|(?P<aside>\([^()\n]{1,18}\)|^[^\W\d][\w ,]{5,26} \d{4},?(?= (?:at )?\d)"
+    r"|(?P<aside>\([^()\n]{1,26}\)|^[^\W\d][\w ,]{5,26} \d{4},?(?= (?:at )?\d)"
     rf"|(?<![\w.,:/-])\d{{1,5}}[a-z]?(?:,? [a-z]{{3,9}}(?: [a-z]{{2,3}}){{0,2}}(?= {_NAME},))?"
     rf"(?: {_NAME}){{1,3}}(?:,|\.?$))"
 )
 _GUIDED = re.compile(_GUIDES)
 # In a short text, a compound stays whole, and a number stays with the word that it belongs to.
 _GUIDED_CLOSELY = re.compile(
-    rf"{_GUIDES}|(?P<tied>(?<![\w-])(?=[\w-]{{3,13}}(?![\w-]))\w+(?:-\w+)+"
+    rf"{_GUIDES}|(?P<tied>{_COMPOUND}"
     rf"|\b{_NAME}(?<!\w{{13}}) (?:\d{{1,3}}[A-Za-z]?|[A-Z]\d?)(?=[,.)]?$|[,:] )"
     rf"|(?<![\w.,:])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
     r"|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Sr|Sra|Mme|Rev|Fr|No|Nr)\.? \w{1,12}\b(?![-.@]\w)"
     rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff]))"
 )
+_INSIDE_ASIDE = re.compile(rf"(?P<whole>{UNBROKEN.pattern}(?: [-–](?= ))?|{_COMPOUND})")
+_CLASSES: dict[str | None, str] = {"day": "is-whole", "tied": "is-whole", "span": "is-aside"}
 _ARTICLES = frozenset("a an the el la le les los las il lo un una une der die das het een".split())
 # Words that stay small inside a name, and that lean on the word after them.
 _PARTICLES = _ARTICLES | frozenset(
@@ -80,6 +85,13 @@ def inline(text: Text) -> Markup:
     if isinstance(text, str):
         return _wrapped(_phrased(text) if _are_details(text) else _guided(text, guides), text)
     return _wrapped("".join(_run(run, guides) for run in text), plain(text))
+
+
+def spaced(text: Text) -> Markup:
+    """A paragraph whose typed lines stand apart if they may wrap, so that each is seen to start."""
+    may_wrap = any(len(line) > _LONGEST_PHRASE for line in plain(text).split("\n"))
+    markup = inline(text)
+    return markup.replace(Markup("<br>"), Markup('<br class="is-apart">')) if may_wrap else markup
 
 
 @lru_cache(maxsize=1024)
@@ -158,7 +170,8 @@ def _tied(text: str) -> str:
         is_small = word[0] in _PARTICLES or (
             word[0].lower() in _PARTICLES and (word is words[0] or text.isupper())
         )
-        if not is_small or any(start <= word.start() < end for start, end in guided):
+        strands = 0 < word.start() <= _SHORT_OPENER and words[0][0].lower() not in _PARTICLES
+        if not is_small or strands or any(start <= word.start() < end for start, end in guided):
             continue
         end = max([following.end()] + [b for a, b in guided + ties if a <= following.start() < b])
         tie = text[word.start() : end]
@@ -187,10 +200,11 @@ def _guided(text: str, guides: re.Pattern[str]) -> str:
     parts, done = [], 0
     for match in guides.finditer(text):
         if match.lastgroup != "field":
-            css = "is-whole" if match.lastgroup in ("day", "tied") else f"is-{match.lastgroup}"
+            css = _CLASSES.get(match.lastgroup, f"is-{match.lastgroup}")
+            words = Markup(_guided(match[0], _INSIDE_ASIDE)) if css == "is-aside" else match[0]
             if match.lastgroup == "address" and len(match[0]) >= _LONG_WORD:
                 css += " long"
             parts += [escape(text[done : match.start()])]
-            parts += [Markup('<span class="{}">{}</span>').format(css, match[0])]
+            parts += [Markup('<span class="{}">{}</span>').format(css, words)]
             done = match.end()
     return "".join([*parts, escape(text[done:])]).replace("\n", "<br>")

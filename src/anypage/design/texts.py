@@ -6,7 +6,7 @@ from anypage.core.addresses import HEAD_FIELDS, ITEM_FIELDS, fingerprint
 from anypage.core.content import Block, Figure, Item, Text, plain
 from anypage.core.document import Design, Override
 from anypage.design.claims import Claims
-from anypage.design.inline import Capitals, case_class, continues, headline, inline
+from anypage.design.inline import Capitals, case_class, continues, headline, inline, spaced
 from anypage.design.job import RIGHT_TO_LEFT, Job
 from anypage.design.portions import Portion, Sizes
 
@@ -47,6 +47,9 @@ class Texts:
         # "This certifies that", a name, "has completed": the lines under such a title read on.
         self._is_one_sentence = job.category.form == "certificate"
         self._title_reads_on = bool(job.content.lead_in) or job.category.form in _WORDED
+        # The lines of an address in a letter belong together; those on a poster are separate news.
+        prose = () if job.form.flows else (b for b in blocks if b.role == "paragraph")
+        self._prose = {item.id for block in prose for item in block.items}
         self._loose = {i.id for b in blocks if b.role in _LOOSE and not b.heading for i in b.items}
 
     def line(self, field: str, fit: float = 0, most: float = 0, css: str = "") -> Markup:
@@ -123,7 +126,7 @@ class Texts:
         if address in ("title", "subtitle") or address.endswith(".heading"):
             words = headline(text, two_tone=self._two_tone and address == "title" and not copy)
         else:
-            words = inline(text)
+            words = spaced(text) if address.rpartition(".")[0] in self._prose else inline(text)
         if "<span" in words and not (copy or begun) and len(plain(text)) <= _NEVER_CUT:
             marks += Markup(' data-set="{}"').format(fingerprint(text))
         if self._design.decorate and not begun:

@@ -8,7 +8,7 @@
   const UNDER_TITLE = 0.6; // growing body text stops at this share of the title's size
   const ONE_LINE = 36; // characters; a longer name is expected to wrap
   const UNWRAPPING = [0.95, 0.9, 0.85, 0.8]; // the shares of a size that are tried, to save a line
-  const STUB = 0.3; // a line that is shorter than this share of the longest looks stranded
+  const STUB = 0.4; // a line that is shorter than this share of the longest looks stranded
   const OVER_BODY = 4.5; // a title more than so many times the body's size makes the details look tiny
   const ROUNDING = 1.6; // three lengths, each rounded to a pixel, meet in every comparison
   const page = doc.querySelector(".page");

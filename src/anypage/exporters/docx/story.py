@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.content import Run, Text, plain
 from anypage.core.document import Asset
+from anypage.core.unbroken import PHONE
 from anypage.exporters.docx.package import TWIPS_PER_PT, Package
 from anypage.exporters.markup import UNWRITABLE, office_link
 from anypage.exporters.office.charts import Chart
@@ -23,7 +24,10 @@ _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT = re.compile(rf"([{_LETTERS}](?:[{_LETTERS}]|\W)*)")
 _TIGHT = dict.fromkeys(("distT", "distB", "distL", "distR"), 0)
 _INITIAL = re.compile(r"(?<![\w'’])(\w)")
-_CONTROLS = re.compile(r"([\n\t])")
+_CONTROLS = re.compile(r"([\n\t\u2011])")
+_ELEMENTS = {"\n": "w:br", "\t": "w:tab", "\u2011": "w:noBreakHyphen"}
+_GLUE = str.maketrans(" -", "\u00a0\u2011")
+_SHORT_LINE = 40  # characters; these do not wrap, so a phone number in them can stay as typed
 
 
 class Span(NamedTuple):
@@ -196,9 +200,11 @@ class Story:
             for mark, is_set in {**marks, "rtl": number % 2}.items():
                 if is_set:
                     add(properties, f"w:{mark}")
-            for part in filter(None, _CONTROLS.split(stretch)):
-                if part in "\n\t":
-                    add(element, "w:br" if part == "\n" else "w:tab")
+            may_wrap = max(map(len, stretch.split("\n"))) > _SHORT_LINE
+            glued = PHONE.sub(lambda phone: phone[0].translate(_GLUE), stretch)
+            for part in filter(None, _CONTROLS.split(glued if may_wrap else stretch)):
+                if part in _ELEMENTS:
+                    add(element, _ELEMENTS[part])
                 else:
                     add(element, "w:t", xml_space="preserve").text = part
 
