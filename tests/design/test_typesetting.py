@@ -1,6 +1,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+import anypage
 from anypage.core.content import Block, Content, Item
 from anypage.design.inline import case_class, headline, inline
 from anypage.design.tables import columns_of
@@ -83,3 +84,9 @@ def test_a_spaced_range_parts_only_between_its_ends():
     markup = inline("Open 6:30 am to 9 pm daily")
     assert texts(markup, ".is-aside") == ["6:30 am to 9 pm"]
     assert texts(markup, ".is-whole") == ["6:30 am", "9 pm"]
+
+
+def test_a_title_breaks_at_its_colon():
+    layout = anypage.make("# Low Tide: A Feast of the Northern Seas", design="house-notice").layout
+    first, second = (next(t for t in layout.texts if w in t.text) for w in ("Low Tide", "A Feast"))
+    assert second.lines[0].y > first.lines[-1].y + first.lines[-1].h / 2

@@ -48,7 +48,7 @@ _GUIDED = re.compile(_GUIDES)
 _GUIDED_CLOSELY = re.compile(
     rf"{_GUIDES}|(?P<tied>{_COMPOUND}"
     rf"|\b{_NAME}(?<!\w{{13}}) (?:\d{{1,3}}[A-Za-z]?|[A-Z]\d?)(?=[,.)]?$|[,:] )"
-    rf"|(?<![\w.,:])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
+    rf"|(?<![\w.,:$€£])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
     r"|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Sr|Sra|Mme|Rev|Fr|No|Nr)\.? \w{1,12}\b(?![-.@]\w)"
     rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff]))"
 )
@@ -89,9 +89,11 @@ def inline(text: Text) -> Markup:
 
 def spaced(text: Text) -> Markup:
     """A paragraph whose typed lines stand apart if they may wrap, so that each is seen to start."""
-    may_wrap = any(len(line) > _LONGEST_PHRASE for line in plain(text).split("\n"))
-    markup = inline(text)
-    return markup.replace(Markup("<br>"), Markup('<br class="is-apart">')) if may_wrap else markup
+    lines = text.split("\n") if isinstance(text, str) else []
+    if len(lines) < 2 or max(map(len, lines)) <= _LONGEST_PHRASE:
+        return inline(text)
+    apart = (f'<span class="is-line">{inline(line)}</span>' for line in lines)
+    return Markup(f"<span>{'<br>'.join(apart)}</span>")
 
 
 @lru_cache(maxsize=1024)

@@ -81,7 +81,7 @@
       open = open.filter((fit) => fit.high > fit.low * CLOSE);
     }
     for (const fit of fitted) fit.size = fit.low;
-    for (const fit of fitted) if (fit.element.matches(".title:not([data-resized])")) takeUpStub(fit);
+    for (const fit of fitted) if (fit.element.matches(".title:not([data-resized])")) (fit.element.querySelector(".is-chinese") ? keepWords : takeUpStub)(fit);
     setScale(scale);
   }
   // A title gives up a little of its size, sooner than leave a short word on a line of its own.
@@ -90,6 +90,20 @@
     const lines = linesAt(fit.size);
     if (lines < 3 || !hasStub(fit.element)) return;
     fit.size = UNWRAPPING.map((share) => share * fit.size).find((size) => size >= floor && linesAt(size) < lines) ?? fit.size;
+  }
+  // Chinese lines may break between any two characters, so a size is found that parts no word.
+  function keepWords(fit) {
+    const words = new Intl.Segmenter("zh", { granularity: "word" });
+    const [range, walker, spans] = [doc.createRange(), doc.createTreeWalker(fit.element, NodeFilter.SHOW_TEXT), []];
+    while (walker.nextNode()) {
+      for (const { index, segment } of words.segment(walker.currentNode.data)) spans.push([walker.currentNode, index, index + segment.length]);
+    }
+    function partsWord(size) {
+      fit.element.style.fontSize = `${size}px`;
+      return spans.some(([node, start, end]) => (range.setStart(node, start), range.setEnd(node, end), range.getBoundingClientRect().height > 1.9 * size));
+    }
+    const sizes = [1, ...UNWRAPPING, 0.75, 0.7].map((share) => share * fit.size);
+    fit.size = sizes.find((size) => size >= floor && !partsWord(size) && !partsWord(size * SLACK)) ?? fit.size;
   }
   function hasStub(text) {
     const [range, walker, widths] = [doc.createRange(), doc.createTreeWalker(text, NodeFilter.SHOW_TEXT), new Map()];
