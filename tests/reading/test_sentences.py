@@ -128,3 +128,17 @@ def test_a_count_or_a_term_is_no_amount():
     table = block(reading, "table")
     assert [row.cells for row in table.items] == [("Tube", "2", "$18"), ("Oil", "", "$5")]
     assert rows(table.totals, "value") == ["$23"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "totals"),
+    [
+        ("[item Tap] [+price £85] [+price parts + £45] [+item labour]", ["£130"]),
+        ("[item Visit] at [+item 10] [+price $120]. [item Report] [+price $60]", ["$180"]),
+        ("[item Hedge] [+price $120]\n[note less $50 credit from May]", ["$120", "$50", "$70"]),
+        ("[item Hall] [+price £200], [item service charge] [+price 10%]", ["£20", "£220"]),
+        ("[item Option A soft] [+price £840]\n[item Option B hard] [+price £1,500]", []),
+    ],
+)
+def test_the_total_counts_every_charge_once(lines, totals):
+    assert rows(block(read(lines, "invoice"), "table").totals, "value") == totals

@@ -27,6 +27,10 @@ _SUM = re.compile(
     rf"(?P<label>[^\d\0\1=:]*?(?:[\d.,]+ ?%[^\d\0\1=:]*?)?)(?: ?[:=] ?| is | )(?P<amount>{_AMOUNT})"
 )
 _PAID = re.compile(rf"\b((?<=already )paid|paid(?= \S+ already)) ({_AMOUNT})(?: already|{_END})")
+_PARTS = re.compile(
+    rf"(\0+) ([^\W\d]+) (?:\+|plus|and) (\0+) ([^\W\d]+){_END}"
+)  # "£85 parts + £45 labour"
+_HOUR = re.compile(r" at (\d\d?(?::\d\d)?(?: ?[ap]m)?) (\0+)")  # "session at 3pm $120"
 _LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
 _NAMING = ("item", "desc", "value", "price", "date", "text", "label")
 
@@ -34,13 +38,7 @@ _NAMING = ("item", "desc", "value", "price", "date", "text", "label")
 def with_charges(text: str, spans: Sequence[Span]) -> list[Span]:
     """The spans, with a name, quantity, rate and amount for each charge that has a rate."""
     cut, masked = list(spans), _masked(text)
-    for found in RAND.finditer(text):  # "R6 400" is one amount
-        if len(within(cut, *found.span())) > 1:
-            recut(text, cut, *found.span(), [Span("price", *found.span(), joined=True)])
-    for found in _PAID.finditer(masked):
-        if not within(cut, *found.span()):
-            paid = [Span("label", *found.span(1)), Span("price", *found.span(2), joined=True)]
-            recut(text, cut, *found.span(), paid)
+    _mend_amounts(text, masked, cut)
     floor = 0
     for found in _RATED.finditer(masked):
         start = _start(text, cut, floor, found)
@@ -62,6 +60,29 @@ def with_charges(text: str, spans: Sequence[Span]) -> list[Span]:
     return _with_remarks(text, _with_accounts_whole(text, _with_plain_labels(text, cut)))
 
 
+def _mend_amounts(text: str, masked: str, cut: list[Span]) -> None:
+    """Marks the amounts that the tagger tends to cut wrongly, or to pass over."""
+    for found in RAND.finditer(text):  # "R6 400" is one amount
+        if len(within(cut, *found.span())) > 1:
+            recut(text, cut, *found.span(), [Span("price", *found.span(), joined=True)])
+    for found in _PAID.finditer(masked):
+        if not within(cut, *found.span()):
+            paid = [Span("label", *found.span(1)), Span("price", *found.span(2), joined=True)]
+            recut(text, cut, *found.span(), paid)
+    for found in _PARTS.finditer(masked):
+        if any(span.role == "item" for span in within(cut, found.start() - 2, found.start())):
+            roles = (("price", True), ("desc", True), ("price", False), ("item", True))
+            parts = [
+                Span(role, *found.span(n), joined) for n, (role, joined) in enumerate(roles, 1)
+            ]
+            recut(text, cut, *found.span(), parts)
+    for found in _HOUR.finditer(masked):
+        for name in within(cut, found.start() - 1, found.start()):
+            if name.role == "item":
+                price = Span("price", *found.span(2), joined=True)
+                recut(text, cut, name.start, found.end(), [replace(name, end=found.end(1)), price])
+
+
 def _masked(text: str) -> str:
     letters = list(text)
     values = [*values_in(text), *(("price", *found.span()) for found in RAND.finditer(text))]
@@ -81,7 +102,7 @@ def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> in
     roles = {span.role for span in rates}
     # A bare number may be a count, a measure or an hour: "tube x2 $18", "2 x 3", "at 4".
     is_rate = "@" in found["sign"] or found["rate"][0] == _MONEY or "price" in roles
-    is_rate = is_rate or (found["unit"] and not found["amount"] and roles == {"value"})
+    is_rate = is_rate or (found["count"] and not found["amount"] and roles == {"value"})
     if "=" not in found[0] and (not is_rate or roles & {"note", "offer", "time", "place"}):
         return None
     has_others = any(s.role == "price" and text.startswith(",", s.end, found.start()) for s in own)
@@ -90,7 +111,8 @@ def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> in
         return line
     items = [n for n, span in enumerate(own) if span.role == "item"]
     if not items:
-        return None
+        stop = text.rfind(". ", line, found.start())
+        return stop + len(". ") if stop >= 0 and "=" in found[0] else None
     at = items[-1]
     while at - 1 in items and own[at].joined:
         at -= 1
@@ -145,7 +167,9 @@ def _with_accounts_whole(text: str, spans: list[Span]) -> list[Span]:
     first = next((span.start for span in spans if span.role == "item"), len(text))
     for start, end in list(sentences_in(text, spans)):
         own = within(spans, start, end)
-        is_own = all(s.role in ("note", "text", "label", "value", "contact") for s in own)
+        is_own = all(s.role in ("note", "text", "label", "value", "contact", "brand") for s in own)
+        names = (text[s.start : s.end] for s in own if s.role == "brand")
+        is_own = is_own and all(meaning("paying", name) for name in names)  # "M-Pesa"
         if (
             start > first
             and own[1:]

@@ -18,6 +18,8 @@ from anypage.reading.words import fold, meaning, meanings, supplied, word_set
 
 _COUNT = re.compile(r"(?<!\S)\d[\d.,]{0,5}(?!\S)")  # a number that stands as a word
 _TAX = re.compile(r"\b(?:vat|[csi]?gst|[hpq]st|iva|tva)\b")
+_TIMES = re.compile(r"^[x×] ?(?=\d)|(?<=\d)[x×]$")
+_OPTION = re.compile(r"(?:option|alternative|variante?|opción) \w\b", re.IGNORECASE)
 _LEADING_COUNT = re.compile(r"\d{1,3} ")
 
 
@@ -131,7 +133,8 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     is_priced = is_priced and all(word_set("each").isdisjoint(words) for words in eaches)
     if 2 in used and 3 not in used and is_priced:
         used.append(3)
-    if 3 in used and is_priced:
+    are_options = sum(bool(_OPTION.match(row[0])) for row in rows) > 1  # which have no sum
+    if 3 in used and is_priced and not are_options:
         totals = _completed(totals, context, len(rows))
     header = tuple(supplied(columns[n] or "description", context.lang) for n in used)
     table = Block(
@@ -164,7 +167,7 @@ def _cells(record: Record, is_for_each: bool) -> list[str]:
     )
     counts = counts[-1:] if is_last else counts[:1]
     rest = [piece for piece in record.pieces if piece not in prices and piece not in counts]
-    name, count = _unsigned(phrase(rest)), _unsigned(phrase(counts)).strip("x× ")
+    name, count = _unsigned(phrase(rest)), _TIMES.sub("", _unsigned(phrase(counts)))
     amounts = [_unsigned(piece.text) for piece in prices]
     number, _, others = name.partition(" ")
     if is_for_each and others and not count:  # "30 chairs at £42"

@@ -188,14 +188,22 @@ def with_back(text: str, spans: Sequence[Span]) -> tuple[list[Span], list[Stretc
                 if span.role in PRINTED:
                     unprinted = unprinted.replace(text[span.start : span.end], "|")
             if re.search(r"\bof\b", unprinted) is None and meaning("places", unprinted) == "back":
-                back.append((start + left, start + right))
+                # "Terms on the back: ..." brings in its words, and "QR on the back" has none.
+                is_drawn = {"qr", "photo"}.intersection(meanings("features", unprinted))
+                is_turned = not is_drawn and not re.search(r"\|[^|]*\bback", unprinted)
+                is_turned = is_turned and any(
+                    s.role in PRINTED for s in within(spans, start + left, end)
+                )
+                back.append((start + left, end if is_turned else start + right))
+                if is_turned:
+                    break
     if any("qr" in meanings("features", text[start:end]) for start, end in back):
         links = [(start, end) for kind, start, end in values_in(text) if kind == "link"]
         back += [] if any(is_in(back, start) for start, _ in links) else links[:1]  # it follows one
     is_all = all(is_in(back, span.start) for span in kept if span.role in PRINTED)
     has_title = any(is_in(back, span.start) for span in kept if span.role == "title")
     is_headless = has_title and sum(span.role == "title" for span in kept) == 1
-    return (list(spans), []) if is_all or is_headless else (kept, back)
+    return (list(spans), []) if not back or is_all or is_headless else (kept, back)
 
 
 def _side_at(text: str, start: int, end: int, spans: Sequence[Span]) -> tuple[str, int]:
