@@ -29,7 +29,11 @@ _SAME_SIZE = 0.93
 def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
     """Every text that the pages show, and their pictures."""
     pages = [list(_pieces(*pair)) for pair in zip(document.pages, layouts, strict=True)]
-    pages = _levelled(_without_furniture(pages), layouts) if len(pages) > 1 else pages
+    pages = (
+        _levelled(_with_last_footer(_without_furniture(pages), pages), layouts)
+        if len(pages) > 1
+        else pages
+    )
     tags = {piece.tag for page in pages for piece in page}
     headings = sum(piece.tag == "heading" for page in pages for piece in page)
     if len(pages) > 1 or headings > 1 or tags & {"list", "table"}:
@@ -141,6 +145,15 @@ def _without_furniture(pages: list[list[Piece]]) -> list[list[Piece]]:
     return kept
 
 
+def _with_last_footer(pages: list[list[Piece]], whole: list[list[Piece]]) -> list[list[Piece]]:
+    """Pages with their running footer as small print at the end, and not amid the text."""
+    later = {plain(piece.text) for page in whole[1:] for piece in page[-2:]}
+    first, *rest, last = pages
+    feet = [p for p in first[1:][-2:] if p.tag == "paragraph" and plain(p.text) in later]
+    first = [piece for piece in first if not any(piece is foot for foot in feet)]
+    return [first, *rest, [*last, *(replace(foot, tag="small") for foot in feet)]]
+
+
 def _levelled(pages: list[list[Piece]], layouts: Sequence[Layout]) -> list[list[Piece]]:
     """Pages whose headings rank by size through the document, as each page has its own `h1`."""
     sizes = {
@@ -168,6 +181,8 @@ def _by_tags(document: Document, pages: list[list[Piece]], layouts: Sequence[Lay
                 pieces.append(Piece("heading", piece.text, level=0))
             elif piece.tag == "paragraph" and is_price(piece.text) and _is_line(pieces[-1:]):
                 pieces[-1] = replace(pieces[-1], text=joined([pieces[-1].text, piece.text], "\n"))
+            elif piece is page[0] and not is_deck and _runs_on(pieces[-1:], piece):
+                pieces[-1] = replace(pieces[-1], text=joined([pieces[-1].text, piece.text], " "))
             elif piece.tag != "rule":
                 pieces.append(piece)
         pieces += [Piece("notes", notes) for notes in document.notes[number : number + 1]]
@@ -181,6 +196,12 @@ def _by_tags(document: Document, pages: list[list[Piece]], layouts: Sequence[Lay
 
 def _is_line(pieces: list[Piece]) -> bool:
     return [piece.tag for piece in pieces] == ["paragraph"]
+
+
+def _runs_on(before: list[Piece], piece: Piece) -> bool:
+    """Whether a page opens in the middle of the last page's sentence."""
+    is_open = _is_line(before) and bool(re.search(r"[\w,]$", plain(before[0].text)))
+    return is_open and piece.tag == "paragraph" and plain(piece.text)[:1].islower()
 
 
 def _largest(pieces: Sequence[Piece], layout: Layout) -> Piece | None:

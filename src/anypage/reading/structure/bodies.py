@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
-from anypage.core.content import Block, Item, Role, Run, Text, plain
+from anypage.core.content import Block, Item, Kind, Role, Run, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
 from anypage.reading.structure.charts import series_in
 from anypage.reading.structure.glances import at_a_glance
@@ -18,13 +18,16 @@ from anypage.reading.structure.lines import (
     bold_lead,
     described,
     is_bare_price,
+    is_price,
     item_as,
     titled,
     without_period,
 )
-from anypage.reading.structure.peers import PRICED_FORMS, PROSE_FORMS, Peers, is_extra, peers_in
+from anypage.reading.structure.peers import PRICED_FORMS, PROSE_FORMS, Peers, as_row, is_extra, peers_in
 from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.structure.tables import table_block, with_totals
+from anypage.reading.sums import total_kind
+from anypage.reading.values import kind_of
 
 #: The longest line that names a job, or describes a dish.
 MAX_LINE_CHARS = 160
@@ -45,6 +48,7 @@ def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -
 
     `usual` is the role of most of the document's lines.
     """
+    pieces = [as_row(piece, before) for before, piece in pairwise([Piece("rule"), *pieces])]
     peers = peers_in(pieces, form, usual)
     blocks: list[Block] = []
     for number, piece in enumerate(pieces):
@@ -65,7 +69,8 @@ def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -
             blocks += _other(piece, peers)
     dated = (_dated_as(block, form) if block.role == "timeline" else block for block in blocks)
     blocks = with_totals(_merged(_with_like_facts(dated)))
-    return [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
+    blocks = [at_a_glance(blocks[0])] if form == "slide" and len(blocks) == 1 else blocks
+    return [_changed(block, featured=True) if _ends_in_sum(block) else block for block in blocks]
 
 
 def points(piece: Piece) -> tuple[Item, ...]:
@@ -88,6 +93,11 @@ def points(piece: Piece) -> tuple[Item, ...]:
         return tuple(Item(text=joined(cells, " · ")) for cells in rows)
     text = text_in([piece])
     return (Item(text=text),) if text else ()
+
+
+def _ends_in_sum(block: Block) -> bool:
+    is_list = block.role == "priced" and len(block.items) > 2
+    return is_list and total_kind(plain(block.items[-1].title), may_be_line=True) == "total"
 
 
 def _dated_as(block: Block, form: str) -> Block:
@@ -166,7 +176,7 @@ def _entry(piece: Piece, after: Piece, form: str) -> Item | None:
     parted = [without_period(line) for line in lines]
     periods = [period for _, period in parted if period]
     rest = [line for line, _ in parted if line]
-    if len(periods) != 1 or not rest:
+    if len(periods) != 1 or not rest or (form != "resume" and all(map(_is_labelled, lines))):
         return None
     is_bold, is_range = (
         runs_in(rest[0])[0].bold,
@@ -177,6 +187,10 @@ def _entry(piece: Piece, after: Piece, form: str) -> Item | None:
         return None
     name = described(rest[0])
     return replace(name, text=joined([name.text, *rest[1:]], "\n"), value=periods[0])
+
+
+def _is_labelled(line: Text) -> bool:
+    return bool(item_as("facts", line).label)
 
 
 def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
@@ -262,8 +276,17 @@ def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Bloc
     is_tags = len(tags) >= MIN_TAGS and all(len(plain(tag)) <= MAX_LABEL_CHARS for tag in tags)
     if is_tags and not re.search(r"\.$|[(:@]|\d{3} ?\d{3}", plain(text)):
         yield Block("tags", items=tuple(Item(text=tag) for tag in tags))
+    elif form not in (*PROSE_FORMS, "letter", "invoice") and (kind := _key_kind(text)):
+        yield Block("facts", items=(Item(value=text, kind=kind),))
     elif text:
         yield Block("paragraph", items=(Item(text=text),))
+
+
+def _key_kind(text: Text) -> Kind:
+    """What a paragraph is, if it is only a price or says only when."""
+    if len(plain(text)) > MAX_VALUE_CHARS or "\n" in plain(text):
+        return ""
+    return "price" if is_price(text) else "date" if kind_of(plain(text)) == "date" else ""
 
 
 def _other(piece: Piece, peers: Peers) -> list[Block]:

@@ -19,9 +19,7 @@ def dishes_in(header: Sequence[Text], rows: Sequence[Item], *, is_menu: bool) ->
     columns = [[plain(row.cells[n]) for row in rows if row.cells[n]] for n in range(len(names))]
     kinds = [_kind(name, cells, is_menu) for name, cells in zip(names, columns, strict=True)]
     first = int(kinds[:1] == ["label"])
-    if "name" not in kinds and (
-        kinds[first:][:1] == ["text"] or (is_menu and "" in kinds[: first + 1])
-    ):
+    if "name" not in kinds and kinds[first:][:1] == ["text"]:
         kinds[first] = "name"
     if (
         len(kinds) < (2 if is_menu else 3)

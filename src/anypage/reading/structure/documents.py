@@ -20,7 +20,7 @@ from anypage.reading.structure.implied import (
 )
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, record_of
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, is_price, record_of
 from anypage.reading.structure.parties import with_own_address, with_parties
 from anypage.reading.structure.peers import is_menu
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
@@ -273,6 +273,8 @@ def _is_subtitle(below: list[Piece], is_deck: bool) -> bool:
     if piece.tag != "paragraph":
         return False
     line, *more = split(piece.text, "\n")
+    if is_price(line) and not is_deck:
+        return False
     prices = sum(has_money(own.words) for own in lines_of(below))
     if any(map(is_bare_price, more[:1])) and prices > 1:
         return False  # the first name in a list of prices

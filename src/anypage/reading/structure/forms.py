@@ -29,7 +29,8 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
     Where the writer drew no line to write on, bare labels are fields: unless `is_strict`, those
     of unknown words too, beside a known one.
     """
-    lines = list(_with_choices(lines_of(pieces), is_form))
+    lines = [own for line in lines_of(pieces) for own in (_apart(line) if is_form else [line])]
+    lines = list(_with_choices(lines, is_form))
     if is_form:
         has_blanks = any(BLANK.search(line.words) for line in lines)
         lines = list(_with_parts(lines))
@@ -40,6 +41,19 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
 def is_asking(words: str) -> bool:
     """Whether a line is a short label of something that forms usually ask for."""
     return _is_label(words) and bool(meaning("asking", words) or words.endswith(("?", ":")))
+
+
+def _apart(line: Line) -> list[Line]:
+    """ "Age ____ Sex M / F" as a line with its blanks, and a line with its choice."""
+    blanks = [blank.end() for blank in BLANK.finditer(line.words)]
+    ends = []
+    for choice in re.finditer(r"(?<=\s)(\w+) ?/ ?(\w+)\b", line.words) if blanks else ():
+        if word_set("answers") >= set(map(fold, choice.groups())):
+            ends += [max((end for end in blanks if end < choice.start()), default=0), choice.end()]
+    parts = (
+        trimmed(cut(line.text, a, b)) for a, b in pairwise([0, *sorted(ends), len(line.words)])
+    )
+    return [Line(Piece("paragraph", part)) for part in parts if part] if ends else [line]
 
 
 def _is_label(words: str) -> bool:

@@ -15,7 +15,6 @@ from anypage.reading.structure.lines import (
     is_price,
     item_as,
 )
-from anypage.reading.sums import total_kind
 from anypage.reading.values import PERCENT
 
 #: More big numbers than this do not fit across a slide.
@@ -61,8 +60,7 @@ def at_a_glance(block: Block) -> Block:
 
 
 def _cost(number: Item) -> Item:
-    is_total = total_kind(plain(number.label), may_be_line=True) == "total"
-    return Item(title=number.label, value=number.value, kind="price", featured=is_total)
+    return Item(title=number.label, value=number.value, kind="price")
 
 
 def _pair(item: Item) -> Item:

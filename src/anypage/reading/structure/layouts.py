@@ -7,10 +7,13 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from anypage.core.content import Text, plain
+from anypage.core.runs import joined, unbolded
 from anypage.reading.structure.lines import MAX_RECORD_CHARS, MAX_VALUE_CHARS
-from anypage.reading.structure.pieces import Piece, descend, text_in
+from anypage.reading.structure.pieces import BOX, Piece, descend, list_item, text_in
 from anypage.reading.structure.tables import table_block
 from anypage.reading.words import fold, meaning, word_set
+
+_BULLET = re.compile("[-–*·•▪●◦‣■➢➤►]")
 
 
 def with_plain_tables(pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -20,12 +23,45 @@ def with_plain_tables(pieces: Iterable[Piece]) -> Iterator[Piece]:
         level = max(2, piece.level + 1) if piece.tag == "heading" else level
         if piece.tag != "table":
             yield piece
+        elif listed := _as_list(piece):
+            yield listed
         elif _is_layout(piece):
             for cell in _in_order(piece):
                 own = [Piece("paragraph", cell.text)] if cell.text else []
                 yield from with_plain_tables([*own, *cell.children, Piece("space")])
         else:
             yield from _sectioned(piece, level)
+
+
+def parted(table: Piece) -> list[Piece]:
+    """A table for each time that its header comes again under another name, as wines' sizes do."""
+    first, *rows = table.children or [Piece("row")]
+    names = [plain(cell) for cell in _cells(first)[1:]]
+    is_header = len(names) > 1 and all(re.search(r"[^\W\d]{2}", name) for name in names)
+    is_bold = all(unbolded(cell) != cell for cell in _cells(first))
+    parts = [[first]]
+    for row in rows:
+        is_again = is_header and is_bold and _cells(row)[1:] == _cells(first)[1:]
+        if is_again and parts[-1][1:]:
+            parts.append([])
+        parts[-1].append(row)
+    return [replace(table, children=tuple(part)) for part in parts] if parts[1:] else [table]
+
+
+def _as_list(table: Piece) -> Piece | None:
+    """A table whose first column holds only bullets, boxes or 1, 2, 3, as a list of its second."""
+    rows = [_cells(row) for row in table.children]
+    has_pictures = any(piece.tag == "picture" for piece in descend([table]))
+    if not rows or has_pictures or any(len(row) != 2 or not row[1] for row in rows):
+        return None
+    marks = [plain(mark).rstrip(".)") for mark, _ in rows]
+    if all(map(BOX.fullmatch, marks)):
+        return Piece("list", children=tuple(list_item(joined(row, " ")) for row in rows))
+    is_counted = len(rows) > 1 and marks == [str(n + 1) for n in range(len(rows))]
+    if not is_counted and not all(map(_BULLET.fullmatch, marks)):
+        return None
+    items = tuple(Piece("item", text) for _, text in rows)
+    return Piece("list", children=items, start=1 if is_counted else None)
 
 
 def _in_order(table: Piece) -> list[Piece]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.dialect.placeholders import FIELD
 from anypage.reading.structure.pieces import GAP
 from anypage.reading.values import has_money, kind_of, values_in
 from anypage.reading.words import calendar_names, fold, meaning, word_set
@@ -84,6 +85,12 @@ def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     return found or _priced(line, expects_prices) or _fact(line) or _figure(line) or _tabbed(line)
 
 
+def priced_row(line: Text) -> Item | None:
+    """A line as a name and its price, even if it opens as a dated one does: "2019 Rioja 32"."""
+    record = _priced(line, True)
+    return record.items[0] if record and len(record.items) == 1 else None
+
+
 def timed_row(line: Text) -> Record | None:
     """A line with a time in it as a row. By itself it may as well be a heading: "Lunch 12-3"."""
     return _weekly(line) or _timed_fact(line) if len(plain(line)) <= MAX_RECORD_CHARS else None
@@ -120,6 +127,9 @@ def item_as(role: Role, line: Text) -> Item:
 def is_price(text: Text) -> bool:
     """Whether a text is an amount of money and nothing else."""
     words = plain(text)
+    if field := FIELD.search(words):  # of a template: "${{Amount}}", "{{Price}}"
+        is_named = field[0] == words and meaning("columns", words.replace("_", " ")) == "price"
+        return is_named or kind_of(FIELD.sub("1", words)) == "price"
     return any(map(str.isdigit, words)) and kind_of(words) == "price"
 
 
@@ -353,7 +363,8 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
         if is_price(words[start:]) or all(map(is_price, amounts)) or _RAND.fullmatch(words, start):
             return start
         if start and all(bare) and (expects_prices or is_led or has_cents):
-            return None if kind_of(words[start:]) == "date" else start
+            ends = {kind for kind, _, end in _values(words) if end == len(words)}
+            return None if ends & {"date", "phone"} else start
     return None
 
 

@@ -21,6 +21,7 @@ from anypage.reading.structure.lines import (
     is_price,
     is_weekday,
     item_as,
+    priced_row,
     record_of,
     timed_row,
 )
@@ -75,7 +76,8 @@ class Peers(NamedTuple):
             record = Record("facts", (_as_time(record.items[0]),), sure=False)
         if record is None or record.role in ("facts", "figures") or _is_time_first(record):
             is_short = len(words) <= MAX_RECORD_CHARS
-            if is_short and is_priced and (item := _loosely_priced(line)):
+            vintage = priced_row(line) if record and record.role == "timeline" else None
+            if is_short and is_priced and (item := vintage or _loosely_priced(line)):
                 return Record("priced", (item,))
             is_dated = self.role in ("schedule", "timeline")
             if is_short and self.role and is_dated and (item := _loosely_timed(line, self.role)):
@@ -93,6 +95,8 @@ class Peers(NamedTuple):
         *others, last = plain(item.text or item.title).split() or [""]
         is_open = plain(line).endswith(".") or (len(others) > 1 and self.form not in PRICED_FORMS)
         is_sentence = is_open and fold(last) in word_set("dangling") and not _is_led(line, item)
+        is_long = plain(line).endswith(".") and len(others) > 2 * MAX_LABEL_WORDS
+        is_sentence = is_sentence or (is_long and not item.text and not _is_led(line, item))
         return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
     def _is_count(self, words: str) -> bool:
@@ -138,7 +142,8 @@ def is_menu(pieces: Sequence[Piece]) -> bool:
     """Whether a text names some of a menu's usual sections, and many lines end in an amount."""
     headings = [piece.text for piece in pieces if piece.tag == "heading"]
     lines = [line for piece in pieces for line in _lines(piece)]
-    courses = sum(map(names_course, [*headings, *lines]))
+    marked = (n for n in lines if runs_in(n)[0].bold or plain(n).isupper() or plain(n).isalpha())
+    courses = sum(map(names_course, [*headings, *marked]))
     rows = (row for piece in pieces if piece.tag == "table" for row in piece.children)
     lines += (joined(split(text_in([row]), "\n"), " ") for row in rows if len(row.children) == 2)
     records = [record_of(line, expects_prices=True) for line in lines] if courses else []
@@ -151,6 +156,17 @@ def names_course(line: Text) -> bool:
     """Whether a few words name one of a menu's usual sections."""
     words = re.findall(r"[^\W\d]+", fold(plain(line)[:MAX_RECORD_CHARS]))
     return len(words) <= MAX_LABEL_WORDS and bool(word_set("courses").intersection(words))
+
+
+def as_row(piece: Piece, before: Piece) -> Piece:
+    """Small print or a bare fact as a line again, if it goes on a run of prices: "Water free"."""
+    items = piece.block.items if piece.block and piece.block.role == "facts" else ()
+    text = items[0].value if len(items) == 1 and not items[0].label else piece.text
+    if not (piece.tag == "small" or items) or not _worded_start(plain(text)):
+        return piece
+    above = [record_of(line, expects_prices=True) for line in _lines(before)[-1:]]
+    roles = [own.role for own in (*above, before.block) if own]
+    return Piece("paragraph", text) if roles == ["priced"] else piece
 
 
 def is_extra(line: Text, dish: Item) -> bool:

@@ -56,7 +56,8 @@ def _tabled(table: Piece) -> Piece:
     rows = [[text_in([cell]) for cell in row.children] for row in table.children]
     rows = [list(filter(None, row)) for row in rows if any(row)]
     years = [[cell for cell in row if not without_period(cell)[0]] for row in rows]
-    skipped = int(bool(rows) and not any(map(str.isdigit, plain(joined(rows[0])))))  # a header
+    named = word_set("column_names") | word_set("posts")
+    skipped = int(named.issuperset(fold(plain(cell)) for cell in rows[0]))  # a header
     cells = [cell for row in rows for cell in row]
     is_headed = table.children[0].is_header or any(unbolded(cell) != cell for cell in cells)
     are_short = all(len(plain(cell)) <= MAX_LABEL_CHARS for cell in cells)

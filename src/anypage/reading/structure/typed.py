@@ -11,7 +11,7 @@ from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Item, Text, plain
 from anypage.core.runs import cut, normal, runs_in, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS
-from anypage.reading.structure.layouts import with_plain_tables
+from anypage.reading.structure.layouts import parted, with_plain_tables
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, names_day, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, list_item, rejoined
 from anypage.reading.structure.typed_tables import with_tables
@@ -33,7 +33,7 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
     lines = list(_grouped(list(_untrimmed(with_plain_tables(pieces)))))
     tidy = (
         replace(line, piece=replace(line.piece, text=_spaced(line.text))) if line.words else line
-        for line in with_tables(list(_with_lists(lines)))
+        for line in _parted(with_tables(list(_with_lists(lines))))
         if line.piece.tag != "paragraph" or line.words.strip()
     )
     return rejoined(_with_date(list(_with_days(list(_with_lettered(tidy))))))
@@ -45,6 +45,11 @@ def without_gaps(content: Content) -> Content:
     gapped = {key: text for key, text in texts_of(named).items() if GAP in plain(text)}
     spaced = {key: _replaced(text, _GAPS, " ") for key, text in gapped.items()}
     return with_texts(named, spaced) if spaced else content
+
+
+def _parted(lines: Iterable[Line]) -> Iterator[Line]:
+    for line in lines:
+        yield from map(Line, parted(line.piece)) if line.piece.tag == "table" else [line]
 
 
 def _replaced(text: Text, pattern: re.Pattern[str], new: str) -> Text:
