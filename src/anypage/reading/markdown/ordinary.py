@@ -116,8 +116,10 @@ def _mark(token: Token, numbers: dict[str, int]) -> str:
 
 def _inline(token: Token, numbers: dict[str, int], is_heading: bool) -> Iterator[Token]:
     lines, row, previous = token.content.split("\n"), 0, ""
+    # Running text ends a sentence somewhere, and seldom opens every line with a capital.
+    are_apart = all(line[:1].isupper() for line in lines) and "." not in token.content
     for child in token.children or ():
-        if child.type == "softbreak" and not _is_wrapped(*lines[row : row + 2]):
+        if child.type == "softbreak" and (are_apart or not _is_wrapped(*lines[row : row + 2])):
             child.type = "hardbreak"
         elif child.type == "footnote_ref":
             child = _html(_mark(child, numbers))

@@ -23,11 +23,18 @@ from anypage.reading.structure.lines import (
     titled,
     without_period,
 )
-from anypage.reading.structure.peers import PRICED_FORMS, PROSE_FORMS, Peers, as_row, is_extra, peers_in
+from anypage.reading.structure.peers import (
+    PRICED_FORMS,
+    PROSE_FORMS,
+    Peers,
+    as_row,
+    is_extra,
+    peers_in,
+)
 from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.structure.tables import table_block, with_totals
 from anypage.reading.sums import total_kind
-from anypage.reading.values import kind_of
+from anypage.reading.values import kind_of, values_in
 
 #: The longest line that names a job, or describes a dish.
 MAX_LINE_CHARS = 160
@@ -256,7 +263,11 @@ def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
     is_among = line is not lines[0] and len(lines) > (2 if line is lines[-1] else 3)
     is_plain = isinstance(line, str) and not line.endswith(".") and not peers.record(line)
-    return line if is_name and is_among and is_plain and not re.search(r"\d", plain(line)) else None
+    return (
+        line
+        if is_name and is_among and is_plain and not re.search(r"\d|free$", plain(line))
+        else None
+    )
 
 
 def _is_name(line: Text, following: Text) -> bool:
@@ -283,10 +294,12 @@ def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Bloc
 
 
 def _key_kind(text: Text) -> Kind:
-    """What a paragraph is, if it is only a price or says only when."""
+    """What a paragraph is, if it is only a price, or only a day and its time."""
     if len(plain(text)) > MAX_VALUE_CHARS or "\n" in plain(text):
         return ""
-    return "price" if is_price(text) else "date" if kind_of(plain(text)) == "date" else ""
+    kinds = {kind for kind, *_ in values_in(plain(text))}
+    is_when = kinds == {"date", "time"} and kind_of(plain(text)) == "date"
+    return "price" if is_price(text) else "date" if is_when else ""
 
 
 def _other(piece: Piece, peers: Peers) -> list[Block]:

@@ -22,7 +22,7 @@ from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, is_price, record_of
 from anypage.reading.structure.parties import with_own_address, with_parties
-from anypage.reading.structure.peers import is_menu
+from anypage.reading.structure.peers import is_menu, names_course
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
@@ -341,6 +341,8 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         return "invoice"
     if counts["week"] and (is_one_table or counts["week"] >= most):
         return "weekly class timetable"
+    dishes = (item.title for block in blocks for item in block.items)
+    has_food = headings > 1 and any(map(names_course, (*named, *dishes)))
     # Dots also lead from a song to its composer.
     counts["priced"] -= sum(
         bool(item.value) and not re.search(r"\d", plain(item.value))
@@ -350,7 +352,7 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
     )
     counts["fields"] += counts["checklist"] if counts["fields"] > 2 else 0
     kinds = {
-        "priced": "restaurant menu" if headings > 1 else "price list",
+        "priced": "restaurant menu" if has_food else "price list",
         "schedule": "event schedule",
         "fields": "registration form",
         "checklist": "checklist",

@@ -100,9 +100,9 @@ def _closing(lines: list[Line], start: int) -> int | None:
     ]
     for n in reversed(short):
         is_set_off = lines[n].words.endswith(",") or _SENTENCE_END.search(lines[n - 1].words)
-        is_set_off = is_set_off or not lines[n - 1].words  # under a list or a table
+        is_under_list = not lines[n - 1].words
         is_usual = word_set("closings") & set(re.findall(r"\w+", fold(lines[n].words)))
-        if is_usual and is_set_off and not lines[n].words.endswith("."):
+        if is_usual and (is_set_off or is_under_list) and not lines[n].words.endswith("."):
             return n
     stop = next((n for n, line in enumerate(lines) if _POSTSCRIPT.match(line.words)), len(lines))
     ending = list(takewhile(lambda n: _is_name(lines[n]), range(stop - 1, start + 1, -1)))

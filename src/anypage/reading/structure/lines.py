@@ -47,7 +47,7 @@ _DOTTED_TIME = re.compile(
     r"(?:[01]?\d|2[0-3])\.[0-5][05](?:\s?[-–]\s?\d\d?(?:[.:]\d\d)?)?(?=\s+\D)"
 )
 _HOUR = r"(?:\d\d?(?:[.:]\d\d)?\s?(?:[ap]\.?m\.?)?|noon|midnight|late)"
-_HOURS = re.compile(
+HOURS = re.compile(
     rf"(?<!\S){_HOUR}\s?(?:[-–—]|to|till?|until)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$"
 )
 _COLON = re.compile(r":\s+|：\s*")
@@ -89,11 +89,6 @@ def priced_row(line: Text) -> Item | None:
     """A line as a name and its price, even if it opens as a dated one does: "2019 Rioja 32"."""
     record = _priced(line, True)
     return record.items[0] if record and len(record.items) == 1 else None
-
-
-def timed_row(line: Text) -> Record | None:
-    """A line with a time in it as a row. By itself it may as well be a heading: "Lunch 12-3"."""
-    return _weekly(line) or _timed_fact(line) if len(plain(line)) <= MAX_RECORD_CHARS else None
 
 
 def item_as(role: Role, line: Text) -> Item:
@@ -300,7 +295,7 @@ def _dated(line: Text) -> Record | None:
 def _hours(line: Text) -> Record | None:
     """Days and their opening hours: "Tue - Fri 9.30 - 5.00", "Sunday closed"."""
     words = plain(line)
-    if not (found := _HOURS.search(words)):
+    if not (found := HOURS.search(words)):
         found = re.search(r"(?<=\s)\w+$", words)
         found = found if found and fold(found[0]) in word_set("shut") else None
     label = trimmed(cut(line, 0, found.start() if found else 0), f"{EDGES}.")
@@ -311,33 +306,6 @@ def _hours(line: Text) -> Record | None:
     value = cut(line, found.start())
     fact = Item(label=unbolded(label), value=value, kind=kind_of(plain(value)))
     return Record("facts", (fact,), sure=":" in words[: found.start()])
-
-
-def _timed_fact(line: Text) -> Record | None:
-    """A short name and its time or hours: "Last orders 9:30pm", "Public holidays 12-4"."""
-    words = plain(line)
-    times = [a for kind, a, b in _values(words) if kind == "time" and b == len(words)]
-    hours = _HOURS.search(words) or re.search(r"(?<= )\d\d?\.[0-5][05]$", words)
-    start = min([*times, *([hours.start()] if hours else [])], default=0)
-    label = trimmed(cut(line, 0, start), EDGES)
-    names = fold(plain(label)).split()
-    if not 0 < len(names) <= MAX_LABEL_WORDS or re.search(r"[\d,]", plain(label)):
-        return None
-    if names[-1] in word_set("qualifiers") | word_set("dangling"):
-        return None
-    fact = Item(label=unbolded(label), value=cut(line, start), kind=kind_of(words[start:]))
-    return Record("facts", (fact,), sure=False)
-
-
-def _weekly(line: Text) -> Record | None:
-    """A weekday, perhaps a time, and what is on then: "Monday 6pm Yoga"."""
-    day = re.match(r"([^\W\d]{3,}),? (?=\S)", plain(line))
-    is_day = day and is_weekday(day[1].removesuffix("s"))
-    event = _dated(cut(line, day.end())) if day and is_day else None
-    if not day or not event or event.role != "schedule" or plain(line).endswith("."):
-        return None
-    label = unbolded(cut(line, 0, day.end() + len(plain(event.items[0].label))))
-    return Record("schedule", (replace(event.items[0], label=label),), sure=False)
 
 
 def _tabbed(line: Text) -> Record | None:

@@ -5,29 +5,29 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from anypage.core.content import Item, Role, Text, plain
-from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
+from anypage.core.runs import joined, runs_in, split, unbolded
 from anypage.reading.structure.charts import labelled
 from anypage.reading.structure.lines import (
-    EDGES,
-    MAX_LABEL_CHARS,
     MAX_LABEL_WORDS,
     MAX_RECORD_CHARS,
     Record,
-    bold_lead,
-    described,
     is_price,
-    is_weekday,
     item_as,
     priced_row,
     record_of,
-    timed_row,
 )
-from anypage.reading.structure.pieces import GAP, Piece, text_in
+from anypage.reading.structure.odd_lines import (
+    is_led,
+    loosely_priced,
+    loosely_timed,
+    named_in_bold,
+    timed_row,
+    worded_start,
+)
+from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.sums import total_kind
-from anypage.reading.values import has_money, values_in
+from anypage.reading.values import has_money
 from anypage.reading.words import fold, word_set
 
 PRICED_FORMS = ("menu", "price-list")
@@ -35,20 +35,6 @@ PRICED_FORMS = ("menu", "price-list")
 PROSE_FORMS = ("report", "slide", "newsletter", "resume")
 #: Roles whose lines come in runs.
 _ROWS: tuple[Role, ...] = ("priced", "schedule", "timeline")
-
-#: An amount without a sign: one with cents, or with the letter of the rand, ringgit or kwacha.
-_UNSIGNED = re.compile(
-    r"(?<![\w.,:/-])(?:\d{1,4}[.,]\d\d|[RKP] ?\d{2,5}(?:[.,]\d\d)?)(?![\w.,:%-])"
-)
-#: A surcharge or a discount: "+50%", "20% off".
-_SHARE = re.compile(r"(?<= )(?:\+\d+ ?%|\d+ ?% (?i:off|extra|discount))$")
-#: Diet marks: "(V, GF)", "VG".
-_MARKS = re.compile(r"[(\[][\w ,/*]{1,14}[)\]]|(?:[A-Z]{1,3}\b[ ,/*]*){1,4}")
-_SET_OFF = re.compile(rf"(?:{GAP}|\.\.|…|\s[–—-])\s*$")
-_BARE_HOUR = re.compile(
-    r"(?:[01]?\d|2[0-3])(?:[.:]?[0-5]\d)?(?:\s?[-–]\s?\d\d?(?:[.:]?\d\d)?)?(?:ish)?"
-    r"(?=[\s:–-]+[^\W\da-z])"
-)
 
 
 class Peers(NamedTuple):
@@ -60,6 +46,7 @@ class Peers(NamedTuple):
     has_signs: bool = False  # on their prices, so that "Seats 16" is none
     is_stressed: bool = False  # the writer's bold type picks out one of their values
     are_upright: bool = False  # their names, so that a line in italics describes one
+    are_rows: bool = False  # most of them, so that "Lunch 12-3" is one too
     has_times: bool = False  # at their ends, so that "2.30" is one
 
     def record(self, line: Text) -> Record | None:
@@ -67,20 +54,20 @@ class Peers(NamedTuple):
         words = plain(line)
         is_priced = self.role == "priced" or self.form in PRICED_FORMS
         record = record_of(line, expects_prices=is_priced and not self._is_count(words))
-        record = record or timed_row(line)
+        record = record or (timed_row(line) if self.are_rows else None)
         if record and record.role == "priced" and self._is_remark(line, record.items[0]):
             return None
-        if is_priced and (item := _named_in_bold(line)):
+        if is_priced and (item := named_in_bold(line)):
             return Record("priced", (item,))
         if record and record.role == "priced" and self.has_times and not has_money(words):
             record = Record("facts", (_as_time(record.items[0]),), sure=False)
-        if record is None or record.role in ("facts", "figures") or _is_time_first(record):
+        if record is None or record.role in ("facts", "figures") or _is_year_first(record):
             is_short = len(words) <= MAX_RECORD_CHARS
             vintage = priced_row(line) if record and record.role == "timeline" else None
-            if is_short and is_priced and (item := vintage or _loosely_priced(line)):
+            if is_short and is_priced and (item := vintage or loosely_priced(line)):
                 return Record("priced", (item,))
             is_dated = self.role in ("schedule", "timeline")
-            if is_short and self.role and is_dated and (item := _loosely_timed(line, self.role)):
+            if is_short and self.role and is_dated and (item := loosely_timed(line, self.role)):
                 return Record(self.role, (item,))
         if record and record.role == "priced" and not record.sure and self.form in PROSE_FORMS:
             fact = item_as("facts", line)
@@ -94,9 +81,9 @@ class Peers(NamedTuple):
         """Whether a line only ends in an amount: a sentence, or a dish's description in italics."""
         *others, last = plain(item.text or item.title).split() or [""]
         is_open = plain(line).endswith(".") or (len(others) > 1 and self.form not in PRICED_FORMS)
-        is_sentence = is_open and fold(last) in word_set("dangling") and not _is_led(line, item)
+        is_sentence = is_open and fold(last) in word_set("dangling") and not is_led(line, item)
         is_long = plain(line).endswith(".") and len(others) > 2 * MAX_LABEL_WORDS
-        is_sentence = is_sentence or (is_long and not item.text and not _is_led(line, item))
+        is_sentence = is_sentence or (is_long and not item.text and not is_led(line, item))
         return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
     def _is_count(self, words: str) -> bool:
@@ -110,7 +97,10 @@ class Peers(NamedTuple):
 def peers_in(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> Peers:
     """The company that a section's lines keep. A lone row joins the document's `usual` ones."""
     lines = [line for piece in pieces for line in _lines(piece)]
-    alone = Peers(form, has_signs=sum(has_money(plain(line)) for line in lines) > 1)
+    short = [line for line in lines if not plain(line).endswith((".", "!", ":"))]
+    rows = sum(bool(record_of(line) or timed_row(line)) for line in short)
+    has_signs = sum(has_money(plain(line)) for line in lines) > 1
+    alone = Peers(form, has_signs=has_signs, are_rows=3 * rows >= 2 * len(short))
     records = [(line, record) for line in lines if (record := alone.record(line))]
     votes = Counter(record.role for _, record in records)
     for block in (piece.block for piece in pieces if piece.block):
@@ -124,7 +114,10 @@ def peers_in(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> P
     # Each row may have a line that describes it.
     is_most = 3 * max(read[role], votes[role]) >= len(lines) and read[role] >= read["facts"]
     is_all = read[role] == len(lines) and alone.has_signs
-    is_run = votes[role] > 1 or is_all or (votes[role] and read[role] > 2)
+    # One total does not make prices of "Table: 4" and "Guests: 6".
+    pairs = sum(record.role == "facts" and record.sure for _, record in records)
+    is_run = votes[role] > max(1, pairs / 2) or is_all
+    is_run = is_run or (votes[role] > pairs and read[role] > 2)
     is_prose = role == "priced" and form in PROSE_FORMS
     facts = [record.items[0] for _, record in records if record.role == "facts"]
     names = [runs_in(record.items[0].title)[0] for record in loosely]
@@ -160,9 +153,9 @@ def names_course(line: Text) -> bool:
 
 def as_row(piece: Piece, before: Piece) -> Piece:
     """Small print or a bare fact as a line again, if it goes on a run of prices: "Water free"."""
-    items = piece.block.items if piece.block and piece.block.role == "facts" else ()
-    text = items[0].value if len(items) == 1 and not items[0].label else piece.text
-    if not (piece.tag == "small" or items) or not _worded_start(plain(text)):
+    items = piece.block.items if piece.block and piece.block.role in ("facts", "note") else ()
+    text = items[0].value or items[0].text if len(items) == 1 and not items[0].label else piece.text
+    if not (piece.tag == "small" or items) or not worded_start(plain(text)):
         return piece
     above = [record_of(line, expects_prices=True) for line in _lines(before)[-1:]]
     roles = [own.role for own in (*above, before.block) if own]
@@ -182,8 +175,8 @@ def _lines(piece: Piece) -> list[Text]:
     return split(piece.text, "\n") if piece.tag == "paragraph" else []
 
 
-def _is_time_first(record: Record) -> bool:
-    """Whether a line may only seem to open with a time or year: "2019 Rioja 32"."""
+def _is_year_first(record: Record) -> bool:
+    """Whether a line may only seem to open with a year: "2019 Rioja 32"."""
     return record.role == "timeline" and plain(record.items[0].label).isdigit()
 
 
@@ -194,11 +187,6 @@ def _is_stressed(facts: list[Item]) -> bool:
     return is_partial or 0 < len(bold) <= len(facts) / 2
 
 
-def _is_led(line: Text, item: Item) -> bool:
-    """Whether a tab, dots or a dash lead to an item's price."""
-    return bool(_SET_OFF.search(plain(line).removesuffix(plain(item.value))))
-
-
 def _is_cost(line: Text) -> bool:
     """Whether a line is a few words and a sum of money, and no sentence."""
     return is_price(labelled(line).value) and not plain(line).endswith(".")
@@ -206,80 +194,3 @@ def _is_cost(line: Text) -> bool:
 
 def _as_time(item: Item) -> Item:
     return Item(label=item.title, text=item.text, value=item.value)
-
-
-def _named_in_bold(line: Text) -> Item | None:
-    """A name in bold, and then only a price in several parts: "3.50 each or 6 for 18"."""
-    lead = bold_lead(line)
-    price = trimmed(cut(line, lead), EDGES)
-    words = fold(plain(price)).split()
-    joining = word_set("rating") | word_set("each") | word_set("per")
-    is_amount = all(word in joining or re.fullmatch(r"\W?[\d.,]+", word) for word in words)
-    if not (lead and words[1:] and is_amount and words[0] not in joining):
-        return None
-    return Item(title=unbolded(trimmed(cut(line, 0, lead), EDGES)), value=price, kind="price")
-
-
-def _loosely_priced(line: Text) -> Item | None:
-    """A name with words in place of its price, or with more words after its price."""
-    words = plain(line)
-    if words.endswith(("!", "?")) or re.search(r"[^\W\d]{3}\.(?: |$)", words.replace("..", "  ")):
-        return None
-    amounts = [(a, b) for kind, a, b in values_in(words) if kind == "price"]
-    amounts = sorted(amounts) or [found.span() for found in _UNSIGNED.finditer(words)]
-    amounts = amounts or [found.span() for found in _SHARE.finditer(words)]
-    if any(kind in ("time", "phone") for kind, *_ in values_in(words)) and not has_money(words):
-        amounts = []
-    start, end = amounts[0] if amounts else (_worded_start(words), len(words))
-    *_, before = fold(words[:start]).split() or [""]
-    if before in word_set("upwards"):
-        start = len(words[:start].rstrip()) - len(before)
-    elif before in word_set("qualifiers") | word_set("dangling") or not words[0].isalnum():
-        return None  # "Card payments over €2 only"
-    name = trimmed(cut(line, 0, start), f"{EDGES}.…")
-    if not name or words[:start].count("(") > words[:start].count(")") or words[0].islower():
-        return None
-    if not has_money(words) and re.search(r"\d\s?(?:[-–]|to)\s?$", words[:start]):
-        return None  # a span of hours
-    item, rest = described(name), trimmed(cut(line, end), EDGES)
-    opener = fold(plain(rest)).partition(" ")[0].rstrip(".")
-    is_rate = opener in word_set("rating") | word_set("each") | word_set("per")
-    is_rate = is_rate or words[end:].lstrip().startswith(("/", "+")) or len(amounts) > 1
-    if not rest or (is_rate and len(words) - start <= MAX_LABEL_CHARS):
-        return replace(item, value=unbolded(cut(line, start)), kind="price")
-    item = replace(item, value=unbolded(cut(line, start, end)), kind="price")
-    if _MARKS.fullmatch(plain(rest)):
-        return replace(item, note=rest)
-    return None if amounts[1:] and item.text else replace(item, text=joined([item.text, rest], " "))
-
-
-def _worded_start(words: str) -> int:
-    """Where words such as "market price" begin at a line's end, or 0."""
-    for found in list(re.finditer(r"(?<=[\s.…])[^\s.…]", words))[-MAX_LABEL_WORDS:]:
-        name = words[: found.start()]
-        if fold(words[found.start() :]).strip("()") in word_set("unpriced"):
-            *_, last = re.findall(r"\w+", fold(name)) or [""]
-            is_free_of = last in word_set("avoided") and not _SET_OFF.search(name)
-            return 0 if is_free_of else found.start()
-    return 0
-
-
-def _loosely_timed(line: Text, role: Role) -> Item | None:
-    """An event under a bare hour, or under words such as "All day"."""
-    words = plain(line)
-    ends = [found.end() for found in re.finditer(r"[^\s:]+", words)][:2]
-    if ends[1:] and len(words[: ends[0]]) > len("Sun") and is_weekday(words[: ends[0]]):
-        rest = described(trimmed(cut(line, ends[0]), EDGES))
-        return None if words.endswith(".") else replace(rest, label=unbolded(cut(line, 0, ends[0])))
-    worded = [end for end in ends if fold(words[:end]) in word_set("untimed")]
-    if led := re.match(r"(\w+) (?=\d)", words):  # "From 7pm"
-        is_qualified = fold(led[1]) in word_set("qualifiers")
-        event = item_as(role, cut(line, led.end()))
-        if is_qualified and event.label:
-            return replace(event, label=cut(line, 0, led.end() + len(plain(event.label))))
-    hour = _BARE_HOUR.match(words) if role == "schedule" else None
-    end = hour.end() if hour else max(worded, default=0)
-    rest = trimmed(cut(line, end), EDGES)
-    if not end or not plain(rest)[:1].isupper():
-        return None
-    return replace(described(rest), label=unbolded(cut(line, 0, end)))

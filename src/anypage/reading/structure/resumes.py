@@ -112,11 +112,11 @@ def _dated(text: Text) -> Item | None:
         before, after = words[:start], words[end:]
         lead = re.split(_BREAK, before)[-1]
         is_closed = not after.strip(" .)") or re.match(rf"\s*(?:{_BREAK}|[):])", after)
-        is_closed = is_closed or (not start and after.lstrip()[:1].isupper())
+        opens = not start and (is_range or after.lstrip()[:1].isupper())
         is_led = lead.strip() and lead != before and len(lead.split()) <= _MAX_LEAD_WORDS
         is_named = lead.strip() and not lead.split()[-1].islower()
         is_open = not lead.strip() or is_led or is_named or is_range
-        if start > MAX_LINE_CHARS or not is_open or not (is_closed or (is_range and not start)):
+        if start > MAX_LINE_CHARS or not is_open or not (is_closed or opens):
             continue
         if re.search(r"[a-z]{4}\. ", before) or (after == "." and lead[-2:-1].islower()):
             continue
