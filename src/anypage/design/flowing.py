@@ -13,7 +13,7 @@ from anypage.design.job import Job
 from anypage.design.pieces import Piece, addresses_in, blocks_of, is_rows, pieces_of
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
-from anypage.design.sections import is_short, length
+from anypage.design.sections import KEPT_ROWS, has_long_lists, is_short, length
 from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
@@ -21,9 +21,8 @@ _SHORT = 400  # with fewer pieces than this, other scales are tried for a better
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
 _PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
-_IN_TEXT, _IN_ROWS, _AT_PICTURE = 0.1, 0.45, 0.6
+_IN_TEXT, _IN_ROWS, _AT_PICTURE = 0.1, 0.45, 1.0
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
-_KEPT_ROWS = 12
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -123,16 +122,20 @@ def _measured(
     first, *later = browser.run_script(script("galley"), [(p, {"scales": scales}) for p in pages])
     found = []
     for n, scale in enumerate(scales):
+        columns = later[0][n][1]
+        across = columns if has_long_lists(plan.job.blocks) else 1
         extents = [
-            e for run, galley in zip(runs, later, strict=True) for e in _extents(run, galley[n][2])
+            extent
+            for run, galley in zip(runs, later, strict=True)
+            for extent in _extents(run, galley[n][2], across)
         ]
         for index, (before, piece) in enumerate(pairwise(pieces), 1):
             keeps = extents[index].keeps or not before.items or _would_strand(before, piece)
-            keeps = keeps or (later[0][n][1] > 1 and _stays_in_column(piece))
+            keeps = keeps or (columns > across and _stays_in_column(piece))
             extents[index] = extents[index]._replace(keeps=keeps, parting=_parting(before, piece))
         if not plan.job.is_leaflet:  # only a leaflet has a cover with nothing but its head
             extents[0] = extents[0]._replace(forced=False)
-        frame = Frame(first[n][0], max(1, later[0][n][0]), later[0][n][1])
+        frame = Frame(first[n][0], max(1, later[0][n][0]), columns)
         if frame.first > 0 or scale <= head.scale:  # else the head alone may be too large
             found.append((scale, extents, frame))
     return found
@@ -141,7 +144,7 @@ def _measured(
 def _stays_in_column(piece: Piece) -> bool:
     """Whether css/flow.css keeps it in one column with the row before it."""
     block = piece.block
-    is_kept = block.role in ("priced", "schedule", "table") and len(block.items) <= _KEPT_ROWS
+    is_kept = block.role in ("priced", "schedule", "table") and len(block.items) <= KEPT_ROWS
     return is_kept and bool(piece.number and block.heading)
 
 
@@ -179,7 +182,8 @@ def _would_strand(before: Piece, piece: Piece) -> bool:
     return is_short(piece.block) or (lines and (piece.number == 1 or piece.last))
 
 
-def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:
+def _extents(pieces: list[Piece], blocks: list[Any], across: int) -> Iterator[Extent]:
+    """The extent of each piece. A heading takes its room from `across` columns."""
     reached = None
     groups = (list(group) for _, group in groupby(pieces, key=lambda piece: piece.block.id))
     for run, (top, bottom, heading, items) in zip(groups, blocks, strict=True):
@@ -192,6 +196,7 @@ def _extents(pieces: list[Piece], blocks: list[Any]) -> Iterator[Extent]:
             reached = start if reached is None else reached
             beside = n > 0 and start < reached - 1
             height, gap = max(0, end - max(start, reached)), max(0, start - reached)
+            height += (across - 1) * (gap + heading) * (n == 0)
             forced = piece.number == 0 and piece.block.new_page
-            yield Extent(height, gap, reopening if piece.number else 0, beside, forced)
+            yield Extent(height, gap, across * reopening if piece.number else 0, beside, forced)
             reached = max(reached, end)

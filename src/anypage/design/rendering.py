@@ -18,7 +18,7 @@ from anypage.design.job import Job
 from anypage.design.library import Template, leaf
 from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion, Sizes
-from anypage.design.sections import length
+from anypage.design.sections import has_long_lists, length
 from anypage.design.slots import slots
 from anypage.design.templating import part, write
 from anypage.design.texts import Texts
@@ -124,6 +124,7 @@ def render(plan: Plan, portion: Portion, sizes: Sizes = Sizes()) -> Rendered:  #
         *sorted(imposed),
         "first" if portion.number == 1 else "later",
         f"aired air-{portion.air}" if portion.air else "",
+        "long-lists" if has_long_lists(job.blocks) else "",
         portion.slide and f"slide-{portion.slide}",
     ]
     html = part("page").render(

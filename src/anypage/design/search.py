@@ -39,9 +39,9 @@ _CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
 _LITTLE_WASTE = 0.5  # pages; a flow that wastes no more needs no other arrangement
-_READ_ON = 0.25  # what a second page costs where the reader expects to turn one
+_READ_ON = 0.1  # what a second page costs where the reader expects to turn one
 _LATER = 0.1  # and a later one must waste this much less
-_EVEN, _PER_UNEVEN = 0.82, 6.0  # the share of its columns that a sheet should fill
+_EVEN, _PER_UNEVEN = 0.76, 6.0  # the share of its columns that a sheet should fill
 _PROSE = 120  # characters an item, past which more columns save no room
 _LEAVES_DIFFER = 1.2  # how much larger one leaf's type may be than another's
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
@@ -201,7 +201,7 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
             held.append((merit, setting))
     awkward = []
     for setting, waste in _flows(plans):
-        merit = 0.0 if is_paged else -turning - max(0.0, waste - _LITTLE_WASTE / 2)
+        merit = 0.0 if is_paged else -turning - waste
         if setting.is_awkward:
             awkward.append((merit - _AWKWARD, setting))
             continue

@@ -7,6 +7,8 @@ from anypage.core.content import Block, Item, plain
 
 _SHORT_ITEMS, _SHORT_LENGTH = 5, 420  # a block within both is about eight lines
 _ONE_LINE = 70
+#: So many rows stay in one column, as css/flow.css has it.
+KEPT_ROWS = 12
 #: After the last heading, and without one of their own, these speak for the whole page.
 CLOSING_ROLES = ("facts", "contacts", "offer", "qr", "note", "signatures")
 
@@ -22,6 +24,11 @@ def length(what: Block | Item | Sequence[Block | Item] | None) -> int:
 def is_short(block: Block) -> bool:
     """Whether a block is better moved whole than parted by the end of a column or page."""
     return len(block.items) <= _SHORT_ITEMS and length(block) <= _SHORT_LENGTH
+
+
+def has_long_lists(blocks: Sequence[Block]) -> bool:
+    """Whether some list of prices is too long to stand in one column beside another."""
+    return any(block.role == "priced" and len(block.items) > KEPT_ROWS for block in blocks)
 
 
 def sections(blocks: Sequence[Block]) -> list[list[Block]]:

@@ -108,7 +108,7 @@ def _is_byline(blocks: Sequence[Block], *, last: bool) -> bool:
     said = [block for block in blocks if block.role != "contacts" or not last]
     is_sentence = any(plain(i.text).endswith((".", "!", "。")) for b in said for i in b.items)
     is_line = all(block.role in ("paragraph", "note") for block in said) and length(said) <= _BYLINE
-    return is_line and (last or not is_sentence)
+    return is_line and not is_sentence
 
 
 def _kind(blocks: Sequence[Block]) -> str:
