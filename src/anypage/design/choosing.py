@@ -30,6 +30,7 @@ _COVER = 300  # characters; a front that says no more is a cover
 _COVER_FORMS = frozenset(("poster", "invitation", "cover"))
 # One design can serve all of these in a campaign.
 _DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
+_SMALL_FORMS = ("card", "label")
 _VOUCHERS = ("gift voucher", "coupon")
 
 
@@ -163,7 +164,8 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
 
 def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterator[float]:
     """A brand, a campaign and a working paper each call for restraint."""
-    is_lively = job.mood == "playful" and not job.form.work
+    is_usually_plain = job.form.work or (job.category.form in _SMALL_FORMS and not job.style)
+    is_lively = job.mood == "playful" and not is_usually_plain
     is_sparing = job.wants("low-ink")
     yield -_MISFIT * (is_sparing and is_dark(template))
     yield -_MISFIT * (is_dark(template) and (job.wants("bright") or job.wants("greyscale")))

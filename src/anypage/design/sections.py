@@ -1,12 +1,14 @@
 """Which blocks belong together, and how much they say."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from anypage.core.addresses import texts_in, walk
 from anypage.core.content import Block, Item, plain
 
 _SHORT_ITEMS, _SHORT_LENGTH = 5, 420  # a block within both is about eight lines
 _ONE_LINE = 70
+_MOSTLY, _LOPSIDED = 0.7, 0.62  # shares of all the items, and of the rows in one column
 #: So many rows stay in one column, as css/flow.css has it.
 KEPT_ROWS = 12
 #: After the last heading, and without one of their own, these speak for the whole page.
@@ -27,8 +29,12 @@ def is_short(block: Block) -> bool:
 
 
 def has_long_lists(blocks: Sequence[Block]) -> bool:
-    """Whether some list of prices is too long to stand in one column beside another."""
-    return any(block.role == "priced" and len(block.items) > KEPT_ROWS for block in blocks)
+    """Whether it is mostly prices, in lists that cannot stand whole in two even columns."""
+    rows = [len(block.items) for block in blocks if block.role == "priced"]
+    if not rows or sum(rows) < _MOSTLY * sum(len(block.items) for block in blocks):
+        return False
+    deeper = min(max(before, sum(rows) - before) for before in accumulate(rows))
+    return max(rows) > KEPT_ROWS or deeper > _LOPSIDED * sum(rows)
 
 
 def sections(blocks: Sequence[Block]) -> list[list[Block]]:
