@@ -31,6 +31,8 @@ _COVER_FORMS = frozenset(("poster", "invitation", "cover"))
 # One design can serve all of these in a campaign.
 _DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
 _SMALL_FORMS = ("card", "label")
+_ANNOUNCING = ("paragraph", "facts", "offer", "contacts", "qr", "note")
+_TABLE_ROWS = 4
 _VOUCHERS = ("gift voucher", "coupon")
 
 
@@ -140,6 +142,7 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     else:
         yield _GENERAL if template.general else -_MISFIT
     yield -_MISFIT * (has_cover and template.pages == "flow")
+    yield _kind_merit(job, template)
     yield -3 * _MISFIT * _unmet(job.content, template)
     if job.shape not in template.shapes:
         yield -_MISFIT
@@ -160,6 +163,21 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield 0.6 if len(job.photos) <= template.photos[1] else -0.8 if template.photos[1] else -2
     if colors := job.wanted.colors or wishes.colors:
         yield _PAPER * (palette.is_dark(from_hex(colors[0])) == is_dark(template))
+
+
+def _kind_merit(job: Job, template: Template) -> float:
+    """What the content shows a page to be, whatever it is called: a table, or an announcement."""
+    if job.breaks or job.pages > 1:
+        return 0
+    blocks = job.content.blocks
+    if job.category.form == "slide":
+        is_dated = any(item.kind == "date" for block in blocks for item in block.items)
+        is_light = all(block.role in _ANNOUNCING and not block.heading for block in blocks)
+        is_announced = is_dated and is_light and job.category.name == "presentation slide"
+        return _MADE_FOR_IT * (is_announced and "poster" in template.forms)
+    tables = [b for b in blocks if b.role == "table" and len(b.items) >= _TABLE_ROWS]
+    is_table = job.category.form == "poster" and 2 * length(tables) > job.characters
+    return _MISFIT * (is_table and template.pages == "flow" and "table" in template.shows)
 
 
 def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterator[float]:

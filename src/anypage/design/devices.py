@@ -2,7 +2,6 @@
 
 import calendar
 import re
-from itertools import zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,8 +9,6 @@ from msgspec.structs import replace
 from anypage.core.addresses import parts_of, texts_in
 from anypage.core.content import Block, Content, Item, Text, plain
 from anypage.core.numbers import number_in
-
-_AMOUNT = re.compile(r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}\W? ?)?\d[\d.,'’\s]*\S{0,3}|[-–—]")
 
 
 class Mark(NamedTuple):
@@ -88,14 +85,6 @@ def encoded(item: Item, content: Content) -> str:
     if mail := values.get("email"):
         return f"mailto:{mail}"
     return "tel:" + re.sub(r"[^\d+]", "", values["phone"]) if "phone" in values else ""
-
-
-def numeric_columns(block: Block) -> set[int]:
-    """The columns of a table, after the first, that hold only amounts, and so align at the end."""
-    columns = zip_longest(*(item.cells for item in block.items), fillvalue="")
-    cells = ([words for cell in column if (words := plain(cell))] for column in columns)
-    found = {n for n, own in enumerate(cells) if own and all(map(_AMOUNT.fullmatch, own))}
-    return found - {0} if block.role == "table" else set()
 
 
 def tone_of(cell: Text, block: Block) -> int:

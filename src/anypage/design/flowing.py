@@ -21,7 +21,7 @@ _SHORT = 400  # with fewer pieces than this, other scales are tried for a better
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
 _PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
-_IN_TEXT, _IN_ROWS, _AT_PICTURE = 0.1, 0.45, 1.0
+_IN_TEXT, _IN_ROWS, _IN_FEW_ROWS, _AT_PICTURE = 0.1, 0.35, 0.8, 1.0
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
@@ -151,8 +151,10 @@ def _stays_in_column(piece: Piece) -> bool:
 def _parting(before: Piece, piece: Piece) -> float:
     """The cost of ending a page between two pieces."""
     block = piece.block
+    if piece.number and is_rows(block):
+        return _IN_FEW_ROWS if len(block.items) <= KEPT_ROWS else _IN_ROWS
     if piece.number:
-        return _IN_ROWS if is_rows(block) else _IN_TEXT
+        return _IN_TEXT
     if block.heading or block.new_page:
         return _IN_TEXT * (block.level > 2)
     if "picture" in (block.role, before.block.role):

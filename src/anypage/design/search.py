@@ -252,7 +252,7 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         if may_flow and setting.is_awkward:
             continue
         merit = -10 * _CROWDED * max(0.0, _AT_EASE - setting.scale)
-        merit -= _PER_UNEVEN * may_flow * max(0.0, _EVEN - setting.sizes[0].evenness)
+        merit -= _PER_UNEVEN * may_flow * max(0.0, _EVEN - setting.evenness)
         real = setting if undated.content == job.content else _solved(plans[n : n + 1])[0]
         if real:
             yield merit, real._replace(plan=plans[n])
@@ -260,8 +260,7 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
 
 def _ease(setting: Setting) -> float:
     """What a setting is worth. Past the size that a design was drawn for, more gains little."""
-    evenness = min(sizes.evenness for sizes in setting.sizes)
-    return min(setting.scale, math.sqrt(setting.scale)) * math.pow(evenness, 0.6)
+    return min(setting.scale, math.sqrt(setting.scale)) * math.pow(setting.evenness, 0.6)
 
 
 def _portions(plan: Plan) -> tuple[Portion, ...]:

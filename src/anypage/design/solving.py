@@ -14,6 +14,7 @@ from anypage.core.fault import Fault
 from anypage.core.layout import Layout
 from anypage.design.portions import Portion, Sizes
 from anypage.design.rendering import Plan, render
+from anypage.design.sections import has_long_lists
 
 _AIRY = 1.2  # forms that swell no more than this look best with room left over
 _SHOWN = re.compile(r'data-(?:text|picture)="([^"]+)"')
@@ -48,6 +49,12 @@ class Setting(NamedTuple):
         """That of the design's own pages: a leaf is the same behind any front."""
         pairs = zip(self.portions, self.sizes, strict=True)
         return min(sizes.scale for portion, sizes in pairs if not portion.leaf)
+
+    @property
+    def evenness(self) -> float:
+        """The least share of a page's columns that is filled. Lists set across them fill all."""
+        is_across = has_long_lists(self.plan.job.blocks)
+        return 1.0 if is_across else min(sizes.evenness for sizes in self.sizes)
 
     @property
     def is_awkward(self) -> bool:
