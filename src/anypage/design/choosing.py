@@ -32,7 +32,6 @@ _COVER_FORMS = frozenset(("poster", "invitation", "cover"))
 _DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
 _SMALL_FORMS = ("card", "label")
 _ANNOUNCING = ("paragraph", "facts", "offer", "contacts", "qr", "note")
-_TABLE_ROWS = 4
 _VOUCHERS = ("gift voucher", "coupon")
 
 
@@ -129,20 +128,20 @@ def has_its_sides(job: Job, template: Template) -> bool:
 
 
 def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
-    wishes, name = job.content.wishes, job.category.name
+    kind = find_category("event poster") if _is_announcement(job) else job.category
+    wishes, name = job.content.wishes, kind.name
     made_for_it = name in template.categories
     has_cover = job.is_leaflet and (not job.form.flows or job.front_characters <= _COVER)
     if made_for_it:
         yield _MADE_FOR_IT + _FIRST_CHOICE * (name == template.categories[0])
         yield _MISFIT * (template.pages == "sides" and name in TWO_SIDED)
-    elif job.category.form in template.forms or (
+    elif kind.form in template.forms or (
         has_cover and job.form.flows and _COVER_FORMS.intersection(template.forms)
     ):
         yield _SAME_FORM
     else:
         yield _GENERAL if template.general else -_MISFIT
     yield -_MISFIT * (has_cover and template.pages == "flow")
-    yield _kind_merit(job, template)
     yield -3 * _MISFIT * _unmet(job.content, template)
     if job.shape not in template.shapes:
         yield -_MISFIT
@@ -165,19 +164,13 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
         yield _PAPER * (palette.is_dark(from_hex(colors[0])) == is_dark(template))
 
 
-def _kind_merit(job: Job, template: Template) -> float:
-    """What the content shows a page to be, whatever it is called: a table, or an announcement."""
-    if job.breaks or job.pages > 1:
-        return 0
+def _is_announcement(job: Job) -> bool:
+    """Whether it is one slide that gives an event's date, and so a poster for a screen."""
     blocks = job.content.blocks
-    if job.category.form == "slide":
-        is_dated = any(item.kind == "date" for block in blocks for item in block.items)
-        is_light = all(block.role in _ANNOUNCING and not block.heading for block in blocks)
-        is_announced = is_dated and is_light and job.category.name == "presentation slide"
-        return _MADE_FOR_IT * (is_announced and "poster" in template.forms)
-    tables = [b for b in blocks if b.role == "table" and len(b.items) >= _TABLE_ROWS]
-    is_table = job.category.form == "poster" and 2 * length(tables) > job.characters
-    return _MISFIT * (is_table and template.pages == "flow" and "table" in template.shows)
+    if job.category.name != "presentation slide" or job.breaks or job.pages > 1:
+        return False
+    is_dated = any(item.kind == "date" for block in blocks for item in block.items)
+    return is_dated and all(block.role in _ANNOUNCING and not block.heading for block in blocks)
 
 
 def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterator[float]:

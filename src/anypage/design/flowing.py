@@ -23,6 +23,8 @@ _PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
 _IN_TEXT, _IN_ROWS, _IN_FEW_ROWS, _AT_PICTURE = 0.1, 0.35, 0.8, 1.0
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
+_EVEN, _PER_UNEVEN = 0.86, 6.0  # the share of its columns that a page should fill
+_NARROW = 18  # ems to a column with its margins: about thirty characters
 _SPARE = (0.985, 0.93, 0.85)  # the shares of each page to fill, as pages turn out not to fit
 
 
@@ -56,7 +58,8 @@ def flow(plan: Plan) -> Flowed | None:
         least = max(plan.least_scale, 0.95 * scale)
         solved = solve([Trial(plan, portion, min(least, scale), scale) for portion in portions])
         if all(solved):
-            return Flowed(Setting(plan, portions, alike([*filter(None, solved)])), found.waste)
+            setting = Setting(plan, portions, alike([*filter(None, solved)]))
+            return Flowed(setting, found.waste + _PER_UNEVEN * max(0.0, _EVEN - setting.evenness))
     return None
 
 
@@ -136,7 +139,9 @@ def _measured(
         if not plan.job.is_leaflet:  # only a leaflet has a cover with nothing but its head
             extents[0] = extents[0]._replace(forced=False)
         frame = Frame(first[n][0], max(1, later[0][n][0]), columns)
-        if frame.first > 0 or scale <= head.scale:  # else the head alone may be too large
+        is_narrow = plan.job.canvas.width / columns < _NARROW * plan.text_px * scale
+        # With no room left under it, the head itself may be too large.
+        if scale <= head.scale or (frame.first > 0 and not (is_narrow and columns > 1)):
             found.append((scale, extents, frame))
     return found
 

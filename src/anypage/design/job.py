@@ -79,13 +79,14 @@ class Job(NamedTuple):
 
     @property
     def mood(self) -> Mood:
-        """The tone of the occasion. Asking for a quiet style quietens a lively one."""
+        """The tone of the occasion. A quiet style quietens a lively one, and fun livens it."""
         content, usual = self.content, self.category.mood or self.form.mood
         head = (content.kicker, content.lead_in, content.title, content.subtitle)
         if usual == "playful" and _GROWN_UP.search(" ".join(map(plain, head))):
             usual = "elegant"
         mood = content.wishes.mood or usual
-        styled = find_style(self.style).mood if self.style else ""
+        style = find_style(self.style) if self.style else None
+        styled: Mood = "" if not style else "playful" if style.name == "playful" else style.mood
         is_lively = mood not in ("solemn", "serious")
         is_fun = styled == "playful" and mood == usual == "serious" and not content.wishes.mood
         return styled if styled and (is_lively or is_fun) else mood

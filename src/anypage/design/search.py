@@ -221,8 +221,8 @@ def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
         if not ranked and (job.wanted.arrangement or is_fine):
             yield found
         else:
-            pages = n * _LATER if job.pages else len(found.setting.portions) * _SAVING**n
-            ranked.append((pages + found.waste, found))
+            pages = job.pages or len(found.setting.portions) * (_SAVING if n else 1)
+            ranked.append((pages + found.waste + n * _LATER, found))
     yield from (found for _, found in sorted(ranked, key=lambda entry: entry[0]))
 
 
