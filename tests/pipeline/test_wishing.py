@@ -138,3 +138,9 @@ def test_a_field_falls_back_on_another_or_depends_on_one():
     tag = "{{Sale ?or Price}}/{{Price ?if Sale}}"
     assert substitute(tag, {"sale": "", "price": "9"}) == "9/"
     assert substitute(tag, {"sale": "7", "price": "9"}) == "7/9"
+
+
+@pytest.mark.parametrize("note", ["no need to make the cost price huge", "it's our sales chart"])
+def test_a_remark_leaves_a_table_as_it_is(note):
+    blocks = anypage.make(SALES, wish=f"A4, {note}").content.blocks
+    assert blocks == anypage.make(SALES).content.blocks

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from anypage.core import limits
 from anypage.core.addresses import identified, map_parts
 from anypage.core.canvas import Canvas
-from anypage.core.content import Content, Device, Item, Wishes
+from anypage.core.content import Block, Content, Device, Figure, Item, Wishes
 from anypage.core.document import Design, Document, Override
 from anypage.core.errors import InputError
 from anypage.core.reading import Reading
@@ -21,6 +22,7 @@ from anypage.reading.covering_notes import Clause, covering_note, to_enlarge, wi
 from anypage.reading.wishes import wishes_of
 from anypage.resources.catalog.styles import styles
 
+_Part = TypeVar("_Part", Block, Item, Figure)
 _LONGEST = 4000  # characters
 _FACT_STEP = 1.5
 _LEAST_SCALE, _MOST_SCALE = 0.4, 3.0
@@ -202,10 +204,11 @@ def _without(reading: Reading, photos: set[str]) -> Reading:
         elif (kept := tuple(i for i in block.items if i.image not in photos)) or block.heading:
             blocks.append(replace(block, items=kept, role="picture" if kept else "paragraph"))
     figures = tuple(figure for figure in content.figures if figure.image not in photos)
-    content = map_parts(
-        replace(content, blocks=tuple(blocks), figures=figures),
-        lambda p: replace(p, image="") if isinstance(p, Item) and p.image in photos else p,
-    )
+
+    def bare(part: _Part) -> _Part:
+        return replace(part, image="") if getattr(part, "image", "") in photos else part
+
+    content = map_parts(replace(content, blocks=tuple(blocks), figures=figures), bare)
     pictures = {name: asset for name, asset in reading.pictures.items() if name not in photos}
     return replace(reading, content=content, pictures=pictures, pictures_asked=())
 

@@ -45,7 +45,11 @@ _GENERAL = re.compile(
     r"|(?:look|it|this) (?:\w+ )?(?:nicer?|better|good|pretty|prettier|presentable|decent)))\b",
     re.IGNORECASE,
 )
-_CHART = re.compile(r"chart|graph|diagram|grafi|\bpie\b|\bdo(?:ugh)?nut\b|\bbars\b")
+# A size chart or a reward chart is a table.
+_CHART = re.compile(
+    r"(?:^|\b(?:an?|as|in|into|the|nice|simple|bar|line|column|pie|do(?:ugh)?nut) )charts?\b"
+    r"|\bgraphs?\b|diagramm|\bgrafic[ao]\b|\bgraphique\b|\bas (?:a pie|bars)\b"
+)
 _LONGEST_FACT = 60  # characters; a longer text is a sentence that only mentions one
 _TURNS = ("landscape", "portrait")
 
@@ -208,7 +212,7 @@ def to_enlarge(content: Content, clause: Clause) -> dict[str, str]:
 
 
 def _facts(content: Content, kinds: list[str]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for block in content.blocks:
         for item in walk(block.items):
             kind = item.kind or ("price" if block.role in ("priced", "plans", "offer") else "")

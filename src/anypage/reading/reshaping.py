@@ -96,6 +96,10 @@ def without_columns(content: Content, wish: str) -> tuple[Content, list[str]]:
         gone = [n for n in named if not any(names[n] < names[other] for other in named)]
         if len(gone) > 1 and not re.search(r",|&|\b(?:and|or)\b", wish):
             gone = [min(gone, key=lambda n: fold(wish).find(min(names[n])))]
+        # "No need to make the price huge" hides nothing.
+        others = _terms(_HIDING.sub("", fold(wish))).difference(*names, word_set("wish_courtesies"))
+        if others - {"print", "show"} and "column" not in _terms(wish):
+            return block
         if not gone or len(gone) == len(names):
             return block
         hidden.extend(plain(block.header[n]) for n in gone)
