@@ -47,7 +47,8 @@ _GENERAL = re.compile(
 )
 # A size chart or a reward chart is a table.
 _CHART = re.compile(
-    r"\b(?:(?:as|in|into|be|add|with)(?: an?)?(?: nice| simple)?|bar|line|column|pie|donut) charts?\b"
+    r"\b(?:(?:as|in|into|be|add|with)(?: an?)?(?: nice| simple)?"
+    r"|bar|line|column|pie|donut) charts?\b"
     r"|\bchart (?:of |the |it\b|please)"
     r"|\bgraphs?\b|diagramm|\bgrafic[ao]\b|\bgraphique\b|\bas (?:a pie|bars)\b"
 )
