@@ -116,3 +116,8 @@ def test_a_rule_turns_a_programmes_page():
     content = read_markdown(source).content
     assert content.category != "presentation"
     assert [block.new_page for block in content.blocks] == [True, True]
+
+
+def test_a_number_out_of_the_times_order_is_no_hour():
+    (block,) = blocks("9:30 Keynote\n20 Years of Change\n10:30 Coffee\n11:00 Close")
+    assert rows(block, "label", "text")[0] == ("9:30", "20 Years of Change")

@@ -261,7 +261,7 @@ def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
         return None
     (line,) = others
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
-    is_among = line is not lines[0] and len(lines) > (2 if line is lines[-1] else 3)
+    is_among = line is not lines[0] and line is not lines[-1] and len(lines) > 3
     is_plain = isinstance(line, str) and not line.endswith(".") and not peers.record(line)
     return (
         line
@@ -276,8 +276,12 @@ def _is_name(line: Text, following: Text) -> bool:
 
 def _followed(held: Block | None, loose: list[Text], form: str) -> Iterator[Block]:
     """A record and the plain lines under it, which describe it if it is a dish or an event."""
-    leads_on = bool(loose) and plain(loose[-1]).endswith(":")
-    if held and held.role in ("priced", "schedule", "timeline", "figures") and not leads_on:
+    is_apart = bool(loose) and plain(loose[-1]).endswith(":")
+    kinds = {kind for line in loose for kind, *_ in values_in(plain(line)[:MAX_LINE_CHARS])}
+    # How to get in touch is no dish's description, and on a notice neither is a date.
+    apart = {"phone", "email"} if form in PRICED_FORMS else {"phone", "email", "date"}
+    is_apart = is_apart or bool(held and held.role == "priced" and kinds & apart)
+    if held and held.role in ("priced", "schedule", "timeline", "figures") and not is_apart:
         yield _changed(held, text=joined([held.items[-1].text, *loose], "\n"))
         return
     if held:

@@ -27,7 +27,7 @@ from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
 from anypage.reading.structure.resumes import is_resume_heading
 from anypage.reading.structure.sections import DECKS, blocks_of, closed_up, form_of
 from anypage.reading.structure.typed import with_typed_structure, without_gaps
-from anypage.reading.values import has_money
+from anypage.reading.values import has_money, kind_of
 from anypage.reading.words import fold, meaning, word_set
 from anypage.resources.catalog.categories import categories_by_name, name_key
 
@@ -275,6 +275,10 @@ def _is_subtitle(below: list[Piece], is_deck: bool) -> bool:
     line, *more = split(piece.text, "\n")
     if is_price(line) and not is_deck:
         return False
+    records = [record_of(own.text) for own in lines_of(below) if own.words]
+    times = [bool(record and record.role == "schedule") for record in records]
+    if times[0] and any(times[1:]):
+        return False  # the first of a day's events
     prices = sum(has_money(own.words) for own in lines_of(below))
     if any(map(is_bare_price, more[:1])) and prices > 1:
         return False  # the first name in a list of prices
@@ -358,6 +362,8 @@ def _shaped(head: Content, blocks: Sequence[Block]) -> str:
         "checklist": "checklist",
         "timeline": "timeline infographic",
     }
+    if kind_of(plain(head.subtitle)) == "date" and not headings:  # an event, and its tickets
+        del kinds["priced"]
     if fitting := [name for role, name in kinds.items() if counts[role] > max(2, most)]:
         return fitting[0]
     lines = [plain(i.text) for b in blocks if b.role == "paragraph" for i in b.items]

@@ -395,9 +395,10 @@ def _value_start(line: Text, prices: list[tuple[int, int]], expects_prices: bool
 
 
 def _with_upwards(words: str, start: int) -> int:
-    """Where a price begins, with any "from" before it."""
+    """Where a price begins, with any "from" or "+" before it."""
     *_, word = words[:start].split() or [""]
-    return words.rindex(word, 0, start) if fold(word) in word_set("upwards") else start
+    is_sign = word == "+" and words[:start].endswith("+")
+    return words.rindex(word, 0, start) if is_sign or fold(word) in word_set("upwards") else start
 
 
 def _priced_inside(line: Text) -> Record | None:

@@ -52,7 +52,12 @@ def loosely_priced(line: Text) -> Item | None:
     *_, before = fold(words[:start]).split() or [""]
     if before in word_set("upwards"):
         start = len(words[:start].rstrip()) - len(before)
-    elif before in word_set("qualifiers") | word_set("dangling") or not words[0].isalnum():
+    elif words[:start].endswith(" +"):
+        start -= 1
+    elif (
+        before in word_set("qualifiers") | word_set("dangling") | word_set("claiming")
+        or not words[0].isalnum()
+    ):
         return None  # "Card payments over €2 only"
     name = trimmed(cut(line, 0, start), f"{EDGES}.…")
     if not name or words[:start].count("(") > words[:start].count(")") or words[0].islower():
@@ -114,6 +119,12 @@ def loosely_timed(line: Text, role: Role) -> Item | None:
         event = item_as(role, cut(line, led.end()))
         if is_qualified and event.label:
             return replace(event, label=cut(line, 0, led.end() + len(plain(event.label))))
+    # "Afternoon Tea" is no event called Tea.
+    worded = [
+        end
+        for end in worded
+        if " " in words[:end] or words[:end].isupper() or re.match(rf" ?[:–—{GAP}-]", words[end:])
+    ]
     hour = _BARE_HOUR.match(words) if role == "schedule" else None
     end = hour.end() if hour else max(worded, default=0)
     rest = trimmed(cut(line, end), EDGES)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from anypage.core.content import Item, Role, Text, plain
@@ -27,7 +27,7 @@ from anypage.reading.structure.odd_lines import (
 )
 from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.sums import total_kind
-from anypage.reading.values import has_money
+from anypage.reading.values import has_money, minutes_in
 from anypage.reading.words import fold, word_set
 
 PRICED_FORMS = ("menu", "price-list")
@@ -47,6 +47,7 @@ class Peers(NamedTuple):
     is_stressed: bool = False  # the writer's bold type picks out one of their values
     are_upright: bool = False  # their names, so that a line in italics describes one
     are_rows: bool = False  # most of them, so that "Lunch 12-3" is one too
+    untimely: frozenset[str] = frozenset()  # lines whose first number is out of the times' order
     has_times: bool = False  # at their ends, so that "2.30" is one
 
     def record(self, line: Text) -> Record | None:
@@ -66,7 +67,7 @@ class Peers(NamedTuple):
             vintage = priced_row(line) if record and record.role == "timeline" else None
             if is_short and is_priced and (item := vintage or loosely_priced(line)):
                 return Record("priced", (item,))
-            is_dated = self.role in ("schedule", "timeline")
+            is_dated = self.role in ("schedule", "timeline") and words not in self.untimely
             if is_short and self.role and is_dated and (item := loosely_timed(line, self.role)):
                 return Record(self.role, (item,))
         if record and record.role == "priced" and not record.sure and self.form in PROSE_FORMS:
@@ -84,6 +85,7 @@ class Peers(NamedTuple):
         is_sentence = is_open and fold(last) in word_set("dangling") and not is_led(line, item)
         is_long = plain(line).endswith(".") and len(others) > 2 * MAX_LABEL_WORDS
         is_sentence = is_sentence or (is_long and not item.text and not is_led(line, item))
+        is_sentence = is_sentence or fold(last) in word_set("claiming")
         return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
     def _is_count(self, words: str) -> bool:
@@ -122,6 +124,7 @@ def peers_in(pieces: Sequence[Piece], form: str, usual: Role | None = None) -> P
     facts = [record.items[0] for _, record in records if record.role == "facts"]
     names = [runs_in(record.items[0].title)[0] for record in loosely]
     return alone._replace(
+        untimely=_untimely(lines, among) if role == "schedule" else frozenset(),
         are_upright=sum(not name.italic for name in names) > len(names) / 2,
         has_times=sum(fact.kind == "time" for fact in facts) > votes["priced"]
         and form not in PRICED_FORMS,
@@ -167,6 +170,28 @@ def is_extra(line: Text, dish: Item) -> bool:
     first = plain(line).partition(" ")[0]
     is_lesser = first in word_set("extras") and plain(dish.title)[:1].isupper()
     return bool(dish.title) and (is_lesser or first.startswith("+"))
+
+
+def _untimely(lines: list[Text], among: Peers) -> frozenset[str]:
+    """The lines that open with a bare number which is no hour between the times around it."""
+    events = [
+        (plain(line), minutes, bool(record_of(line)))
+        for line in lines
+        if (record := among.record(line)) and record.role == "schedule"
+        if (minutes := minutes_in(plain(record.items[0].label))) is not None
+    ]
+
+    def nearest(order: Iterable[tuple[str, int, bool]], last: int) -> Iterator[int]:
+        for _, minutes, is_sure in order:
+            yield (last := minutes if is_sure else last)
+
+    earliest, latest = nearest(events, 0), reversed([*nearest(reversed(events), 24 * 60)])
+    bounded = zip(events, earliest, latest, strict=True)
+    return frozenset(
+        words
+        for (words, at, _), low, high in bounded
+        if words[0].isdigit() and not low <= at <= high
+    )
 
 
 def _lines(piece: Piece) -> list[Text]:
