@@ -134,6 +134,7 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     if 2 in used and 3 not in used and is_priced:
         used.append(3)
     are_options = sum(bool(_OPTION.match(row[0])) for row in rows) > 1  # which have no sum
+    rows = _with_options_whole(rows) if are_options else rows
     if 3 in used and is_priced and not are_options:
         totals = _completed(totals, context, len(rows))
     header = tuple(supplied(columns[n] or "description", context.lang) for n in used)
@@ -145,6 +146,14 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
         totals=tuple(totals),
     )
     return written_alike(table, context.lang)
+
+
+def _with_options_whole(rows: list[list[str]]) -> list[list[str]]:
+    """Where each "Option A" stands over one line, it opens that line."""
+    names, lines = rows[::2], rows[1::2]
+    if len(names) != len(lines) or any(any(name[1:]) for name in names):
+        return rows
+    return [[f"{name[0]}: {line[0]}", *line[1:]] for name, line in zip(names, lines, strict=True)]
 
 
 def _with_totals(table: Block, sums: Sequence[Record], context: Context) -> Block:

@@ -57,13 +57,15 @@ def without_talk(text: str, spans: Sequence[Span], context: Context) -> list[Spa
     """The spans, less remarks on how and when the page is made, and the name of who asks."""
     kept = list(spans)
     for start, end in clauses_in(text):
+        if not meaning("production", text[start:end]):
+            continue
         own = within(kept, start, end)
         is_quoted = len(re.findall('["“”]', text[:start] + text[start])) % 2
         # "Need it by May?" and "if you need it by noon" speak to a customer.
         is_offered = text.startswith("?", end) and " I " not in text[start:end]
         is_offered = is_offered or "you need" in fold(text[start:end])
         is_own = all(span.role in (*_WORDY, "item", "label", "date", "time") for span in own)
-        if is_own and not (is_quoted or is_offered) and meaning("production", text[start:end]):
+        if is_own and not (is_quoted or is_offered):
             recut(text, kept, start, end, [])
     for n, span in enumerate(kept):
         if span.role in PRINTED and fold(text[span.start : span.end]) in ("logo", "our logo"):
