@@ -48,6 +48,11 @@ def test_words_that_ask_for_nothing_known_are_refused(words):
         wishes_in(words, Content(), None)
 
 
+def test_a_kind_that_is_usually_on_its_side_can_be_upright():
+    canvas = Canvas.parse(wishes_in("portrait", Content(category="certificate"), None).size)
+    assert canvas.height > canvas.width
+
+
 def test_wishes_join_or_replace_the_contents_and_are_saved():
     saved = anypage.make(SIGN, wish="arrow left").html
     assert anypage.read(saved).content.wishes.devices == ("low-ink", "arrow-left")

@@ -194,7 +194,11 @@ def _with_parts(content: Content, context: Context, talk: list[str]) -> Content:
         content = replace(content, blocks=(Block("calendar", month=month), *content.blocks))
     for clause in clauses_of("\n".join(dict.fromkeys(talk)), context.category):
         has_it = any(block.role == clause.part for block in content.blocks)
-        if clause.part in ("chart", "qr", "hide", "checklist") and not has_it:
+        # Talk stands beside the one list that it means, and may not name it.
+        is_unclear = (
+            clause.part == "checklist" and [b.role for b in content.blocks].count("list") > 1
+        )
+        if clause.part in ("chart", "qr", "hide", "checklist") and not (has_it or is_unclear):
             content, _ = with_part(content, clause)
         elif clause.part == "enlarge":
             content = identified(content)

@@ -30,7 +30,7 @@ _SHADE = re.compile(r"\b(?:dark|bright|light)(?:er)? (\w+)", re.IGNORECASE)
 _NO_PHOTO = re.compile(
     r"\b(?:no|without|remove|drop|lose|delete|ditch|rid of|take out|take off|leave out|leave off"
     r"|don'?t (?:want|need|use))(?: (?!in|on|from|of)\w+){0,2} (?:photo|pic|picture|image)s?\b"
-    r"(?! (?:caption|credit))"
+    r"(?! (?:caption|credit|of\b))"
     r"|\b(?:take|leave) (?:\w+ ){0,2}(?:photo|pic|picture|image)s? (?:out|off|away)\b"
 )
 _NO_ART = re.compile(

@@ -33,6 +33,7 @@ _PAPER = re.compile(r"(?<![a-z\d])[aа] ?([0-7])(?!\d)")  # with a Latin or a Cy
 _UNIT = r"(px|pixels?|mm|cm|in(?:ch(?:es)?)?|\"|ft|feet|foot|m)?(?![a-wyz])"
 _LENGTH = rf"(\d{{1,5}}(?:[.,]\d{{1,2}})?) ?{_UNIT}(?: wide)?"
 _SIDES = re.compile(rf"(?<![\d.,]){_LENGTH} ?(?:x|×|\*|by|х|por|sur) ?{_LENGTH}")
+_TURNED = re.compile("-(?:landscape|portrait)$")
 _UNITS = {"p": "", "i": "in", '"': "in", "f": "ft"}
 _MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000, "in": 25.4, "ft": 304.8}
 _SMALL = {"in": 7, "cm": 17.8, "mm": 178}  # up to these, a piece is made at 300 dpi
@@ -75,7 +76,7 @@ def wishes_of(
     sized = ", ".join((look, layout, *papers, *turns))
     pages = count_of("pages", "page", [*looks, *parts, *talk])
     return Wishes(
-        styles=tuple(dict.fromkeys((*feedback.styles, *_styles(look))))[:_MOST_STYLES],
+        styles=tuple(dict.fromkeys((*_styles(look), *feedback.styles)))[:_MOST_STYLES],
         colors=tuple(dict.fromkeys(colours))[:_MOST_COLOURS],
         size=_size(sized, category, lang),
         pages=0 if _ROUGH.search(", ".join((everything, *talk))) else min(pages, limits.MAX_PAGES),
@@ -149,7 +150,9 @@ def _size(wishes: str, category: str, lang: str) -> str:
     if not turn or (canvas.width > canvas.height) == (turn == "landscape"):
         return size
     return (
-        f"{size}-{turn}" if size[0].isalpha() else f"{canvas.height}x{canvas.width}@{canvas.dpi:g}"
+        f"{_TURNED.sub('', size)}-{turn}"
+        if size[0].isalpha()
+        else f"{canvas.height}x{canvas.width}@{canvas.dpi:g}"
     )
 
 
