@@ -88,7 +88,7 @@
   function takeUpStub(fit) {
     const linesAt = (size) => ((fit.element.style.fontSize = `${size}px`), Math.round(linesOf(fit.element)));
     const lines = linesAt(fit.size);
-    if (lines < 3 || !hasStub(fit.element)) return;
+    if (lines < 3 || !hasStub(fit.element, STUB)) return;
     fit.size = UNWRAPPING.map((share) => share * fit.size).find((size) => size >= floor && linesAt(size) < lines) ?? fit.size;
   }
   // Chinese lines may break between any two characters, so a size is found that parts no word.
@@ -105,7 +105,7 @@
     const sizes = [1, ...UNWRAPPING, 0.75, 0.7].map((share) => share * fit.size);
     fit.size = sizes.find((size) => size >= floor && !partsWord(size) && !partsWord(size * SLACK)) ?? fit.size;
   }
-  function hasStub(text) {
+  function hasStub(text, share) {
     const [range, walker, widths] = [doc.createRange(), doc.createTreeWalker(text, NodeFilter.SHOW_TEXT), new Map()];
     const [top, pitch] = [text.getBoundingClientRect().top, parseFloat(style(text).lineHeight)];
     while (walker.nextNode()) {
@@ -115,7 +115,7 @@
         widths.set(line, (widths.get(line) ?? 0) + part.width);
       }
     }
-    return Math.min(...widths.values()) < STUB * Math.max(...widths.values());
+    return Math.min(...widths.values()) < share * Math.max(...widths.values());
   }
   function largestScale(low, high) {
     setScale(high);
@@ -159,9 +159,12 @@
   }
   if (!fits() || fitted.some((fit) => tooWide(fit.element))) return [0, {}, {}];
 
-  // Slightly smaller type is better than a price's name, or a table's short cell, on two lines.
+  // Slightly smaller type is better than a price's name, or a table's short cell, on two lines,
+  // and than a poster's line that spills one word.
   const rows = all(".priced .row:has(>.leader)>.name,.listed .label,.table td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
-  const wrapped = () => rows.filter((text) => linesOf(text) > 1.5).length;
+  const details = page.querySelector(".columns") ? [] : all(".is-line,.item [data-text]:not([data-fit],:has(br))").filter((text) => text.textContent.length <= 2 * ONE_LINE);
+  const spills = (text) => Math.round(linesOf(text)) === 2 && hasStub(text, STUB / 2);
+  const wrapped = () => rows.filter((text) => linesOf(text) > 1.5).length + details.filter(spills).length;
   let wraps = wrapped();
   for (const step of UNWRAPPING.map((share) => share * scale)) {
     if (!wraps || step < Math.max(least, 1)) break;
