@@ -13,7 +13,7 @@ from anypage.design.job import Job
 from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion
 from anypage.design.sections import is_short, length
-from anypage.design.tables import columns_of
+from anypage.design.tables import columns_of, shared_label
 from anypage.design.texts import Texts, initials
 
 
@@ -59,5 +59,6 @@ def slots(
         "random": random.Random(design.seed).uniform,
         "month": lambda block: devices.month(block, job.content.lang),
         "columns_of": lambda block: columns_of(block, job.content),
+        "shared_label": lambda block: shared_label(block, job.content),
         "plain": plain,
     }

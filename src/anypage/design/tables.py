@@ -39,10 +39,12 @@ def columns_of(block: Block, content: Content) -> Columns:
     short = {n for n, length in enumerate(longest) if length <= _SHORT}
     if sum(min(length, _SHORT) + _PADDING for length in longest) > _WIDEST:
         short = set()
-    if block.role != "table":
-        return Columns(set(), set(), set(), [])
     timed = [n for n, own in enumerate(cells) if n and any(map(_HOURS.match, own))]
     days = set(range(timed[0], timed[-1] + 1)) if len(timed) >= _FEWEST_DAYS else set()
+    if block.role == "week":
+        return Columns(set(), days, set(), [])
+    if days:  # a rota is read from afar, so its words wrap sooner than shrink
+        short = set()
     numeric = {n for n, own in enumerate(cells) if n and _holds_amounts(own)} - days
     if not days and len(tables) <= 1:
         return Columns(numeric, days, short, [])
@@ -51,6 +53,14 @@ def columns_of(block: Block, content: Content) -> Columns:
     day = min(_SHORT // 2, max((needs[n] for n in days), default=0))
     widths = [_PADDING + (day if n in days else need) for n, need in enumerate(needs)]
     return Columns(numeric, days, short, [round(100 * w / sum(widths), 1) for w in widths])
+
+
+def shared_label(block: Block, content: Content) -> int:
+    """The characters that the times of several schedules need, so that all line up; else 0."""
+    schedules = [other for other in content.blocks if other.role == "schedule"]
+    if block.role != "schedule" or len(schedules) <= 1:
+        return 0
+    return max((len(plain(item.label)) for own in schedules for item in own.items), default=0)
 
 
 def _holds_amounts(cells: list[str]) -> bool:

@@ -82,7 +82,8 @@ class Texts:
             css += " stressed"
         if kind == "phone" and len(plain(text)) <= _LONGEST_PHONE:
             css += " is-whole"
-        if field.startswith("cells") or part.id in self._as_typed:
+        is_charge = field == "cells.0" and self._job.category.form == "invoice"
+        if (field.startswith("cells") and not is_charge) or part.id in self._as_typed:
             capitals = "none"
         if field == "text" and isinstance(part, Item) and _reads_on(part):
             capitals = "none"  # it reads on from the value: "40%", "off everything"

@@ -161,7 +161,7 @@
 
   // Slightly smaller type is better than a price's name, or a table's short cell, on two lines,
   // and than a poster's line that spills one word.
-  const rows = all(".priced .row:has(>.leader)>.name,.listed .label,.table td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
+  const rows = all(".priced .row:has(>.leader)>.name,.listed .label,.schedule .label,.table:not(:has(.shift)) td>.cell").filter((text) => text.textContent.length <= ONE_LINE && !text.querySelector("br"));
   const details = page.querySelector(".columns") ? [] : all(".is-line,.item [data-text]:not([data-fit],:has(br))").filter((text) => text.textContent.length <= 2 * ONE_LINE);
   const spills = (text) => Math.round(linesOf(text)) === 2 && hasStub(text, STUB / 2);
   const wrapped = () => rows.filter((text) => linesOf(text) > 1.5).length + details.filter(spills).length;
