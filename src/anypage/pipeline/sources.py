@@ -222,7 +222,7 @@ def _files(reading: Reading, path: Path, inputs: set[Path]) -> dict[Path, bytes]
             return part
         picture = reading.pictures[key]
         stem = "-".join(re.findall(r"\w+", Path(key[-200:]).stem))[:60] or picture.digest
-        name = Path(picture.file_name).with_stem(stem).name
+        name = Path(picture.file_name).with_stem(stem).name.replace(".jpeg", ".jpg")
         if any(f.name.lower() == name.lower() and d != picture.data for f, d in files.items()):
             name = picture.file_name
         files[path.parent / folder / name] = picture.data

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from anypage.browser import measure
 from anypage.core.addresses import strings_of, texts_of
 from anypage.core.canvas import NAMED_SIZES, Canvas
+from anypage.core.colors import from_hex
 from anypage.core.content import Content, Item, Text, plain
 from anypage.core.document import Asset, Document, Page
 from anypage.core.layout import Layout
@@ -41,6 +42,11 @@ def to_docx(document: Document, content: Content) -> Exported:
     pages = document.pages
     layouts = measure(pages[:_SAMPLED_PAGES])
     theme = theme_of(layouts)
+    if "greyscale" in content.wishes.devices:
+        theme = theme._replace(accents=(theme.ink, *theme.accents[1:]))
+    elif document.design and (colors := document.design.brand.colors):
+        # A quiet design may show a brand's colour only in its artwork.
+        theme = theme._replace(accents=(from_hex(colors[0]), *theme.accents[1:]))
     pictures = {name: asset for page in pages for name, asset in page.assets.items()}
     package = Package(theme, _paper(pages[0].canvas), content, pictures | document.pictures)
     package.capitals = _capitals(pages, content)

@@ -170,19 +170,24 @@ def _quotes(story: Story, block: Block) -> None:
 def _fields(story: Story, block: Block) -> None:
     """Boxes to type or write in, two to a row where their labels are short."""
     rows: list[list[Item]] = []
+    lines: dict[int, int] = {}  # a field without words is one more line of the box before it
     for item in block.items:
-        if rows and len(rows[-1]) == 1 and _is_short(rows[-1][0]) and _is_short(item):
+        if rows and item == Item(id=item.id):
+            lines[len(rows) - 1] = lines.get(len(rows) - 1, 0) + 1
+        elif rows and len(rows[-1]) == 1 and _is_short(rows[-1][0]) and _is_short(item):
             rows[-1].append(item)
         else:
             rows.append([item])
     cells = story.table("FormTable", [1, 1], len(rows))
-    for row, own in zip(rows, cells, strict=True):
+    for number, (row, own) in enumerate(zip(rows, cells, strict=True)):
         if len(row) == 1:
             own[0].span(own.pop())
         for item, cell in zip(row, own, strict=True):
             cell.paragraph("TableHeading", item.label)
             write_record(cell, replace(item, label=""))
             cell.paragraph("ShortAnswer" if _is_short(item) else "LongAnswer", " ")
+            for _ in range(lines.get(number, 0)):
+                cell.paragraph("TableText", " ")
     story.end_table(cells)
 
 
