@@ -121,3 +121,8 @@ def test_a_rule_turns_a_programmes_page():
 def test_a_number_out_of_the_times_order_is_no_hour():
     (block,) = blocks("9:30 Keynote\n20 Years of Change\n10:30 Coffee\n11:00 Close")
     assert rows(block, "label", "text")[0] == ("9:30", "20 Years of Change")
+
+
+def test_no_dish_on_a_line_is_lost_to_a_bold_name_above_it():
+    found = blocks("**Today**\nChips 4, Greens 5, Rice 3", "restaurant menu")
+    assert rows(found[-1], "title") == [("Chips",), ("Greens",), ("Rice",)]

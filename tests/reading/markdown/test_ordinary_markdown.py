@@ -162,3 +162,8 @@ def test_a_comment_on_a_page_without_a_speaker_is_not_kept():
     reading = read_markdown("# Sale\n<!-- margin 40% -->\n\n## Chairs\n- Oak <!-- wobbly -->")
     assert reading.left_out == ("margin 40%", "wobbly")
     assert not reading.content.notes and not any(block.notes for block in reading.content.blocks)
+
+
+def test_a_row_longer_than_its_header_keeps_its_cells():
+    (table,) = read("# Rota\n\n| Who | When |\n|---|---|\n| Ana | May | if fit |").blocks
+    assert table.items[0].cells == ("Ana", "May", "if fit")

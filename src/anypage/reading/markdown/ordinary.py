@@ -50,6 +50,8 @@ def has_slide_marks(text: str) -> bool:
 def pieces_of_markdown(text: str, *, is_pandocs: bool = False) -> list[Piece]:
     """The pieces of a Markdown body. Nothing is fetched or opened."""
     tokens = parse(text)
+    if (wider := _with_whole_rows(text, tokens)) != text:
+        tokens = parse(wider)
     _caption_pictures(tokens, is_pandocs or has_slide_marks(text))
     numbers: dict[str, int] = {}
     closers: list[str] = []
@@ -83,6 +85,20 @@ def pieces_of_markdown(text: str, *, is_pandocs: bool = False) -> list[Piece]:
             closers[-1] = ""
     markdown = parser()
     return pieces_of_html(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _with_whole_rows(text: str, tokens: list[Token]) -> str:
+    """The text with each table's header as wide as its rows, whose extra cells GFM would drop."""
+
+    def width(line: str) -> int:
+        return len(re.split(r"(?<!\\)\|", line.strip().removeprefix("|").rstrip("| ")))
+
+    lines = text.split("\n")
+    for top, end in (token.map for token in tokens if token.type == "table_open" and token.map):
+        if (missing := max(map(width, lines[top:end])) - width(lines[top + 1])) > 0:
+            for number, cell in ((top, " |"), (top + 1, "---|")):
+                lines[number] = f"{lines[number].rstrip().removesuffix('|')}|{cell * missing}"
+    return "\n".join(lines)
 
 
 def _caption_pictures(tokens: list[Token], is_pandocs: bool) -> None:

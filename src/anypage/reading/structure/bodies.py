@@ -230,7 +230,12 @@ def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
             loose.append(line)
             continue
         items = record.items
-        if record.role == "priced" and loose and (is_bare_price(line) or _is_name(loose[-1], line)):
+        if (
+            record.role == "priced"
+            and loose
+            and not items[1:]
+            and (is_bare_price(line) or _is_name(loose[-1], line))
+        ):
             taken = (
                 2 if is_bare_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
             )

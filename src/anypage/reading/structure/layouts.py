@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from msgspec.structs import replace
 
@@ -122,7 +122,7 @@ def _sectioned(table: Piece, level: int) -> list[Piece]:
         header = [replace(row, children=row.children[1:]) for row in header]
         rows = list(_with_section_rows(rows))
     names = [_section_name(row) for row in rows]
-    is_listed = all(not (a and b) for a, b in zip(names, [*names[1:], "end"], strict=True))
+    is_listed = all(not (a and b) for a, b in pairwise([*names, "end"]))
     if sum(map(bool, names)) < 2 or not is_listed or not names[0]:
         return [table]
     pieces: list[Piece] = []

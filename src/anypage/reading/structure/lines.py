@@ -76,11 +76,13 @@ class Record(Struct, frozen=True):
     sure: bool = True
 
 
-@lru_cache(maxsize=4096)  # a line is asked about once for each decision that it bears on
 def record_of(line: Text, *, expects_prices: bool = False) -> Record | None:
     """What a line is, if it is more than words. In a menu, a bare number at its end is a price."""
-    if len(plain(line)) > MAX_RECORD_CHARS:
-        return None
+    return _record(line, expects_prices) if len(plain(line)) <= MAX_RECORD_CHARS else None
+
+
+@lru_cache(maxsize=4096)  # a line is asked about once for each decision that it bears on
+def _record(line: Text, expects_prices: bool) -> Record | None:
     found = _fields(line) or _contacts(line) or _dated(line) or _hours(line)
     return found or _priced(line, expects_prices) or _fact(line) or _figure(line) or _tabbed(line)
 
@@ -103,9 +105,10 @@ def item_as(role: Role, line: Text) -> Item:
         "contacts": _fact,
     }
     is_short = len(plain(line)) <= MAX_RECORD_CHARS
-    if is_short and role in readers and (record := readers[role](line)):
+    if is_short and role in readers and (record := readers[role](line)) and not record.items[1:]:
         return record.items[0]
-    if is_short and role == "chart" and (record := _priced(line, True) or _fact(line)):
+    record = _priced(line, True) or _fact(line) if is_short and role == "chart" else None
+    if record and not record.items[1:]:
         return replace(
             record.items[0], label=record.items[0].label or record.items[0].title, title=""
         )
@@ -260,8 +263,9 @@ def _contacts(line: Text) -> Record | None:
     return None
 
 
-@lru_cache(maxsize=64)
-def _values(words: str) -> tuple[tuple[Kind, int, int], ...]:
+@lru_cache(maxsize=4096)
+def line_values(words: str) -> tuple[tuple[Kind, int, int], ...]:
+    """`values_in`, remembered, since its patterns are slow."""
     return tuple(values_in(words))
 
 
@@ -270,7 +274,7 @@ def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
     words = plain(line)
     ends = [found.end() for found in re.finditer(r"\S*[^\s:,：–—-]", words)][:MAX_VALUE_WORDS]
     # Each pattern is slow, so prefixes are tried only where a value opens the line.
-    if not any(kind in kinds and not start for kind, start, _ in _values(words)):
+    if not any(kind in kinds and not start for kind, start, _ in line_values(words)):
         return 0
     return next((end for end in reversed(ends) if kind_of(words[:end]) in kinds), 0)
 
@@ -331,7 +335,7 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
         if is_price(words[start:]) or all(map(is_price, amounts)) or _RAND.fullmatch(words, start):
             return start
         if start and all(bare) and (expects_prices or is_led or has_cents):
-            ends = {kind for kind, _, end in _values(words) if end == len(words)}
+            ends = {kind for kind, _, end in line_values(words) if end == len(words)}
             return None if ends & {"date", "phone"} else start
     return None
 
@@ -340,7 +344,7 @@ def _priced(line: Text, expects_prices: bool) -> Record | None:
     words = plain(line)
     if words[:1].islower() and re.search(r"[a-z]{3}\. [A-Z]", words):
         return None  # a description that mentions a price
-    prices = sorted((start, end) for kind, start, end in _values(words) if kind == "price")
+    prices = sorted((start, end) for kind, start, end in line_values(words) if kind == "price")
     may_have_sizes = len(prices) > 1 or (expects_prices and not prices)
     if may_have_sizes and (sized := _sizes(line, has_signs=bool(prices))):
         return sized
@@ -411,7 +415,7 @@ def _priced_inside(line: Text) -> Record | None:
         found = replace(item, value=unbolded(price), text=rest[0], kind="price")
         return Record("priced", (found,), sure=False)
     named = _priced(item.title, False)
-    if named and named.items[0].title and not named.items[0].text:
+    if named and not named.items[1:] and named.items[0].title and not named.items[0].text:
         return Record("priced", (replace(named.items[0], text=item.text),), sure=False)
     return None
 

@@ -1,6 +1,7 @@
 """Lines that are prices or events only among others: "Scanning free", "All day Café"."""
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -17,10 +18,11 @@ from anypage.reading.structure.lines import (
     described,
     is_weekday,
     item_as,
+    line_values,
     record_of,
 )
 from anypage.reading.structure.pieces import GAP
-from anypage.reading.values import has_money, kind_of, values_in
+from anypage.reading.values import has_money, kind_of
 from anypage.reading.words import fold, word_set
 
 #: An amount without a sign: one with cents, or with the letter of the rand, ringgit or kwacha.
@@ -38,15 +40,16 @@ _BARE_HOUR = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def loosely_priced(line: Text) -> Item | None:
     """A name with words in place of its price, or with more words after its price."""
     words = plain(line)
     if words.endswith(("!", "?")) or re.search(r"[^\W\d]{3}\.(?: |$)", words.replace("..", "  ")):
         return None
-    amounts = [(a, b) for kind, a, b in values_in(words) if kind == "price"]
+    amounts = [(a, b) for kind, a, b in line_values(words) if kind == "price"]
     amounts = sorted(amounts) or [found.span() for found in _UNSIGNED.finditer(words)]
     amounts = amounts or [found.span() for found in _SHARE.finditer(words)]
-    if any(kind in ("time", "phone") for kind, *_ in values_in(words)) and not has_money(words):
+    if any(kind in ("time", "phone") for kind, *_ in line_values(words)) and not has_money(words):
         amounts = []
     start, end = amounts[0] if amounts else (worded_start(words), len(words))
     *_, before = fold(words[:start]).split() or [""]
@@ -133,6 +136,7 @@ def loosely_timed(line: Text, role: Role) -> Item | None:
     return replace(described(rest), label=unbolded(cut(line, 0, end)))
 
 
+@lru_cache(maxsize=4096)
 def timed_row(line: Text) -> Record | None:
     """A line with a time in it as a row. By itself it may as well be a heading: "Lunch 12-3"."""
     return _weekly(line) or _timed_fact(line) if len(plain(line)) <= MAX_RECORD_CHARS else None
@@ -141,7 +145,7 @@ def timed_row(line: Text) -> Record | None:
 def _timed_fact(line: Text) -> Record | None:
     """A short name and its time or hours: "Last orders 9:30pm", "Public holidays 12-4"."""
     words = plain(line)
-    times = [a for kind, a, b in values_in(words) if kind == "time" and b == len(words)]
+    times = [a for kind, a, b in line_values(words) if kind == "time" and b == len(words)]
     hours = HOURS.search(words) or re.search(r"(?<= )\d\d?\.[0-5][05]$", words)
     start = min([*times, *([hours.start()] if hours else [])], default=0)
     label = trimmed(cut(line, 0, start), EDGES)

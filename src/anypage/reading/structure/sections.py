@@ -191,7 +191,7 @@ def _dish(section: _Section, form: str) -> Item:
     """A section as a priced item: one price stands in its heading, or on a line of its own."""
     lines = [line.piece for line in lines_of(section.pieces)]
     record = record_of(section.heading, expects_prices=form in PRICED_FORMS)
-    if record and record.role == "priced" and record.items[0].title:
+    if record and record.role == "priced" and record.items[0].title and not record.items[1:]:
         return _filled(record.items[0], lines)
     prices = [line for line in lines if line.tag == "paragraph" and is_price(line.text)]
     if len(prices) != 1:
