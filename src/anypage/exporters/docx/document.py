@@ -24,7 +24,7 @@ from anypage.exporters.office.theme import theme_of
 _SAMPLED_PAGES = 3  # a cover and two more show a design's fonts and colours
 # Word's largest side is 22 inches; below A5, flowing text is no longer a document.
 _SHORTEST_SIDE_PT, _LONGEST_SIDE_PT = 395, 1584
-_BODY_PT, _LARGEST_SCALE = 10.5, 1.3
+_BODY_PT, _LEAST_SCALE, _LARGEST_SCALE = 10.5, 0.9, 1.3
 _ROOM_TO_SPARE = 0.92  # Word sets more loosely than a design, and must not spill onto another page
 _PAPER_DPI = 150
 _LOGO_HEIGHT_PT, _PORTRAIT_HEIGHT_PT, _LANDSCAPE_HEIGHT_PT = 48, 150, 320
@@ -105,10 +105,11 @@ def _paper(canvas: Canvas) -> tuple[float, float]:
 
 
 def _scale(layouts: Sequence[Layout], canvas: Canvas) -> float:
-    """How much larger than the styles' the design's body text is, short of filling its page."""
+    """The design's body text as a multiple of the styles', short of filling its page."""
     sizes = [text.size for layout in layouts for text in layout.texts for _ in text.text]
     points = median(sizes or [0]) * 72 / canvas.dpi
-    return min(max(_ROOM_TO_SPARE * points / _BODY_PT, 1), _LARGEST_SCALE)
+    least = _LEAST_SCALE if len(layouts) == 1 else 1
+    return min(max(_ROOM_TO_SPARE * points / _BODY_PT, least), _LARGEST_SCALE)
 
 
 def _capitals(pages: Sequence[Page], content: Content) -> dict[Text, bool]:

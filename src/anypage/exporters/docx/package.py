@@ -21,6 +21,7 @@ from anypage.resources.fonts import Face
 
 TWIPS_PER_PT = 20
 _MARGIN_SHARE = 0.105  # of the paper's shorter side: 22 mm on A4
+_MARGINS = {"resume": 0.08}  # as its designs have, so that one page stays one
 _RIGHT_TO_LEFT = ("ar", "fa", "he", "ps", "ur", "yi")
 _COMPLEX_SCRIPTS = ("Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai", "Arimo")
 _BODY_LEADING, _TITLE_LEADING = 1.38, 1.2  # ems
@@ -63,7 +64,7 @@ class Package:
         self.missing: set[str] = set()
         self.drawings = 0
         self._paper = [round(side * TWIPS_PER_PT) for side in paper_pt]
-        self._margin = round(min(self._paper) * _MARGIN_SHARE)
+        self._margin = round(min(self._paper) * _MARGINS.get(self.form, _MARGIN_SHARE))
         self.text_width = self._paper[0] - 2 * self._margin
         self._root = root("w:document", "a", "c", "pic", "r", "wp")
         self.body = add(self._root, "w:body")
