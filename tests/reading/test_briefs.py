@@ -332,8 +332,6 @@ def test_no_marked_word_is_lost(has_mistakes, count=200):
             continue
         if re.search("is printed as|is taken off", str(reading.notes)):  # by a correction
             continue
-        if any(each.totals for each in reading.content.blocks):  # "1450" is set as "1,450"
-            page += " " + re.sub(r"(?<=\d)\W(?=\d{3})", "", page)
         for span in tagging.spans:
             words = re.findall(r"[^\W_]+", text[span.start : span.end])
             assert span.role not in PRINTED or all(word in page for word in words), (text, span)

@@ -95,7 +95,7 @@ def test_talk_is_left_out_and_words_like_it_are_not(said, is_printed):
     assert all(each.place != "back" for each in reading.content.blocks)
 
 
-def test_like_charges_are_read_and_written_alike():
+def test_like_charges_are_read_alike_and_printed_as_typed():
     reading = read(
         "[kind quote] [label for] [+value Ann Lee], garden party hire. They never pay on time\n"
         "[value 18] x [+item Chairs] @ [+value 89] = [+price 1602]\n"
@@ -107,13 +107,13 @@ def test_like_charges_are_read_and_written_alike():
     )
     table = block(reading, "table")
     assert [row.cells for row in table.items] == [
-        ("Chairs", "18", "$89.00", "$1,602.00"),
-        ("Cable", "6m", "$2.50", "$15.00"),
-        ("Tent hire", "2 days", "$100.00", "$200.00"),
+        ("Chairs", "18", "89", "1602"),
+        ("Cable", "6m", "2.5", "$15.00"),
+        ("Tent hire", "2 days", "$100", "$200.00"),
     ]
     assert rows(table.totals, "label", "value") == [
-        ("subtotal", "$1,817.00"),
-        ("HST 10%", "$181.70"),
+        ("subtotal", "1817"),
+        ("hst 10%", "181.70"),
         ("total", "$1,998.70"),
     ]
     assert "garden party hire" in page(reading)

@@ -52,7 +52,7 @@ def test_discount_tax_and_deposit_apply_in_order_and_in_the_typed_format():
     )
     assert rows(block(read(marked, "invoice", "de"), "table").totals, "kind", "value") == [
         ("subtotal", "1.299,95 €"), ("discount", "−130,00 €"), ("tax", "222,29 €"),
-        ("total", "1.392,24 €"), ("deposit", "500,00 €"), ("balance", "892,24 €"),
+        ("total", "1.392,24 €"), ("deposit", "500 €"), ("balance", "892,24 €"),
     ]  # fmt: skip
 
 

@@ -108,7 +108,8 @@ def with_whole_title(marked: Marked) -> Marked:
             break
         start -= len(word) + 1
     while word_after := _NEXT_WORD.match(marked.text, end):
-        if not word_after[0].isupper() or marked.part(*word_after.span()).is_obeyed:
+        following = marked.part(*word_after.span())
+        if not following.text.isupper() or following.is_obeyed or "date" in following.roles:
             break
         end = word_after.end()
     if end - start > LONGEST_HEADLINE:

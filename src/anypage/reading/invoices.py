@@ -11,13 +11,12 @@ from anypage.core.content import Block, Item, Kind, plain
 from anypage.core.numbers import number_in
 from anypage.reading.context import Context
 from anypage.reading.records import STOP, Record, phrase
-from anypage.reading.sums import RUNNING, columns_of, total_kind, written_alike
+from anypage.reading.sums import RUNNING, columns_of, total_kind
 from anypage.reading.tables import header_at
 from anypage.reading.values import PERCENT
 from anypage.reading.words import fold, meaning, meanings, supplied, word_set
 
 _COUNT = re.compile(r"(?<!\S)\d[\d.,]{0,5}(?!\S)")  # a number that stands as a word
-_TAX = re.compile(r"\b(?:vat|[csi]?gst|[hpq]st|iva|tva)\b")
 _TIMES = re.compile(r"^[x×] ?(?=\d)|(?<=\d)[x×]$")
 _OPTION = re.compile(r"(?:option|alternative|variante?|opción) \w\b", re.IGNORECASE)
 _LEADING_COUNT = re.compile(r"\d{1,3} ")
@@ -120,10 +119,7 @@ def _is_charge(record: Record) -> bool:
 
 def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block:
     """Lines of work with their amounts. What follows from them is left for `with_sums` to fill."""
-    totals = [
-        replace(t, label=_TAX.sub(lambda tax: tax[0].upper(), plain(t.label)))
-        for t in _totals(sums, context)
-    ]
+    totals = _totals(sums, context)
     rows = _rows(run, totals, context)
     columns: list[Kind] = ["", "quantity", "price", "amount"]
     used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
@@ -138,14 +134,13 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     if 3 in used and is_priced and not are_options:
         totals = _completed(totals, context, len(rows))
     header = tuple(supplied(columns[n] or "description", context.lang) for n in used)
-    table = Block(
+    return Block(
         "table",
         header=header if all(header) else (),
         columns=tuple(columns[n] for n in used),
         items=tuple(Item(cells=tuple(row[n] for n in used)) for row in rows),
         totals=tuple(totals),
     )
-    return written_alike(table, context.lang)
 
 
 def _with_options_whole(rows: list[list[str]]) -> list[list[str]]:

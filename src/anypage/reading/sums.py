@@ -23,7 +23,6 @@ _COLUMNS: tuple[Kind, ...] = ("quantity", "price", "amount")
 #: South Africa's money, which only an invoice tells from a room's number.
 RAND = re.compile(r"\bR ?\d+(?:[ ,]\d{3}(?!\d))*(?:[.,]\d\d)?\b")
 _TO_WORK_OUT = ("", "=", "?")  # what stands in a cell whose amount is asked for
-_PER = re.compile(r"( ?/.+| (?:per|an?) .+|$)")  # what a rate is for
 _NO_CENTS = re.compile(r"[¥￥円₩원₫]|JPY|KRW|IDR|CLP|COP|HUF|Rp|Ft")
 _LONGEST_LABEL = 6  # words; a longer row that mentions a tax or a deposit is a line of work
 
@@ -40,21 +39,6 @@ def with_sums(content: Content) -> tuple[Content, tuple[Fault, ...]]:
         for block in content.blocks
     )
     return replace(content, blocks=blocks), tuple(faults)
-
-
-def written_alike(table: Block, lang: str) -> Block:
-    """The table with all its typed amounts in the one currency and manner of its sums."""
-    ledger = _Ledger(table, lang, [])
-    ledger.summed()  # which settles whether there are cents
-    money = [ledger.at[kind] for kind in ("price", "amount") if kind in ledger.at]
-    rows = (
-        replace(
-            row, cells=tuple(ledger.alike(c) if n in money else c for n, c in enumerate(row.cells))
-        )
-        for row in table.items
-    )
-    totals = (replace(total, value=ledger.alike(total.value)) for total in table.totals)
-    return replace(table, items=tuple(rows), totals=tuple(totals))
 
 
 def total_kind(label: str, *, may_be_line: bool = False) -> Kind:
@@ -162,18 +146,6 @@ class _Ledger:
             for total, (value, derived) in zip(self.block.totals, totals, strict=True)
         )
         return replace(self.block, items=tuple(rows), totals=tuple(sums))
-
-    def alike(self, text: Text) -> Text:
-        """An amount in the table's manner. One in another currency, or with a remark, stays."""
-        written = written_in(plain(text), self.point)
-        if written is None or written.value != rounded(written.value, self.manner.places):
-            return text
-        after, per = _PER.split(
-            written.after.removesuffix(" each").removesuffix(" ea"), maxsplit=1
-        )[:2]
-        signs = {"", self.manner.before.strip(), self.manner.after.strip()}
-        is_plain = {written.before.strip(), after.strip()} <= signs
-        return self.manner.write(written.value) + per if is_plain else text
 
     def _cell(self, row: Item, kind: Kind) -> str:
         at = self.at.get(kind, len(row.cells))
