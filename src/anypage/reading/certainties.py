@@ -26,6 +26,7 @@ def with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
     line, _, below = text.partition("\n")
     is_titled = any(span.role == "title" and span.start > len(line) for span in spans)
     is_marked = any(span.role in OBEYED and span.start < len(line) for span in spans)
+    is_titled = is_titled or (below.startswith("\n") and line.split()[-1] in word_set("media"))
     if is_titled and not is_marked and _only_names_the_job(line, below):
         spans = (Span("kind", 0, len(line)), *(span for span in spans if span.start > len(line)))
     first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
@@ -62,7 +63,7 @@ def _only_names_the_job(line: str, below: str) -> bool:
         return False
     # A word for the medium is never printed, and no other word for the page is printed twice.
     others = set(words) - set(category.split()) - word_set("asking") - {"a", "an"}
-    is_medium = words[-1] in word_set("media")
+    is_medium = words[-1] in word_set("media") and (not others or name.split()[-1].islower())
     is_repeated = any(word[:_STEM] in fold(below[:LONGEST_HEADLINE]) for word in words if word[3:])
     is_asked = occasion[:1].islower() or bool(named_in("days", occasion, "en"))
     return (is_asked and words[-1] in category.split()) or is_medium or (is_repeated and not others)

@@ -26,6 +26,7 @@ EDGES = " ,;:|·/–—-，、：；،"
 _SENTENCE = re.compile(r".+?(?:[.!?]+ +(?!somewhere)|[。！？]+|$)")
 _BRACKETS = re.compile(r" ?(?:\([^()]+\)|\[[^\[\]]{3,}\]|(?:<-+|←) .*)")
 _PAGE = re.compile(r"[-=*\[( ]*([^\W\d][\w ]{1,20}?) ?(\d\d?)?[-=*\]) ]*(?:[:：–—-] ?|$)")
+_REFERENCE = re.compile(r"(?i:re|(?:our |your )?ref|encl?|cc)[.:] ")
 _RULE = re.compile(r"[-=*~—–]{3,}")
 _QUOTING = re.compile(r">[> ]* (?![\d£$€])")
 # Words that talk asks to have printed: `put Bring a hat somewhere`, `say "no dogs"`.
@@ -74,7 +75,7 @@ class Sorted(Struct, frozen=True):
 
 def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
     """A text's lines for the page, and its talk. A letter or card `keeps_closing` as its own."""
-    typed = list(_typed_lines(whole))
+    typed = [_with_reference(line) if keeps_closing else line for line in _typed_lines(whole)]
     is_asked = bool(typed) and (not _is_for_page(typed[0], True) or _only_asks(typed[:2]))
     signature = _signature(typed, has_closing=is_asked and not keeps_closing)
     typed = [line for line in typed if not any(line is each for each in signature)]
@@ -132,6 +133,13 @@ def _typed_lines(whole: Marked) -> Iterator[Line]:
         own = Marked(whole.text, spans[first:at]).part(start, found.start() + len(raw.rstrip()))
         yield Line(own, mark[0].strip() if mark else "", indent, opens)
         opens = False
+
+
+def _with_reference(line: Line) -> Line:
+    """A letter's "Re:" or "Enc:" line as wholly for the page."""
+    is_own = _REFERENCE.match(line.text) and not line.marked.is_obeyed
+    whole = Marked(line.text, (Span("text", 0, len(line.text)),))
+    return replace(line, marked=whole) if is_own else line
 
 
 def _is_dated(line: str) -> bool:

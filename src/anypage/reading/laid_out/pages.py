@@ -69,9 +69,11 @@ def is_laid_out(typed: Sorted, context: Context) -> bool:
 def content_of(lines: list[Line], talk: Sequence[str], context: Context) -> Content:
     """The content that lines make. It has no title if none of them could be one."""
     known = Content(category=context.category, lang=context.lang)
-    if context.form == "letter" and (letter := letter_of(_as_typed(lines), known)):
+    if context.form == "letter" and (
+        letter := letter_of(with_typed_structure(_as_typed(lines)), known)
+    ):
         asked = [line.text for line in lines if line.asked and line.marked.roles == ["brand"]]
-        return replace(letter, brand=letter.brand or "".join(asked[:1]))
+        return without_gaps(replace(letter, brand=letter.brand or "".join(asked[:1])))
     lines, translation = _without_translation(lines, talk)
     lines = _with_back(lines, talk, context)
     if "chart" in meanings("features", " ".join(talk)):
@@ -234,7 +236,17 @@ def _around_title(line: Marked) -> tuple[Marked, str, Marked]:
     own = next((span for span in line.spans if span.role == "title"), None)
     if not own:
         return Marked(""), line.text, Marked("")
-    seams = [found.span() for found in _SEAM.finditer(line.text)]
+    dates = [span for span in line.spans if span.role in ("date", "time")]
+    seams = [
+        found.span()
+        for found in _SEAM.finditer(line.text)
+        if not any(date.start < found.start() < date.end for date in dates)
+    ]
+    seams += [
+        (own.end, date.start)
+        for date in dates[:1]
+        if date.start == own.end + 1 and date.end - date.start > len("2027")
+    ]
     start = max((end for _, end in seams if end <= own.start), default=0)
     end = min((start for start, _ in seams if start >= own.end), default=len(line.text))
     # "Awarded to" leads up to a name, as it would on a line of its own.
