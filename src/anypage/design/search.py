@@ -38,7 +38,7 @@ _STILL_FITTING = 0.8  # an earlier arrangement is kept, unasked, down to this sc
 _CROWDED, _AWKWARD = 0.45, 1.0
 _OTHER_ARRANGEMENT = 1.06  # a later arrangement must allow type this much larger
 _SAVING = 1.3  # or, in a flow, divide the number of pages by this
-_LITTLE_WASTE = 0.5  # pages; a flow that wastes no more needs no other arrangement
+_LITTLE_WASTE = 0.25  # of each page; a flow that wastes no more needs no other arrangement
 _READ_ON = 0.1  # what a second page costs where the reader expects to turn one
 _LATER = 0.1  # and a later one must waste this much less
 _EVEN, _PER_UNEVEN = 0.76, 6.0  # the share of its columns that a sheet should fill
@@ -207,8 +207,13 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
             continue
         while held and held[0][0] >= merit:
             yield held.pop(0)
-        yield merit, setting
+        # Another design would waste as much, and is not worth trying for that.
+        yield merit + (0.0 if is_paged else min(waste, _usual_waste(setting))), setting
     yield from (*held, *awkward)
+
+
+def _usual_waste(setting: Setting) -> float:
+    return _LITTLE_WASTE * len(setting.portions)
 
 
 def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
@@ -217,7 +222,7 @@ def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
     is_prose = len(job.text) > _PROSE * sum(len(block.items) for block in job.content.blocks)
     ranked: list[tuple[float, Flowed]] = []
     for n, found in enumerate(filter(None, map(flow, plans))):
-        is_fine = found.waste <= _LITTLE_WASTE and (job.pages or is_prose)
+        is_fine = found.waste <= _usual_waste(found.setting) and (job.pages or is_prose)
         if not ranked and (job.wanted.arrangement or is_fine):
             yield found
         else:
