@@ -102,7 +102,7 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
     content = replace(content, category=category, blocks=tuple(blocks))
     if form_of(category) == "invoice":
         return with_parties(_with_own_name(content))
-    return with_own_address(content) if form_of(category) == "resume" else content
+    return with_own_address(_with_person(content)) if form_of(category) == "resume" else content
 
 
 def _with_own_name(content: Content) -> Content:
@@ -117,6 +117,18 @@ def _with_own_name(content: Content) -> Content:
     blocks = closed_up([replace(first, items=first.items[1:]), *rest])
     title = joined([fact.label, fact.value], " ")
     return replace(content, category=kind, brand=content.title, title=title, blocks=tuple(blocks))
+
+
+def _with_person(content: Content) -> Content:
+    """A resume that is headed "Curriculum Vitae", with its "Name: ..." as the title."""
+    first, *rest = content.blocks or [Block("paragraph")]
+    fact = first.items[0] if first.role in ("facts", "contacts") and first.items else Item()
+    is_name = fold(plain(fact.label)) in ("name", "full name")
+    if not is_name or content.kicker or not category_named_in(plain(content.title)):
+        return content
+    role = first.role if first.heading else "contacts"
+    blocks = closed_up([replace(first, role=role, items=first.items[1:]), *rest])
+    return replace(content, kicker=content.title, title=unbolded(fact.value), blocks=tuple(blocks))
 
 
 def _is_booklet(category: str) -> bool:
