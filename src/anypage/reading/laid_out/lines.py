@@ -249,7 +249,8 @@ def _without_asides(line: Marked, talk: list[str], *, is_last: bool) -> list[Mar
     if not line.printed or "\t" in line.text:
         return [line] if line.text else []
     lead, *gaps, tail = line.unprinted
-    has_kind = line.is_obeyed and any(_words(gap) for gap in _unmarked(line))
+    kinds = [word for s in line.spans if s.role == "kind" for word in _words(line.words(s))]
+    has_kind = kinds and (kinds[-1] in word_set("media") or any(map(_words, _unmarked(line))))
     is_chatty = any(len(_words(gap)) > 2 * _FEW_WORDS and "." not in gap for gap in gaps)
     if has_kind or is_chatty or any(span.role in _WISHES for span in line.spans):
         talk.append(line.text)
