@@ -19,6 +19,7 @@ _LED_BY = {
     "contact": "label",
     "price": "label",
 }  # the role of doubtful words before each
+_PAPER = re.compile(r"(?i)(?:a[0-7]|dl)(?: size| landscape| portrait)?")
 _LONGEST_WORD = 30  # characters
 _LAST_WORD = re.compile(r"([^\W\d]+):? $")
 _OPENER = re.compile(r"\.\s([^\W\d]+ [^\W\d]+):? ")  # "We offer", between two lists
@@ -54,7 +55,7 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
     A {{field}} and a labelled blank line are always kept. A date, time, amount or contact is kept
     where the tagger had doubts, with the clause around it, which says what it is.
     """
-    spans = _with_doubts(text, tagging)
+    spans = _with_paper_obeyed(text, _with_doubts(text, tagging))
     doubts = sorted(tagging.doubtful)
     edges = {edge: span for span in spans for edge in (span.start, span.end)}
     for start, end in _gaps(text, [(span.start, span.end) for span in spans]):
@@ -72,6 +73,20 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
                 spans.append(Span(role, left, right, role in ("desc", "note"), 0.0))
                 taken = right
     return sorted(spans, key=lambda span: span.start)
+
+
+def _with_paper_obeyed(text: str, spans: list[Span]) -> list[Span]:
+    """A paper size beside the word for the page is not printed: "Wee voucher, A6"."""
+    return [
+        replace(span, role="look", joined=False)
+        if _PAPER.fullmatch(text, span.start, span.end)
+        and any(
+            other.role in ("kind", "look") and "\n" not in text[other.end : span.start]
+            for other in spans[max(n - 1, 0) : n + 2]
+        )
+        else span
+        for n, span in enumerate(spans)
+    ]
 
 
 def _beside(

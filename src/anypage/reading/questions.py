@@ -38,6 +38,19 @@ _ROOM = re.compile(
     re.I,
 )
 _BLANK = re.compile(r"_{3,}")
+_WANTING = (
+    r"(?:(?:i|we|it|also|and|please|pls|just|needs?|wants?|put|add|leave|include|with|plus) )"
+)
+_LINE_WORD = r"(?:(?:an?|some|blank|dotted|empty) )*(?:lines?|spaces?|blanks?|fields?|a gap)"
+_WRITING = r"to (?:write|fill)(?: in)?"
+#: "Need lines for To, From and Date", "Put To and From lines on it".
+_LINES_ASKED = re.compile(
+    rf"(?:{_WANTING}*{_LINE_WORD}(?: {_WRITING})?(?: for:?| {_WRITING}:?|:) (?:the |their )?"
+    rf"(?P<after>[^:!?]+?)|{_WANTING}+(?P<before>[^:!?]+?) (?:lines|blanks))"
+    rf"(?: {_WRITING})?(?: by hand| on it)?(?:,? (?:please|pls))?",
+    re.I,
+)
+_LONGEST_FIELD = 3  # words
 _MOSTLY = 0.7  # of the letters of a list of answers, that must be marked for print
 _BLANK_LENGTH = 24  # underscores in a sentence: as long as a name in handwriting
 _QUOTES = '"“” '
@@ -67,10 +80,33 @@ def questions_in(text: str, spans: Sequence[Span]) -> Iterator[Piece]:
 
 
 def blanks_in(text: str, spans: Sequence[Span]) -> Iterator[Piece]:
-    """On a page that is no form, a piece for each text with blanks long enough to write in."""
+    """On a page that is no form, a piece for each request for lines, and each text with blanks."""
+    for start, end in sentences_in(text, spans):
+        is_passed_over = all(span.role != "field" for span in within(spans, start, end))
+        if is_passed_over and (labels := lines_asked(text[start:end])):
+            lines = tuple(Item(label=label) for label in labels)
+            yield block_piece(Block("fields", items=lines), start, end)
     for span in spans:
         if span.role == "text" and _BLANK.search(words := text[span.start : span.end]):
             yield block_piece(_to_complete(words), span.start, span.end)
+
+
+def lines_asked(sentence: str) -> list[str]:
+    """The labels in a sentence that only asks for lines to write on: "Lines for To and From"."""
+    words = sentence.strip(" ()")
+    found = _LINES_ASKED.fullmatch(words if words.lower().endswith(" no.") else words.rstrip("."))
+    if not found:
+        return []
+    labels = re.split(r",? (?:and|&) |, ?| ?/ ?", found["after"] or found["before"])
+    labels = [label.strip(_QUOTES) for label in labels]
+    are_labels = all(
+        0 < len(label.split()) <= _LONGEST_FIELD and not re.search(r"\d|\. ", label)
+        for label in labels
+    )
+    # "Leave space for wheelchairs" speaks to the reader.
+    is_usual = "field" in meanings("asking", words) or labels[0].lower() == "to"
+    is_for_pen = re.search(rf"(?i)\blines? for|{_WRITING}|initials", words)
+    return labels if are_labels and (is_usual or is_for_pen) and " to sign" not in words else []
 
 
 def _to_complete(words: str) -> Block:
