@@ -25,6 +25,7 @@ _MONTH = (
 )
 _NAME = r"[A-ZÀ-ÞĀ-ŽА-Я][^\W\d]+"
 _HAN = "\u3400-\u9fff"
+_STOPS = "，。、；：！？）」』”"  # no line of Chinese may start with one
 _COMPOUND = r"(?<![\w-])(?=[\w-]{3,13}(?![\w-]))\w+(?:-\w+)+"
 _GUIDES = (
     r"(?P<field>\{\{[^{}]+\}\})"
@@ -42,6 +43,7 @@ _GUIDES = (
     r"|(?P<aside>\([^()\n]{1,26}\)|^[^\W\d][\w ,]{5,26} \d{4},?(?= (?:at )?\d)"
     rf"|(?<![\w.,:/-])\d{{1,5}}[a-z]?(?:,? [a-z]{{3,9}}(?: [a-z]{{2,3}}){{0,2}}(?= {_NAME},))?"
     rf"(?: {_NAME}){{1,3}}(?:,|\.?$))"
+    rf"|(?P<stop>[{_HAN}][{_STOPS}]+)"
 )
 _GUIDED = re.compile(_GUIDES)
 # In a short text, a compound stays whole, and a number stays with the word that it belongs to.
@@ -50,10 +52,16 @@ _GUIDED_CLOSELY = re.compile(
     rf"|\b{_NAME}(?<!\w{{13}}) (?:\d{{1,3}}[A-Za-z]?|[A-Z]\d?)(?=[,.)]?$|[,:] )"
     rf"|(?<![\w.,:$€£])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
     r"|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Sr|Sra|Mme|Rev|Fr|No|Nr)\.? \w{1,12}\b(?![-.@]\w)"
-    rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff]))"
+    rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff])[{_STOPS}]*)"
+    # Two words with capitals after a short one without are a name: "walk to Mill Lane".
+    rf"|(?P<name>(?:(?<=\b[a-z]{{2}} )|(?<=\b[a-z]{{3}} )|(?<=\b[a-z]{{4}} )|(?<=[&{_HAN}] ))"
+    rf"{_NAME} {_NAME}(?![\w'’-]| {_NAME}| \d|[.@]\w)[,.!?:;]?)"
 )
 _INSIDE_ASIDE = re.compile(rf"(?P<whole>{UNBROKEN.pattern}(?: [-–](?= ))?|{_COMPOUND})")
-_CLASSES: dict[str | None, str] = {"day": "is-whole", "tied": "is-whole", "span": "is-aside"}
+_CLASSES: dict[str | None, str] = {
+    "day": "is-whole", "tied": "is-whole", "stop": "is-whole",
+    "span": "is-aside", "name": "is-aside",
+}  # fmt: skip
 _ARTICLES = frozenset("a an the el la le les los las il lo un una une der die das het een".split())
 # Words that stay small inside a name, and that lean on the word after them.
 _PARTICLES = _ARTICLES | frozenset(

@@ -13,8 +13,12 @@ from anypage.design.job import Job
 from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion
 from anypage.design.sections import is_short, length
-from anypage.design.tables import columns_of, shared_label
+from anypage.design.tables import columns_of, is_absence, shared_label
 from anypage.design.texts import Texts, initials
+from anypage.design.translations import ems, translations
+from anypage.resources.catalog.styles import find_style
+
+_GENTLE = ("pastel", "romantic", "floral")
 
 
 def slots(
@@ -34,7 +38,7 @@ def slots(
         pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
         pictures.motif, pictures.logo_aspect,
         devices.marks, devices.tone_of,
-        number_of, length, is_short, initials,
+        number_of, length, is_short, initials, is_absence, ems,
     )  # fmt: skip
     return {function.__name__: function for function in functions} | {
         "content": job.content,
@@ -45,6 +49,7 @@ def slots(
         "named": job.named,
         "subject_drawing": subject_svg(job.drawing),
         "mood": job.mood,
+        "gentle": bool(job.style) and find_style(job.style).name in _GENTLE,
         "devices": job.content.wishes.devices,
         "arrangement": design.arrangement,
         "decorate": design.decorate and "no-art" not in job.content.wishes.devices,
@@ -60,5 +65,6 @@ def slots(
         "month": lambda block: devices.month(block, job.content.lang),
         "columns_of": lambda block: columns_of(block, job.content),
         "shared_label": lambda block: shared_label(block, job.content),
+        "languages": translations(job.blocks),
         "plain": plain,
     }

@@ -4,13 +4,19 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
-from anypage.core.content import Block, Content, plain
+from anypage.core.content import Block, Content, Text, plain
 
 _AMOUNT = re.compile(
     r"[^\w\s]{0,3} ?(?:[A-Z]{1,3}(?:\W ?|(?=\d[\d.,])))?"
     r"\d(?:[\d.'’\s]|,(?! ))*(?:[.,]-|[^\s\d-]{0,3})|[-–—]"
 )
 _HOURS = re.compile(r"\d[^-–]{0,7}[-–] ?\d")
+_ABSENCE = re.compile(
+    r"[-–—\s]*|(?:day )?off|r/?do|rest(?: day)?|a/?l|(?:annual |on )?leave|hols?|holidays?|sick|away|pto"
+    r"|vac(?:ation)?|closed|n/a|frei|urlaub|krank|repos|congés?|libre|descanso|vacaciones"
+    r"|riposo|ferie|folga|férias|vrij|wolne|urlop|休み?|休息",
+    re.IGNORECASE,
+)
 _NUMBERS_IN_AMOUNTS = 0.7  # of a column's cells; the others are words such as "free"
 _SHORT = 16  # characters; a cell no longer than this is read at a glance, and stays on one line
 _LONGEST_LINE = 28  # characters; a longer cell wraps, sooner than squeeze a column of names
@@ -53,6 +59,11 @@ def columns_of(block: Block, content: Content) -> Columns:
     day = min(_SHORT // 2, max((needs[n] for n in days), default=0))
     widths = [_PADDING + (day if n in days else need) for n, need in enumerate(needs)]
     return Columns(numeric, days, short, [round(100 * w / sum(widths), 1) for w in widths])
+
+
+def is_absence(cell: Text) -> bool:
+    """Whether a rota's cell plainly says that someone is not at work."""
+    return bool(_ABSENCE.fullmatch(plain(cell).strip()))
 
 
 def shared_label(block: Block, content: Content) -> int:

@@ -9,6 +9,7 @@ from anypage.design.claims import Claims
 from anypage.design.inline import Capitals, case_class, continues, headline, inline, spaced
 from anypage.design.job import RIGHT_TO_LEFT, Job
 from anypage.design.portions import Portion, Sizes
+from anypage.design.translations import translations
 
 _FIELDS = (*ITEM_FIELDS, "heading", "header", "caption", "cells")
 _NAMES = ("place", "date")  # kinds whose every word takes a capital in English
@@ -39,7 +40,7 @@ class Texts:
         self._claims, self._two_tone = claims, two_tone
         self._right_to_left = job.right_to_left
         self._copies = 0
-        self._second_title = next((b.id for b in job.blocks if b.place == "translation"), None)
+        self._other_titles = {run[0].id for run in translations(job.blocks)}
         blocks = (*portion.blocks, *(portion.flow or ()))
         # Code must keep its case, and a figure's words read on from it.
         self._as_typed = {i.id for b in blocks if b.role in ("code", "figures") for i in b.items}
@@ -73,7 +74,7 @@ class Texts:
         kind = part.kind if isinstance(part, Item) and field == "value" else ""
         is_name = kind == "person" or (kind in _NAMES and self._job.content.lang.startswith("en"))
         capitals: Capitals = "all" if is_name else "none" if kind in _VERBATIM else "first"
-        if field == "heading" and part.id == self._second_title:
+        if field == "heading" and part.id in self._other_titles:
             css += " second-title"
         if kind in _VERBATIM:
             css += " verbatim"
