@@ -19,6 +19,7 @@ from anypage.resources import fonts
 
 _qr_asset = lru_cache(maxsize=32)(qr_asset)  # every trial of a page has the same codes
 _LOST = 0.25  # a logo needs a plate when this share of it cannot be told from its ground
+_NAME = 0.1  # a name in thin letters may be no more of it than this
 _VANISHES = 1.35  # the contrast below which a colour is not seen at all
 _DIM = 3.6  # and below which it looks dim on a dark ground
 _WORTH_A_PLATE = 1.5  # a ground with less contrast than this to its plate would do as well
@@ -30,6 +31,15 @@ def _harm(logo: Traits, ground: RGB) -> float:
     gone = sum(share for color, share in logo.colors if contrast(color, ground) < _VANISHES)
     dim = sum(share for color, share in logo.colors if contrast(color, ground) < _DIM)
     return max(logo.lost_on(ground), dim if is_dark(ground) else 0) + 3 * gone
+
+
+def _is_lost(logo: Traits, ground: RGB) -> bool:
+    """Dark ink is usually a logo's name, which counts for more than its larger, brighter emblem."""
+    if is_dark(ground):
+        return _harm(logo, ground) > _NAME
+    inked = sum(share for color, share in logo.colors if contrast(color, ground) >= _DIM)
+    pale = sum(share for color, share in logo.colors if contrast(color, ground) < _VANISHES)
+    return (pale if inked > _NAME else logo.lost_on(ground)) > _LOST
 
 
 class Pictures:
@@ -67,11 +77,9 @@ class Pictures:
         size = self.adjustment(logo.id).scale * 1.25 / max(0.9, traits.aspect) ** 0.44
         style = f"--aspect:{traits.aspect:.3f};--size:{size:.2f}"
         backing = traits.ground
-        # White may lie safely inside a logo's emblem, but dark ink is usually its name.
-        lost = _harm(traits, ground) if is_dark(ground) else traits.lost_on(ground)
-        if not backing and lost > _LOST:
+        if not backing and _is_lost(traits, ground):
             grounds = (ground, tones["white"].ground, tones["deep"].ground)
-            best = min(grounds, key=lambda color: round(_harm(traits, color), 1))
+            best = min(grounds, key=lambda c: (_is_lost(traits, c), round(_harm(traits, c), 1)))
             backing = best if contrast(best, ground) > _WORTH_A_PLATE else None
         if backing and contrast(backing, ground) > 1.02:
             style += f";background:{to_hex(backing)};--plate:1"
@@ -89,6 +97,10 @@ class Pictures:
     def logo_aspect(self) -> float:
         """The width of the logos in a row, over their height; 0 if there are none."""
         return sum(self._job.traits(logo.image).aspect for logo in self._job.logos)
+
+    def aspect_of(self, picture: Figure) -> float:
+        """A picture's width over its height."""
+        return self._job.traits(picture.image).aspect
 
     def motif(self) -> str:
         """An ornament that suits the type, by name. It is the same on all of a brand's pages."""

@@ -36,7 +36,7 @@ def slots(
         claims.logo_list, claims.flowing, claims.has,
         texts.line, texts.text, texts.copy,
         pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
-        pictures.motif, pictures.logo_aspect,
+        pictures.motif, pictures.logo_aspect, pictures.aspect_of,
         devices.marks, devices.tone_of,
         number_of, length, is_short, initials, is_absence, ems,
     )  # fmt: skip

@@ -12,8 +12,8 @@ _AMOUNT = re.compile(
 )
 _HOURS = re.compile(r"\d[^-–]{0,7}[-–] ?\d")
 _ABSENCE = re.compile(
-    r"[-–—\s]*|(?:day )?off|r/?do|rest(?: day)?|a/?l|(?:annual |on )?leave|hols?|holidays?|sick|away|pto"
-    r"|vac(?:ation)?|closed|n/a|frei|urlaub|krank|repos|congés?|libre|descanso|vacaciones"
+    r"[-–—\s]*|(?:day )?off|r/?do|rest(?: day)?|a/?l|(?:annual |on )?leave|hols?|holidays?"
+    r"|sick|away|pto|vac(?:ation)?|closed|n/a|frei|urlaub|krank|repos|congés?|libre|descanso|vacaciones"
     r"|riposo|ferie|folga|férias|vrij|wolne|urlop|休み?|休息",
     re.IGNORECASE,
 )
