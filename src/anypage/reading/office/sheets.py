@@ -13,6 +13,7 @@ from anypage.core.errors import InputError
 from anypage.core.reading import Reading
 from anypage.core.sheet_lines import Broken, Line
 from anypage.core.sheets import shown_lines
+from anypage.reading.office.amounts import with_cents, with_money
 from anypage.reading.structure.documents import category_named_in, content_of
 from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, is_price, is_weekday
 from anypage.reading.structure.peers import PRICED_FORMS
@@ -24,7 +25,6 @@ from anypage.reading.words import fold, meaning, word_set
 
 _NUMBER = re.compile(r"-?\d[\d.,]*")
 _VERSION = re.compile(r"[vV]\d+|\(\d+\)|-")
-_SHORT_OF_CENTS = re.compile(r"-?\d+(?:([.,])\d\d?)?")
 
 
 def read_spreadsheet(data: bytes, name: str, category: str = "") -> Reading:
@@ -135,7 +135,7 @@ def _pieces(lines: list[Line], name: str, has_cents: bool) -> Iterator[Piece]:
     while at < len(lines):
         line, cells = lines[at], _filled(lines[at])
         if len(cells) > 1 and not _is_labelled(line, widest) and (rows := _rows(lines[at:]))[1:]:
-            yield _table(rows, name, has_cents)
+            yield _table(rows, lines, name, has_cents)
             at, has_table = at + len(rows), True
             continue
         _refuse_broken([line], name)
@@ -201,7 +201,7 @@ def _is_day(cell: str) -> bool:
     return kind_of(cell) == "date" or is_weekday(cell) or bool(re.fullmatch(r"\d\d?/\d\d?", cell))
 
 
-def _table(lines: Sequence[Line], name: str, has_cents: bool) -> Piece:
+def _table(lines: Sequence[Line], sheet: Sequence[Line], name: str, has_cents: bool) -> Piece:
     first = lines[0]
     has_header = not _has_amounts(first) or all(re.fullmatch(r"\D*|\d{4}", c) for c in first.cells)
     if len(_filled(first)) == 2 and any(_filled(first)[0].endswith(":") for first in lines):
@@ -220,37 +220,23 @@ def _table(lines: Sequence[Line], name: str, has_cents: bool) -> Piece:
             for line in lines
         ]
     _refuse_broken(lines, name)
-    if not has_header:
-        kinds[max(n for n, cell in enumerate(first.cells) if cell)] = "price"
-    # Prices and their amounts are written alike.
-    money = [n for n, kind in enumerate(kinds) if kind in ("price", "amount")]
-    sums = [line.cells[n] for line in lines for n in money]
-    columns = [
-        _with_cents(column, sums if kind else column)
-        if kind in ("price", "amount") or (has_cents and not kind)
-        else column
-        for kind, column in zip(
-            kinds, zip(*(line.cells for line in lines), strict=True), strict=True
-        )
-        if any(column)
+    names = first.cells if has_header else [""] * len(kinds)
+    last = max(n for n, cell in enumerate(first.cells) if cell)
+    if not has_header and (has_cents or any(map(_is_total, lines))):  # else it may hold years
+        names[last] = "price"
+    columns = list(zip(*(line.cells for line in lines), strict=True))
+    written = with_money(columns, names, [line.cells for line in sheet])
+    may_be_money = [has_cents or (n == last and not has_header) for n in range(len(kinds))]
+    shown = [
+        with_cents(new) if new is old and may_be and not kind else new
+        for kind, may_be, old, new in zip(kinds, may_be_money, columns, written, strict=True)
+        if any(old)
     ]
     top, *rows = (
         Piece("row", children=tuple(Piece("item", cell) for cell in cells))
-        for cells in zip(*columns, strict=True)
+        for cells in zip(*shown, strict=True)
     )
     return Piece("table", children=(replace(top, is_header=has_header), *rows))
-
-
-def _with_cents(column: Sequence[str], peers: Sequence[str]) -> Sequence[str]:
-    """Amounts with two decimals each, if a peer has some: a sheet shows 3.50 as 3.5 unless told."""
-    found = [_SHORT_OF_CENTS.fullmatch(cell) for cell in column]
-    others = map(_SHORT_OF_CENTS.fullmatch, peers)
-    point = next((number[1] for number in others if number and number[1]), "")
-    return [
-        f"{whole}{point}{cents:0<2}" if number and point else cell
-        for cell, number in zip(column, found, strict=True)
-        for whole, _, cents in [cell.partition(point or ".")]
-    ]
 
 
 def _refuse_broken(lines: Sequence[Line], name: str) -> None:

@@ -53,6 +53,17 @@ def with_headings(document: Any, styles: Element) -> Any:
         for paragraph in shown
         if id(paragraph) not in in_rows and _stands_out(paragraph, looks[id(paragraph)], body_pt)
     ]
+    priced = {id(paragraph) for paragraph in found if has_money(_words(paragraph))}
+    # A headline may hold a sum, if it opens a story and most lines of its look hold none.
+    lead = Counter[_Look]()
+    for paragraph in found:
+        lead[looks[id(paragraph)]] += -1 if id(paragraph) in priced else 1
+    stories = {id(own) for own, after in pairwise(shown) if len(_words(after)) > MAX_VALUE_CHARS}
+    found = [
+        own
+        for own in found
+        if id(own) not in priced or (id(own) in stories and lead[looks[id(own)]] > 0)
+    ]
     for paragraph, name in _styles(found, shown, looks):
         paragraph.style_id, paragraph.style_name, paragraph.numbering = None, name, None
     return document
@@ -110,7 +121,7 @@ def _stands_out(paragraph: Any, look: _Look, body_pt: float) -> bool:
     is_record = record and (record.role in ("contacts", "fields") or not is_larger)
     is_job = "\t" in words and without_period(words)[1]
     is_point = paragraph.numbering and not paragraph.numbering.is_ordered
-    return not (is_record or is_job or is_point or has_money(words) or "\n" in words)
+    return not (is_record or is_job or is_point or "\n" in words)
 
 
 def _leads_text(below: list[Any], large: set[int], size: Callable[[Any], float]) -> bool:

@@ -15,6 +15,7 @@ from anypage.core.layout import Layout
 from anypage.core.reading import Reading
 from anypage.core.runs import joined
 from anypage.reading.structure.documents import content_of
+from anypage.reading.structure.implied import is_label
 from anypage.reading.structure.lines import is_price
 from anypage.reading.structure.pictures import images_of, without_pictures
 from anypage.reading.structure.pieces import Piece, descend, pieces_in
@@ -76,7 +77,7 @@ def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
     for drawing in body.css(_ARTWORK):
         drawing.decompose()
     _pair_rows(body)
-    yield from (_with_header(piece, layout) for piece in pieces_in(body))
+    yield from _with_headings([_with_header(piece, layout) for piece in pieces_in(body)], layout)
     drawn = (" ".join(text.text().split()) for text in body.css("svg text"))
     yield from (Piece("paragraph", words) for words in drawn if words)
 
@@ -129,6 +130,28 @@ def _with_header(piece: Piece, layout: Layout) -> Piece:
     )
     head = replace(piece.children[0], is_header=piece.children[0].is_header or first > second > 0)
     return replace(piece, children=(head, *piece.children[1:]))
+
+
+def _with_headings(pieces: list[Piece], layout: Layout) -> Iterator[Piece]:
+    """The pieces, with short lines of one size that each lead smaller text as headings."""
+    types = _types(layout)
+
+    def size(piece: Piece) -> float:
+        texts = (own.text for own in descend([piece]) if own.text)
+        return types.get(_key(plain(next(texts, ""))), (0, 0))[0]
+
+    leads = [
+        piece
+        for piece, after in pairwise(pieces[1:])
+        if is_label(piece) and 0 < size(after) < _SAME_SIZE * size(piece)
+        if after.tag in ("list", "table") or plain(after.text).endswith(".")
+    ]
+    peers = [*leads, *(piece for piece in pieces if piece.tag == "heading" and piece.level > 1)]
+    for piece in pieces:
+        alike = [p for p in peers if _SAME_SIZE * size(p) < size(piece) < size(p) / _SAME_SIZE]
+        is_heading = alike[1:] and any(piece is lead for lead in leads)
+        level = max((p.level for p in alike), default=0) or 2
+        yield replace(piece, tag="heading", level=level) if is_heading else piece
 
 
 def _without_furniture(pages: list[list[Piece]]) -> list[list[Piece]]:

@@ -35,6 +35,7 @@ from anypage.reading.structure.pieces import Piece, text_in
 from anypage.reading.structure.tables import table_block, with_totals
 from anypage.reading.sums import total_kind
 from anypage.reading.values import kind_of, values_in
+from anypage.reading.words import fold, word_set
 
 #: The longest line that names a job, or describes a dish.
 MAX_LINE_CHARS = 160
@@ -230,6 +231,8 @@ def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
             loose.append(line)
             continue
         items = record.items
+        if is_bare_price(line) and loose and _is_prose(loose, peers):
+            record, items = Record("facts", ()), (Item(value=line, kind="price"),)
         if (
             record.role == "priced"
             and loose
@@ -252,6 +255,13 @@ def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
     yield from _followed(held, loose, form)
 
 
+def _is_prose(lines: list[Text], peers: Peers) -> bool:
+    """Whether the lines above a bare price are sentences, and name nothing that is for sale."""
+    is_lone = peers.votes["priced"] < 2 and peers.form not in PRICED_FORMS
+    told = [plain(line).endswith((".", "!", "?")) and unbolded(line) == line for line in lines[-2:]]
+    return told[-1] and (all(told) or (is_lone and unbolded(lines[-2]) == lines[-2]))
+
+
 def _long_fact(line: Text) -> Item | None:
     """A label with a value that is too long to be sure of by itself: "Present: Jo, Sam, ..."."""
     found = re.match(r"([^\W\d]+(?: [^\W\d]+)?): +(?=[^:]{1,240}$)(?!.*[.!?]$)", plain(line))
@@ -262,9 +272,11 @@ def _long_fact(line: Text) -> Item | None:
 def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
     """The one short line without an amount among prices, such as "Members half price"."""
     others = [line for line in lines if not (r := peers.record(line)) or r.role != "priced"]
-    if len(others) != 1 or peers.form == "menu" or any(map(is_bare_price, lines)):
+    if len(others) != 1 or any(map(is_bare_price, lines)):
         return None
     (line,) = others
+    if peers.form == "menu" and not _may_be_dish(line):
+        return None
     is_name = plain(line)[0].isupper() and len(plain(line)) <= MAX_LABEL_CHARS
     is_among = line is not lines[0] and line is not lines[-1] and len(lines) > 3
     is_plain = isinstance(line, str) and not line.endswith(".") and not peers.record(line)
@@ -273,6 +285,13 @@ def _odd_price(lines: list[Text], peers: Peers) -> Text | None:
         if is_name and is_among and is_plain and not re.search(r"\d|free$", plain(line))
         else None
     )
+
+
+def _may_be_dish(line: Text) -> bool:
+    """Whether a menu's line reads as a name, and not as "Served with chips" or "Leek, cream"."""
+    words = re.findall(r"\w+", fold(plain(line)))
+    is_name = not re.search(r"[,(:]", plain(line)[:1] + re.sub(r"\(.*\)$", "", plain(line)))
+    return is_name and word_set("describing").isdisjoint(words)
 
 
 def _is_name(line: Text, following: Text) -> bool:

@@ -1,5 +1,6 @@
 """A table whose header names things, what they are and their prices, as priced items."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -74,12 +75,16 @@ def _dish(row: Item, header: Sequence[Text], kinds: list[str]) -> Item:
         for name, cell in cells("note")
     )
     sizes = tuple(Item(title=name, value=cell, kind="price") for name, cell in cells("size"))
+    about = text("text")
+    is_diet = bool(about) and word_set("diets").issuperset(
+        re.split(r" ?[,/] ?", fold(plain(about)))
+    )
     return replace(
         row,
         label=text("label"),
         title=unbolded(text("name")),
-        text=text("text"),
-        note=joined([joined(ticked, ", "), *marks], " · "),
+        text="" if is_diet else about,
+        note=joined([about if is_diet else "", joined(ticked, ", "), *marks], " · "),
         value=text("price"),
         kind="" if sizes else "price",
         cells=(),

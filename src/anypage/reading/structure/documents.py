@@ -14,6 +14,7 @@ from anypage.core.runs import joined, normal, runs_in, split, unbolded
 from anypage.reading.structure.forms import is_asking
 from anypage.reading.structure.implied import (
     is_logo,
+    with_bare_captions,
     with_bold_headings,
     with_captions,
     with_headed_lists,
@@ -83,6 +84,8 @@ def content_of(
 def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Content:
     category = known.category or ("presentation" if _is_deck(pieces) else "")
     menu = "restaurant menu" if not category and is_menu(pieces) else ""
+    if category not in DECKS and form_of(category or menu) not in ("menu", "resume"):
+        pieces = with_bare_captions(pieces)
     if category in DECKS:
         pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
     elif bolds_headings:

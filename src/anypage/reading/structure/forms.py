@@ -18,8 +18,10 @@ _MAX_QUESTION_CHARS = 160
 #: The lines that a field gets when it asks for "a few", and the most that it may ask for.
 _FEW_LINES, _MAX_LINES = 3, 12
 _ASIDE = re.compile(r"\s*\([^()]*\)")
+_WHICH = re.compile(r"(?:which|preferred|how did)\b", re.IGNORECASE)
 _LAST_ASIDE = re.compile(r"\s*\(([^()]*)\):?$")
 _BETWEEN_FIELDS = rf"{GAP}|  +"
+_BETWEEN_LABELS = r"[,;] (?:and )?| [/|&+] | and |(?<=[^\W\d]{4})/(?=[^\W\d]{4})"
 _QUESTION_END = re.compile(r"(?:[:?](?:\s*\([^()]*\):?)?|\):?)\s+")
 
 
@@ -30,6 +32,7 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
     of unknown words too, beside a known one.
     """
     lines = [own for line in lines_of(pieces) for own in (_apart(line) if is_form else [line])]
+    lines = [_with_several(line) for line in lines] if is_form and not is_strict else lines
     lines = list(_with_choices(lines, is_form))
     if is_form:
         has_blanks = any(BLANK.search(line.words) for line in lines)
@@ -54,6 +57,26 @@ def _apart(line: Line) -> list[Line]:
         trimmed(cut(line.text, a, b)) for a, b in pairwise([0, *sorted(ends), len(line.words)])
     )
     return [Line(Piece("paragraph", part)) for part in parts if part] if ends else [line]
+
+
+def _with_several(line: Line) -> Line:
+    """ "Name, Room number, Mobile" or "Signature / Date" as a field for each."""
+    words = line.words
+    if re.search(r"[:?!(\d]|\.$", words) or BLANK.search(words) or BOX.search(words):
+        return line
+    labels = split(line.text, _BETWEEN_LABELS)
+    are_short = all(len(plain(label).split()) <= MAX_LABEL_WORDS for label in labels)
+    if len(labels) < 2 or not are_short or not all(_is_label(plain(own)) for own in labels):
+        return line
+    asked = sum(is_asking(plain(label)) for label in labels)
+    # "Name and address of doctor" is one thing, and "Parent / carer name" too.
+    is_pair = asked == 2 and all(len(plain(label).split()) <= 2 for label in labels)
+    is_pair = is_pair and not word_set("reaching").issuperset(fold(plain(own)) for own in labels)
+    is_row = len(labels) > 2 and (asked > 1 or (asked and is_asking(plain(labels[0]))))
+    if not (is_pair or is_row):
+        return line
+    items = tuple(Item(label=unbolded(label)) for label in labels)
+    return Line(Piece("block", block=Block("fields", items=items)))
 
 
 def _is_label(words: str) -> bool:
@@ -113,7 +136,8 @@ def _in_line(line: Line, is_form: bool) -> tuple[Text, list[Item]]:
         starts = [plain_answers.start()]
     for start in starts[:1]:
         between = r"\s[/|]\s" if re.search(r"\s[/|]\s", words[start:]) else r"(?<=[^\W\d])/"
-        if _says_tick(words[:start]) and not re.search(between, words[start:]):
+        is_asked = _says_tick(words[:start]) or _WHICH.match(words)
+        if is_asked and not re.search(between, words[start:]):
             between = rf",\s|{_BETWEEN_FIELDS}"
         answers = split(cut(line.text, start), between)
         record = record_of(line.text)

@@ -1,6 +1,7 @@
 """Structure that is typed by hand and not marked: captions, and lines that act as headings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 
 from anypage.core.content import plain
 from anypage.core.runs import cut, runs_in, trimmed, unbolded
+from anypage.reading.structure.letters import is_greeting
 from anypage.reading.structure.lines import (
     EDGES,
+    MAX_LABEL_CHARS,
     MAX_LABEL_WORDS,
     MAX_VALUE_CHARS,
     bold_lead,
@@ -33,6 +36,9 @@ NUMBERED_CAPTION = re.compile(
 _PANDOC = re.compile(r"(?:[Tt]able)?:\s+")
 #: A description and a price.
 _MAX_DISH_LINES = 3
+#: Forms in which a short line above a sentence is a dish, a job or a field.
+_ITEMISED = ("menu", "price-list", "resume", "form", "invoice")
+_MAX_CAPTION_CHARS = 120
 _NOTHING = Piece("rule")
 
 
@@ -57,6 +63,72 @@ def with_captions(pieces: Sequence[Piece]) -> list[Piece]:
     return kept
 
 
+def with_bare_captions(pieces: Sequence[Piece]) -> list[Piece]:
+    """Running text, with each short line right under a picture as its caption.
+
+    That is a line which is no sentence, or which is set in italics.
+    """
+    if sum(len(line.words) > _MAX_CAPTION_CHARS / 2 for line in lines_of(pieces)) < 3:
+        return list(pieces)
+    kept: list[Line] = []
+    lines = lines_of(pieces)
+    for line, after in pairwise([*lines, Line(_NOTHING)]):
+        is_open = kept[1:] and kept[-1].piece.tag == "picture" and not kept[-1].text
+        is_begun = (
+            any(_is_passage(own) or own.piece.level > 1 for own in kept) if is_open else False
+        )
+        if is_begun and _is_caption(line, after):
+            kept[-1] = Line(replace(kept[-1].piece, text=line.text))
+        else:
+            kept.append(line)
+    return rejoined(kept)
+
+
+def _is_caption(line: Line, after: Line) -> bool:
+    if not 0 < len(line.words) <= _MAX_CAPTION_CHARS or _look(line) or _is_bold(line.piece):
+        return False
+    is_italic = all(run.italic for run in runs_in(line.text))
+    is_phrase = line.words[-1] not in '.,:!?”"' and not record_of(line.text)
+    is_alone = after.piece.tag != "list" and (not after.runs_on or _is_passage(after))
+    return is_italic or (is_phrase and is_alone)
+
+
+def _is_passage(line: Line) -> bool:
+    """Whether a line is running text."""
+    is_ended = line.words.endswith((".", "!", "?", "”", '"', ":"))
+    return is_ended and len(line.words) > MAX_LABEL_CHARS and not _is_bold(line.piece)
+
+
+def _headlines(lines: Sequence[Line]) -> list[int]:
+    """Bold lines that each open a story, whatever they hold: "Roof fund passes £20,000"."""
+    found = [
+        number
+        for number, (line, after) in enumerate(pairwise(lines))
+        if number and _is_bold(line.piece) and _is_passage(after) and not line.runs_on
+        if 0 < len(line.words) <= _MAX_CAPTION_CHARS and line.words[-1] not in ".,"
+    ]
+    records = [record_of(lines[number].text) for number in found]
+    roles = Counter(record.role for record in records if record)
+    jobs = sum(bool(without_period(lines[number].text)[1]) for number in found)
+    # Lines that are mostly of one kind are a list of prices, events or jobs.
+    are_rows = 2 * max(jobs, *roles.values(), 0) >= len(found)
+    return [] if are_rows or len(found) < 2 else found
+
+
+def _bare_headings(lines: Sequence[Line]) -> set[int]:
+    """In a text with no marked headings, the few plain words above each of several passages."""
+    found = {
+        number
+        for number, (line, after) in enumerate(pairwise(lines))
+        if number and _is_passage(after) and is_label(line.piece) and not line.runs_on
+        if line.words[0].isupper() and len(line.words.split()) <= MAX_LABEL_WORDS + 1
+        if not re.search(r"[\d,:@]", line.words) and not is_greeting(line.words)
+    }
+    # Under the title, such a line may as well be the subtitle.
+    found -= set() if 1 in found and len(lines[1].words.split()) <= 2 < len(found) else {1}
+    return found if len(found) > 1 else set()
+
+
 def is_logo(picture: Piece) -> bool:
     """Whether a picture's file name or alt text says that it is the logo."""
     name = "" if picture.image.startswith("data:") else picture.image.rpartition("/")[2]
@@ -75,6 +147,8 @@ def with_bold_headings(pieces: Sequence[Piece], form: str = "") -> list[Piece]:
     if form == "menu":
         looks = {n: look for n, look in looks.items() if not Peers(form).record(lines[n].text)}
         looks |= {n: "bold" for n, line in enumerate(lines) if n and _prices_course(line)}
+    elif form not in _ITEMISED:
+        looks = dict.fromkeys(_headlines(lines), "bold") | looks
     if 1 in looks and [n for n in looks if _has_date(lines[n])] == [1]:
         del looks[1]  # it says when, under the title
     ends = [n for n, line in enumerate(lines) if n in looks or line.piece.tag == "heading"]
@@ -95,16 +169,18 @@ def with_bold_headings(pieces: Sequence[Piece], form: str = "") -> list[Piece]:
     headings |= {
         n for n in looks if "capitals" in looks[n] and n + 1 in headings and looks[n + 1] == "bold"
     }
+    if not headings and not is_styled and form not in _ITEMISED:
+        headings = _bare_headings(lines)
     level = max(2, pieces[0].level) if pieces else 2
     # Under headings in capitals, those in bold alone are one step down.
-    are_capitals = ["capitals" in looks[n] for n in sorted(headings)]
+    are_capitals = ["capitals" in looks.get(n, "") for n in sorted(headings)]
     has_ranks = sum(are_capitals) > 1 and are_capitals[0]
     for number, line in enumerate(lines):
         if number in headings:
             above = lines[number - 1].piece
             is_under = above.tag == "heading" and above.level > 1 and number - 1 not in headings
             level += is_under
-            is_lesser = has_ranks and "capitals" not in looks[number]
+            is_lesser = has_ranks and "capitals" not in looks.get(number, "")
             lines[number] = Line(
                 Piece("heading", trimmed(line.text, ": "), level=level + is_lesser)
             )

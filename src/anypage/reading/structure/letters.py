@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Content, Item, Text, plain
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
-from anypage.reading.structure.lines import BLANK, CONTACT_KINDS, MAX_VALUE_CHARS, item_as
+from anypage.reading.structure.lines import (
+    BLANK,
+    CONTACT_KINDS,
+    MAX_LABEL_CHARS,
+    MAX_VALUE_CHARS,
+    item_as,
+)
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, rejoined
 from anypage.reading.structure.sections import blocks_of
 from anypage.reading.values import kind_of, values_in
@@ -31,7 +37,7 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
     """
     lines = lines_of(pieces)
     opening = range(min(len(lines) - 1, _MAX_OPENING_LINES))
-    start = next((n for n in opening if _is_plain_greeting(lines[n].words)), None)
+    start = next((n for n in opening if is_greeting(lines[n].words)), None)
     if start is None and not any(piece.tag == "heading" for piece in pieces):
         start = next((n for n in opening if _greets(lines[n], lines[n + 1])), None)
     if start is None or not all(map(_is_address, lines[:start])):
@@ -53,7 +59,7 @@ def letter_of(pieces: Sequence[Piece], known: Content) -> Content | None:
     greeting, *body = (_bold(n) if n.piece.tag == "heading" else n for n in lines[start:end])
     first, closing = replace(body[0], runs_on=False), replace(lines[end], runs_on=False)
     if not head.title and _is_subject(first, body[1:]):
-        first = _bold(first)
+        first, body[1] = _bold(first), replace(body[1], runs_on=False)
     marks = [line for line in marks if line.piece.tag == "picture"]
     blocks = (
         *head.blocks,
@@ -72,7 +78,8 @@ def _bold(line: Line) -> Line:
     return Line(Piece("paragraph", normal(replace(run, bold=True) for run in runs_in(line.text))))
 
 
-def _is_plain_greeting(words: str) -> bool:
+def is_greeting(words: str) -> bool:
+    """Whether a short line opens with a greeting, with or without a comma after it."""
     opens = any(re.match(rf"{word}\b", fold(words)) for word in word_set("greetings"))
     return opens and len(words) <= MAX_VALUE_CHARS and not words.endswith(("!", "?"))
 
@@ -111,7 +118,7 @@ def _closing(lines: list[Line], start: int) -> int | None:
     if is_signed and (lines[ending[-1]].words[-1] == "," or lines[start].words[-1] != ":"):
         return ending[-1]
     commas = [n for n in short if lines[n].words.endswith((",", "，")) and not lines[n].runs_on]
-    return commas[-1] if commas and _is_plain_greeting(lines[start].words) else None
+    return commas[-1] if commas and is_greeting(lines[start].words) else None
 
 
 def _is_signed(line: Line) -> bool:
@@ -135,7 +142,9 @@ def _signer(lines: list[Line]) -> Iterator[Line]:
 
 def _is_subject(line: Line, rest: list[Line]) -> bool:
     is_phrase = 0 < len(line.words) <= 2 * MAX_VALUE_CHARS and line.words[-1] not in ",:;"
-    is_alone = bool(rest) and not rest[0].runs_on and bool(rest[0].words)
+    below = rest[0].words if rest else ""
+    is_ended = len(line.words) <= MAX_LABEL_CHARS and below[:1].isupper() and _has_sentence(below)
+    is_alone = bool(below) and (not rest[0].runs_on or is_ended)
     return is_phrase and is_alone and not _SENTENCE_END.search(line.words)
 
 
@@ -162,7 +171,7 @@ def _head(pieces: Sequence[Piece], known: Content) -> Content:
             blocks.append(Block("contacts", items=tuple(item_as("contacts", t) for t in reach)))
     # A date stands apart; the other lines run on, as an address does.
     facts: list[Item] = []
-    for text in texts:
+    for text in (part for whole in texts for part in _around_date(whole)):
         if kind_of(plain(text)) == "date":
             facts.append(Item(value=text, kind="date"))
         elif facts and not facts[-1].kind and "\n" not in plain(text):
@@ -171,6 +180,12 @@ def _head(pieces: Sequence[Piece], known: Content) -> Content:
             facts.append(Item(value=text))
     blocks += [Block("facts", items=tuple(facts))] if facts else []
     return replace(known, blocks=tuple(blocks))
+
+
+def _around_date(text: Text) -> list[Text]:
+    """An address, and apart from it the date that was typed as one of its lines."""
+    runs = groupby(split(text, "\n"), lambda line: kind_of(plain(line)) == "date")
+    return [joined(run, "\n") for _, run in runs]
 
 
 def _body(pieces: Sequence[Piece]) -> list[Block]:

@@ -66,6 +66,8 @@ _PERIOD = re.compile(
     rf"|[^\W\d][\w']+(?=\s*($|[|,.)·{GAP}]))|$)"
     rf"| [^\W\d]{{1,5}} (?:[^\W\d]{{3,10}}\.? )?{_YEAR})?"
 )
+_EARLIER = re.compile(r"([^\W\d]{3,10})\.?(?: ?[-–—/] ?| to )$")
+_ONWARDS = re.compile(r"(?: [^\W\d]{1,5} | ?[-–—]+ ?(?:till |to )?)(\w+)")
 
 
 class Record(Struct, frozen=True):
@@ -194,14 +196,27 @@ def titled(line: Text) -> Item:
 def periods_in(words: str) -> Iterator[tuple[int, int, bool]]:
     """The start and end of each year or span of years in a line, and whether it is a span."""
     yield from ((*found.span(), True) for found in _EASTERN_PERIOD.finditer(words))
-    for found in _PERIOD.finditer(words[:MAX_RECORD_CHARS]):
+    words, last = words[:MAX_RECORD_CHARS], 0
+    for found in _PERIOD.finditer(words):
+        if found.start("year") < last:
+            continue
         has_month = found["month"] and is_part_of_year(found["month"])
         start, end = found.start() if has_month else found.start("year"), found.end()
-        onwards = re.match(r" [^\W\d]{1,5} (\w+)", words[end:])
-        if not found["until"] and onwards and fold(onwards[1]) in word_set("present"):
-            yield start, end + onwards.end(), True
-        else:
-            yield start, end, bool(found["until"])
+        is_span = bool(found["until"])
+        for kind, first, stop in line_values(words):  # a date is never cut
+            if kind == "date" and first < end and start < stop:
+                is_span = is_span or len(re.findall(_YEAR, words[first:stop])) > 1
+                start, end = min(start, first), max(end, stop)
+        earlier = _EARLIER.search(words[:start])
+        if earlier and has_month and is_part_of_year(earlier[1]):  # "June - Aug 2016"
+            start, is_span = earlier.start(), True
+        elif fold(words[:start]).strip() in word_set("since"):
+            start, is_span = 0, True
+        onwards = _ONWARDS.match(words, end)
+        if not is_span and onwards and fold(onwards[1]) in word_set("present"):
+            end, is_span = onwards.end(), True
+        last = end
+        yield start, end, is_span
 
 
 def without_period(line: Text) -> tuple[Text, Text]:
@@ -336,8 +351,15 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
             return start
         if start and all(bare) and (expects_prices or is_led or has_cents):
             ends = {kind for kind, _, end in line_values(words) if end == len(words)}
-            return None if ends & {"date", "phone"} else start
+            is_sized = expects_prices and _are_sizes(amounts)
+            return None if ends & {"date", "phone"} and not is_sized else start
     return None
+
+
+def _are_sizes(amounts: list[str]) -> bool:
+    """Whether "9/12/36" rises as the prices of two glasses and a bottle do, and is no date."""
+    numbers = [int(amount) for amount in amounts if amount.isdigit() and amount[0] != "0"]
+    return len(numbers) == 3 and numbers[0] < numbers[1] < numbers[2] <= 4 * numbers[0]
 
 
 def _priced(line: Text, expects_prices: bool) -> Record | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise, takewhile, zip_longest
 
 from msgspec.structs import replace
 
@@ -55,23 +55,42 @@ def _tabled(table: Piece) -> Piece:
         return table
     rows = [[text_in([cell]) for cell in row.children] for row in table.children]
     rows = [list(filter(None, row)) for row in rows if any(row)]
+    header = [plain(text_in([cell])) for cell in table.children[0].children]
+    skipped = int(_is_header(header))
+    if skipped:
+        rows = [rows[0], *(_in_order(row, header) for row in table.children[1:] if text_in([row]))]
     years = [[cell for cell in row if not without_period(cell)[0]] for row in rows]
-    named = word_set("column_names") | word_set("posts")
-    skipped = int(named.issuperset(fold(plain(cell)) for cell in rows[0]))  # a header
     cells = [cell for row in rows for cell in row]
     is_headed = table.children[0].is_header or any(unbolded(cell) != cell for cell in cells)
     are_short = all(len(plain(cell)) <= MAX_LABEL_CHARS for cell in cells)
     if are_short and len(rows[0]) > 2 and not (is_headed or any(years)):
         return Piece("block", block=Block("tags", items=tuple(Item(text=cell) for cell in cells)))
-    if skipped and all(len(row) == len(rows[0]) for row in rows):  # the post comes first
-        later = [fold(plain(name)) not in word_set("posts") for name in rows[0]]
-        rows = [[row[n] for n in sorted(range(len(row)), key=later.__getitem__)] for row in rows]
     items = []
     for row, periods in list(zip(rows, years, strict=True))[skipped:]:
         if len(periods) != 1 or len(row) < 2:
             return table
         items.append(_told(periods[0], [cell for cell in row if cell is not periods[0]]))
     return Piece("block", block=Block("entries", items=tuple(items))) if items else table
+
+
+def _is_header(names: list[str]) -> bool:
+    """Whether each cell of a row has a word that heads a column, and none has a year."""
+    named = word_set("column_names") | word_set("posts") | word_set("spanning")
+    words = [re.findall(r"\w+", fold(name)) for name in names if name]
+    is_dated = any(map(str.isdigit, "".join(names)))
+    return (
+        not is_dated and 3 * sum(not named.isdisjoint(own) for own in words) >= 2 * len(words) > 0
+    )
+
+
+def _in_order(row: Piece, header: list[str]) -> list[Text]:
+    """A row's cells with the post first, and with "From" and "To" as one."""
+    posts, spans, others = list[Text](), list[Text](), list[Text]()
+    for name, cell in zip_longest(header, (text_in([c]) for c in row.children), fillvalue=""):
+        words = {*re.findall(r"\w+", fold(name))}
+        is_span = words & word_set("spanning") and len(words) <= _MAX_LEAD_WORDS
+        (spans if is_span else posts if words & word_set("posts") else others).append(cell)
+    return list(filter(None, (*posts, *others, joined(spans, " – "))))
 
 
 def _told(period: Text, cells: list[Text]) -> Item:
@@ -101,21 +120,34 @@ def _with_sections(lines: list[Line]) -> Iterator[Line]:
         if line.words and is_resume_heading(plain(name)) and not is_inner:
             yield Line(Piece("heading", name, level=level))
             yield from [Line(Piece("paragraph", rest))] if rest else []
+        elif line is lines[-1] and _is_last_word(line.words) and before.piece is not heading:
+            yield Line(Piece("small", line.text))
         else:
             yield line
 
 
-def _dated(text: Text) -> Item | None:
-    """A line that years are set off in, as an entry. In a sentence they are only mentioned."""
+def _is_last_word(words: str) -> bool:
+    """Whether a line speaks of the whole resume: "References on request", "Available from May"."""
+    return not word_set("resume_endings").isdisjoint(re.findall(r"\w+", fold(words))[:1])
+
+
+def _dated(text: Text, *, is_listed: bool = False) -> Item | None:
+    """A line that years are set off in, as an entry. In a sentence they are only mentioned.
+
+    If it `is_listed` under a line that ends in its year, it may simply do the same.
+    """
     words = plain(text)
     for start, end, is_range in periods_in(words):
         before, after = words[:start], words[end:]
         lead = re.split(_BREAK, before)[-1]
         is_closed = not after.strip(" .)") or re.match(rf"\s*(?:{_BREAK}|[):])", after)
-        opens = not start and (is_range or after.lstrip()[:1].isupper())
+        opens = not start and (is_range or after.lstrip()[:1].isupper() or not words[0].isdigit())
         is_led = lead.strip() and lead != before and len(lead.split()) <= _MAX_LEAD_WORDS
         is_named = lead.strip() and not lead.split()[-1].islower()
-        is_open = not lead.strip() or is_led or is_named or is_range
+        is_mentioned = not is_range and (word_set("dangling") - {"of"}) & {*lead.split()[-1:]}
+        is_open = not lead.strip() or is_led or is_named or is_range or is_listed
+        if is_mentioned or (fold(lead).split()[-1:] == ["since"] and is_listed):
+            continue
         if start > MAX_LINE_CHARS or not is_open or not (is_closed or opens):
             continue
         if re.search(r"[a-z]{4}\. ", before) or (after == "." and lead[-2:-1].islower()):
@@ -123,19 +155,38 @@ def _dated(text: Text) -> Item | None:
         start -= len(lead.lstrip()) if is_led and not is_named and not is_range else 0
         name = trimmed(cut(text, 0, start), f"{EDGES}(")
         rest = trimmed(cut(text, len(words) - len(after.lstrip(f"{EDGES}.;)"))))
-        item = replace(described(name or rest), value=unbolded(cut(text, start, end)))
+        item = replace(_named(name or rest), value=unbolded(cut(text, start, end)))
         if not name or not rest:
             return item
         if after.lstrip(")").startswith("."):
-            return replace(item, items=(Item(text=rest),))
+            return replace(item, items=(*item.items, Item(text=rest)))
         return replace(item, text=joined([item.text, rest], " · "))
     return None
+
+
+def _named(text: Text) -> Item:
+    """A job's name, with what a full stop parts from it as its point."""
+    for stop in re.finditer(r"(?<= )([^\W\d]{4,})\. (?=(\S+)(?: \S+){2})", plain(text)):
+        if fold(stop[1]) not in word_set("shortened") and stop[2] not in word_set("dangling"):
+            said = Item(text=cut(text, stop.end()))
+            return replace(described(cut(text, 0, stop.end(1))), items=(said,))
+    return described(text)
+
+
+def _dated_lines(lines: list[Line]) -> dict[int, Item]:
+    dated: dict[int, Item] = {}
+    for number, line in enumerate(lines):
+        year = plain(dated[number - 1].value) if number - 1 in dated else ""
+        is_listed = year.isdigit() and lines[number - 1].words.endswith(year)
+        if line.words and (item := _dated(line.text, is_listed=is_listed)):
+            dated[number] = item
+    return dated
 
 
 def _entries(lines: list[Line], heading: str) -> list[Line]:
     """A section's lines as entries, each with the lines below it as its points."""
     lines = [own for line in lines for own in _apart(line)]
-    dated = {n: item for n, line in enumerate(lines) if (item := _dated(line.words and line.text))}
+    dated = _dated_lines(lines)
     if meaning("headings", heading) and "skills" not in fold(heading) and min(dated, default=0) < 2:
         dated = dict(sorted((dict(_undated(lines, dated)) | dated).items()))
     if not dated:
@@ -144,7 +195,7 @@ def _entries(lines: list[Line], heading: str) -> list[Line]:
     starts: list[int] = []
     for previous, number in pairwise([-1, *dated]):
         start = number
-        while start > max(previous + 1, number - above) and _is_name(lines[start - 1]):
+        while start > max(previous + 1, number - above) and _is_undated(lines[start - 1]):
             start -= 1
         starts.append(start)
     items = []
@@ -173,6 +224,11 @@ def _undated(lines: list[Line], dated: dict[int, Item]) -> Iterator[tuple[int, I
 
 def _is_name(line: Line) -> bool:
     return 0 < len(line.words) <= 2 * MAX_VALUE_CHARS and not re.search(r"[a-z]{4}\.$", line.words)
+
+
+def _is_undated(line: Line) -> bool:
+    """Whether a line may be named by the years below it: it has none of its own."""
+    return _is_name(line) and not any(is_span for *_, is_span in periods_in(line.words))
 
 
 def _entry(above: list[Line], item: Item, below: list[Line]) -> Item:

@@ -1,0 +1,97 @@
+"""A sheet's bare numbers as money. A cell without a format shows 1374.5, and means £1,374.50."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from babel.numbers import get_decimal_symbol, get_group_symbol
+from msgspec.structs import replace
+
+from anypage.core.numbers import Written
+from anypage.reading.structure.language import language_of
+from anypage.reading.values import has_money, values_in
+from anypage.reading.words import fold, locale_of, meanings
+
+#: Three decimals may as well be thousands, and a leading zero or ten digits make a code.
+_BARE = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:([.,])\d\d?)?")
+_FIGURES = re.compile(r"\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)?")
+#: A header that gives thousands, millions or shares: "£000", "$m", "%".
+_SCALED = re.compile(r"000|%|(?<![^\W\d])(?:k|m|bn|mn|mio|thousands?|millions?)\b", re.IGNORECASE)
+_HAS_CENTS = re.compile(r"[£€$]|USD|AUD|NZD|CAD|CHF")
+_SYMBOLS = {"GBP": "£", "EUR": "€", "p": "£"}
+
+
+def with_money(
+    columns: Sequence[Sequence[str]], names: Sequence[str], sheet: Sequence[Sequence[str]]
+) -> list[Sequence[str]]:
+    """A table's columns, with the bare numbers of those that hold money written alike.
+
+    `names` head the columns, and `sheet` has all the rows, which may name the currency.
+    """
+    money = [n for n, name in enumerate(names) if _is_money(name)]
+    kinds = {kind for name in names for kind in meanings("columns", name)}
+    cells = [cell for row in sheet for cell in row]
+    own = [cell for n in money for cell in columns[n]]
+    # A "Total" may count anything, so only a table with prices takes a currency from elsewhere.
+    sign = _currency(own) or (_currency(cells) if "price" in kinds else "")
+    peers = own if "amount" in kinds else [row[n] for row in sheet for n in money]
+    point = _point(peers)
+    is_bill = bool(_HAS_CENTS.search(sign)) and {"price", "amount"} <= kinds
+    locale = locale_of(language_of("\n".join(cells)))
+    usual = get_decimal_symbol(locale)
+    group = get_group_symbol(locale) if point in ("", usual) else "," if point == "." else "."
+    places = 2 if point or is_bill else 0
+    manner = Written(Decimal(), places=places, point=point or usual, group=group)
+    return [
+        _written(column, manner, _currency(column) or sign) if n in money else column
+        for n, column in enumerate(columns)
+    ]
+
+
+def with_cents(column: Sequence[str]) -> Sequence[str]:
+    """Numbers with two decimals each, if one has some: a sheet shows 3.50 as 3.5 unless told."""
+    point = _point(column)
+    return _written(column, Written(Decimal(), places=2, point=point), "") if point else column
+
+
+def _is_money(name: str) -> bool:
+    kinds = meanings("columns", name)
+    if _SCALED.search(name) or fold(name) == "unit":
+        return False
+    is_counted = "quantity" in kinds and "price" not in kinds
+    return bool(_currency([name])) or (bool(kinds) and not is_counted)
+
+
+def _point(cells: Sequence[str]) -> str:
+    return next((found[1] for found in map(_BARE.fullmatch, cells) if found and found[1]), "")
+
+
+def _currency(cells: Sequence[str]) -> str:
+    """The one currency that cells name, by itself or with an amount."""
+    named = {_SYMBOLS.get(sign, sign) for cell in set(cells) for sign in _signs(cell)}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _signs(cell: str) -> Iterator[str]:
+    if has_money(cell):
+        amounts = (cell[start:end] for kind, start, end in values_in(cell) if kind == "price")
+        words = [word for amount in amounts for word in re.findall(r"[^\d\s.,'’/=-]+", amount)]
+    else:
+        words = re.findall(r"[^\d\s.,:()\[\]/]+", cell)
+    is_pence = "p" in words and has_money(cell)
+    short = (word for word in words if len(word) <= len("NZD"))
+    yield from (word for word in short if has_money(f"{word} 1") or (is_pence and word == "p"))
+
+
+def _written(column: Sequence[str], manner: Written, sign: str) -> list[str]:
+    follows = bool(sign) and manner.point == "," and "$" not in sign
+    before = "" if follows else f"{sign} " if sign.isalpha() else sign
+    after = f" {sign}" if follows else ""
+    manner = replace(manner, before=before, after=after)
+
+    def write(cell: str) -> str:
+        if _BARE.fullmatch(cell):
+            return manner.write(Decimal(cell.replace(",", ".")))
+        return f"{before}{cell}{after}" if _FIGURES.fullmatch(cell) else cell
+
+    return [write(cell) for cell in column]
