@@ -2,26 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
+from anypage.reading.records import bridges
 from anypage.reading.recutting import recut, within
 from anypage.reading.sentences import clauses_in, is_chat, sentences_in
 from anypage.reading.sums import RAND, total_kind
 from anypage.reading.tagger.labels import Span
 from anypage.reading.values import values_in
-from anypage.reading.words import fold, meaning, meanings, word_set
+from anypage.reading.words import fold, meaning, word_set
 
-_MONEY, _OTHER = "\0", "\1"  # stand for each character of an amount of money, or of another value
+MONEY, _OTHER = "\0", "\1"  # stand for each character of an amount of money, or of another value
 _NUMBER = r"\d{1,6}(?:[.,]\d+)*"
 _AMOUNT = rf"(?:\0+|{_NUMBER})"
 _PER = r"(?: ?/ ?[^\W\d]+\d?²?| (?:per|an?|pro|par|por) [^\W\d]+| each| ea\b| pp\b)"
+_CREW = rf"\d+ ?[x×] ?(?={_NUMBER} ?[^\W\d]+ (?:@|at ))"  # the first number of "2 x 5 hrs @"
 _END = r"(?=[,;.]\s|[.,]? *(?:\n|$)| \()"
 #: "3 hrs @ 40 = 120", "x3 at $6 each", "20 bags, $7 a bag, $140", and the rate alone: "@ 89".
 _RATED = re.compile(
-    rf"(?<!\S)(?:(?P<count>[x×]? ?{_NUMBER}(?: ?(?P<unit>[^\W\d]+[²2]?))??) ?)??"
+    rf"(?<!\S)(?:(?P<count>(?:{_CREW}|[x×]? ?){_NUMBER}(?: ?(?P<unit>[^\W\d]+[²2]?))??) ?)??"
     rf"(?P<sign>[@×*] ?|(?<![^\W\d])(?:x ?|at |à |zu je |zu |je )|,? (?=\0+{_PER}))"
-    rf"(?P<rate>{_AMOUNT}{_PER}?)(?:(?: ?= ?|,? | [-–] )(?P<amount>{_AMOUNT}))?{_END}"
+    rf"(?P<rate>{_AMOUNT}{_PER}?)(?:(?: ?= ?|,? +| [-–] )(?P<amount>{_AMOUNT}))?{_END}"
 )
 _SUM = re.compile(
     rf"(?P<label>[^\d\0\1=:]*?(?:[\d.,]+ ?%[^\d\0\1=:]*?)?)(?: ?[:=] ?| is | )(?P<amount>{_AMOUNT})"
@@ -32,12 +35,13 @@ _PARTS = re.compile(
 )  # "£85 parts + £45 labour"
 _HOUR = re.compile(r" at (\d\d?(?::\d\d)?(?: ?[ap]m)?) (\0+)")  # "session at 3pm $120"
 _LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
+_PARTY = re.compile(r"(?i)\b(for|to|client|customer|from|by|my|our):? (?!ref)")
 _NAMING = ("item", "desc", "value", "price", "date", "text", "label")
 
 
 def with_charges(text: str, spans: Sequence[Span]) -> list[Span]:
     """The spans, with a name, quantity, rate and amount for each charge that has a rate."""
-    cut, masked = list(spans), _masked(text)
+    cut, masked = list(spans), masked_values(text)
     _mend_amounts(text, masked, cut)
     floor = 0
     for found in _RATED.finditer(masked):
@@ -57,7 +61,7 @@ def with_charges(text: str, spans: Sequence[Span]) -> list[Span]:
             recut(text, cut, start, end, [Span("label", *label), amount])
         elif is_priced and text[start - 1] == "\n" and not own[0].joined:
             recut(text, cut, start, end, [Span("item", *label), amount])
-    return _with_remarks(text, _with_accounts_whole(text, _with_plain_labels(text, cut)))
+    return _with_remarks(text, _with_customer_whole(text, _with_plain_labels(text, cut)))
 
 
 def _mend_amounts(text: str, masked: str, cut: list[Span]) -> None:
@@ -83,13 +87,14 @@ def _mend_amounts(text: str, masked: str, cut: list[Span]) -> None:
                 recut(text, cut, name.start, found.end(), [replace(name, end=found.end(1)), price])
 
 
-def _masked(text: str) -> str:
+def masked_values(text: str) -> str:
+    """The text with `MONEY` for each character of an amount, and dates and addresses hidden."""
     letters = list(text)
     values = [*values_in(text), *(("price", *found.span()) for found in RAND.finditer(text))]
     for kind, start, end in values:
         is_counted = kind == "date" and text.startswith(" @", end)  # "cleaning, April 4 @ £95"
         if kind in ("price", "date", "email", "link") and not is_counted:
-            letters[start:end] = (_MONEY if kind == "price" else _OTHER) * (end - start)
+            letters[start:end] = (MONEY if kind == "price" else _OTHER) * (end - start)
     return "".join(letters)
 
 
@@ -101,7 +106,7 @@ def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> in
     rates = within(spans, *found.span("rate"))
     roles = {span.role for span in rates}
     # A bare number may be a count, a measure or an hour: "tube x2 $18", "2 x 3", "at 4".
-    is_rate = "@" in found["sign"] or found["rate"][0] == _MONEY or "price" in roles
+    is_rate = "@" in found["sign"] or found["rate"][0] == MONEY or "price" in roles
     is_rate = is_rate or (found["count"] and not found["amount"] and roles == {"value"})
     if "=" not in found[0] and (not is_rate or roles & {"note", "offer", "time", "place"}):
         return None
@@ -162,36 +167,33 @@ def _with_plain_labels(text: str, spans: list[Span]) -> list[Span]:
     return mended
 
 
-def _with_accounts_whole(text: str, spans: list[Span]) -> list[Span]:
-    """A sentence that says where to pay is one text: its numbers are no phones."""
-    first = next((span.start for span in spans if span.role == "item"), len(text))
-    for start, end in list(sentences_in(text, spans)):
-        own = within(spans, start, end)
-        is_own = all(s.role in ("note", "text", "label", "value", "contact", "brand") for s in own)
-        names = (text[s.start : s.end] for s in own if s.role == "brand")
-        is_own = is_own and all(meaning("paying", name) for name in names)  # "M-Pesa"
-        if (
-            start > first
-            and own[1:]
-            and is_own
-            and "account" in meanings("paying", text[start:end])
-        ):
-            recut(text, spans, own[0].start, own[-1].end, [Span("text", own[0].start, own[-1].end)])
+def _with_customer_whole(text: str, spans: list[Span]) -> list[Span]:
+    """A firm in the sentence that says whom it is for is the customer, and not the sender."""
+    first = next((span.start for span in spans if span.role == "item"), 0)
+    for start, end in list(sentences_in(text[:first], spans)):
+        for before, name in pairwise(within(spans, start, end)):
+            leads = list(_PARTY.finditer(text, start, name.start))
+            if not leads or leads[-1][1].lower() in ("from", "by", "my", "our"):
+                continue
+            gap, lead = text[before.end : name.start], leads[-1]
+            is_aside = name.role == "value" and gap == " (" and text.startswith(")", name.end)
+            if name.role != "brand" and not is_aside:
+                continue
+            if before.role == "value" and before.start == lead.end() and bridges(gap):
+                whole = replace(before, end=name.end + is_aside)
+                recut(text, spans, whole.start, whole.end, [whole])
+            elif before.end <= lead.end() and bridges(text[lead.end() : name.start]):
+                label = before if before.end > lead.start() else Span("label", *lead.span(1))
+                whole = Span("value", lead.end(), name.end, joined=True)
+                recut(text, spans, label.start, whole.end, [replace(label, role="label"), whole])
     return spans
 
 
 def _with_remarks(text: str, spans: list[Span]) -> list[Span]:
-    """What the tagger passes over: the job, beside the customer's name, and the terms."""
+    """What the tagger passes over: the job, beside the customer's name."""
     first = next((span.start for span in spans if span.role == "item"), 0)
     for start, end in sentences_in(text, spans[:]) if first else ():
-        own, words = within(spans, start, end), text[start:end]
-        if (
-            not own
-            and start > first
-            and "terms" in meanings("paying", words)
-            and not is_chat(words)
-        ):
-            recut(text, spans, start, end, [Span("note", start, end)])
+        own = within(spans, start, end)
         roles = [span.role for span in own]
         if roles[:3] != ["kind", "label", "value"] or roles[3:] not in ([], ["date"]):
             continue

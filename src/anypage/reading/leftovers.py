@@ -81,7 +81,7 @@ def _with_paper_obeyed(text: str, spans: list[Span]) -> list[Span]:
         replace(span, role="look", joined=False)
         if _PAPER.fullmatch(text, span.start, span.end)
         and any(
-            other.role in ("kind", "look") and "\n" not in text[other.end : span.start]
+            other.role == "kind" and "\n" not in text[other.end : span.start]
             for other in spans[max(n - 1, 0) : n + 2]
         )
         else span

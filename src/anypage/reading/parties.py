@@ -25,8 +25,9 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
         if cards and start - 1 not in taken and end == start + 1 and not record.of("place"):
             continue
         name, *rest = record.but("label")
-        lines = [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
-        cards.append(Item(label=record.words("label"), title=name.text, text="\n".join(lines)))
+        title, *lines = name.text.split(", ", 1) if name.role == "place" else [name.text]
+        lines += [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
+        cards.append(Item(label=record.words("label"), title=title, text="\n".join(lines)))
         taken.update(range(start, end))
     others = [record for n, record in enumerate(records) if n not in taken]
     return [Block("cards", items=tuple(cards))] if cards else [], others
@@ -48,5 +49,7 @@ def _end_of_address(records: list[Record], start: int) -> int:
 
 def _is_name(record: Record) -> bool:
     values = record.of("value")
+    if not values and record.role == "label" and record.of("place"):  # "Bill to: The Vicarage"
+        values = record.of("place") if fold(record.words("label")).split()[-1] == "to" else []
     is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
     return is_labelled and bool(values) and not re.search(r"\d", values[0].text.partition(",")[0])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from math import prod
 
 from babel.numbers import get_decimal_symbol, get_group_symbol
 from msgspec.structs import replace
@@ -170,7 +171,9 @@ class _Ledger:
         typed, price = self._cell(row, "amount"), self._cell(row, "price")
         quantity = self._cell(row, "quantity")
         number = re.sub(r"(?<=\d) ?[^\W\d]+[²³23]?$", "", quantity)  # "6m" is no million
-        count, each = self._read(number or "1"), self._read(re.sub(r"/ ?m[23]$", "", price))
+        factors = [self._read(part or "1") for part in re.split(r"(?<=\d) ?[x×] ?(?=\d)", number)]
+        count = None if None in factors else prod(n for n in factors if n is not None)
+        each = self._read(re.sub(r"/ ?m[23]$", "", price))
         product = None if count is None or each is None else rounded(count * each, self.places)
         if row.derived or (price and typed in _TO_WORK_OUT):
             return product, True
