@@ -19,6 +19,7 @@ _LONGEST_TIE = 16, 22  # characters, in a short and a long title; more would mak
 _SHORT_OPENER = 4  # characters; "END / OF SEASON" is worse than "END OF / SEASON"
 _LONGEST_PHRASE = 30
 _SHORT_TEXT = 90  # characters; the breaks of a longer text are those of prose, and pass unnoticed
+_LONG_TITLE = 130
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
@@ -110,7 +111,7 @@ def headline(text: Text, *, two_tone: bool = False) -> Markup:
 
     With `two_tone`, what follows that seam is marked for a second colour or weight.
     """
-    if not isinstance(text, str) or len(text) > _SHORT_TEXT or re.search(r"[\[{]", text):
+    if not isinstance(text, str) or len(text) > _LONG_TITLE or re.search(r"[\[{]", text):
         return inline(text)
     seams = [seam.end() for seam in _SEAM.finditer(text)]
     # Boxes in a line follow the page's direction, which may not be that of their words.
@@ -171,7 +172,9 @@ def _phrased(text: str) -> str:
 
 def _tied(text: str) -> str:
     """Markup in which each small word stays on the line of the word that follows it."""
-    guided = [match.span() for match in _GUIDED_CLOSELY.finditer(text)]
+    found = list(_GUIDED_CLOSELY.finditer(text))
+    guided = [match.span() for match in found]
+    names = {match.start() for match in found if match.lastgroup == "name"}
     words = list(re.finditer(r"\S+", text))
     most = min(max(_LONGEST_TIE[0], len(text) // 2), _LONGEST_TIE[1])
     ties: list[tuple[int, int]] = []
@@ -185,7 +188,8 @@ def _tied(text: str) -> str:
             continue
         end = max([following.end()] + [b for a, b in guided + ties if a <= following.start() < b])
         tie = text[word.start() : end]
-        if len(tie) <= most and "\n" not in tie and not any(a < end < b for a, b in guided):
+        fits = len(tie) <= (_LONGEST_TIE[0] - 1 if following.start() in names else most)
+        if fits and "\n" not in tie and not any(a < end < b for a, b in guided):
             ties = [(word.start(), end), *(own for own in ties if own[0] >= end)]
     parts, done = [], 0
     for start, end in ties:

@@ -83,10 +83,12 @@ def with_colors(palette: Palette, colors: Sequence[RGB]) -> Palette:
     pales = [c for c in colors if luminance(c) > _PALE and chroma(c) < 0.3]
     vivid = [c for c in colors if c not in darks and c not in pales]
     hue = next((c for c in colors if chroma(c) > 0.08), colors[0])
-    deep = darks[0] if darks else _shade(hue, 0.17, 0.6)
+    # Yellow has no dark shade but mud, so another colour gives one, or else it is charcoal.
+    shady = next((c for c in colors if chroma(c) > 0.08 and not _muddies(c)), BLACK)
+    deep = darks[0] if darks else _shade(shady, 0.17, 0.6)
     if is_dark(palette.paper):
         loud = chroma(palette.paper) > _LOUD and not darks and vivid and is_dark(vivid[0])
-        paper = vivid.pop(0) if loud else deep if darks else _shade(hue, 0.13, 0.55)
+        paper = vivid.pop(0) if loud else deep if darks else _shade(shady, 0.13, 0.55)
         ink = mix(WHITE, hue, 0.06)
         deep = mix(paper, BLACK, 0.45) if luminance(paper) > 0.012 else mix(paper, WHITE, 0.08)
         accents = sorted([*vivid, *pales], key=lambda color: contrast(color, paper) < 2.5)

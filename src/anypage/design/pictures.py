@@ -23,7 +23,7 @@ _NAME = 0.1  # a name in thin letters may be no more of it than this
 _VANISHES = 1.35  # the contrast below which a colour is not seen at all
 _DIM = 3.6  # and below which it looks dim on a dark ground
 _WORTH_A_PLATE = 1.5  # a ground with less contrast than this to its plate would do as well
-_FINE_MOTIFS, _BOLD_MOTIFS = ("arcs", "rays", "lattice"), ("rings", "stripes", "dots")
+_FINE_MOTIFS, _BOLD_MOTIFS = ("arcs", "corners", "lattice"), ("rings", "stripes", "dots")
 
 
 def _harm(logo: Traits, ground: RGB) -> float:
