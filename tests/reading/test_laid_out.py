@@ -179,3 +179,42 @@ def test_a_certificate_keeps_its_sentence_and_its_signer():
 def test_a_first_line_that_only_names_the_job_is_not_printed(first, is_printed):
     reading = read(f"[kicker {first}]\n[title Our Prices]\n[text From today]\n[text Ask us]")
     assert (first in page(reading)) == is_printed
+
+
+def test_three_languages_need_no_blank_lines():
+    reading = read(
+        "[kind sign] for the door\n[sub Closed]\n[text We are closed on 11 and 12 May]\n"
+        "[heading Cerrado]\n[text Cerramos el 11 y el 12 de mayo]\n"
+        "[title Зачинено]\n[text Ми не працюємо 11 та 12 травня]",
+        "notice sign",
+    )
+    assert reading.content.title == "Closed"
+    assert [b.heading for b in reading.content.blocks[1:]] == ["Cerrado", "Зачинено"]
+
+
+def test_one_language_with_a_repeated_number_is_not_two():
+    reading = read(f"{ASK}[title Sale]\n[text Take 10% off the lot]\n[text Code]\n[text SAVE10]")
+    assert {each.place for each in reading.content.blocks} == {"body"}
+
+
+@pytest.mark.parametrize("mark", ["Slide {} ", "Slide {}: ", "{} ", "{} - "])
+def test_numbered_slides_need_no_colon(mark):
+    lines = (
+        "[heading Oak]: [text Slow]",
+        "[heading Ash]: [text Quick]",
+        "[heading Yew]: [text Old]",
+    )
+    marked = "\n".join(mark.format(n) + line for n, line in enumerate(lines, 1))
+    content = read(f"[kind slides] please\n{marked}").content
+    assert content.title == "Oak"
+    assert [b.heading for b in content.blocks if b.new_page] == ["Ash", "Yew"]
+
+
+def test_a_correction_in_brackets_takes_its_reason_with_it():
+    reading = read("[title Tea]. [time 2.30] (make that [time 3pm], Mo is late), [place The Hall]")
+    assert page(reading) == ["Tea", "3pm", "The Hall"]
+
+
+def test_several_different_pieces_in_one_brief_are_a_fault():
+    reading = read("3 [kind signs]. one saying [title Exit], one [text Toilets] and one [text Shh]")
+    assert [fault.code for fault in reading.faults] == ["several-pieces"]

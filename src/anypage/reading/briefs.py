@@ -25,7 +25,7 @@ from anypage.reading.covering_notes import clauses_of, to_enlarge, with_part
 from anypage.reading.feedback import feedback_in
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
-from anypage.reading.kinds import category_of, opening_of
+from anypage.reading.kinds import category_of, opening_of, several_pieces
 from anypage.reading.laid_out.lines import Sorted, sorted_out
 from anypage.reading.laid_out.pages import content_of, is_laid_out
 from anypage.reading.leftovers import with_safety_net
@@ -112,11 +112,12 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     marked, notes, faults = with_afterthoughts(marked, tagging.lang)
     marked, cancelled = without_cancelled(marked)
     notes += cancelled
+    faults += several_pieces(marked.text)
     marked, arrows = without_arrows(with_whole_title(marked))
     text, spans = marked.text, with_old_prices(marked.text, marked.spans)
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
     opening = opening_of(text, spans)
-    category = category or category_of(tagging.category, said["kind"], opening)
+    category = category or category_of(tagging.category, Marked(text, tuple(spans)), opening)
     spans = with_recipient(text, spans) if form_of(category) == "certificate" else spans
     marked = Marked(text, tuple(with_own_heading(text, spans)))
     typed = sorted_out(marked, keeps_closing=form_of(category) in ("letter", "card", "invitation"))

@@ -28,7 +28,10 @@ def with_plain_wishes(text: str, spans: tuple[Span, ...]) -> tuple[Span, ...]:
     is_marked = any(span.role in OBEYED and span.start < len(line) for span in spans)
     is_titled = is_titled or (below.startswith("\n") and line.split()[-1] in word_set("media"))
     if is_titled and not is_marked and _only_names_the_job(line, below):
-        spans = (Span("kind", 0, len(line)), *(span for span in spans if span.start > len(line)))
+        spans = (
+            Span("kind", 0, len(line.partition(" for ")[0])),
+            *(span for span in spans if span.start > len(line)),
+        )
     first, last = (text[span.start : span.end] for span in (spans[0], spans[-1]))
     named = categories().get(category_named_in(first))
     if spans[0].role == "label" and named and named.form == "invoice" and " " not in first:
@@ -59,6 +62,8 @@ def _only_names_the_job(line: str, below: str) -> bool:
     name, _, occasion = line.partition(" for ")
     words = re.findall(r"\w+", fold(name))
     category = category_named_in(name)
+    if occasion and fold(name) in word_set("media"):
+        return True
     if not category or len(words) > _LONGEST_REQUEST or re.search(r"\d", name):
         return False
     # A word for the medium is never printed, and no other word for the page is printed twice.

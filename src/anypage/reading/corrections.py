@@ -34,7 +34,8 @@ class _Value(NamedTuple):
 
 def without_slips(marked: Marked, lang: str) -> Marked:
     """The text without each value that was taken back straight away."""
-    if not _cues(marked.text, "retracting") and not _is_sorry(marked.text):
+    text = marked.text
+    if not (_cues(text, "retracting") or _is_sorry(text) or "make that" in fold(text)):
         return marked
     named = (span for span in marked.spans if _SAME_AS.get(span.role, span.role) in _NAMING)
     spans = [_Value(_SAME_AS.get(span.role, span.role), span.start, span.end) for span in named]
@@ -47,11 +48,14 @@ def _retracted(marked: Marked, values: list[_Value]) -> Marked:
         said = marked.text[slip.end : meant.start]
         words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
         is_added = _cues(marked.text[meant.end : meant.end + len(" also")], "also")
-        is_taken_back = (words or (_is_sorry(said) and not is_added)) and words <= word_set(
-            "retracting"
-        )
+        is_said = words or "make that" in fold(said) or (_is_sorry(said) and not is_added)
+        is_taken_back = is_said and words <= word_set("retracting")
         is_near = len(said) < _LONGEST_RETRACTION and "\n" not in said
         if is_taken_back and is_near and _are_alike(slip, meant) and "..." not in said:
+            # Where the correction is in brackets, their other words give its reason.
+            closing = marked.text.find(")", meant.end, meant.end + _LONGEST_CORRECTION)
+            if "(" in said and closing >= 0:
+                marked = marked.spliced(meant.end, closing + 1)
             marked = _as_one_span(marked, slip, meant).spliced(slip.start, meant.start)
     return marked
 

@@ -26,6 +26,7 @@ EDGES = " ,;:|·/–—-，、：；،"
 _SENTENCE = re.compile(r".+?(?:[.!?]+ +(?!somewhere)|[。！？]+|$)")
 _BRACKETS = re.compile(r" ?(?:\([^()]+\)|\[[^\[\]]{3,}\]|(?:<-+|←) .*)")
 _PAGE = re.compile(r"[-=*\[( ]*([^\W\d][\w ]{1,20}?) ?(\d\d?)?[-=*\]) ]*(?:[:：–—-] ?|$)")
+_NUMBERED_PAGE = re.compile(r"([^\W\d]{4,12}) (\d\d?)[.)]? ")
 _REFERENCE = re.compile(r"(?i:re|(?:our |your )?ref|encl?|cc)[.:] ")
 _RULE = re.compile(r"[-=*~—–]{3,}")
 _QUOTING = re.compile(r">[> ]* (?![\d£$€])")
@@ -59,6 +60,10 @@ class Line(Struct, frozen=True):
     def text(self) -> str:
         """Its words, without the mark."""
         return self.marked.text
+
+    def in_role(self, role: str) -> "Line":
+        """The line with all its words in one role."""
+        return replace(self, marked=Marked(self.text, (Span(role, 0, len(self.text)),)))
 
     def as_typed(self, mark: str = "") -> str:
         """Its words after its indent and its own mark, or else this one."""
@@ -112,7 +117,7 @@ def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
 
 
 def _typed_lines(whole: Marked) -> Iterator[Line]:
-    spans, at, opens = whole.spans, 0, True
+    spans, at, opens, is_counting = whole.spans, 0, True, False
     for found in re.finditer(r"^.*$", whole.text, re.MULTILINE):
         first = at
         while at < len(spans) and spans[at].start < found.end():
@@ -127,19 +132,22 @@ def _typed_lines(whole: Marked) -> Iterator[Line]:
         indent = quoting.end() if quoting else indent
         mark = _MARK.match(raw, indent)
         is_marked = first < at and spans[first].start <= found.start() + indent
-        if mark and mark[0][0].isdigit() and (is_marked or _is_dated(raw[indent:])):
+        if (
+            mark
+            and mark[0][0].isdigit()
+            and ((is_marked and not is_counting) or _is_dated(raw[indent:]))
+        ):
             mark = None  # a dish's or a heading's own number
         start = found.start() + (mark.end() if mark else indent)
         own = Marked(whole.text, spans[first:at]).part(start, found.start() + len(raw.rstrip()))
         yield Line(own, mark[0].strip() if mark else "", indent, opens)
-        opens = False
+        opens, is_counting = False, bool(mark and mark[0][0].isdigit())
 
 
 def _with_reference(line: Line) -> Line:
     """A letter's "Re:" or "Enc:" line as wholly for the page."""
     is_own = _REFERENCE.match(line.text) and not line.marked.is_obeyed
-    whole = Marked(line.text, (Span("text", 0, len(line.text)),))
-    return replace(line, marked=whole) if is_own else line
+    return line.in_role("text") if is_own else line
 
 
 def _is_dated(line: str) -> bool:
@@ -149,14 +157,15 @@ def _is_dated(line: str) -> bool:
 
 def _turn(line: Marked) -> tuple[str, Marked]:
     """ "front", "back" or "page" if the line opens with the name of one, and the rest of it."""
-    found = _PAGE.match(line.text)
-    if not found or other_words("sides", found[1]):
+    openings = (pattern.match(line.text) for pattern in (_PAGE, _NUMBERED_PAGE))
+    found = next((each for each in openings if each and not other_words("sides", each[1])), None)
+    if not found:
         return "", line
     side = meaning("sides", found[1])
     if (side == "page") != bool(found[2]):
         return "", line
     rest = line.part(found.end())
-    if rest.is_obeyed or rest.text.startswith(tuple(_QUOTES)):
+    if rest.is_obeyed or (side != "page" and rest.text.startswith(tuple(_QUOTES))):
         return side, replace(rest, spans=(*rest.spans, Span("feature", 0, 0)))
     return side, rest
 
@@ -252,6 +261,8 @@ def _without_asides(line: Marked, talk: list[str], *, is_last: bool) -> list[Mar
     kinds = [word for s in line.spans if s.role == "kind" for word in _words(line.words(s))]
     has_kind = kinds and (kinds[-1] in word_set("media") or any(map(_words, _unmarked(line))))
     is_chatty = any(len(_words(gap)) > 2 * _FEW_WORDS and "." not in gap for gap in gaps)
+    if set(line.roles) == {"field"}:
+        return [line]  # "lines for To and From" is read by its spans
     if has_kind or is_chatty or any(span.role in _WISHES for span in line.spans):
         talk.append(line.text)
         return list(_phrases(line))
@@ -261,6 +272,10 @@ def _without_asides(line: Marked, talk: list[str], *, is_last: bool) -> list[Mar
     tail = (
         tail if (is_quoted and (lead or _words(tail))) or _is_talk(tail, is_chat, "^ [-–] ") else ""
     )
+    lead = lead if is_quoted else lead.rstrip(_QUOTES)
+    # "Tip:" is part of its sentence, where "Date:" only says what its value is.
+    is_prose = line.roles[0] in ("note", "text") and lead[:1].isupper() and not _words(lead)[1:]
+    lead = "" if is_prose and not word_set("asking").issuperset(_words(lead)) else lead
     talk.extend(each.strip(EDGES + _QUOTES) for each in (lead, tail) if _words(each)[_FEW_WORDS:])
     return [line.part(len(lead), len(line.text) - len(tail))]
 
@@ -318,10 +333,22 @@ def _picked_out(request: Marked, side: str, *, is_above: bool) -> Iterator[Line]
             is_sure = not is_above or all(span.confidence >= _SURE for span in phrase.spans)
             # "Menu" in "Menu A5" asks for the page, whatever the tagger took it for.
             is_name = len(_words(phrase.text)) <= _FEW_WORDS and category_named_in(phrase.text)
+            is_signed = (
+                phrase.roles == ["brand"] and found.start() and found.end() == len(request.text)
+            )
+            if is_signed and phrase.text == sentence.text and " " not in phrase.text:
+                continue  # the writer's name
             if is_above and is_name and not is_quoted and "title" not in phrase.roles:
                 continue
             if is_quoted or is_sure or set(phrase.roles) & set(_TELLING):
                 yield Line(phrase, opens=True, side=own_side, asked=True)
+
+
+def _with_week(marked: Marked, span: Span) -> int:
+    """Where a span starts, with any "week beginning" before a date."""
+    lead = marked.text[: span.start].casefold()
+    fit = (words for words in word_set("weeks") if lead.endswith(f" {words} "))
+    return span.start - len(next((f"{words} " for words in fit if span.role == "date"), ""))
 
 
 def _with_kind(marked: Marked, span: Span) -> int:
@@ -338,7 +365,7 @@ def _phrases(marked: Marked) -> Iterator[Marked]:
     start = None
     for span, after in pairwise([*marked.printed, None]):
         assert span
-        start = span.start if start is None else start
+        start = _with_week(marked, span) if start is None else start
         gap = marked.part(span.end, after.start) if after else None
         words = _words(gap.text) if gap else []
         is_tied = after and (after.joined or not words) and "field" not in (span.role, after.role)

@@ -19,6 +19,7 @@ from anypage.reading.structure.sections import DECKS
 
 _FULL_LINE = 45  # characters; a shorter line was ended on purpose
 _LONGEST_POINT = 90  # characters of a line that is a bullet on a slide
+_LONGEST_SECTION = 3  # words
 _UNLISTED = ("resume", "form")  # their lines are read by their own rules
 _GAP = re.compile(r"(?<=[^\s.!?]) {2,}")
 _CELLS = re.compile(rf"\|.*\||{_GAP.pattern}.*{_GAP.pattern}")
@@ -126,6 +127,11 @@ def _sort(line: Line, after: Line | None, context: Context) -> str:
     is_run_in = lead and re.match(r" ?[:：–—-]", line.text[lead.end :])
     if (set(roles) == {"heading"} and len(line.text) <= LONGEST_HEADLINE) or is_run_in:
         return "heading"
+    # In a menu, a few words that stand above a dish and describe none are a section's name.
+    is_above_dish = after and after.marked.roles[:1] == ["item"] and "price" in after.marked.roles
+    is_name = roles in (["note"], ["label"]) and len(line.text.split()) <= _LONGEST_SECTION
+    if context.form in MENU_FORMS and is_above_dish and is_name and not re.search(r"\d", line.text):
+        return "heading"
     is_leading = line.text.endswith((":", "：")) and len(line.text) <= MAX_LABEL_CHARS
     if after and (is_leading or (roles == ["date"] and _may_head(line, [after]))):
         return "heading"
@@ -171,7 +177,9 @@ def _lines(lines: Sequence[Marked], context: Context, listed: set[Role]) -> Iter
 
 def _own(line: Marked, context: Context) -> list[Piece]:
     roles, things = set(line.roles), things_in(line)
-    if context.form == "form" and (roles & {"field", "item", "heading"} or "__" in line.text):
+    are_fields = line.roles[1:] and roles == {"field"} and not re.search(r"[(_]", line.text)
+    is_asking = roles & {"field", "item", "heading"} or "__" in line.text
+    if context.form == "form" and is_asking and not are_fields:
         return []
     words = line.text.split(", ")
     if context.category in DECKS and words[3:] and all(len(each.split()) <= 3 for each in words):

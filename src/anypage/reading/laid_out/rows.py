@@ -12,8 +12,9 @@ from anypage.reading.laid_out.lines import EDGES
 from anypage.reading.marked import Marked
 from anypage.reading.records import VALUES
 from anypage.reading.structure.lines import CONTACT_KINDS, MAX_LABEL_CHARS, described
+from anypage.reading.tagger.labels import Span
 from anypage.reading.values import PERCENT, contact_kind
-from anypage.reading.words import meaning
+from anypage.reading.words import meaning, meanings
 
 _FEWEST_LISTED = 3  # things between commas that are a list, and no phrase
 _WHOLLY = 0.8  # of a thing's letters are marked
@@ -23,6 +24,7 @@ _BETWEEN_THINGS = re.compile(r"[,;，、] ?| [|·•/] ")
 _BETWEEN_FACTS = re.compile(r"\. | [|·•] | {2,}")
 _BETWEEN_CONTACTS = re.compile(r"[,;] | [|·•/–-] | {2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) |(?<=[^.!?])[.!?] ")
+_GAP = re.compile(r"[,;，；] ?|(?<=\w) (?=[\u3040-\u9fff])")
 _SEPARATOR = re.compile(r" ?[,:.|–—-] ")
 _SIGNER = re.compile(r"((?:[^\W\da-z][\w.'’-]* ){1,3}[^\W\da-z][\w'’-]+)(?:,| [–-]) (\D{3,40})")
 _QUOTATION = re.compile(r'(["“„«][^"“”«»]{20,}["”“»])(?:[ ,–—-]+([^\W\da-z][^.!?]{2,70}))?')
@@ -86,7 +88,10 @@ def _one(role: Role, item: Item) -> Block:
 def _block(line: Marked, context: Context) -> Block | None:
     roles = set(line.roles)
     if roles == {"field"} and "__" not in line.text:
-        labels = re.split(r":? {2,}", line.text)
+        spans = line.printed
+        is_asked = spans[1:] or "rows" in meanings("features", line.unprinted[0])
+        typed = map(line.words, spans) if is_asked else [line.text]
+        labels = (label for words in typed for label in re.split(r":? {2,}", words))
         return Block("fields", items=tuple(Item(label=label) for label in labels))
     if roles == {"note"} and context.form != "form":
         return _one("note", Item(text=line.text))
@@ -151,13 +156,24 @@ def _parted(line: Marked, seam: re.Pattern[str], keep: int = 0) -> list[Marked]:
     cuts = [
         (found.start() + keep, found.end())
         for before, span in pairwise(line.printed)
-        if (found := seam.fullmatch(line.text, before.end, span.start))
+        if (
+            found := seam.fullmatch(line.text, before.end, span.start)
+            or (
+                _opens_fact(before, span)
+                and not keep
+                and _GAP.fullmatch(line.text, before.end, span.start)
+            )
+        )
         and (not span.joined or span.role in ("contact", "point"))
         and _is_outside_brackets(line, found.start())
         and not (is_dated and span.role == "contact" and not keep)
     ]
     edges = [0, *(edge for cut in cuts for edge in cut), len(line.text)]
     return [line.part(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _opens_fact(before: Span, span: Span) -> bool:
+    return before.role in VALUES and span.role == "label" and not span.joined
 
 
 def _is_outside_brackets(line: Marked, offset: int) -> bool:
@@ -177,6 +193,8 @@ def _fact(line: Marked) -> Item | None:
     kind = _kind(main.role, line.words(main), label)
     # A later label has a value of its own, which this one's label does not govern.
     is_several = label and any(s.role == "label" and s.start > main.start for s in line.printed)
+    others = (span for span in values[1:] if span.role in ("value", "price") and not span.joined)
+    is_several = is_several or bool(label and main.role == "value" and any(others))
     is_several = is_several or any(". " in gap for gap in line.unprinted)
     is_several = is_several or not _is_outside_brackets(line, main.start)
     if not (label or kind) or len(label) > MAX_LABEL_CHARS or is_several:
