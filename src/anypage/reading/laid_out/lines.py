@@ -41,6 +41,7 @@ _MOST_SIGNING = 6  # lines: a closing, a name, a post and ways to reach the writ
 _FEW_WORDS = 2  # that may stand unmarked beside a span, and still be part of its phrase
 #: Roles that are wanted wherever they stand, even in the midst of a request.
 _TELLING = ("title", "date", "time", "place", "price", "contact", "offer", "field", "label")
+_NEVER_ABOVE = {"place", "item", "value", "heading"}  # roles that stand above no title
 _WISHES = ("look", "picture", "feature", "write")
 _SURE = 0.9  # that any other words of a request are for the page
 
@@ -189,12 +190,16 @@ def _is_for_page(line: Line, is_first: bool) -> bool:
 
 
 def _only_asks(opening: list[Line]) -> bool:
-    """Whether a first line that the tagger would print only names the job, above its title."""
-    if len(opening) < 2 or opening[1].marked.roles[:1] != ["title"] or opening[0].marked.is_obeyed:
+    """Whether a first line that the tagger would print only names the job or its place."""
+    if len(opening) < 2 or opening[0].marked.is_obeyed or "title" in opening[0].marked.roles:
         return False
-    first, title = opening[0].text, opening[1].text
-    is_hasty = first.islower() and title[0].isupper() and not re.search(r"\d", first)
-    return is_hasty and set(opening[0].marked.roles) <= {"place", "item", "value", "heading"}
+    first, below = opening[0].text, opening[1].text
+    is_hasty = first[0].islower() and not below[0].islower() and not re.search(r"\d", first)
+    is_polite = not {"please", "pls", "plz"}.isdisjoint(_words(first)) or first.endswith(" for me")
+    if category_named_in(first) and (is_hasty or is_polite):
+        return True
+    is_aside = first.startswith("for ") or set(opening[0].marked.roles) <= _NEVER_ABOVE
+    return is_hasty and is_aside and opening[1].marked.roles[:1] == ["title"]
 
 
 def _signature(typed: list[Line], *, has_closing: bool) -> list[Line]:

@@ -39,7 +39,10 @@ def is_laid_out(typed: Sorted, context: Context) -> bool:
         or context.asks & _DRAWN
         or context.category in _GROUPED
     )
-    is_drawn = is_drawn and context.category not in DECKS
+    is_cramped = (
+        context.category == "trifold brochure" and sum(line.opens for line in own) < _FEWEST_LINES
+    )
+    is_drawn = (is_drawn or is_cramped) and context.category not in DECKS
     if (is_drawn or context.form in _GROUPED) and not (has_table and not context.asks & _DRAWN):
         return False
     if (

@@ -16,6 +16,7 @@ from anypage.reading.records import LONGEST_HEADLINE, VALUES
 from anypage.reading.structure.lines import MAX_LABEL_CHARS, MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import Piece
 from anypage.reading.structure.sections import DECKS
+from anypage.reading.words import word_set
 
 _FULL_LINE = 45  # characters; a shorter line was ended on purpose
 _LONGEST_POINT = 90  # characters of a line that is a bullet on a slide
@@ -193,7 +194,9 @@ def _own(line: Marked, context: Context) -> list[Piece]:
     blocks = blocks_of_line(line, context)
     # Under a dish it would be taken for its description, or its last number for a price.
     is_remark = context.form in MENU_FORMS and roles and not roles & {"item", "desc", "price"}
-    if is_remark and not blocks:
+    *_, before, last = ["", *line.text.split()]
+    is_priced = last.replace(".", "").isdigit() and before.lower() not in word_set("dangling")
+    if is_remark and not (blocks or is_priced):
         blocks = [Block("paragraph", items=(Item(text=line.text),))]
     return [*map(_ready, blocks)]
 

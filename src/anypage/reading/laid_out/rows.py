@@ -24,7 +24,7 @@ _BETWEEN_THINGS = re.compile(r"[,;，、] ?| [|·•/] ")
 _BETWEEN_FACTS = re.compile(r"\. | [|·•] | {2,}")
 _BETWEEN_CONTACTS = re.compile(r"[,;] | [|·•/–-] | {2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) |(?<=[^.!?])[.!?] ")
-_GAP = re.compile(r"[,;，；] ?|(?<=\w) (?=[\u3040-\u9fff])")
+_GAP = re.compile(r"[,;，；] ?| (?=[\u3040-\u9fff\d(+]|\S+@)")
 _SEPARATOR = re.compile(r" ?[,:.|–—-] ")
 _SIGNER = re.compile(r"((?:[^\W\da-z][\w.'’-]* ){1,3}[^\W\da-z][\w'’-]+)(?:,| [–-]) (\D{3,40})")
 _QUOTATION = re.compile(r'(["“„«][^"“”«»]{20,}["”“»])(?:[ ,–—-]+([^\W\da-z][^.!?]{2,70}))?')
@@ -173,7 +173,8 @@ def _parted(line: Marked, seam: re.Pattern[str], keep: int = 0) -> list[Marked]:
 
 
 def _opens_fact(before: Span, span: Span) -> bool:
-    return before.role in VALUES and span.role == "label" and not span.joined
+    is_label = before.role in VALUES and span.role == "label" and not span.joined
+    return is_label or before.role == span.role == "contact"
 
 
 def _is_outside_brackets(line: Marked, offset: int) -> bool:
