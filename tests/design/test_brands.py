@@ -106,3 +106,38 @@ def test_the_price_is_the_largest_thing_on_an_upright_tag():
     look = Look(design="house-label", brand=BRAND, canvas=Canvas.parse("4x6in"))
     layout = assert_sound_and_whole(design(content, {}, look)[0].document)[0]
     assert text_of(layout, "1,450").size > 1.4 * text_of(layout, "Touring").size
+
+
+@pytest.mark.parametrize("size", ["a4", "a4-landscape", "1080x1080"])
+@pytest.mark.parametrize("count", [3, 4])
+def test_several_languages_are_set_alike(size, count):
+    said = [
+        ("Pool closed", "We open again on Monday."),
+        ("Piscina cerrada", "Abrimos de nuevo el lunes."),
+        ("Basen nieczynny", "Otwieramy w poniedziałek."),
+        ("Piscine fermée", "Nous rouvrons lundi."),
+    ][:count]
+    blocks = [Block("paragraph", items=(Item(text=said[0][1]),))] + [
+        Block("paragraph", heading=title, items=(Item(text=line),), place="translation")
+        for title, line in said[1:]
+    ]
+    content = Content(category="notice sign", title=said[0][0], blocks=tuple(blocks))
+    document = design(content, {}, Look(canvas=Canvas.parse(size), brand=BRAND))[0].document
+    layout = assert_sound_and_whole(document)[0]
+    for peers in zip(*said, strict=True):
+        assert len({text_of(layout, words[:9]).size for words in peers}) == 1
+
+
+def test_a_logo_with_a_bright_emblem_and_a_dark_name_stays_on_light_paper():
+    logo = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 130 40">
+    <path d="M0 0h40v40H0z" fill="#f4a81d"/><path d="M48 18h80v5H48z" fill="#1f6b4e"/></svg>"""
+    brand = Brand(("#1f6b4e", "#f4a81d"), logo=read_picture(logo))
+    look = Look(design="house-campaign", brand=brand)
+    html = design(sample("poster-fair"), {}, look)[0].document.pages[0].html
+    assert 'class="sign-off"' in html
+    assert "--plate:1" not in html
+
+
+def test_an_address_has_every_line_in_one_size():
+    _, layout = made(sample("label-address"), "house-address")
+    assert text_of(layout, "Imogen").size == text_of(layout, "MB4").size

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 import anypage
 from anypage.core.content import Block, Content, Item
 from anypage.design.inline import case_class, headline, inline
-from anypage.design.tables import columns_of
+from anypage.design.tables import columns_of, is_absence
 
 
 def texts(markup, selector):
@@ -90,3 +90,17 @@ def test_a_title_breaks_at_its_colon():
     layout = anypage.make("# Low Tide: A Feast of the Northern Seas", design="house-notice").layout
     first, second = (next(t for t in layout.texts if w in t.text) for w in ("Low Tide", "A Feast"))
     assert second.lines[0].y > first.lines[-1].y + first.lines[-1].h / 2
+
+
+def test_only_words_for_absence_are_days_off():
+    assert all(map(is_absence, ["OFF", "A/L", "-", "day off", "Urlaub"]))
+    assert not any(map(is_absence, ["Night", "Late", "On call", "Office", "X"]))
+
+
+def test_a_name_stays_on_one_line_where_it_can():
+    assert texts(inline("Walk to Mill Lane at once"), ".is-aside") == ["Mill Lane"]
+    assert texts(inline("Walk To Mill Lane At Once"), ".is-aside") == []
+
+
+def test_a_chinese_stop_stays_with_the_character_before_it():
+    assert "发，" in texts(inline("旅游大巴将于明天上午出发，请提前十分钟在大堂集合"), ".is-whole")

@@ -27,6 +27,7 @@ _MONTH = (
 _NAME = r"[A-ZÀ-ÞĀ-ŽА-Я][^\W\d]+"
 _HAN = "\u3400-\u9fff"
 _STOPS = "，。、；：！？）」』”"  # no line of Chinese may start with one
+_AFTER_SMALL = "|".join(rf"(?<=\b[a-z]{{{letters}}} )" for letters in range(2, 11))
 _COMPOUND = r"(?<![\w-])(?=[\w-]{3,13}(?![\w-]))\w+(?:-\w+)+"
 _GUIDES = (
     r"(?P<field>\{\{[^{}]+\}\})"
@@ -54,9 +55,9 @@ _GUIDED_CLOSELY = re.compile(
     rf"|(?<![\w.,:$€£])\d\d?(?:\.|er|º)? (?:de )?(?![{_HAN}])[^\W\d]{{3,10}}\b(?![-.@]\w| {_NAME})"
     r"|\b(?:Dr|Mr|Mrs|Ms|Prof|St|Sr|Sra|Mme|Rev|Fr|No|Nr)\.? \w{1,12}\b(?![-.@]\w)"
     rf"|(?<![{_HAN}\u3040-\u30ff])[{_HAN}]{{2,6}}(?![{_HAN}\u3040-\u30ff])[{_STOPS}]*)"
-    # Two words with capitals after a short one without are a name: "walk to Mill Lane".
-    rf"|(?P<name>(?:(?<=\b[a-z]{{2}} )|(?<=\b[a-z]{{3}} )|(?<=\b[a-z]{{4}} )|(?<=[&{_HAN}] ))"
-    rf"{_NAME} {_NAME}(?![\w'’-]| {_NAME}| \d|[.@]\w)[,.!?:;]?)"
+    # Two words with capitals after one without are a name: "walk to Mill Lane".
+    rf"|(?P<name>(?={_NAME})(?:{_AFTER_SMALL}|(?<=[{_HAN}] ))"
+    rf"{_NAME}(?: &)? {_NAME}(?![\w'’-]| {_NAME}| \d|[.@]\w)[,.!?:;]?)"
 )
 _INSIDE_ASIDE = re.compile(rf"(?P<whole>{UNBROKEN.pattern}(?: [-–](?= ))?|{_COMPOUND})")
 _CLASSES: dict[str | None, str] = {
