@@ -8,6 +8,7 @@ from anypage.reading.context import MENU_FORMS
 from anypage.reading.marked import Marked
 from anypage.reading.records import STOP
 from anypage.reading.structure.documents import category_named_in
+from anypage.reading.structure.letters import is_greeting
 from anypage.reading.structure.sections import form_of
 from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.words import fold, meaning, word_set
@@ -33,7 +34,7 @@ def category_of(guess: str, marked: Marked, opening: str) -> str:
     asked = re.sub(r"\bdeck\b", "", _before_subject(opening)) if kinds else _before_subject(opening)
     if paged := meaning("paged", " ".join(kinds)) or meaning("paged", asked):
         return paged
-    if not kinds and form_of(guess) != "letter" and _is_letter(marked.text, opening):
+    if not kinds and form_of(guess) != "letter" and _is_letter(marked.text, opening, guess):
         return "business letter"
     own = max(kinds, key=lambda kind: len(category_named_in(kind)) and len(kind), default="")
     named = category_named_in(own)
@@ -52,10 +53,12 @@ def category_of(guess: str, marked: Marked, opening: str) -> str:
     return named if disagrees and form != guessed else guess
 
 
-def _is_letter(text: str, opening: str) -> bool:
-    """Whether a request asks for headed paper, and has lines below it."""
+def _is_letter(text: str, opening: str, guess: str) -> bool:
+    """Whether a request asks for headed paper, or the lines below it greet someone."""
+    _, *lines = text.splitlines()
     is_headed = form_of(category_named_in(opening)) == "letter" or "headed paper" in fold(opening)
-    return is_headed and "\n" in text
+    is_greeted = any(is_greeting(line) and line[:1].isupper() for line in lines[:-2])
+    return bool(lines) and (is_headed or (is_greeted and form_of(guess) == "sign"))
 
 
 def _before_subject(opening: str) -> str:

@@ -88,7 +88,7 @@ def _around_title(line: Marked) -> tuple[Marked, str, Marked]:
     end = min((start for start, _ in seams if start >= own.end), default=len(line.text))
     # A comma in the midst of a phrase ends no title: "Checks for cats, dogs and rabbits".
     rest = line.part(end, edges=EDGES)
-    is_phrase = rest.text[:1].islower() and not set(rest.roles) & set(VALUES)
+    is_phrase = rest.text[:1].islower() and not set(rest.roles) & {*VALUES, "sub"}
     if line.text.startswith(", ", end) and is_phrase and len(line.text) <= _LONGEST_HEAD_LINE:
         return line.part(0, start, EDGES), line.text[start:], Marked("")
     # "Awarded to" leads up to a name, as it would on a line of its own.

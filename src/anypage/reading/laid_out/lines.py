@@ -191,10 +191,12 @@ def _is_for_page(line: Line, is_first: bool) -> bool:
 
 def _only_asks(opening: list[Line]) -> bool:
     """Whether a first line that the tagger would print only names the job or its place."""
-    if len(opening) < 2 or opening[0].marked.is_obeyed or "title" in opening[0].marked.roles:
+    if len(opening) < 2 or opening[0].marked.is_obeyed:
         return False
     first, below = opening[0].text, opening[1].text
     is_hasty = first[0].islower() and not below[0].islower() and not re.search(r"\d", first)
+    if "title" in opening[0].marked.roles or first.split()[-1] in word_set("media"):
+        return is_hasty and first.split()[-1] in word_set("media")
     is_polite = not {"please", "pls", "plz"}.isdisjoint(_words(first)) or first.endswith(" for me")
     if category_named_in(first) and (is_hasty or is_polite):
         return True

@@ -13,7 +13,7 @@ from anypage.reading.marked import Marked
 from anypage.reading.records import VALUES
 from anypage.reading.structure.lines import CONTACT_KINDS, MAX_LABEL_CHARS, described
 from anypage.reading.tagger.labels import Span
-from anypage.reading.values import PERCENT, contact_kind
+from anypage.reading.values import PERCENT, contact_kind, values_in
 from anypage.reading.words import meaning, meanings
 
 _FEWEST_LISTED = 3  # things between commas that are a list, and no phrase
@@ -136,6 +136,9 @@ def _is_whole(percentages: list[str]) -> bool:
 
 
 def _facts(line: Marked, context: Context) -> Block | None:
+    found = sorted(values_in(line.text), key=lambda value: value[1])
+    if line.roles == ["contact"] and found[1:]:  # "al@example.com 555 0100" is two
+        line = Marked(line.text, tuple(Span("contact", start, end) for _, start, end in found))
     seam = _BETWEEN_CONTACTS if "contact" in line.roles else _BETWEEN_FACTS
     facts = [_fact(part) for part in _parted(line, seam)]
     items = tuple(filter(None, facts))
