@@ -26,6 +26,7 @@ from anypage.reading.feedback import feedback_in
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
 from anypage.reading.kinds import category_of, opening_of, several_pieces
+from anypage.reading.laid_out.languages import plausible_language
 from anypage.reading.laid_out.lines import Sorted, sorted_out
 from anypage.reading.laid_out.pages import content_of, is_laid_out
 from anypage.reading.leftovers import with_safety_net
@@ -107,6 +108,7 @@ def as_typed(texts: list[str], category: str, error: Exception) -> Reading:
 
 def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     """The reading of a text whose spans are already marked."""
+    tagging = replace(tagging, lang=plausible_language(tagging.lang, text))
     plain = replace(tagging, spans=with_plain_wishes(text, tagging.spans))
     marked = without_slips(Marked(text, tuple(with_safety_net(text, plain))), tagging.lang)
     marked, notes, faults = with_afterthoughts(marked, tagging.lang)

@@ -16,6 +16,7 @@ from anypage.resources.catalog.categories import categories
 _BRACKETS = re.compile(r" ?(?:\([^()\n]{1,40}\)|\[[^\[\]\n]{1,40}\])")
 _LONGEST_REQUEST = 5  # words: "Please make an Instagram story"
 _STEM = 5  # letters that two forms of a word share
+_DRAWN_ARROW = re.compile(r" [-=]+>$|^<[-=]+ ", re.MULTILINE)
 _NEXT_WORD = re.compile(r" [^\W\d]+\b")
 
 
@@ -89,7 +90,7 @@ def _obeyed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
 
 
 def without_arrows(marked: Marked) -> tuple[Marked, list[str]]:
-    """The text without its brackets that ask for an arrow, such as "(arrow left)", and those."""
+    """The text without what asks for an arrow, "(arrow left)" or "-->", and those wishes."""
     found = [
         each
         for each in _BRACKETS.finditer(marked.text)
@@ -97,7 +98,11 @@ def without_arrows(marked: Marked) -> tuple[Marked, list[str]]:
     ]
     for each in reversed(found):
         marked = marked.spliced(*each.span())
-    return marked, [each[0].strip() for each in found]
+    drawn = list(_DRAWN_ARROW.finditer(marked.text))
+    for each in reversed(drawn):
+        marked = marked.spliced(*each.span())
+    sides = ("arrow right" if ">" in each[0] else "arrow left" for each in drawn)
+    return marked, [*(each[0].strip() for each in found), *sides]
 
 
 def with_whole_title(marked: Marked) -> Marked:

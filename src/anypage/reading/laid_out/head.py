@@ -43,6 +43,12 @@ def with_head(
     body = requested_last(body)
     if after.text:
         body.insert(0, replace(named, marked=after, opens=False, new_page=False))
+    if (
+        named.asked
+        and body
+        and set(body[0].text.casefold().split()) <= set(title.casefold().split())
+    ):
+        body = body[1:]  # it only says the title again
     near = body[:1] if after.text or (body and not body[0].opens) else []
     near += [line for line in body[:_MOST_ABOVE] if line.marked.roles == ["sub"]]
     fit = (line for line in near if _is_subtitle(line, body[1:2], known))
@@ -107,7 +113,7 @@ def _is_subtitle(line: Line, following: list[Line], known: Content) -> bool:
     if line.mark or "\t" in line.text or len(line.text) > _LONGEST_HEAD_LINE:
         return False
     if known.category in DECKS:
-        return not line.opens or "sub" in roles
+        return (not line.opens and "heading" not in roles) or "sub" in roles
     is_prose = roles <= {"text", "kicker"} and not line.text.endswith((".", ":", "。"))
     # A like line below makes it one of a list, unless only this one goes on from the title.
     peers = (each for each in following if each.text[0].islower() >= line.text[0].islower())

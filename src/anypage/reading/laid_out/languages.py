@@ -20,6 +20,12 @@ def language_by_script(lines: Sequence[Line]) -> str:
     return language_of(text) if len(_UNLATIN.findall(text)) > len(text) / 3 else ""
 
 
+def plausible_language(guess: str, text: str) -> str:
+    """The tagger's guess, unless that language's letters are nowhere in the text."""
+    is_unlatin = guess in ("ar", "hi", "ja", "ko", "ru", "th", "uk", "zh")
+    return language_of(text) if is_unlatin and not _UNLATIN.search(text) else guess
+
+
 def translations(lines: Sequence[Line], talk: Sequence[str]) -> list[list[Line]]:
     """The lines in a part for each language, each opening with its title; none if there is one."""
     own = [line for line in lines if not line.asked]

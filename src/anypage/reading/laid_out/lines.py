@@ -114,7 +114,12 @@ def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
             found.lines.append(replace(line, marked=part, side=side, new_page=new_page))
             line, new_page = replace(line, opens=False, mark=""), False
     found.talk.extend(line.text for line in signature)
-    return found
+    # What the request names and the lines below say again is printed once.
+    own = {" ".join(_words(line.text)) for line in found.lines if not line.asked}
+    lines = [
+        line for line in found.lines if not (line.asked and " ".join(_words(line.text)) in own)
+    ]
+    return replace(found, lines=lines)
 
 
 def _typed_lines(whole: Marked) -> Iterator[Line]:

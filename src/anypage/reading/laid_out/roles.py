@@ -22,6 +22,7 @@ _FULL_LINE = 45  # characters; a shorter line was ended on purpose
 _LONGEST_POINT = 90  # characters of a line that is a bullet on a slide
 _LONGEST_SECTION = 3  # words
 _UNLISTED = ("resume", "form")  # their lines are read by their own rules
+_LEADER = re.compile(r"\w ?(?:\. ?){3,}[^\s.]|\w ?…+ ?\S")
 _GAP = re.compile(r"(?<=[^\s.!?]) {2,}")
 _CELLS = re.compile(rf"\|.*\||{_GAP.pattern}.*{_GAP.pattern}")
 _ENDS_SENTENCE = re.compile(r"[.!。！؟]\W?$")
@@ -119,7 +120,12 @@ def _as_list(lines: list[Line], context: Context) -> Iterator[str]:
 
 def _sort(line: Line, after: Line | None, context: Context) -> str:
     roles = line.marked.roles
-    if line.mark or "\t" in line.text or (_CELLS.search(line.text) and "contact" not in roles):
+    if (
+        line.mark
+        or _LEADER.search(line.text)
+        or "\t" in line.text
+        or (_CELLS.search(line.text) and "contact" not in roles)
+    ):
         return "typed"  # a list's item or a table's row, which its own signs explain
     is_question = roles != ["heading"] or re.search(r"[?(]", line.text)
     if context.form == "form" and is_question and roles != ["item"]:
@@ -178,7 +184,7 @@ def _lines(lines: Sequence[Marked], context: Context, listed: set[Role]) -> Iter
 
 def _own(line: Marked, context: Context) -> list[Piece]:
     roles, things = set(line.roles), things_in(line)
-    are_fields = line.roles[1:] and roles == {"field"} and not re.search(r"[(_]", line.text)
+    are_fields = line.roles[1:] and roles == {"field"} and not re.search(r"[(_?]", line.text)
     is_asking = roles & {"field", "item", "heading"} or "__" in line.text
     if context.form == "form" and is_asking and not are_fields:
         return []

@@ -14,7 +14,7 @@ from anypage.reading.records import VALUES
 from anypage.reading.structure.lines import CONTACT_KINDS, MAX_LABEL_CHARS, described
 from anypage.reading.tagger.labels import Span
 from anypage.reading.values import PERCENT, contact_kind, values_in
-from anypage.reading.words import meaning, meanings
+from anypage.reading.words import meaning, meanings, named_in
 
 _FEWEST_LISTED = 3  # things between commas that are a list, and no phrase
 _WHOLLY = 0.8  # of a thing's letters are marked
@@ -25,6 +25,7 @@ _BETWEEN_FACTS = re.compile(r"\. | [|·•] | {2,}")
 _BETWEEN_CONTACTS = re.compile(r"[,;] | [|·•/–-] | {2,}")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) |(?<=[^.!?])[.!?] ")
 _GAP = re.compile(r"[,;，；] ?| (?=[\u3040-\u9fff\d(+]|\S+@)")
+_LED = re.compile(r"(\S.{1,24}?)(?: [–—-] |: )(\S.*)")
 _SEPARATOR = re.compile(r" ?[,:.|–—-] ")
 _SIGNER = re.compile(r"((?:[^\W\da-z][\w.'’-]* ){1,3}[^\W\da-z][\w'’-]+)(?:,| [–-]) (\D{3,40})")
 _QUOTATION = re.compile(r'(["“„«][^"“”«»]{20,}["”“»])(?:[ ,–—-]+([^\W\da-z][^.!?]{2,70}))?')
@@ -35,6 +36,12 @@ def row_of(line: Marked, context: Context) -> Block | None:
     roles, spans = line.roles, line.printed
     if context.form in MENU_FORMS and roles[:1] == ["item"] and "price" not in roles:
         return None if re.search(r"\d", line.text) else _one("priced", described(line.text))
+    if (
+        (day := _LED.fullmatch(line.text))
+        and _is_day(day[1], day[2], context)
+        and roles[1:2] != ["time"]
+    ):
+        return _one("schedule", Item(label=day[1], title=day[2]))
     if len(roles) < 2 or line.text[spans[0].end : spans[1].start].strip(EDGES + "."):
         return None
     lead = line.text[: spans[0].end]
@@ -43,6 +50,8 @@ def row_of(line: Marked, context: Context) -> Block | None:
     seam = next((seam for seam in seams if seam and _is_outside_brackets(line, seam.start())), None)
     name = line.text[spans[1].start : seam.start() if seam else None]
     more = line.text[seam.end() :] if seam else ""
+    if "item" in roles[2:] and roles[1] == "item" and spans[2].start > len(lead + name):
+        name, more = line.text[spans[1].start :], ""  # several names, and no name with its details
     match roles[:2]:
         case ["item", "price"] if name == line.words(spans[1]) and "price" not in roles[2:]:
             dish = described(lead)
@@ -79,6 +88,13 @@ def things_in(line: Marked) -> list[str]:
     if len(parts) < _FEWEST_LISTED or not (are_named and is_alike) or ". " in line.text:
         return []
     return [part.text.removesuffix(".") for part in parts]
+
+
+def _is_day(lead: str, rest: str, context: Context) -> bool:
+    """Whether a line's lead names a weekday, and is not the start of a range: "Mon - Fri"."""
+    first_words = (lead.split()[0], rest.split()[0])
+    leads, follows = (named_in("days", word, context.lang) for word in first_words)
+    return bool(leads) and not follows and (" " not in lead or lead.split()[1][0].isdigit())
 
 
 def _one(role: Role, item: Item) -> Block:
@@ -210,7 +226,9 @@ def _fact(line: Marked) -> Item | None:
     if main.role == "date" and (is_set_off or "contact" in roles):
         rest = line.part(main.end, edges=EDGES).text
         return Item(label=label, value=line.part(start, main.end).text, text=rest, kind=kind)
-    words = line.part(start).text
+    words, after = line.part(start).text, line.part(main.end, edges=EDGES + ".")
+    if main.role == "contact" and after.text and "contact" not in after.roles:
+        return Item(label=label, value=line.part(start, main.end).text, text=after.text, kind=kind)
     # What is exactly a link or a number can be followed; with other words it is a plain fact.
     is_exact = main.role != "contact" or not words.replace(line.words(main), "").strip(" .")
     is_abbreviated = re.search(r"\b[^\W\d]{1,2}\.$", words)
