@@ -154,3 +154,44 @@ def test_tabs_that_part_nothing_are_spaces():
     assert (
         plain(typed("Come in,\tand sit down.").blocks[0].items[0].text) == "Come in, and sit down."
     )
+
+
+@pytest.mark.parametrize(
+    "period",
+    ["Oct 2026-now", "3 Jan 2025 - 28 May 2026", "June - Aug 2026", "since 2025", "Aug 25 - now"],
+)
+def test_each_job_keeps_its_own_dates_whole(period):
+    content = typed(
+        f"Work\n{period} The Quay, Napier. Ran the fish section\n2020-2024 Alpine Grill\n"
+        "Languages: Spanish, English\nAvailable from 3 May 2027, visa to 2029",
+        "resume",
+    )
+    jobs, _, last = content.blocks
+    assert [(job.title, job.value) for job in jobs.items] == [
+        ("The Quay, Napier", period),
+        ("Alpine Grill", "2020-2024"),
+    ]
+    assert last.items[0].text == "Available from 3 May 2027, visa to 2029"
+
+
+def test_labels_on_one_line_are_a_field_each_unless_they_name_one_thing():
+    content = typed("Name, Room, Time out\nParent/carer name\nSignature / Date", "consent form")
+    labels = ["Name", "Room", "Time out", "Parent/carer name", "Signature", "Date"]
+    assert outline(content) == [("fields", "", labels)]
+
+
+def test_sentences_above_a_price_are_no_row_of_a_price_list():
+    content = typed("Three courses and the sunset. From 6.30pm.\n\n$160 per couple")
+    assert [block.role for block in content.blocks] == ["paragraph", "facts"]
+
+
+@pytest.mark.parametrize(("line", "count"), [("Catch of the day", 4), ("Served with peas", 3)])
+def test_an_unpriced_name_among_dishes_is_a_dish(line, count):
+    content = typed(f"Pie £15\n{line}\nSteak £22\nLamb £19", "restaurant menu")
+    assert len(content.blocks[0].items) == count
+
+
+def test_a_letter_needs_no_commas_and_no_english_greeting():
+    content = typed("Kia ora koutou\n\nCamp is in March.\n\nNgā mihi\nHine Walker", title="")
+    assert content.category == "business letter"
+    assert content.blocks[-1].items[0].title == "Hine Walker"

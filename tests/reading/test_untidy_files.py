@@ -7,6 +7,7 @@ import pytest
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt
+from PIL import Image
 
 import anypage
 from anypage.core.addresses import strings_of
@@ -159,3 +160,33 @@ def test_a_pdf_is_read_with_its_table_and_its_headings(tmp_path):
         ("What you pay", 2),
     ]
     assert content.blocks[1].header == ("Income", "Fee")
+
+
+@pytest.mark.parametrize("size_pt", [None, 13])
+def test_a_newsletter_keeps_a_headline_with_a_sum_and_a_bare_caption(size_pt):
+    document, picture = docx.Document(), io.BytesIO()
+    Image.new("RGB", (60, 40), "teal").save(picture, "PNG")
+    write(document, "Parish newsletter", 22)
+    write(document, "Spring issue")
+    headlines = ["Roof fund passes £2,000", "Ringers wanted", "New hymn books"]
+    for headline in headlines:
+        write(document, headline, size_pt, bold=True)
+        write(document, "There is a good deal to tell about this, and more to come next month.")
+    document.add_picture(picture)
+    write(document, "The books arrive")
+    blocks = read("a.docx", document).blocks
+    assert [block.heading for block in blocks if block.heading] == headlines
+    assert (blocks[-1].role, blocks[-1].items[0].text) == ("picture", "The books arrive")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        (["Item", "Qty", "Rate £", "Amount £"], ("Course", "1200", "£2.00", "£2,400.00")),
+        (["Item", "Qty", "Each", "Amount"], ("Course", "1200", "2", "2,400")),
+        (["Name", "Jan", "Feb", "Total"], ("Course", "1200", "2", "2400")),
+    ],
+)
+def test_bare_numbers_are_written_as_money_only_in_columns_of_money(header, cells):
+    book = workbook(["Spring"], header, ["Course", 1200, 2, 2400], ["Exam", 1, 5, 5])
+    assert read("a.xlsx", book).blocks[0].items[0].cells == cells

@@ -10,15 +10,17 @@ from msgspec.structs import replace
 from anypage.core.numbers import Written
 from anypage.reading.structure.language import language_of
 from anypage.reading.values import has_money, values_in
-from anypage.reading.words import fold, locale_of, meanings
+from anypage.reading.words import fold, locale_of, meanings, word_set
 
 #: Three decimals may as well be thousands, and a leading zero or ten digits make a code.
 _BARE = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:([.,])\d\d?)?")
 _FIGURES = re.compile(r"\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)?")
 #: A header that gives thousands, millions or shares: "£000", "$m", "%".
 _SCALED = re.compile(r"000|%|(?<![^\W\d])(?:k|m|bn|mn|mio|thousands?|millions?)\b", re.IGNORECASE)
-_HAS_CENTS = re.compile(r"[£€$]|USD|AUD|NZD|CAD|CHF")
-_SYMBOLS = {"GBP": "£", "EUR": "€", "p": "£"}
+_HAS_CENTS = re.compile(r"[£€$]|CHF")
+_SYMBOLS = {"GBP": "£", "EUR": "€", "p": "£", **dict.fromkeys(("USD", "AUD", "NZD", "CAD"), "$")}
+#: A name, a date and an amount. Beside more columns, a "Total" may add up hours or points.
+_MAX_PLAIN_COLUMNS = 3
 
 
 def with_money(
@@ -31,9 +33,14 @@ def with_money(
     money = [n for n, name in enumerate(names) if _is_money(name)]
     kinds = {kind for name in names for kind in meanings("columns", name)}
     cells = [cell for row in sheet for cell in row]
+    if "price" not in kinds and _currency([*filter(_speaks_of_prices, cells)]):
+        money = [n for n, name in enumerate(names) if n and not _counts(name)]
+        kinds.add("price")
     own = [cell for n in money for cell in columns[n]]
     # A "Total" may count anything, so only a table with prices takes a currency from elsewhere.
     sign = _currency(own) or (_currency(cells) if "price" in kinds else "")
+    if not sign and "price" not in kinds and len(names) > _MAX_PLAIN_COLUMNS:
+        return list(columns)
     peers = own if "amount" in kinds else [row[n] for row in sheet for n in money]
     point = _point(peers)
     is_bill = bool(_HAS_CENTS.search(sign)) and {"price", "amount"} <= kinds
@@ -60,6 +67,17 @@ def _is_money(name: str) -> bool:
         return False
     is_counted = "quantity" in kinds and "price" not in kinds
     return bool(_currency([name])) or (bool(kinds) and not is_counted)
+
+
+def _speaks_of_prices(cell: str) -> bool:
+    """Whether a cell is a remark such as "All prices in £"."""
+    return not has_money(cell) and bool(re.search(r"\b(?:prices|fees|rates|charges)\b", fold(cell)))
+
+
+def _counts(name: str) -> bool:
+    counting = word_set("counting") | word_set("column_names")
+    is_counted = not counting.isdisjoint(re.findall(r"\w+", fold(name)))
+    return is_counted or "quantity" in meanings("columns", name) or bool(_SCALED.search(name))
 
 
 def _point(cells: Sequence[str]) -> str:

@@ -184,7 +184,8 @@ def _rows(lines: list[Line]) -> list[Line]:
         is_stray = len(_filled(line)) == 2 and _filled(line)[0].endswith(":")
         if not _is_total(line) and is_apart and (is_other or is_stray or number - end > 1):
             break
-        if is_summed and not _has_amounts(line):
+        is_shifted = not line.cells[max(n for n, c in enumerate(lines[end - 1].cells) if c)]
+        if is_summed and (is_shifted or not _has_amounts(line)):
             break
         end, is_summed = number + 1, _is_total(line)
         has_amounts = has_amounts or _has_amounts(line)

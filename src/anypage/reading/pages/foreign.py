@@ -23,6 +23,12 @@ from anypage.reading.values import kind_of
 
 #: Icons and drawings that a version 1 page's design supplied, or the derenderer cut out.
 _ARTWORK = 'img[data-art], img[alt*=" icon near “"]'
+#: Words on a picture that is this many times as wide as it is high make it a banner.
+_BANNER_RATIO = 3
+#: Shares of the page's width. No logo or diagram is such a long strip, or so near the edge.
+_BANNER_SHARE, _EDGE_SHARE = 0.7, 0.02
+#: A heading in the text's own size is at least this much heavier.
+_BOLDER = 200
 #: Type that is recovered from a picture varies by a few percent.
 _SAME_SIZE = 0.93
 
@@ -43,9 +49,9 @@ def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
         reading = _by_look(pages[0], layouts[0])
     # Fonts are assets too, and have no width.
     assets = {name: a for page in document.pages for name, a in page.assets.items() if a.width}
-    for page in document.pages:
-        for drawing in LexborHTMLParser(page.html).css(_ARTWORK):
-            assets.pop(drawing.attributes.get("src") or "", None)
+    for page, layout in zip(document.pages, layouts, strict=True):
+        for name in _artwork(page, layout):
+            assets.pop(name, None)
     gone = dict.fromkeys(set(images_of(reading.content)) - assets.keys(), "")
     content = without_pictures(reading.content, gone).content
     alts = {picture.src: picture.alt for layout in layouts for picture in layout.pictures}
@@ -53,6 +59,30 @@ def read_foreign(document: Document, layouts: Sequence[Layout]) -> Reading:
     others = (Figure(name, alt=alts.get(name, "")) for name in assets if name not in named)
     content = checked(replace(content, figures=(*content.figures, *others)))
     return replace(reading, content=content, pictures=assets)
+
+
+def _artwork(page: Page, layout: Layout) -> Iterator[str]:
+    """The pictures that belong to a page's old design: icons, banners and corner drawings."""
+    tree = LexborHTMLParser(page.html)
+    yield from (drawing.attributes.get("src") or "" for drawing in tree.css(_ARTWORK))
+    for backdrop in tree.css(".layers > img.backdrop"):
+        name, alt = (backdrop.attributes.get(key) or "" for key in ("src", "alt"))
+        asset = page.assets.get(name)
+        is_strip = asset and asset.width > _BANNER_RATIO * asset.height
+        if is_strip or _is_drawn(alt):
+            yield name
+    width, height = page.canvas.width, page.canvas.height
+    for picture in layout.pictures:
+        box = picture.box
+        margin = min(box.x, box.y, width - box.x - box.w, height - box.y - box.h)
+        is_banner = box.w > max(_BANNER_RATIO * box.h, _BANNER_SHARE * width)
+        if _is_drawn(picture.alt) and (is_banner or margin < _EDGE_SHARE * width):
+            yield picture.src
+
+
+def _is_drawn(alt: str) -> bool:
+    """Whether the derenderer took a picture for a drawing, and not for a photo."""
+    return bool(re.match(r"\w+ graphic(?: near “|$)", alt))
 
 
 def _pieces(page: Page, layout: Layout) -> Iterator[Piece]:
@@ -133,17 +163,24 @@ def _with_header(piece: Piece, layout: Layout) -> Piece:
 
 
 def _with_headings(pieces: list[Piece], layout: Layout) -> Iterator[Piece]:
-    """The pieces, with short lines of one size that each lead smaller text as headings."""
+    """The pieces, with short lines of one size that each lead lesser text as headings."""
     types = _types(layout)
 
-    def size(piece: Piece) -> float:
+    def type_of(piece: Piece) -> tuple[float, int]:
         texts = (own.text for own in descend([piece]) if own.text)
-        return types.get(_key(plain(next(texts, ""))), (0, 0))[0]
+        return types.get(_key(plain(next(texts, ""))), (0, 0))
+
+    def size(piece: Piece) -> float:
+        return type_of(piece)[0]
+
+    def outranks(piece: Piece, after: Piece) -> bool:
+        is_bolder = type_of(piece)[1] >= type_of(after)[1] + _BOLDER
+        return 0 < size(after) < size(piece) * (1 / _SAME_SIZE if is_bolder else _SAME_SIZE)
 
     leads = [
         piece
         for piece, after in pairwise(pieces[1:])
-        if is_label(piece) and 0 < size(after) < _SAME_SIZE * size(piece)
+        if is_label(piece) and outranks(piece, after)
         if after.tag in ("list", "table") or plain(after.text).endswith(".")
     ]
     peers = [*leads, *(piece for piece in pieces if piece.tag == "heading" and piece.level > 1)]

@@ -11,7 +11,7 @@ from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Figure, Item, Run, Text, plain
 from anypage.core.content_json import checked
 from anypage.core.runs import joined, normal, runs_in, split, unbolded
-from anypage.reading.structure.forms import is_asking
+from anypage.reading.structure.forms import is_asking, leaves_room
 from anypage.reading.structure.implied import (
     is_logo,
     with_bare_captions,
@@ -90,9 +90,11 @@ def _sectioned(pieces: list[Piece], known: Content, bolds_headings: bool) -> Con
         pieces = with_headed_lists(list(_paged(pieces, has_title=bool(known.title))))
     elif bolds_headings:
         named = category_named_in(plain(known.title or text_in(pieces[:1])).partition("\n")[0])
-        pieces = with_bold_headings(pieces, form_of(category or named or menu))
+        form = form_of(category or named or menu) or ("form" if leaves_room(pieces) else "")
+        pieces = with_bold_headings(pieces, form)
     content, body = _head(pieces, known, is_deck=category in DECKS)
     category = category or _named(content, body) or menu
+    category = category or ("registration form" if leaves_room(body) else "")
     if _is_booklet(category):
         body = [Piece("break") if piece.tag == "rule" else piece for piece in body]
     blocks = blocks_of(body, category)
@@ -226,7 +228,13 @@ def _head(pieces: list[Piece], known: Content, *, is_deck: bool) -> tuple[Conten
         is_section = is_section or is_asking(plain(below[0].text).partition("\n")[0])
     if below and not is_deck and is_resume_heading(plain(below[0].text).partition("\n")[0]):
         is_section = True
-    if below and not content.subtitle and not is_section and _is_subtitle(below, is_deck):
+    is_only = [piece for piece in shown[at + 1 :] if piece.tag == "heading"] == below[:1]
+    says_when = below and is_only and kind_of(plain(below[0].text)) == "date"
+    if (
+        below
+        and not content.subtitle
+        and (says_when or (not is_section and _is_subtitle(below, is_deck)))
+    ):
         first, *more = split(below[0].text, "\n")
         content, changed[id(below[0])] = (
             replace(content, subtitle=unbolded(first)),

@@ -18,7 +18,8 @@ _MAX_QUESTION_CHARS = 160
 #: The lines that a field gets when it asks for "a few", and the most that it may ask for.
 _FEW_LINES, _MAX_LINES = 3, 12
 _ASIDE = re.compile(r"\s*\([^()]*\)")
-_WHICH = re.compile(r"(?:which|preferred|how did)\b", re.IGNORECASE)
+_STATES = re.compile(r" (?:is|are) (?:provided|included|free|not|due)\b| (?:must|will) be ")
+_WHICH = re.compile(r"(?:which|preferred|how did|payment|paying)\b", re.IGNORECASE)
 _LAST_ASIDE = re.compile(r"\s*\(([^()]*)\):?$")
 _BETWEEN_FIELDS = rf"{GAP}|  +"
 _BETWEEN_LABELS = r"[,;] (?:and )?| [/|&+] | and |(?<=[^\W\d]{4})/(?=[^\W\d]{4})"
@@ -44,6 +45,14 @@ def with_answers(pieces: Sequence[Piece], *, is_form: bool, is_strict: bool) -> 
 def is_asking(words: str) -> bool:
     """Whether a line is a short label of something that forms usually ask for."""
     return _is_label(words) and bool(meaning("asking", words) or words.endswith(("?", ":")))
+
+
+def leaves_room(pieces: Sequence[Piece]) -> bool:
+    """Whether many of a text's lines are labels with nothing after their colons: "Name:"."""
+    lines = [line.words for line in lines_of(pieces) if line.words]
+    bare = [words for words in lines if words.endswith(":") and _is_label(words)]
+    asked = sum(bool(meaning("asking", words)) for words in bare)
+    return asked > 2 and 3 * len(bare) >= len(lines)
 
 
 def _apart(line: Line) -> list[Line]:
@@ -88,6 +97,7 @@ def _is_label(words: str) -> bool:
     if bare.endswith(("?", ":")):
         return len(bare) <= _MAX_QUESTION_CHARS
     is_sentence = fold(bare).split()[0] in word_set("sentence_openers")
+    is_sentence = is_sentence or bool(_STATES.search(bare))
     is_short = len(bare) <= MAX_VALUE_CHARS and len(bare.split()) <= _MAX_FIELD_WORDS
     return is_short and not is_sentence and not re.search(r"\d\d|@|\w\.\w", bare)
 

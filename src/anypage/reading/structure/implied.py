@@ -115,6 +115,19 @@ def _headlines(lines: Sequence[Line]) -> list[int]:
     return [] if are_rows or len(found) < 2 else found
 
 
+def _questions(lines: Sequence[Line]) -> set[int]:
+    """Three or more questions that each stand above their answer."""
+    asked = [n for n, line in enumerate(lines[:-1]) if n and line.words.endswith("?")]
+    answered = {
+        n for n in asked if lines[n + 1].words.endswith((".", "!")) and not _is_long(lines[n])
+    }
+    return answered if len(answered) == len(asked) > 2 else set()
+
+
+def _is_long(line: Line) -> bool:
+    return len(line.words) > _MAX_CAPTION_CHARS
+
+
 def _bare_headings(lines: Sequence[Line]) -> set[int]:
     """In a text with no marked headings, the few plain words above each of several passages."""
     found = {
@@ -170,7 +183,7 @@ def with_bold_headings(pieces: Sequence[Piece], form: str = "") -> list[Piece]:
         n for n in looks if "capitals" in looks[n] and n + 1 in headings and looks[n + 1] == "bold"
     }
     if not headings and not is_styled and form not in _ITEMISED:
-        headings = _bare_headings(lines)
+        headings = _questions(lines) or _bare_headings(lines)
     level = max(2, pieces[0].level) if pieces else 2
     # Under headings in capitals, those in bold alone are one step down.
     are_capitals = ["capitals" in looks.get(n, "") for n in sorted(headings)]

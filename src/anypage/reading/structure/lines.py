@@ -67,6 +67,7 @@ _PERIOD = re.compile(
     rf"| [^\W\d]{{1,5}} (?:[^\W\d]{{3,10}}\.? )?{_YEAR})?"
 )
 _EARLIER = re.compile(r"([^\W\d]{3,10})\.?(?: ?[-–—/] ?| to )$")
+_OPEN_END = re.compile(rf"[-–—](?=\s)| [-–—](?={GAP})")
 _ONWARDS = re.compile(r"(?: [^\W\d]{1,5} | ?[-–—]+ ?(?:till |to )?)(\w+)")
 
 
@@ -215,6 +216,8 @@ def periods_in(words: str) -> Iterator[tuple[int, int, bool]]:
         onwards = _ONWARDS.match(words, end)
         if not is_span and onwards and fold(onwards[1]) in word_set("present"):
             end, is_span = onwards.end(), True
+        elif not is_span and (dash := _OPEN_END.match(words, end)):
+            end, is_span = dash.end(), True
         last = end
         yield start, end, is_span
 

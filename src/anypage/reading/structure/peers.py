@@ -58,6 +58,8 @@ class Peers(NamedTuple):
         record = record or (timed_row(line) if self.are_rows else None)
         if record and record.role == "priced" and self._is_remark(line, record.items[0]):
             return None
+        if record and record.role == "priced" and record.items[1:] and not is_priced:
+            record = None if words.endswith(".") else record  # "Cats £85, dogs from £190."
         if is_priced and (item := named_in_bold(line)):
             return Record("priced", (item,))
         if record and record.role == "priced" and self.has_times and not has_money(words):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, takewhile, zip_longest
+from itertools import chain, groupby, pairwise, takewhile, zip_longest
 
 from msgspec.structs import replace
 
@@ -13,7 +13,9 @@ from anypage.reading.structure.lines import (
     EDGES,
     MAX_LABEL_CHARS,
     MAX_VALUE_CHARS,
+    bold_lead,
     described,
+    is_part_of_year,
     periods_in,
     without_period,
 )
@@ -24,6 +26,9 @@ _RUN_IN = re.compile(r":\s*|\s[–—-]\s+")
 _BREAK = rf"[,;|·({GAP}]|\s[–—-]\s|\.\s"
 #: A full stop after a whole word, so not that of "St." or "Ltd.".
 _SENTENCE_END = r"(?<=[^\W\d][\w'’][\w'’][^\W\dA-Z])\.\s+(?=[A-Z])"
+_SHORT_PERIOD = re.compile(
+    r"([^\W\d]{3,9}) ['’]?\d\d(?: ?[-–—] ?| to )([^\W\d]{3,9})( ['’]?\d\d)?\b"
+)
 #: A job's title and its employer may each stand on a line above the years.
 _MAX_LINES_ABOVE = 2
 #: "class of 2027", "expected June 2028".
@@ -137,14 +142,16 @@ def _dated(text: Text, *, is_listed: bool = False) -> Item | None:
     If it `is_listed` under a line that ends in its year, it may simply do the same.
     """
     words = plain(text)
-    for start, end, is_range in periods_in(words):
+    for start, end, is_range in chain(periods_in(words), _short_periods(words)):
         before, after = words[:start], words[end:]
         lead = re.split(_BREAK, before)[-1]
         is_closed = not after.strip(" .)") or re.match(rf"\s*(?:{_BREAK}|[):])", after)
         opens = not start and (is_range or after.lstrip()[:1].isupper() or not words[0].isdigit())
         is_led = lead.strip() and lead != before and len(lead.split()) <= _MAX_LEAD_WORDS
         is_named = lead.strip() and not lead.split()[-1].islower()
-        is_mentioned = not is_range and (word_set("dangling") - {"of"}) & {*lead.split()[-1:]}
+        is_mentioned = not is_range and (word_set("dangling") - {"of", "to", "until"}) & {
+            *lead.split()[-1:]
+        }
         is_open = not lead.strip() or is_led or is_named or is_range or is_listed
         if is_mentioned or (fold(lead).split()[-1:] == ["since"] and is_listed):
             continue
@@ -162,6 +169,14 @@ def _dated(text: Text, *, is_listed: bool = False) -> Item | None:
             return replace(item, items=(*item.items, Item(text=rest)))
         return replace(item, text=joined([item.text, rest], " · "))
     return None
+
+
+def _short_periods(words: str) -> Iterator[tuple[int, int, bool]]:
+    """Spans whose years have two digits, "Aug 19 - now", which elsewhere would be days."""
+    for found in _SHORT_PERIOD.finditer(words):
+        until = is_part_of_year(found[2]) if found[3] else fold(found[2]) in word_set("present")
+        if until and is_part_of_year(found[1]):
+            yield *found.span(), True
 
 
 def _named(text: Text) -> Item:
@@ -228,7 +243,9 @@ def _is_name(line: Line) -> bool:
 
 def _is_undated(line: Line) -> bool:
     """Whether a line may be named by the years below it: it has none of its own."""
-    return _is_name(line) and not any(is_span for *_, is_span in periods_in(line.words))
+    return _is_name(line) and not any(
+        is_span or not at for at, _, is_span in periods_in(line.words)
+    )
 
 
 def _entry(above: list[Line], item: Item, below: list[Line]) -> Item:
@@ -240,6 +257,8 @@ def _entry(above: list[Line], item: Item, below: list[Line]) -> Item:
             break
         names, below = [*names, below[0].text], below[1:]
     title, *where = [*split(joined(names[:1]), GAP, 1), *names[1:]] or [""]
+    if bold_lead(title) and (named := described(title)).text:
+        title, where = named.title, [named.text, *where]
     listed = (point for line in below for point in points(line.piece))
     text = joined(map(unbolded, where), "\n")
     return replace(item, title=unbolded(title), text=text, items=(*item.items, *listed))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Kind, Text, plain
+from anypage.core.numbers import number_in
 from anypage.core.runs import joined, normal, runs_in, split, trimmed, unbolded
 from anypage.reading.structure.dishes import dishes_in
 from anypage.reading.structure.lines import (
@@ -57,7 +58,7 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return [replace(block, role="priced", items=tuple(map(_dish, rows)))]
     if width == 2 and not header and all(all(row.cells) for row in rows):
         return [replace(block, role="facts", items=tuple(map(_fact, rows)))]
-    if len(rows) > 2 and total_kind(plain(rows[-1].cells[0]), may_be_line=True) == "total":
+    if len(rows) > 2 and _is_total(rows):
         block = replace(block, items=(*rows[:-1], replace(rows[-1], featured=True)))
     return [replace(block, columns=columns if any(columns) else ())]
 
@@ -74,6 +75,14 @@ def with_totals(blocks: list[Block]) -> list[Block]:
         else:
             kept.append(block)
     return kept
+
+
+def _is_total(rows: list[Item]) -> bool:
+    """Whether the last row says "Total", or says "Total income" and adds up the others."""
+    label = plain(rows[-1].cells[0])
+    *parts, last = (number_in(plain(row.cells[-1])) for row in rows)
+    adds_up = last is not None and sum(filter(None, parts)) == last
+    return total_kind(label, may_be_line=not adds_up) == "total"
 
 
 def _names_columns(rows: list[Item]) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, texts_of, with_texts
 from anypage.core.content import Block, Content, Item, Text, plain
-from anypage.core.runs import cut, normal, runs_in, trimmed, unbolded
+from anypage.core.runs import cut, joined, normal, runs_in, trimmed, unbolded
 from anypage.reading.structure.bodies import MAX_LINE_CHARS
 from anypage.reading.structure.layouts import parted, with_plain_tables
 from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, names_day, record_of
@@ -21,6 +21,9 @@ _GAPS = re.compile(rf"[ \t{GAP}]*(?:[\t{GAP}]| {{3}})[ \t{GAP}]*")
 #: Word's own bullets are private characters of the Symbol and Wingdings fonts.
 _BULLET = re.compile(rf"\s*(?:[-–*·]\s+|[•▪●◦‣■➢➤►\uf0a7\uf0b7\uf0d8]\s*|o[\t{GAP}])(?=\S)")
 _NUMBER = re.compile(r"\s*\(?(\d{1,2})(?:[.)]\s+|\s[-–]\s+(?!\d))(?=\S)")
+_BARE_NUMBER = re.compile(r"\d\d? [A-Z][a-z]")
+#: With its number, a step is longer than "2 Large eggs".
+_FEWEST_STEP_WORDS = 3
 #: "a)" or "3.1", under a number.
 _PART = re.compile(r"\s*(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\d\d?\.\d\.?)\s")
 _LETTER = re.compile(r"(\(?([a-z])[.)])\s+(?=\S)")
@@ -33,7 +36,7 @@ def with_typed_structure(pieces: Sequence[Piece]) -> list[Piece]:
     lines = list(_grouped(list(_untrimmed(with_plain_tables(pieces)))))
     tidy = (
         replace(line, piece=replace(line.piece, text=_spaced(line.text))) if line.words else line
-        for line in _parted(with_tables(list(_with_lists(lines))))
+        for line in _parted(with_tables(list(_with_lists(list(_with_stops(lines))))))
         if line.piece.tag != "paragraph" or line.words.strip()
     )
     return rejoined(_with_date(list(_with_days(list(_with_lettered(tidy))))))
@@ -105,6 +108,27 @@ def _indent(line: Line) -> int:
     words = line.words.replace(GAP, "\t").expandtabs(4)
     is_inner = words.startswith(("o ", "◦"))  # Word's bullets of the second level
     return (len(words) - len(words.lstrip())) // 2 + is_inner
+
+
+def _with_stops(lines: list[Line]) -> Iterator[Line]:
+    """The lines, with steps that are counted "1 Raise the alarm", "2 Call us" as "1." and "2."."""
+    for is_counted, group in groupby(lines, lambda line: bool(_BARE_NUMBER.match(line.words))):
+        run = list(group)
+        is_in_order = all(line.words.startswith(f"{n} ") for n, line in enumerate(run, 1))
+        if is_counted and is_in_order and run[1:] and _are_steps(run):
+            for line in run:
+                number, _, rest = line.words.partition(" ")
+                text = joined([f"{number}.", cut(line.text, len(line.words) - len(rest))], " ")
+                yield replace(line, piece=replace(line.piece, text=text))
+        else:
+            yield from run
+
+
+def _are_steps(run: list[Line]) -> bool:
+    """Whether counted lines are no numbered dishes, days or amounts of things."""
+    are_worded = sum(len(line.words.split()) for line in run) > _FEWEST_STEP_WORDS * len(run)
+    is_dish = [line.words[-1].isdigit() or has_money(line.words) for line in run]
+    return are_worded and 2 * sum(is_dish) < len(run) and not any(record_of(n.text) for n in run)
 
 
 def _with_lists(lines: list[Line], depth: int = 0) -> Iterator[Line]:
