@@ -4,6 +4,8 @@ import pytest
 
 from anypage.core.addresses import strings_of
 from anypage.core.content import plain
+from anypage.reading.briefs import read_brief
+from anypage.reading.questions import lines_asked
 from tests.support.labelled import block, read, rows
 
 
@@ -142,3 +144,21 @@ def test_a_count_or_a_term_is_no_amount():
 )
 def test_the_total_counts_every_charge_once(lines, totals):
     assert rows(block(read(lines, "invoice"), "table").totals, "value") == totals
+
+
+@pytest.mark.parametrize(
+    ("sentence", "labels"),
+    [
+        ("Need lines for To, From and Voucher no.", ["To", "From", "Voucher no."]),
+        ("Put To and From lines on it", ["To", "From"]),
+        ("Leave space for wheelchairs", []),
+    ],
+)
+def test_a_request_for_lines_gives_their_labels(sentence, labels):
+    assert lines_asked(sentence) == labels
+
+
+def test_a_paper_size_is_obeyed_and_not_printed():
+    content = read_brief("Wee voucher, A6. £15 off any spring course, code START15.").content
+    assert content.wishes.size.startswith("a6")
+    assert not content.brand

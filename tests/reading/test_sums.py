@@ -2,6 +2,7 @@ import pytest
 
 from anypage.core.addresses import identified, with_texts
 from anypage.core.content import Block, Content, Item, Run
+from anypage.reading.briefs import read_brief
 from anypage.reading.markdown import read_markdown, write_markdown
 from anypage.reading.sums import with_sums
 from tests.support.labelled import block, read, rows
@@ -139,3 +140,42 @@ def test_markdown_is_summed_and_its_sums_still_follow_edits_once_written_out():
     edited = write_markdown(content).replace("| 3 ", "| 4 ")
     content, faults = with_sums(read_markdown(edited).content)
     assert content.blocks[0].totals[0].value == "$50.00" and not faults
+
+
+QUOTE = """Quote please, ref Q7, for Ann Reid at Harbour Chess Club.
+Hall 6 hrs at £30 = £180
+Lunch 40 at £5 = £200
+"""
+
+
+@pytest.mark.parametrize(
+    ("told", "amounts"),
+    [
+        ("comes to £380 plus VAT at 20% £76, total £456", ["£380", "£76", "£456"]),
+        ("£380 before VAT, VAT is £76, £456 altogether", ["£380", "£76", "£456"]),
+        ("£380 + VAT (£76) = £456", ["£380", "£76", "£456"]),
+        ("All in £380, less deposit £80, leaves £300", ["£380", "£80", "£300"]),
+        ("so £380 plus VAT", ["£380 plus VAT"]),
+        ("so £380 plus VAT at 20%", ["£380", "£76", "£456"]),
+    ],
+)
+def test_sums_told_in_a_sentence_are_totals(told, amounts):
+    reading = read_brief(QUOTE + told)
+    table = next(each for each in reading.content.blocks if each.role == "table")
+    assert [row.cells[-1] for row in table.items] == ["£180", "£200"]
+    assert [total.value for total in table.totals] == amounts
+    assert not reading.faults
+
+
+def test_the_customers_firm_is_not_the_sender():
+    content = read_brief(QUOTE).content
+    assert not content.brand
+    assert content.blocks[0].items[0].title == "Ann Reid at Harbour Chess Club"
+
+
+def test_a_sentence_about_paying_stays_whole_without_its_aside():
+    terms = "Due 20 May 2027 to 00-0000-0123456-00, quote number as reference."
+    content = read_brief(f"{QUOTE}{terms}\nPay within 7 days (she's always late)").content
+    texts = [item.text for each in content.blocks for item in each.items]
+    assert terms in texts
+    assert "Pay within 7 days" in texts

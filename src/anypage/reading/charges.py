@@ -19,10 +19,11 @@ _NUMBER = r"\d{1,6}(?:[.,]\d+)*"
 _AMOUNT = rf"(?:\0+|{_NUMBER})"
 _PER = r"(?: ?/ ?[^\W\d]+\d?²?| (?:per|an?|pro|par|por) [^\W\d]+| each| ea\b| pp\b)"
 _CREW = rf"\d+ ?[x×] ?(?={_NUMBER} ?[^\W\d]+ (?:@|at ))"  # the first number of "2 x 5 hrs @"
+_UNIT = r"(?P<unit>[^\W\d]+[²2]?)(?:\.(?= à))?"
 _END = r"(?=[,;.]\s|[.,]? *(?:\n|$)| \()"
 #: "3 hrs @ 40 = 120", "x3 at $6 each", "20 bags, $7 a bag, $140", and the rate alone: "@ 89".
 _RATED = re.compile(
-    rf"(?<!\S)(?:(?P<count>(?:{_CREW}|[x×]? ?){_NUMBER}(?: ?(?P<unit>[^\W\d]+[²2]?))??) ?)??"
+    rf"(?<!\S)(?:(?P<count>(?:{_CREW}|[x×]? ?){_NUMBER}(?: ?{_UNIT})??) ?)??"
     rf"(?P<sign>[@×*] ?|(?<![^\W\d])(?:x ?|at |à |zu je |zu |je )|,? (?=\0+{_PER}))"
     rf"(?P<rate>{_AMOUNT}{_PER}?)(?:(?: ?= ?|,? +| [-–] )(?P<amount>{_AMOUNT}))?{_END}"
 )
@@ -35,7 +36,8 @@ _PARTS = re.compile(
 )  # "£85 parts + £45 labour"
 _HOUR = re.compile(r" at (\d\d?(?::\d\d)?(?: ?[ap]m)?) (\0+)")  # "session at 3pm $120"
 _LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
-_PARTY = re.compile(r"(?i)\b(for|to|client|customer|from|by|my|our):? (?!ref)")
+_PARTY = re.compile(r"(?i)\b(for|to|client|customer|from|by|my|our)(?::| is)? (?!ref)")
+_ORDER = re.compile(r"[.,] (PO) (\d+)\b")
 _NAMING = ("item", "desc", "value", "price", "date", "text", "label")
 
 
@@ -117,6 +119,8 @@ def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> in
     items = [n for n, span in enumerate(own) if span.role == "item"]
     if not items:
         stop = text.rfind(". ", line, found.start())
+        if found["count"] and found["unit"] and stop + len(". ") == found.start():
+            return found.start()  # "4 cuts at £65"
         return stop + len(". ") if stop >= 0 and "=" in found[0] else None
     at = items[-1]
     while at - 1 in items and own[at].joined:
@@ -171,21 +175,34 @@ def _with_customer_whole(text: str, spans: list[Span]) -> list[Span]:
     """A firm in the sentence that says whom it is for is the customer, and not the sender."""
     first = next((span.start for span in spans if span.role == "item"), 0)
     for start, end in list(sentences_in(text[:first], spans)):
-        for before, name in pairwise(within(spans, start, end)):
+        for name in within(spans, start, end):
             leads = list(_PARTY.finditer(text, start, name.start))
             if not leads or leads[-1][1].lower() in ("from", "by", "my", "our"):
                 continue
-            gap, lead = text[before.end : name.start], leads[-1]
-            is_aside = name.role == "value" and gap == " (" and text.startswith(")", name.end)
-            if name.role != "brand" and not is_aside:
+            lead = leads[-1]
+            is_aside = text.endswith(" (", 0, name.start) and text.startswith(")", name.end)
+            if name.role != "brand" and not (is_aside and name.role == "value"):
                 continue
-            if before.role == "value" and before.start == lead.end() and bridges(gap):
-                whole = replace(before, end=name.end + is_aside)
-                recut(text, spans, whole.start, whole.end, [whole])
-            elif before.end <= lead.end() and bridges(text[lead.end() : name.start]):
-                label = before if before.end > lead.start() else Span("label", *lead.span(1))
-                whole = Span("value", lead.end(), name.end, joined=True)
-                recut(text, spans, label.start, whole.end, [replace(label, role="label"), whole])
+            between = within(spans, lead.end(), name.start)
+            gap = text[between[0].end if between else lead.end() : name.start]
+            if [span.role for span in between] not in ([], ["value"]) or not bridges(gap):
+                continue
+            named = [span for span in within(spans, *lead.span(1)) if span.role == "label"]
+            label = named[0] if named else Span("label", *lead.span(1))
+            whole = Span("value", max(lead.end(), label.end + 1), name.end + is_aside, joined=True)
+            recut(text, spans, label.start, whole.end, [label, whole])
+    for found in _ORDER.finditer(text, 0, first):
+        if [span.role for span in within(spans, *found.span())] == ["place"]:
+            number = Span("value", *found.span(2), joined=True)
+            recut(text, spans, *found.span(), [Span("label", *found.span(1)), number])
+    for n, (before, span) in enumerate(pairwise(spans[:]), 1):
+        is_name = span.role == "value" and text[span.start : span.end].istitle()
+        is_name = is_name and before.role == "date" and span.start < first
+        is_footing = (
+            span.role == "place" and span.start > first > 0 and text[span.start - 1] == "\n"
+        )
+        if is_name or is_footing:
+            spans[n] = replace(span, joined=False)
     return spans
 
 

@@ -85,7 +85,11 @@ def grouped(
         kinds = _with_subject(text, spans) or kinds
     content, body = with_head(records, kinds, context)
     blocks = (*blocks_of(body, context, text), *content.blocks)
-    blocks += tuple(replace(block, place="back") for block in blocks_of(behind, context, text))
+    # The back is read in the order typed, and a place there is no address of the sender's.
+    back_of = replace(
+        context, in_order=True, category="" if context.form == "card" else context.category
+    )
+    blocks += tuple(replace(block, place="back") for block in blocks_of(behind, back_of, text))
     content = replace(content, category=context.category, lang=context.lang, blocks=blocks)
     is_unwritten = all(record.role == "placeholder" for record in body)
     has_parts = any(block.role != "paragraph" for block in blocks) or "calendar" in context.asks

@@ -74,7 +74,7 @@ def with_head(
         context.form == "invoice" and category_named_in(title) == context.category
     )
     is_named = is_named and fold(name) != "form"  # which its lines make plain
-    kicker = "" if fold(kicker) == fold(title) and not context.loose else kicker
+    kicker = "" if fold(kicker) == fold(title).rstrip("!") and not context.loose else kicker
     if is_named and not kicker and not set(fold(name).split()) & set(said.split()):
         kicker = name
     brand = first("brand")
@@ -113,12 +113,14 @@ def _number(records: list[Record], context: Context) -> Record | None:
 def _rest_of(title: Record | None, records: list[Record]) -> Record | None:
     """The words that finish the title's clause: "20% off" and then "your next order"."""
     at = records.index(title) + 1 if title else len(records)
-    if at >= len(records) or any(record.gap == " " for record in records[at + 1 : at + 2]):
+    if at >= len(records):
         return None
     rest = records[at]
+    if any(r.gap == " " for r in records[at + 1 : at + 2]) and not STOP.match(rest.words()[-1]):
+        return None
     is_lone = rest.role == "item" and all(each.role != "item" for each in records[at + 1 : at + 2])
     is_wordy = len(rest.pieces) == 1 and (rest.role in ("text", "offer") or is_lone)
-    return rest if is_wordy and rest.gap == " " and rest.words()[0].islower() else None
+    return rest if is_wordy and rest.gap in (" ", " - ") and rest.words()[0].islower() else None
 
 
 def _with_next_line(

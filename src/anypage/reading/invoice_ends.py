@@ -21,6 +21,9 @@ from anypage.reading.words import fold, meaning, meanings, other_words, supplied
 _AMOUNT = re.compile(f"{MONEY}+")
 #: Between two amounts, where the words of the first end and those of the second start.
 _SEAM = re.compile(r"(?i) (?=(?:plus|less|minus|and|so|makes|making|gives|leaves|leaving)\b|[+=])")
+_BARE = re.compile(r"(?i)(?<=comes to )\d[\d.,]*\d\b(?! ?%)")
+_SHORTENED = re.compile(r"(?i)(?:(?<=\binc)|(?<=\b(?:in|ex)cl)|(?<=\bex))\.")  # ends no sentence
+_UNTOLD = re.compile(r"(?i)(?<=  )(?:plus |\+ ?)\w.*")  # after an amount: "plus VAT"
 _PAYEE = re.compile(r"(?i)\b(?:pay|payable to|out to) $")
 _ASIDE = re.compile(
     r"(?i)\(|\b(?:she|he|they|them|him|her|i|me|don['’]?t|mention|pls|thanks|cheers|ta|say|add"
@@ -42,6 +45,13 @@ def with_sums_apart(marked: Marked, lang: str) -> Marked:
     """With a line for each amount in "comes to £500 plus VAT at 20% £100, total £600"."""
     sums = list(_sums(marked))
     labels = [_label(each.words, kind, lang) for each, kind in zip(sums, _kinds(sums), strict=True)]
+    if sums and (more := _UNTOLD.search(sums[-1].words)):  # "£735 plus VAT" is not all there is
+        if PERCENT.search(more[0]):
+            sums.append(replace(sums[-1], amount=""))
+            labels.append(_named(more[0]))
+        else:
+            sums[-1] = replace(sums[-1], amount=f"{sums[-1].amount} {more[0].strip()}")
+            labels[-1] = supplied("total", lang)
     for start, end in sorted({(each.start, each.end) for each in sums}, reverse=True):
         lines = [(a, b.amount) for a, b in zip(labels, sums, strict=True) if b.start == start]
         if not all(label for label, _ in lines):
@@ -51,7 +61,7 @@ def with_sums_apart(marked: Marked, lang: str) -> Marked:
             at = start + len(written) + len("\n")
             written += f"\n{label} {amount}"
             price = Span("price", at + len(label) + 1, start + len(written), joined=True)
-            new += [Span("label", at, at + len(label)), price]
+            new += [Span("label", at, at + len(label)), *([price] if amount else [])]
         spans = list(marked.spans)
         recut(marked.text, spans, start, end, [])
         marked = Marked(marked.text, tuple(spans)).spliced(start, end, written + "\n")
@@ -59,19 +69,28 @@ def with_sums_apart(marked: Marked, lang: str) -> Marked:
     return marked
 
 
+def _end_of_first_charge(marked: Marked) -> int:
+    item = next((span.start for span in marked.spans if span.role == "item"), 0)
+    prices = [span.end for span in marked.spans if span.role == "price" and span.start > item]
+    amount = _AMOUNT.search(masked_values(marked.text), item)
+    return min(prices[:1] + ([amount.end()] if amount else []), default=len(marked.text))
+
+
 def _sums(marked: Marked) -> Iterator[_Sum]:
     """Each amount in the clauses, after the first charge, that have only the words of sums."""
     text, masked = marked.text, masked_values(marked.text)
-    first = next((span.end for span in marked.spans if span.role == "item"), len(text))
+    masked = _BARE.sub(lambda number: MONEY * len(number[0]), masked)
+    masked = _SHORTENED.sub(" ", masked)
+    first = _end_of_first_charge(marked)
     last = -1
     for start, end in clauses_in(masked):
         amounts = [found.span() for found in _AMOUNT.finditer(masked, start, end)]
-        if not amounts or start < masked.find(MONEY, first):
+        if not amounts or start < first:
             continue
         paid = re.compile(rf"(?<={MONEY}) paid (?:in|by|with) ").search(masked, start, end)
         end = paid.start() if paid and "total" in meanings("totals", text[start:end]) else end
         words = _AMOUNT.sub(" ", masked[start:end])
-        rest = set(other_words("totals", words.replace("'", "").replace("’", "")))
+        rest = set(other_words("totals", re.sub("['’]|take (?:that|it) off", "", words)))
         is_told = rest <= word_set("of_totals") | word_set("summing")
         is_named = meaning("totals", words) or rest & word_set("summing")
         # In "Paint, £40 plus VAT" the amount is the paint's.
@@ -84,7 +103,7 @@ def _sums(marked: Marked) -> Iterator[_Sum]:
         seams = (_SEAM.search(text, a[1], b[0]) for a, b in pairwise(amounts))
         cuts = [seam.start() if seam else a[1] for seam, a in zip(seams, amounts, strict=False)]
         for (left, right), (a, b) in zip(pairwise([start, *cuts, end]), amounts, strict=True):
-            yield _Sum(f"{text[left:a]} {text[b:right]}", text[a:b], start, end)
+            yield _Sum(f"{text[left:a].rstrip()} {text[b:right]}", text[a:b], start, end)
         last = end
 
 
@@ -93,9 +112,9 @@ def _kinds(sums: list[_Sum]) -> list[Kind]:
     kinds: list[Kind] = []
     for each in sums:
         said = meanings("totals", each.words)
-        is_net = "excluded" in said or re.search(r"(?i)  (?:plus|\+) ?\w", each.words)
+        is_net = "excluded" in said or _UNTOLD.search(each.words)
         kind = total_kind(_named(each.words))
-        if kind == "tax" and is_net:
+        if kind in ("tax", "subtotal") and is_net:
             kind = "subtotal"  # "£343 before VAT"
         elif kind == "tax" and "included" in said and not kinds:
             kind = "total"
@@ -114,7 +133,9 @@ def _kinds(sums: list[_Sum]) -> list[Kind]:
 
 def _named(words: str) -> str:
     """The words without those that only lead from one amount to the next."""
-    words = re.sub(r"(?i)\b(?:comes to|all in)\b|[=+:]|^\W*(?:plus|and)\b", " ", words)
+    words = re.sub(
+        r"(?i)\b(?:comes to|all in|take \w+ off)\b|[=+:]|\( \)|^\W*(?:plus|and)\b", " ", words
+    )
     return " ".join(
         w for w in words.split() if re.sub("['’]", "", fold(w)) not in word_set("summing")
     )
@@ -122,7 +143,7 @@ def _named(words: str) -> str:
 
 def _label(words: str, kind: Kind, lang: str) -> str:
     """The writer's own words where those name the sum, or else the usual word for it."""
-    own = _named(words)
+    own = _SHORTENED.sub("", _named(words))
     if total_kind(own) == kind or (kind == "deposit" and own):
         return own if total_kind(own) else ""
     usual = supplied(kind, lang)
@@ -132,8 +153,7 @@ def _label(words: str, kind: Kind, lang: str) -> str:
 def with_terms_whole(marked: Marked) -> Marked:
     """Under the lines, each sentence about paying is one text, as it was typed."""
     text, spans = marked.text, list(marked.spans)
-    item = next((span.start for span in spans if span.role == "item"), len(text))
-    first = next((s.end for s in spans if s.role == "price" and s.start > item), len(text))
+    first = _end_of_first_charge(marked)
     payees: list[str] = []
     unbroken = [span for span in spans if span.role in ("label", "price", "date")]  # "no. 12"
     before = None
@@ -157,7 +177,7 @@ def _without_asides(marked: Marked, start: int, end: int) -> tuple[int, int]:
     """A sentence without the unmarked words at either end that are meant for us."""
     printed = within(marked.printed, start, end)
     if not printed:
-        return start, end
+        return start, start + len(marked.text[start:end].partition(" (")[0])
     lead, rest = marked.text[start : printed[0].start], marked.text[printed[-1].end : end]
     if lead and _is_aside(lead):
         start = printed[0].start

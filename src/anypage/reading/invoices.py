@@ -82,17 +82,36 @@ def with_table(
             else replace(table, heading=records[first].words())
         )
     before, after = records[:first], [*others, *records[last + 1 :]]
-    heads = [record for record in after if _is_of_head(record)]
+    heads = [
+        record
+        for last_one, record in pairwise([None, *after])
+        if record
+        and (_is_of_head(record) or (last_one and _is_of_head(last_one) and not record.but("date")))
+    ]
     before, after = [*before, *heads], [record for record in after if record not in heads]
+    before = _with_date_named(before, context)
     if any(not total.value for total in table.totals):
         outside = (record.words() for record in (*before, *after) if record.of("price"))
         context.notes.extend(f'"{words}" is not counted in the total.' for words in outside)
     return before, [table], after
 
 
+def _with_date_named(records: list[Record], context: Context) -> list[Record]:
+    """Among labelled facts, the page's own date gets a label too: the first, if it is bare."""
+    dated = next((record for record in records if record.of("date")), None)
+    word = supplied("date", context.lang)
+    has_own = any(fold(record.words("label")).startswith(("dat", "issue")) for record in records)
+    is_full = dated and len(dated.pieces) == 1 and re.search(r"20\d\d", dated.words())
+    if not (dated and is_full and word) or has_own:
+        return records
+    date = dated.pieces[0]
+    label = replace(date, role="label", text=word, start=date.start - 1, end=date.start - 1)
+    return [Record((label, replace(date, gap=" "))) if r is dated else r for r in records]
+
+
 def _is_of_head(record: Record) -> bool:
     """Whether it is the page's own number or date, which belongs above the table."""
-    label = fold(record.words("label")).removeprefix("invoice ").removeprefix("quote ")
+    label = re.sub(r"^(?:inv|invoice|quote|receipt) ", "", fold(record.words("label")))
     return label.strip(" .:") in ("number", "no", "date", "dated") and len(record.pieces) == 2
 
 

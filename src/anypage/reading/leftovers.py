@@ -19,7 +19,8 @@ _LED_BY = {
     "contact": "label",
     "price": "label",
 }  # the role of doubtful words before each
-_PAPER = re.compile(r"(?i)(?:a[0-7]|dl)(?: size| landscape| portrait)?")
+_PAPER = re.compile(r"(?i)(?:a[0-7]|dl)(?: size| landscape| portrait)?|wee|little|quick")
+_DAY = "today|tonight|tomorrow"
 _LONGEST_WORD = 30  # characters
 _LAST_WORD = re.compile(r"([^\W\d]+):? $")
 _OPENER = re.compile(r"\.\s([^\W\d]+ [^\W\d]+):? ")  # "We offer", between two lists
@@ -67,6 +68,8 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
             if near >= 0 and doubts[near][1] > left:
                 found.append(_kept(text, _ROLES.get(kind, "contact"), (left, right), (start, end)))
         found += _beside(text, start, end, edges)
+        if all(span.role != "date" for span in tagging.spans):
+            found += _day_of_title(text, start, end, edges)
         taken = start
         for role, left, right in sorted(found, key=lambda each: each[1]):
             if left >= taken:
@@ -76,7 +79,7 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
 
 
 def _with_paper_obeyed(text: str, spans: list[Span]) -> list[Span]:
-    """A paper size beside the word for the page is not printed: "Wee voucher, A6"."""
+    """A size beside the word for the page is not printed: "Wee voucher, A6"."""
     return [
         replace(span, role="look", joined=False)
         if _PAPER.fullmatch(text, span.start, span.end)
@@ -112,12 +115,26 @@ def _beside(
     opens = found[1].istitle() and text.endswith((". ", "\n"), start, found.start())
     is_named = meaning("labels", found[1]) in ("network", "password", "code")
     is_tied = fold(found[1]) in word_set("linking") and not edges[end].joined
-    if after == "price":  # a plan's name
+    if after == "price" and fold(found[1]) == "worth":
+        yield "label", *found.span(1)
+    elif after == "price":  # a plan's name
         yield from [("item", *found.span(1))] if opens and edges[end].joined else []
     elif (opens and (after != "label" or ":" not in found[0])) or (
         after == "value" and before != "label" and (is_named or is_tied)
     ):
         yield "label", *found.span(1)
+
+
+def _day_of_title(
+    text: str, start: int, end: int, edges: dict[int, Span]
+) -> Iterator[tuple[str, int, int]]:
+    """The only word that says when: "bake sale tomorrow", "for tonight: Quiz night"."""
+    for edge, found in (
+        (start, re.compile(rf" ({_DAY})[.!,]").match(text, start, end)),
+        (end, re.compile(r"for (tonight): $").search(text, start, end)),
+    ):
+        if found and edge in edges and edges[edge].role == "title":
+            yield "date", *found.span(1)
 
 
 def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
@@ -135,6 +152,7 @@ def _with_doubts(text: str, tagging: Tagging) -> list[Span]:
         gap = re.search(r":? ?$", text[max(span.start - 2, 0) : span.start])
         lead = span.start - len(gap[0] if gap else "")
         start = ending.get(lead, -1)
+        start += 2 if start >= 0 and text.startswith(("- ", "– "), start, lead) else 0
         end = starting.get(span.end + text.startswith(" ", span.end), ceiling + 1)
         if start >= floor and span.role in _GROWING:
             span = replace(span, start=start)

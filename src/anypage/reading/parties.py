@@ -27,10 +27,16 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
         name, *rest = record.but("label")
         title, *lines = name.text.split(", ", 1) if name.role == "place" else [name.text]
         lines += [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
-        cards.append(Item(label=record.words("label"), title=title, text="\n".join(lines)))
+        cards.append(Item(label=record.words("label"), title=title, text=_address(lines)))
         taken.update(range(start, end))
     others = [record for n, record in enumerate(records) if n not in taken]
     return [Block("cards", items=tuple(cards))] if cards else [], others
+
+
+def _address(lines: list[str]) -> str:
+    """A line each, but for "FAO", which stays with its name."""
+    ends = (" " if fold(line) in word_set("care_of") else "\n" for line in lines)
+    return "".join(line + end for line, end in zip(lines, ends, strict=True)).rstrip()
 
 
 def _end_of_address(records: list[Record], start: int) -> int:
@@ -51,5 +57,6 @@ def _is_name(record: Record) -> bool:
     values = record.of("value")
     if not values and record.role == "label" and record.of("place"):  # "Bill to: The Vicarage"
         values = record.of("place") if fold(record.words("label")).split()[-1] == "to" else []
-    is_labelled = record.role == "label" and not record.but("label", "value", "place", "contact")
+    is_named = record.role == "label" or (record.role == "value" and bool(record.of("place")))
+    is_labelled = is_named and not record.but("label", "value", "place", "contact")
     return is_labelled and bool(values) and not re.search(r"\d", values[0].text.partition(",")[0])

@@ -244,6 +244,8 @@ def _continues(before: Piece, piece: Piece) -> bool:
     is_address = piece.role == "place" and piece.gap == ", "
     if piece.role == "title" or is_address or (piece.role == "date" and not piece.gap):
         return True
+    if piece.role == "date" and piece.gap == " " and piece.text.isalpha() and piece.text.islower():
+        return fold(piece.text) in word_set("untimed")  # "Friday" "afternoon"
     if piece.role in ("date", "time", "price"):  # the two ends of a range
         is_range = piece.gap.strip() in ("-", "–", "~", "to") and piece.role != "price"
         return is_range or (piece.joined and piece.role != "price" and "," not in piece.gap)

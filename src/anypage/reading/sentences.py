@@ -21,6 +21,8 @@ _WORDY = ("text", "note")
 _FACTS = ("date", "time", "place", "price", "value")
 _LEAD = re.compile(r"((?:[^\W\d][\w'’]* ){1,3})(?:is|are) ")
 _NAME = re.compile(r"(?:(\w+)[,!.]? +|[.!?]\s+|\n)(?:[-–—] ?)?(\w+(?: \w+)?)(?: x+)?\.?$")
+_QUOTED_BY = re.compile(r"[\"”] ?[-–—] ?$")
+_WHO = re.compile(r"(?i)who it(?:['’]?s| is) (?=\w)")  # before "to" or "from"
 _FIRST_NAME = re.compile(r"\w{1,7}[^\Ws]")  # longer words and plurals are more often firms
 _PLEA = re.compile(r"\b(?:c(?:an|ould) (?:you|u|i)|please|pl[sz]|thanks?|sorry|i need|hi)\b", re.I)
 # Pages that their sender signs.
@@ -70,6 +72,14 @@ def without_talk(text: str, spans: Sequence[Span], context: Context) -> list[Spa
     for n, span in enumerate(kept):
         if span.role in PRINTED and fold(text[span.start : span.end]) in ("logo", "our logo"):
             kept[n] = replace(span, role="picture")
+        elif n and span.role == "brand" and _QUOTED_BY.search(text, 0, span.start):
+            kept[n] = replace(span, role="sub") if kept[n - 1].role == "title" else span
+        elif span.role == "field" and (asked := _WHO.match(text, span.start, span.end)):
+            kept[n] = replace(span, start=asked.end())
+    for start, end in list(sentences_in(text, kept)):
+        fields = [span for span in within(kept, start, end) if span.role == "field"]
+        if fields and text[fields[0].start : fields[0].end].lower().startswith("our "):
+            kept = [span for span in kept if span not in fields]  # "our address" is no blank
     is_signed = context.form in _SIGNED_FORMS or context.category.endswith((" card", " tag"))
     return kept if is_signed else _unsigned(text, kept)
 

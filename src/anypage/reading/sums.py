@@ -183,7 +183,10 @@ class _Ledger:
         others = [plain(cell) for n, cell in enumerate(row.cells) if n not in self.at.values()]
         if quantity and not any(PERCENT.fullmatch(cell) or has_money(cell) for cell in others):
             name = next(filter(None, others), "A line")
-            self._check(name, typed, [product], f"{quantity} × {price} is")
+            # "12 rooms", for "2 nights"
+            many = re.match(r"\d+(?= )", name)
+            for_all = product * int(many[0]) if many and product else None
+            self._check(name, typed, [product, for_all], f"{quantity} × {price} is")
         return self._read(typed), False
 
     def _taxed(self, amounts: list[Decimal]) -> Decimal:
