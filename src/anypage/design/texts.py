@@ -135,6 +135,8 @@ class Texts:
             css = f"{css} {case_class(text, capitals)}"
         if self._right_to_left and not RIGHT_TO_LEFT.search(plain(text)):
             words = Markup('<span dir="ltr">{}</span>').format(words)
+        elif not self._right_to_left and _runs_leftward(plain(text)):
+            words = Markup('<span dir="rtl">{}</span>').format(words)
         scale = self._design.overrides.get(address, Override()).scale
         if fit and key in self._sizes.fitted:
             marks += Markup(' style="font-size:{:.1f}px"').format(self._sizes.fitted[key])
@@ -167,6 +169,11 @@ def _field(part: Block | Item | Figure, field: str) -> Text:
     value = getattr(part, name)
     text: Text = (value[int(index)] if int(index) < len(value) else "") if index else value
     return text
+
+
+def _runs_leftward(words: str) -> bool:
+    """Whether it is mostly Arabic or Hebrew, whose full stop belongs at the left."""
+    return 2 * len(RIGHT_TO_LEFT.findall(words)) > sum(map(str.isalpha, words))
 
 
 def _is_initials(total: Item) -> bool:
