@@ -27,8 +27,8 @@ from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
 from anypage.reading.kinds import category_of, opening_of, several_pieces
 from anypage.reading.laid_out.languages import plausible_language
-from anypage.reading.laid_out.lines import Sorted, sorted_out
 from anypage.reading.laid_out.pages import content_of, is_laid_out
+from anypage.reading.laid_out.talk import Sorted, sorted_out
 from anypage.reading.leftovers import with_safety_net
 from anypage.reading.marked import Marked
 from anypage.reading.records import HEAD

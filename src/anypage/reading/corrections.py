@@ -11,7 +11,7 @@ from anypage.core.fault import Fault
 from anypage.reading.marked import Marked
 from anypage.reading.records import VALUES
 from anypage.reading.values import values_in
-from anypage.reading.words import fold, named_in, word_set
+from anypage.reading.words import fold, meaning, named_in, word_set
 
 _LONGEST_RETRACTION = 40  # characters between a slip and its correction
 _LONGEST_CORRECTION = 160  # characters; a longer sentence says more than what was wrong
@@ -140,6 +140,8 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
         # Talk that gives an amount and does not say what for can only mean one already given.
         is_firm = bool(_cues(" ".join(sentence.unprinted), "correcting") - word_set("adding"))
         if is_last and sentence.roles == ["price"] and sentence.share < _MOSTLY:
+            if meaning("totals", sentence.text) and not is_firm:
+                continue  # "so £300 owing" is a sum
             yield *found.span(), is_firm or not _cues(sentence.text, "also")
             continue
         left = max(text.rfind("\n", 0, found.start()) + 1, found.start() - _LONGEST_RETRACTION)

@@ -59,7 +59,8 @@ def _are_translated(parts: list[list[Line]], talk: Sequence[str]) -> bool:
     numbers = [set(re.findall(r"(?<![A-Za-z\d])\d+", text)) for text in texts]
     agree = all(2 * len(one & other) >= len(one | other) for one, other in combinations(numbers, 2))
     are_parted = all(part[0].opens for part in parts[1:])
-    if not agree or not (are_parted or numbers[0]):
+    is_named = _names_a_language(" ".join(talk))
+    if not agree or not (are_parted or numbers[0] or is_named):
         return False
     # Many languages are not known by their words, but it can be told that a part is not English.
     english = [not word_set("english").isdisjoint(text.casefold().split()) for text in texts]
@@ -71,7 +72,7 @@ def _are_translated(parts: list[list[Line]], talk: Sequence[str]) -> bool:
     if len(set(known)) < len(parts) or ("" in known and "en" not in known):
         return False
     is_prose = all(len(text.split()) >= _FEWEST_WORDS for text in texts)
-    return "" not in known or bool(numbers[0] and is_prose) or _names_a_language(" ".join(talk))
+    return "" not in known or bool(numbers[0] and is_prose) or is_named
 
 
 def _names_a_language(talk: str) -> bool:

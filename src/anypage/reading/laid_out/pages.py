@@ -10,9 +10,10 @@ from anypage.reading.blocks import PAGED
 from anypage.reading.context import Context
 from anypage.reading.laid_out.head import requested_last, with_head
 from anypage.reading.laid_out.languages import language_by_script, translations
-from anypage.reading.laid_out.lines import Line, Sorted
+from anypage.reading.laid_out.lines import Line
 from anypage.reading.laid_out.roles import paragraphs_of, pieces_of
 from anypage.reading.laid_out.slides import as_slides
+from anypage.reading.laid_out.talk import Sorted
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
 from anypage.reading.structure.pieces import Piece
