@@ -12,6 +12,7 @@ from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Device, Figure, Item, Wishes
 from anypage.core.document import Design, Document, Override
 from anypage.core.errors import InputError
+from anypage.core.fault import Fault
 from anypage.core.reading import Reading
 from anypage.core.requests import Look
 from anypage.design.emphasis import STEPS
@@ -19,14 +20,16 @@ from anypage.design.traits import traits_of
 from anypage.pipeline.looks import in_family
 from anypage.pipeline.telling import NOT_ACTED_ON, OBEYED, named
 from anypage.reading.covering_notes import Clause, covering_note, to_enlarge, with_part
+from anypage.reading.sums import with_sums
 from anypage.reading.wishes import wishes_of
-from anypage.resources.catalog.styles import styles
 
 _Part = TypeVar("_Part", Block, Item, Figure)
 _LONGEST = 4000  # characters
 _FACT_STEP = 1.5
 _LEAST_SCALE, _MOST_SCALE = 0.4, 3.0
 _NEXT_STEP = "For other changes, edit what `anypage read` writes."
+_SWAP = 'To change words, write: change "the old words" to "the new"; or edit what `anypage read` writes.'
+_SOME_STYLES = "elegant or playful"
 #: A device puts an end to the others of its group.
 _RIVALS: tuple[set[Device], ...] = (
     {"arrow-left", "arrow-right", "arrow-up", "arrow-down"},
@@ -47,7 +50,7 @@ def wished(reading: Reading, look: Look, words: str, like: Document | None) -> t
 
     Raises InputError if none of the words ask for anything.
     """
-    clauses = _clauses(words, look.category or reading.content.category)
+    reading, clauses = _read(reading, words, look.category or reading.content.category)
     kind = next((clause.category for clause in clauses if clause.category), "")
     if kind and not look.category:
         reading = replace(reading, content=replace(reading.content, category=kind))
@@ -59,7 +62,9 @@ def wished(reading: Reading, look: Look, words: str, like: Document | None) -> t
 def wished_again(reading: Reading, look: Look, words: str, page: Document) -> tuple[Reading, Look]:
     """As `wished` for a page's own content. It keeps its design if that can grant them."""
     like = page.design
-    clauses = _clauses(words, reading.content.category)
+    reading, clauses = _read(reading, words, reading.content.category)
+    if like and _slides(reading.content) != _slides(page.content):
+        like = replace(like, pages=0)
     reading, new = _granted(reading, look, clauses, like)
     if like and page.content and (kin := in_family(look, page, reading.content).like):
         like = replace(like, name=kin.name, theme=kin.theme)
@@ -69,20 +74,33 @@ def wished_again(reading: Reading, look: Look, words: str, page: Document) -> tu
 
 def wishes_in(words: str, content: Content, canvas: Canvas | None) -> Wishes:
     """The look that some words ask of a content."""
-    return _joined(_clauses(words, content.category), content, canvas)
+    return _joined(_read(Reading(content), words, content.category)[1], content, canvas)
 
 
-def _clauses(words: str, category: str) -> list[Clause]:
+def _slides(content: Content | None) -> int:
+    return sum(block.new_page for block in content.blocks) if content else 0
+
+
+def _read(reading: Reading, words: str, category: str) -> tuple[Reading, list[Clause]]:
+    """The reading with a note's changes to its words, and what else the note asks for."""
     limits.enforce(len(words), _LONGEST, "characters in the wish", "keep to the look")
-    clauses = covering_note(words, category)
-    if not any(clause.asks for clause in clauses):
+    changed, clauses = covering_note(words, reading.content, category)
+    if not changed.done and not any(clause.asks for clause in clauses):
+        if changed.unclear:
+            raise InputError(f"{' '.join(changed.unclear)} {_SWAP}")
         raise InputError(
             f"The wish {words.strip()[:60]!r} is not understood. A wish may ask for colours, a "
             "size, pages, columns, a chart, a QR code, a bigger title, text, logo or photo, no "
-            "photo, darker, brighter, black and white, low ink, or a style: "
-            f"{', '.join(styles())}. {_NEXT_STEP}"
+            "photo, darker, brighter, black and white, low ink, or a style such as "
+            f"{_SOME_STYLES}. {_SWAP}"
         )
-    return clauses
+    faults = [Fault("unclear-correction", f"{why} {_SWAP}", unit="") for why in changed.unclear]
+    if changed.done:
+        content, wrong_sums = with_sums(changed.content)
+        others = (fault for fault in reading.faults if fault.code != "wrong-sum")
+        reading = replace(reading, content=content, faults=(*others, *wrong_sums))
+    done = [Clause(told, part="amended") for told in changed.done]
+    return replace(reading, faults=(*reading.faults, *faults)), [*done, *clauses]
 
 
 def _joined(clauses: Sequence[Clause], content: Content, canvas: Canvas | None) -> Wishes:

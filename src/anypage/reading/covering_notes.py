@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, walk
 from anypage.core.content import Content, Wishes, plain
+from anypage.reading.amending.notes import Amended, amended
 from anypage.reading.feedback import REASON, TURN, without_feedback
 from anypage.reading.reshaping import hides, with_chart, with_markers, without_columns
 from anypage.reading.rewording import Rewording, reworded, rewordings_in
@@ -36,6 +37,12 @@ _ABOUT_THE_WORDS = re.compile(
 _AS_TYPED = re.compile(
     r"\b(?:exactly as|word for word|verbatim|(?:don'?t|do not) (?:change|alter|touch) (?:\w+ ){0,3}"
     r"(?:word\w*|text)|(?:keep|same) (?:the )?word(?:ing|s)(?: as| the same|$))",
+    re.IGNORECASE,
+)
+# What is not named stays in any case.
+_STAYING = re.compile(
+    r"(?:[\w']+ ){0,4}(?:the same|unchanged|as (?:it )?is|as before)|(?:the )?rest is \w+"
+    r"|(?:leave|keep|don'?t \w+) (?:the rest|everything else|anything else)(?: alone)?",
     re.IGNORECASE,
 )
 # What any new page is given.
@@ -82,11 +89,12 @@ def clauses_of(note: str, category: str) -> list[Clause]:
     return [clause for clause in clauses if clause.asks or not _is_courtesy(clause.words)]
 
 
-def covering_note(note: str, category: str) -> list[Clause]:
-    """As `clauses_of` for a note that may also give words to print."""
+def covering_note(note: str, content: Content, category: str) -> tuple[Amended, list[Clause]]:
+    """The content with a note's changes to its facts and items, and the note's other clauses."""
     given, rest = rewordings_in(note)
+    changed = amended(content, rest)
     worded = [Clause(each.asked, part="words", rewording=each) for each in given]
-    return [*worded, *clauses_of(rest, category)]
+    return changed, [*worded, *clauses_of(changed.rest, category)]
 
 
 def _parted(clause: Clause, category: str) -> list[Clause]:
@@ -106,6 +114,8 @@ def is_filler(words: str) -> bool:
 
 def _is_courtesy(words: str) -> bool:
     """Whether they are a greeting, thanks, or a name that signs the note."""
+    if _STAYING.fullmatch(words):
+        return True
     idle = word_set("wish_fillers") | word_set("wish_courtesies")
     others = [word for word in re.findall(r"[\w'’]+", words) if fold(word) not in idle]
     is_signed = len(words.split()) <= len(others) + 2
@@ -234,6 +244,8 @@ def with_part(content: Content, clause: Clause) -> tuple[Content, str]:
     words = clause.words
     if clause.rewording:
         return reworded(content, clause.rewording)
+    if clause.part == "amended":
+        return content, words
     if clause.part == "as-typed":
         return content, "the words as typed"
     if clause.part == "hide":

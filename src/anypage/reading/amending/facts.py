@@ -1,0 +1,287 @@
+"""A changed fact: "it's $105 not $95", "flat white is 3.60", "now runs until 4pm"."""
+
+import re
+
+from anypage.core.content import Content
+from anypage.reading.amending.places import (
+    QUOTED,
+    Done,
+    Place,
+    Unclear,
+    Value,
+    are_alike,
+    lines_of,
+    nearest,
+    places_of,
+    swapped,
+    terms,
+    unclear_between,
+    unquoted,
+    values_of,
+)
+from anypage.reading.words import fold, meaning, meanings, named_in, other_words
+
+_CHANGE = r"\b(?:change|replace|swap|correct|update|amend|move)"
+_PAIRS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<about>.*?)\bfrom (?P<old>{QUOTED}|.+?) to (?P<new>.+)",
+        rf"{_CHANGE} (?P<old>{QUOTED}|.+?) (?:to|with|for) (?P<new>.+)",
+        r"(?P<old>.+?) (?:should (?:be|say|read)|becomes|is now|needs to (?:be|say)|->|→) (?P<new>.+)",
+    )
+)
+_NOT = re.compile(r"(?P<new>.+?),? \(?(?:not|instead of|rather than) (?P<old>.+?)\)?", re.I)
+_IS = (
+    r"(?:\b(?:is|are|it'?s|it’s|that'?s|will be|should (?:be|say|read)|needs to be|to|now|put|use|say"
+    r"|says|make it)\b|[:=])"
+)
+_SET = re.compile(
+    rf"(?P<about>.*?){_IS}(?: (?:now|actually|going to be|at|in|on))* (?P<new>.+)", re.I
+)
+_NEWS = re.compile(
+    rf"{_CHANGE}[ds]?\b|\b(?:now|instead|actually|should (?:be|say|read)|go(?:es|ne|ing)? (?:up |down )?to"
+    r"|went up|came back|postponed|put back|brought forward|new|wrong|make (?:it|that|the))\b",
+    re.IGNORECASE,
+)
+_STATED = re.compile(r"\b(?:is|are|it'?s|be|costs?|starts?|ends?|opens?|closes?|finishes)\b", re.I)
+_ENDING = re.compile(r"\b(?:until|till?|ends?|finish\w*|clos\w+|end time)\b", re.IGNORECASE)
+_STARTING = re.compile(r"\b(?:start\w*|opens?|begins?|from)\b", re.IGNORECASE)
+_IDLE_END = re.compile(r"(?:[ ,]+(?:now|please|pls|instead|thanks|sorry|then|actually))+$", re.I)
+_SIZE = re.compile(r"\b[Aa]\d\b|\d ?(?:x|by) ?\d|\d ?(?:mm|cm|pt|px|in|pages?|slides?|sides?)\b")
+_NUMBER = re.compile(r"\d(?:[.,:]?\d)*")
+_YEAR = re.compile(r"\b(?:19|20)\d\d$")
+_HALF_A_YEAR = 6  # months; a date that moves further may be in another year
+
+
+def with_fact(content: Content, said: str) -> Done | None:
+    """The content with the fact that a remark changes. Raises Unclear if several fit."""
+    said = _IDLE_END.sub("", said)
+    if _SIZE.search(said) and not re.search(QUOTED, said) and not _has_price(said):
+        return None
+    if (found := _NOT.fullmatch(said)) and (done := _denied(content, found["new"], found["old"])):
+        return done
+    for found in filter(None, (pattern.search(said) for pattern in _PAIRS)):
+        about = found.groupdict().get("about", "")
+        if done := _paired(content, found["old"], found["new"], about):
+            return done
+    return _stated(content, said) or _named(content, said)
+
+
+def _has_price(said: str) -> bool:
+    return bool(re.search(r"\d[.,]\d\d\b", said)) or "price" in [
+        v.sort for v in values_of(said, "en")
+    ]
+
+
+def _denied(content: Content, lead: str, old: str) -> Done | None:
+    """ "It's $105 not $95": the new words end `lead`, and the rest says what they are about."""
+    lead = _IDLE_END.sub("", lead)
+    wrong = values_of(old, content.lang)
+    alike = [v for v in values_of(lead, content.lang) if wrong and are_alike(v, wrong[0])]
+    if alike:
+        new = lead[alike[-1].start : alike[-1].end]
+        return _paired(content, old[wrong[0].start : wrong[0].end], new, f"{lead} {old}")
+    *about, new = re.split(rf"(?i){_IS} ", lead)
+    if not about and not (re.fullmatch(QUOTED, new) or (new.istitle() and old.istitle())):
+        return None
+    if re.match(r"(?i)the ", old) and re.match(r"(?i)the ", new):
+        old, new = old[4:], new[4:]
+    return _paired(content, old, new, " ".join(about), is_sure=True)
+
+
+def _paired(
+    content: Content, old: str, new: str, about: str, *, is_sure: bool = False
+) -> Done | None:
+    """The content with `new` for `old`, if the page has that."""
+    is_quoted = bool(re.fullmatch(QUOTED, old) or re.fullmatch(QUOTED, new))
+    old, new = unquoted(old.strip()), unquoted(new.strip())
+    wrong, right = values_of(old, content.lang), values_of(new, content.lang)
+    if not is_quoted and len(wrong) == len(right) == 1 and are_alike(wrong[0], right[0]):
+        value = old[wrong[0].start : wrong[0].end]
+        if value == old or wrong[0].sort != "number":
+            places = _with_value(content, value, wrong[0], right[0])
+            if not places and wrong[0].sort == "number":
+                places = _with_words(content, old)  # a year, inside a date
+            if not places:
+                raise Unclear(f"“{value}” is not on the page")
+            best = _one_fact(nearest(places, terms(f"{about} {old}"))[0])
+            meant = new[right[0].start : right[0].end]
+            return swapped(content, ((place, _like(place, meant)) for place in best))
+    if not is_quoted:
+        is_look = not other_words("colours", new) or not other_words("sizes", new)
+        is_name = old[:1].isupper() and new[:1].isupper() and bool(wrong) == bool(right)
+        if is_look or meaning("resizing", new) or not terms(old) or not (is_sure or is_name):
+            return None
+    places = _with_words(content, old)
+    if not places and is_quoted:
+        raise Unclear(f"“{old}” is not on the page")
+    # "Venue is now Town Hall" changes what the label stands for.
+    places = [place for place in places if is_quoted or not _is_label(place)]
+    return swapped(content, ((place, new) for place in places)) if places else None
+
+
+def _is_label(place: Place) -> bool:
+    is_whole = place.words == place.line.text and place.line.address.endswith(".label")
+    return is_whole or place.line.text[place.end :].startswith(":")
+
+
+def _with_words(content: Content, words: str) -> list[Place]:
+    """Where the page has these words: as typed, or else in another case."""
+    spaced = r"\s+".join(map(re.escape, words.split()))
+    pattern = rf"(?<!\w)(?<!\d[.,:]){spaced}(?!\w|[.,:]\d)"
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        lines = lines_of(content)
+        places = [Place(n, *m.span()) for n in lines for m in re.finditer(pattern, n.text, flags)]
+        if places:
+            break
+    return places
+
+
+def _with_value(content: Content, old: str, wrong: Value, right: Value) -> list[Place]:
+    """Where the page has a value, in any spelling: "3" may be "3 pm" or "£3.00"."""
+    for ends in (False, True):
+        places = [
+            place
+            for place in places_of(content, ends=ends)
+            if _key(place.words, content.lang) == _key(old, content.lang)
+            and all(are_alike(Value(place.sort, 0, 0), value) for value in (wrong, right))
+        ]
+        if places:
+            break
+    sure = [place for place in places if place.sort in {wrong.sort, right.sort} - {"number"}]
+    return sure or places or (_with_words(content, old) if wrong.sort == "date" else [])
+
+
+def _key(words: str, lang: str) -> tuple[str, ...]:
+    """What two spellings of a value share."""
+    months = named_in("months", words, lang)
+    numbers = _NUMBER.findall(_YEAR.sub("", words) if months else words)
+    digits = (re.sub(r"[.,:]00$|,(?=\d{3})", "", n).replace(":", ".") for n in numbers)
+    is_spelt = "@" in words or not numbers
+    return (fold(words),) if is_spelt else (*digits, *map(str, months))
+
+
+def _one_fact(places: list[Place]) -> list[Place]:
+    """The places, if they say one thing several times, which two rows of a list do not."""
+    rows = {
+        p.line.address for p in places if p.line.is_row and p.sort in ("price", "number", "time")
+    }
+    is_bare = len(places) > 1 and any(p.sort == "number" for p in places)
+    if len(rows) > 1 or is_bare or len({_key(place.words, "en") for place in places}) > 1:
+        raise unclear_between(places)
+    return places
+
+
+def _like(place: Place, new: str) -> str:
+    """A new value with the currency, half of the day or year that it does not give itself."""
+    old = place.words
+    if _NUMBER.fullmatch(new) and len(_NUMBER.findall(old)) == 1 and place.sort:
+        return _NUMBER.sub(new, old)
+    if place.sort == "price" and _NUMBER.fullmatch(old) and place.line.is_row:
+        return "".join(_NUMBER.findall(new)) if new[-1].isdigit() else new  # as its peers are
+    months = [named_in("months", words, "en")[-1:] for words in (old, new)]
+    if (year := _YEAR.search(old)) and all(months) and not _YEAR.search(new):
+        is_near = abs(months[0][0] - months[1][0]) < _HALF_A_YEAR
+        return f"{new}{', ' * old.endswith(f', {year[0]}') or ' '}{year[0]}" if is_near else new
+    return new
+
+
+def _stated(content: Content, said: str) -> Done | None:
+    """A remark with one value, whose other words say what it is the value of."""
+    given, is_news = values_of(said, content.lang), bool(_NEWS.search(said))
+    if not given or len({value.sort for value in given}) > 1 or re.search(QUOTED, said):
+        return None
+    sort, start, end = given[0].sort, given[0].start, given[-1].end
+    if len(given) > 1 and not (
+        sort in ("date", "time") and not terms(said[given[0].end : given[1].start])
+    ):
+        return None
+    lead, new, rest = said[:start], said[start:end], f"{said[:start]} {said[end:]}"
+    side = "end" if _ENDING.search(lead) else "start" if _STARTING.search(lead) else ""
+    if not (is_news or _STATED.search(lead) or (side == "end" and sort == "time")):
+        return None
+    if re.search(r"(?i)\b(?:not|never|need\w*|due|by|deadline)\b|n['’]t\b", lead) and not is_news:
+        return None
+    kinds = set(meanings("resized_facts", rest))
+    words = terms(" ".join(other_words("resized_facts", rest)))
+    is_one_end = bool(side) and sort in ("time", "number") and len(_NUMBER.findall(new)) == 1
+    sorts = {sort} if sort != "number" else {"time"} if side else (kinds & {"price", "time"})
+    sorts = sorts or ({"price"} if _has_price(new) else {"price", "number"})
+    places = [p for p in places_of(content, ends=is_one_end) if p.sort in sorts]
+    if sort == "date":
+        places = list(dict.fromkeys(map(_whole_date, places)))
+    if is_one_end:
+        places = [place for place in places if _is_end(place) == (side == "end")]
+    best, shared = nearest(places, words)
+    if sort == "number" and not (shared or kinds or side):
+        return None
+    is_general = not words or bool(kinds & sorts) or (is_one_end and side == "end")
+    is_described = bool(shared) and (shared == words or (is_news and sort != "number"))
+    # "The fair is now on 4 March" names the page itself.
+    is_whole = is_news and words <= terms(
+        " ".join(n.text for n in lines_of(content) if "." not in n.address)
+    )
+    if not best or not (is_described or is_general or is_whole):
+        if is_news and sort != "number" and places:
+            raise Unclear("nothing on the page goes by that name")
+        return None
+    if not (is_news or shared or kinds or is_one_end or re.search(r"(?i)\bit['’]?s\b", lead)):
+        return None
+    if not shared:  # the page's own date, and not one in its small print
+        best = [p for p in places if p.line.kind == p.sort and not p.line.name] or best
+    best = _one_fact(best)
+    if (
+        sort == "time"
+        and not is_one_end
+        and len(_NUMBER.findall(best[0].words)) > len(_NUMBER.findall(new))
+    ):
+        raise Unclear(f"it could mean either end of “{best[0].words}”")
+    if sort == "date" and not re.search(r"\d", new) and re.search(r"\d", best[0].words):
+        raise Unclear(f"it gives no day of the month for “{best[0].words}”")
+    if sort in ("date", "phone", "email", "link"):
+        best = [p for p in places if _key(p.words, "en") == _key(best[0].words, "en")]
+    return swapped(content, ((place, _like(place, new)) for place in best))
+
+
+def _whole_date(place: Place) -> Place:
+    """All the days of "Saturday 17 & Sunday 18 April", which are one fact."""
+    dates = [v for v in values_of(place.line.text, "en") if v.sort == "date"]
+    if place.line.kind != "date" or not dates:
+        return place
+    return place._replace(start=dates[0].start, end=dates[-1].end)
+
+
+def _is_end(place: Place) -> bool:
+    lead = place.line.text[: place.start]
+    return bool(
+        re.search(
+            r"(?i)(?:[\dm.n] ?[-–—~]|\b(?:to|till?|until|(?:clos|end|finish)\w*(?: at)?:?)) ?$",
+            lead,
+        )
+    )
+
+
+def _named(content: Content, said: str) -> Done | None:
+    """ "The venue is now the Town Hall": new words for a fact that the page labels."""
+    found = _SET.fullmatch(said)
+    if not found or not (words := terms(found["about"])):
+        return None
+    new = unquoted(re.sub(r"(?i)^me, ", "", found["new"]))
+    if not re.match(r"(?:the )?[A-Z\d]", new) or meaning("resizing", new) or said.isupper():
+        return None
+    places = []
+    for line in lines_of(content):
+        if line.address.endswith(".value") and not line.is_row:
+            is_venue = line.kind == "place" and words <= {"venue", "location", "place", "addres"}
+            if is_venue or (
+                words == terms(line.name)
+                and line.kind in ("", "person", "code", "password", "network", "place")
+            ):
+                places.append(Place(line, 0, len(line.text)))
+        for labelled in re.finditer(r"(?m)^([^:\n]+): ([^\n]+?)\.?$", line.text):
+            if words == terms(labelled[1]):
+                places.append(Place(line, *labelled.span(2)))
+    if len(places) > 1:
+        raise unclear_between(places)
+    new = new[0].upper() + new[1:]
+    return swapped(content, [(places[0], new)]) if places else None

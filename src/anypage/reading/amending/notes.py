@@ -1,0 +1,94 @@
+"""Carrying out a note's remarks on the words, one at a time."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from anypage.core.addresses import identified
+from anypage.core.content import Content
+from anypage.reading.amending.facts import with_fact
+from anypage.reading.amending.items import with_item, without_item
+from anypage.reading.amending.places import QUOTED, Done, Unclear
+from anypage.reading.values import values_in
+
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+(?=\s|$)|\n")
+_PAUSE = re.compile(
+    r"(?:[,;]| [-–—]| and| but| so| also)+ (?!\(?not |instead of |rather than )", re.I
+)
+_ADD = re.compile(
+    r"\b(?<!n't )(?<!not )(?<!to )add(?: in(?=:| an? ))?\b:? ?|\b(?:need|want|forgot) to add ", re.I
+)
+_NEXT_ORDER = re.compile(
+    r"(?:[,;]| and| also)+ (?=(?:please |can you )?(?:add|take|remove|delete|change|make|keep|drop|lose)\b"
+    r"|(?:[\w']+ ){1,3}(?:is|are) (?:now )?\W?\d|please$|thanks)",
+    re.IGNORECASE,
+)
+# "Forgot the stovies! £4.60 under hot meals" is an addition in two sentences.
+_FORGOT = re.compile(r"\b(?:forgot|missed(?: off| out)?) the ([^.!,\n]+)[.!,]+ (?=\W?\d)", re.I)
+_SLIDE = re.compile(r"(?:\w+ ){0,3}slide\b[^\n]*:\n", re.IGNORECASE)
+_Change = Callable[[Content, str], Done | None]
+
+
+class Amended(NamedTuple):
+    """A content after a note: what was done, why each unclear remark is so, and the note's rest."""
+
+    content: Content
+    done: list[str]
+    unclear: list[str]
+    rest: str
+
+
+def amended(content: Content, note: str) -> Amended:
+    """The content with each fact that the note changes, and each item that it adds or takes off."""
+    content, done, unclear = identified(content), list[str](), list[str]()
+    note = _FORGOT.sub(r"add \1 ", note)
+    masked, rest = _masked(note), list(note)
+
+    def tried(change: _Change, start: int, end: int, words: str = "") -> bool:
+        nonlocal content
+        said = note[start:end].strip()
+        try:
+            if (result := change(content, words or said)) is None:
+                return False
+            content = result.content
+            done.append(result.told)
+        except Unclear as why:
+            unclear.append(f'"{said}" is not done: {why}.')
+        rest[start:end] = "\n" * (end - start)
+        return True
+
+    taken = 0
+    for start, end in _between(_SENTENCE_END, masked, 0, len(note)):
+        while max(start, taken) < end:
+            start = max(start, taken)
+            add = _ADD.search(masked, start, end)
+            before = add.start() if add else end
+            for a, b in _between(_PAUSE, masked, start, before):
+                is_it = re.search(r"(?i)\b(?:take|remove|drop|delete) (?:it|them)\b", note[a:b])
+                if is_it and done[-1:] and done[-1].endswith("taken off"):
+                    rest[a:b] = "\n" * (b - a)
+                elif not tried(without_item, a, b):
+                    tried(with_fact, a, b)
+            if not add:
+                break
+            order = _NEXT_ORDER.search(masked, add.end(), end)
+            stop = len(note) if _SLIDE.match(masked, add.end()) else order.start() if order else end
+            tried(with_item, add.start(), stop, note[add.end() : stop].strip())
+            taken = stop
+    return Amended(content, done, unclear, re.sub(r"\n+", "\n", "".join(rest)))
+
+
+def _masked(note: str) -> str:
+    """The note with no mark inside a quotation or a value."""
+    spans = [found.span() for found in re.finditer(rf"{QUOTED}|\([^)\n]*\)", note)]
+    letters = list(note)
+    for start, end in (*spans, *((a, b) for _, a, b in values_in(note))):
+        letters[start:end] = re.sub(r"[\s,;.!?]", "_", note[start:end])
+    return "".join(letters)
+
+
+def _between(marks: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for found in marks.finditer(text, start, end):
+        yield start, found.start()
+        start = found.end()
+    yield start, end
