@@ -149,3 +149,29 @@ def test_a_field_falls_back_on_another_or_depends_on_one():
 def test_a_remark_leaves_a_table_as_it_is(note):
     blocks = anypage.make(SALES, wish=f"A4, {note}").content.blocks
     assert blocks == anypage.make(SALES).content.blocks
+
+
+def test_a_page_limit_is_kept_and_pads_nothing():
+    long = "# Rules\n\n" + "\n\n".join(
+        f"Rule {n}. " + "Keep the hall tidy. " * 14 for n in range(26)
+    )
+    assert len(anypage.make(long, size="a4", wish="large print").layouts) > 2
+    assert len(anypage.make(long, size="a4", wish="large print, at most two pages").layouts) == 2
+    assert len(anypage.make(SALES, wish="at most two pages").layouts) == 1
+
+
+def test_an_unclear_change_fails_the_page():
+    result = anypage.make(SALES, wish="A4. The price is now £700")
+    assert not result.sound and "£700" not in result.html
+
+
+def test_light_writing_on_dark_asks_for_no_style():
+    wishes = wishes_in("dark background with light writing, and bigger again", Content(), None)
+    assert wishes == Wishes(devices=("dark", "large-type"))
+
+
+def test_a_brands_details_are_on_its_letters():
+    brand = {"name": "Elm Trust", "contacts": {"details": "Registered charity 1234567"}}
+    body = {"role": "paragraph", "items": [{"text": "Your place is booked."}]}
+    letter = {"category": "business letter", "blocks": [body]}
+    assert "Registered charity 1234567" in strings_of(anypage.make(letter, brand=brand).content)

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return deliver(args, lambda: _made(args), sources=args.image)
+    return deliver(args, lambda: _made(args), sources=args.image, names_kind=not args.category)
 
 
 def _made(args: Namespace) -> "anypage.Result":
@@ -33,7 +33,7 @@ def _made(args: Namespace) -> "anypage.Result":
     return anypage.make(
         source,
         images=args.image,
-        wish=", ".join(args.wish),
+        wish="\n".join(args.wish),
         model=model_settings(args),
         image_source=args.image_source,
         **look,

@@ -52,7 +52,7 @@ def add_printing(parser: ArgumentParser) -> None:
         "--sheet",
         metavar="SIZE",
         help="in a PDF, put several small pages on each sheet: a4, letter, labels such as "
-        "avery-5163 or avery-L7160, or booklet to fold",
+        "avery-5163 or avery-L7160, a4-tent for folded cards, or booklet",
     )
 
 
@@ -127,7 +127,7 @@ def add_wish(parser: ArgumentParser) -> None:
         default=[],
         metavar="TEXT",
         help="a covering note or feedback, as typed: 'darker, title bigger', 'black and white', "
-        "'sales as a chart', 'hide the cost column'; repeatable",
+        "'sales as a chart', 'soup is £6 now'; repeatable",
     )
 
 

@@ -20,11 +20,13 @@ def deliver(
     stem: str = "",
     *,
     sources: Sequence[str | Path] = (),
+    names_kind: bool = False,
 ) -> int:
     """Produce a result, write `args.output`, report, and return the exit code.
 
     Without outputs, it writes a new HTML file named after `stem` or the page's largest text. An
     output that is wrong, or is one of `sources`, is refused before any work is done.
+    `names_kind` also tells which kind of page was inferred.
     """
     from anypage.browser import warm_up
 
@@ -42,6 +44,9 @@ def deliver(
         pages = result.page_summaries()
         print_json({"sound": result.sound, "files": list(map(str, files)), "pages": pages})
     else:
+        content = result.documents[0].document.content
+        if names_kind and content and content.category:
+            print(f"made as: {content.category} (--category names another kind)", file=sys.stderr)
         _explain(result)
         print(*files, sep="\n")
     return 0 if result.sound else 1

@@ -18,6 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    look, wish = options.theme(args), ", ".join(args.wish)
+    look, wish = options.theme(args), "\n".join(args.wish)
     stem = f"{args.file.stem} restyled"
     return deliver(args, lambda: anypage.restyle(args.file, wish=wish, **look), stem)

@@ -23,8 +23,16 @@ MEDIA_TYPES: dict[Kind, str] = {
     "pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
-#: Plain paper to cut up, ready-cut labels, or sheets of two pages to fold.
-Paper = Canvas | LabelStock | Literal["booklet"]
+
+
+class Tents(NamedTuple):
+    """Paper to cut into cards that stand folded, with the page on both faces."""
+
+    paper: Canvas
+
+
+#: Plain paper to cut up, ready-cut labels, tent cards, or sheets of two pages to fold.
+Paper = Canvas | LabelStock | Tents | Literal["booklet"]
 _SPELLINGS = {"htm": "html", "jpeg": "jpg"}
 _MILLIMETRES = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4, "pt": 25.4 / 72}
 
@@ -47,7 +55,7 @@ class Printing(NamedTuple):
             )
         printing = cls(float(length[1]) * _MILLIMETRES[length[2]], _paper(sheet) if sheet else None)
         if printing.bleed_mm and printing.sheet and not isinstance(printing.sheet, Canvas):
-            raise InputError("Labels and booklets are not trimmed; leave --bleed out.")
+            raise InputError("Labels, tents and booklets are not trimmed; leave --bleed out.")
         if printing != cls() and "pdf" not in kinds:
             raise InputError(
                 "--bleed and --sheet are for PDF files; add an output such as -o a.pdf."
@@ -61,6 +69,8 @@ PLAIN = Printing()
 def _paper(sheet: str | Canvas) -> Paper:
     if isinstance(sheet, Canvas):
         return sheet
+    if tents := re.fullmatch(r"(?:(.+)-)?tents?", sheet.strip().lower()):
+        return Tents(Canvas.parse(tents[1] or "a4"))
     return (
         "booklet"
         if sheet.strip().lower() == "booklet"

@@ -15,7 +15,7 @@ from anypage.resources import fonts
 
 _ADVICE = (
     'write {"colors": ["#0b5d4b"], "fonts": {"heading": "Lora"}, "logo": "logo.png", "name": "…", '
-    '"contacts": {"address": "…", "phone": "…", "email": "…", "web": "…"}}'
+    '"contacts": {"address": "…", "phone": "…", "email": "…", "web": "…", "details": "…"}}'
 )
 
 
@@ -26,6 +26,7 @@ class Contacts(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     phone: str = ""
     email: str = ""
     web: str = ""
+    details: str | tuple[str, ...] = ""  # whole lines, such as "Registered charity 1234567"
 
 
 class Sender(msgspec.Struct, frozen=True):

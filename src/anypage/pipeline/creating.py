@@ -10,8 +10,9 @@ from anypage.core.canvas import Canvas
 from anypage.core.document import Draft
 from anypage.core.files import StrPath, read_bytes
 from anypage.core.reading import Reading
-from anypage.core.requests import ComposeRequest, DerenderRequest, MakeRequest, Request
+from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request
 from anypage.pipeline.brands import load_sender
+from anypage.pipeline.comparing import with_true_notes
 from anypage.pipeline.designing import designed, reported
 from anypage.pipeline.editing import resized
 from anypage.pipeline.inputs import (
@@ -30,7 +31,7 @@ from anypage.pipeline.models import settings_of, with_pictures
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
 from anypage.pipeline.sources import Source, category_for, printable, understand
-from anypage.pipeline.telling import with_notes
+from anypage.pipeline.telling import page_limit, with_notes
 
 if TYPE_CHECKING:
     from anypage.models import ModelSettings
@@ -88,7 +89,7 @@ def make(
     content = with_letterhead(reading.content, load_sender(brand), look.category)
     reading = with_notes(replace(reading, content=content), look)
     if model is None:
-        return _campaign(designed(reading, look), canvases[1:])
+        return _campaign(_as_wished(reading, look, wish), canvases[1:])
     drafts = _by_model(MakeRequest(text, reading.pictures, look), model, image_source, reading)
     # A model decides for itself what to print, and the reader's notes are about its own choice.
     sums = tuple(fault for fault in reading.faults if fault.code == "wrong-sum")
@@ -176,6 +177,14 @@ def derender(
     else:
         drafts = _by_model(request, model, image_source)
     return Result.of_drafts(drafts)
+
+
+def _as_wished(reading: Reading, look: Look, wish: str) -> list[Report]:
+    """The designs, within any limit on pages, and with notes that are true of them."""
+    reports = designed(reading, look)
+    if (most := page_limit(reading, wish)) and len(reports[0].layouts) > most and not look.pages:
+        reports = designed(reading, replace(look, pages=most))
+    return [with_true_notes(report) for report in reports]
 
 
 def _by_model(

@@ -35,6 +35,15 @@ def with_letterhead(content: Content, sender: Sender, category: str = "") -> Con
     if items:  # a design makes its letterhead of the first contacts
         at = next((n for n, block in enumerate(blocks) if block.role == "contacts"), len(blocks))
         blocks.insert(at, Block("contacts", items=items))
+    details = [given.details] if isinstance(given.details, str) else given.details
+    # A number that the page gives in other words is not repeated either.
+    new = (
+        line
+        for line in details
+        if ("".join(filter(str.isdigit, line)) or _letters(line)) not in page
+    )
+    if small_print := tuple(Item(text=line) for line in new):
+        blocks.append(Block("note", items=small_print, place="footer"))
     is_title = _letters(plain(content.title)) == _letters(sender.name)
     brand = content.brand or ("" if is_title else sender.name)
     return identified(replace(content, brand=brand, blocks=tuple(blocks)))

@@ -14,7 +14,7 @@ from anypage.pipeline.letterheads import with_letterhead
 from anypage.pipeline.looks import BrandSource, DesignSource, look_of
 from anypage.pipeline.report import Report
 from anypage.pipeline.result import Result
-from anypage.pipeline.telling import font_notes
+from anypage.pipeline.telling import font_notes, page_limit
 
 _LOST_BY_HAND = (
     "Changes made by hand to the old design's CSS or markup are not carried over; CSS in a "
@@ -58,6 +58,8 @@ def restyle(
         is_leaving = bool(look.like and not (look.like.name or look.like.theme or is_named))
         look = replace(look, variants=variants + (is_leaving and old.brand != Brand()))
         reports = set_again(before, reading, look, decorate=old.decorate)
+        if (most := page_limit(reading, wish)) and len(reports[0].layouts) > most:
+            reports = set_again(before, reading, replace(look, pages=most), decorate=old.decorate)
         reports = sorted(reports, key=lambda r: is_leaving and _looks_alike(r, opened.reports[0]))[
             :variants
         ]

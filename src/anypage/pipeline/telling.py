@@ -23,6 +23,7 @@ _NAMES = {
     "tabs": "tear-off tabs", "clear-foot": "room at the foot",
 }  # fmt: skip
 _BARE_PRICE = re.compile(r"(?<![\d.,])\d+[.,]\d\d(?![\d%]|[.,]\d)")
+_SHORTEST_LINE = 4  # characters; a shorter one is in a clause by chance
 _FACTS = {"email": "e-mail address", "phone": "phone number"}
 
 
@@ -42,12 +43,36 @@ def with_notes(reading: Reading, look: Look) -> Reading:
     notes = [note for note in notes if not note.startswith(OBEYED)]
     notes[:0] = [f"{OBEYED}{'; '.join(followed)}."] if followed else []
     page = "\n".join(strings_of(reading.content)) if reading.left_out else ""
-    lost = {clause: facts for clause in reading.left_out if (facts := [*_lost(clause, page)])}
+    left_out = [rest for clause in reading.left_out if (rest := _unprinted(clause, page))]
+    lost = {clause: facts for clause in left_out if (facts := [*_lost(clause, page)])}
     return replace(
         reading,
-        left_out=tuple(sorted(reading.left_out, key=lambda clause: clause not in lost)),
+        left_out=tuple(sorted(left_out, key=lambda clause: clause not in lost)),
         notes=(*(f"{LOST}{' or '.join(facts)}: {c}" for c, facts in lost.items()), *notes),
     )
+
+
+def _unprinted(clause: str, page: str) -> str:
+    """A clause without those of its words that are on the page after all, where they are many."""
+    rest = clause
+    for line in sorted(page.splitlines(), key=len, reverse=True):
+        if len(line) >= _SHORTEST_LINE and line in rest:
+            rest = re.sub(rf"(?<!\w){re.escape(line)}(?!\w)", "…", rest)
+    is_signed = rest.endswith(". …")
+    has_lost_figures = re.findall(r"\d", rest) != re.findall(r"\d", clause)
+    if not (is_signed or has_lost_figures or len(rest) < len(clause) / 2):
+        return clause
+    rest = re.sub(r"…(?:\W*…)+", "…", rest)
+    return rest.removesuffix(" …" if is_signed else "") if re.search(r"\w", rest) else ""
+
+
+def page_limit(reading: Reading, wish: str) -> int:
+    """The most pages that a wish or the source's own talk allows; 0 if there is no limit."""
+    if not (words := "\n".join((wish, *reading.left_out)).strip()):
+        return 0
+    from anypage.reading.covering_notes import most_pages
+
+    return most_pages(words)
 
 
 def font_notes(brand: Brand) -> list[str]:
@@ -108,6 +133,8 @@ def _followed(reading: Reading, look: Look) -> Iterator[str]:
             not clause.part
             or _has_part(content, clause.part)
             or (clause.part == "logo" and look.brand.logo),
+            "letterhead" not in clause.words.lower()
+            or "letter" in (look.category or content.category),
         )
         if (clause.asks and all(checks)) or (
             not clause.asks and _is_given(clause.words, reading, look)
@@ -139,7 +166,7 @@ def _is_size(canvas: Canvas, size: str) -> bool:
 
 
 def _has_part(content: Content, part: str) -> bool:
-    return part in ("as-typed", "design") or any(
+    return part in ("as-typed", "design", "page-limit", "page-numbers") or any(
         part in (block.role, block.shape)
         or (part == "numbered" and block.role in ("steps", "questions"))
         or (part == "enlarge" and any(item.hook for item in block.items))

@@ -28,8 +28,7 @@ _LONGEST = 4000  # characters
 _FACT_STEP = 1.5
 _LEAST_SCALE, _MOST_SCALE = 0.4, 3.0
 _NEXT_STEP = "For other changes, edit what `anypage read` writes."
-_SWAP = 'To change words, write: change "the old words" to "the new"; or edit what `anypage read` writes.'
-_SOME_STYLES = "elegant or playful"
+_SWAP = 'To change words, write: change "this" to "that"; or edit what `anypage read` writes.'
 #: A device puts an end to the others of its group.
 _RIVALS: tuple[set[Device], ...] = (
     {"arrow-left", "arrow-right", "arrow-up", "arrow-down"},
@@ -92,7 +91,7 @@ def _read(reading: Reading, words: str, category: str) -> tuple[Reading, list[Cl
             f"The wish {words.strip()[:60]!r} is not understood. A wish may ask for colours, a "
             "size, pages, columns, a chart, a QR code, a bigger title, text, logo or photo, no "
             "photo, darker, brighter, black and white, low ink, or a style such as "
-            f"{_SOME_STYLES}. {_SWAP}"
+            f"elegant or playful. {_SWAP}"
         )
     faults = [Fault("unclear-correction", f"{why} {_SWAP}", unit="") for why in changed.unclear]
     if changed.done:

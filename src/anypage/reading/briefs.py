@@ -21,7 +21,7 @@ from anypage.reading.certainties import (
 )
 from anypage.reading.context import Context
 from anypage.reading.corrections import with_afterthoughts, without_cancelled, without_slips
-from anypage.reading.covering_notes import clauses_of, to_enlarge, with_part
+from anypage.reading.covering_notes import clauses_of, most_pages, to_enlarge, with_part
 from anypage.reading.feedback import feedback_in
 from anypage.reading.grouping import grouped, is_sum
 from anypage.reading.head import name_of_page
@@ -33,6 +33,7 @@ from anypage.reading.leftovers import with_safety_net
 from anypage.reading.marked import Marked
 from anypage.reading.records import HEAD
 from anypage.reading.recutting import with_old_prices
+from anypage.reading.rewording import reworded, rewordings_in
 from anypage.reading.structure.sections import form_of
 from anypage.reading.sums import with_sums
 from anypage.reading.tagger.labels import OBEYED, Tagging
@@ -159,7 +160,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     page = "\n".join(strings_of(content))  # words between two spans may have been kept with them
     omitted = tuple(dict.fromkeys(clause for clause in omitted if clause not in page))
     photos = (wish for wish in said["feature"] if "photo" in meanings("features", wish))
-    asked = tuple(dict.fromkeys((*said["picture"], *photos)))
+    asked = tuple(w for w in dict.fromkeys((*said["picture"], *photos)) if wanted(w) == w)
     return Reading(content, {}, omitted, tuple(dict.fromkeys(notes)), (*faults,), asked)
 
 
@@ -206,6 +207,9 @@ def _with_parts(content: Content, context: Context, talk: list[str]) -> Content:
         elif clause.part == "enlarge":
             content = identified(content)
             content = with_first_seen(content, [*to_enlarge(content, clause)])
+    for line in rewordings_in("\n".join(dict.fromkeys(talk)))[0]:
+        if line.place == "foot" and line.new not in "\n".join(strings_of(content)):
+            content, _ = reworded(content, line)
     lacks_code = not any(block.role == "qr" for block in content.blocks)
     wants_code = "qr" in context.asks or context.category == "wifi sign"
     return with_qr(content) if wants_code and lacks_code else content
@@ -215,12 +219,15 @@ def _unmet(content: Content, said: dict[str, list[str]]) -> Iterator[str]:
     """A note for each thing that was asked for and is not in the content."""
     roles = {block.role for block in content.blocks}
     items = [item for block in content.blocks for item in block.items]
-    unmet = []
+    unmet, page = [], "\n".join(strings_of(content))
     for wish in dict.fromkeys(said["feature"]):
         asks = meanings("features", wish)
         is_granted = (
             any(roles.intersection(_GRANTED_BY.get(key, ())) for key in asks)
             or any(key in content.wishes.devices for key in asks)
+            or wish in page
+            or bool(content.wishes.pages == 2 and meaning("two_sides", wish))
+            or bool(most_pages(wish))
             or ("highlight" in asks and any(item.featured for item in items))
             or ("struck" in asks and any(item.was for item in items))
             or (is_sum(wish) and any(block.totals for block in content.blocks))

@@ -13,7 +13,7 @@ from anypage.reading.reshaping import hides, with_chart, with_markers, without_c
 from anypage.reading.rewording import Rewording, reworded, rewordings_in
 from anypage.reading.structure.documents import category_named_in
 from anypage.reading.values import values_in
-from anypage.reading.wishes import wanted, wishes_of, with_featured, with_qr
+from anypage.reading.wishes import count_of, wanted, wishes_of, with_featured, with_qr
 from anypage.reading.words import fold, meaning, meanings, other_words, word_set
 
 _CLAUSES = re.compile(rf"[;!?\n()]|[,:](?!\d)|\.(?!\w)|{TURN}|^[-*•] ", re.I | re.M)
@@ -58,6 +58,12 @@ _CHART = re.compile(
     r"|bar|line|column|pie|donut) charts?\b"
     r"|\bchart (?:of |the |it\b|please)"
     r"|\bgraphs?\b|diagramm|\bgrafic[ao]\b|\bgraphique\b|\bas (?:a pie|bars)\b"
+)
+_LIMIT = re.compile(
+    r"\b(?:at most|(?:no|not) (?:more|longer) than|max(?:imum)?(?: of)?|up to) \w+ (?:pages"
+    r"|slides|sides)"
+    r"|\w+ (?:pages|slides|sides),? (?:max|at (?:the )?most|tops|or (?:less|fewer))",
+    re.IGNORECASE,
 )
 _LONGEST_FACT = 60  # characters; a longer text is a sentence that only mentions one
 _TURNS = ("landscape", "portrait")
@@ -156,6 +162,7 @@ def _read(words: str, category: str) -> Clause:
         else 0
     )
     pages = pages or bool(re.search(r"(?i)\b(?:one|single|1) (?:side|sheet|page)\b", words))
+    pages = 0 if part == "page-limit" else pages
     wishes = replace(wishes, size=size, pages=int(pages), devices=devices)
     kind = _AS_KIND.search(words) or re.match(r"(?i)new ((?:\S+ ?){1,2})", words)
     named = category_named_in(REASON.sub("", kind[1])) if kind and not part else ""
@@ -165,6 +172,10 @@ def _read(words: str, category: str) -> Clause:
 def _part(words: str, features: list[str], has_device: bool) -> str:
     if {"chart", "bar", "line", "donut"} & set(features) and _CHART.search(fold(words)):
         return "chart"
+    if most_pages(words):
+        return "page-limit"
+    if re.search(r"(?i)\bpage numbers\b|\bnumber the pages\b", wanted(words)) and not hides(words):
+        return "page-numbers"
     if _AS_TYPED.search(words):
         return "as-typed"
     asking = wanted(REASON.sub("", words))
@@ -179,9 +190,17 @@ def _part(words: str, features: list[str], has_device: bool) -> str:
     return "hide" if is_hiding and "no-art" not in meanings("features", words) else ""
 
 
+def most_pages(words: str) -> int:
+    """The limit in "at most two pages" or "3 slides max"; else 0."""
+    found = _LIMIT.search(words)
+    return count_of("pages", "page", [found[0].replace("sides", "pages")]) if found else 0
+
+
 def _is_about_the_look(words: str) -> bool:
     """Whether a colour or style in them is a wish, and not a word in a remark."""
-    if _ABOUT_THE_WORDS.search(words) and not re.search(r"(?i)colou?r|style|look", words):
+    if _ABOUT_THE_WORDS.search(words) and not re.search(
+        r"(?i)colou?r|style|look|background", words
+    ):
         return False
     if any(meaning("colours", name) for name in _NAME.findall(words)) and not words.istitle():
         return False
@@ -192,9 +211,11 @@ def _is_about_the_look(words: str) -> bool:
     ]
     unknown = [word for word in others if wishes_of([word], (), (), "", "en") == Wishes()]
     has_cue = re.search(
-        r"(?i)\b(?:look|feel|style|colou?rs?|theme|vibe|more|keep it|make it)\b", words
+        r"(?i)\b(?:look|feel|style|colou?rs?|theme|vibe|background|more|keep it|make it)\b", words
     )
-    is_noun = re.search(r"(?i)\b(?:the|our|my) (?!whole|look|feel|style|colou?r)\w", words)
+    is_noun = re.search(
+        r"(?i)\b(?:the|our|my) (?!whole|look|feel|style|colou?r|background)\w", words
+    )
     return len(unknown) <= (3 if has_cue else 1) and bool(has_cue or not is_noun)
 
 
@@ -246,6 +267,10 @@ def with_part(content: Content, clause: Clause) -> tuple[Content, str]:
         return reworded(content, clause.rewording)
     if clause.part == "amended":
         return content, words
+    if clause.part == "page-limit":
+        return content, f"at most {most_pages(words)} pages"
+    if clause.part == "page-numbers":
+        return content, "page numbers"
     if clause.part == "as-typed":
         return content, "the words as typed"
     if clause.part == "hide":

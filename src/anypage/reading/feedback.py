@@ -37,6 +37,12 @@ _NO_ART = re.compile(
     r"\b(?:no|without|remove|drop|lose|ditch|rid of)\b[\w /]{0,20}?"
     r"\b(?:decorations?|ornaments?|patterns?|squiggles|drawings?|clip ?art|artwork)\b"
 )
+_LIGHT_TYPE = re.compile(r"\b(?:light|pale|white) (?:writing|text|type|letter\w+)\b", re.IGNORECASE)
+# With no part named, it is the words that are meant.
+_JUST_BIGGER = re.compile(
+    r"\W*(?:(?:and|can|could|you|we|make|it|go|all|even|a|bit|much|still) )*(?:bigger|larger"
+    r"|too small)(?: (?:again|still|please|if .*|can'?t read.*))*\W*"
+)
 _MOST_OTHERS = 2  # words; "the big day needs a photo of the bride" resizes nothing
 
 
@@ -48,6 +54,14 @@ def feedback_in(looks: Sequence[str], talk: Sequence[str]) -> Wishes:
         said = _asked("feedback", clause)
         # "Too dark" has the word "dark".
         keys = [k for k in keys if not (said and k in meanings("tones", clause))] + said
+        devices += (
+            ["large-type"] if _JUST_BIGGER.fullmatch(clause) and len(clause.split()) > 1 else []
+        )
+        devices += (
+            ["dark"]
+            if _LIGHT_TYPE.search(clause) and not _REFUSED.search(clause) and "white" not in clause
+            else []
+        )
         devices += ["no-art"] if _NO_ART.search(clause) else []
         devices += ["no-photo"] if _NO_PHOTO.search(clause) else _resized(clause)
     effects = [_EFFECTS[key] for key in keys]
@@ -61,6 +75,7 @@ def feedback_in(looks: Sequence[str], talk: Sequence[str]) -> Wishes:
 def without_feedback(look: str) -> str:
     """A look without the words that would be misread as a style or as colours."""
     look = re.sub(r"(?i)\bblack (?:and|&|n) white\b|\b(?:black|white) background\b", " ", look)
+    look = _LIGHT_TYPE.sub(" ", look)
     look = re.sub(r"(?i)\bschwarz.weiß|\bnoir et blanc|\bblanco y negro", " ", look)
     look = re.sub(r"(?i)\b(?:too much|too|less|a bit) (?!of\b|more\b)\w+", " ", look)
     return re.sub(

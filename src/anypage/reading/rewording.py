@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from anypage.core.addresses import identified, texts_of, with_texts
-from anypage.core.content import Block, Content, Item, Text, plain
+from anypage.core.addresses import identified
+from anypage.core.content import Block, Content, Item
 from anypage.reading.amending.items import is_of_the_look
 from anypage.reading.amending.places import QUOTED, unquoted
-from anypage.reading.words import meaning, other_words, word_set
+from anypage.reading.words import other_words, word_set
 
 _Place = Literal["title", "foot"]
 # A stop after a short word with a capital, as in "St. Anne's", ends no sentence.
@@ -35,14 +35,17 @@ _FOOTS = tuple(
         rf"(?P<new>{QUOTED}|{_REST})",
     )
 )
-# With no colon or quotation marks, it takes a capital or a figure to show words that are to be printed.
+# With no colon or quotation marks, it takes a capital or a figure to show words to print.
 _BARE_FOOTS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\b{_ASKING}(?:(?:add|put|print|say|write) {_FOOT}|{_FOOT},? (?:please )?(?:add|put|print|say|write))"
-        rf"(?: that)?(?:,| -)? (?P<new>(?=(?-i:[A-Z\d])){_REST})",
-        rf"\b{_ASKING}(?:add|put|print|say|write) (?P<new>(?=(?-i:[A-Z\d]))(?:[^.!?\n]|\.\w)+?) {_FOOT}\b(?! of)",
-        rf"\b(?:with|add|put) (?:the|our) (?P<new>(?:\w+ ){{1,2}}(?:number|no\.?) \(?[\w -]*\d{{4}}[\w-]*\)?) {_FOOT}",
+        rf"\b{_ASKING}(?:(?:add|put|print|say|write) (?:a (?:line|note) )?{_FOOT}|{_FOOT},? "
+        r"(?:please )?(?:add|put|print|say|write))"
+        rf"(?: saying| that says| that)?(?:,| -)? (?P<new>(?=(?-i:[A-Z\d])){_REST})",
+        rf"\b{_ASKING}(?:add|put|print|say|write) (?P<new>(?=(?-i:[A-Z\d]))(?:[^.!?\n]"
+        rf"|\.\w)+?) {_FOOT}\b(?! of)",
+        r"\b(?:with|add|put) (?:the|our) (?P<new>(?:\w+ ){1,2}(?:number"
+        rf"|no\.?) \(?[\w -]*\d{{4}}[\w-]*\)?) {_FOOT}",
     )
 )
 
@@ -62,7 +65,7 @@ def rewordings_in(note: str) -> tuple[list[Rewording], str]:
     def taken(match: re.Match[str]) -> str:
         new = match["new"].strip()
         is_quoted = bool(re.fullmatch(QUOTED, new))
-        if match.re in _BARE_FOOTS and is_of_the_look(new):
+        if match.re is _BARE_FOOTS[1] and is_of_the_look(new):
             return match[0]
         if match.re is _TITLE and not is_quoted and _is_a_remark(new):
             return match[0]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from anypage.core.canvas import Canvas
 from anypage.core.errors import InputError
 from anypage.core.label_stock import LabelStock
-from anypage.exporters.files import Paper
+from anypage.exporters.files import Paper, Tents
 
 PT_PER_MM = 72 / 25.4
 # Office printers leave about 4 mm unprinted, and the cut marks need a little more.
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     rows: int
     gaps: Size
     turned: bool
-    finish: Literal["cut", "peel", "fold"] = "cut"
+    finish: Literal["cut", "peel", "fold", "tent"] = "cut"
 
     @property
     def bleed(self) -> float:
@@ -52,7 +52,7 @@ class Grid(NamedTuple):
 
     def sides(self, pieces: int) -> int:
         """How many sides of the paper are printed, for pieces of so many."""
-        return {"cut": pieces, "peel": 1, "fold": 2}[self.finish]
+        return {"cut": pieces, "peel": 1, "tent": 1, "fold": 2}[self.finish]
 
     def note(self, sides: int) -> str:
         """How to print the sheets."""
@@ -62,6 +62,8 @@ class Grid(NamedTuple):
         if self.finish == "fold":
             paper = _in_mm(self.sheet)
             return f"Print on paper of {paper} mm{duplex}; then stack the sheets and fold them."
+        if self.finish == "tent":
+            return f"A sheet holds {self.places}. Print at actual size (100%), cut, and fold."
         edgeless = " The pages reach the paper's edge." if min(self.margins) < _SLACK else ""
         return f"A sheet holds {self.places}. Print at actual size (100%){duplex}.{edgeless}"
 
@@ -73,6 +75,8 @@ def impose(sizes: Sequence[Size], sheet: Paper, bleed_mm: float) -> Grid:
         raise InputError("Pages of different sizes cannot share a sheet; export each size alone.")
     if isinstance(sheet, LabelStock):
         return _labels(size, sheet)
+    if isinstance(sheet, Tents):
+        return impose([(size[0], 2 * size[1])], sheet.paper, 0)._replace(finish="tent")
     if not isinstance(sheet, Canvas):
         return Grid((2 * size[0], size[1]), size, 2, 1, (0, 0), turned=False, finish="fold")
 

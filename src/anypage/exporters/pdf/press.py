@@ -60,10 +60,14 @@ def fill_sheet(pdf: Any, page: Any, cards: Sequence[Card | None], grid: Grid, ba
             drawings[f"/Art{place}"] = card.art
             content += _artifact(_mirrored(b"/Art%d" % place, width, height, grid.bleed))
         drawings[f"/Card{place}"] = card.whole
+        if grid.finish == "tent":  # the far face, upside down above the fold
+            content += _artifact(
+                b"q -1 0 0 -1 %.3f %.3f cm /Card%d Do Q\n" % (width, height, place)
+            )
         content += b"/P <</MCID %d>> BDC /Card%d Do EMC Q\n" % (next(numbers), place)
     corners = [grid.corner(place) for place in range(grid.places)]
     xs, ys = ({c[n] + far for c in corners for far in (0, grid.cell[n])} for n in (0, 1))
-    if grid.finish == "cut":
+    if grid.finish in ("cut", "tent"):
         content += _artifact(_cut_marks(xs, ys, max(grid.bleed, _LEAST_MARK_OFFSET)))
     page.Contents = pdf.make_stream(content)
     page.Resources = Dictionary(XObject=drawings)

@@ -1,6 +1,7 @@
 """A changed fact: "it's $105 not $95", "flat white is 3.60", "now runs until 4pm"."""
 
 import re
+from itertools import pairwise
 
 from anypage.core.content import Content
 from anypage.reading.amending.places import (
@@ -27,29 +28,36 @@ _PAIRS = tuple(
     for pattern in (
         rf"(?P<about>.*?)\bfrom (?P<old>{QUOTED}|.+?) to (?P<new>.+)",
         rf"{_CHANGE} (?P<old>{QUOTED}|.+?) (?:to|with|for) (?P<new>.+)",
-        r"(?P<old>.+?) (?:should (?:be|say|read)|becomes|is now|needs to (?:be|say)|->|→) (?P<new>.+)",
+        r"(?P<old>.+?) (?:should (?:be|say|read)|becomes|is now|needs to (?:be|say)|->|→) "
+        r"(?P<new>.+)",
     )
 )
 _NOT = re.compile(r"(?P<new>.+?),? \(?(?:not|instead of|rather than) (?P<old>.+?)\)?", re.I)
 _IS = (
-    r"(?:\b(?:is|are|it'?s|it’s|that'?s|will be|should (?:be|say|read)|needs to be|to|now|put|use|say"
+    r"(?:\b(?:is|are|it'?s|it’s|that'?s|will be|should (?:be|say|read)|needs to be|to|now|put"
+    r"|use|say"
     r"|says|make it)\b|[:=])"
 )
 _SET = re.compile(
     rf"(?P<about>.*?){_IS}(?: (?:now|actually|going to be|at|in|on))* (?P<new>.+)", re.I
 )
 _NEWS = re.compile(
-    rf"{_CHANGE}[ds]?\b|\b(?:now|instead|actually|should (?:be|say|read)|go(?:es|ne|ing)? (?:up |down )?to"
+    rf"{_CHANGE}[ds]?\b|\b(?:now|instead|actually|should (?:be|say|read)|go(?:es|ne|ing)? (?:up "
+    r"|down )?to"
     r"|went up|came back|postponed|put back|brought forward|new|wrong|make (?:it|that|the))\b",
     re.IGNORECASE,
 )
 _STATED = re.compile(r"\b(?:is|are|it'?s|be|costs?|starts?|ends?|opens?|closes?|finishes)\b", re.I)
+_NO_FACT = re.compile(
+    r"\b(?:not|never|need(?:ed)? (?:it|this|them|these|by)|if)\b|n['’]t\b", re.IGNORECASE
+)
 _ENDING = re.compile(r"\b(?:until|till?|ends?|finish\w*|clos\w+|end time)\b", re.IGNORECASE)
 _STARTING = re.compile(r"\b(?:start\w*|opens?|begins?|from)\b", re.IGNORECASE)
 _IDLE_END = re.compile(r"(?:[ ,]+(?:now|please|pls|instead|thanks|sorry|then|actually))+$", re.I)
 _SIZE = re.compile(r"\b[Aa]\d\b|\d ?(?:x|by) ?\d|\d ?(?:mm|cm|pt|px|in|pages?|slides?|sides?)\b")
 _NUMBER = re.compile(r"\d(?:[.,:]?\d)*")
 _YEAR = re.compile(r"\b(?:19|20)\d\d$")
+_LONGEST_NAME = 4  # words before a price that stands without a verb: "filter coffee 1.70"
 _HALF_A_YEAR = 6  # months; a date that moves further may be in another year
 
 
@@ -62,7 +70,8 @@ def with_fact(content: Content, said: str) -> Done | None:
         return done
     for found in filter(None, (pattern.search(said) for pattern in _PAIRS)):
         about = found.groupdict().get("about", "")
-        if done := _paired(content, found["old"], found["new"], about):
+        is_sure = bool(re.match(r"(?i)replace|swap", found[0]))
+        if done := _paired(content, found["old"], found["new"], about, is_sure=is_sure):
             return done
     return _stated(content, said) or _named(content, said)
 
@@ -108,7 +117,10 @@ def _paired(
             meant = new[right[0].start : right[0].end]
             return swapped(content, ((place, _like(place, meant)) for place in best))
     if not is_quoted:
-        is_look = not other_words("colours", new) or not other_words("sizes", new)
+        is_look = not other_words("sizes", new) or not (
+            other_words("colours", new) or (is_sure and other_words("colours", old))
+        )
+        is_look = is_look or not other_words("resized_facts", old)
         is_name = old[:1].isupper() and new[:1].isupper() and bool(wrong) == bool(right)
         if is_look or meaning("resizing", new) or not terms(old) or not (is_sure or is_name):
             return None
@@ -189,39 +201,48 @@ def _like(place: Place, new: str) -> str:
 def _stated(content: Content, said: str) -> Done | None:
     """A remark with one value, whose other words say what it is the value of."""
     given, is_news = values_of(said, content.lang), bool(_NEWS.search(said))
-    if not given or len({value.sort for value in given}) > 1 or re.search(QUOTED, said):
+    if not given or re.search(QUOTED, said):
         return None
-    sort, start, end = given[0].sort, given[0].start, given[-1].end
-    if len(given) > 1 and not (
-        sort in ("date", "time") and not terms(said[given[0].end : given[1].start])
+    sort, start, end = given[-1].sort, given[0].start, given[-1].end
+    is_span = sort in ("date", "time") and all(value.sort in (sort, "number") for value in given)
+    if len(given) > 1 and (
+        not is_span or any(terms(said[a.end : b.start]) for a, b in pairwise(given))
     ):
         return None
     lead, new, rest = said[:start], said[start:end], f"{said[:start]} {said[end:]}"
     side = "end" if _ENDING.search(lead) else "start" if _STARTING.search(lead) else ""
-    if not (is_news or _STATED.search(lead) or (side == "end" and sort == "time")):
+    is_listed = _has_price(new) and 0 < len(lead.split()) <= _LONGEST_NAME and end == len(said)
+    if not (is_news or is_listed or _STATED.search(lead) or (side == "end" and sort == "time")):
         return None
-    if re.search(r"(?i)\b(?:not|never|need\w*|due|by|deadline)\b|n['’]t\b", lead) and not is_news:
+    if _NO_FACT.search(lead):
         return None
     kinds = set(meanings("resized_facts", rest))
-    words = terms(" ".join(other_words("resized_facts", rest)))
+    words = terms(" ".join([*other_words("resized_facts", rest), *re.findall(r"\b[A-Z]\d+", rest)]))
     is_one_end = bool(side) and sort in ("time", "number") and len(_NUMBER.findall(new)) == 1
     sorts = {sort} if sort != "number" else {"time"} if side else (kinds & {"price", "time"})
-    sorts = sorts or ({"price"} if _has_price(new) else {"price", "number"})
+    sorts = sorts or {"price", "number", *(["time"] if lead.endswith((" at ", " to ")) else [])}
+    sorts |= {"number"} if sort == "time" and "." in new else set()  # a programme's "9.30"
     places = [p for p in places_of(content, ends=is_one_end) if p.sort in sorts]
     if sort == "date":
         places = list(dict.fromkeys(map(_whole_date, places)))
     if is_one_end:
         places = [place for place in places if _is_end(place) == (side == "end")]
-    best, shared = nearest(places, words)
+    best, near = nearest(places, terms(rest))
+    shared = near & words
+    title = terms(" ".join(line.text for line in lines_of(content) if "." not in line.address))
     if sort == "number" and not (shared or kinds or side):
         return None
     is_general = not words or bool(kinds & sorts) or (is_one_end and side == "end")
     is_described = bool(shared) and (shared == words or (is_news and sort != "number"))
     # "The fair is now on 4 March" names the page itself.
-    is_whole = is_news and words <= terms(
-        " ".join(n.text for n in lines_of(content) if "." not in n.address)
+    is_whole = is_news and words <= title
+    # "Kids' entry" is not the page's "Entry", nor "RSVP date" its date.
+    is_other = any(
+        terms(word) - near - title and (terms(noun) & near or meaning("resized_facts", noun))
+        for word, noun in pairwise(lead.split())
+        if not meaning("resized_facts", word)
     )
-    if not best or not (is_described or is_general or is_whole):
+    if not best or is_other or not (is_described or is_general or is_whole):
         if is_news and sort != "number" and places:
             raise Unclear("nothing on the page goes by that name")
         return None

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from anypage.core.addresses import identified, texts_in
+from anypage.core.addresses import identified
 from anypage.core.content import Block, Content, Item, plain
-from anypage.core.runs import joined, split
+from anypage.core.runs import cut, joined, trimmed
 from anypage.reading.amending.places import (
     LISTS,
     QUOTED,
     Done,
-    Place,
     Unclear,
     name_of,
     terms,
@@ -25,7 +24,8 @@ from anypage.reading.words import meaning, meanings, word_set
 _REMOVALS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"\b(?:remove|delete|drop|lose|scrap|cut|get rid of|(?:take|leave|cross) (?:off|out)|no more"
+        r"\b(?:remove|delete|drop|lose|scrap|cut|get rid of|(?:take|leave|cross) (?:off|out)"
+        r"|no more"
         r"|no longer (?:do|sell|have|offer)) (?P<name>.+?)(?: (?:from|off|on|as|because) .+)?$",
         r"\b(?:take|leave|cross) (?P<name>.+?) (?:off|out)\b",
         r"(?P<name>.+?)(?: is| are| has been|['’]s)(?: (?:now )?(?:off|cancell?ed|discontinued)"
@@ -36,11 +36,13 @@ _REFUSING = re.compile(r"(?i)\b(?:don['’]?t|do not|never|no need|if)\b")
 _WHERE = r"to|in|into|under(?:neath)?|below|after|before|above|near|next to|on"
 _SLIDE = re.compile(
     r"(?P<where>(?:\w+ ){0,3}?slide\b.*?)"
-    rf"(?:(?:(?:headed|called|titled) )?(?P<quoted>{QUOTED})|(?:headed|called|titled) (?P<bare>.+?)(?=:| saying| with)|:\s*(?P<first>[^\n:]+)(?=[\n:]))"
+    rf"(?:(?:(?:headed|called|titled) )?(?P<quoted>{QUOTED})|(?:headed|called|titled) "
+    r"(?P<bare>.+?)(?=:| saying| with)|:\s*(?P<first>[^\n:]+)(?=[\n:]))"
     r"(?:,? (?:saying|with|that says))?:?\s*(?P<body>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _PRICE = re.compile(r"(?<![\w.,:-])(?:\d+[.,]\d\d(?![\w.-]\w| ?[ap]m)|\d+$)")
+_BREAK = r"\n|(?<=[a-zé]{3}[.!]) "
 _MOST_WORDS = 12  # of an item that is not in quotation marks, a list or after a colon
 
 
@@ -72,9 +74,10 @@ def without_item(content: Content, said: str) -> Done | None:
     if not items:
         return None
     at, item, name = items[0]
-    rest = [line for line in split(item.text, "\n") if plain(line) != name]
-    is_part = rest and name in plain(item.text).split("\n")
-    stays = [replace(item, text=joined(rest, "\n"))] if is_part else []
+    start = plain(item.text).find(name)
+    rest = trimmed(joined([cut(item.text, 0, start), cut(item.text, start + len(name) + 1)]))
+    is_part = rest and name_of(item) == plain(item.text)
+    stays = [replace(item, text=rest)] if is_part else []
     kept = tuple(i for own in blocks[at].items for i in (stays if own is item else [own]))
     is_needed = kept or (blocks[at].heading and _end_of(blocks, at) > at + 1)
     blocks[at : at + 1] = [replace(blocks[at], items=kept)] if is_needed else []
@@ -85,7 +88,7 @@ def _named(content: Content, words: set[str]) -> Iterator[tuple[int, Item, str]]
     """Each item, or line of one, that goes by these words, after its block's number."""
     for at, block in enumerate(content.blocks):
         for item in block.items:
-            for name in name_of(item).split("\n"):
+            for name in re.split(_BREAK, name_of(item)):
                 own = terms(name)
                 # A word in the middle of a sentence does not name all of it.
                 is_named = block.role in LISTS or len(words) * 3 >= len(own)
@@ -114,7 +117,7 @@ def with_item(content: Content, said: str) -> Done | None:
     words, spot = _parted(content, said)
     is_quoted = bool(re.fullmatch(QUOTED, words))
     words = unquoted(words)
-    is_priced = has_money(words) or bool(re.search(r"\d[.,]\d\d\b(?! ?[ap]m)", words))
+    is_priced = has_money(words) or bool(re.search(r" \d+[.,]\d\d\b(?! ?[ap]m)", words))
     is_worded = (
         is_quoted
         or is_priced
@@ -126,7 +129,7 @@ def with_item(content: Content, said: str) -> Done | None:
     ):
         return None
     if not is_quoted and (
-        is_of_the_look(words) or "%" in words or meaning("resizing", words) and not is_priced
+        is_of_the_look(words) or "%" in words or (meaning("resizing", words) and not is_priced)
     ):
         return None
     if not (is_quoted or is_priced or spot) and len(words.split()) > _MOST_WORDS:
@@ -184,11 +187,7 @@ def _spot(content: Content, way: str, name: str) -> tuple[int, int] | None:
     for at, block in enumerate(blocks):
         titles = [
             block.heading,
-            *(
-                i.text
-                for i in block.items[:1]
-                if block.role == "paragraph" and plain(i.text).isupper()
-            ),
+            *(i.text for i in block.items if block.role == "paragraph" and plain(i.text).isupper()),
         ]
         own = {word.removesuffix("er") for title in titles for word in terms(plain(title))}
         if stems and stems <= own:

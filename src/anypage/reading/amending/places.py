@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,7 +12,8 @@ from anypage.core.runs import cut, joined, runs_in
 from anypage.reading.corrections import _are_alike, _Value, _values
 from anypage.reading.words import fold, word_set
 
-Value, are_alike = _Value, _are_alike
+Value: TypeAlias = _Value
+are_alike = _are_alike
 QUOTED = r"""(?:"[^"\n]+"|“[^”\n]+”|‘[^\n]+?’(?!\w)|(?<!\w)'[^\n]+?'(?!\w))"""
 #: Blocks whose items are peers, so that two equal figures in them are two facts.
 LISTS = ("priced", "table", "week", "schedule", "plans", "list", "checklist", "steps", "timeline",
@@ -63,7 +64,7 @@ def unquoted(words: str) -> str:
 def terms(text: str) -> set[str]:
     """The words that tell one thing from another, in the singular."""
     words = set(re.findall(r"[^\W\d]{2,}\d*|\b[^\W\d]\d+|(?<=no\.)\d", fold(text)))
-    idle = word_set("wish_fillers") | word_set("amending")
+    idle = (word_set("wish_fillers") | word_set("amending")) - word_set("page_parts")
     return {re.sub(r"(?<=\w{3})s$", "", word) for word in words - idle}
 
 
@@ -93,7 +94,10 @@ def lines_of(content: Content) -> Iterator[Line]:
 
 def values_of(text: str, lang: str) -> list[Value]:
     """The money, dates, times, contacts and numbers in some words."""
-    return _values(text, lang)
+    # The figure in "A4" is part of a name.
+    return [
+        v for v in _values(text, lang) if v.sort != "number" or not text[: v.start][-1:].isalpha()
+    ]
 
 
 def places_of(content: Content, *, ends: bool = False) -> list[Place]:
