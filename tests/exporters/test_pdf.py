@@ -270,6 +270,12 @@ def test_labels_lie_where_their_stock_has_them_without_cut_marks():
         export([card("Hi")], sheet=stock)
 
 
+def test_a_tent_has_its_page_on_both_faces_head_to_head():
+    data = export([card("<p>Q</p>")], sheet="a4-tent").data
+    (x1, y1), (x2, y2) = centres(data, 0, "Q")
+    assert abs(x1 - x2) > 20 and abs(y1 - y2) > 5
+
+
 def test_a_booklet_reads_in_order_when_it_is_folded():
     data = export([card(f"<p>{letter}</p>") for letter in "ABCDEFG"], sheet="booklet").data
     sides = [

@@ -228,8 +228,8 @@ def _like_peers(block: Block, words: str, lang: str) -> Item:
         title, _, text = rest.strip(" ,:-–").partition(" - ")
         return Item(label=words[when.start : when.end], title=title, text=text)
     if block.role not in ("priced", "plans"):
-        peer = next(iter(block.items), Item())
-        field = "label" if block.role == "fields" else "title" if peer.title else "text"
+        is_titled = any(item.title for item in block.items[:1])
+        field = "label" if block.role == "fields" else "title" if is_titled else "text"
         return replace(Item(), **{field: words})
     price, parts = _priced(words)
     peer = next((plain(item.value) for item in block.items if item.value), "")
