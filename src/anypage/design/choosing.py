@@ -30,6 +30,7 @@ _COVER = 300  # characters; a front that says no more is a cover
 _COVER_FORMS = frozenset(("poster", "invitation", "cover"))
 # One design can serve all of these in a campaign.
 _DISPLAY_FORMS = frozenset(("poster", "social", "banner", "cover", "invitation", "listing"))
+_GUESSED_FORMS = ("menu", "price-list", "recipe", "infographic", "newsletter", "report", "sign")
 _SMALL_FORMS = ("card", "label")
 _ANNOUNCING = ("paragraph", "facts", "offer", "contacts", "qr", "note")
 _VOUCHERS = ("gift voucher", "coupon")
@@ -68,7 +69,13 @@ def can_serve(
     # A poster has no place that would show a code well.
     has_code = any(item.kind == "code" for block in front for item in block.items)
     is_voucher = category.name in _VOUCHERS and not has_code
-    is_shown = category.form in _DISPLAY_FORMS or is_voucher or is_running_order
+    # Whatever kind it was taken for, a few lines about an occasion are a poster's content.
+    is_announced = (
+        category.form in _GUESSED_FORMS
+        and length(front) <= _COVER
+        and all(block.role in (*_ANNOUNCING, "list") for block in front)
+    )
+    is_shown = category.form in _DISPLAY_FORMS or is_voucher or is_running_order or is_announced
     is_sheet = forms()[category.form].flows and not (is_shown or later)
     if template.pages == "one" and (
         is_sheet or (length(front) > template.holds[1] and not is_booklet)

@@ -179,6 +179,11 @@ class Job(NamedTuple):
         return self.form.work and not self.pages and self.category.form != "price-list"
 
     @property
+    def is_read_on(self) -> bool:
+        """Whether its reader expects to turn pages, so that small type is not worth one less."""
+        return self.category.form in ("newsletter", "report")
+
+    @property
     def has_folios(self) -> bool:
         """Whether its pages are numbered, as a sheet's two sides and a leaflet's are not."""
         is_sheet = self.has_place("back") or (self.pages == 2 and not self.form.work)

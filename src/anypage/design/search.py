@@ -44,6 +44,7 @@ _LATER = 0.1  # and a later one must waste this much less
 _EVEN, _PER_UNEVEN = 0.76, 6.0  # the share of its columns that a sheet should fill
 _PROSE = 120  # characters an item, past which more columns save no room
 _LEAVES_DIFFER = 1.2  # how much larger one leaf's type may be than another's
+_PACKED, _SET = 0.5, 1.0  # square ems to a character: at the very least, and with margins
 _ENLARGEMENTS = (1.42, 2, 2.83, 4)
 _ANY_DATE = "Saturday 20 March"
 
@@ -131,7 +132,8 @@ def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Pl
         else theme.palette_for(job, template) + wanted.seed,
     )
     kept = wanted.name == template.name and wanted.arrangement
-    order = sorted(template.arrangements, key=lambda arrangement: arrangement != kept)
+    asked = [name for name in template.arrangements if name in job.content.wishes.devices]
+    order = sorted(asked or template.arrangements, key=lambda arrangement: arrangement != kept)
     worn = theme.theme_of(job, template, chosen)
     plans = (Plan(job, template, replace(chosen, arrangement=name), worn) for name in order)
     return list(map(in_reading_order, plans))
@@ -165,9 +167,7 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
                 )
             continue
         layouts = measure(pages, pixels=False)
-        if (aired := spread(setting, layouts)) != setting:
-            setting, pages = aired, aired.pages()
-            layouts = measure(pages, pixels=False)
+        setting, pages, layouts = _aired(setting, pages, layouts)
         faults = faults_of(layouts)
         found = _Found(
             merit - judging.loss(setting, pages, layouts, faults), setting, pages, layouts
@@ -176,6 +176,19 @@ def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
             return found
         faulty = faulty or found
     return faulty if insist else None
+
+
+def _aired(
+    setting: Setting, pages: tuple[Page, ...], layouts: list[Layout]
+) -> tuple[Setting, tuple[Page, ...], list[Layout]]:
+    """The same with its spare room shared out. Only the pages that change are measured again."""
+    aired = spread(setting, layouts)
+    changed = {n: aired.page(n) for n, portion in enumerate(aired.portions) if portion.air}
+    if not changed:
+        return setting, pages, layouts
+    measured = dict(zip(changed, measure(list(changed.values()), pixels=False), strict=True))
+    pages = tuple(changed.get(n, page) for n, page in enumerate(pages))
+    return aired, pages, [measured.get(n, layout) for n, layout in enumerate(layouts)]
 
 
 def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
@@ -192,7 +205,7 @@ def _settings(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         yield from wholes
         return
     # One page is best, unless it is so crowded that several full ones would be better.
-    turning = _READ_ON if job.category.form in ("newsletter", "report") else _CROWDED
+    turning = _READ_ON if job.is_read_on else _CROWDED
     held = []
     for merit, setting in wholes:
         if merit > -turning:
@@ -221,6 +234,8 @@ def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
     job = plans[0].job
     is_prose = len(job.text) > _PROSE * sum(len(block.items) for block in job.content.blocks)
     ranked: list[tuple[float, Flowed]] = []
+    # Three columns can save a second page, but are too narrow to read on through several.
+    plans = [plans[0], *(p for p in plans[1:] if p.design.arrangement != "three-columns")]
     for n, found in enumerate(filter(None, map(flow, plans))):
         is_fine = found.waste <= _usual_waste(found.setting) and (job.pages or is_prose)
         if not ranked and (job.wanted.arrangement or is_fine):
@@ -237,10 +252,9 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
     They are ranked with a stand-in for each date, so that changing one never changes the design.
     """
     job, sides = plans[0].job, len(_portions(plans[0]))
-    if (
-        len(job.text) * 0.5 * job.form.least_px(job.canvas) ** 2
-        > sides * job.canvas.width * job.canvas.height
-    ):
+    may_flow = plans[0].template.pages == "flow" and job.form.flows and job.pages != 1
+    needed = len(job.text) * job.form.least_px(job.canvas) ** 2 * (_SET if may_flow else _PACKED)
+    if needed > sides * job.canvas.width * job.canvas.height:
         return
     blocks = map_parts(Content(blocks=job.blocks), _undated).blocks
     undated = job._replace(content=map_parts(job.content, _undated), blocks=blocks)
@@ -252,7 +266,6 @@ def _whole(plans: Sequence[Plan]) -> Iterator[tuple[float, Setting]]:
         ((_ease(setting) / _OTHER_ARRANGEMENT**n, n, setting) for n, setting in solved if setting),
         key=lambda entry: -entry[0],
     )
-    may_flow = plans[0].template.pages == "flow" and job.form.flows and job.pages != 1
     for _, n, setting in ranked:
         if may_flow and setting.is_awkward:
             continue

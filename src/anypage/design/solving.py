@@ -60,9 +60,11 @@ class Setting(NamedTuple):
     def is_awkward(self) -> bool:
         return any(sizes.awkward for sizes in self.sizes)
 
+    def page(self, index: int) -> Page:
+        return render(self.plan, self.portions[index], self.sizes[index]).page
+
     def pages(self) -> tuple[Page, ...]:
-        pairs = zip(self.portions, self.sizes, strict=True)
-        return tuple(render(self.plan, portion, sizes).page for portion, sizes in pairs)
+        return tuple(map(self.page, range(len(self.portions))))
 
 
 @cache

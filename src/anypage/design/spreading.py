@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from anypage import browser
 from anypage.core.layout import Layout
-from anypage.design.solving import Setting, Trial, solve
+from anypage.design.portions import Sizes
+from anypage.design.rendering import render
+from anypage.design.solving import Setting, script
 from anypage.quality.faults import empty_share
 
 _AIRS = (4, 3, 2, 1)  # the steps of css/flow.css
@@ -21,13 +24,10 @@ def spread(setting: Setting, layouts: Sequence[Layout]) -> Setting:
     roomy = [
         n for n, page in enumerate(layouts[: -1 if ends else None]) if empty_share(page) > _ROOMY
     ]
-    tried = [(n, portions[n]._replace(air=air)) for n in roomy for air in _AIRS]
-    if not tried:
-        return setting
-    scales = [sizes.scale for sizes in setting.sizes]
-    solved = solve([Trial(plan, portion, scales[n], scales[n]) for n, portion in tried])
     sizes = list(setting.sizes)
-    for (n, portion), found in reversed(list(zip(tried, solved, strict=True))):
-        if found and found.awkward <= sizes[n].awkward:
-            portions[n], sizes[n] = portion, found
+    jobs = [(render(plan, portions[n]).page, {"airs": _AIRS, **sizes[n]._asdict()}) for n in roomy]
+    answers = browser.run_script(f"({script('airing')})({script('solve')})", jobs) if jobs else []
+    for n, answer in zip(roomy, answers, strict=True):
+        if answer:
+            portions[n], sizes[n] = portions[n]._replace(air=answer[0]), Sizes(*answer[1])
     return Setting(plan, tuple(portions), tuple(sizes))
