@@ -158,7 +158,7 @@ def _merits(job: Job, template: Template, characters: int) -> Iterator[float]:
     yield _mood_merit(job.mood, template)
     is_usual = made_for_it and template.name == job.form.prefers
     yield _STYLE * (job.style in template.styles if job.style else is_usual)
-    yield _DEVICE * len(set(wishes.devices) & set(template.devices))
+    yield _DEVICE * len(set(wishes.devices) & {*template.devices, *template.arrangements})
     yield _ROLE * min(3, len({block.role for block in job.content.blocks} & set(template.shows)))
     fewest, most = template.holds
     if characters < fewest:
@@ -187,6 +187,8 @@ def _family_merits(job: Job, template: Template, kin: Template | None) -> Iterat
     is_sparing = job.wants("low-ink")
     yield -_MISFIT * (is_sparing and is_dark(template))
     yield -_MISFIT * (is_dark(template) and (job.wants("bright") or job.wants("greyscale")))
+    is_cheery = job.content.wishes.mood in ("friendly", "playful") or job.style == "pastel"
+    yield -_STYLE * (is_dark(template) and is_cheery and job.category.form == "invitation")
     loudness = _LOUDNESS[template.moods[0]] if template.moods else 0
     if job.style and job.mood == "playful":  # fun that is asked for must show
         yield -_STYLE * (loudness < _LOUDNESS["playful"])

@@ -18,7 +18,7 @@ from anypage.design.solving import Setting, Trial, alike, script, solve
 
 _GALLEY = 250  # pieces measured at once
 _SHORT = 400  # with fewer pieces than this, other scales are tried for a better last page
-_COMFORTABLE = 0.95  # the least scale, about 10 pt, where another page costs little
+_COMFORTABLE_PT = 10.2  # the least type where another page costs little
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
 _PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
@@ -73,9 +73,10 @@ def _scales(plan: Plan, pieces: int) -> list[float]:
         steps += [1.3, 1.45, 0.75, 0.01]
     elif not plan.job.runs_on:
         steps += [1.3]
+    least = plan.least_scale
     if plan.job.is_read_on and not plan.job.pages:
-        steps = [step for step in steps if step >= _COMFORTABLE]
-    return list(dict.fromkeys(max(plan.least_scale, step) for step in steps))
+        least = max(least, min(1.0, _COMFORTABLE_PT * plan.job.canvas.dpi / 72 / plan.text_px))
+    return list(dict.fromkeys(max(least, step) for step in steps))
 
 
 def _chosen(

@@ -28,7 +28,11 @@ def loss(
     lost += _STICKER * ("--plate:1" in pages[0].html)
     # A short letter or invoice ends where it ends.
     judged = () if job.is_deck else layouts[:-1] if job.runs_on else layouts
-    emptiest = max(map(empty_share, judged), default=0)
+    # A leaf is the same behind any front.
+    own = (
+        page for page, portion in zip(judged, setting.portions, strict=False) if not portion.leaf
+    )
+    emptiest = max(map(empty_share, own), default=0)
     lost += _PER_EMPTY * max(0, emptiest - _AIRY - 0.2 * job.wants("clear-foot"))
     if job.wants("large-photo") and job.photos:
         names = {photo.image for photo in job.photos}

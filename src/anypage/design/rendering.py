@@ -28,7 +28,7 @@ from anypage.resources import fonts
 
 _SPARSE = 500  # characters; with fewer, type may outgrow what a design was drawn for
 _SPARSE_SLIDE = 350
-_BOOKLET_TEXT = 3.1  # hundredths of the mean side: 15 pt on A5
+_BOOKLET_TEXT = 3.7  # hundredths of the mean side: 18 pt on A5
 _LARGE_TYPE = 2.0  # how much further type may grow when it is asked to
 _CLEAR_FOOT = 0.2  # of the height
 _ROOM_TO_SHRINK = 1.16

@@ -133,6 +133,8 @@ def _plans(job: Job, template: Template, kin: Template | None = None) -> list[Pl
     )
     kept = wanted.name == template.name and wanted.arrangement
     asked = [name for name in template.arrangements if name in job.content.wishes.devices]
+    if job.wants("large-type") and job.is_read_on and "one-column" in template.arrangements:
+        asked = asked or ["one-column"]
     order = sorted(asked or template.arrangements, key=lambda arrangement: arrangement != kept)
     worn = theme.theme_of(job, template, chosen)
     plans = (Plan(job, template, replace(chosen, arrangement=name), worn) for name in order)
@@ -147,10 +149,16 @@ def _search(job: Job, count: int, most: int, kin: Template | None) -> list[_Foun
     for merit, template in (*listed[:most], *last_resorts):
         if len(found) >= count and found[count - 1].merit >= merit:
             break
+        if sum(_is_flowed(entry.setting) for entry in found) > count:
+            break  # what two flows both waste comes of the content
         if attempt := _attempt(_plans(job, template, kin)):
             found.append(attempt._replace(merit=merit + attempt.merit))
             found.sort(key=lambda entry: -entry.merit)
     return found[:count]
+
+
+def _is_flowed(setting: Setting) -> bool:
+    return setting.plan.template.pages == "flow" and len(setting.portions) > 1
 
 
 def _attempt(plans: Sequence[Plan], *, insist: bool = False) -> _Found | None:
