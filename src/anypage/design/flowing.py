@@ -46,6 +46,7 @@ def flow(plan: Plan) -> Flowed | None:
     if head is None or not pieces:
         return None
     measured = _measured(plan, opening, head, pieces, scales)
+    failed = set()
     for spare in _SPARE:
         options = [
             (scale, extents, Frame(frame.first * spare, frame.later * spare, frame.columns))
@@ -54,6 +55,9 @@ def flow(plan: Plan) -> Flowed | None:
         if not (chosen := _chosen(options, job)):
             return None
         scale, found = chosen
+        if (scale, found.starts) in failed:
+            continue
+        failed.add((scale, found.starts))
         limits.enforce(len(found.starts), limits.MAX_PAGES, "pages", "split the document")
         portions = tuple(_portions(opening, pieces, found.starts, plan.design.decorate))
         least = max(plan.least_scale, 0.95 * scale)
@@ -90,7 +94,9 @@ def _chosen(
             if not job.pages and len(found.starts) > 2 * _FEW:
                 break  # one page more or less does not show
     if not job.pages:
-        return min(free, key=lambda way: len(way[1].starts) + way[1].waste, default=None)
+        return min(
+            free, key=lambda way: job.page_cost * len(way[1].starts) + way[1].waste, default=None
+        )
     # The free breaks may spend a page on fuller ones.
     enough = {scale for scale, found in free if len(found.starts) <= job.pages + 1}
     enough = enough if job.pages <= _FEW else set(sorted(enough)[-_FEW:])
@@ -128,7 +134,10 @@ def _measured(
     pages = [render(plan, portion, head).page for portion in (opening, *galleys)]
     first, *later = browser.run_script(script("galley"), [(p, {"scales": scales}) for p in pages])
     found = []
+    squeezes = [any(galley[n][3] for galley in later) for n in range(len(scales))]
     for n, scale in enumerate(scales):
+        if squeezes[n] and not all(squeezes):
+            continue
         columns = later[0][n][1]
         across = columns if has_long_lists(plan.job.blocks) else 1
         extents = [
@@ -151,8 +160,10 @@ def _measured(
 
 
 def _stays_in_column(piece: Piece) -> bool:
-    """Whether css/flow.css keeps it in one column with the row before it."""
+    """Whether css/flow.css keeps it in one column with the piece before it."""
     block = piece.block
+    if block.role == "picture":
+        return not (block.heading or piece.number)
     is_kept = block.role in ("priced", "schedule", "table") and len(block.items) <= KEPT_ROWS
     return is_kept and bool(piece.number and block.heading)
 

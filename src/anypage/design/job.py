@@ -38,7 +38,9 @@ TWO_SIDED = ("trifold brochure", "postcard", "business card")
 _FOLDED_FORMS = ("menu", "price-list", "schedule", "brochure", "listing", "recipe")
 _MOST_LEAVES = 8
 _LEAF = 900  # characters that any back or inner page holds
-_MOST_FLYER_SECTIONS = 3
+_MOST_FLYER_SECTIONS, _MOST_FLYER_ROWS = 3, 6
+_STORY = 120  # characters under a heading
+_TURNED_PAGE = 0.3
 _COPY_PT = 6.0
 _LARGE_PRINT_PT = 14.0
 _LONGEST_FLYER = 1100  # characters; more than this, of no known kind, is a report
@@ -184,6 +186,11 @@ class Job(NamedTuple):
         return self.category.form in ("newsletter", "report")
 
     @property
+    def page_cost(self) -> float:
+        """What one more page weighs against empty room and unusual type."""
+        return _TURNED_PAGE if self.is_read_on else 1.0
+
+    @property
     def has_folios(self) -> bool:
         """Whether its pages are numbered, as a sheet's two sides and a leaflet's are not."""
         is_sheet = self.has_place("back") or (self.pages == 2 and not self.form.work)
@@ -224,10 +231,7 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     text = "\n".join(strings_of(content))
     if not text.strip() and not assets:
         raise InputError("There is nothing to put on the page; give it some text or a picture.")
-    sections = sum(bool(block.heading) for block in content.blocks)
-    unknown = "fact sheet" if sections > _MOST_FLYER_SECTIONS else "flyer"
-    unknown = "report" if len(text) > _LONGEST_FLYER else unknown
-    category = find_category(look.category or content.category or unknown)
+    category = find_category(look.category or content.category or _likely_kind(content, text))
     if look.category:
         content = replace(content, category=category.name)
     canvas = look.canvas or Canvas.parse(
@@ -239,6 +243,20 @@ def prepare(content: Content, pictures: Mapping[str, Asset], look: Look, *, deco
     named, blocks = _named(content, category), in_order(content.blocks)
     job = Job(content, assets, photos, logos, category, canvas, wanted, text, named, blocks)
     return job._replace(blocks=_over_pages(job))
+
+
+def _likely_kind(content: Content, text: str) -> str:
+    """The category for a content that names none."""
+    blocks = content.blocks
+    sections = sum(bool(block.heading) for block in blocks)
+    stories = sum(b.role == "paragraph" and bool(b.heading) and length(b) > _STORY for b in blocks)
+    rows = sum(len(block.items) for block in blocks if block.role == "table")
+    if len(text) > _LONGEST_FLYER:
+        return "report"
+    if stories > 1 and any(block.role == "picture" for block in blocks):
+        return "newsletter"
+    is_tabular = rows > (_MOST_FLYER_ROWS if content.title else 0)
+    return "fact sheet" if is_tabular or sections > _MOST_FLYER_SECTIONS else "flyer"
 
 
 def _over_pages(job: Job) -> tuple[Block, ...]:

@@ -250,7 +250,7 @@ def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
             yield found
         else:
             pages = job.pages or len(found.setting.portions) * (_SAVING if n else 1)
-            ranked.append((pages + found.waste + n * _LATER, found))
+            ranked.append((job.page_cost * pages + found.waste + n * _LATER, found))
     yield from (found for _, found in sorted(ranked, key=lambda entry: entry[0]))
 
 

@@ -1,6 +1,7 @@
 // Measures a flow as one long column, at each of some scales.
-// For each, returns the room on this page, its number of columns, and for every block its top,
-// its bottom, the height of its heading and the top and bottom of each of its items.
+// For each, returns the room on this page, its number of columns, for every block its top, its
+// bottom, the height of its heading and the top and bottom of each of its items, and whether a
+// column squeezes a table.
 (doc, { scales }) => {
   const page = doc.querySelector(".page");
   const flow = page.querySelector(".flow");
@@ -11,6 +12,10 @@
   const span = (element) => {
     const box = element.getBoundingClientRect();
     return [box.top, box.bottom];
+  };
+  const isSqueezed = (cell) => {
+    const lines = cell.offsetHeight / parseFloat(style(cell).lineHeight);
+    return lines > 2.5 && cell.innerText.length < 16 * lines;
   };
   const own = columns.style.cssText;
   return scales.map((scale) => {
@@ -28,6 +33,6 @@
       const items = block.querySelectorAll(":scope>.items>.item,:scope>table>tbody>.item");
       return [...span(block), heading?.offsetHeight ?? 0, [...items].map(span)];
     });
-    return [room, count, blocks];
+    return [room, count, blocks, count > 1 && [...columns.querySelectorAll("td>.cell")].some(isSqueezed)];
   });
 }
