@@ -69,3 +69,32 @@ def test_a_design_that_stands_in_for_another_says_so():
     like = replace(poster.design, name="", theme="hero-rays")
     (note,) = made(Content(category="name badge", title="Ada Okoye"), like=like).notes
     assert "'hero-rays' has no layout for this name badge" in note
+
+
+def test_columns_that_are_asked_for_are_on_every_page():
+    blocks = (Block("paragraph", heading=f"Story {n}", items=(Item(text=STORY),)) for n in range(4))
+    wishes = Wishes(devices=("two-columns",))
+    content = Content(category="newsletter", title="Notes", blocks=tuple(blocks), wishes=wishes)
+    pages = made(content, pages=2).document.pages
+    assert all(LexborHTMLParser(page.html).css_first(".columns.several") for page in pages)
+
+
+def test_spare_room_is_not_shared_out_at_the_cost_of_the_name():
+    for count in range(3, 7):
+        jobs = tuple(Item(title="Porter", value="2020", text="Nights") for _ in range(2))
+        blocks = tuple(Block("entries", heading=f"Part {n}", items=jobs) for n in range(count))
+        draft = made(Content(category="resume", title="Ann Lee", blocks=blocks))
+        (layout,) = assert_sound_and_whole(draft.document)
+        name, *others = sorted((text.size for text in layout.texts), reverse=True)
+        assert name > 1.9 * others[0]
+
+
+def test_rows_are_spaced_alike_in_long_and_short_sections():
+    blocks = (dishes("Starters", 4), dishes("Mains", 7), dishes("Sides", 3), dishes("Puddings", 7))
+    wishes = Wishes(devices=("two-columns",))
+    content = Content(category="restaurant menu", title="Dinner", blocks=blocks, wishes=wishes)
+    (layout,) = assert_sound_and_whole(made(content, design="menu-tiles").document)
+    firsts, seconds = ([t.box.y for t in layout.texts if t.text == f"Dish {n}"] for n in (0, 1))
+    pitches = [second - first for first, second in zip(firsts, seconds, strict=True)]
+    assert len(pitches) == 4
+    assert max(pitches) - min(pitches) < 2

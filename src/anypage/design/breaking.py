@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _UNNOTICED, _PER_EMPTY = 0.07, 9.0  # a quarter of a page left empty costs 0.3, and half 1.7
 _STUB, _PER_STUB = 0.45, 8.0  # running text may end anywhere, but not in a few lines
+_BARE = 2.0  # room under the head of a first page shows more than at the end
 
 
 class Extent(NamedTuple):
@@ -55,7 +56,7 @@ def breaks(
     runs = _runs(extents)
     # For each run that may open a page: the best ways to reach it, by the pages before it.
     best: list[dict[int, Breaks]] = [{} for _ in range(len(runs) + 1)]
-    bare = 0.0 if runs[0].opening.forced else _emptiness(frame.first / frame.later, ends=False)
+    bare = _BARE * _emptiness(frame.first / frame.later, ends=False) * (not runs[0].opening.forced)
     best[0][bool(count)] = Breaks((0,), bare)  # the first page holds nothing but its head
     if not runs[0].opening.forced and runs[0].height <= frame.first:
         for end, used in _pages_from(runs, 0, frame.first, frame.columns):
@@ -88,21 +89,19 @@ def _emptiness(empty: float, *, ends: bool) -> float:
 def _pages_from(
     runs: Sequence[_Run], start: int, room: float, columns: int
 ) -> Iterator[tuple[int, float]]:
-    """Each run before which a page that opens at `start` may end, with its depth if balanced."""
+    """Each run before which a page that opens at `start` may end, with its columns' mean depth."""
     column = 0
     used = total = runs[start].opening.reopening + runs[start].height
-    deepest = used
     for n in range(start + 1, len(runs)):
-        yield n, max(deepest, total / columns)
+        yield n, total / columns
         run = runs[n]
         used += run.opening.gap + run.height
         total += run.opening.gap + run.height
-        deepest = max(deepest, run.height)
         if used > room:
             column, used = column + 1, run.height
         if run.opening.forced or column == columns:
             return
-    yield len(runs), max(deepest, total / columns)
+    yield len(runs), total / columns
 
 
 def _runs(extents: Sequence[Extent]) -> list[_Run]:

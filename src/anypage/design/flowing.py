@@ -22,7 +22,7 @@ _COMFORTABLE_PT = 10.2  # the least type where another page costs little
 _FEW = 4  # among so few pages, saving or filling one is worth somewhat other type
 _PER_SHRINKING, _PER_GROWTH = 4.0, 0.8
 # What it costs, in pages, to end one inside a section: in its text, in its rows, or by a picture.
-_IN_TEXT, _IN_ROWS, _IN_FEW_ROWS, _AT_PICTURE = 0.1, 0.35, 0.8, 1.0
+_IN_TEXT, _IN_ROWS, _IN_FEW_ROWS, _AT_PICTURE = 0.05, 0.35, 0.8, 2.0
 _INTRODUCTION = 160  # characters; a heading with no more under it stays with what comes next
 _EVEN, _PER_UNEVEN = 0.86, 6.0  # the share of its columns that a page should fill
 _NARROW = 18  # ems to a column with its margins: about thirty characters
