@@ -179,3 +179,8 @@ def test_a_sentence_about_paying_stays_whole_without_its_aside():
     texts = [item.text for each in content.blocks for item in each.items]
     assert terms in texts
     assert "Pay within 7 days" in texts
+
+
+def test_a_private_remark_in_brackets_prints_no_amount():
+    content = read_brief(f"{QUOTE}Valid 30 days. (I can go down to £350 if they haggle)").content
+    assert "£350" not in str(content)

@@ -20,12 +20,13 @@ _AMOUNT = rf"(?:\0+|{_NUMBER})"
 _PER = r"(?: ?/ ?[^\W\d]+\d?²?| (?:per|an?|pro|par|por) [^\W\d]+| each| ea\b| pp\b)"
 _CREW = rf"\d+ ?[x×] ?(?={_NUMBER} ?[^\W\d]+ (?:@|at ))"  # the first number of "2 x 5 hrs @"
 _UNIT = r"(?P<unit>[^\W\d]+[²2]?)(?:\.(?= à))?"
+_EQUALS = r"(?: ?= ?|,? +| [-–] | ?(?:\.\.+|…) )"
 _END = r"(?=[,;.]\s|[.,]? *(?:\n|$)| \()"
 #: "3 hrs @ 40 = 120", "x3 at $6 each", "20 bags, $7 a bag, $140", and the rate alone: "@ 89".
 _RATED = re.compile(
     rf"(?<!\S)(?:(?P<count>(?:{_CREW}|[x×]? ?){_NUMBER}(?: ?{_UNIT})??) ?)??"
     rf"(?P<sign>[@×*] ?|(?<![^\W\d])(?:x ?|at |à |zu je |zu |je )|,? (?=\0+{_PER}))"
-    rf"(?P<rate>{_AMOUNT}{_PER}?)(?:(?: ?= ?|,? +| [-–] )(?P<amount>{_AMOUNT}))?{_END}"
+    rf"(?P<rate>{_AMOUNT}{_PER}?)(?:{_EQUALS}(?P<amount>{_AMOUNT}))?{_END}"
 )
 _SUM = re.compile(
     rf"(?P<label>[^\d\0\1=:]*?(?:[\d.,]+ ?%[^\d\0\1=:]*?)?)(?: ?[:=] ?| is | )(?P<amount>{_AMOUNT})"
@@ -35,6 +36,9 @@ _PARTS = re.compile(
     rf"(\0+) ([^\W\d]+) (?:\+|plus|and) (\0+) ([^\W\d]+){_END}"
 )  # "£85 parts + £45 labour"
 _HOUR = re.compile(r" at (\d\d?(?::\d\d)?(?: ?[ap]m)?) (\0+)")  # "session at 3pm $120"
+_FREE = re.compile(r"(?m) (free)$")  # "6 adults free"
+_MORE = re.compile(rf", plus (\0+) ([^\W\d]+){_END}")  # ", plus £60 travel"
+_PERSON = re.compile(r"(?:Mrs?|Ms|Miss)\b")
 _LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
 _PARTY = re.compile(r"(?i)\b(for|to|client|customer|from|by|my|our)(?::| is)? (?!ref)")
 _ORDER = re.compile(r"[.,] (PO) (\d+)\b")
@@ -82,6 +86,13 @@ def _mend_amounts(text: str, masked: str, cut: list[Span]) -> None:
                 Span(role, *found.span(n), joined) for n, (role, joined) in enumerate(roles, 1)
             ]
             recut(text, cut, *found.span(), parts)
+    for found in _FREE.finditer(masked):
+        if [span.role for span in within(cut, found.start() - 1, found.end())] == ["item"]:
+            recut(text, cut, *found.span(1), [Span("price", *found.span(1), joined=True)])
+    for found in _MORE.finditer(masked):
+        if [span.role for span in within(cut, *found.span())] == ["price", "item"]:
+            more = [Span("price", *found.span(1)), Span("item", *found.span(2), joined=True)]
+            recut(text, cut, found.start(1), found.end(), more)
     for found in _HOUR.finditer(masked):
         for name in within(cut, found.start() - 1, found.start()):
             if name.role == "item":
@@ -140,7 +151,7 @@ def _charge(text: str, spans: list[Span], start: int, found: re.Match[str]) -> I
     is_count = found["count"] and found.start() > start and not is_led
     is_count = is_count and (is_unit or is_times or is_apart or found["amount"])
     end = found.start() if is_count else found.start("sign")
-    name = text[start:end].rstrip(" ,:-–")
+    name = text[start:end].rstrip(" ,:-–").removesuffix(" for")
     if name:
         yield Span("item", start, start + len(name))
     if is_count:
@@ -201,7 +212,10 @@ def _with_customer_whole(text: str, spans: list[Span]) -> list[Span]:
         is_footing = (
             span.role == "place" and span.start > first > 0 and text[span.start - 1] == "\n"
         )
-        if is_name or is_footing:
+        is_dated = span.role == "date" and before.role == "value" and span.start < first
+        if span.role == "brand" and _PERSON.match(text, span.start) and before.role != "label":
+            spans[n] = replace(span, role="value", joined=False)
+        elif is_name or is_footing or is_dated:
             spans[n] = replace(span, joined=False)
     return spans
 

@@ -152,7 +152,7 @@ def _award(
 def name_of_page(kinds: Sequence[str], context: Context) -> str:
     """What this kind of page is headed, in the user's own words where those are fit."""
     usual = supplied(context.category, context.lang) or supplied(context.form, context.lang)
-    own = _own_name(kinds)
+    own = _own_name([kind for kind in kinds if kind != "bill"])  # which is then a verb
     if not context.category and not word_set("sheets").intersection(fold(own).split()):
         return own
     is_self_titled = context.form in _SELF_TITLED or context.category in _NAMED_CATEGORIES

@@ -14,7 +14,7 @@ from anypage.reading.marked import Marked
 from anypage.reading.recutting import recut, within
 from anypage.reading.sentences import clauses_in, is_chat, sentences_in
 from anypage.reading.sums import RUNNING, total_kind
-from anypage.reading.tagger.labels import Span
+from anypage.reading.tagger.labels import PRINTED, Span
 from anypage.reading.values import PERCENT
 from anypage.reading.words import fold, meaning, meanings, other_words, supplied, word_set
 
@@ -24,11 +24,18 @@ _SEAM = re.compile(r"(?i) (?=(?:plus|less|minus|and|so|makes|making|gives|leaves
 _BARE = re.compile(r"(?i)(?<=comes to )\d[\d.,]*\d\b(?! ?%)")
 _SHORTENED = re.compile(r"(?i)(?:(?<=\binc)|(?<=\b(?:in|ex)cl)|(?<=\bex))\.")  # ends no sentence
 _UNTOLD = re.compile(r"(?i)(?<=  )(?:plus |\+ ?)\w.*")  # after an amount: "plus VAT"
+_ACCOUNT = re.compile(r"\b\d\d-\d\d-\d\d\W+\d{8}\b")  # a sort code and its number
+_PRIVATE = re.compile(r"(?i)\([^()]*\b(?:I|s?he|they|them|him|her|don['’]?t)\b[^()]*\)")
+_LEADING_ON = re.compile(
+    r"(?i)\b(?:comes to|all in|take \w+ off)\b|[=+:]|\( \)"
+    r"|\b(?:of|the)\s+(?=$|deposit)|^\W*(?:plus|and)\b"
+)
 _PAYEE = re.compile(r"(?i)\b(?:pay|payable to|out to) $")
 _ASIDE = re.compile(
     r"(?i)\(|\b(?:she|he|they|them|him|her|i|me|don['’]?t|mention|pls|thanks|cheers|ta|say|add"
     r"|write|footer|bottom|small print)\b|^put\b"
 )
+_MOSTLY = 0.7  # of a remark's letters; with so many marked for print, it is for the customer
 _LONGEST_FACT = 3  # words of a label that stands over its value: "Payment due by"
 
 
@@ -39,6 +46,19 @@ class _Sum(Struct):
     amount: str
     start: int
     end: int
+
+
+def without_private_remarks(marked: Marked) -> Marked:
+    """With nothing printed of a bracket that is about the customer: "(I can go down to £900)"."""
+    spans = list(marked.spans)
+    for found in _PRIVATE.finditer(marked.text):
+        if marked.part(*found.span()).share < _MOSTLY:
+            spans = [
+                span
+                for span in spans
+                if span.role not in PRINTED or not found.start() <= span.start < found.end()
+            ]
+    return Marked(marked.text, tuple(spans))
 
 
 def with_sums_apart(marked: Marked, lang: str) -> Marked:
@@ -72,7 +92,7 @@ def with_sums_apart(marked: Marked, lang: str) -> Marked:
 def _end_of_first_charge(marked: Marked) -> int:
     item = next((span.start for span in marked.spans if span.role == "item"), 0)
     prices = [span.end for span in marked.spans if span.role == "price" and span.start > item]
-    amount = _AMOUNT.search(masked_values(marked.text), item)
+    amount = _AMOUNT.search(masked_values(marked.text))
     return min(prices[:1] + ([amount.end()] if amount else []), default=len(marked.text))
 
 
@@ -133,9 +153,7 @@ def _kinds(sums: list[_Sum]) -> list[Kind]:
 
 def _named(words: str) -> str:
     """The words without those that only lead from one amount to the next."""
-    words = re.sub(
-        r"(?i)\b(?:comes to|all in|take \w+ off)\b|[=+:]|\( \)|^\W*(?:plus|and)\b", " ", words
-    )
+    words = _LEADING_ON.sub(" ", words)
     return " ".join(
         w for w in words.split() if re.sub("['’]", "", fold(w)) not in word_set("summing")
     )
@@ -197,8 +215,11 @@ def _is_term(sentence: Marked, follows: bool) -> bool:
     words, roles = sentence.text, sentence.roles
     said = meanings("paying", words)
     said += ["untaxed"] if "untaxed" in meanings("totals", words) else []
+    said += ["account"] if _ACCOUNT.search(words) else []
+    is_torn = {"text", "note"} & set(roles) and any(map(str.strip, sentence.unprinted[::2]))
     clauses = [words[start:end] for start, end in clauses_in(words)]
-    if not said or ("item" in roles and "price" in roles) or any(map(is_adjustment, clauses)):
+    is_charge = "item" in roles and "price" in roles
+    if not (said or is_torn) or is_charge or any(map(is_adjustment, clauses)):
         return False
     if {"look", "kind", "picture", "field"} & {span.role for span in sentence.spans}:
         return False

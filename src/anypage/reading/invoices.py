@@ -142,7 +142,8 @@ def _table(run: list[Record], sums: Sequence[Record], context: Context) -> Block
     rows = _rows(run, totals, context)
     columns: list[Kind] = ["", "quantity", "price", "amount"]
     used = [0, *(n for n in (1, 2, 3) if any(row[n] for row in rows))]
-    is_priced = all(number_in(row[2] + row[3]) is not None for row in rows if row[1] or row[2])
+    sums_of = (row[2] + row[3] for row in rows if row[1] or row[2])
+    is_priced = all(number_in(s) is not None or meaning("totals", s) == "free" for s in sums_of)
     # "£5 each" for an unknown number cannot be added up.
     eaches = (fold(row[2] + row[3]).split() for row in rows if not row[1])
     is_priced = is_priced and all(word_set("each").isdisjoint(words) for words in eaches)

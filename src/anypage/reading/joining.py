@@ -242,7 +242,7 @@ def _starts_anew(roles: list[str], piece: Piece, following: Piece | None) -> boo
     if piece.alone or not STOP.search(piece.gap):
         return False
     is_repeat = piece.role in ("price", "value", "label") and piece.role in roles
-    is_repeat = is_repeat and ". " in piece.gap
+    is_repeat = is_repeat and ". " in piece.gap and ".." not in piece.gap
     is_stray = piece.role in ("contact", "price") and not {"label", "item"} & set(roles)
     return is_repeat or is_stray or "text" in roles
 

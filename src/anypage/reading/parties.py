@@ -19,7 +19,11 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
     for start, record in enumerate(records):
         if len(cards) == 2 or record.of("item"):
             break
-        if start in taken or not _is_name(record):
+        is_addressed = not record.but("value") and any(
+            not each.but("place") for each in records[start + 1 : start + 2]
+        )
+        is_addressed = is_addressed and not cards and not re.search(r"\d", record.words())
+        if start in taken or not (_is_name(record) or is_addressed):
             continue
         end = _end_of_address(records, start)
         if cards and start - 1 not in taken and end == start + 1 and not record.of("place"):
