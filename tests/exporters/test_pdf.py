@@ -20,6 +20,7 @@ from anypage.core.errors import InputError
 from anypage.core.label_stock import label_stock
 from anypage.core.pictures import encode_image, open_image
 from anypage.dialect import parse
+from anypage.exporters.files import Tents
 from anypage.exporters.pdf import PrintRun, join_pdfs, to_pdf
 from anypage.resources import fonts
 from tests.support.pages import SAMPLES, page, page_html
@@ -271,9 +272,12 @@ def test_labels_lie_where_their_stock_has_them_without_cut_marks():
 
 
 def test_a_tent_has_its_page_on_both_faces_head_to_head():
-    data = export([card("<p>Q</p>")], sheet="a4-tent").data
-    (x1, y1), (x2, y2) = centres(data, 0, "Q")
-    assert abs(x1 - x2) > 20 and abs(y1 - y2) > 5
+    sheet = Canvas.parse("a4")
+    data = export([card("<p>Q</p>")], sheet=Tents(sheet)).data
+    letters = centres(data, 0, "Q")
+    turned = [(sheet.size_pt[0] - x, sheet.size_pt[1] - y) for x, y in letters]
+    assert len(letters) >= 8
+    assert max(min(math.dist(one, other) for other in turned) for one in letters) < 1
 
 
 def test_a_booklet_reads_in_order_when_it_is_folded():
