@@ -39,6 +39,8 @@ def arranged(sections: list[list[Block]], context: Context) -> list[Block]:
             body.append(block)
     at = min([*facts_at, *(n for n, block in enumerate(body) if block.heading), len(body)])
     body[at:at] = _merged(moved["facts"], "body")
+    if context.category == "gift voucher":  # what it is good for comes before its terms
+        body[:0] = _merged(moved.pop("offer", []), "body")
     contacts = _merged(moved["contacts"], "footer")
     if contacts and len(contacts[0].items) > max(sum(len(b.items) for b in body), _MOST_CONTACTS):
         contacts = _merged(contacts, "body")  # a list of numbers is what the page is for

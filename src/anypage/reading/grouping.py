@@ -12,7 +12,7 @@ from anypage.reading.charges import with_charges
 from anypage.reading.context import PROSE_FORMS, Context
 from anypage.reading.head import SUBJECT_FORMS, with_head
 from anypage.reading.hours import HOURS, hours_in
-from anypage.reading.invoice_ends import with_sums_apart, with_terms_whole, without_private_remarks
+from anypage.reading.invoice_ends import with_sums_apart, with_terms_whole
 from anypage.reading.joining import records_of
 from anypage.reading.leftovers import left_out
 from anypage.reading.marked import Marked
@@ -39,7 +39,7 @@ def grouped(
 ) -> tuple[Content, tuple[str, ...]]:
     """The content of the printed spans, and the clauses left out. `said` has the other spans."""
     if context.form == "invoice":
-        marked = with_terms_whole(with_sums_apart(without_private_remarks(marked), context.lang))
+        marked = with_terms_whole(with_sums_apart(marked, context.lang))
     text = marked.text
     spans = without_talk(text, as_pasted(text, marked.spans, context), context)
     spans, back = (spans, []) if context.category in PAGED else with_back(text, spans)

@@ -14,7 +14,7 @@ from anypage.reading.marked import Marked
 from anypage.reading.recutting import recut, within
 from anypage.reading.sentences import clauses_in, is_chat, sentences_in
 from anypage.reading.sums import RUNNING, total_kind
-from anypage.reading.tagger.labels import PRINTED, Span
+from anypage.reading.tagger.labels import Span
 from anypage.reading.values import PERCENT
 from anypage.reading.words import fold, meaning, meanings, other_words, supplied, word_set
 
@@ -25,7 +25,6 @@ _BARE = re.compile(r"(?i)(?<=comes to )\d[\d.,]*\d\b(?! ?%)")
 _SHORTENED = re.compile(r"(?i)(?:(?<=\binc)|(?<=\b(?:in|ex)cl)|(?<=\bex))\.")  # ends no sentence
 _UNTOLD = re.compile(r"(?i)(?<=  )(?:plus |\+ ?)\w.*")  # after an amount: "plus VAT"
 _ACCOUNT = re.compile(r"\b\d\d-\d\d-\d\d\W+\d{8}\b")  # a sort code and its number
-_PRIVATE = re.compile(r"(?i)\([^()]*\b(?:I|s?he|they|them|him|her|don['’]?t)\b[^()]*\)")
 _LEADING_ON = re.compile(
     r"(?i)\b(?:comes to|all in|take \w+ off)\b|[=+:]|\( \)"
     r"|\b(?:of|the)\s+(?=$|deposit)|^\W*(?:plus|and)\b"
@@ -35,7 +34,6 @@ _ASIDE = re.compile(
     r"(?i)\(|\b(?:she|he|they|them|him|her|i|me|don['’]?t|mention|pls|thanks|cheers|ta|say|add"
     r"|write|footer|bottom|small print)\b|^put\b"
 )
-_MOSTLY = 0.7  # of a remark's letters; with so many marked for print, it is for the customer
 _LONGEST_FACT = 3  # words of a label that stands over its value: "Payment due by"
 
 
@@ -46,19 +44,6 @@ class _Sum(Struct):
     amount: str
     start: int
     end: int
-
-
-def without_private_remarks(marked: Marked) -> Marked:
-    """With nothing printed of a bracket that is about the customer: "(I can go down to £900)"."""
-    spans = list(marked.spans)
-    for found in _PRIVATE.finditer(marked.text):
-        if marked.part(*found.span()).share < _MOSTLY:
-            spans = [
-                span
-                for span in spans
-                if span.role not in PRINTED or not found.start() <= span.start < found.end()
-            ]
-    return Marked(marked.text, tuple(spans))
 
 
 def with_sums_apart(marked: Marked, lang: str) -> Marked:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from anypage.dialect.placeholders import FIELD
+from anypage.reading.marked import Marked
 from anypage.reading.records import STOP
-from anypage.reading.tagger.labels import Span, Tagging
+from anypage.reading.structure.sections import form_of
+from anypage.reading.tagger.labels import PRINTED, Span, Tagging
 from anypage.reading.values import values_in
 from anypage.reading.words import fold, meaning, word_set
 
@@ -21,6 +23,8 @@ _LED_BY = {
 }  # the role of doubtful words before each
 _PAPER = re.compile(r"(?i)(?:a[0-7]|dl)(?: size| landscape| portrait)?|wee|little|quick")
 _DAY = "today|tonight|tomorrow"
+_PRIVATE = re.compile(r"(?i)\([^()]*\b(?:I|s?he|they|them|him|her|don['’]?t)\b[^()]*\)")
+_MOSTLY = 0.7  # of a remark's letters; with so many marked for print, it is for the customer
 _LONGEST_WORD = 30  # characters
 _LAST_WORD = re.compile(r"([^\W\d]+):? $")
 _OPENER = re.compile(r"\.\s([^\W\d]+ [^\W\d]+):? ")  # "We offer", between two lists
@@ -75,7 +79,19 @@ def with_safety_net(text: str, tagging: Tagging) -> list[Span]:
             if left >= taken:
                 spans.append(Span(role, left, right, role in ("desc", "note"), 0.0))
                 taken = right
-    return sorted(spans, key=lambda span: span.start)
+    spans.sort(key=lambda span: span.start)
+    return _without_private(text, spans) if form_of(tagging.category) == "invoice" else spans
+
+
+def _without_private(text: str, spans: list[Span]) -> list[Span]:
+    """Nothing is printed of a bracket that is about the customer: "(I can go down to £900)"."""
+    for found in _PRIVATE.finditer(text):
+        remark = Marked(text, tuple(spans)).part(*found.span())
+        corrects = word_set("correcting").intersection(re.findall(r"\w+", fold(remark.text)))
+        if remark.share < _MOSTLY and not corrects:
+            inside = range(*found.span())
+            spans = [span for span in spans if span.role not in PRINTED or span.start not in inside]
+    return spans
 
 
 def _with_paper_obeyed(text: str, spans: list[Span]) -> list[Span]:
