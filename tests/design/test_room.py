@@ -1,5 +1,6 @@
 """How documents share out their pages."""
 
+import pytest
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
@@ -98,3 +99,10 @@ def test_rows_are_spaced_alike_in_long_and_short_sections():
     pitches = [second - first for first, second in zip(firsts, seconds, strict=True)]
     assert len(pitches) == 4
     assert max(pitches) - min(pitches) < 2
+
+
+@pytest.mark.parametrize("name", ["letter-engraved", "letter-sweep"])
+def test_a_letter_needs_no_paragraph(name):
+    blocks = (Block("list", items=(Item(text="Bring your card"),)),)
+    content = Content(category="business letter", title="Your visit", blocks=blocks)
+    assert_sound_and_whole(made(content, design=name).document)

@@ -245,7 +245,9 @@ def _flows(plans: Sequence[Plan]) -> Iterator[Flowed]:
     # Three columns can save a second page, but are too narrow to read on through several.
     plans = [plans[0], *(p for p in plans[1:] if p.design.arrangement != "three-columns")]
     for n, found in enumerate(filter(None, map(flow, plans))):
-        is_fine = found.waste <= _usual_waste(found.setting) and (job.pages or is_prose)
+        is_fine = found.waste <= _usual_waste(found.setting) and (
+            job.pages or is_prose or job.is_read_on
+        )
         if not ranked and (job.wanted.arrangement or is_fine):
             yield found
         else:
