@@ -185,6 +185,7 @@ def test_a_newsletter_keeps_a_headline_with_a_sum_and_a_bare_caption(size_pt):
         (["Item", "Qty", "Rate £", "Amount £"], ("Course", "1200", "£2.00", "£2,400.00")),
         (["Item", "Qty", "Each", "Amount"], ("Course", "1200", "2", "2,400")),
         (["Name", "Jan", "Feb", "Total"], ("Course", "1200", "2", "2400")),
+        (["Name", "Entries", "Pass rate", "Total marks"], ("Course", "1200", "2", "2400")),
     ],
 )
 def test_bare_numbers_are_written_as_money_only_in_columns_of_money(header, cells):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import cast
 
 import babel
@@ -112,6 +112,12 @@ def values_in(text: str) -> Iterator[tuple[Kind, int, int]]:
         for start, end in spans:
             letters[start:end] = "\0" * (end - start)
         rest = "".join(letters)
+
+
+@lru_cache(maxsize=4096)
+def line_values(words: str) -> tuple[tuple[Kind, int, int], ...]:
+    """`values_in`, remembered, since its patterns are slow."""
+    return tuple(values_in(words))
 
 
 def _is_phone(text: str) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from anypage.core.numbers import Written
 from anypage.reading.structure.language import language_of
 from anypage.reading.values import has_money, values_in
-from anypage.reading.words import fold, locale_of, meanings, word_set
+from anypage.reading.words import fold, locale_of, meanings, other_words, word_set
 
 #: Three decimals may as well be thousands, and a leading zero or ten digits make a code.
 _BARE = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:([.,])\d\d?)?")
@@ -24,21 +24,27 @@ _MAX_PLAIN_COLUMNS = 3
 
 
 def with_money(
-    columns: Sequence[Sequence[str]], names: Sequence[str], sheet: Sequence[Sequence[str]]
+    columns: Sequence[Sequence[str]],
+    names: Sequence[str],
+    sheet: Sequence[Sequence[str]],
+    *,
+    is_priced: bool,
 ) -> list[Sequence[str]]:
     """A table's columns, with the bare numbers of those that hold money written alike.
 
     `names` head the columns, and `sheet` has all the rows, which may name the currency.
     """
-    money = [n for n, name in enumerate(names) if _is_money(name)]
-    kinds = {kind for name in names for kind in meanings("columns", name)}
+    sizes = [n for n, name in enumerate(names) if is_priced and fold(name) in word_set("servings")]
+    money = [n for n, name in enumerate(names) if _is_money(name) or n in sizes]
+    kinds = {kind for n in money for kind in meanings("columns", names[n]) or ["price"]}
     cells = [cell for row in sheet for cell in row]
     if "price" not in kinds and _currency([*filter(_speaks_of_prices, cells)]):
         money = [n for n, name in enumerate(names) if n and not _counts(name)]
         kinds.add("price")
     own = [cell for n in money for cell in columns[n]]
     # A "Total" may count anything, so only a table with prices takes a currency from elsewhere.
-    sign = _currency(own) or (_currency(cells) if "price" in kinds else "")
+    is_sure = "price" in kinds or "amount" in map(fold, names)
+    sign = _currency(own) or (_currency(cells) if is_sure else "")
     if not sign and "price" not in kinds and len(names) > _MAX_PLAIN_COLUMNS:
         return list(columns)
     peers = own if "amount" in kinds else [row[n] for row in sheet for n in money]
@@ -62,11 +68,16 @@ def with_cents(column: Sequence[str]) -> Sequence[str]:
 
 
 def _is_money(name: str) -> bool:
-    kinds = meanings("columns", name)
+    """Whether a column's name says so. "Hourly rate" does, and "Pass rate" does not."""
     if _SCALED.search(name) or fold(name) == "unit":
         return False
-    is_counted = "quantity" in kinds and "price" not in kinds
-    return bool(_currency([name])) or (bool(kinds) and not is_counted)
+    kinds, words = meanings("columns", name), re.findall(r"[^\W\d]+", fold(name))
+    if _currency([name]) or word_set("surely_money").intersection(words):
+        return True
+    is_plain = (word_set("of_totals") | word_set("of_rates")).issuperset(
+        other_words("columns", name)
+    )
+    return is_plain and bool(kinds) and ("price" in kinds or "quantity" not in kinds)
 
 
 def _speaks_of_prices(cell: str) -> bool:
@@ -110,6 +121,8 @@ def _written(column: Sequence[str], manner: Written, sign: str) -> list[str]:
     def write(cell: str) -> str:
         if _BARE.fullmatch(cell):
             return manner.write(Decimal(cell.replace(",", ".")))
-        return f"{before}{cell}{after}" if _FIGURES.fullmatch(cell) else cell
+        if _FIGURES.fullmatch(cell):  # a range, or the prices of two sizes
+            return re.sub(r"[\d.,]+", lambda number: f"{before}{number[0]}{after}", cell)
+        return cell
 
     return [write(cell) for cell in column]

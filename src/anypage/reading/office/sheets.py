@@ -226,7 +226,7 @@ def _table(lines: Sequence[Line], sheet: Sequence[Line], name: str, has_cents: b
     if not has_header and (has_cents or any(map(_is_total, lines))):  # else it may hold years
         names[last] = "price"
     columns = list(zip(*(line.cells for line in lines), strict=True))
-    written = with_money(columns, names, [line.cells for line in sheet])
+    written = with_money(columns, names, [line.cells for line in sheet], is_priced=has_cents)
     may_be_money = [has_cents or (n == last and not has_header) for n in range(len(kinds))]
     shown = [
         with_cents(new) if new is old and may_be and not kind else new

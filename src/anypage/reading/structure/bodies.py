@@ -237,7 +237,9 @@ def _paragraph(text: Text, peers: Peers) -> Iterator[Block]:
             record.role == "priced"
             and loose
             and not items[1:]
-            and (is_bare_price(line) or _is_name(loose[-1], line))
+            and (
+                is_bare_price(line) or _is_name(loose[-1], line) or _leads_up(loose[-1], line, held)
+            )
         ):
             taken = (
                 2 if is_bare_price(line) and len(loose) > 1 and not _is_name(loose[-1], "") else 1
@@ -292,6 +294,13 @@ def _may_be_dish(line: Text) -> bool:
     words = re.findall(r"\w+", fold(plain(line)))
     is_name = not re.search(r"[,(:]", plain(line)[:1] + re.sub(r"\(.*\)$", "", plain(line)))
     return is_name and word_set("describing").isdisjoint(words)
+
+
+def _leads_up(name: Text, line: Text, held: Block | None) -> bool:
+    """Whether a dish's price ends its description, "muffin, ham 8.50", unlike its peers."""
+    names = plain(name), plain(held.items[-1].title) if held else ""
+    is_lesser = plain(line)[0].islower() and "," in plain(line)
+    return is_lesser and all(own[:1].isupper() for own in names) and _may_be_dish(name)
 
 
 def _is_name(line: Text, following: Text) -> bool:

@@ -11,10 +11,10 @@ from anypage.reading.structure.lines import (
     MAX_LABEL_WORDS,
     bold_lead,
     described,
-    is_part_of_year,
     is_price,
     item_as,
 )
+from anypage.reading.structure.periods import is_part_of_year
 from anypage.reading.values import PERCENT
 
 #: More big numbers than this do not fit across a slide.

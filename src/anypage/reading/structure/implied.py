@@ -74,10 +74,8 @@ def with_bare_captions(pieces: Sequence[Piece]) -> list[Piece]:
     lines = lines_of(pieces)
     for line, after in pairwise([*lines, Line(_NOTHING)]):
         is_open = kept[1:] and kept[-1].piece.tag == "picture" and not kept[-1].text
-        is_begun = (
-            any(_is_passage(own) or own.piece.level > 1 for own in kept) if is_open else False
-        )
-        if is_begun and _is_caption(line, after):
+        # Under a picture at the very top stands the title or the subtitle.
+        if is_open and sum(bool(own.text) for own in kept) > 1 and _is_caption(line, after):
             kept[-1] = Line(replace(kept[-1].piece, text=line.text))
         else:
             kept.append(line)
@@ -90,7 +88,8 @@ def _is_caption(line: Line, after: Line) -> bool:
     is_italic = all(run.italic for run in runs_in(line.text))
     is_phrase = line.words[-1] not in '.,:!?”"' and not record_of(line.text)
     is_alone = after.piece.tag != "list" and (not after.runs_on or _is_passage(after))
-    return is_italic or (is_phrase and is_alone)
+    points = fold(line.words.partition(":")[0]) in word_set("pointing")
+    return is_italic or points or (is_phrase and is_alone)
 
 
 def _is_passage(line: Line) -> bool:

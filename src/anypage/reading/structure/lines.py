@@ -4,7 +4,7 @@ Only separators are dropped, and a line that is not surely understood stays whol
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,8 +14,9 @@ from msgspec.structs import replace
 from anypage.core.content import Item, Kind, Role, Text, plain
 from anypage.core.runs import cut, joined, runs_in, split, trimmed, unbolded
 from anypage.dialect.placeholders import FIELD
+from anypage.reading.structure.periods import YEAR, periods_in
 from anypage.reading.structure.pieces import GAP
-from anypage.reading.values import has_money, kind_of, values_in
+from anypage.reading.values import has_money, kind_of, line_values, values_in
 from anypage.reading.words import calendar_names, fold, meaning, word_set
 
 CONTACT_KINDS = ("phone", "email", "link", "handle")
@@ -57,18 +58,6 @@ _RAND = re.compile(r"R ?\d{2,5}(?:[.,]\d\d)?")
 #: Between a price and the next size: "Half 180 Full 320", "0,3l 3,80 0,5l 4,90".
 _BEFORE_SIZE = re.compile(r"(?<=\d) (?=([^\W\d]+|\d[\d.,]*(?:ml|cl|l|oz)) \S*\d)")
 _FIGURE = re.compile(r"([<>~+−-]?[^\w\s]?\d[\d.,]*(\s?%|[kKmMB]n?|[x×])?\+?)\s+(?=\D)")
-_YEAR = r"(?<![\w.,-])(?:\d{1,2}[/.])?(?:1[5-9]|20)\d\d(?:[-/](?:0\d|1[0-2]))?(?!\w|[.,]\d)"
-_EASTERN_YEAR = r"(?:19|20)\d\d[年년](?:\s?\d\d?[月월])?"
-_EASTERN_PERIOD = re.compile(rf"{_EASTERN_YEAR}\s?[〜～~–-]\s?(?:{_EASTERN_YEAR}|現在|至今|현재)?")
-_PERIOD = re.compile(
-    rf"(?:(?P<month>[^\W\d]{{3,10}}\.?) )?(?P<year>{_YEAR})(?P<until>\s*(?:[–—]|-{{1,3}})\s*"
-    rf"(?:(?:[^\W\d]{{3,10}}\.? )?(?:\d{{1,2}}[/.])?\d{{2,4}}"
-    rf"|[^\W\d][\w']+(?=\s*($|[|,.)·{GAP}]))|$)"
-    rf"| [^\W\d]{{1,5}} (?:[^\W\d]{{3,10}}\.? )?{_YEAR})?"
-)
-_EARLIER = re.compile(r"([^\W\d]{3,10})\.?(?: ?[-–—/] ?| to )$")
-_OPEN_END = re.compile(rf"[-–—](?=\s)| [-–—](?={GAP})")
-_ONWARDS = re.compile(r"(?: [^\W\d]{1,5} | ?[-–—]+ ?(?:till |to )?)(\w+)")
 
 
 class Record(Struct, frozen=True):
@@ -141,12 +130,6 @@ def is_bare_price(line: Text) -> bool:
     return bool(line) and (is_price(line) or not first.title)
 
 
-def is_part_of_year(word: str) -> bool:
-    """Whether a word names a month or a season."""
-    is_word = word.rstrip(".").isalpha()
-    return is_word and (kind_of(f"{word} 2000") == "date" or fold(word) in word_set("seasons"))
-
-
 def is_weekday(word: str) -> bool:
     """Whether a word names a day of the week."""
     return any(fold(word).strip(".,:") in calendar_names("days", lang) for lang in _LANGUAGES)
@@ -192,34 +175,6 @@ def titled(line: Text) -> Item:
         return Item(text=line)
     item = described(line)
     return replace(item, text=trimmed(item.text))
-
-
-def periods_in(words: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each year or span of years in a line, and whether it is a span."""
-    yield from ((*found.span(), True) for found in _EASTERN_PERIOD.finditer(words))
-    words, last = words[:MAX_RECORD_CHARS], 0
-    for found in _PERIOD.finditer(words):
-        if found.start("year") < last:
-            continue
-        has_month = found["month"] and is_part_of_year(found["month"])
-        start, end = found.start() if has_month else found.start("year"), found.end()
-        is_span = bool(found["until"])
-        for kind, first, stop in line_values(words):  # a date is never cut
-            if kind == "date" and first < end and start < stop:
-                is_span = is_span or len(re.findall(_YEAR, words[first:stop])) > 1
-                start, end = min(start, first), max(end, stop)
-        earlier = _EARLIER.search(words[:start])
-        if earlier and has_month and is_part_of_year(earlier[1]):  # "June - Aug 2016"
-            start, is_span = earlier.start(), True
-        elif fold(words[:start]).strip() in word_set("since"):
-            start, is_span = 0, True
-        onwards = _ONWARDS.match(words, end)
-        if not is_span and onwards and fold(onwards[1]) in word_set("present"):
-            end, is_span = onwards.end(), True
-        elif not is_span and (dash := _OPEN_END.match(words, end)):
-            end, is_span = dash.end(), True
-        last = end
-        yield start, end, is_span
 
 
 def without_period(line: Text) -> tuple[Text, Text]:
@@ -281,12 +236,6 @@ def _contacts(line: Text) -> Record | None:
     return None
 
 
-@lru_cache(maxsize=4096)
-def line_values(words: str) -> tuple[tuple[Kind, int, int], ...]:
-    """`values_in`, remembered, since its patterns are slow."""
-    return tuple(values_in(words))
-
-
 def _lead(line: Text, kinds: tuple[Kind, ...]) -> int:
     """Where the longest value of one of these kinds that opens a line ends."""
     words = plain(line)
@@ -302,7 +251,7 @@ def _dated(line: Text) -> Record | None:
     role: Role = "schedule"
     dotted = _DOTTED_TIME.match(words)
     if not (end := _lead(line, ("time",)) or (dotted.end() if dotted else 0)):
-        year = re.match(rf"(Q[1-4] )?{_YEAR}(\s?[–-]\s?\d{{2,4}}\b)?", words)
+        year = re.match(rf"(Q[1-4] )?{YEAR}(\s?[–-]\s?\d{{2,4}}\b)?", words)
         spans = (end for start, end, is_span in periods_in(words) if is_span and not start and year)
         role, end = "timeline", max(_lead(line, ("date",)), year.end() if year else 0, *spans)
     rest = trimmed(cut(line, end), EDGES)
@@ -352,6 +301,8 @@ def _price_start(words: str, expects_prices: bool) -> int | None:
         has_cents = all(found and len(found[1] or "") == len(".00") for found in bare)
         if is_price(words[start:]) or all(map(is_price, amounts)) or _RAND.fullmatch(words, start):
             return start
+        if all(bare) and word_set("ending_at").intersection(fold(words[:start]).split()[-1:]):
+            return None
         if start and all(bare) and (expects_prices or is_led or has_cents):
             ends = {kind for kind, _, end in line_values(words) if end == len(words)}
             is_sized = expects_prices and _are_sizes(amounts)

@@ -18,11 +18,10 @@ from anypage.reading.structure.lines import (
     described,
     is_weekday,
     item_as,
-    line_values,
     record_of,
 )
 from anypage.reading.structure.pieces import GAP
-from anypage.reading.values import has_money, kind_of
+from anypage.reading.values import has_money, kind_of, line_values
 from anypage.reading.words import fold, word_set
 
 #: An amount without a sign: one with cents, or with the letter of the rand, ringgit or kwacha.

@@ -15,10 +15,9 @@ from anypage.reading.structure.lines import (
     MAX_VALUE_CHARS,
     bold_lead,
     described,
-    is_part_of_year,
-    periods_in,
     without_period,
 )
+from anypage.reading.structure.periods import is_part_of_year, periods_in
 from anypage.reading.structure.pieces import GAP, Line, Piece, lines_of, rejoined, text_in
 from anypage.reading.words import fold, meaning, word_set
 
@@ -200,6 +199,8 @@ def _dated_lines(lines: list[Line]) -> dict[int, Item]:
 
 def _entries(lines: list[Line], heading: str) -> list[Line]:
     """A section's lines as entries, each with the lines below it as its points."""
+    if heading and word_set("undated_headings").issuperset(re.findall(r"\w+", fold(heading))):
+        return lines
     lines = [own for line in lines for own in _apart(line)]
     dated = _dated_lines(lines)
     if meaning("headings", heading) and "skills" not in fold(heading) and min(dated, default=0) < 2:
@@ -243,9 +244,7 @@ def _is_name(line: Line) -> bool:
 
 def _is_undated(line: Line) -> bool:
     """Whether a line may be named by the years below it: it has none of its own."""
-    return _is_name(line) and not any(
-        is_span or not at for at, _, is_span in periods_in(line.words)
-    )
+    return _is_name(line) and not any(periods_in(line.words))
 
 
 def _entry(above: list[Line], item: Item, below: list[Line]) -> Item:

@@ -26,6 +26,7 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b|\bQ[1-4]\b")
 _AMOUNTS = re.compile(r"\+?\d[\d.,]*(?: ?[-–/] ?\d[\d.,]*)*")
 #: A size that heads a column of prices: "12 oz", "175ml", "60 min".
 _MEASURE = re.compile(r"\d+ ?(?:[a-z]{1,7}|[\"”])")
+_DOTTED_TIMES = re.compile(r"[012]?\d\.[0-5][05](?: ?[-–] ?\d\d?(?:\.\d\d)?)?")
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -50,6 +51,8 @@ def table_block(piece: Piece, *, is_menu: bool) -> list[Block]:
         return [replace(block, role="week")]
     if not header and (fields := _fields(rows, width)):
         return [Block("fields", items=fields)]
+    if not header and width > 2 and (events := _events(rows)):
+        return [Block("schedule", items=events)]
     if not is_menu and (summed := with_total_rows(block)) is not block:
         return [summed]
     if dishes := dishes_in(header, rows, is_menu=is_menu):
@@ -191,6 +194,19 @@ def _fact(row: Item) -> Item:
     label = trimmed(label, ": ")
     kind = kind_under(label, kind_of(plain(value)))
     return replace(row, label=unbolded(label), value=value, kind=kind, cells=())
+
+
+def _events(rows: list[Item]) -> tuple[Item, ...]:
+    """Rows that each hold a time, what is on, and perhaps who or where."""
+    events = []
+    for row in rows:
+        when, what, *more = row.cells
+        is_timed = kind_of(plain(when)) == "time" or _DOTTED_TIMES.fullmatch(plain(when))
+        if not is_timed or not what or len(more) > 1 or has_money(plain(joined(more))):
+            return ()
+        own = replace(row, label=unbolded(when), title=unbolded(what), text=joined(more), cells=())
+        events.append(own)
+    return tuple(events) if events[1:] else ()
 
 
 def _is_week(header: tuple[Text, ...], rows: list[Item]) -> bool:
