@@ -131,7 +131,8 @@ def _beside(
     opens = found[1].istitle() and text.endswith((". ", "\n"), start, found.start())
     is_named = meaning("labels", found[1]) in ("network", "password", "code")
     is_tied = fold(found[1]) in word_set("linking") and not edges[end].joined
-    if after == "price" and fold(found[1]) == "worth":
+    is_old = fold(found[1]) in word_set("was") and before == "title"  # "free (normally £32)"
+    if after == "price" and (is_old or fold(found[1]) == "worth"):
         yield "label", *found.span(1)
     elif after == "price":  # a plan's name
         yield from [("item", *found.span(1))] if opens and edges[end].joined else []

@@ -70,7 +70,7 @@ def questions_in(text: str, spans: Sequence[Span]) -> Iterator[Piece]:
         if heads:
             start = end - len(text[heads[-1] : end].lstrip(" ,:?-"))
         words = text[start:end]
-        found = (
+        found = list(_lines(words)) or (
             list(_choice(Marked(text, tuple(own)).part(start, end, "")))
             or [*_pairs(words), *_offered(words), *_rooms(words)]
             or list(_blank(words))
@@ -188,6 +188,13 @@ def _pairs(words: str) -> Found:
         start = _clause_start(words, found.start())
         question = words[start : found.start()]
         yield start, found.end(), [_boxes(question, [found["yes"], found["no"]])]
+
+
+def _lines(words: str) -> Found:
+    """ "Space for name and date" is a line for each, and no box."""
+    labels = lines_asked(words)
+    if labels[1:] and all("field" in meanings("asking", label) for label in labels):
+        yield 0, len(words), [Block("fields", items=tuple(Item(label=each) for each in labels))]
 
 
 def _rooms(words: str) -> Found:

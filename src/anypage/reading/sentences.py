@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ _LEAD = re.compile(r"((?:[^\W\d][\w'’]* ){1,3})(?:is|are) ")
 _NAME = re.compile(r"(?:(\w+)[,!.]? +|[.!?]\s+|\n)(?:[-–—] ?)?(\w+(?: \w+)?)(?: x+)?\.?$")
 _QUOTED_BY = re.compile(r"[\"”] ?[-–—] ?$")
 _WHO = re.compile(r"(?i)who it(?:['’]?s| is) (?=\w)")  # before "to" or "from"
+_CHATTY = 5  # unprinted words, which make a brief a message that someone would sign
 _FIRST_NAME = re.compile(r"\w{1,7}[^\Ws]")  # longer words and plurals are more often firms
 _PLEA = re.compile(r"\b(?:c(?:an|ould) (?:you|u|i)|please|pl[sz]|thanks?|sorry|i need|hi)\b", re.I)
 # Pages that their sender signs.
@@ -98,11 +100,12 @@ def _unsigned(text: str, spans: list[Span]) -> list[Span]:
     edges = [0, *(edge for span in before for edge in (span.start, span.end)), found.start(2)]
     talk = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
     is_chatty = re.search(r"[-–—] ?$", talk) or meaning("production", talk) or _PLEA.search(talk)
+    is_wordy = len(re.findall(r"\w+", talk)) >= _CHATTY
     is_apart = STOP.search(text, before[-1].end - 1, found.start(2))
     is_name = [span.role for span in named] in (["brand"], ["value"]) and bool(
         _FIRST_NAME.fullmatch(found[2])
     )
-    return before if is_name and is_apart and is_chatty else spans
+    return before if is_name and is_apart and (is_chatty or is_wordy) else spans
 
 
 def with_sentences_whole(text: str, spans: Sequence[Span], context: Context) -> list[Span]:
@@ -126,6 +129,12 @@ def with_sentences_whole(text: str, spans: Sequence[Span], context: Context) -> 
                 end,
                 [replace(own[0], role="title"), Span("sub", own[0].end + 1, own[1].end)],
             )
+        printed = [*dropwhile(lambda span: span.role not in PRINTED, own)]
+        if _is_one_headline(text, printed):
+            title = next(span for span in printed if span.role == "title")
+            title = replace(title, start=printed[0].start, end=printed[-1].end)
+            recut(text, whole, title.start, title.end, [title])
+            continue
         if roles == ["text", "contact"] and re.fullmatch(r", (?:[a-z]+ )?", gap):
             label = replace(own[0], role="label", end=own[0].end + len(gap.rstrip(", ")))
             recut(text, whole, start, end, [label, replace(own[1], joined=True)])  # "..., call 555"
@@ -147,6 +156,17 @@ def with_sentences_whole(text: str, spans: Sequence[Span], context: Context) -> 
         last = own[0] if is_cut else run[-1]
         recut(text, whole, first, last.end, [replace(own[0], start=first, end=last.end)])
     return whole
+
+
+def _is_one_headline(text: str, own: Sequence[Span]) -> bool:
+    """Whether a title was cut from the middle of a short sentence, or lacks only its last word."""
+    roles = [span.role for span in own]
+    if roles == ["text", "title", "text"]:
+        words = text[own[0].start : own[-1].end]
+        is_plain = len(words) <= LONGEST_HEADLINE and not re.search(r"[,:;\"“(]| [-–] ", words)
+        return is_plain and text[own[1].start].islower()
+    rest = text[own[-2].end : own[-1].end] if roles[-2:] == ["title", "offer"] else ""
+    return len(own) == 2 and rest in (" now", " today")
 
 
 def _without_small_print(text: str, spans: Sequence[Span]) -> list[Span]:
