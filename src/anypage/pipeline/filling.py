@@ -19,6 +19,7 @@ from anypage.core.fault import errors
 from anypage.core.files import Staging, StrPath
 from anypage.core.label_stock import LabelStock
 from anypage.core.progress import track
+from anypage.core.sheet_dates import IN_WORDS, with_dates_in_words
 from anypage.core.sheets import Row, Sheet, SheetOptions, read_sheet, rows_named, sheet_of
 from anypage.dialect.fields import optional_in, ticked
 from anypage.dialect.sources import Sources
@@ -132,10 +133,14 @@ def _load_sheet(
     rows: StrPath | Iterable[Mapping[str, object]], needed: dict[str, str], options: SheetOptions
 ) -> Sheet:
     """The sheet, once it is known to have a column for each field of the page and its name."""
+    expected = {key.removesuffix(IN_WORDS) for key in needed} | set(needed)
     sheet = (
-        read_sheet(rows, needed, options) if isinstance(rows, str | PathLike) else sheet_of(rows)
+        read_sheet(rows, expected, options) if isinstance(rows, str | PathLike) else sheet_of(rows)
     )
     known = {key for row in sheet.rows for key in row.cells}
+    for key in needed:
+        if key not in known and key.removesuffix(IN_WORDS) in known:
+            sheet, known = with_dates_in_words(sheet, key, options.locale), known | {key}
     if unknown := [key for key in needed if key not in known]:
         close = difflib.get_close_matches(unknown[0], known, n=1)
         names = ", ".join(f'"{needed[key]}"' for key in unknown)

@@ -41,7 +41,7 @@ _AS_TYPED = re.compile(
 )
 # What is not named stays in any case.
 _STAYING = re.compile(
-    r"(?:[\w']+ ){0,4}(?:the same|unchanged|as (?:it )?is|as before)|(?:the )?rest is \w+"
+    r"(?:[\w']+ ){0,4}(?:the same|unchanged|as (?:it )?is|as before)|(?:the )?rest is \w+|same \w+"
     r"|(?:leave|keep|don'?t \w+) (?:the rest|everything else|anything else)(?: alone)?",
     re.IGNORECASE,
 )

@@ -44,18 +44,22 @@ _SET = re.compile(
 _NEWS = re.compile(
     rf"{_CHANGE}[ds]?\b|\b(?:now|instead|actually|should (?:be|say|read)|go(?:es|ne|ing)? (?:up "
     r"|down )?to"
-    r"|went up|came back|postponed|put back|brought forward|new|wrong|make (?:it|that|the))\b",
+    r"|went up|put .+ (?:up|down) to|came back|postponed|put back|brought forward|new|wrong|make (?:it|that|the))\b",
     re.IGNORECASE,
 )
 _STATED = re.compile(r"\b(?:is|are|it'?s|be|costs?|starts?|ends?|opens?|closes?|finishes)\b", re.I)
 _NO_FACT = re.compile(
     r"\b(?:not|never|need(?:ed)? (?:it|this|them|these|by)|if)\b|n['’]t\b", re.IGNORECASE
 )
+_RELATIVE = re.compile(
+    r"\b(?:up|down|up by|down by) #|# ?(?:%|more|less|extra|dearer|cheaper|off)\b", re.I
+)
 _ENDING = re.compile(r"\b(?:until|till?|ends?|finish\w*|clos\w+|end time)\b", re.IGNORECASE)
 _STARTING = re.compile(r"\b(?:start\w*|opens?|begins?|from)\b", re.IGNORECASE)
 _IDLE_END = re.compile(r"(?:[ ,]+(?:now|please|pls|instead|thanks|sorry|then|actually))+$", re.I)
 _SIZE = re.compile(r"\b[Aa]\d\b|\d ?(?:x|by) ?\d|\d ?(?:mm|cm|pt|px|in|pages?|slides?|sides?)\b")
 _NUMBER = re.compile(r"\d(?:[.,:]?\d)*")
+_LINK = re.compile(r" ?(?:[-–—&]|to|and|till?|until)? ?", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|20)\d\d$")
 _LONGEST_NAME = 4  # words before a price that stands without a verb: "filter coffee 1.70"
 _HALF_A_YEAR = 6  # months; a date that moves further may be in another year
@@ -73,7 +77,7 @@ def with_fact(content: Content, said: str) -> Done | None:
         is_sure = bool(re.match(r"(?i)replace|swap", found[0]))
         if done := _paired(content, found["old"], found["new"], about, is_sure=is_sure):
             return done
-    return _stated(content, said) or _named(content, said)
+    return _with_year(content, said) or _stated(content, said) or _named(content, said)
 
 
 def _has_price(said: str) -> bool:
@@ -124,12 +128,20 @@ def _paired(
         is_name = old[:1].isupper() and new[:1].isupper() and bool(wrong) == bool(right)
         if is_look or meaning("resizing", new) or not terms(old) or not (is_sure or is_name):
             return None
-    places = _with_words(content, old)
+    places = _with_words(content, old) or _with_words(content, old.removeprefix("the "))
     if not places and is_quoted:
         raise Unclear(f"“{old}” is not on the page")
     # "Venue is now Town Hall" changes what the label stands for.
     places = [place for place in places if is_quoted or not _is_label(place)]
+    if not is_quoted and old.istitle() and new.istitle() and len(new.split()) > len(old.split()):
+        places = [_with_surname(place) for place in places]
     return swapped(content, ((place, new) for place in places)) if places else None
+
+
+def _with_surname(place: Place) -> Place:
+    """A whole name takes the place of a whole name, though only "Noel" is said."""
+    surname = re.match(r" [A-Z][\w'’-]+", place.line.text[place.end :])
+    return place._replace(end=place.end + len(surname[0])) if surname else place
 
 
 def _is_label(place: Place) -> bool:
@@ -203,11 +215,9 @@ def _stated(content: Content, said: str) -> Done | None:
     given, is_news = values_of(said, content.lang), bool(_NEWS.search(said))
     if not given or re.search(QUOTED, said):
         return None
-    sort, start, end = given[-1].sort, given[0].start, given[-1].end
-    is_span = sort in ("date", "time") and all(value.sort in (sort, "number") for value in given)
-    if len(given) > 1 and (
-        not is_span or any(terms(said[a.end : b.start]) for a, b in pairwise(given))
-    ):
+    *earlier, (sort, start, end) = _spans(said, given)
+    # A day of the week may say which is meant: "on Thursday we close at 8pm".
+    if any(re.search(r"\d", said[a:b]) for _, a, b in earlier):
         return None
     lead, new, rest = said[:start], said[start:end], f"{said[:start]} {said[end:]}"
     side = "end" if _ENDING.search(lead) else "start" if _STARTING.search(lead) else ""
@@ -216,6 +226,8 @@ def _stated(content: Content, said: str) -> Done | None:
         return None
     if _NO_FACT.search(lead):
         return None
+    if _RELATIVE.search(f"{lead}#{said[end:]}"):
+        raise Unclear("it gives the difference, and not the new figure")
     kinds = set(meanings("resized_facts", rest))
     words = terms(" ".join([*other_words("resized_facts", rest), *re.findall(r"\b[A-Z]\d+", rest)]))
     is_one_end = bool(side) and sort in ("time", "number") and len(_NUMBER.findall(new)) == 1
@@ -225,6 +237,8 @@ def _stated(content: Content, said: str) -> Done | None:
     places = [p for p in places_of(content, ends=is_one_end) if p.sort in sorts]
     if sort == "date":
         places = list(dict.fromkeys(map(_whole_date, places)))
+        is_dated = bool(_NUMBER.search(new))  # or else only days of the week
+        places = [p for p in places if bool(_NUMBER.search(p.words)) == is_dated] or places
     if is_one_end:
         places = [place for place in places if _is_end(place) == (side == "end")]
     best, near = nearest(places, terms(rest))
@@ -249,7 +263,9 @@ def _stated(content: Content, said: str) -> Done | None:
     if not (is_news or shared or kinds or is_one_end or re.search(r"(?i)\bit['’]?s\b", lead)):
         return None
     if not shared:  # the page's own date, and not one in its small print
-        best = [p for p in places if p.line.kind == p.sort and not p.line.name] or best
+        alone = [p for p in places if not (p.line.name or p.line.is_row)]
+        opening = [p for p in alone if not p.start and sort == "date"]
+        best = [p for p in alone if p.line.kind == p.sort] or opening or best
     best = _one_fact(best)
     if (
         sort == "time"
@@ -264,12 +280,31 @@ def _stated(content: Content, said: str) -> Done | None:
     return swapped(content, ((place, _like(place, new)) for place in best))
 
 
+def _spans(text: str, values: list[Value]) -> list[Value]:
+    """The values, with "Saturday 17 & Sunday 18 April" or "9 to 5.30pm" as one."""
+    spans: list[Value] = []
+    for value in values:
+        while spans and _LINK.fullmatch(text[spans[-1].end : value.start]):
+            sorts = {spans[-1].sort, value.sort} - {"number"}
+            if sorts not in ({"date"}, {"time"}):
+                break
+            value = Value(sorts.pop(), spans.pop().start, value.end)
+        spans.append(value)
+    return spans
+
+
 def _whole_date(place: Place) -> Place:
-    """All the days of "Saturday 17 & Sunday 18 April", which are one fact."""
-    dates = [v for v in values_of(place.line.text, "en") if v.sort == "date"]
-    if place.line.kind != "date" or not dates:
-        return place
-    return place._replace(start=dates[0].start, end=dates[-1].end)
+    spans = _spans(place.line.text, values_of(place.line.text, "en"))
+    whole = next((span for span in spans if span.start <= place.start < span.end), place)
+    return place._replace(start=whole.start, end=whole.end)
+
+
+def _with_year(content: Content, said: str) -> Done | None:
+    """ "Update it for 2027" is about the year in the title."""
+    found = re.search(rf"(?i){_CHANGE}(?: it| this| the year)? (?:to|for) (20\d\d)$", said)
+    heads = (line for line in lines_of(content) if "." not in line.address)
+    years = [Place(n, *m.span()) for n in heads for m in re.finditer(r"\b20\d\d\b", n.text)]
+    return swapped(content, [(years[0], found[1])]) if found and len(years) == 1 else None
 
 
 def _is_end(place: Place) -> bool:
@@ -287,7 +322,7 @@ def _named(content: Content, said: str) -> Done | None:
     found = _SET.fullmatch(said)
     if not found or not (words := terms(found["about"])):
         return None
-    new = unquoted(re.sub(r"(?i)^me, ", "", found["new"]))
+    new = unquoted(found["new"])
     if not re.match(r"(?:the )?[A-Z\d]", new) or meaning("resizing", new) or said.isupper():
         return None
     places = []
@@ -295,11 +330,11 @@ def _named(content: Content, said: str) -> Done | None:
         if line.address.endswith(".value") and not line.is_row:
             is_venue = line.kind == "place" and words <= {"venue", "location", "place", "addres"}
             if is_venue or (
-                words == terms(line.name)
+                words <= terms(line.name)
                 and line.kind in ("", "person", "code", "password", "network", "place")
             ):
                 places.append(Place(line, 0, len(line.text)))
-        for labelled in re.finditer(r"(?m)^([^:\n]+): ([^\n]+?)\.?$", line.text):
+        for labelled in re.finditer(r"(?m)^([^:\n]+?)(?::| by) ([^\n]+?)\.?$", line.text):
             if words == terms(labelled[1]):
                 places.append(Place(line, *labelled.span(2)))
     if len(places) > 1:

@@ -18,8 +18,8 @@ from anypage.reading.amending.places import (
     unquoted,
     values_of,
 )
-from anypage.reading.values import has_money, kind_of, minutes_in
-from anypage.reading.words import meaning, meanings, word_set
+from anypage.reading.values import has_money, kind_of, minutes_in, values_in
+from anypage.reading.words import meaning, meanings, other_words, word_set
 
 _REMOVALS = tuple(
     re.compile(pattern, re.IGNORECASE)
@@ -42,7 +42,7 @@ _SLIDE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _PRICE = re.compile(r"(?<![\w.,:-])(?:\d+[.,]\d\d(?![\w.-]\w| ?[ap]m)|\d+$)")
-_BREAK = r"\n|(?<=[a-zé]{3}[.!]) "
+_BREAK = r"\n|(?<=[a-zé\d]{3}[.!]) "
 _MOST_WORDS = 12  # of an item that is not in quotation marks, a list or after a colon
 
 
@@ -57,7 +57,7 @@ def without_item(content: Content, said: str) -> Done | None:
     found = next(filter(None, (pattern.search(said) for pattern in _REMOVALS)), None)
     if not found or _REFUSING.search(said) or is_of_the_look(found["name"]):
         return None
-    if not (words := terms(found["name"])):
+    if not (words := terms(re.sub(r"(?i).*\b(?:that says|saying) ", "", found["name"]))):
         return None
     blocks = list(content.blocks)
     headed = [n for n, b in enumerate(blocks) if words <= terms(plain(b.heading))]
@@ -115,6 +115,12 @@ def with_item(content: Content, said: str) -> Done | None:
     if found := _SLIDE.fullmatch(said):
         return _with_slide(content, found)
     words, spot = _parted(content, said)
+    if not spot and (
+        quoted := re.fullmatch(rf"({QUOTED}) (?:somewhere|too|as well|please)\D*", words)
+    ):
+        words = quoted[1]
+    if not spot and (contact := _with_contact(content, words)):
+        return contact
     is_quoted = bool(re.fullmatch(QUOTED, words))
     words = unquoted(words)
     is_priced = has_money(words) or bool(re.search(r" \d+[.,]\d\d\b(?! ?[ap]m)", words))
@@ -146,13 +152,32 @@ def with_item(content: Content, said: str) -> Done | None:
             raise Unclear("the place for it is not on the page")
     at, after = spot or (_last_of_body(blocks), -1)
     if spot and blocks[at].role in (*LISTS, "paragraph", "note"):
-        block, item = blocks[at], _like_peers(blocks[at], words, content.lang)
-        if block.role == "schedule" and (start := minutes_in(plain(item.label))) is not None:
+        block = blocks[at]
+        each = (
+            re.split(r"(?<=\d)(?:,| and|;) (?=[A-Z][^,\d]+\d)", words)
+            if block.role == "priced"
+            else [words]
+        )
+        new = [_like_peers(block, part, content.lang) for part in each]
+        if block.role == "schedule" and (start := minutes_in(plain(new[0].label))) is not None:
             after = sum((minutes_in(plain(i.label)) or 0) <= start for i in block.items)
-        blocks[at] = replace(block, items=(*block.items[:after], item, *block.items[after:]))
+        blocks[at] = replace(block, items=(*block.items[:after], *new, *block.items[after:]))
     else:
         blocks.insert(at + 1, Block("paragraph", items=(Item(text=words),)))
     return Done(identified(replace(content, blocks=tuple(blocks))), f"“{words}” added")
+
+
+def _with_contact(content: Content, words: str) -> Done | None:
+    """ "Add our phone number 01632 960400" prints the number, among the page's contacts."""
+    for kind, start, end in values_in(words):
+        rest = other_words("resized_facts", words[:start] + words[end:])
+        if kind in ("phone", "email", "link") and not terms(" ".join(rest)):
+            blocks, item = list(content.blocks), Item(value=words[start:end], kind=kind)
+            at = next((n for n, b in enumerate(blocks) if b.role == "contacts"), len(blocks))
+            block = blocks[at] if at < len(blocks) else Block("contacts")
+            blocks[at : at + 1] = [replace(block, items=(*block.items, item))]
+            return Done(identified(replace(content, blocks=tuple(blocks))), f"“{item.value}” added")
+    return None
 
 
 def _last_of_body(blocks: list[Block]) -> int:

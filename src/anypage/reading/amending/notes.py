@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from anypage.core.addresses import identified
+from anypage.core.addresses import identified, strings_of
 from anypage.core.content import Content
 from anypage.reading.amending.facts import with_fact
 from anypage.reading.amending.items import with_item, without_item
-from anypage.reading.amending.places import QUOTED, Done, Unclear, values_of
+from anypage.reading.amending.places import QUOTED, Done, Unclear, terms, values_of
 from anypage.reading.values import values_in
 
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+(?=\s|$)|\n")
@@ -30,6 +31,8 @@ _NEXT_ORDER = re.compile(
 # "Forgot the stovies! £4.60 under hot meals" is an addition in two sentences.
 _FORGOT = re.compile(r"\b(?:forgot|missed(?: off| out)?) the ([^.!,\n]+)[.!,]+ (?=\W?\d)", re.I)
 _SLIDE = re.compile(r"(?:\w+ ){0,3}slide\b[^\n]*:\n", re.IGNORECASE)
+_NEW_ITEM = re.compile(r"\bnew (?:item|dish|one|line) (?:for|in|under) ", re.IGNORECASE)
+_IDLE = re.compile(r"(?m)^(?:\d[.)]|[-*•]) |(?<= is )me, (?=[A-Z])")
 _PULLED_OUT = re.compile(
     r"(?P<the>[Tt]he )?(?P<old>[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*) (?:ha(?:s|ve) (?:pulled"
     r"|dropped) out"
@@ -40,6 +43,7 @@ _PULLED_OUT = re.compile(
 _TAKE_IT_OFF = re.compile(
     r"\b(?:(?:remove|drop|delete) (?:it|them)|take (?:it|them) o(?:ff|ut))\b", re.I
 )
+_LEAD = re.compile(r"(\D+?) (?:is|are|now|go\w*)\b")
 _SUBJECT = re.compile(r"(.+?) (?:is|are|has|have)\b|\b(?:the|of) (.+)", re.IGNORECASE)
 _Change = Callable[[Content, str], Done | None]
 
@@ -56,6 +60,7 @@ class Amended(NamedTuple):
 def amended(content: Content, note: str) -> Amended:
     """The content with each fact that the note changes, and each item that it adds or takes off."""
     content, done, unclear = identified(content), list[str](), list[str]()
+    note = _NEW_ITEM.sub("add to ", _IDLE.sub("", note))
     note = _PULLED_OUT.sub(_replacement, _FORGOT.sub(r"add \1 ", note))
     masked, rest = _masked(note), list(note)
 
@@ -74,7 +79,7 @@ def amended(content: Content, note: str) -> Amended:
 
     def remarks(start: int, end: int) -> None:
         """One sentence's. "Remove tea and cake" and "tea is now £1, cake £2" share their verb."""
-        verb = earlier = ""
+        verb = earlier = lead = ""
         for a, b in _remarks(masked, start, end):
             said = note[a:b].strip()
             is_it = bool(_TAKE_IT_OFF.search(said))
@@ -85,9 +90,8 @@ def amended(content: Content, note: str) -> Amended:
                 tried(without_item, a, b, f"remove {subject[1] or subject[2]}")
             elif tried(without_item, a, b, f"remove {said}" if is_name else said):
                 verb = "remove"
-            elif tried(with_fact, a, b) or (
-                verb == "now" and tried(with_fact, a, b, f"now {said}")
-            ):
+            elif tried(partial(_with_next_fact, lead=lead) if verb == "now" else with_fact, a, b):
+                lead = opening[1] if (opening := _LEAD.match(said)) else lead
                 verb = "now"
             earlier = said
 
@@ -105,6 +109,20 @@ def amended(content: Content, note: str) -> Amended:
             tried(with_item, add.start(), stop, note[add.end() : stop].strip())
             taken = stop
     return Amended(content, done, unclear, re.sub(r"\n+", "\n", "".join(rest)))
+
+
+def _with_next_fact(content: Content, said: str, lead: str) -> Done | None:
+    """A further change in one sentence. `lead` opened it, and may name this one's row or column."""
+    try:
+        return with_fact(content, said) or with_fact(content, f"now {said}")
+    except Unclear:
+        if (
+            done := with_fact(content, f"{lead} now {said}")
+            if not terms(said) - terms(" ".join(strings_of(content)))
+            else None
+        ):
+            return done
+        raise
 
 
 def _remarks(masked: str, start: int, end: int) -> list[tuple[int, int]]:
