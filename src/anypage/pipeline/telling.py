@@ -38,18 +38,30 @@ def with_notes(reading: Reading, look: Look) -> Reading:
     quoted = ", ".join(f'"{words}"' for words in unmet)
     notes = [*reading.notes, *([f"For {quoted}, give a picture with --image."] if unmet else [])]
     notes += font_notes(look.brand)
-    followed = [f'"{words}"' for words in _followed(reading, look)]
+    page = "\n".join(strings_of(reading.content)) if reading.left_out else ""
+    feet = _lines_given(reading.left_out, page)
+    followed = [f'"{words}"' for words in (*_followed(reading, look), *feet)]
     followed += [note.removeprefix(OBEYED)[:-1] for note in notes if note.startswith(OBEYED)]
     notes = [note for note in notes if not note.startswith(OBEYED)]
     notes[:0] = [f"{OBEYED}{'; '.join(followed)}."] if followed else []
-    page = "\n".join(strings_of(reading.content)) if reading.left_out else ""
-    left_out = [rest for clause in reading.left_out if (rest := _unprinted(clause, page))]
+    rests = (c if any(f in c for f in feet) else _unprinted(c, page) for c in reading.left_out)
+    left_out = list(filter(None, rests))
     lost = {clause: facts for clause in left_out if (facts := [*_lost(clause, page)])}
     return replace(
         reading,
         left_out=tuple(sorted(left_out, key=lambda clause: clause not in lost)),
         notes=(*(f"{LOST}{' or '.join(facts)}: {c}" for c, facts in lost.items()), *notes),
     )
+
+
+def _lines_given(talk: Sequence[str], page: str) -> list[str]:
+    """The talk that gives a line for the foot, which the page has."""
+    if not talk:
+        return []
+    from anypage.reading.rewording import rewordings_in
+
+    lines = rewordings_in("\n".join(talk))[0]
+    return [line.asked for line in lines if line.place == "foot" and line.new in page]
 
 
 def _unprinted(clause: str, page: str) -> str:

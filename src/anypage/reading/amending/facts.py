@@ -44,7 +44,8 @@ _SET = re.compile(
 _NEWS = re.compile(
     rf"{_CHANGE}[ds]?\b|\b(?:now|instead|actually|should (?:be|say|read)|go(?:es|ne|ing)? (?:up "
     r"|down )?to"
-    r"|went up|put .+ (?:up|down) to|came back|postponed|put back|brought forward|new|wrong|make (?:it|that|the))\b",
+    r"|went up|put .+ (?:up|down) to|came back|postponed|put back|brought forward|new|wrong"
+    r"|make (?:it|that|the))\b",
     re.IGNORECASE,
 )
 _STATED = re.compile(r"\b(?:is|are|it'?s|be|costs?|starts?|ends?|opens?|closes?|finishes)\b", re.I)
