@@ -51,7 +51,9 @@ def columns_of(block: Block, content: Content) -> Columns:
         return Columns(set(), days, set(), [])
     if days:  # a rota is read from afar, so its words wrap sooner than shrink
         short = set()
-    numeric = {n for n, own in enumerate(cells) if n and _holds_amounts(own)} - days
+    priced = {n for n, kind in enumerate(block.columns) if kind in ("amount", "price")}
+    numeric = {n for n, own in enumerate(cells) if n and (n in priced or _holds_amounts(own))}
+    numeric -= days
     if not days and len(tables) <= 1:
         return Columns(numeric, days, short, [])
     heads = [min(_SHORT, len(plain(text))) for text in block.header]
