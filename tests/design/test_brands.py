@@ -141,3 +141,10 @@ def test_a_logo_with_a_bright_emblem_and_a_dark_name_stays_on_light_paper():
 def test_an_address_has_every_line_in_one_size():
     _, layout = made(sample("label-address"), "house-address")
     assert text_of(layout, "Imogen").size == text_of(layout, "MB4").size
+
+
+def test_a_translation_into_arabic_starts_at_the_right():
+    arabic = Block("paragraph", heading="مغلق", place="translation")
+    content = Content(category="notice sign", title="Closed today", blocks=(arabic,))
+    _, layout = made(content, "house-bilingual")
+    assert text_of(layout, "مغلق").lines[0].x > layout.canvas.width / 2

@@ -14,7 +14,7 @@ from anypage.design.pictures import Pictures
 from anypage.design.portions import Portion
 from anypage.design.sections import is_short, length
 from anypage.design.tables import columns_of, is_absence, shared_label
-from anypage.design.texts import Texts, initials
+from anypage.design.texts import Texts, initials, runs_leftward
 from anypage.design.translations import ems, translations
 from anypage.resources.catalog.styles import find_style
 
@@ -38,7 +38,7 @@ def slots(
         pictures.crop, pictures.plate, pictures.under_logo, pictures.qr_for, pictures.adjustment,
         pictures.motif, pictures.logo_aspect, pictures.aspect_of,
         devices.marks, devices.tone_of,
-        number_of, length, is_short, initials, is_absence, ems,
+        number_of, length, is_short, initials, is_absence, ems, runs_leftward,
     )  # fmt: skip
     return {function.__name__: function for function in functions} | {
         "content": job.content,

@@ -135,7 +135,7 @@ class Texts:
             css = f"{css} {case_class(text, capitals)}"
         if self._right_to_left and not RIGHT_TO_LEFT.search(plain(text)):
             words = Markup('<span dir="ltr">{}</span>').format(words)
-        elif not self._right_to_left and _runs_leftward(plain(text)):
+        elif not self._right_to_left and runs_leftward(text):
             words = Markup('<span dir="rtl">{}</span>').format(words)
         scale = self._design.overrides.get(address, Override()).scale
         if fit and key in self._sizes.fitted:
@@ -171,8 +171,9 @@ def _field(part: Block | Item | Figure, field: str) -> Text:
     return text
 
 
-def _runs_leftward(words: str) -> bool:
+def runs_leftward(text: Text) -> bool:
     """Whether it is mostly Arabic or Hebrew, whose full stop belongs at the left."""
+    words = plain(text)
     return 2 * len(RIGHT_TO_LEFT.findall(words)) > sum(map(str.isalpha, words))
 
 
