@@ -195,3 +195,8 @@ def test_a_letter_needs_no_commas_and_no_english_greeting():
     content = typed("Kia ora koutou\n\nCamp is in March.\n\nNgā mihi\nHine Walker", title="")
     assert content.category == "business letter"
     assert content.blocks[-1].items[0].title == "Hine Walker"
+
+
+def test_contacts_that_only_a_space_parts_are_several():
+    record = record_of("jo@example.com 022 555 0163 Leeds")
+    assert [item.value for item in record.items] == ["jo@example.com", "022 555 0163", "Leeds"]

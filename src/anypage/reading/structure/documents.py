@@ -305,6 +305,8 @@ def _is_subtitle(below: list[Piece], is_deck: bool) -> bool:
     prices = sum(has_money(own.words) for own in lines_of(below))
     if any(map(is_bare_price, more[:1])) and prices > 1:
         return False  # the first name in a list of prices
+    if more[1:] and all(has_money(plain(own)) for own in (line, *more[:2])):
+        return False  # the first of its rows
     is_opening = plain(line).endswith((",", ":"))
     return _is_phrase(replace(piece, text=line), MAX_SUBTITLE_CHARS) and not is_opening
 

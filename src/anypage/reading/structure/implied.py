@@ -105,6 +105,7 @@ def _headlines(lines: Sequence[Line]) -> list[int]:
         for number, (line, after) in enumerate(pairwise(lines))
         if number and _is_bold(line.piece) and _is_passage(after) and not line.runs_on
         if 0 < len(line.words) <= _MAX_CAPTION_CHARS and line.words[-1] not in ".,"
+        if fold(line.words.partition(":")[0]) not in word_set("remarking")
     ]
     records = [record_of(lines[number].text) for number in found]
     roles = Counter(record.role for record in records if record)
@@ -132,13 +133,13 @@ def _bare_headings(lines: Sequence[Line]) -> set[int]:
     found = {
         number
         for number, (line, after) in enumerate(pairwise(lines))
-        if number and _is_passage(after) and is_label(line.piece) and not line.runs_on
+        if number and after.words.endswith((".", "!")) and is_label(line.piece) and not line.runs_on
         if line.words[0].isupper() and len(line.words.split()) <= MAX_LABEL_WORDS + 1
         if not re.search(r"[\d,:@]", line.words) and not is_greeting(line.words)
     }
     # Under the title, such a line may as well be the subtitle.
     found -= set() if 1 in found and len(lines[1].words.split()) <= 2 < len(found) else {1}
-    return found if len(found) > 1 else set()
+    return found if sum(_is_passage(lines[number + 1]) for number in found) > 1 else set()
 
 
 def is_logo(picture: Piece) -> bool:

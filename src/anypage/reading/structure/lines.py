@@ -223,8 +223,19 @@ def _is_name(item: Item) -> bool:
     return not (item.label or item.kind or re.search(r"[\d,]", words) or words.count(" ") > 1)
 
 
+def _abreast(text: Text) -> list[Text]:
+    """Contacts that only a space parts, each by itself: "jo@example.com 555 0100 Leeds"."""
+    words = plain(text)
+    spans = sorted((a, b) for kind, a, b in line_values(words) if kind in CONTACT_KINDS)
+    if len(spans) < 2 or spans[0][0] or any(words[a[1] : b[0]] != " " for a, b in pairwise(spans)):
+        return [text]
+    rest = trimmed(cut(text, spans[-1][1]), EDGES)
+    is_place = all(word[0].isupper() for word in plain(rest).split())
+    return [*(cut(text, *span) for span in spans), *filter(None, [rest])] if is_place else [text]
+
+
 def _contacts(line: Text) -> Record | None:
-    items = tuple(map(_valued, split(line, _BETWEEN_CONTACTS)))
+    items = tuple(_valued(own) for part in split(line, _BETWEEN_CONTACTS) for own in _abreast(part))
     if len(items) == 2 and GAP in plain(line) and not items[1].label and _is_name(items[0]):
         label = unbolded(trimmed(items[0].value, ": "))
         items = (replace(items[1], label=label, kind=kind_under(label, items[1].kind)),)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from anypage.core.content import Item, Role, Text, plain
+from anypage.core.content import Block, Item, Role, Text, plain
 from anypage.core.runs import joined, runs_in, split, unbolded
 from anypage.reading.structure.charts import labelled
 from anypage.reading.structure.lines import (
@@ -87,6 +87,8 @@ class Peers(NamedTuple):
         is_sentence = is_open and fold(last) in word_set("dangling") and not is_led(line, item)
         is_long = plain(line).endswith(".") and len(others) > 2 * MAX_LABEL_WORDS
         is_sentence = is_sentence or (is_long and not item.text and not is_led(line, item))
+        is_told = len(others) > 2 and fold(others[0]) in word_set("sentence_openers")
+        is_sentence = is_sentence or (is_told and plain(line).endswith(".") and not item.text)
         is_sentence = is_sentence or fold(last) in word_set("claiming")
         return is_sentence or (self.are_upright and all(run.italic for run in runs_in(line)))
 
@@ -157,9 +159,15 @@ def names_course(line: Text) -> bool:
 
 
 def as_row(piece: Piece, before: Piece) -> Piece:
-    """Small print or a bare fact as a line again, if it goes on a run of prices: "Water free"."""
+    """Small print or a bare fact as a line again, if it goes on a run of prices: "Water free".
+
+    One that is several contacts becomes those.
+    """
     items = piece.block.items if piece.block and piece.block.role in ("facts", "note") else ()
     text = items[0].value or items[0].text if len(items) == 1 and not items[0].label else piece.text
+    record = record_of(text) if items and text else None
+    if record and record.role == "contacts" and record.items[1:]:
+        return Piece("block", block=Block("contacts", items=record.items))
     if not (piece.tag == "small" or items) or not worded_start(plain(text)):
         return piece
     above = [record_of(line, expects_prices=True) for line in _lines(before)[-1:]]
