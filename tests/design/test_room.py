@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
+from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Item, Wishes
 from anypage.core.document import Brand
 from anypage.core.requests import Look
@@ -81,9 +82,9 @@ def test_columns_that_are_asked_for_are_on_every_page():
 
 
 def test_spare_room_is_not_shared_out_at_the_cost_of_the_name():
-    for count in range(3, 7):
-        jobs = tuple(Item(title="Porter", value="2020", text="Nights") for _ in range(2))
-        blocks = tuple(Block("entries", heading=f"Part {n}", items=jobs) for n in range(count))
+    for count in range(6, 14):
+        jobs = (Item(title="Porter", value="2020"),) * count
+        blocks = tuple(Block("entries", heading=f"Part {n}", items=jobs[n::4]) for n in range(4))
         draft = made(Content(category="resume", title="Ann Lee", blocks=blocks))
         (layout,) = assert_sound_and_whole(draft.document)
         name, *others = sorted((text.size for text in layout.texts), reverse=True)
@@ -91,10 +92,12 @@ def test_spare_room_is_not_shared_out_at_the_cost_of_the_name():
 
 
 def test_rows_are_spaced_alike_in_long_and_short_sections():
-    blocks = (dishes("Starters", 4), dishes("Mains", 7), dishes("Sides", 3), dishes("Puddings", 7))
+    blocks = (dishes("Starters", 3), dishes("Mains", 6), dishes("Sides", 3), dishes("Puddings", 6))
     wishes = Wishes(devices=("two-columns",))
     content = Content(category="restaurant menu", title="Dinner", blocks=blocks, wishes=wishes)
-    (layout,) = assert_sound_and_whole(made(content, design="menu-tiles").document)
+    document = made(content, design="menu-tiles", canvas=Canvas(1240, 3600, 150)).document
+    (layout,) = assert_sound_and_whole(document)
+    assert LexborHTMLParser(document.pages[0].html).css_first(".aired .several")
     firsts, seconds = ([t.box.y for t in layout.texts if t.text == f"Dish {n}"] for n in (0, 1))
     pitches = [second - first for first, second in zip(firsts, seconds, strict=True)]
     assert len(pitches) == 4

@@ -134,6 +134,7 @@ class Job(NamedTuple):
             return self.named  # its kind alone is too weak a sign of the occasion
         # Some kinds of page settle their subject, as a wine list does and a class's flyer does not.
         is_settled = self.subject == self.category.subject and self.category.form != "poster"
+        is_settled = is_settled and not (self.is_branded and self.category.form == "menu")
         return self.named or (self.subject if is_settled or not is_vague else "")
 
     @property
