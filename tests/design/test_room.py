@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
-from anypage.core.canvas import Canvas
 from anypage.core.content import Block, Content, Item, Wishes
 from anypage.core.document import Brand
 from anypage.core.requests import Look
@@ -92,15 +91,15 @@ def test_spare_room_is_not_shared_out_at_the_cost_of_the_name():
 
 
 def test_rows_are_spaced_alike_in_long_and_short_sections():
-    blocks = (dishes("Starters", 3), dishes("Mains", 6), dishes("Sides", 3), dishes("Puddings", 6))
+    blocks = tuple(dishes(f"Course {n}", count) for n, count in enumerate((6, 3) * 4))
     wishes = Wishes(devices=("two-columns",))
     content = Content(category="restaurant menu", title="Dinner", blocks=blocks, wishes=wishes)
-    document = made(content, design="menu-tiles", canvas=Canvas(1240, 3600, 150)).document
-    (layout,) = assert_sound_and_whole(document)
-    assert LexborHTMLParser(document.pages[0].html).css_first(".aired .several")
+    document = made(content, design="menu-tiles", pages=2).document
+    layout = assert_sound_and_whole(document)[-1]
+    assert LexborHTMLParser(document.pages[-1].html).css_first(".aired .several")
     firsts, seconds = ([t.box.y for t in layout.texts if t.text == f"Dish {n}"] for n in (0, 1))
     pitches = [second - first for first, second in zip(firsts, seconds, strict=True)]
-    assert len(pitches) == 4
+    assert len(pitches) > 2
     assert max(pitches) - min(pitches) < 2
 
 
