@@ -165,7 +165,7 @@ def _recast(group: list[Piece], piece: Piece, following: Piece | None, punctuate
     if piece.role == roles[-1] == "price" and "was" not in roles and _is_cut(group[-1], piece):
         group[-1] = replace(group[-1], role="was")
     is_tail = piece.gap == " " and (
-        piece.joined or fold(piece.text).split()[0] in word_set("dangling")
+        piece.joined or fold(piece.text).partition(" ")[0] in word_set("dangling")
     )
     if piece.role == "label" and roles[-1] == "contact" and is_tail:  # "by" 3 May, "any time"
         is_next = following is not None and following.role == "contact"

@@ -60,7 +60,7 @@ def _end_of_address(records: list[Record], start: int) -> int:
 def _is_name(record: Record) -> bool:
     values = record.of("value")
     if not values and record.role == "label" and record.of("place"):  # "Bill to: The Vicarage"
-        values = record.of("place") if fold(record.words("label")).split()[-1] == "to" else []
+        values = record.of("place") if fold(record.words("label")).endswith("to") else []
     is_named = record.role == "label" or (record.role == "value" and bool(record.of("place")))
     is_labelled = is_named and not record.but("label", "value", "place", "contact")
     return is_labelled and bool(values) and not re.search(r"\d", values[0].text.partition(",")[0])
