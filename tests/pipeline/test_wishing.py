@@ -31,6 +31,7 @@ SIGN = {"category": "sign", "title": "Car park", "wishes": {"devices": ["arrow-r
         ("It's for the Christmas party. Mrs Brown wants it easy on ink", LOW_INK),
         ("don't make the title bigger, but save ink", LOW_INK),
         ("darker green", Wishes(colors=("#2e8b57",))),
+        ("navy instead of purple", Wishes(colors=(NAVY,))),
         ("too dark", Wishes(devices=("bright",))),
         ("3m x 80cm", Wishes(size="300x80cm")),
         ("navy and gold, not pink", Wishes(colors=(NAVY, GOLD))),

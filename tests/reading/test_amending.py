@@ -39,6 +39,7 @@ FAIR = Content(title="Book Fair", blocks=(Block("facts", items=FACTS),))
         (MENU, "add to drinks: Cocoa 3.10, with cream", [], ["Cocoa", "with cream", "£3.10"]),
         (FAIR, "Need it by 3 May, the printer is £40. Add a map", [], []),
         (MENU, "don't remove the soup", [], []),
+        (FAIR, "I'm in until 4pm. 200 copies now, not 100", [], []),
     ],
 )
 def test_a_remark_changes_only_what_it_means(content, note, gone, new):
@@ -55,6 +56,7 @@ def test_a_remark_changes_only_what_it_means(content, note, gone, new):
         (FAIR, "kids entry is now £2"),
         (FAIR, "RSVP date is now 1 May"),
         (FAIR, "time is now 11am"),
+        (FAIR, "entry is now up by £1"),
         (FAIR, "£9 should be £8"),
     ],
 )

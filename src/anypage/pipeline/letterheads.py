@@ -1,5 +1,7 @@
 """Heading a letter or an invoice with the name and contacts in a brand file."""
 
+import re
+
 from msgspec.structs import replace
 
 from anypage.core.addresses import identified, strings_of, walk
@@ -7,6 +9,7 @@ from anypage.core.content import Block, Content, Item, Kind, plain
 from anypage.pipeline.brands import Sender
 
 _LETTERS = ("business letter", "letterhead")  # a cover letter is a person's own
+_REGISTRATION = re.compile(r"\D{,40}\d[\d -]{4,16}\W*")
 _FROM = {"from", "bill from", "seller", "supplier", "sender", "von", "absender", "de", "da", "van"}
 
 
@@ -32,18 +35,19 @@ def with_letterhead(content: Content, sender: Sender, category: str = "") -> Con
     }
     items = tuple(Item(value=v, kind=k) for k, v in values.items() if _letters(v) not in page)
     blocks = list(content.blocks)
+    details = [given.details] if isinstance(given.details, str) else given.details
+    # A number that the page gives in other words is not repeated either.
+    lines = [line for line in details if (_digits(line) or _letters(line)) not in page]
+    if kind.name in _LETTERS:  # its small print would stand under the signature, not at the foot
+        numbers = [block for block in blocks if _is_registration(block)]
+        blocks = [block for block in blocks if block not in numbers]
+        lines += [plain(block.items[0].text) for block in numbers]
+        items += tuple(Item(value=line) for line in lines)
+    elif lines:
+        blocks.append(Block("note", items=tuple(Item(text=line) for line in lines), place="footer"))
     if items:  # a design makes its letterhead of the first contacts
         at = next((n for n, block in enumerate(blocks) if block.role == "contacts"), len(blocks))
         blocks.insert(at, Block("contacts", items=items))
-    details = [given.details] if isinstance(given.details, str) else given.details
-    # A number that the page gives in other words is not repeated either.
-    new = (
-        line
-        for line in details
-        if ("".join(filter(str.isdigit, line)) or _letters(line)) not in page
-    )
-    if small_print := tuple(Item(text=line) for line in new):
-        blocks.append(Block("note", items=small_print, place="footer"))
     is_title = _letters(plain(content.title)) == _letters(sender.name)
     brand = content.brand or ("" if is_title else sender.name)
     return identified(replace(content, brand=brand, blocks=tuple(blocks)))
@@ -57,6 +61,16 @@ def _is_from_another(content: Content, sender: Sender) -> bool:
     labels = [block.heading for block in content.blocks]
     labels += [item.label for block in content.blocks for item in walk(block.items)]
     return any(plain(label).casefold().strip(" :") in _FROM for label in labels)
+
+
+def _is_registration(block: Block) -> bool:
+    """Whether it is one line for the foot, such as "Charity no. SC012345"."""
+    is_line = (block.role, block.place, len(block.items)) == ("note", "footer", 1)
+    return is_line and bool(_REGISTRATION.fullmatch(plain(block.items[0].text)))
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def _letters(text: str) -> str:

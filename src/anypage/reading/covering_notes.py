@@ -62,7 +62,7 @@ _CHART = re.compile(
 _LIMIT = re.compile(
     r"\b(?:at most|(?:no|not) (?:more|longer) than|max(?:imum)?(?: of)?|up to) \w+ (?:pages"
     r"|slides|sides)"
-    r"|\w+ (?:pages|slides|sides),? (?:max|at (?:the )?most|tops|or (?:less|fewer))",
+    r"|\w+ (?:page|slide|side)s?\b,? (?:max|at (?:the )?most|tops|or (?:less|fewer))",
     re.IGNORECASE,
 )
 _LONGEST_FACT = 60  # characters; a longer text is a sentence that only mentions one
@@ -181,6 +181,8 @@ def _part(words: str, features: list[str], has_device: bool) -> str:
     asking = wanted(REASON.sub("", words))
     if meaning("resized_facts", asking) and meanings("resizing", asking)[-1:] == ["large"]:
         return "enlarge"
+    if "qr" in features and re.search(r"(?i)\bto the (?:left|right|top|bottom)\b", words):
+        return ""  # it is there already, and cannot be moved
     named = (key for key in features if key in ("qr", "checklist", "numbered", "highlight"))
     if (part := next(named, "")) and not (part == "highlight" and has_device):
         return part
@@ -192,8 +194,10 @@ def _part(words: str, features: list[str], has_device: bool) -> str:
 
 def most_pages(words: str) -> int:
     """The limit in "at most two pages" or "3 slides max"; else 0."""
+    if re.search(r"(?i)\bstill\b.* (?:one|1|a single) sheet", words):
+        return 2  # it may have had a back
     found = _LIMIT.search(words)
-    return count_of("pages", "page", [found[0].replace("sides", "pages")]) if found else 0
+    return count_of("pages", "page", [found[0].replace("side", "page")]) if found else 0
 
 
 def _is_about_the_look(words: str) -> bool:

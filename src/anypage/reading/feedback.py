@@ -75,7 +75,7 @@ def feedback_in(looks: Sequence[str], talk: Sequence[str]) -> Wishes:
 def without_feedback(look: str) -> str:
     """A look without the words that would be misread as a style or as colours."""
     look = re.sub(r"(?i)\bblack (?:and|&|n) white\b|\b(?:black|white) background\b", " ", look)
-    look = _LIGHT_TYPE.sub(" ", look)
+    look = re.sub(r"(?i)\b(?:in|should be) bold\b(?! colou?r)", " ", _LIGHT_TYPE.sub(" ", look))
     look = re.sub(r"(?i)\bschwarz.weiß|\bnoir et blanc|\bblanco y negro", " ", look)
     look = re.sub(r"(?i)\b(?:too much|too|less|a bit) (?!of\b|more\b)\w+", " ", look)
     return re.sub(

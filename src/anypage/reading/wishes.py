@@ -48,7 +48,7 @@ def wanted(wish: str) -> str:
     """A wish without what it refuses: "blue, not pink" asks only for blue."""
     clauses = []
     for clause in re.split(r"[,;](?!\d)", wish):
-        words = clause.split()
+        words = re.split(r"(?i)\b(?:instead of|rather than)\b", clause)[0].split()
         stop = next(
             (n for n, word in enumerate(words) if fold(word) in word_set("negations")), None
         )

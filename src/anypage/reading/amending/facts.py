@@ -55,6 +55,9 @@ _NO_FACT = re.compile(
 _RELATIVE = re.compile(
     r"\b(?:up|down|up by|down by) #|# ?(?:%|more|less|extra|dearer|cheaper|off)\b", re.I
 )
+# Remarks on the writer's day or on the printing have figures too.
+_OF_THE_JOB = re.compile(r"\b(?:I['’]m|I am|I['’]ll|today|tomorrow|copies|printers?)\b", re.I)
+_RUNNING = re.compile(r"\b(?:open|runs?|running|finish\w*|clos\w+|ends?|go(?:es)? on)\b", re.I)
 _ENDING = re.compile(r"\b(?:until|till?|ends?|finish\w*|clos\w+|end time)\b", re.IGNORECASE)
 _STARTING = re.compile(r"\b(?:start\w*|opens?|begins?|from)\b", re.IGNORECASE)
 _IDLE_END = re.compile(r"(?:[ ,]+(?:now|please|pls|instead|thanks|sorry|then|actually))+$", re.I)
@@ -69,6 +72,8 @@ _HALF_A_YEAR = 6  # months; a date that moves further may be in another year
 def with_fact(content: Content, said: str) -> Done | None:
     """The content with the fact that a remark changes. Raises Unclear if several fit."""
     said = _IDLE_END.sub("", said)
+    if _OF_THE_JOB.search(re.sub(QUOTED, "", said)):
+        return None
     if _SIZE.search(said) and not re.search(QUOTED, said) and not _has_price(said):
         return None
     if (found := _NOT.fullmatch(said)) and (done := _denied(content, found["new"], found["old"])):
@@ -247,7 +252,7 @@ def _stated(content: Content, said: str) -> Done | None:
     title = terms(" ".join(line.text for line in lines_of(content) if "." not in line.address))
     if sort == "number" and not (shared or kinds or side):
         return None
-    is_general = not words or bool(kinds & sorts) or (is_one_end and side == "end")
+    is_general = not words or bool(kinds & sorts) or (side == "end" and bool(_RUNNING.search(lead)))
     is_described = bool(shared) and (shared == words or (is_news and sort != "number"))
     # "The fair is now on 4 March" names the page itself.
     is_whole = is_news and words <= title
