@@ -39,6 +39,7 @@ _HOUR = re.compile(r" at (\d\d?(?::\d\d)?(?: ?[ap]m)?) (\0+)")  # "session at 3p
 _FREE = re.compile(r"(?m) (free)$")  # "6 adults free"
 _MORE = re.compile(rf", plus (\0+) ([^\W\d]+){_END}")  # ", plus £60 travel"
 _PERSON = re.compile(r"(?:Mrs?|Ms|Miss)\b")
+_COUNTED = re.compile(r" @|(?<=\. \d) \w+ (?:@|at) ")
 _LINE_START = re.compile(r"\n[ \t]*(?:[-•*–] +|\d\d?[.)] +)?")
 _PARTY = re.compile(r"(?i)\b(for|to|client|customer|from|by|my|our)(?::| is)? (?!ref)")
 _ORDER = re.compile(r"[.,] (PO) (\d+)\b")
@@ -105,7 +106,8 @@ def masked_values(text: str) -> str:
     letters = list(text)
     values = [*values_in(text), *(("price", *found.span()) for found in RAND.finditer(text))]
     for kind, start, end in values:
-        is_counted = kind == "date" and text.startswith(" @", end)  # "cleaning, April 4 @ £95"
+        # A number may be a quantity: "cleaning, April 4 @ £95", "in January. 4 cuts at £65".
+        is_counted = kind == "date" and _COUNTED.match(text, end)
         if kind in ("price", "date", "email", "link") and not is_counted:
             letters[start:end] = (MONEY if kind == "price" else _OTHER) * (end - start)
     return "".join(letters)
@@ -136,6 +138,11 @@ def _start(text: str, spans: list[Span], floor: int, found: re.Match[str]) -> in
     at = items[-1]
     while at - 1 in items and own[at].joined:
         at -= 1
+    if at and items[1:] and own[at].start == found.start():  # "hall hire on 6 May, 4 hours at £25"
+        earlier = own[items[-2] : at]
+        is_unpriced = earlier and all(span.role != "price" for span in earlier)
+        if is_unpriced and not re.search(r"[.;:] ", text[earlier[0].start : found.start()]):
+            return earlier[0].start
     is_counted = at and own[at].joined and own[at - 1].role == "value" and not own[at - 1].joined
     return own[at - 1 if is_counted else at].start
 

@@ -6,6 +6,7 @@ from anypage.core.content import Block, Item
 from anypage.reading.records import Record
 from anypage.reading.words import fold, word_set
 
+_ADDRESSING = re.compile(r"(?i)(?:address(?:ed)?|bill|invoice)(?: it)? to|client|customer")
 _LONGEST_ADDRESS = 3  # records after the name: a department, a person, the street
 
 
@@ -16,9 +17,13 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
     """
     cards: list[Item] = []
     taken: set[int] = set()
+    is_below = False  # the first of the lines
     for start, record in enumerate(records):
-        if len(cards) == 2 or record.of("item"):
+        is_below = is_below or bool(record.of("item"))
+        if len(cards) == 2:
             break
+        if is_below and not (record.of("place") and _ADDRESSING.match(record.words("label"))):
+            continue
         is_addressed = not record.but("value") and any(
             not each.but("place") for each in records[start + 1 : start + 2]
         )
@@ -31,10 +36,20 @@ def parties(records: list[Record]) -> tuple[list[Block], list[Record]]:
         name, *rest = record.but("label")
         title, *lines = name.text.split(", ", 1) if name.role == "place" else [name.text]
         lines += [*(p.text for p in rest), *(other.words() for other in records[start + 1 : end])]
-        cards.append(Item(label=record.words("label"), title=title, text=_address(lines)))
+        cards.append(Item(label=_label(record), title=title, text=_address(lines)))
         taken.update(range(start, end))
     others = [record for n, record in enumerate(records) if n not in taken]
     return [Block("cards", items=tuple(cards))] if cards else [], others
+
+
+def _label(record: Record) -> str:
+    """Of "Address it to", only the last word is for the page."""
+    label = record.words("label")
+    return (
+        label.rpartition(" ")[2]
+        if re.fullmatch(r"(?i)\w+ it (?:out )?to|goes to", label)
+        else label
+    )
 
 
 def _address(lines: list[str]) -> str:
