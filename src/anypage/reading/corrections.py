@@ -26,7 +26,9 @@ _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w)|(?<=\b\w)\.)+[.!?]*")
 _CLAUSE_END = re.compile(r"\n|[.;!?] ")
 
 
-class _Value(NamedTuple):
+class Value(NamedTuple):
+    """Where a price, date, number or the like stands in a text."""
+
     sort: str
     start: int
     end: int
@@ -38,12 +40,12 @@ def without_slips(marked: Marked, lang: str) -> Marked:
     if not (_cues(text, "retracting") or _is_sorry(text) or "make that" in fold(text)):
         return marked
     named = (span for span in marked.spans if _SAME_AS.get(span.role, span.role) in _NAMING)
-    spans = [_Value(_SAME_AS.get(span.role, span.role), span.start, span.end) for span in named]
+    spans = [Value(_SAME_AS.get(span.role, span.role), span.start, span.end) for span in named]
     marked = _retracted(marked, spans)
-    return _retracted(marked, _values(marked.text, lang))
+    return _retracted(marked, values_and_numbers(marked.text, lang))
 
 
-def _retracted(marked: Marked, values: list[_Value]) -> Marked:
+def _retracted(marked: Marked, values: list[Value]) -> Marked:
     for slip, meant in reversed(list(pairwise(values))):
         said = marked.text[slip.end : meant.start]
         words = set(re.findall(r"[\w']+", fold(said))) - word_set("hedging")
@@ -51,7 +53,7 @@ def _retracted(marked: Marked, values: list[_Value]) -> Marked:
         is_said = words or "make that" in fold(said) or (_is_sorry(said) and not is_added)
         is_taken_back = is_said and words <= word_set("retracting")
         is_near = len(said) < _LONGEST_RETRACTION and "\n" not in said
-        if is_taken_back and is_near and _are_alike(slip, meant) and "..." not in said:
+        if is_taken_back and is_near and are_alike(slip, meant) and "..." not in said:
             # Where the correction is in brackets, their other words give its reason.
             closing = marked.text.find(")", meant.end, meant.end + _LONGEST_CORRECTION)
             if "(" in said and closing >= 0:
@@ -60,7 +62,7 @@ def _retracted(marked: Marked, values: list[_Value]) -> Marked:
     return marked
 
 
-def _as_one_span(marked: Marked, slip: _Value, meant: _Value) -> Marked:
+def _as_one_span(marked: Marked, slip: Value, meant: Value) -> Marked:
     """What is meant takes the slip's place in its record."""
     spans = [span for span in marked.spans if span.end > slip.start and span.start < meant.end]
     if not spans:
@@ -155,9 +157,9 @@ def _afterthoughts(marked: Marked, start: int, lang: str) -> Iterator[tuple[int,
             yield *found.span(), is_firm
 
 
-def _denies(before: str, sentence: Marked, meant: _Value, wrong: _Value) -> bool:
+def _denies(before: str, sentence: Marked, meant: Value, wrong: Value) -> bool:
     between = fold(sentence.text[meant.end : wrong.start]).strip(" ,(")
-    is_denied = between in word_set("negations") and _are_alike(meant, wrong)
+    is_denied = between in word_set("negations") and are_alike(meant, wrong)
     return is_denied and _words(sentence, wrong) in before
 
 
@@ -172,7 +174,7 @@ def _stops_masked(marked: Marked) -> str:
 
 def _change(
     before: Marked, said: Marked, is_firm: bool, lang: str
-) -> tuple[bool, tuple[_Value, str] | None]:
+) -> tuple[bool, tuple[Value, str] | None]:
     """Whether a correction could mean a printed value; if surely one, it and its new words."""
     earlier = [v for v in _given(before, lang) if before.part(v.start, v.end).printed]
     given = _given(said, lang)
@@ -183,7 +185,7 @@ def _change(
     if len(new) != 1 or not (marked or is_firm):
         return False, None
     wrong = {_key(said, value) for value in given if value not in new}
-    fitting = [value for value in earlier if _are_alike(value, new[0])]
+    fitting = [value for value in earlier if are_alike(value, new[0])]
     named = [value for value in fitting if _key(before, value) in wrong]
     # The correction's other words say which is meant: "the soup is £6 now".
     words = set(re.findall(r"[^\W\d]{3,}", fold(said.text)))
@@ -212,20 +214,20 @@ def _change(
     return True, (old, meant)
 
 
-def _given(marked: Marked, lang: str) -> list[_Value]:
+def _given(marked: Marked, lang: str) -> list[Value]:
     """A text's values. Where the tagger marks a place, day or time, it knows its extent best."""
-    places = [_Value(s.role, s.start, s.end) for s in marked.spans if s.role in _WORDED]
+    places = [Value(s.role, s.start, s.end) for s in marked.spans if s.role in _WORDED]
     inside = {at for place in places for at in range(place.start, place.end)}
-    others = [value for value in _values(marked.text, lang) if value.start not in inside]
+    others = [value for value in values_and_numbers(marked.text, lang) if value.start not in inside]
     return sorted(places + others, key=lambda value: value.start)
 
 
-def _values(text: str, lang: str) -> list[_Value]:
+def values_and_numbers(text: str, lang: str) -> list[Value]:
     """Money, dates, times and contacts, and the weekdays and numbers between them."""
-    known = sorted((_Value(*value) for value in values_in(text)), key=lambda value: value.start)
+    known = sorted((Value(*value) for value in values_in(text)), key=lambda value: value.start)
     ends, starts = [0, *(v.end for v in known)], [*(v.start for v in known), len(text)]
     loose = (
-        _Value("number" if found[0][0].isdigit() else "date", *found.span())
+        Value("number" if found[0][0].isdigit() else "date", *found.span())
         for start, end in zip(ends, starts, strict=True)
         for found in _NUMBER_OR_WORD.finditer(text, start, end)
         if found[0][0].isdigit() or named_in("days", found[0], lang)
@@ -233,26 +235,27 @@ def _values(text: str, lang: str) -> list[_Value]:
     return sorted([*known, *loose], key=lambda value: value.start)
 
 
-def _are_alike(one: _Value, other: _Value) -> bool:
+def are_alike(one: Value, other: Value) -> bool:
+    """Whether one value could take the other's place."""
     sorts = {one.sort, other.sort}
     return len(sorts) == 1 or sorts in ({"number", "price"}, {"number", "time"})
 
 
-def _words(marked: Marked, value: _Value) -> str:
+def _words(marked: Marked, value: Value) -> str:
     return marked.text[value.start : value.end]
 
 
-def _key(marked: Marked, value: _Value) -> str:
+def _key(marked: Marked, value: Value) -> str:
     """What two spellings of a value share: "£5" and "5"."""
     words = fold(_words(marked, value))
     return " ".join(re.findall(r"\d+", words)) or words
 
 
-def _has_decimals(marked: Marked, value: _Value) -> bool:
+def _has_decimals(marked: Marked, value: Value) -> bool:
     return bool(re.search(r"\d[.,:]\d", _words(marked, value)))
 
 
-def _clause(text: str, value: _Value) -> str:
+def _clause(text: str, value: Value) -> str:
     """The words that lead up to a value, and a few after it."""
     lead = _CLAUSE_END.split(text[max(value.start - _LONGEST_CORRECTION, 0) : value.start])[-1]
     lead = re.split(r"\d\S*, ", lead)[-1]

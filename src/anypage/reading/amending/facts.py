@@ -9,8 +9,6 @@ from anypage.reading.amending.places import (
     Done,
     Place,
     Unclear,
-    Value,
-    are_alike,
     lines_of,
     nearest,
     places_of,
@@ -20,6 +18,7 @@ from anypage.reading.amending.places import (
     unquoted,
     values_of,
 )
+from anypage.reading.corrections import Value, are_alike
 from anypage.reading.words import fold, meaning, meanings, named_in, other_words
 
 _CHANGE = r"\b(?:change|replace|swap|correct|update|amend|move)"

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from anypage.core.addresses import HEAD_FIELDS, texts_in, texts_of, walk, with_texts
 from anypage.core.content import Content, Item, plain
 from anypage.core.runs import cut, joined, runs_in
-from anypage.reading.corrections import _are_alike, _Value, _values
+from anypage.reading.corrections import Value, values_and_numbers
 from anypage.reading.words import fold, word_set
 
-Value: TypeAlias = _Value
-are_alike = _are_alike
 QUOTED = r"""(?:"[^"\n]+"|“[^”\n]+”|‘[^\n]+?’(?!\w)|(?<!\w)'[^\n]+?'(?!\w))"""
 #: Blocks whose items are peers, so that two equal figures in them are two facts.
 LISTS = ("priced", "table", "week", "schedule", "plans", "list", "checklist", "steps", "timeline",
@@ -96,7 +94,9 @@ def values_of(text: str, lang: str) -> list[Value]:
     """The money, dates, times, contacts and numbers in some words."""
     # The figure in "A4" is part of a name.
     return [
-        v for v in _values(text, lang) if v.sort != "number" or not text[: v.start][-1:].isalpha()
+        v
+        for v in values_and_numbers(text, lang)
+        if v.sort != "number" or not text[: v.start][-1:].isalpha()
     ]
 
 
