@@ -218,3 +218,36 @@ def test_a_correction_in_brackets_takes_its_reason_with_it():
 def test_several_different_pieces_in_one_brief_are_a_fault():
     reading = read("3 [kind signs]. one saying [title Exit], one [text Toilets] and one [text Shh]")
     assert [fault.code for fault in reading.faults] == ["several-pieces"]
+
+
+def test_a_lone_name_under_a_request_signs_it():
+    reading = read(f"{ASK}[title Fair]\n[date 3 May]\n[text All welcome]\n[brand Marg]")
+    assert (page(reading)[-1], reading.left_out[-1]) == ("All welcome", "Marg")
+
+
+def test_a_time_that_the_request_talks_about_is_no_fact():
+    reading = read(
+        "[title Away day] [kind programme], [sub A5]. [time 10:15] has two talks at once, sorry\n"
+        "[time 9:00] [+item Tea and welcome]\n[time 10:15] [+item Keeping bees]\n"
+        "[time 10:15] [+item The life of ants]",
+        "event schedule",
+    )
+    assert [each.role for each in reading.content.blocks] == ["schedule"]
+    assert reading.content.wishes.size == "a5"
+
+
+def test_a_corrected_weekday_leaves_its_date():
+    reading = read("[title Tea]. [date Monday March 18] (oops thats a [date Thursday]), [time 5pm]")
+    assert page(reading) == ["Tea", "Thursday March 18", "5pm"]
+
+
+def test_a_line_named_as_the_headline_is_the_title():
+    reading = read(f"{ASK}Headline: [heading LIFTOFF]\nSubhead: [title How we fly]\n[date 3 May]")
+    assert (reading.content.title, reading.content.subtitle) == ("LIFTOFF", "How we fly")
+
+
+def test_two_languages_on_each_line_are_parted():
+    reading = read(
+        f"{ASK}[title 须知] [sub Notice]\n[item 请洗手 Wash hands]\n[text 请关门 Shut it]"
+    )
+    assert page(reading) == ["须知", "请洗手", "请关门", "Notice", "Wash hands", "Shut it"]

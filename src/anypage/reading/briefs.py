@@ -13,6 +13,7 @@ from anypage.core.reading import Reading
 from anypage.reading import tagger
 from anypage.reading.adjustments import unapplied
 from anypage.reading.certainties import (
+    with_named_title,
     with_own_heading,
     with_plain_wishes,
     with_recipient,
@@ -116,7 +117,7 @@ def read_tagged(text: str, tagging: Tagging, *, category: str = "") -> Reading:
     marked, cancelled = without_cancelled(marked)
     notes += cancelled
     faults += several_pieces(marked.text)
-    marked, arrows = without_arrows(with_whole_title(marked))
+    marked, arrows = without_arrows(with_whole_title(with_named_title(marked)))
     text, spans = marked.text, with_old_prices(marked.text, marked.spans)
     said = {role: [text[s.start : s.end] for s in spans if s.role == role] for role in OBEYED}
     opening = opening_of(text, spans)

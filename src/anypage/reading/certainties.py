@@ -17,6 +17,8 @@ _BRACKETS = re.compile(r" ?(?:\([^()\n]{1,40}\)|\[[^\[\]\n]{1,40}\])")
 _LONGEST_REQUEST = 5  # words: "Please make an Instagram story"
 _STEM = 5  # letters that two forms of a word share
 _DRAWN_ARROW = re.compile(r" [-=]+>$|^<[-=]+ ", re.MULTILINE)
+_PAPER = re.compile(r"A[0-7]|DL")
+_HEADLINE = re.compile(r"^(?:headline|main heading): *(\S.*)$", re.IGNORECASE | re.MULTILINE)
 _NEXT_WORD = re.compile(r" [^\W\d]+\b")
 
 
@@ -82,7 +84,11 @@ def _obeyed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
         is_asked = any(other.role in OBEYED for other in spans[max(n - 1, 0) : n + 2])
         is_look = meaning("devices", words) or meaning("sizes", words) in ("landscape", "portrait")
         is_look = is_look and not (other_words("devices", words) and other_words("sizes", words))
-        if span.role != "title" and is_asked and is_look:
+        if (span.role != "title" and is_asked and is_look) or (
+            span.role in ("sub", "text", "value")
+            and _PAPER.fullmatch(words)
+            and "\n" not in text[: span.start]
+        ):
             span = replace(span, role="look")
         elif span.role in ("brand", "text", "sub") and fold(words) == "logo":
             span = replace(span, role="picture")
@@ -103,6 +109,24 @@ def without_arrows(marked: Marked) -> tuple[Marked, list[str]]:
         marked = marked.spliced(*each.span())
     sides = ("arrow right" if ">" in each[0] else "arrow left" for each in drawn)
     return marked, [*(each[0].strip() for each in found), *sides]
+
+
+def with_named_title(marked: Marked) -> Marked:
+    """A line that opens "Headline:" gives the title, if the tagger found it on another."""
+    named = _HEADLINE.search(marked.text)
+    title = next((span for span in marked.spans if span.role == "title"), None)
+    if (
+        not named
+        or len(named[1]) > LONGEST_HEADLINE
+        or (title and named.start() <= title.start < named.end())
+    ):
+        return marked
+    others = (
+        span for span in marked.spans if span.end <= named.start() or span.start >= named.end()
+    )
+    spans = [replace(span, role="sub") if span is title else span for span in others]
+    spans.append(Span("title", *named.span(1)))
+    return Marked(marked.text, tuple(sorted(spans, key=lambda span: span.start)))
 
 
 def with_whole_title(marked: Marked) -> Marked:

@@ -54,12 +54,26 @@ def _retracted(marked: Marked, values: list[Value]) -> Marked:
         is_taken_back = is_said and words <= word_set("retracting")
         is_near = len(said) < _LONGEST_RETRACTION and "\n" not in said
         if is_taken_back and is_near and are_alike(slip, meant) and "..." not in said:
+            wrong, right = _words(marked, slip), _words(marked, meant)
+            if slip.sort == "date" and re.search(r"\d", wrong) and right.isalpha():
+                marked = _with_weekday(marked, slip, meant)
+                continue
             # Where the correction is in brackets, their other words give its reason.
             closing = marked.text.find(")", meant.end, meant.end + _LONGEST_CORRECTION)
             if "(" in said and closing >= 0:
                 marked = marked.spliced(meant.end, closing + 1)
             marked = _as_one_span(marked, slip, meant).spliced(slip.start, meant.start)
     return marked
+
+
+def _with_weekday(marked: Marked, date: Value, day: Value) -> Marked:
+    """A date with the weekday from "(oops, that's a Friday)". In other words it could mean more."""
+    said, first = marked.text[date.end : day.start], _words(marked, date).partition(" ")[0]
+    is_weekday = named_in("days", first, "en") and re.search(r"\(.*that.?s", said)
+    if not is_weekday or not marked.text.startswith(")", day.end):
+        return marked
+    shorter = marked.spliced(date.end, day.end + 1)
+    return shorter.spliced(date.start, date.start + len(first), _words(marked, day))
 
 
 def _as_one_span(marked: Marked, slip: Value, meant: Value) -> Marked:

@@ -11,7 +11,7 @@ from anypage.reading.structure.documents import category_named_in
 from anypage.reading.structure.letters import is_greeting
 from anypage.reading.structure.sections import form_of
 from anypage.reading.tagger.labels import PRINTED, Span
-from anypage.reading.words import fold, meaning, word_set
+from anypage.reading.words import fold, meaning, meanings, word_set
 from anypage.resources.catalog.categories import categories
 
 # Forms that are never a sheet of paper on a wall, which "poster", "flyer" and "sign" all mean.
@@ -72,7 +72,9 @@ def several_pieces(text: str) -> list[Fault]:
     """A fault if a brief lists different pieces: "3 signs, one saying..., and one..."."""
     count = _COUNTED.search(text, 0, _LONGEST_OPENING)
     is_counted = count and count[1].lower() in word_set("sheets")
-    if not is_counted or len(re.findall(r"(?i)(?:[,.:;] |and )(?:one|another) \w", text)) < 2:
+    are_listed = len(re.findall(r"(?i)(?:[,.:;] |and )(?:one|another) \w", text)) > 1
+    arrows = {wish for wish in meanings("devices", text) if wish.startswith("arrow")}
+    if not is_counted or not (are_listed or len(arrows) > 1):
         return []
     message = "The brief asks for several different pieces, and they are mixed on the page"
     return [Fault("several-pieces", f"{message}; make each from a brief of its own.", unit="")]

@@ -14,7 +14,7 @@ from anypage.reading.words import word_set
 
 _MOST_ABOVE = 3  # lines above the title: brand, kicker and lead-in
 _LONGEST_HEAD_LINE = 120  # characters
-SEAM = re.compile(r"[,:.!?] | [|·–—-] | {2,}|[，：、]")
+SEAM = re.compile(r"[,:.!?] | [|·/–—-] | {2,}|[，：、]")
 
 
 def with_head(
@@ -58,8 +58,10 @@ def with_head(
 
 
 def has_title(line: Line) -> bool:
-    """Whether the tagger finds the title in a line that is no row of a table."""
-    return "title" in line.marked.roles and "\t" not in line.text
+    """Whether the tagger finds the title in a line that is no row, and no label with its time."""
+    roles = line.marked.roles
+    is_label = roles == ["title", "time"] and ":" in line.marked.unprinted[1]
+    return "title" in roles and not is_label and "\t" not in line.text
 
 
 def _leads(line: Line) -> bool:

@@ -4,13 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
+from msgspec.structs import replace
+
 from anypage.reading.laid_out.lines import Line
 from anypage.reading.laid_out.roles import paragraphs_of
+from anypage.reading.marked import Marked
 from anypage.reading.structure.language import language_of
 from anypage.reading.words import locale_of, meaning, word_set
 
 _UNLATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7af]")
 _FEWEST_WORDS = 7  # among which an English text has one of the commonest
+_TWO_SCRIPTS = re.compile(
+    rf"([^A-Za-z]*{_UNLATIN.pattern}[^A-Za-z]*?)[ /|–-]+([A-Z][\0-\u024f’]{{5,}})"
+)
 _MOST_LANGUAGES = 4
 
 
@@ -29,10 +35,27 @@ def plausible_language(guess: str, text: str) -> str:
 def translations(lines: Sequence[Line], talk: Sequence[str]) -> list[list[Line]]:
     """The lines in a part for each language, each opening with its title; none if there is one."""
     own = [line for line in lines if not line.asked]
-    parts = next((parts for parts in _divisions(own) if _are_translated(parts, talk)), [])
+    parts = _side_by_side(own) or next(
+        (parts for parts in _divisions(own) if _are_translated(parts, talk)), []
+    )
     # The tagger reads languages unequally, and the parts must look alike.
     return [
         [line.in_role("text" if n else "heading") for n, line in enumerate(part)] for part in parts
+    ]
+
+
+def _side_by_side(lines: list[Line]) -> list[list[Line]]:
+    """Two parts, if every line says a thing in another script and then in Latin letters."""
+    seams = [_TWO_SCRIPTS.fullmatch(line.text) for line in lines]
+    if not lines[1:] or not all(seams):
+        return []
+    return [
+        [
+            replace(line, marked=Marked(seam[n]))
+            for line, seam in zip(lines, seams, strict=True)
+            if seam
+        ]
+        for n in (1, 2)
     ]
 
 

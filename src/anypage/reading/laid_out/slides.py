@@ -74,8 +74,12 @@ def _opening(line: Line) -> list[Line]:
     seam = SEAM.search(line.text, first.end - 1) if first and line.marked.printed[1:] else None
     seam = seam or re.search(r"(?<=\?) ", line.text)
     end = seam.start() if seam and seam[0] != ", " else len(line.text)
+    end += line.text.startswith(("?", "!"), end)
     line = replace(line, mark="", opens=True)
-    if end > LONGEST_HEADLINE or _QUOTATION.fullmatch(line.text):
+    # A quotation heads the sentences that answer it; with only a name it is the slide.
+    quoted = _QUOTATION.fullmatch(line.text)
+    end = quoted.end(1) if quoted else end
+    if end > LONGEST_HEADLINE or (quoted and not quoted[2].endswith((".", "!"))):
         return [line]
     rest = line.marked.part(len(line.text) - len(line.text[end:].lstrip(EDGES + ".")))
     heading = replace(line, marked=line.marked.part(0, end)).in_role("heading")

@@ -44,6 +44,12 @@ def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
     signature = _signature(typed, has_closing=is_asked and not keeps_closing)
     typed = [line for line in typed if not any(line is each for each in signature)]
     kept = [n for n, line in enumerate(typed) if (_is_for_page(line, False) if n else not is_asked)]
+    # What is all that a heading has under it is for the page, though it could describe a picture.
+    headed = (
+        n for n in kept[:-1] if typed[n].marked.roles == ["heading"] and not typed[n + 1].opens
+    )
+    for n in [n + 1 for n in headed if [s.role for s in typed[n + 1].marked.spans] == ["picture"]]:
+        typed[n], kept = typed[n].in_role("text"), sorted({*kept, n})
     wanted, found = set(kept), Sorted([], [])
     side, new_page, opens = "", False, False
     for n, line in enumerate(typed):
@@ -74,11 +80,15 @@ def sorted_out(whole: Marked, *, keeps_closing: bool) -> Sorted:
     found.talk.extend(line.text for line in signature)
     # What the request names and the lines below say again is printed once.
     is_chat = _is_chat(typed)
-    own = {" ".join(words_in(line.text)) for line in found.lines if not line.asked}
+    own = "".join(f" {' '.join(words_in(line.text))} |" for line in found.lines if not line.asked)
+
+    def is_repeated(line: Line) -> bool:
+        """Whole, or as a time or date that opens a line: it is only being talked about."""
+        ending = " " if set(line.marked.roles) <= {"time", "date"} else " |"
+        return line.asked and f"| {' '.join(words_in(line.text))}{ending}" in f"|{own}"
+
     lines = [
-        replace(line, asked=line.asked or is_chat)
-        for line in found.lines
-        if not (line.asked and " ".join(words_in(line.text)) in own)
+        replace(line, asked=line.asked or is_chat) for line in found.lines if not is_repeated(line)
     ]
     return replace(found, lines=lines)
 
@@ -143,6 +153,9 @@ def _signature(typed: list[Line], *, has_closing: bool) -> list[Line]:
             and not is_greeted
         ):
             return [*takewhile(lambda line: words_in(line.text)[:1] != ["ps"], typed[n:])]
+        is_name = typed[n].marked.roles == ["brand"] and len(words_in(typed[n].text)) == 1
+        if has_closing and is_name and n == len(typed) - 1:
+            return [typed[n]]
         if n >= len(typed) - 2 and _signs_off(typed[n]):
             return [typed[n]]
     return []
