@@ -126,3 +126,10 @@ def test_a_number_out_of_the_times_order_is_no_hour():
 def test_no_dish_on_a_line_is_lost_to_a_bold_name_above_it():
     found = blocks("**Today**\nChips 4, Greens 5, Rice 3", "restaurant menu")
     assert rows(found[-1], "title") == [("Chips",), ("Greens",), ("Rice",)]
+
+
+@pytest.mark.parametrize("line", ["add bacon 3 / egg 2", "oat or soy +70c"])
+def test_extras_under_a_section_are_not_its_last_dishs(line):
+    dishes, remark = blocks(f"Toast 4.50\nSoup 6.50\nJuice 3.20\n{line}", "restaurant menu")
+    assert rows(dishes, "title", "text")[-1] == ("Juice", "")
+    assert rows(remark, "text") == [(line,)]

@@ -200,3 +200,35 @@ def test_a_letter_needs_no_commas_and_no_english_greeting():
 def test_contacts_that_only_a_space_parts_are_several():
     record = record_of("jo@example.com 022 555 0163 Leeds")
     assert [item.value for item in record.items] == ["jo@example.com", "022 555 0163", "Leeds"]
+
+
+def test_a_choice_ends_before_the_next_question_and_its_hint_joins_its_own():
+    content = typed(
+        "Name\nCar: own / hired (tick)\nInsured? yes/no   Policy number\n"
+        "Describe the longest trip that you have made so far\nOffice use: checked by",
+        "registration form",
+    )
+    trip = "Describe the longest trip that you have made so far"
+    assert outline(content) == [
+        ("fields", "", ["Name"]),
+        ("checklist", "Car (tick)", ["own", "hired"]),
+        ("checklist", "Insured?", ["yes", "no"]),
+        ("fields", "", ["Policy number", trip, "", "", "Office use: checked by"]),
+    ]
+
+
+def test_a_label_that_asks_for_room_gets_it_among_drawn_blanks():
+    content = typed("Name ______\nDiet (leave lots of room)\nSigned ______", "registration form")
+    assert outline(content) == [("fields", "", ["Name", "Diet", "", "", "Signed"])]
+
+
+def test_a_closing_time_on_a_menu_is_no_price():
+    content = typed("Soup 8.50\nPie 9.50\nTart 7.50\nKitchen closes 2.30", "restaurant menu")
+    priced = [item for block in content.blocks if block.role == "priced" for item in block.items]
+    assert [item.value for item in priced] == ["8.50", "9.50", "7.50"]
+    assert "2.30" in " ".join(strings_of(content))
+
+
+@pytest.mark.parametrize("name", ["Ana Ruiz, M.D.", "Tom Hale Jr."])
+def test_a_name_that_ends_in_an_abbreviation_is_a_title(name):
+    assert typed(f"{name}\n\nana@example.com", "resume", title="").title == name

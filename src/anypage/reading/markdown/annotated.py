@@ -30,7 +30,7 @@ from anypage.reading.markdown.ordinary import pieces_of_markdown
 from anypage.reading.markdown.parser import parse
 from anypage.reading.structure.charts import as_chart, beside_chart
 from anypage.reading.structure.dishes import dishes_in
-from anypage.reading.structure.lines import item_as
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, item_as
 from anypage.reading.structure.sections import blocks_of
 from anypage.reading.structure.typed import with_typed_structure, without_gaps
 
@@ -113,8 +113,22 @@ class _Reader:
         return replace(self.content, blocks=tuple(self.blocks))
 
     def _add_to_head(self, field: str, source: str) -> None:
+        # A plain line between two of the head keeps its place there.
+        above = {"title": self.content.kicker, "subtitle": self.content.title}.get(field)
+        if above and not self.content.subtitle and (line := self._lone_line()):
+            self.nodes = []
+            self._add_to_head("lead_in" if field == "title" else field, line)
         text = joined([getattr(self.content, field), read_text(source)[0]], "\n")
         self.content = replace(self.content, **{field: text})
+
+    def _lone_line(self) -> str:
+        """The body so far, if it is one short line of plain words."""
+        is_begun = self.blocks or self.open or self.new_page
+        if is_begun or [node.type for node in self.nodes] != ["paragraph"]:
+            return ""
+        source, words = _parts(_source(self.nodes[0]))
+        is_plain = not words and "\n" not in source and not read_text(source)[1]
+        return source if is_plain and len(source) <= MAX_VALUE_CHARS else ""
 
     def _begin(self, role: Role, heading: Text, node: Node, words: Words) -> None:
         self._close()

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, record_of, without_period
+from anypage.reading.structure.lines import MAX_VALUE_CHARS, ends_in_stop, record_of, without_period
 from anypage.reading.values import has_money
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -115,7 +115,7 @@ def _stands_out(paragraph: Any, look: _Look, body_pt: float) -> bool:
     is_larger = look.size_pt >= body_pt + (1 if look.is_bold else _RANK_STEP_PT)
     if has_role or not (is_larger or (look.is_marked and look.size_pt >= body_pt)):
         return False
-    if len(words) > MAX_VALUE_CHARS * (2 if is_larger else 1) or words.endswith((".", ",")):
+    if len(words) > MAX_VALUE_CHARS * (2 if is_larger else 1) or ends_in_stop(words):
         return False
     record = record_of(words)
     is_record = record and (record.role in ("contacts", "fields") or not is_larger)

@@ -31,7 +31,7 @@ from anypage.reading.structure.peers import (
     is_extra,
     peers_in,
 )
-from anypage.reading.structure.pieces import Piece, text_in
+from anypage.reading.structure.pieces import Line, Piece, lines_of, rejoined, text_in
 from anypage.reading.structure.tables import table_block, with_totals
 from anypage.reading.sums import total_kind
 from anypage.reading.values import kind_of, values_in
@@ -58,6 +58,7 @@ def body_blocks(pieces: Sequence[Piece], form: str, usual: Role | None = None) -
     """
     pieces = [as_row(piece, before) for before, piece in pairwise([Piece("rule"), *pieces])]
     peers = peers_in(pieces, form, usual)
+    pieces = _with_shared_extras(pieces) if peers.role == "priced" else pieces
     blocks: list[Block] = []
     for number, piece in enumerate(pieces):
         before = pieces[number - 1] if number else Piece("rule")
@@ -101,6 +102,20 @@ def points(piece: Piece) -> tuple[Item, ...]:
         return tuple(Item(text=joined(cells, " · ")) for cells in rows)
     text = text_in([piece])
     return (Item(text=text),) if text else ()
+
+
+def _with_shared_extras(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """A section with its last line apart, if only that adds to a dish: "oat or soy +70c"."""
+    *lines, last = lines_of(pieces) or [Line(Piece("rule"))]
+    dishes = [line.words for line in lines]
+    if len(dishes) < 3 or not all(words[:1].isupper() for words in dishes):
+        return pieces
+    is_surcharge = last.words[:1].islower() and re.search(r"\+\W?\d", last.words)
+    is_added = is_extra(last.words, Item(title=dishes[-1])) and re.search(r"\d", last.words)
+    if not (is_surcharge or is_added):
+        return pieces
+    remark = Block("paragraph", items=(Item(text=last.text),))
+    return [*rejoined(lines), Piece("block", block=remark)]
 
 
 def _ends_in_sum(block: Block) -> bool:

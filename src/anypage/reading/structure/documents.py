@@ -21,7 +21,13 @@ from anypage.reading.structure.implied import (
 )
 from anypage.reading.structure.language import language_of
 from anypage.reading.structure.letters import letter_of
-from anypage.reading.structure.lines import MAX_VALUE_CHARS, is_bare_price, is_price, record_of
+from anypage.reading.structure.lines import (
+    MAX_VALUE_CHARS,
+    ends_in_stop,
+    is_bare_price,
+    is_price,
+    record_of,
+)
 from anypage.reading.structure.parties import with_own_address, with_parties
 from anypage.reading.structure.peers import is_menu, names_course
 from anypage.reading.structure.pieces import Piece, descend, lines_of, text_in
@@ -270,9 +276,8 @@ def _title(shown: list[Piece], known: Content, is_deck: bool) -> Piece | None:
             return first
     if shown and shown[0].tag == "paragraph":
         line = split(shown[0].text, "\n")[0]
-        if (
-            _is_phrase(Piece("paragraph", line), MAX_SUBTITLE_CHARS)
-            and plain(line)[-1] not in ".,:"
+        if _is_phrase(Piece("paragraph", line), MAX_SUBTITLE_CHARS) and not (
+            ends_in_stop(plain(line)) or plain(line).endswith(":")
         ):
             return shown[0]
     return None

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from msgspec.structs import replace
 
 from anypage.core.content import Block, Item, Text, plain
-from anypage.core.runs import cut, split, trimmed, unbolded
+from anypage.core.runs import cut, joined, split, trimmed, unbolded
 from anypage.reading.structure.lines import BLANK, MAX_LABEL_WORDS, MAX_VALUE_CHARS, record_of
 from anypage.reading.structure.pieces import BOX, GAP, Line, Piece, lines_of, rejoined
 from anypage.reading.values import has_money
@@ -20,7 +20,12 @@ _FEW_LINES, _MAX_LINES = 3, 12
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _STATES = re.compile(r" (?:is|are) (?:provided|included|free|not|due)\b| (?:must|will) be ")
 _WHICH = re.compile(r"(?:which|preferred|how did|payment|paying)\b", re.IGNORECASE)
+#: Labels that would pass for sentences or facts: "Tell us about ...", "Office use: checked by".
+_OPEN_ENDED = re.compile(r"(?i:(?:please )?(?:tell us|describe) [^.!:]+|[^.!]+ed by)")
 _LAST_ASIDE = re.compile(r"\s*\(([^()]*)\):?$")
+_HOW_TO_TICK = re.compile(
+    r"(?i:(?:please )?(?:tick|check|circle|choose|select)(?: one| any| all(?: that apply)?)?)"
+)
 _BETWEEN_FIELDS = rf"{GAP}|  +"
 _BETWEEN_LABELS = r"[,;] (?:and )?| [/|&+] | and |(?<=[^\W\d]{4})/(?=[^\W\d]{4})"
 _QUESTION_END = re.compile(r"(?:[:?](?:\s*\([^()]*\):?)?|\):?)\s+")
@@ -62,6 +67,11 @@ def _apart(line: Line) -> list[Line]:
     for choice in re.finditer(r"(?<=\s)(\w+) ?/ ?(\w+)\b", line.words) if blanks else ():
         if word_set("answers") >= set(map(fold, choice.groups())):
             ends += [max((end for end in blanks if end < choice.start()), default=0), choice.end()]
+    # "Fenced? yes/no   Height" goes on to another question.
+    for choice in re.finditer(rf"[?:]\s+(\w+)( ?/ ?)(\w+)([\s{GAP}]+)(?=\w)", line.words):
+        is_parted = choice[4] != " " or (choice[2] == "/" and line.words[choice.end()].isupper())
+        if is_parted and word_set("answers") >= {fold(choice[1]), fold(choice[3])}:
+            ends.append(choice.end(3))
     parts = (
         trimmed(cut(line.text, a, b)) for a, b in pairwise([0, *sorted(ends), len(line.words)])
     )
@@ -92,6 +102,8 @@ def _is_label(words: str) -> bool:
     bare = _ASIDE.sub("", words).strip()
     if not re.search(r"[^\W\d_]", bare):
         return False
+    if len(bare) <= _MAX_QUESTION_CHARS and _OPEN_ENDED.fullmatch(bare):
+        return True
     if re.search(r"[.!]$|:\s*\w", " ".join(bare.split()).replace(" no.", " no")):
         return all(part.endswith(":") for part in re.split(_BETWEEN_FIELDS, bare))
     if bare.endswith(("?", ":")):
@@ -108,6 +120,11 @@ def _says_tick(words: str) -> bool:
 
 def _checklist(question: Text, options: Sequence[Item]) -> Line:
     heading = unbolded(trimmed(question, f": {GAP}"))
+    last = options[-1]
+    aside = _LAST_ASIDE.search(plain(last.text))
+    if heading and aside and aside.start() and _HOW_TO_TICK.fullmatch(aside[1]):
+        heading = joined([heading, trimmed(cut(last.text, aside.start()))], " ")
+        options = [*options[:-1], replace(last, text=cut(last.text, 0, aside.start()))]
     level = 3 if heading else 2
     return Line(Piece("block", block=Block("checklist", "", heading, level, tuple(options))))
 
@@ -215,9 +232,12 @@ def _with_labelled_blanks(lines: list[Line]) -> Iterator[Line]:
             continue
         is_bare = _is_label(line.words) and not BLANK.search(line.words)
         is_taken = is_bare and bool(BLANK.fullmatch(after.words))
-        heads_others = BLANK.search(after.words) or after.piece.tag in ("list", "table")
+        heads_list = after.piece.tag in ("list", "table")
+        heads_others = BLANK.search(after.words) or heads_list
         is_open = line.words.endswith(":") and is_asking(line.words[:-1]) and not heads_others
-        if is_taken or (is_bare and is_open):
+        if is_bare and not is_taken and not heads_list and _room_in(line.words):
+            line = Line(Piece("block", block=Block("fields", items=tuple(_field(line.text, True)))))
+        elif is_taken or (is_bare and is_open):
             item = Item(label=unbolded(trimmed(line.text, ": ")))
             line = Line(Piece("block", block=Block("fields", items=(item,))))
         yield line
@@ -241,12 +261,17 @@ def _with_fields(lines: list[Line], is_strict: bool) -> Iterator[Line]:
             yield line
 
 
+def _room_in(label: str) -> re.Match[str] | None:
+    """The brackets that end a label and say how much room it needs."""
+    aside = _LAST_ASIDE.search(label)
+    return aside if aside and aside.start() and "rows" in meanings("features", aside[1]) else None
+
+
 def _field(label: Text, is_alone: bool) -> list[Item]:
     """A field, and one without a label for each further line that it needs."""
     asked = meanings("asking", plain(label)) if is_alone else []
     count = _FEW_LINES if "prose" in asked else 2 if asked == ["address"] else 1
-    aside = _LAST_ASIDE.search(plain(label))
-    if aside and aside.start() and "rows" in meanings("features", aside[1]):
+    if aside := _room_in(plain(label)):
         number = "".join(re.findall(r"\d+", aside[1])[:1]) or meaning("counts", aside[1])
         count, label = min(_MAX_LINES, int(number or _FEW_LINES)), cut(label, 0, aside.start())
     first = Item(label=unbolded(trimmed(label, ": ")))

@@ -51,6 +51,7 @@ _HOUR = r"(?:\d\d?(?:[.:]\d\d)?\s?(?:[ap]\.?m\.?)?|noon|midnight|late)"
 HOURS = re.compile(
     rf"(?<!\S){_HOUR}\s?(?:[-–—]|to|till?|until)\s?{_HOUR}(?:[\s,&/]+(?:and )?\d[^a-z]*)?$"
 )
+_AFTER_NAME = re.compile(r"(?:, ?(?:[A-Z][a-z]{0,2}\.){2,4}| (?:Jr|Sr|Esq|Inc|Ltd|Co)\.)$")
 _COLON = re.compile(r":\s+|：\s*")
 _AMOUNT = re.compile(r"\+?\d{1,4}([.,](?:\d\d?|-{1,2}))?")
 #: The rand's sign is a letter, so only its place at the end of a line makes it a price.
@@ -128,6 +129,11 @@ def is_bare_price(line: Text) -> bool:
     record = record_of(line) if has_money(plain(line)[:MAX_LABEL_CHARS]) else None
     first = record.items[0] if record and record.role == "priced" else Item(title=line)
     return bool(line) and (is_price(line) or not first.title)
+
+
+def ends_in_stop(words: str) -> bool:
+    """Whether words end in a comma or a full stop, other than that of "Ph.D." or "Ltd."."""
+    return words.endswith((".", ",")) and not _AFTER_NAME.search(words)
 
 
 def is_weekday(word: str) -> bool:

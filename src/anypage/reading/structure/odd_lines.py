@@ -58,6 +58,7 @@ def loosely_priced(line: Text) -> Item | None:
         start -= 1
     elif (
         before in word_set("qualifiers") | word_set("dangling") | word_set("claiming")
+        or (before in word_set("ending_at") and not has_money(words))
         or not words[0].isalnum()
     ):
         return None  # "Card payments over €2 only"
