@@ -3,6 +3,7 @@ import pytest
 from anypage.core.addresses import strings_of
 from anypage.core.content import Block, Content, Item
 from anypage.reading.amending.notes import amended
+from anypage.reading.covering_notes import covering_note
 from anypage.reading.rewording import rewordings_in
 
 
@@ -68,3 +69,44 @@ def test_a_change_that_the_page_cannot_place_is_not_guessed(content, note):
 def test_a_line_for_the_foot_needs_no_colon():
     (line,), _ = rewordings_in("Put at the bottom Ask about nuts. Open 8am to 7pm. ta, Jo")
     assert line.new == "Ask about nuts. Open 8am to 7pm"
+
+
+def page(*lines, title="Summer Camp"):
+    return Content(
+        title=title, blocks=(Block("paragraph", items=tuple(Item(text=t) for t in lines)),)
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "note", "new"),
+    [
+        ("Saturday 2 May 2026", "Again! Saturday 1 May 2027", "Saturday 1 May 2027"),
+        ("$5 a head, teams of 4", "$6 a head", "$6 a head, teams of 4"),
+        ("Book with Ann", "bookings are me (Jo) not Ann", "Book with Jo"),
+        ("5% off in the shop", "shop discount is 8% now", "8% off in the shop"),
+        ("Chess Club", "Chess Club is replaced by Lego Lab", "Lego Lab"),
+        ("May 1 – June 6, 2027", "we close July 3", "May 1 – July 3, 2027"),
+        ("Entry opens May 2 here", "entry opens May 1. more fun", "Entry opens May 1 here"),
+        ("Backed by Acme", 'sponsor line is now "Backed by Acme and Co"', "Backed by Acme and Co"),
+        ("Puppy $40", "puppies $50", "Puppy $50"),
+        ("For our school bus", "it goes to the new roof not the bus", "For our school bus"),
+    ],
+)
+def test_a_plain_change_is_made_and_a_doubtful_one_is_not(old, note, new):
+    result = amended(page(old), note)
+    assert new in strings_of(result.content)
+    assert bool(result.unclear) == (old == new)
+
+
+@pytest.mark.parametrize(
+    ("note", "is_unclear"),
+    [
+        ("$32 / members $28", True),
+        ("same for 2031", True),
+        ("15% for students", True),
+        ("Need it by 3 May. A4, 2 pages, 200 copies", False),
+        ("glad it is still £4", False),
+    ],
+)
+def test_a_fact_that_does_not_reach_the_page_is_a_fault(note, is_unclear):
+    assert bool(covering_note(note, FAIR, "")[0].unclear) == is_unclear

@@ -42,7 +42,8 @@ def _shows(wish: str, before: Report | None, after: Report) -> bool:
     if re.search(r"(?i)\bpage numbers\b", wish):
         last = after.layouts[-1]
         folio = re.compile(rf"(?:\D{{0,6}} )?0?{len(after.layouts)}(?: ?(?:/|of) ?\d+)?")
-        return any(folio.fullmatch(text.text) for text in (*last.texts, *last.generated))
+        texts = (*last.texts, *last.generated) if after.layouts[1:] else ()  # "1" may be a step
+        return any(folio.fullmatch(text.text) for text in texts)
     way, _, part = wish.partition(" ")
     if before is None or way not in ("larger", "smaller") or part not in _SIZES:
         return True

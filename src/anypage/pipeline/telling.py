@@ -133,7 +133,9 @@ def _followed(reading: Reading, look: Look) -> Iterator[str]:
         asked, own = clause.wishes, content.wishes
         canvas = look.canvas or (Canvas.parse(own.size) if own.size else None)
         is_turned = canvas and (canvas.width > canvas.height) == (clause.turn == "landscape")
+        arrows = {device for device in own.devices if device.startswith("arrow-")}
         checks = (
+            len(arrows) < 2 or not arrows & set(asked.devices),  # none is tied to its own words
             set(asked.devices) <= set(own.devices),
             "no-photo" not in asked.devices or not reading.pictures,
             set(asked.styles[:1]) <= set(own.styles) and not (asked.styles and look.styles),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from anypage.core.addresses import identified, walk
 from anypage.core.content import Content, Wishes, plain
+from anypage.reading.amending.facts import is_left_undone
 from anypage.reading.amending.notes import Amended, amended
 from anypage.reading.feedback import REASON, TURN, without_feedback
 from anypage.reading.reshaping import hides, with_chart, with_markers, without_columns
@@ -100,7 +101,15 @@ def covering_note(note: str, content: Content, category: str) -> tuple[Amended, 
     given, rest = rewordings_in(note)
     changed = amended(content, rest)
     worded = [Clause(each.asked, part="words", rewording=each) for each in given]
-    return changed, [*worded, *clauses_of(changed.rest, category)]
+    clauses = clauses_of(changed.rest, category)
+    unsized = (clause for clause in clauses if not clause.wishes.size)
+    undone = [c for c in unsized if is_left_undone(changed.content, c.words)]
+    whys = (f'"{c.words}" is not done: it is not clear what it replaces.' for c in undone)
+    changed = changed._replace(unclear=[*changed.unclear, *whys])
+    return changed, [
+        *worded,
+        *(clause for clause in clauses if clause.asks or clause not in undone),
+    ]
 
 
 def _parted(clause: Clause, category: str) -> list[Clause]:

@@ -16,7 +16,10 @@ _Place = Literal["title", "foot"]
 _ENDS_A_NAME = (
     r", (?-i:[a-z]|A\d)| (?:please|pls|thanks)\b| (?:and|but) (?:make|put|use|keep|leave|add|do)\b"
 )
-_SENTENCE = rf"(?:(?-i:\b[A-Z][a-z]?\.)(?= )|(?!{_ENDS_A_NAME})[^.!?;\n]|[.](?=\w))+"
+_SENTENCE = (
+    rf"(?:(?-i:\b[A-Z][a-z]?\.)(?= )|\b(?:rev|no|vol|ver)\.(?= \d)"
+    rf"|(?!{_ENDS_A_NAME})[^.!?;\n]|[.](?=\w))+"
+)
 _FOOT = r"(?:at|along|on|in|to) the (?:bottom|foot(?:er)?|end)"
 _REST = r"[^\n]+?(?=[.!]? (?:thanks|thank you|cheers|ta)\b[^\n]{0,20}$|\n|$)"
 _ASKING = r"(?:(?:please|can you|could you|also|and) )*"

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from anypage.core.content import Content
+from anypage.core.content import Content, plain
 from anypage.reading.amending.places import (
     QUOTED,
     Done,
@@ -27,7 +27,8 @@ _PAIRS = tuple(
     for pattern in (
         rf"(?P<about>.*?)\bfrom (?P<old>{QUOTED}|.+?) to (?P<new>.+)",
         rf"{_CHANGE} (?P<old>{QUOTED}|.+?) (?:to|with|for) (?P<new>.+)",
-        r"(?P<old>.+?) (?:should (?:be|say|read)|becomes|is now|needs to (?:be|say)|->|→) "
+        r"(?P<old>.+?) (?:should (?:be|say|read)|becomes|is now|needs to (?:be|say)|->|→"
+        r"|(?:is|are|was|has been) replaced (?:by|with)) "
         r"(?P<new>.+)",
     )
 )
@@ -64,6 +65,12 @@ _SIZE = re.compile(r"\b[Aa]\d\b|\d ?(?:x|by) ?\d|\d ?(?:mm|cm|pt|px|in|pages?|sl
 _NUMBER = re.compile(r"\d(?:[.,:]?\d)*")
 _LINK = re.compile(r" ?(?:[-–—&]|to|and|till?|until)? ?", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|20)\d\d$")
+_PERCENT = r"\d+(?:\.\d+)?%"
+_DAY = r"(?:[A-Z][a-z]+ \d\d?|\d\d? [A-Z][a-z]+)"
+_CLOSING = re.compile(r"(?i)(?:we|it)(?: now)? (?:closes?|ends?|runs? (?:until|to))(?: on)? (.+)")
+_DEADLINE = re.compile(r"(?i)\bneed(?:ed)? (?:it|this|them|these|by)\b|\b(?:bigg|larg|small)er\b")
+_REPLACING = re.compile(r"(?i)\b(?:replaced?|swap|renamed?|is now|should (?:say|read))\b")
+_SAME_OPENING = 3  # words that show a quoted line to be a new form of one on the page
 _LONGEST_NAME = 4  # words before a price that stands without a verb: "filter coffee 1.70"
 _HALF_A_YEAR = 6  # months; a date that moves further may be in another year
 
@@ -82,7 +89,72 @@ def with_fact(content: Content, said: str) -> Done | None:
         is_sure = bool(re.match(r"(?i)replace|swap", found[0]))
         if done := _paired(content, found["old"], found["new"], about, is_sure=is_sure):
             return done
-    return _with_year(content, said) or _stated(content, said) or _named(content, said)
+    ways = (_with_year, _with_last_day, _with_percent, _stated, _with_rate, _named)
+    return next(filter(None, (way(content, said) for way in ways)), None)
+
+
+def is_left_undone(content: Content, said: str) -> bool:
+    """Whether a remark that changed nothing has a fact that the page lacks, or replaces a name."""
+    if _OF_THE_JOB.search(said) or _DEADLINE.search(said):
+        return False
+    known = {_key(place.words, content.lang) for place in places_of(content)}
+    facts = (said[a:b] for sort, a, b in values_of(said, content.lang) if sort != "number")
+    figures = re.findall(r"\b20\d\d\b(?! ?(?:x|px))|\d+(?:\.\d+)?%|\b\d+\.\d\d\b", said)
+    names = re.findall(r"\b[A-Z][a-z]{2,}", said) if _REPLACING.search(said) else []
+    return (
+        any(_key(fact, content.lang) not in known for fact in facts if re.search(r"[\d@.]", fact))
+        or any(not _with_words(content, figure) for figure in figures if not _SIZE.search(said))
+        or any(_with_words(content, name) for name in names if terms(name))
+    )
+
+
+def with_only_date(content: Content, said: str) -> Done | None:
+    """A whole date that opens a sentence by itself replaces a page's only date."""
+    given = _spans(said, values_of(said, content.lang))
+    if given != [Value("date", 0, len(said))] or not _YEAR.search(said):
+        return None
+    dates = [*dict.fromkeys(_whole_date(p) for p in places_of(content) if p.sort == "date")]
+    is_alike = len(dates) == 1 and len(_NUMBER.findall(dates[0].words)) <= 2
+    return swapped(content, [(dates[0], said)]) if is_alike else None
+
+
+def _with_rate(content: Content, said: str) -> Done | None:
+    """ "$30 a head" replaces the one price that the same words follow."""
+    given = values_of(said, content.lang)
+    if len(given) != 1 or given[0].sort != "price" or given[0].start:
+        return None
+    new, unit = said[: given[0].end], said[given[0].end :]
+    prices = (p for p in places_of(content) if p.sort == "price" and terms(unit))
+    same = [p for p in prices if re.match(rf"(?i){re.escape(unit)}\b", p.line.text[p.end :])]
+    return swapped(content, [(same[0], new)]) if len(same) == 1 else None
+
+
+def _with_percent(content: Content, said: str) -> Done | None:
+    """ "The shop discount is 15% now" replaces the only percentage, if its line is of the shop."""
+    found = re.fullmatch(rf"(?i)(\D+) (?:is|are)(?: now)? ({_PERCENT})(?: off)?", said)
+    places = [Place(n, *m.span()) for n in lines_of(content) for m in re.finditer(_PERCENT, n.text)]
+    if not found or len(places) != 1 or _NO_FACT.search(said):
+        return None
+    words, line = terms(found[1]), places[0].line
+    own = terms(f"{line.name} {line.text}") | ({"discount"} if "% off" in line.text else set())
+    return swapped(content, [(places[0], found[2])]) if words and words <= own else None
+
+
+def _with_last_day(content: Content, said: str) -> Done | None:
+    """ "We close October 3" replaces the end of the page's only run of dates."""
+    found = _CLOSING.fullmatch(said)
+    if not found or not re.fullmatch(_DAY, found[1]) or not named_in("months", found[1], "en"):
+        return None
+    runs = (
+        Place(line, *run.span(2), "date")
+        for line in lines_of(content)
+        for run in re.finditer(rf"({_DAY}) ?(?:[-–—]|to) ?({_DAY})\b", line.text)
+        if all(named_in("months", day, "en") for day in run.groups())
+    )
+    if len(ends := list(runs)) != 1:
+        return None
+    old, new = (named_in("months", day, "en")[0] for day in (ends[0].words, found[1]))
+    return swapped(content, [(ends[0], found[1])]) if abs(old - new) < _HALF_A_YEAR else None
 
 
 def _has_price(said: str) -> bool:
@@ -104,6 +176,12 @@ def _denied(content: Content, lead: str, old: str) -> Done | None:
         return None
     if re.match(r"(?i)the ", old) and re.match(r"(?i)the ", new):
         old, new = old[4:], new[4:]
+        # "The new hall" for "the van" would make "our rescue new hall".
+        for place in _with_words(content, old) if " " in new and old.islower() else ():
+            if re.search(r"(?i)\b(?:the|our|an?) \w+ $", place.line.text[: place.start]):
+                raise Unclear(f"it could replace more than “{old}” in “{place.line.text[:60]}”")
+    if new.lower() in ("me", "us", "myself") and _with_words(content, old):
+        raise Unclear("it gives no name")
     return _paired(content, old, new, " ".join(about), is_sure=True)
 
 
@@ -134,6 +212,8 @@ def _paired(
         if is_look or meaning("resizing", new) or not terms(old) or not (is_sure or is_name):
             return None
     places = _with_words(content, old) or _with_words(content, old.removeprefix("the "))
+    if not places and is_quoted and re.search(r"(?i)\bline$", old):
+        places = _opening_alike(content, new)
     if not places and is_quoted:
         raise Unclear(f"“{old}” is not on the page")
     # "Venue is now Town Hall" changes what the label stands for.
@@ -141,6 +221,18 @@ def _paired(
     if not is_quoted and old.istitle() and new.istitle() and len(new.split()) > len(old.split()):
         places = [_with_surname(place) for place in places]
     return swapped(content, ((place, new) for place in places)) if places else None
+
+
+def _opening_alike(content: Content, new: str) -> list[Place]:
+    """The one printed line that begins as `new` does."""
+    opening = new.split()[:_SAME_OPENING]
+    places = [
+        Place(line, *found.span())
+        for line in lines_of(content)
+        for found in re.finditer(r"[^\n]+", line.text)
+        if found[0].split()[:_SAME_OPENING] == opening and not re.search(r"[.!?] ", found[0])
+    ]
+    return places if len(places) == 1 else []
 
 
 def _with_surname(place: Place) -> Place:
@@ -307,7 +399,14 @@ def _whole_date(place: Place) -> Place:
 def _with_year(content: Content, said: str) -> Done | None:
     """ "Update it for 2027" is about the year in the title."""
     found = re.search(rf"(?i){_CHANGE}(?: it| this| the year)? (?:to|for) (20\d\d)$", said)
-    heads = (line for line in lines_of(content) if "." not in line.address)
+    if not found and (named := re.fullmatch(r"(?i)(?:\w+ ){1,3}for (20\d\d)", said)):
+        found = named if terms(said) & terms(plain(content.title)) else None
+    heads = (
+        line
+        for line in lines_of(content)
+        if ("." not in line.address or line.address.endswith(".heading"))
+        and not named_in("months", line.text, content.lang)  # a date's day moves with its year
+    )
     years = [Place(n, *m.span()) for n in heads for m in re.finditer(r"\b20\d\d\b", n.text)]
     return swapped(content, [(years[0], found[1])]) if found and len(years) == 1 else None
 

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from anypage.core.addresses import identified, strings_of
 from anypage.core.content import Content
-from anypage.reading.amending.facts import with_fact
+from anypage.reading.amending.facts import with_fact, with_only_date
 from anypage.reading.amending.items import with_item, without_item
 from anypage.reading.amending.places import QUOTED, Done, Unclear, terms, values_of
 from anypage.reading.values import values_in
 
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+(?=\s|$)|\n")
 _PAUSE = re.compile(
-    r"(?:[,;]| [-–—]| and| but| so| also)+ (?!\(?not |instead of |rather than )", re.I
+    r"(?:[,;]| [-–—]| and| but| so| also|(?<= 20\d\d):)+ (?!\(?not |instead of |rather than )", re.I
 )
 _ADD = re.compile(
     r"\b(?<!n't )(?<!not )(?<!to )add(?: in(?=:| an? ))?\b:? ?|\b(?:need|want|forgot) to add "
     r"|\bput (?=[\"“][^\n]+[\"”] (?:under|after|near|above|below|in|on)\b(?! (?:bold|red|ital"
-    r"|cap))|[^.\n]+ under [^.\n]*\d[._]\d\d)",
+    r"|cap))|[^.\n]+ under [^.\n]*\d[._]\d\d|[\w@-]+_[a-z]\S*$)",
     re.I,
 )
 _NEXT_ORDER = re.compile(
@@ -33,6 +33,7 @@ _FORGOT = re.compile(r"\b(?:forgot|missed(?: off| out)?) the ([^.!,\n]+)[.!,]+ (
 _SLIDE = re.compile(r"(?:\w+ ){0,3}slide\b[^\n]*:\n", re.IGNORECASE)
 _NEW_ITEM = re.compile(r"\bnew (?:item|dish|one|line) (?:for|in|under) ", re.IGNORECASE)
 _IDLE = re.compile(r"(?m)^(?:\d[.)]|[-*•]) |(?<= is )me, (?=[A-Z])")
+_ME = re.compile(r"\b(?:me|myself) \(([A-Z][\w'’ -]+)\)")
 _PULLED_OUT = re.compile(
     r"(?P<the>[Tt]he )?(?P<old>[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*) (?:ha(?:s|ve) (?:pulled"
     r"|dropped) out"
@@ -60,7 +61,7 @@ class Amended(NamedTuple):
 def amended(content: Content, note: str) -> Amended:
     """The content with each fact that the note changes, and each item that it adds or takes off."""
     content, done, unclear = identified(content), list[str](), list[str]()
-    note = _NEW_ITEM.sub("add to ", _IDLE.sub("", note))
+    note = _NEW_ITEM.sub("add to ", _IDLE.sub("", _ME.sub(r"\1", note)))
     note = _PULLED_OUT.sub(_replacement, _FORGOT.sub(r"add \1 ", note))
     masked, rest = _masked(note), list(note)
 
@@ -93,6 +94,8 @@ def amended(content: Content, note: str) -> Amended:
             elif tried(partial(_with_next_fact, lead=lead) if verb == "now" else with_fact, a, b):
                 lead = opening[1] if (opening := _LEAD.match(said)) else lead
                 verb = "now"
+            elif a == start:
+                tried(with_only_date, a, b)
             earlier = said
 
     taken = 0
@@ -151,6 +154,7 @@ def _masked(note: str) -> str:
     spans = [found.span() for found in re.finditer(rf"{QUOTED}|\([^)\n]*\)", note)]
     letters = list(note)
     for start, end in (*spans, *((a, b) for _, a, b in values_in(note))):
+        end -= bool(re.search(r"[a-z] \d+\.$", note[start:end]))  # "March 1." ends a sentence
         letters[start:end] = re.sub(r"[\s,;.!?]", "_", note[start:end])
     return "".join(letters)
 

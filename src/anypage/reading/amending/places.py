@@ -63,7 +63,8 @@ def terms(text: str) -> set[str]:
     """The words that tell one thing from another, in the singular."""
     words = set(re.findall(r"[^\W\d]{2,}\d*|\b[^\W\d]\d+|(?<=no\.)\d", fold(text)))
     idle = (word_set("wish_fillers") | word_set("amending")) - word_set("page_parts")
-    return {re.sub(r"(?<=\w{3})s$", "", word) for word in words - idle}
+    singular = (re.sub(r"(?<=\w{3})s$", "", word) for word in words - idle)
+    return {re.sub(r"(?<=\w{3})ie$", "y", word) for word in singular}
 
 
 def name_of(item: Item) -> str:
