@@ -38,6 +38,7 @@ FAIR = Content(title="Book Fair", blocks=(Block("facts", items=FACTS),))
         (FAIR, 'add "Rain or shine" near the date', [], ["Rain or shine"]),
         (MENU, "tea is 2.20 and take off the fish pie", ["£9.50", "Fish pie", "£2.00"], ["£2.20"]),
         (MENU, "add to drinks: Cocoa 3.10, with cream", [], ["Cocoa", "with cream", "£3.10"]),
+        (MENU, "add Leek tart 7.5 to lunch", [], ["Leek tart", "£7.5"]),
         (FAIR, "Need it by 3 May, the printer is £40. Add a map", [], []),
         (MENU, "don't remove the soup", [], []),
         (FAIR, "I'm in until 4pm. 200 copies now, not 100", [], []),

@@ -14,11 +14,17 @@ from anypage.reading.words import fold, meanings, other_words, word_set
 
 _CLAUSE = re.compile(r"\w(?:[^,.;\n]|[.,](?=\d))*")
 _LESS = re.compile(r"(?:less|minus) (?!than)", re.IGNORECASE)
+#: A tax and its rate in two clauses: "Prices exclude VAT, add 20%".
+_EXCLUDED = re.compile(
+    r"(?i)^(?:\w+ ){0,3}(?:excludes?|excluding|exclusive of|excl?\.?|before) (\w+(?: tax)?)"
+    r"(?:[,;.]| [-–])? (?:so |please )*add (\d[\d.,]* ?%)\.?$"
+)
 _LONGEST_REMARK = 5  # words; a longer one is a term: "2% discount if paid by Friday"
 
 
 def is_adjustment(words: str) -> bool:
     """Whether words name a tax, discount or deposit and its rate or amount, and say no more."""
+    words = _EXCLUDED.sub(r"\1 \2", words)
     if _LESS.match(words) and has_money(words):
         return True
     has_number = PERCENT.search(words) or has_money(words)
@@ -66,7 +72,7 @@ def _without_money(words: str) -> tuple[str, str]:
 def asked_totals(wishes: Sequence[str]) -> list[Item]:
     """The taxes, discounts and deposits that are named in wishes such as "add 20% VAT"."""
     found = []
-    for wish in wishes:
+    for wish in (_EXCLUDED.sub(r"\1 \2", wish) for wish in wishes):
         label, amount = _without_money(wish)
         kind = total_kind(label) or ("deposit" if _LESS.match(wish) else "")
         if amount and kind not in ("", *RUNNING):

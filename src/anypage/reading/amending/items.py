@@ -41,7 +41,7 @@ _SLIDE = re.compile(
     r"(?:,? (?:saying|with|that says))?:?\s*(?P<body>.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_PRICE = re.compile(r"(?<![\w.,:-])(?:\d+[.,]\d\d(?![\w.-]\w| ?[ap]m)|\d+$)")
+_PRICE = re.compile(r"(?<![\w.,:-])(?:\d+[.,]\d\d(?![\w.-]\w| ?[ap]m)|\d+(?:[.,]\d)?$)")
 _BREAK = r"\n|(?<=[a-zé\d]{3}[.!]) "
 _MOST_WORDS = 12  # of an item that is not in quotation marks, a list or after a colon
 
