@@ -173,6 +173,33 @@ def test_no_row_of_a_designed_template_crowds_the_edge(tmp_path):
         assert all(0.02 * height < line.y < line.bottom < 0.98 * height for line in lines)
 
 
+def test_no_row_pushes_the_logo_to_the_edge(tmp_path):
+    (tmp_path / "logo.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="90"><circle r="80"/></svg>'
+    )
+    (tmp_path / "label.md").write_text(
+        "# {{name}}\n\n1971 {.subtitle}\n\n{{about}}\n\nA gift\n\nKept dry\n\n![](logo.svg) {.logo}"
+    )
+    label = anypage.make(tmp_path / "label.md", category="product label", size="6x4in")
+    rows = [{"name": "Glove", "about": "Soft rubber tips. " * n} for n in (1, 3, 5, 7)]
+    outcome = anypage.fill(label, rows, tmp_path / "{row}.html")
+    assert outcome.sound
+    for result in map(anypage.check, outcome.files):
+        (logo,) = (p for p in result.layout.pictures if p.src)
+        assert logo.box.bottom < 0.97 * result.canvas.height
+
+
+def test_a_logo_that_is_cut_off_is_a_fault_that_filling_mends(tmp_path):
+    (tmp_path / "logo.png").write_bytes(picture_bytes())
+    style = "html,body{overflow:hidden}.logo{position:fixed;bottom:-30px;height:80px}"
+    (tmp_path / "card.html").write_text(
+        page_html('<h1>{{name}}</h1><img class="logo" src="logo.png">', style)
+    )
+    assert "logo.png is cut by 30 px" in anypage.check(tmp_path / "card.html").faults[0].message
+    outcome = anypage.fill(tmp_path / "card.html", guests("Ada"), tmp_path / "{name}.html")
+    assert outcome.fitted == 1 and anypage.check(outcome.files[0]).sound
+
+
 def test_a_template_of_two_pages_gives_two_for_each_row(tmp_path):
     back = Block("paragraph", items=(Item(text="Seat {{seat}}"),), new_page=True)
     card = template(tmp_path, Block("paragraph", items=(Item(text="Welcome"),)), back, pages=2)

@@ -166,27 +166,32 @@ class Form:
 
 
 def _margins(layout: Layout) -> dict[tuple[str, int], float]:
-    """How far text keeps from each side of the page, and from the top and foot of each box.
+    """How far text and pictures keep from the page's sides, and the top and foot of each box.
 
-    Boxes go by their classes. A gap counts up to the width of a generous margin.
+    Boxes and pictures go by their classes. A gap counts up to the width of a generous margin.
     """
     canvas = layout.canvas
     widest = _WIDEST_MARGIN * min(canvas.width, canvas.height)
     found: dict[tuple[str, int], float] = {}
-    for text in layout.texts:
+    parts = [("", text.block, text.lines) for text in layout.texts]
+    for picture in layout.pictures:
+        own = layout.nodes[picture.node]
+        if own.tag == "img":
+            parts.append((f"img {own.classes} in ", picture.node, (picture.box,)))
+    for kind, index, lines in parts:
         frames = {"": Box(0, 0, canvas.width, canvas.height)}
-        node = layout.nodes[text.block]
+        node = layout.nodes[index]
         while node.parent >= 0 and "box" not in node.classes.split():
             node = layout.nodes[node.parent]
         frames.setdefault(node.classes, node.box)
-        for (name, frame), line in product(frames.items(), text.lines):
+        for (name, frame), line in product(frames.items(), lines):
             gaps = (
                 line.x - frame.x, line.y - frame.y,
                 frame.right - line.right, frame.bottom - line.bottom,
             )  # fmt: skip
             for side in (1, 3) if name else range(4):
-                gap = gaps[side]
-                found[name, side] = max(0, min(gap, found.get((name, side), widest)))
+                edge = kind + name, side
+                found[edge] = max(0, min(gaps[side], found.get(edge, widest)))
     return found
 
 

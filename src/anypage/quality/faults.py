@@ -15,6 +15,7 @@ _SLACK_PX = 1.0  # fractional lengths add up to about this much
 _SLACK_EM = 0.1  # ink boxes are estimates
 _SPILL_EM = 0.3  # a descender or letter-spacing may hang out of a tight panel
 _STRETCH = 1.15
+_LOGO_CUT = 0.04  # of its shorter side
 _SEEN_AT_ONCE = 1.8  # widths; a taller page is scrolled, and not shrunk until it all shows
 _EMPTY_SHARE = 0.5
 
@@ -180,6 +181,11 @@ def _font_for(characters: str) -> str:
     return "the Noto font for that script (Debian: fonts-noto-core)"
 
 
+def _is_logo(layout: Layout, picture: Picture) -> bool:
+    """A photo may bleed or be cropped, but a logo must show whole."""
+    return "logo" in layout.nodes[picture.node].classes.split()
+
+
 def _picture_faults(layout: Layout, picture: Picture) -> Iterator[Fault]:
     box, name = picture.box, picture.src[:80] or picture.alt[:40] or "the picture"
     if layout.nodes[picture.node].tag == "svg":
@@ -189,10 +195,14 @@ def _picture_faults(layout: Layout, picture: Picture) -> Iterator[Fault]:
         yield _fault(layout, "picture-missing", picture, message, 1, "pictures")
         return
     shown = picture.visible.intersection(Box(0, 0, layout.canvas.width, layout.canvas.height))
+    cut = max(box.w - shown.w, box.h - shown.h)
     least = min(6.0, picture.natural_width / 2, picture.natural_height / 2)
     if min(shown.w, shown.h) < least and (picture.alt or not box.area):
         message = f"{name} shows as {shown.w:.0f}x{shown.h:.0f} px"
         yield _fault(layout, "picture-collapsed", picture, message, min(shown.w, shown.h))
+    elif _is_logo(layout, picture) and cut > max(_SLACK_PX, _LOGO_CUT * min(box.w, box.h)):
+        message = f"the logo {name} is cut by {cut:.0f} px by the edge of the page or of its box"
+        yield _fault(layout, "logo-cut", picture, message, cut)
     elif picture.fit == "fill" and box.area:
         ratio = box.w / box.h * picture.natural_height / picture.natural_width
         if (stretch := max(ratio, 1 / ratio)) > _STRETCH:
