@@ -154,3 +154,10 @@ def test_a_phone_number_in_a_sentence_cannot_break():
     data = export(Block(role="paragraph", items=(Item(text=said),))).data
     assert len(part(data, "document").findall(".//{*}noBreakHyphen")) == 2
     assert said in [paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs]
+
+
+def test_the_paragraph_after_a_closing_table_takes_no_room():
+    table = Block("table", items=(Item(cells=("Chairs", "5")),))
+    document = part(export(table, table).data, "document")
+    gaps = document.findall("{*}body/{*}p")
+    assert [gap.find(".//{*}vanish") is not None for gap in gaps] == [False, True]

@@ -105,6 +105,7 @@ class Package:
             self._add(name, filled(f"docx/{name}.xml", **values))
         self._parts.main.relate("theme", self._parts.theme(self.theme.xml()))
         self._embed(self._faces(text), text)
+        self._shrink_last_gap()
         self._end_section(title)
         self._parts.main.data = to_xml(self._root)
         return self._parts.to_bytes(title, self.content.lang)
@@ -161,6 +162,13 @@ class Package:
                 relation = part.relate("font", font)
                 add(entry, slot, r_id=relation, w_fontKey=f"{{{key}}}".upper())
         part.data = to_xml(table)
+
+    def _shrink_last_gap(self) -> None:
+        """A paragraph must follow the last table, but must not start a page with nothing on it."""
+        if len(self.body) > 1 and self.body[-2].tag.endswith("}tbl") and len(self.body[-1]) == 1:
+            properties = self.body[-1][0]
+            add(properties, "w:spacing", w_before=0, w_after=0, w_line=1, w_lineRule="exact")
+            add(add(properties, "w:rPr"), "w:vanish")
 
     def _end_section(self, title: str) -> None:
         """The first page has no footer, so a letter or a resume of one page has no number."""
