@@ -152,8 +152,14 @@ def _imposed(plan: Plan) -> Iterator[str]:
         yield "translated"
     if plan.pinned:
         yield "in-order"
-    if _STACKED_ACCENTS.search(job.text):
+    if _stacks_accents(job.text):
         yield "accented"
+
+
+@lru_cache(maxsize=4)
+def _stacks_accents(text: str) -> bool:
+    """Cached, since every page of a long document asks about its whole text."""
+    return _STACKED_ACCENTS.search(text) is not None
 
 
 def _clears_foot(plan: Plan) -> bool:
