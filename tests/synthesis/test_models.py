@@ -79,6 +79,13 @@ def test_a_dead_endpoint_stops_the_run_and_no_finished_call_is_repeated(tmp_path
         assert len(moved.requests) == 3
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, table):
     out, held, gate = tmp_path / "out", threading.Event(), threading.Event()
     with ChatServer(designer) as server:
@@ -109,8 +116,9 @@ def test_a_killed_run_resumes_to_the_same_rows_and_leaves_no_process(tmp_path, t
         asked = Counter(body["seed"] for body in server.requests)
         assert sorted(asked.values()) == [1] * 23 + [2]  # only the call under way is made again
     assert contents(out) == contents(tmp_path / "whole")
-    left = psutil.wait_procs(children, timeout=0.1)[1]
-    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+    for _ in range(300):  # a worker looks for its parent only now and then
+        children = list(filter(is_alive, psutil.wait_procs(children, timeout=0.1)[1]))
+    assert children == []
 
 
 def test_documents_are_annotated_once_for_all_their_variations(tmp_path):
