@@ -15,6 +15,7 @@ from anypage.core.pictures import encode_image
 from anypage.core.requests import ComposeRequest, DerenderRequest, Look, MakeRequest, Request
 from anypage.dataset.flat import flatten
 from anypage.dataset.schema import Row
+from anypage.dialect.parsing import serialise
 from anypage.dialect.placeholders import placeholder_url
 from anypage.prompts import build_messages, picture_name
 
@@ -30,7 +31,7 @@ def number_pictures(page: Page) -> Page:
         if asset := page.assets.get(image.attributes.get("src") or ""):
             name = picture_name(len(assets), asset.width, asset.height)
             image.attrs["src"], assets[name] = name, asset
-    return replace(page, html=_serialised(tree), assets=assets) if assets else page
+    return replace(page, html=serialise(tree), assets=assets) if assets else page
 
 
 def complete_row(row: Row, page: Page, layout: Layout) -> Row:
@@ -93,8 +94,4 @@ def _renamed(html: str, names: Mapping[str, str]) -> str:
     tree = LexborHTMLParser(html)
     for image in tree.css("img"):
         image.attrs["src"] = names[image.attributes["src"] or ""]
-    return _serialised(tree)
-
-
-def _serialised(tree: LexborHTMLParser) -> str:
-    return f"<!DOCTYPE html>\n{tree.root.html if tree.root else ''}"
+    return serialise(tree)

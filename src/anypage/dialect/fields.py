@@ -21,7 +21,7 @@ _QUIET_ZONE = 4  # modules of blank border, as ISO/IEC 18004 requires
 _PART = re.compile(r"<style[^>]*>[^<]*|<!--.*?-->|<title>[^<]*|<[^>]*>|[^<]+", re.DOTALL)
 _ATTRIBUTE = re.compile(r'( ([\w:-]+)=")([^"]*\{\{[^"]*)')
 _WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
-_ADDRESS = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
+LINK_SCHEME = re.compile(r"https?://|mailto:|tel:", re.IGNORECASE)
 # In {{column ? words}}. A column's own name may end in a question mark, or have one after a word.
 _IF_TICKED = re.compile(r"\s\?\s+(?=\S)")
 # In {{Sale ?or Price}} and {{Price ?if Sale}}. The mark sets them apart from a column's own words.
@@ -206,4 +206,4 @@ def _words(text: str, line_break: str, cells: Cells, _: object) -> str:
 
 def fill_address(text: str, cells: Cells) -> str:
     """Within a web address a value is one component; elsewhere it stands as it is."""
-    return substitute(text, cells, partial(quote, safe="@") if _ADDRESS.match(text) else str)
+    return substitute(text, cells, partial(quote, safe="@") if LINK_SCHEME.match(text) else str)

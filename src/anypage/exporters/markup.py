@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from anypage.dialect.fields import LINK_SCHEME
+
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z\d]{2,8})*")
-_LINK = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
 _KEPT_IN_LINKS = ":/?#[]@!$&'()*+,;=%"  # Office rejects a file with, say, a space in a link
 #: Characters that XML cannot hold.
 UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -29,4 +30,4 @@ def words_of(node: LexborNode) -> str:
 
 def office_link(address: str) -> str:
     """A web, mail or phone link as office programs accept it; empty for any other address."""
-    return quote(address, _KEPT_IN_LINKS) if _LINK.match(address) else ""
+    return quote(address, _KEPT_IN_LINKS) if LINK_SCHEME.match(address) else ""
